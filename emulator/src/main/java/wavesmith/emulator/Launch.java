@@ -1,0 +1,131 @@
+package wavesmith.emulator;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Describes one run of a kernel. It is immutable: each method returns a changed copy.
+ *
+ * {@snippet :
+ * Launch.of("saxpy").global(1024).local(64)
+ *         .arguments(Argument.value(2f), Argument.buffer(x), Argument.buffer(y));
+ * }
+ */
+public final class Launch {
+    private static final long DEFAULT_INSTRUCTION_LIMIT = 200_000_000;
+
+    final String kernel;
+    long[] global = {1};
+    long[] local = {};
+    long[] offset = {};
+    int dynamicLds;
+    long instructionLimit = DEFAULT_INSTRUCTION_LIMIT;
+    List<Argument> arguments = List.of();
+    long tracedWave;
+    @Nullable Consumer<String> trace;
+
+    private Launch(String kernel) {
+        this.kernel = Objects.requireNonNull(kernel);
+    }
+
+    /** Starts with a launch of one work item and no arguments. */
+    public static Launch of(String kernel) {
+        return new Launch(kernel);
+    }
+
+    /** Sets the number of work items in all. One to three sizes give as many dimensions. */
+    public Launch global(long... workItems) {
+        Launch changed = copy();
+        changed.global = dimensions("global size", workItems, 1);
+        return changed;
+    }
+
+    /**
+     * Sets the number of work items in one workgroup. The default is the size that the kernel
+     * requires, or else the largest that it allows and that divides the grid's first dimension.
+     */
+    public Launch local(long... workItems) {
+        Launch changed = copy();
+        changed.local = dimensions("local size", workItems, 1);
+        return changed;
+    }
+
+    /** Sets OpenCL's global offset. */
+    public Launch offset(long... workItems) {
+        Launch changed = copy();
+        changed.offset = dimensions("global offset", workItems, 0);
+        return changed;
+    }
+
+    /** Sets the bytes of LDS that are added after the kernel's own. */
+    public Launch dynamicLds(int bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("an LDS size cannot be negative: " + bytes);
+        }
+        Launch changed = copy();
+        changed.dynamicLds = bytes;
+        return changed;
+    }
+
+    /** Sets the explicit arguments. Hidden ones are filled in from the code object's metadata. */
+    public Launch arguments(Argument... arguments) {
+        return arguments(List.of(arguments));
+    }
+
+    /** Sets the explicit arguments. Hidden ones are filled in from the code object's metadata. */
+    public Launch arguments(List<Argument> arguments) {
+        Launch changed = copy();
+        changed.arguments = List.copyOf(arguments);
+        return changed;
+    }
+
+    /** Sets how many instructions all waves together may execute: 200 million unless set. */
+    public Launch instructionLimit(long instructions) {
+        if (instructions < 1) {
+            throw new IllegalArgumentException(
+                    "the instruction limit must be positive: " + instructions);
+        }
+        Launch changed = copy();
+        changed.instructionLimit = instructions;
+        return changed;
+    }
+
+    /**
+     * Reports each instruction that one wave executes, with the values that it wrote, as a line.
+     * Waves are numbered from 0 through the whole grid, workgroup by workgroup, as in errors.
+     */
+    public Launch trace(long wave, Consumer<String> lines) {
+        if (wave < 0) {
+            throw new IllegalArgumentException("a wave's number cannot be negative: " + wave);
+        }
+        Launch changed = copy();
+        changed.tracedWave = wave;
+        changed.trace = Objects.requireNonNull(lines);
+        return changed;
+    }
+
+    private Launch copy() {
+        Launch copy = new Launch(kernel);
+        copy.global = global;
+        copy.local = local;
+        copy.offset = offset;
+        copy.dynamicLds = dynamicLds;
+        copy.instructionLimit = instructionLimit;
+        copy.arguments = arguments;
+        copy.tracedWave = tracedWave;
+        copy.trace = trace;
+        return copy;
+    }
+
+    private static long[] dimensions(String what, long[] sizes, long least) {
+        if (sizes.length < 1 || sizes.length > 3 || Arrays.stream(sizes).anyMatch(size -> size < least)) {
+            throw new IllegalArgumentException(
+                    "the %s needs one to three numbers of at least %d, not %s"
+                            .formatted(what, least, Arrays.toString(sizes)));
+        }
+        return sizes.clone();
+    }
+}
