@@ -1,0 +1,72 @@
+package wavesmith.isa;
+
+/** A property that some targets have. Whether an instruction exists is asked with {@link Target#has(Opcode)}. */
+public enum Feature {
+    /** Waves may have 32 lanes. */
+    WAVE32,
+    /** A workgroup may span the two compute units of a workgroup processor. */
+    WORKGROUP_PROCESSOR,
+    /** There are accumulator registers and MFMA instructions. */
+    AGPRS,
+    /** VGPRs and AGPRs share one file, and memory and matrix instructions take either. */
+    UNIFIED_REGISTER_FILE,
+    /** VGPR and AGPR tuples start at even numbers. */
+    ALIGNED_VGPRS,
+    /** The three work-item ids arrive in v0, ten bits each. */
+    PACKED_WORK_ITEM_IDS,
+    /** The hardware sets up the scratch base, and the stack is reached with scratch instructions. */
+    ARCHITECTED_FLAT_SCRATCH,
+    /** Workgroup ids arrive in trap temporaries. */
+    ARCHITECTED_SGPRS,
+    /** Leading kernel arguments can arrive in user SGPRs. */
+    KERNARG_PRELOAD,
+    /** The processor can replay memory instructions after a page fault. */
+    XNACK,
+    /** The processor can protect its SRAM with ECC, in which case d16 loads overwrite the other half. */
+    SRAM_ECC,
+    /** The null register exists. */
+    NULL_REGISTER,
+    /** 64-bit VALU encodings take a literal. */
+    VOP3_LITERAL,
+    /** Sub-dword addressing. */
+    SDWA,
+    /** DPP with a free choice among eight lanes. */
+    DPP8,
+    /** DPP on 64-bit VALU encodings. */
+    VOP3_DPP,
+    /** The DPP controls that cross rows: wave shifts, wave rotates and row broadcasts. */
+    DPP_WAVE_SHIFTS,
+    /** The DPP controls row_share and row_xmask. */
+    DPP_ROW_SHARE,
+    /** The DPP control row_newbcast, which also works on 64-bit operands. */
+    DPP_ROW_NEW_BROADCAST,
+    /** A 16-bit operand names half a VGPR, and a 16-bit result leaves the other half alone. */
+    TRUE16,
+    /** Two VALU instructions can issue as one (in wave32 only). */
+    VOPD,
+    /** Dependencies between ALU instructions are announced with s_delay_alu. */
+    DELAY_ALU,
+    /** Stores and atomics without a result count on vscnt rather than vmcnt. */
+    STORE_COUNTER,
+    /** Each kind of memory access has its own counter and wait instruction. */
+    SPLIT_WAIT_COUNTERS,
+    /** The cache bits are sc0, sc1 and nt. */
+    SCOPE_CACHE_BITS,
+    /** v_cmpx writes a lane mask as well as EXEC. */
+    CMPX_WRITES_MASK,
+    /** Image instructions exist. */
+    IMAGES,
+    /** The address registers of an image instruction need not be consecutive. */
+    IMAGE_NSA,
+    /** A scratch instruction may have neither a vector nor a scalar address. */
+    SCRATCH_OFFSET_ONLY,
+    /** A scratch instruction may have both a vector and a scalar address. */
+    SCRATCH_VECTOR_AND_SCALAR,
+    /** A wave32 kernel must declare 16 user and system SGPRs, or the system SGPRs arrive wrong. */
+    USER_SGPR_INIT16_BUG,
+    /** The result of v_mad_u64_u32 and v_mad_i64_i32 must not overlap their sources. */
+    MAD64_OVERLAP_BUG;
+
+    @SuppressWarnings("EnumOrdinal") // The bits never leave this process.
+    final long bit = 1L << ordinal();
+}

@@ -1,0 +1,55 @@
+package wavesmith.isa;
+
+/** The family of bit layouts that an opcode belongs to, named as in AMD's manuals. */
+public enum Format {
+    SOP1,
+    SOP2,
+    SOPK,
+    SOPC,
+    SOPP,
+    /** Sources: base, soffset, data. */
+    SMEM,
+    VOP1,
+    VOP2,
+    VOPC,
+    VOP3,
+    /** Packed, mixed-precision, dot and matrix instructions, and the accumulator moves. */
+    VOP3P,
+    /** Sources: address, data0, data1. */
+    DS,
+    /** Sources: vaddr, saddr (always none), data. */
+    FLAT,
+    /** Sources: vaddr, saddr, data. */
+    GLOBAL,
+    /** Sources: vaddr, saddr, data. */
+    SCRATCH,
+    /** Sources: vaddr, resource, soffset, data. */
+    MUBUF,
+    /** Sources: vaddr, resource, soffset, data. */
+    MTBUF,
+    /** Sources: resource, sampler, data, then one address tuple or several separate address registers. */
+    MIMG;
+
+    /** Scalar arithmetic and program control; scalar memory is not included. */
+    public boolean isScalarAlu() {
+        return compareTo(SOPP) <= 0;
+    }
+
+    public boolean isVectorAlu() {
+        return compareTo(VOP1) >= 0 && compareTo(VOP3P) <= 0;
+    }
+
+    /** Flat, global, scratch, buffer and image accesses; LDS is not included. */
+    public boolean isVectorMemory() {
+        return compareTo(FLAT) >= 0;
+    }
+
+    /** The flat format and its global and scratch segments. */
+    public boolean isFlatFamily() {
+        return this == FLAT || this == GLOBAL || this == SCRATCH;
+    }
+
+    public boolean isBuffer() {
+        return this == MUBUF || this == MTBUF;
+    }
+}

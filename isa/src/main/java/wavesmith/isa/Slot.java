@@ -1,0 +1,27 @@
+package wavesmith.isa;
+
+/**
+ * What one def or source position of an opcode may hold in its most general encoding. {@link OperandRules} narrows this
+ * by target and encoding.
+ *
+ * @param type how the bits are read or written
+ * @param dwords the width; 0 where it depends on the wave size (lane masks) or on the instruction (vector addresses
+ *     and image data)
+ * @param kinds a set with bit {@code 1 << kind} for each {@link Operand} kind allowed, none included
+ * @param takesSignModifiers whether neg and abs apply
+ */
+public record Slot(SlotType type, int dwords, int kinds, boolean takesSignModifiers) {
+    /** The width in dwords on a target, or 0 where it depends on the instruction. */
+    public int width(Target target) {
+        return type == SlotType.LANE_MASK ? target.laneMaskWidth() : dwords;
+    }
+
+    /** Whether some target allows this {@link Operand} kind here; {@link OperandRules#kinds} answers for one. */
+    public boolean allows(int kind) {
+        return (kinds >> kind & 1) != 0;
+    }
+
+    public boolean isLaneMask() {
+        return type == SlotType.LANE_MASK;
+    }
+}

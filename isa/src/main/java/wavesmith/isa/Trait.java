@@ -1,0 +1,71 @@
+package wavesmith.isa;
+
+/** A fact about an opcode that holds on every target that has it. The table spells these in lower case. */
+public enum Trait {
+    /** Reads memory. Atomics are both LOAD and STORE. */
+    LOAD,
+    STORE,
+    /** Outside DS, an atomic returns the old value in def 0 exactly when {@link Modifiers#GLC} is set. */
+    ATOMIC,
+    /** Loads into LDS at M0 rather than into registers. */
+    TO_LDS,
+    /** A DS access with two 8-bit offsets, packed as {@code offset0 | offset1 << 8}. */
+    TWO_OFFSETS,
+    /** Invalidates or writes back a cache. */
+    CACHE_CONTROL,
+    /** An image instruction that takes a sampler. */
+    SAMPLER,
+    /** An image instruction that returns four values of one channel. */
+    GATHER,
+    /** Goes to the next instruction's address plus four times {@link Instruction#offset}. */
+    BRANCH,
+    /** A branch that may fall through. */
+    CONDITIONAL,
+    /** Goes to an address held in registers. */
+    JUMP,
+    ENDS_PROGRAM,
+    /** Waits for a counter. */
+    WAIT,
+    /** Affects speed only. */
+    HINT,
+    /** Acts on state that neither its operands nor its other traits describe, so it is never moved or removed. */
+    SIDE_EFFECT,
+    READS_SCC,
+    WRITES_SCC,
+    /** Depends on EXEC, as nearly every vector instruction does. */
+    READS_EXEC,
+    WRITES_EXEC,
+    /** Reads VCC without naming it as an operand. */
+    READS_VCC,
+    READS_M0,
+    /** Sources 0 and 1 may change places. See also {@link Opcode#swapped()}. */
+    COMMUTES,
+    /** Runs on the transcendental unit. */
+    TRANS,
+    /** WMMA or MFMA. */
+    MATRIX,
+    DOT,
+    /** Works on two elements at once, chosen by op_sel and op_sel_hi. */
+    PACKED,
+    /** Each source is f32, or one f16 half if its op_sel_hi bit is set. */
+    MIX,
+    /** Reads or writes lanes other than its own. */
+    CROSS_LANE,
+    /** Def 0 must not overlap a source, except that a matrix result may be exactly its accumulator. */
+    EARLY_CLOBBER,
+    /** Takes the clamp modifier. */
+    CLAMP,
+    /** Takes an output multiplier. */
+    OMOD,
+    /** Takes op_sel in VOP3 even on targets without {@link Feature#TRUE16}. */
+    OP_SEL,
+    /** Has no DPP form, although its operands would allow one. */
+    NO_DPP,
+    /** Has no SDWA form, although its operands would allow one. */
+    NO_SDWA,
+    /** Has no VOP3 form. */
+    NO_E64;
+
+    @SuppressWarnings("EnumOrdinal") // The bits never leave this process.
+    final long bit = 1L << ordinal();
+}
