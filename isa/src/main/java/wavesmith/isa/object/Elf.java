@@ -5,6 +5,7 @@ final class Elf {
     static final int MAGIC = 0x464c457f;
     static final int CLASS_64 = 2;
     static final int LITTLE_ENDIAN = 1;
+    static final int FORMAT_VERSION = 1;
     static final int OS_ABI_HSA = 64;
     static final int MACHINE_AMDGPU = 224;
     static final int TYPE_RELOCATABLE = 1;
@@ -25,6 +26,7 @@ final class Elf {
     static final int PT_NOTE = 4;
     static final int PT_PHDR = 6;
     static final int PT_GNU_STACK = 0x6474e551;
+    static final int PT_GNU_RELRO = 0x6474e552;
     static final int PF_EXECUTE = 1;
     static final int PF_WRITE = 2;
     static final int PF_READ = 4;
@@ -55,6 +57,7 @@ final class Elf {
     static final int DT_STRSZ = 10;
     static final int DT_SYMENT = 11;
     static final int DT_GNU_HASH = 0x6ffffef5;
+    static final int DT_RELACOUNT = 0x6ffffff9;
 
     static final String NOTE_OWNER = "AMDGPU";
     static final int NOTE_METADATA = 32;

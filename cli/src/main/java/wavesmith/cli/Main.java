@@ -1,0 +1,98 @@
+package wavesmith.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+import wavesmith.cli.io.Console;
+
+/** The {@code wavesmith} command: picks the subcommand, and turns whatever goes wrong into a message and a status. */
+@Command(
+        name = "wavesmith",
+        description = "Compiles LLVM IR to AMD GPU code objects, and runs them on a strict emulator.",
+        synopsisSubcommandLabel = "COMMAND",
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {" 0:success", " 1:bad input or a failed launch", " 2:wrong usage", "70:a fault in Wavesmith"})
+public final class Main {
+    static final int SUCCESS = 0;
+    static final int BAD_INPUT = 1;
+    static final int WRONG_USAGE = 2;
+    static final int INTERNAL_FAULT = 70;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    @Option(names = "--stack-trace", scope = ScopeType.INHERIT, description = "Show where a fault in Wavesmith arose.")
+    boolean stackTrace;
+
+    private final Console console;
+
+    private Main(Console console) {
+        this.console = console;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(run(new Console(System.in, System.out, System.err, Path.of("")), arguments));
+    }
+
+    /** Runs one command line, and returns its exit status. */
+    static int run(Console console, String... arguments) {
+        Main main = new Main(console);
+        CommandLine commands = new CommandLine(main)
+                .addSubcommand(new RunCommand(main))
+                .setExpandAtFiles(false)
+                .setPosixClusteredShortOptionsAllowed(false)
+                .setOut(new PrintWriter(console.out(), true, UTF_8))
+                .setParameterExceptionHandler((problem, _) -> main.reportUsage(problem))
+                .setExecutionExceptionHandler((problem, _, _) -> main.report(main.failure("wavesmith", problem)));
+        String release = Main.class.getPackage().getImplementationVersion();
+        commands.getCommandSpec().version("wavesmith " + (release == null ? "(development build)" : release));
+        if (arguments.length == 0) {
+            commands.usage(console.err());
+            return WRONG_USAGE;
+        }
+        try {
+            return commands.execute(arguments);
+        } catch (OutOfMemoryError | StackOverflowError | AssertionError e) {
+            return main.report(main.failure("wavesmith", e));
+        } finally {
+            console.out().flush();
+        }
+    }
+
+    Console console() {
+        return console;
+    }
+
+    private int reportUsage(ParameterException problem) {
+        String message = String.valueOf(problem.getMessage());
+        console.err().println("wavesmith: error: " + Character.toLowerCase(message.charAt(0)) + message.substring(1));
+        UnmatchedArgumentException.printSuggestions(problem, console.err());
+        String command = problem.getCommandLine().getCommandSpec().qualifiedName();
+        console.err().println("  note: '" + command + " --help' shows the usage");
+        return WRONG_USAGE;
+    }
+
+    /** Words a problem that arose during the work on a file. */
+    Failure failure(String file, Throwable problem) {
+        return Failure.of(Console.displayName(file), problem, stackTrace);
+    }
+
+    int report(Failure failure) {
+        console.err().println(failure.report());
+        return failure.status();
+    }
+}

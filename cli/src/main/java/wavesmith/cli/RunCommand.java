@@ -1,0 +1,106 @@
+package wavesmith.cli;
+
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import wavesmith.cli.io.Console;
+import wavesmith.cli.launch.LaunchFile;
+import wavesmith.cli.launch.Outcome;
+import wavesmith.emulator.Launch;
+
+/** {@code wavesmith run}: runs launch files on the emulator. */
+@Command(name = "run", description = "Run the launches of launch files on the emulator, and check their results.")
+final class RunCommand implements Callable<Integer> {
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "A launch file, or - for standard input.")
+    private List<String> files = List.of();
+
+    @Option(names = "--json", description = "Print one line of JSON for each launch.")
+    private boolean json;
+
+    @Option(names = "-mcpu", paramLabel = "TARGET", description = "Use this target in place of the file's.")
+    private @Nullable String target;
+
+    @Option(names = "--trace", paramLabel = "WAVE", description = "Print each instruction that this wave executes.")
+    private @Nullable Long tracedWave;
+
+    @Option(
+            names = "--instruction-limit",
+            paramLabel = "N",
+            description = "Fail a launch that executes more instructions (default: 200 million).")
+    private @Nullable Long instructionLimit;
+
+    @Mixin
+    private Workers workers = new Workers();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    private CommandSpec command;
+
+    private final Main main;
+    private final Console console;
+
+    RunCommand(Main main) {
+        this.main = main;
+        this.console = main.console();
+    }
+
+    @Override
+    public Integer call() {
+        try {
+            configure(Launch.of(""));
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(command.commandLine(), e.getMessage());
+        }
+        if (tracedWave != null) {
+            workers.setThreads(1);
+        }
+        return workers.forEach(files, this::run);
+    }
+
+    private Launch configure(Launch launch) {
+        Launch limited = instructionLimit == null ? launch : launch.instructionLimit(instructionLimit);
+        return tracedWave == null ? limited : limited.trace(tracedWave, console.err()::println);
+    }
+
+    private IntSupplier run(String file) {
+        try {
+            List<Outcome> outcomes = new LaunchFile(console, file).run(target, this::configure);
+            return () -> print(file, outcomes);
+        } catch (RuntimeException | VirtualMachineError | AssertionError e) {
+            Failure failure = main.failure(file, e);
+            return () -> {
+                if (json) {
+                    console.out()
+                            .println(Outcome.failure(null, failure.report()).toJson(file));
+                }
+                return main.report(failure);
+            };
+        }
+    }
+
+    private int print(String file, List<Outcome> outcomes) {
+        String lastError = null;
+        for (Outcome outcome : outcomes) {
+            String error = outcome.error();
+            if (json) {
+                console.out().println(outcome.toJson(file));
+            } else if (error == null) {
+                console.out().printf("%s: %s: ok, %d instructions%n", file, outcome.name(), outcome.instructions());
+                outcome.summaries().forEach(summary -> console.out().println("  " + summary));
+            } else if (!error.equals(lastError)) {
+                // Code that cannot be loaded fails all launches alike, and is reported once.
+                console.err().println(error);
+            }
+            lastError = error == null ? lastError : error;
+        }
+        return lastError == null ? Main.SUCCESS : Main.BAD_INPUT;
+    }
+}

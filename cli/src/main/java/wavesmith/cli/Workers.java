@@ -1,0 +1,55 @@
+package wavesmith.cli;
+
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** Works on several files at once, and reports on them in the order in which they were given. */
+final class Workers {
+    @Spec(Spec.Target.MIXEE)
+    @SuppressWarnings("NullAway.Init")
+    private CommandSpec command;
+
+    private int threads = Runtime.getRuntime().availableProcessors();
+
+    @Option(names = "--threads", paramLabel = "N", description = "Work on N files at once (default: one a core).")
+    void setThreads(int count) {
+        if (count < 1) {
+            throw new ParameterException(command.commandLine(), "--threads needs a number of at least 1");
+        }
+        threads = count;
+    }
+
+    /**
+     * Does the work on each file, on any thread. The work returns the step that prints its results and gives an exit
+     * status; those steps run on the calling thread, and the worst status is returned.
+     */
+    int forEach(List<String> files, Function<String, IntSupplier> work) {
+        int status = Main.SUCCESS;
+        if (threads == 1 || files.size() == 1) {
+            for (String file : files) {
+                status = Math.max(status, work.apply(file).getAsInt());
+            }
+            return status;
+        }
+        try (ExecutorService pool = Executors.newFixedThreadPool(Math.min(threads, files.size()))) {
+            Queue<CompletableFuture<IntSupplier>> pending = new ArrayDeque<>();
+            for (String file : files) {
+                pending.add(CompletableFuture.supplyAsync(() -> work.apply(file), pool));
+            }
+            while (!pending.isEmpty()) {
+                status = Math.max(status, pending.remove().join().getAsInt());
+            }
+        }
+        return status;
+    }
+}

@@ -1,0 +1,28 @@
+package wavesmith.cli.io;
+
+/** Something is wrong with what the user gave. The message is the whole report: place, {@code error:} and cause. */
+public final class InputError extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private InputError(String report) {
+        super(report);
+    }
+
+    /** An error about a file as a whole. */
+    public InputError(String file, String cause) {
+        this(file + ": error: " + cause);
+    }
+
+    public InputError(String file, int line, int column, String cause) {
+        this(file + ":" + line + ":" + column, cause);
+    }
+
+    /** An error that is already worded in this form. */
+    public static InputError worded(String report) {
+        return new InputError(report);
+    }
+
+    public String report() {
+        return String.valueOf(getMessage());
+    }
+}

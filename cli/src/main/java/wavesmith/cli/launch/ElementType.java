@@ -1,0 +1,151 @@
+package wavesmith.cli.launch;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** A type of number in a launch file, and how it lies in memory. */
+enum ElementType {
+    I8(1),
+    I16(2),
+    I32(4),
+    I64(8),
+    U8(1),
+    U16(2),
+    U32(4),
+    U64(8),
+    F16(2),
+    F32(4),
+    F64(8);
+
+    private final int size;
+
+    ElementType(int size) {
+        this.size = size;
+    }
+
+    static ElementType from(Json name) {
+        for (ElementType type : values()) {
+            if (type.toString().equals(name.string())) {
+                return type;
+            }
+        }
+        String known = Arrays.stream(values()).map(String::valueOf).collect(Collectors.joining(", "));
+        throw name.error("unknown type '" + name.string() + "'; the types are " + known);
+    }
+
+    int size() {
+        return size;
+    }
+
+    boolean isFloat() {
+        return this == F16 || this == F32 || this == F64;
+    }
+
+    private boolean isSigned() {
+        return this == I8 || this == I16 || this == I32 || this == I64;
+    }
+
+    byte[] pack(List<Json> numbers) {
+        byte[] bytes = new byte[numbers.size() * size];
+        int at = 0;
+        for (Json number : numbers) {
+            long bits = bits(number);
+            for (int i = 0; i < size; i++) {
+                bytes[at++] = (byte) (bits >> 8 * i);
+            }
+        }
+        return bytes;
+    }
+
+    long element(byte[] bytes, int index) {
+        long bits = 0;
+        for (int i = size - 1; i >= 0; i--) {
+            bits = (bits << 8) | Byte.toUnsignedLong(bytes[index * size + i]);
+        }
+        return bits;
+    }
+
+    /** The bits of the nearest value of this type. An integer must fit. */
+    long bits(Json number) {
+        if (!isFloat()) {
+            BigInteger value = number.integer();
+            if (!integer(value.longValue()).equals(value)) {
+                throw number.error(value + " does not fit in " + this);
+            }
+            return value.longValue();
+        }
+        String text = number.isString() ? special(number) : number.number();
+        long bits = switch (this) {
+            case F16 -> half(Double.parseDouble(text));
+            case F32 -> Float.floatToRawIntBits(Float.parseFloat(text));
+            default -> Double.doubleToRawLongBits(Double.parseDouble(text));
+        };
+        if (number.isNumber() && Double.isInfinite(real(bits))) {
+            throw number.error(text + " does not fit in " + this + "; infinity is written \"inf\"");
+        }
+        return bits;
+    }
+
+    private static String special(Json number) {
+        return switch (number.string()) {
+            case "nan" -> "NaN";
+            case "inf" -> "Infinity";
+            case "-inf" -> "-Infinity";
+            default -> throw number.error("expected a number, \"nan\", \"inf\" or \"-inf\"");
+        };
+    }
+
+    /** Goes through a float that is rounded to odd, since rounding to nearest twice can miss the nearest half. */
+    private static short half(double value) {
+        float single = (float) value;
+        if (Float.isFinite(single) && single != value && (Float.floatToRawIntBits(single) & 1) == 0) {
+            single = Math.nextAfter(single, value);
+        }
+        return Float.floatToFloat16(single);
+    }
+
+    BigInteger integer(long bits) {
+        int unused = Long.SIZE - 8 * size;
+        if (isSigned()) {
+            return BigInteger.valueOf((bits << unused) >> unused);
+        }
+        return BigInteger.valueOf(bits).and(BigInteger.ONE.shiftLeft(8 * size).subtract(BigInteger.ONE));
+    }
+
+    double real(long bits) {
+        return switch (this) {
+            case F16 -> Float.float16ToFloat((short) bits);
+            case F32 -> Float.intBitsToFloat((int) bits);
+            default -> Double.longBitsToDouble(bits);
+        };
+    }
+
+    /** The unit in the last place of a finite value of this type. */
+    double ulp(double value) {
+        return switch (this) {
+            case F16 -> Math.scalb(1.0, Math.max(Math.getExponent(value), -14) - 10);
+            case F32 -> Math.ulp((float) value);
+            default -> Math.ulp(value);
+        };
+    }
+
+    String format(long bits) {
+        if (!isFloat()) {
+            return integer(bits).toString();
+        }
+        double value = real(bits);
+        if (!Double.isFinite(value)) {
+            return Double.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
+        }
+        String text = this == F64 ? Double.toString(value) : Float.toString((float) value);
+        return text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,218 @@
+package wavesmith.cli.launch;
+
+import com.google.gson.Strictness;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import wavesmith.cli.io.InputError;
+
+/** A value in a JSON file that can say where it stands, so that each complaint about it has a line and a column. */
+final class Json {
+    private static final Pattern POSITION = Pattern.compile(" at line (\\d+) column (\\d+)");
+    private static final int LONGEST_INTEGER = 40;
+
+    private record Document(String file, String text) {}
+
+    private final Document document;
+    private final @Nullable Json parent;
+    private final int position;
+    private final JsonToken kind;
+    private String scalar = "";
+    private List<Json> items = List.of();
+    private Map<String, Json> members = Map.of();
+
+    private Json(Document document, @Nullable Json parent, int position, JsonReader reader) throws IOException {
+        this.document = document;
+        this.parent = parent;
+        this.position = position;
+        this.kind = reader.peek();
+        switch (kind) {
+            case BEGIN_ARRAY -> readItems(reader);
+            case BEGIN_OBJECT -> readMembers(reader);
+            case STRING, NUMBER -> scalar = reader.nextString();
+            default -> reader.skipValue();
+        }
+    }
+
+    static Json parse(String file, String text) {
+        Document document = new Document(file, text.startsWith("\uFEFF") ? text.substring(1) : text);
+        JsonReader reader = reader(document);
+        try {
+            Json root = new Json(document, null, 0, reader);
+            reader.peek(); // Fails if anything follows.
+            return root;
+        } catch (IOException e) {
+            throw syntaxError(file, String.valueOf(e.getMessage()), reader);
+        }
+    }
+
+    private static JsonReader reader(Document document) {
+        JsonReader reader = new JsonReader(new StringReader(document.text));
+        reader.setStrictness(Strictness.STRICT);
+        return reader;
+    }
+
+    private static InputError syntaxError(String file, String message, JsonReader reader) {
+        String cause = POSITION.split(message, 2)[0];
+        String detail = cause.isEmpty() || cause.startsWith("Use JsonReader")
+                ? ""
+                : ": " + Character.toLowerCase(cause.charAt(0)) + cause.substring(1);
+        int[] place = place(reader);
+        return new InputError(file, place[0], Math.max(1, place[1] - 1), "this is not valid JSON" + detail);
+    }
+
+    private void readItems(JsonReader reader) throws IOException {
+        items = new ArrayList<>();
+        for (reader.beginArray(); reader.hasNext(); ) {
+            items.add(new Json(document, this, items.size(), reader));
+        }
+        reader.endArray();
+    }
+
+    private void readMembers(JsonReader reader) throws IOException {
+        members = new LinkedHashMap<>();
+        for (reader.beginObject(); reader.hasNext(); ) {
+            String key = reader.nextName();
+            Json value = new Json(document, this, members.size(), reader);
+            if (members.put(key, value) != null) {
+                throw value.error("the key '" + key + "' is given twice");
+            }
+        }
+        reader.endObject();
+    }
+
+    boolean isNull() {
+        return kind == JsonToken.NULL;
+    }
+
+    boolean isString() {
+        return kind == JsonToken.STRING;
+    }
+
+    boolean isNumber() {
+        return kind == JsonToken.NUMBER;
+    }
+
+    String string() {
+        expect(JsonToken.STRING, "a string");
+        return scalar;
+    }
+
+    /** The number as it is written. */
+    String number() {
+        expect(JsonToken.NUMBER, "a number");
+        return scalar;
+    }
+
+    BigInteger integer() {
+        try {
+            BigDecimal value = new BigDecimal(number());
+            if (Math.abs(value.precision() - (long) value.scale()) <= LONGEST_INTEGER) {
+                return value.toBigIntegerExact();
+            }
+        } catch (ArithmeticException | NumberFormatException e) {
+            throw error("expected a whole number, not " + scalar);
+        }
+        throw error(scalar + " is out of range");
+    }
+
+    long integer(long least, long most) {
+        BigInteger value = integer();
+        if (value.bitLength() >= Long.SIZE || value.longValue() < least || value.longValue() > most) {
+            throw error("expected a number from " + least + " to " + most + ", not " + scalar);
+        }
+        return value.longValue();
+    }
+
+    List<Json> items() {
+        expect(JsonToken.BEGIN_ARRAY, "a list");
+        return items;
+    }
+
+    /** Checks that this is an object with no other keys than these. A misspelt key must not be passed over. */
+    void allowKeys(String... keys) {
+        expect(JsonToken.BEGIN_OBJECT, "an object");
+        members.forEach((key, value) -> {
+            if (!List.of(keys).contains(key)) {
+                throw value.error("unknown key '" + key + "'; the keys here are " + String.join(", ", keys));
+            }
+        });
+    }
+
+    @Nullable
+    Json find(String key) {
+        return members.get(key);
+    }
+
+    Json get(String key) {
+        Json value = members.get(key);
+        if (value == null) {
+            throw error("the key '" + key + "' is missing");
+        }
+        return value;
+    }
+
+    private void expect(JsonToken expected, String description) {
+        if (kind != expected) {
+            throw error("expected " + description);
+        }
+    }
+
+    /** Positions are costly to ask the reader for, so the file is read again, up to this value, when one is needed. */
+    InputError error(String cause) {
+        JsonReader reader = reader(document);
+        try {
+            seek(reader);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        int[] place = place(reader);
+        int line = place[0];
+        int column = place[1];
+        String text = document.text;
+        int at = 0;
+        for (int passed = 1; passed < line; passed++) {
+            at = text.indexOf('\n', at) + 1;
+        }
+        for (at += column - 1; at < text.length() && " \t\r\n,:".indexOf(text.charAt(at)) >= 0; at++) {
+            line += text.charAt(at) == '\n' ? 1 : 0;
+            column = text.charAt(at) == '\n' ? 1 : column + 1;
+        }
+        return new InputError(document.file, line, column, cause);
+    }
+
+    /** Leaves the reader just after the token that comes before this value. */
+    private void seek(JsonReader reader) throws IOException {
+        if (parent == null) {
+            return;
+        }
+        parent.seek(reader);
+        boolean member = parent.kind == JsonToken.BEGIN_OBJECT;
+        if (member) {
+            reader.beginObject();
+        } else {
+            reader.beginArray();
+        }
+        for (int skipped = member ? 2 * position + 1 : position; skipped > 0; skipped--) {
+            reader.skipValue();
+        }
+    }
+
+    private static int[] place(JsonReader reader) {
+        Matcher matcher = POSITION.matcher(reader.toString());
+        return matcher.find()
+                ? new int[] {Integer.parseInt(matcher.group(1)), Integer.parseInt(matcher.group(2))}
+                : new int[] {1, 1};
+    }
+}

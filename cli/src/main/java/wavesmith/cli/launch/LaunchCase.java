@@ -1,0 +1,87 @@
+package wavesmith.cli.launch;
+
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import wavesmith.cli.io.InputError;
+import wavesmith.emulator.EmulationException;
+import wavesmith.emulator.Emulator;
+import wavesmith.emulator.Launch;
+
+/** One entry of a launch file's {@code launches}. */
+final class LaunchCase {
+    private static final long LARGEST_GRID = 0xffff_ffffL;
+
+    private final Json json;
+    private final String name;
+    private final List<LaunchArgument> arguments;
+    private final Launch launch;
+
+    LaunchCase(Json json) {
+        json.allowKeys("name", "kernel", "global", "local", "offset", "dynamic_lds", "args");
+        this.json = json;
+        String kernel = json.get("kernel").string();
+        name = json.find("name") == null ? kernel : json.get("name").string();
+        arguments = json.find("args") == null
+                ? List.of()
+                : json.get("args").items().stream().map(LaunchArgument::new).toList();
+        launch = shaped(Launch.of(kernel))
+                .arguments(arguments.stream().map(LaunchArgument::argument).toList());
+    }
+
+    private Launch shaped(Launch plain) {
+        Launch shaped = plain.global(sizes("global", 1, LARGEST_GRID));
+        if (json.find("local") != null) {
+            shaped = shaped.local(sizes("local", 1, LARGEST_GRID));
+        }
+        if (json.find("offset") != null) {
+            shaped = shaped.offset(sizes("offset", 0, Long.MAX_VALUE));
+        }
+        if (json.find("dynamic_lds") != null) {
+            shaped = shaped.dynamicLds((int) json.get("dynamic_lds").integer(0, Integer.MAX_VALUE));
+        }
+        return shaped;
+    }
+
+    private long[] sizes(String key, long least, long most) {
+        List<Json> sizes = json.get(key).items();
+        int dimensions = json.get("global").items().size();
+        if (sizes.isEmpty() || sizes.size() > 3) {
+            throw json.get(key).error("'" + key + "' needs one to three numbers");
+        }
+        if (sizes.size() != dimensions) {
+            throw json.get(key).error("'" + key + "' needs as many numbers as 'global' has: " + dimensions);
+        }
+        return sizes.stream().mapToLong(size -> size.integer(least, most)).toArray();
+    }
+
+    Outcome run(Emulator emulator, UnaryOperator<Launch> settings) {
+        String context = "launch '" + name + "'";
+        long instructions;
+        try {
+            instructions = emulator.run(settings.apply(launch)).instructions();
+        } catch (EmulationException e) {
+            return failed(json.error(context + ": " + e.getMessage()));
+        }
+        InputError error = null;
+        List<@Nullable String> buffers = new ArrayList<>();
+        List<String> summaries = new ArrayList<>();
+        for (int i = 0; i < arguments.size(); i++) {
+            LaunchArgument argument = arguments.get(i);
+            byte[] buffer = argument.buffer();
+            String summary = argument.summary();
+            error = error != null ? error : argument.check(context + ", argument " + i);
+            buffers.add(buffer == null ? null : HexFormat.of().formatHex(buffer));
+            if (summary != null) {
+                summaries.add("argument " + i + ": " + summary);
+            }
+        }
+        return new Outcome(name, error == null ? null : error.report(), instructions, buffers, summaries);
+    }
+
+    Outcome failed(InputError error) {
+        return Outcome.failure(name, error.report());
+    }
+}

@@ -1,0 +1,70 @@
+package wavesmith.cli.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import wavesmith.cli.io.Console;
+import wavesmith.cli.io.InputError;
+import wavesmith.emulator.EmulationException;
+import wavesmith.emulator.Emulator;
+import wavesmith.emulator.Launch;
+import wavesmith.isa.object.CodeObject;
+
+/** A launch file that has been read and found well formed: the code to load, and the launches to run on it. */
+public final class LaunchFile {
+    private final Console console;
+    private final Json json;
+    private final String code;
+    private final @Nullable String target;
+    private final List<LaunchCase> launches;
+
+    /**
+     * Reads a launch file.
+     *
+     * @throws InputError if it is not one
+     */
+    public LaunchFile(Console console, String file) {
+        this.console = console;
+        json = Json.parse(Console.displayName(file), new String(console.read(file), UTF_8));
+        json.allowKeys("code", "target", "launches");
+        try {
+            code = Path.of(file).resolveSibling(json.get("code").string()).toString();
+        } catch (InvalidPathException e) {
+            throw json.get("code").error("this is not a valid file name");
+        }
+        target = json.find("target") == null ? null : json.get("target").string();
+        launches = json.get("launches").items().stream().map(LaunchCase::new).toList();
+        if (launches.isEmpty()) {
+            throw json.get("launches").error("there is no launch to run");
+        }
+    }
+
+    /** Runs every launch, whatever became of those before it. */
+    public List<Outcome> run(@Nullable String otherTarget, UnaryOperator<Launch> settings) {
+        Emulator emulator;
+        try {
+            emulator = load(otherTarget != null ? otherTarget : target);
+        } catch (InputError e) {
+            return launches.stream().map(launch -> launch.failed(e)).toList();
+        }
+        return launches.stream().map(launch -> launch.run(emulator, settings)).toList();
+    }
+
+    private Emulator load(@Nullable String wanted) {
+        byte[] bytes = console.read(code);
+        Emulator emulator;
+        try {
+            emulator = Emulator.load(bytes);
+        } catch (EmulationException e) {
+            throw new InputError(code, e.reason());
+        }
+        if (CodeObject.isElf(bytes) && wanted != null && !wanted.equals(emulator.target())) {
+            throw json.get("code").error("this code object is for " + emulator.target() + ", not for " + wanted);
+        }
+        return emulator;
+    }
+}

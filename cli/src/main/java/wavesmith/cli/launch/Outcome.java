@@ -1,0 +1,50 @@
+package wavesmith.cli.launch;
+
+import com.google.gson.FormattingStyle;
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of one launch.
+ *
+ * @param name null if the launch file could not be read
+ * @param buffers each buffer argument's final bytes in hexadecimal, null for other arguments; none if the kernel did
+ *     not end
+ * @param summaries a line for people on each buffer of interest
+ */
+public record Outcome(
+        @Nullable String name,
+        @Nullable String error,
+        long instructions,
+        List<@Nullable String> buffers,
+        List<String> summaries) {
+
+    public static Outcome failure(@Nullable String name, String error) {
+        return new Outcome(name, error, 0, List.of(), List.of());
+    }
+
+    /** One line of JSON. */
+    public String toJson(String file) {
+        StringWriter text = new StringWriter();
+        try (JsonWriter json = new JsonWriter(text)) {
+            json.setFormattingStyle(FormattingStyle.COMPACT.withSpaceAfterSeparators(true));
+            json.beginObject();
+            json.name("file").value(file);
+            json.name("name").value(name);
+            json.name("error").value(error);
+            json.name("instructions").value(instructions);
+            json.name("buffers").beginArray();
+            for (String buffer : buffers) {
+                json.value(buffer);
+            }
+            json.endArray().endObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+}

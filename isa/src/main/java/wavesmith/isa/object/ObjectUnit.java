@@ -1,0 +1,180 @@
+package wavesmith.isa.object;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a compiler or an assembler makes, before it has addresses: the contents of sections, symbols, relocations and
+ * metadata. It holds what a relocatable object file does.
+ */
+public final class ObjectUnit {
+    /** The sections that a unit can fill. */
+    public enum Section {
+        READ_ONLY(".rodata"),
+        TEXT(".text"),
+        /** Constants that hold addresses, which the loader has to write. */
+        RELOCATED_READ_ONLY(".data.rel.ro"),
+        DATA(".data"),
+        /** Zeros, which take no room in the file. */
+        ZEROED(".bss");
+
+        private final String elfName;
+
+        Section(String elfName) {
+            this.elfName = elfName;
+        }
+
+        public String elfName() {
+            return elfName;
+        }
+    }
+
+    /** In the order of ELF's {@code STB_*} numbers. */
+    public enum Binding {
+        LOCAL,
+        GLOBAL,
+        WEAK
+    }
+
+    /** In the order of ELF's {@code STV_*} numbers. */
+    public enum Visibility {
+        DEFAULT,
+        INTERNAL,
+        HIDDEN,
+        PROTECTED
+    }
+
+    /** A name for a place in a section or, without a section, for something that the loader must provide. */
+    public record Symbol(
+            String name,
+            SymbolType type,
+            Binding binding,
+            Visibility visibility,
+            @Nullable Section section,
+            long offset,
+            long size) {
+
+        /** Whether the loader sees it. */
+        public boolean exported() {
+            return binding != Binding.LOCAL && (visibility == Visibility.DEFAULT || visibility == Visibility.PROTECTED);
+        }
+    }
+
+    public record Relocation(Section section, int offset, RelocationType type, String symbol, long addend) {}
+
+    private final int flags;
+    private final int version;
+    private final Bytes[] contents = new Bytes[Section.ZEROED.ordinal()];
+    private final int[] alignments = {1, 4, 1, 1, 1};
+    private long zeroedSize;
+    private final Map<String, Symbol> symbols = new LinkedHashMap<>();
+    private final List<Relocation> relocations = new ArrayList<>();
+    private MetadataNode.@Nullable Mapping metadata;
+
+    /** Starts an empty unit with the ELF header's flags and a code object version. */
+    public ObjectUnit(int flags, int version) {
+        this.flags = flags;
+        this.version = version;
+        for (int i = 0; i < contents.length; i++) {
+            contents[i] = new Bytes();
+        }
+    }
+
+    /** The bytes of any section but {@code ZEROED}, to append to. */
+    public Bytes contents(Section section) {
+        return contents[section.ordinal()];
+    }
+
+    public long size(Section section) {
+        return section == Section.ZEROED ? zeroedSize : contents(section).size();
+    }
+
+    public void appendZeros(Section section, long count) {
+        if (section == Section.ZEROED) {
+            zeroedSize += count;
+        } else {
+            contents(section).skip(Math.toIntExact(count));
+        }
+    }
+
+    /** Pads the section with zeros to a multiple of a power of two, and has the section itself start at one. */
+    public void align(Section section, int alignment) {
+        alignments[section.ordinal()] = Math.max(alignments[section.ordinal()], alignment);
+        appendZeros(section, -size(section) & (alignment - 1));
+    }
+
+    /** Aligns the code, padding with an instruction. */
+    public void alignText(int alignment, int instruction) {
+        Bytes text = contents(Section.TEXT);
+        text.align(4);
+        while ((text.size() & (alignment - 1)) != 0) {
+            text.putInt(instruction);
+        }
+        align(Section.TEXT, alignment);
+    }
+
+    /**
+     * Adds a symbol. One that relocations name and nobody adds is taken for a global that the loader provides.
+     *
+     * @throws ObjectFormatException if the name is taken
+     */
+    public void add(Symbol symbol) {
+        if (symbols.putIfAbsent(symbol.name, symbol) != null) {
+            throw new ObjectFormatException("the symbol '" + symbol.name + "' is defined twice");
+        }
+    }
+
+    public void add(Relocation relocation) {
+        relocations.add(relocation);
+    }
+
+    /** Appends a kernel's descriptor to a section, and names it {@code KERNEL.kd}. */
+    public void addDescriptor(
+            Section section, String kernel, KernelDescriptor descriptor, Binding binding, Visibility visibility) {
+        int offset = contents(section).size();
+        contents(section).put(descriptor.toBytes());
+        add(new Symbol(kernel + ".kd", SymbolType.OBJECT, binding, visibility, section, offset, KernelDescriptor.SIZE));
+        int position = KernelDescriptor.ENTRY_OFFSET_POSITION;
+        add(new Relocation(section, offset + position, RelocationType.REL64, kernel, position));
+    }
+
+    public void setMetadata(MetadataNode.Mapping metadata) {
+        this.metadata = metadata;
+    }
+
+    /**
+     * Links the unit on its own into a loadable code object.
+     *
+     * @throws ObjectFormatException if a relocation can be applied neither now nor by a loader
+     */
+    public byte[] link() {
+        return new SharedObjectWriter(this).write();
+    }
+
+    int flags() {
+        return flags;
+    }
+
+    int version() {
+        return version;
+    }
+
+    int alignment(Section section) {
+        return alignments[section.ordinal()];
+    }
+
+    Map<String, Symbol> symbols() {
+        return symbols;
+    }
+
+    List<Relocation> relocations() {
+        return relocations;
+    }
+
+    MetadataNode.@Nullable Mapping metadata() {
+        return metadata;
+    }
+}
