@@ -1,0 +1,114 @@
+package wavesmith.compiler.ir;
+
+/**
+ * What a load, store, atomic or fence does to memory.
+ *
+ * @param space the {@link AddressSpace}
+ * @param bytes how much each lane touches; 0 if that is not known
+ * @param alignment in bytes
+ * @param properties a set of the bits below
+ * @param object {@link #ANY_OBJECT}, {@link #SHARED_OBJECT}, or a positive number for memory that is reached by no
+ *     pointer with another positive number or with {@link #SHARED_OBJECT}
+ */
+public record Access(int space, int bytes, int alignment, Ordering ordering, Scope scope, int properties, int object)
+        implements Detail {
+    public static final int VOLATILE = 1;
+    public static final int NONTEMPORAL = 1 << 1;
+    /** Nothing writes this memory between the start of the kernel and the load, so the scalar cache may serve it. */
+    public static final int UNCLOBBERED = 1 << 2;
+    /** Nothing writes this memory while the kernel runs. Implies {@link #UNCLOBBERED}. */
+    public static final int INVARIANT = 1 << 3;
+    /** The load cannot fault wherever its address is available. */
+    public static final int DEREFERENCEABLE = 1 << 4;
+    /** The ordering binds only accesses to the same address space. */
+    public static final int ONE_ADDRESS_SPACE = 1 << 5;
+
+    public static final int NO_FINE_GRAINED_MEMORY = 1 << 6;
+    public static final int NO_REMOTE_MEMORY = 1 << 7;
+    public static final int IGNORE_DENORMAL_MODE = 1 << 8;
+    /** A flat address that does not point to private memory. */
+    public static final int NOT_PRIVATE = 1 << 9;
+    /** A fence that need not order LDS. */
+    public static final int SKIPS_LDS = 1 << 10;
+    /** A fence that need not order global memory. */
+    public static final int SKIPS_GLOBAL = 1 << 11;
+
+    /** Nothing is known about where the pointer came from. */
+    public static final int ANY_OBJECT = 0;
+    /** The pointer came from a source that others may share, such as an argument without noalias. */
+    public static final int SHARED_OBJECT = -1;
+
+    /** LLVM's atomic orderings, weakest first. */
+    public enum Ordering {
+        NOT_ATOMIC,
+        UNORDERED,
+        MONOTONIC,
+        ACQUIRE,
+        RELEASE,
+        ACQ_REL,
+        SEQ_CST;
+
+        public boolean acquires() {
+            return this == ACQUIRE || this == ACQ_REL || this == SEQ_CST;
+        }
+
+        public boolean releases() {
+            return this == RELEASE || this == ACQ_REL || this == SEQ_CST;
+        }
+    }
+
+    /** The threads that an atomic synchronizes with, fewest first. */
+    public enum Scope {
+        SINGLE_THREAD,
+        WAVEFRONT,
+        WORKGROUP,
+        AGENT,
+        SYSTEM
+    }
+
+    /** An access that is neither atomic nor volatile. */
+    public static Access plain(int space, int bytes, int alignment) {
+        return new Access(space, bytes, alignment, Ordering.NOT_ATOMIC, Scope.SYSTEM, 0, ANY_OBJECT);
+    }
+
+    /** A load that may be done anywhere, such as that of a kernel argument. */
+    public static Access constant(int bytes, int alignment) {
+        return plain(AddressSpace.CONSTANT, bytes, alignment).with(INVARIANT | UNCLOBBERED | DEREFERENCEABLE);
+    }
+
+    /** Whether any of the properties holds. */
+    public boolean is(int property) {
+        return (properties & property) != 0;
+    }
+
+    /** Whether the access may be split, merged or dropped. */
+    public boolean isSimple() {
+        return ordering == Ordering.NOT_ATOMIC && !is(VOLATILE);
+    }
+
+    public Access with(int moreProperties) {
+        return new Access(space, bytes, alignment, ordering, scope, properties | moreProperties, object);
+    }
+
+    public Access inSpace(int newSpace) {
+        return new Access(newSpace, bytes, alignment, ordering, scope, properties, object);
+    }
+
+    public Access ofObject(int newObject) {
+        return new Access(space, bytes, alignment, ordering, scope, properties, newObject);
+    }
+
+    /** The access to {@code length} bytes that start {@code offset} bytes further on. */
+    public Access part(long offset, int length) {
+        int aligned = (int) Long.lowestOneBit(offset | alignment);
+        return new Access(space, length, aligned, ordering, scope, properties, object);
+    }
+
+    /** Whether a write by one of the two can matter to the other, judging without their addresses. */
+    public boolean mayAlias(Access other) {
+        if (is(INVARIANT) || other.is(INVARIANT) || !AddressSpace.overlap(space, other.space)) {
+            return false;
+        }
+        return object == other.object || object == ANY_OBJECT || other.object == ANY_OBJECT;
+    }
+}

@@ -1,0 +1,57 @@
+package wavesmith.compiler.ir;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the input says about a function, with the settings that passes ask for often taken apart once.
+ *
+ * @param all every attribute by its name in LLVM IR; one without a value maps to the empty string
+ * @param metadata attachments that reach the code object, such as kernel_arg_type, each operand as a string
+ * @param requiredWorkgroupSize x, y and z, or empty
+ * @param minWavesPerUnit 0 if not given, like {@code maxWavesPerUnit}
+ */
+public record Attributes(
+        Map<String, String> all,
+        Map<String, List<String>> metadata,
+        FloatMode floatMode,
+        int maxWorkgroupSize,
+        List<Integer> requiredWorkgroupSize,
+        int minWavesPerUnit,
+        int maxWavesPerUnit) {
+
+    public static final Attributes DEFAULT =
+            new Attributes(Map.of(), Map.of(), FloatMode.DEFAULT, 1024, List.of(), 0, 0);
+
+    /**
+     * The mode register that the function runs under.
+     *
+     * @param denormals32 the hardware's field: bit 0 keeps denormal inputs, and bit 1 denormal results
+     * @param denormals16And64 likewise
+     */
+    public record FloatMode(int denormals32, int denormals16And64, boolean ieee, boolean dx10Clamp) {
+        public static final FloatMode DEFAULT = new FloatMode(3, 3, true, true);
+
+        public boolean flushes32() {
+            return denormals32 == 0;
+        }
+
+        public boolean flushes16And64() {
+            return denormals16And64 == 0;
+        }
+    }
+
+    public boolean has(String name) {
+        return all.containsKey(name);
+    }
+
+    public @Nullable String get(String name) {
+        return all.get(name);
+    }
+
+    /** The highest work-item id in a dimension. */
+    public int maxWorkitemId(int dimension) {
+        return (requiredWorkgroupSize.isEmpty() ? maxWorkgroupSize : requiredWorkgroupSize.get(dimension)) - 1;
+    }
+}

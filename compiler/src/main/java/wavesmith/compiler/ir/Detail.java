@@ -1,0 +1,20 @@
+package wavesmith.compiler.ir;
+
+import java.util.List;
+
+/** What a node needs to say beyond its arguments and its immediate. Details are shared, and never changed by passes. */
+public interface Detail {
+    /** The values of a switch, zero-extended: case {@code i} goes to successor {@code i + 1}. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and too many to box.
+    record Cases(long[] values) implements Detail {}
+
+    /** The mask of a shuffle, or the path into an aggregate. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and too many to box.
+    record Indices(int[] values) implements Detail {}
+
+    /** How a call passes each argument; those from {@code fixedCount} on are variadic. */
+    record CallSite(List<Parameter> parameters, Parameter result, int fixedCount) implements Detail {}
+
+    /** An inline assembly statement as LLVM IR has it. Its {@link Flags} tell whether it has side effects. */
+    record AssemblyText(String template, String constraints) implements Detail {}
+}

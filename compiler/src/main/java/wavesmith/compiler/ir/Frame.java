@@ -1,0 +1,44 @@
+package wavesmith.compiler.ir;
+
+/** The private memory that each lane needs while a function runs: stack objects first, then spill slots. */
+public final class Frame {
+    /** The alignment of every frame's start. */
+    public static final int ALIGNMENT = 16;
+
+    private int size;
+    private boolean isDynamic;
+    private boolean hasCalls;
+
+    /** Reserves bytes and gives their offset. Only a kernel's frame, which starts at 0, exceeds {@link #ALIGNMENT}. */
+    public int allocate(int bytes, int alignment) {
+        int offset = Math.toIntExact(Type.alignUp(size, alignment));
+        size = Math.addExact(offset, bytes);
+        return offset;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Whether the function grows the stack at run time. */
+    public boolean isDynamic() {
+        return isDynamic;
+    }
+
+    public void setDynamic() {
+        isDynamic = true;
+    }
+
+    public boolean hasCalls() {
+        return hasCalls;
+    }
+
+    public void setHasCalls() {
+        hasCalls = true;
+    }
+
+    /** Whether the stack pointer must be moved past the frame, because something else will use the memory there. */
+    public boolean movesStackPointer() {
+        return isDynamic || hasCalls;
+    }
+}

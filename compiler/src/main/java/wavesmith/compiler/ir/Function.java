@@ -1,0 +1,213 @@
+package wavesmith.compiler.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
+
+/** A kernel, a callable function or a declaration. It owns its blocks and nodes, and hands out their ids. */
+public final class Function extends Symbol {
+    /** Which operations a function may hold; see {@link Op}. */
+    public enum Stage {
+        SOURCE,
+        SIZED,
+        MACHINE,
+        /** Vector operands are physical registers. */
+        VECTORS_ALLOCATED,
+        /** Edges are those that the wave takes, and lanes follow them by EXEC. */
+        LINEAR,
+        ALLOCATED
+    }
+
+    private final List<Block> blocks = new ArrayList<>();
+    private final Frame frame = new Frame();
+    private final Resources resources = new Resources();
+    private final String intrinsic;
+    private @Nullable ConstantPool constants;
+    private Target target;
+    private boolean isKernel;
+    private boolean isVariadic;
+    private List<Parameter> parameters = List.of();
+    private Parameter result = Parameter.of(Type.VOID);
+    private Attributes attributes = Attributes.DEFAULT;
+    private Signature signature = new Signature(List.of(), 0);
+    private Stage stage = Stage.SOURCE;
+    private int nodeCount;
+    private int blockCount;
+    private boolean isAnalysed;
+
+    public Function(String name, int location, Target target) {
+        super(name, location);
+        this.target = target;
+        this.intrinsic = name.startsWith("llvm.") ? IntrinsicNames.withoutTypes(name) : "";
+    }
+
+    public void declare(boolean isKernel, List<Parameter> parameters, Parameter result, boolean isVariadic) {
+        this.isKernel = isKernel;
+        this.parameters = parameters;
+        this.result = result;
+        this.isVariadic = isVariadic;
+    }
+
+    @Override
+    public boolean isDefined() {
+        return !blocks.isEmpty();
+    }
+
+    public boolean isKernel() {
+        return isKernel;
+    }
+
+    public boolean isVariadic() {
+        return isVariadic;
+    }
+
+    /** For llvm.amdgcn.rcp.f32 this is "amdgcn.rcp"; it is empty unless the function is an intrinsic. */
+    public String intrinsic() {
+        return intrinsic;
+    }
+
+    public List<Parameter> parameters() {
+        return parameters;
+    }
+
+    public Parameter result() {
+        return result;
+    }
+
+    public Attributes attributes() {
+        return attributes;
+    }
+
+    public void setAttributes(Attributes attributes) {
+        this.attributes = attributes;
+    }
+
+    /** The parameters of a callable function once it is legalized. */
+    public Signature signature() {
+        return signature;
+    }
+
+    public void setSignature(Signature signature) {
+        this.signature = signature;
+    }
+
+    public Target target() {
+        return target;
+    }
+
+    public void setTarget(Target target) {
+        this.target = target;
+    }
+
+    public Frame frame() {
+        return frame;
+    }
+
+    public Resources resources() {
+        return resources;
+    }
+
+    public Stage stage() {
+        return stage;
+    }
+
+    public void setStage(Stage stage) {
+        this.stage = stage;
+    }
+
+    /** The blocks, entry first. Whoever adds, removes or reorders them here also calls {@link #controlFlowChanged}. */
+    public List<Block> blocks() {
+        return blocks;
+    }
+
+    public Block entry() {
+        return blocks.getFirst();
+    }
+
+    /** Makes an empty block at the end of {@link #blocks()}. */
+    public Block newBlock() {
+        Block block = new Block(this, blockCount++);
+        blocks.add(block);
+        controlFlowChanged();
+        return block;
+    }
+
+    /** One more than the highest {@link Block#id()}. */
+    public int blockCount() {
+        return blockCount;
+    }
+
+    /** One more than the highest {@link Node#id()}. */
+    public int nodeCount() {
+        return nodeCount;
+    }
+
+    /** Makes a node that is in no block yet. It keeps the array. */
+    public Node newNode(Op op, Type type, int location, Node... arguments) {
+        return new Node(nodeCount++, op, type, location, arguments);
+    }
+
+    /** Gives the nodes in blocks consecutive ids in their order, and floating ones the ids after those. */
+    public void renumberNodes() {
+        int next = 0;
+        for (Block block : blocks) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                node.setId(next++);
+            }
+        }
+        nodeCount = pool().renumber(next);
+    }
+
+    /** The one node for these bits, cut to the width of a scalar type of at most 64 bits. */
+    public Node constant(Type type, long bits) {
+        return pool().get(Op.CONST, type, type.bits() >= 64 ? bits : bits & ((1L << type.bits()) - 1));
+    }
+
+    public Node undef(Type type) {
+        return pool().get(Op.UNDEF, type, 0);
+    }
+
+    /** The one node for a physical {@link Operand}. */
+    public Node register(int operand) {
+        return register(operand, Type.dwords(Math.max(1, Operand.width(operand))));
+    }
+
+    public Node register(int operand, Type type) {
+        Node node = pool().get(Op.REGISTER, type, operand);
+        node.setRegister(operand);
+        node.setBank(Bindings.bankOf(operand));
+        return node;
+    }
+
+    /** The argument for an empty operand slot. */
+    public Node none() {
+        return pool().get(Op.NONE, Type.VOID, 0);
+    }
+
+    private ConstantPool pool() {
+        if (constants == null) {
+            constants = new ConstantPool(this);
+        }
+        return constants;
+    }
+
+    /** The registers that a legalized value takes. */
+    public int width(Node value) {
+        return value.type().isBool() ? target.laneMaskWidth() : value.type().dwords();
+    }
+
+    /** Whether the order, dominators and loops that the blocks record are up to date. */
+    public boolean isAnalysed() {
+        return isAnalysed;
+    }
+
+    public void setAnalysed() {
+        isAnalysed = true;
+    }
+
+    public void controlFlowChanged() {
+        isAnalysed = false;
+    }
+}

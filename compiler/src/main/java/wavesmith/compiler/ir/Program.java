@@ -1,0 +1,54 @@
+package wavesmith.compiler.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+import wavesmith.isa.Target;
+
+/** One module of LLVM IR: what becomes one code object. */
+public final class Program {
+    private final Target target;
+    private final List<Function> functions = new ArrayList<>();
+    private final List<Variable> variables = new ArrayList<>();
+    private final List<String> printfFormats = new ArrayList<>();
+    private int codeObjectVersion = 6;
+    private List<Integer> openClVersion = List.of();
+
+    public Program(Target target) {
+        this.target = target;
+    }
+
+    /** The target asked for. A function may have the same processor with another wave size. */
+    public Target target() {
+        return target;
+    }
+
+    /** Definitions and declarations, in the input's order. */
+    public List<Function> functions() {
+        return functions;
+    }
+
+    public List<Variable> variables() {
+        return variables;
+    }
+
+    public List<String> printfFormats() {
+        return printfFormats;
+    }
+
+    public int codeObjectVersion() {
+        return codeObjectVersion;
+    }
+
+    public void setCodeObjectVersion(int version) {
+        codeObjectVersion = version;
+    }
+
+    /** Major and minor version; empty if the source was not OpenCL. */
+    public List<Integer> openClVersion() {
+        return openClVersion;
+    }
+
+    public void setOpenClVersion(List<Integer> version) {
+        openClVersion = version;
+    }
+}

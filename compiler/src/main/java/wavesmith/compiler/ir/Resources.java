@@ -1,0 +1,36 @@
+package wavesmith.compiler.ir;
+
+import java.util.EnumSet;
+import java.util.Set;
+
+/** What a function needs from its launch, counting everything that it calls. Whole-program passes fill this in. */
+public final class Resources {
+    private final Set<Input> inputs = EnumSet.noneOf(Input.class);
+    private int ldsBytes;
+    private boolean usesDynamicLds;
+    private int ldsKernelId;
+
+    public Set<Input> inputs() {
+        return inputs;
+    }
+
+    /** A kernel's static LDS, padded to where its dynamic LDS starts. */
+    public int ldsBytes() {
+        return ldsBytes;
+    }
+
+    public boolean usesDynamicLds() {
+        return usesDynamicLds;
+    }
+
+    /** A kernel's value for {@link Input#LDS_KERNEL_ID}. */
+    public int ldsKernelId() {
+        return ldsKernelId;
+    }
+
+    public void setLds(int bytes, boolean isDynamic, int kernelId) {
+        ldsBytes = bytes;
+        usesDynamicLds = isDynamic;
+        ldsKernelId = kernelId;
+    }
+}

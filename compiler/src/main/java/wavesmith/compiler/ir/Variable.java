@@ -1,0 +1,58 @@
+package wavesmith.compiler.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** A global variable, with its initial value laid out as bytes. */
+public final class Variable extends Symbol {
+    /** The address of a symbol, plus an addend, in the 4 or 8 {@code bytes} at {@code offset} of the initial value. */
+    public record Reference(int offset, int bytes, Symbol symbol, long addend) {}
+
+    private final Type type;
+    private final int addressSpace;
+    private final List<Reference> references = new ArrayList<>();
+    private byte[] contents = {};
+    private boolean isDefined;
+    private boolean isConstant;
+
+    public Variable(String name, int location, Type type, int addressSpace) {
+        super(name, location);
+        this.type = type;
+        this.addressSpace = addressSpace;
+        setAlignment(type.alignment());
+    }
+
+    public Type type() {
+        return type;
+    }
+
+    public int addressSpace() {
+        return addressSpace;
+    }
+
+    /** Gives the variable its initial value. Bytes past the end of {@code contents} are zero. */
+    public void define(byte[] contents, boolean isConstant) {
+        this.contents = contents;
+        this.isConstant = isConstant;
+        this.isDefined = true;
+    }
+
+    @Override
+    public boolean isDefined() {
+        return isDefined;
+    }
+
+    /** Whether the initial value stays: neither the program nor the host changes it. */
+    public boolean isConstant() {
+        return isConstant;
+    }
+
+    /** The first bytes of the initial value; the rest are zero. */
+    public byte[] contents() {
+        return contents;
+    }
+
+    public List<Reference> references() {
+        return references;
+    }
+}
