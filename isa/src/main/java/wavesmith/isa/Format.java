@@ -30,6 +30,14 @@ public enum Format {
     /** Sources: resource, sampler, data, then one address tuple or several separate address registers. */
     MIMG;
 
+    /** The index of an image instruction's first address among its sources. */
+    public static final int IMAGE_ADDRESS = 3;
+
+    /** VOP1, VOP2 and VOPC, the formats of {@link Encoding#E32}. */
+    public boolean hasShortEncoding() {
+        return this == VOP1 || this == VOP2 || this == VOPC;
+    }
+
     /** Scalar arithmetic and program control; scalar memory is not included. */
     public boolean isScalarAlu() {
         return compareTo(SOPP) <= 0;

@@ -1,35 +1,66 @@
 package wavesmith.isa;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One row of the instruction table: an operation with the same meaning and operands on every target that has it. */
 public final class Opcode {
-    private final int id;
-    private final String name;
-    private final Format format;
-    private final Slot[] defs = {};
-    private final Slot[] sources = {};
-    private final long traits = 0;
+    // The layout of a generated record: three fields, then three more for each instruction set.
+    private static final int SIGNATURE = 0;
+    private static final int PROPERTIES_ANYWHERE = 1;
+    private static final int SWAPPED = 2;
+    private static final int NUMBER = 3;
+    private static final int PROPERTIES = 4;
+    private static final int MNEMONIC = 5;
+    private static final int FIELDS_PER_SET = 3;
+    private static final int RECORD_SIZE = NUMBER + FIELDS_PER_SET * InstructionSet.COUNT;
 
-    Opcode(int id, String name, Format format) {
+    /** In the rows of VOP1, VOP2 and VOPC, numbers from here up are those of VOP3. */
+    private static final int FIRST_WIDE_NUMBER = 0x100;
+    /** The X half of a VOPD pair has a four-bit opcode. */
+    private static final int DUAL_X_NUMBERS = 16;
+
+    private static final char[] RECORDS = OpcodeData.RECORDS;
+    private static final Properties[] PROPERTY_POOL = OpcodeData.properties();
+    private static final Opcode[] ALL = load();
+
+    final Signature signature;
+    final Properties properties;
+    private final int id;
+    private final long traits;
+
+    private Opcode(int id, Signature signature) {
         this.id = id;
-        this.name = name;
-        this.format = format;
+        this.signature = signature;
+        this.properties = PROPERTY_POOL[RECORDS[id * RECORD_SIZE + PROPERTIES_ANYWHERE]];
+        this.traits = properties.traits();
     }
 
-    /** The opcode with an id from {@code Opcodes}. */
+    private static Opcode[] load() {
+        Signature[] signatures = OpcodeData.signatures(OpcodeData.slots());
+        Opcode[] all = new Opcode[OpcodeData.COUNT];
+        for (int id = 0; id < all.length; id++) {
+            all[id] = new Opcode(id, signatures[RECORDS[id * RECORD_SIZE + SIGNATURE]]);
+        }
+        return all;
+    }
+
+    /** The opcode with an id from {@link Opcodes}. */
     public static Opcode of(int id) {
-        return new Opcode(id, "", Format.SOPP);
+        return ALL[id];
     }
 
     /** Ids run from 0 to one less than this. */
     public static int count() {
-        return 0;
+        return ALL.length;
     }
 
     /** The opcode whose {@link #name()} this is, or null. */
     public static @Nullable Opcode named(String name) {
-        return null;
+        return Names.OPCODES.get(name);
     }
 
     public int id() {
@@ -38,82 +69,135 @@ public final class Opcode {
 
     /** The name in the table: gfx11's mnemonic where it has the instruction. */
     public String name() {
-        return name;
+        return Names.POOL.get(id);
     }
 
     /** The mnemonic on a target that has this opcode, without an encoding suffix. */
     public String mnemonic(Target target) {
-        return name;
+        return Names.POOL.get(field(target, MNEMONIC));
     }
 
-    /** The format. A few VALU opcodes are VOP2 on one target and VOP3 on another: ask {@link Target#has(Opcode, Encoding)}. */
+    /** The format. A few VALU opcodes are VOP2 here although some targets have them only in VOP3. */
     public Format format() {
-        return format;
+        return signature.format;
     }
 
+    /** The format on a target that has this opcode. */
+    public Format format(Target target) {
+        return signature.format.hasShortEncoding() && number(target) >= FIRST_WIDE_NUMBER
+                ? Format.VOP3
+                : signature.format;
+    }
+
+    /** Whether the opcode has a trait on some target. Ask {@link OperandRules} about modifiers on a given one. */
     public boolean has(Trait trait) {
         return (traits & trait.bit) != 0;
     }
 
+    boolean has(Trait trait, Target target) {
+        return (PROPERTY_POOL[field(target, PROPERTIES)].traits() & trait.bit) != 0;
+    }
+
     public int defCount() {
-        return defs.length;
+        return signature.defs.length;
     }
 
     public Slot def(int index) {
-        return defs[index];
+        return signature.defs[index];
     }
 
     /** The number of sources, the tied one included. For images this counts one address. */
     public int sourceCount() {
-        return sources.length;
+        return signature.sources.length;
     }
 
+    /** The slot of a source. The further addresses of an image instruction have the slot of the first. */
     public Slot source(int index) {
-        return sources[Math.min(index, sources.length - 1)];
+        return signature.sources[signature.format == Format.MIMG ? Math.min(index, Format.IMAGE_ADDRESS) : index];
     }
 
-    /** The source that must be the same register as def 0, or -1. Buffer and image atomics tie their data when they return. */
+    /**
+     * The source that must be the same register as def 0, or -1. Besides these, the result of a buffer, image or scalar
+     * atomic must start at the register where its data starts.
+     */
     public int tiedSource() {
-        return -1;
+        return signature.tiedSource;
     }
 
-    /** The opcode that gives the same result with sources 0 and 1 exchanged: this one if it commutes, else its twin, or null. */
+    /**
+     * The opcode that gives the same result with sources 0 and 1 exchanged: this one if it commutes, else its twin, or
+     * null. A target may lack the twin.
+     */
     public @Nullable Opcode swapped() {
-        return null;
+        int twin = RECORDS[id * RECORD_SIZE + SWAPPED];
+        return twin == 0 ? null : ALL[twin - 1];
     }
 
     /** The number of passes of a matrix instruction on a target; 0 for other instructions. */
     public int passes(Target target) {
-        return 0;
+        return PROPERTY_POOL[field(target, PROPERTIES)].passes();
     }
 
     /** The bytes that one lane (or the wave, for SMEM) moves at each address; 0 if none or decided by a format. */
     public int accessBytes() {
-        return 0;
+        return properties.accessBytes();
     }
 
     /** Whether this can be the X half of a VOPD pair. */
     public boolean canBeDualX() {
-        return false;
+        return canBeDualY() && properties.dualNumber() < DUAL_X_NUMBERS;
     }
 
     /** Whether this can be the Y half of a VOPD pair. */
     public boolean canBeDualY() {
-        return false;
+        return properties.dualNumber() >= 0;
     }
 
-    /** The encoding that takes the most operands: E64 for VALU opcodes (E32 for those with no other), otherwise FIXED. */
+    /** The encoding that takes the most operands: E64 for VALU opcodes (E32 if some target has no other), else FIXED. */
     public Encoding generalEncoding() {
-        return Encoding.FIXED;
+        return !signature.format.isVectorAlu() ? Encoding.FIXED : has(Trait.NO_E64) ? Encoding.E32 : Encoding.E64;
     }
 
     /** The modifiers that change nothing. They are not zero for packed instructions, which set op_sel_hi. */
     public long defaultModifiers() {
-        return 0;
+        if (has(Trait.PACKED)) {
+            return Modifiers.opSelHi(sourceCount()) - Modifiers.opSelHi(0);
+        }
+        return has(Trait.NEEDS_GDS) ? Modifiers.GDS : Modifiers.NONE;
+    }
+
+    /** The number in the opcode field of {@link #format(Target)}, or -1 if the target lacks this opcode. */
+    int number(Target target) {
+        return field(target, NUMBER) - 1;
+    }
+
+    private int field(Target target, int field) {
+        return RECORDS[id * RECORD_SIZE + target.column * FIELDS_PER_SET + field];
     }
 
     @Override
     public String toString() {
-        return name;
+        return name();
+    }
+
+    /** The spellings, which a compile that prints no text never loads. */
+    private static final class Names {
+        /** The name of each opcode by id, followed by the other mnemonics. */
+        static final List<String> POOL = new ArrayList<>();
+
+        static final Map<String, Opcode> OPCODES = HashMap.newHashMap(OpcodeData.COUNT);
+
+        static {
+            String names = OpcodeData.NAMES;
+            int start = 0;
+            while (start < names.length()) {
+                int end = names.indexOf(' ', start);
+                POOL.add(names.substring(start, end));
+                start = end + 1;
+            }
+            for (Opcode opcode : ALL) {
+                OPCODES.put(POOL.get(opcode.id), opcode);
+            }
+        }
     }
 }

@@ -9,11 +9,15 @@ package wavesmith.isa;
  *     and image data)
  * @param kinds a set with bit {@code 1 << kind} for each {@link Operand} kind allowed, none included
  * @param takesSignModifiers whether neg and abs apply
+ * @param halvesInWave64 whether the operand is spread over the lanes, so that 64 lanes need half the registers
  */
-public record Slot(SlotType type, int dwords, int kinds, boolean takesSignModifiers) {
+public record Slot(SlotType type, int dwords, int kinds, boolean takesSignModifiers, boolean halvesInWave64) {
     /** The width in dwords on a target, or 0 where it depends on the instruction. */
     public int width(Target target) {
-        return type == SlotType.LANE_MASK ? target.laneMaskWidth() : dwords;
+        if (type == SlotType.LANE_MASK) {
+            return target.laneMaskWidth();
+        }
+        return halvesInWave64 ? dwords / target.laneMaskWidth() : dwords;
     }
 
     /** Whether some target allows this {@link Operand} kind here; {@link OperandRules#kinds} answers for one. */

@@ -12,10 +12,13 @@ public final class Target {
 
     private final Processor processor;
     private final int waveSize;
+    /** The place of this target's instruction set in each opcode's record. */
+    final int column;
 
     private Target(Processor processor, int waveSize) {
         this.processor = processor;
         this.waveSize = waveSize;
+        this.column = processor.set().column;
     }
 
     /**
@@ -94,12 +97,26 @@ public final class Target {
     }
 
     public boolean has(Opcode opcode) {
-        return true;
+        return opcode.number(this) >= 0;
     }
 
     /** Whether the opcode exists here in this encoding. */
     public boolean has(Opcode opcode, Encoding encoding) {
-        return true;
+        if (!has(opcode)) {
+            return false;
+        }
+        Format format = opcode.format(this);
+        return switch (encoding) {
+            case FIXED -> !format.isVectorAlu();
+            case E32 -> format.hasShortEncoding();
+            case E64 -> format.isVectorAlu() && !opcode.has(Trait.NO_E64, this);
+            case DPP16 -> format.hasShortEncoding() && opcode.has(Trait.DPP, this);
+            case DPP8 -> has(Feature.DPP8) && has(opcode, Encoding.DPP16);
+            case E64_DPP16, E64_DPP8 ->
+                has(Feature.VOP3_DPP) && opcode.has(Trait.DPP, this) && has(opcode, Encoding.E64);
+            case SDWA -> has(Feature.SDWA) && format.hasShortEncoding() && opcode.has(Trait.SDWA, this);
+            case DUAL -> has(Feature.VOPD) && waveSize == 32 && opcode.canBeDualY();
+        };
     }
 
     public int waveSize() {

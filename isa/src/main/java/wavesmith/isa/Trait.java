@@ -1,6 +1,6 @@
 package wavesmith.isa;
 
-/** A fact about an opcode that holds on every target that has it. The table spells these in lower case. */
+/** A fact about an opcode. The table spells these in lower case. */
 public enum Trait {
     /** Reads memory. Atomics are both LOAD and STORE. */
     LOAD,
@@ -17,6 +17,20 @@ public enum Trait {
     SAMPLER,
     /** An image instruction that returns four values of one channel. */
     GATHER,
+    /** An image instruction whose address has derivatives. */
+    GRADIENTS,
+    /** An image instruction whose address has 16-bit derivatives. */
+    GRADIENTS_16,
+    /** An image instruction whose address ends with a mip level, or a level of detail or its lower limit. */
+    LEVEL,
+    /** An image instruction whose address has no coordinates. */
+    NO_COORDINATES,
+    /** An image instruction that takes {@link Modifiers#D16}. */
+    D16,
+    /** A buffer load that takes {@link Modifiers#LDS}. */
+    LDS_OPTION,
+    /** A DS instruction that must have {@link Modifiers#GDS}. */
+    NEEDS_GDS,
     /** Goes to the next instruction's address plus four times {@link Instruction#offset}. */
     BRANCH,
     /** A branch that may fall through. */
@@ -38,6 +52,9 @@ public enum Trait {
     /** Reads VCC without naming it as an operand. */
     READS_VCC,
     READS_M0,
+    WRITES_M0,
+    /** Exchanges two registers: def 1 is the register of source 0, and def 0 that of source 1. */
+    EXCHANGES,
     /** Sources 0 and 1 may change places. See also {@link Opcode#swapped()}. */
     COMMUTES,
     /** Runs on the transcendental unit. */
@@ -47,7 +64,7 @@ public enum Trait {
     DOT,
     /** Works on two elements at once, chosen by op_sel and op_sel_hi. */
     PACKED,
-    /** Each source is f32, or one f16 half if its op_sel_hi bit is set. */
+    /** Each source is f32, or one f16 half of a register if its op_sel_hi bit is set. */
     MIX,
     /** Reads or writes lanes other than its own. */
     CROSS_LANE,
@@ -59,10 +76,10 @@ public enum Trait {
     OMOD,
     /** Takes op_sel in VOP3 even on targets without {@link Feature#TRUE16}. */
     OP_SEL,
-    /** Has no DPP form, although its operands would allow one. */
-    NO_DPP,
-    /** Has no SDWA form, although its operands would allow one. */
-    NO_SDWA,
+    /** Has a DPP form. */
+    DPP,
+    /** Has an SDWA form. */
+    SDWA,
     /** Has no VOP3 form. */
     NO_E64;
 
