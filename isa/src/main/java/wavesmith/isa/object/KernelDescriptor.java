@@ -4,6 +4,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Target;
 
 /** The 64 bytes that tell the hardware how to start a kernel's waves. */
 public final class KernelDescriptor {
@@ -11,6 +15,8 @@ public final class KernelDescriptor {
 
     /** Where the distance from the descriptor to the kernel's first instruction stands. */
     public static final int ENTRY_OFFSET_POSITION = 16;
+
+    public static final int MOST_USER_SGPRS = 16;
 
     private static final int RESOURCE_3 = 11;
     private static final int RESOURCE_1 = 12;
@@ -88,12 +94,49 @@ public final class KernelDescriptor {
         public long largest() {
             return Integer.toUnsignedLong(mask);
         }
+
+        public boolean existsOn(Target target) {
+            Generation generation = target.generation();
+            return switch (this) {
+                case ACCUM_OFFSET, TG_SPLIT -> target.has(Feature.UNIFIED_REGISTER_FILE);
+                case SHARED_VGPR_COUNT -> generation == Generation.GFX10 || generation == Generation.GFX11;
+                case INST_PREF_SIZE -> generation.compareTo(Generation.GFX11) >= 0;
+                case DX10_CLAMP, IEEE_MODE -> generation != Generation.GFX12;
+                case ROUND_ROBIN_SCHEDULING -> generation == Generation.GFX12;
+                case WORKGROUP_PROCESSOR_MODE, MEMORY_ORDERED, FORWARD_PROGRESS -> generation != Generation.GFX9;
+                case WAVEFRONT_SIZE32 -> target.has(Feature.WAVE32);
+                case ENABLE_PRIVATE_SEGMENT -> target.has(Feature.ARCHITECTED_FLAT_SCRATCH);
+                case SYSTEM_SGPR_PRIVATE_SEGMENT_WAVEFRONT_OFFSET,
+                        USER_SGPR_PRIVATE_SEGMENT_BUFFER,
+                        USER_SGPR_FLAT_SCRATCH_INIT -> !target.has(Feature.ARCHITECTED_FLAT_SCRATCH);
+                case USER_SGPR_KERNARG_PRELOAD_LENGTH, USER_SGPR_KERNARG_PRELOAD_OFFSET ->
+                    target.has(Feature.KERNARG_PRELOAD);
+                default -> true;
+            };
+        }
     }
 
     private final int[] words = new int[SIZE / 4];
 
     /** A descriptor with every field zero. */
     public KernelDescriptor() {}
+
+    /** What an {@code .amdhsa_kernel} block means where it is silent. */
+    public static KernelDescriptor defaults(Target target) {
+        KernelDescriptor descriptor = new KernelDescriptor();
+        descriptor.set(Field.FLOAT_DENORM_MODE_16_64, 3);
+        descriptor.set(Field.WAVEFRONT_SIZE32, target.waveSize() == 32);
+        for (Field field : List.of(
+                Field.SYSTEM_SGPR_WORKGROUP_ID_X,
+                Field.DX10_CLAMP,
+                Field.IEEE_MODE,
+                Field.WORKGROUP_PROCESSOR_MODE,
+                Field.MEMORY_ORDERED,
+                Field.FORWARD_PROGRESS)) {
+            descriptor.set(field, field.existsOn(target));
+        }
+        return descriptor;
+    }
 
     public static KernelDescriptor from(byte[] bytes) {
         KernelDescriptor descriptor = new KernelDescriptor();
@@ -118,6 +161,28 @@ public final class KernelDescriptor {
 
     public void set(Field field, boolean value) {
         set(field, value ? 1 : 0);
+    }
+
+    /** Asks for at least these registers. The scalar count includes the target's {@link Target#extraSgprs}. */
+    public void grant(Target target, int vectorRegisters, int sgprs) {
+        set(Field.VGPR_BLOCKS, blocks(vectorRegisters, target.vgprEncodingGranule()));
+        set(Field.SGPR_BLOCKS, target.sgprEncodingGranule() == 0 ? 0 : blocks(sgprs, target.sgprEncodingGranule()));
+    }
+
+    private static int blocks(int registers, int granule) {
+        return Math.ceilDiv(Math.max(registers, 1), granule) - 1;
+    }
+
+    public int grantedVgprs(Target target) {
+        return (get(Field.VGPR_BLOCKS) + 1) * target.vgprEncodingGranule();
+    }
+
+    /** The ordinary SGPRs that a wave may use. */
+    public int grantedSgprs(Target target) {
+        int granted = (get(Field.SGPR_BLOCKS) + 1) * target.sgprEncodingGranule();
+        return granted == 0
+                ? target.addressableSgprs()
+                : Math.min(granted - target.extraSgprs(), target.addressableSgprs());
     }
 
     /** The bytes from the descriptor to the kernel's first instruction. Linking fills it in. */

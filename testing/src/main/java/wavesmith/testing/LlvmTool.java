@@ -1,0 +1,159 @@
+package wavesmith.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.opentest4j.TestAbortedException;
+
+/**
+ * A program of LLVM 22, run as an outside witness. A test that needs one which is not installed is skipped, unless
+ * {@code WAVESMITH_REQUIRE_LLVM} is set: then it fails.
+ */
+public enum LlvmTool {
+    CLANG("clang-22"),
+    LLC("llc-22"),
+    LLD("ld.lld-22"),
+    MC("llvm-mc-22"),
+    OBJDUMP("llvm-objdump-22"),
+    READELF("llvm-readelf-22");
+
+    private static final int TIME_LIMIT_MINUTES = 5;
+
+    private final String command;
+
+    LlvmTool(String command) {
+        this.command = command;
+    }
+
+    /** How a run ended. */
+    public static final class Result {
+        private final int status;
+        private final byte[] output;
+        private final String errors;
+
+        private Result(int status, byte[] output, String errors) {
+            this.status = status;
+            this.output = output;
+            this.errors = errors;
+        }
+
+        public int status() {
+            return status;
+        }
+
+        /** Standard output. */
+        public String text() {
+            return new String(output, UTF_8);
+        }
+
+        /** Standard error. */
+        public String errors() {
+            return errors;
+        }
+    }
+
+    /** Compiles IR with {@code llc -O3}, and links it into a loadable code object. */
+    public static byte[] compile(String target, String ir) {
+        return link(
+                LLC.bytes(ir.getBytes(UTF_8), "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + target, "-O3", "-filetype=obj"));
+    }
+
+    /** Compiles IR with {@code llc -O3} to assembly text. */
+    public static String compileToAssembly(String target, String ir) {
+        return LLC.text(ir, "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + target, "-O3");
+    }
+
+    /** Assembles a whole file, and links it into a loadable code object. */
+    public static byte[] assemble(String target, String assembly) {
+        return link(
+                MC.bytes(assembly.getBytes(UTF_8), "-triple=amdgcn-amd-amdhsa", "-mcpu=" + target, "-filetype=obj"));
+    }
+
+    private static byte[] link(byte[] relocatable) {
+        return LLD.bytes(relocatable, "-shared", "/dev/stdin", "-o", "-");
+    }
+
+    /** The standard output of a run that must succeed. */
+    public String text(String input, String... arguments) {
+        return text(input.getBytes(UTF_8), arguments);
+    }
+
+    /** The standard output of a run that must succeed. */
+    public String text(byte[] input, String... arguments) {
+        return new String(bytes(input, arguments), UTF_8);
+    }
+
+    /** The standard output of a run that must succeed. */
+    public byte[] bytes(byte[] input, String... arguments) {
+        Result result = run(input, arguments);
+        if (result.status != 0) {
+            throw new AssertionError(command + " ended with status " + result.status + ":\n" + result.errors);
+        }
+        return result.output;
+    }
+
+    /** Runs the tool on this standard input, to whatever end. */
+    public Result run(String input, String... arguments) {
+        return run(input.getBytes(UTF_8), arguments);
+    }
+
+    private Result run(byte[] input, String... arguments) {
+        List<String> words = new ArrayList<>(List.of(arguments));
+        words.addFirst(require().toString());
+        try {
+            Path folder = Files.createTempDirectory("wavesmith-llvm");
+            Path in = Files.write(folder.resolve("in"), input);
+            Path out = folder.resolve("out");
+            Path err = folder.resolve("err");
+            try {
+                int status = await(new ProcessBuilder(words)
+                        .redirectInput(in.toFile())
+                        .redirectOutput(out.toFile())
+                        .redirectError(err.toFile())
+                        .start());
+                return new Result(status, Files.readAllBytes(out), new String(Files.readAllBytes(err), UTF_8));
+            } finally {
+                for (Path path : List.of(in, out, err, folder)) {
+                    Files.deleteIfExists(path);
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private int await(Process process) {
+        try {
+            if (!process.waitFor(TIME_LIMIT_MINUTES, TimeUnit.MINUTES)) {
+                throw new AssertionError(command + " did not end in " + TIME_LIMIT_MINUTES + " minutes");
+            }
+            return process.exitValue();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new AssertionError("interrupted while " + command + " ran", e);
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    /** The tool's file. Ends the test if there is none. */
+    public Path require() {
+        for (String folder : System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
+            Path file = Path.of(folder, command);
+            if (Files.isExecutable(file)) {
+                return file;
+            }
+        }
+        if (System.getenv("WAVESMITH_REQUIRE_LLVM") != null) {
+            throw new AssertionError(command + " is not installed, and WAVESMITH_REQUIRE_LLVM is set");
+        }
+        throw new TestAbortedException("skipped a comparison with LLVM: " + command + " is not installed");
+    }
+}
