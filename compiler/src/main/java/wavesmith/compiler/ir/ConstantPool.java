@@ -1,11 +1,14 @@
 package wavesmith.compiler.ir;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one node for each floating value without arguments, so that equal constants are the same node. */
 final class ConstantPool {
     private final Function function;
     private @Nullable Node[] table = new Node[64];
+    private final List<Node> unshared = new ArrayList<>();
     private int size;
 
     ConstantPool(Function function) {
@@ -29,6 +32,13 @@ final class ConstantPool {
         return node;
     }
 
+    /** Makes a floating node that is numbered with the others, although an equal one may exist. */
+    Node unshared(Op op, Type type, Node[] arguments) {
+        Node node = function.newNode(op, type, function.location(), arguments);
+        unshared.add(node);
+        return node;
+    }
+
     /** Numbers the nodes from {@code first} on, and gives the next free id. */
     int renumber(int first) {
         int next = first;
@@ -36,6 +46,9 @@ final class ConstantPool {
             if (node != null) {
                 node.setId(next++);
             }
+        }
+        for (Node node : unshared) {
+            node.setId(next++);
         }
         return next;
     }

@@ -169,6 +169,19 @@ public final class Function extends Symbol {
         return pool().get(Op.UNDEF, type, 0);
     }
 
+    /** A new {@link Op#AGGREGATE} of floating nodes. */
+    public Node aggregate(Type type, Node... elements) {
+        return pool().unshared(Op.AGGREGATE, type, elements);
+    }
+
+    /** A new {@link Op#GLOBAL}. */
+    public Node global(Type type, Symbol symbol, long addend) {
+        Node node = pool().unshared(Op.GLOBAL, type, Node.NO_ARGUMENTS);
+        node.setDetail(symbol);
+        node.setImmediate(addend);
+        return node;
+    }
+
     /** The one node for a physical {@link Operand}. */
     public Node register(int operand) {
         return register(operand, Type.dwords(Math.max(1, Operand.width(operand))));

@@ -310,7 +310,7 @@ public enum Op {
     }
 
     /** The {@link Flags} that every node of this operation starts with. */
-    int effects() {
+    public int effects() {
         return switch (this) {
             case LOAD -> Flags.READS;
             case STORE -> Flags.WRITES;
