@@ -47,7 +47,7 @@ public enum Op {
     RESULT,
     /** The private address of the byte of the stack frame whose offset is the immediate. */
     FRAME,
-    /** What the hardware or the caller provides; the detail is an {@link Input}. */
+    /** What the hardware or the caller provides: the {@link Input} in the detail. Later its value is its argument. */
     INPUT,
     /** (callee, arguments...). Source: with {@link Detail.CallSite}. Sized: with a {@link Signature}. */
     CALL,

@@ -1,0 +1,96 @@
+package wavesmith.compiler.abi;
+
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Input;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Operand;
+
+/** The registers that LLVM's calling convention for AMDGPU gives a meaning. */
+public final class Convention {
+    public static final int RETURN_ADDRESS = Operand.sgpr(30, 2);
+    public static final int STACK_POINTER = Operand.sgpr(32, 1);
+    public static final int FRAME_POINTER = Operand.sgpr(33, 1);
+
+    /** The three work-item ids, ten bits each. */
+    static final int WORKITEM_IDS = Operand.vgpr(31, 1);
+
+    static final int ARGUMENT_SGPRS = 30;
+    static final int ARGUMENT_VGPRS = 31;
+    static final int RESULT_VGPRS = 32;
+
+    private Convention() {}
+
+    /** Whether a call leaves a register of an {@link Operand} kind as it was. The call itself writes s[30:31]. */
+    public static boolean isCalleeSaved(int kind, int number) {
+        return switch (kind) {
+            case Operand.SGPR -> number >= 32 && number < Operand.VCC_LO && (number >= 96 || (number & 8) == 0);
+            case Operand.VGPR -> number >= 40 && (number & 8) != 0;
+            default -> number >= 32;
+        };
+    }
+
+    /** The register that a callable function's frame is addressed from. */
+    public static int frameBase(Function function) {
+        return function.frame().movesStackPointer() ? FRAME_POINTER : STACK_POINTER;
+    }
+
+    /** Where a callable function finds an input. */
+    static int register(Input input) {
+        return switch (input) {
+            case DISPATCH_POINTER -> Operand.sgpr(4, 2);
+            case QUEUE_POINTER -> Operand.sgpr(6, 2);
+            case IMPLICIT_ARGUMENT_POINTER -> Operand.sgpr(8, 2);
+            case DISPATCH_ID -> Operand.sgpr(10, 2);
+            case WORKGROUP_ID_X, WORKGROUP_ID_Y, WORKGROUP_ID_Z -> Operand.sgpr(12 + input.dimension(), 1);
+            case LDS_KERNEL_ID -> Operand.sgpr(15, 1);
+            case WORKITEM_ID_X, WORKITEM_ID_Y, WORKITEM_ID_Z -> WORKITEM_IDS;
+            case KERNARG_POINTER -> Operand.NONE;
+        };
+    }
+
+    /** All that a caller can pass on. */
+    static Set<Input> passedInputs() {
+        return EnumSet.complementOf(EnumSet.of(Input.KERNARG_POINTER));
+    }
+
+    /** The inputs that a function's attributes do not rule out. */
+    static Set<Input> declaredInputs(Function function) {
+        Set<Input> inputs = passedInputs();
+        inputs.removeIf(input -> function.attributes().has(waiver(input)));
+        return inputs;
+    }
+
+    private static String waiver(Input input) {
+        return switch (input) {
+            case DISPATCH_POINTER -> "amdgpu-no-dispatch-ptr";
+            case QUEUE_POINTER -> "amdgpu-no-queue-ptr";
+            case KERNARG_POINTER, IMPLICIT_ARGUMENT_POINTER -> "amdgpu-no-implicitarg-ptr";
+            case DISPATCH_ID -> "amdgpu-no-dispatch-id";
+            case WORKGROUP_ID_X -> "amdgpu-no-workgroup-id-x";
+            case WORKGROUP_ID_Y -> "amdgpu-no-workgroup-id-y";
+            case WORKGROUP_ID_Z -> "amdgpu-no-workgroup-id-z";
+            case LDS_KERNEL_ID -> "amdgpu-no-lds-kernel-id";
+            case WORKITEM_ID_X -> "amdgpu-no-workitem-id-x";
+            case WORKITEM_ID_Y -> "amdgpu-no-workitem-id-y";
+            case WORKITEM_ID_Z -> "amdgpu-no-workitem-id-z";
+        };
+    }
+
+    /** The function that a legalized call names, also by way of the global offset table; null if it is indirect. */
+    static @Nullable Function directCallee(Node call) {
+        Node target = call.arg(0);
+        boolean isLoaded = target.is(Op.LOAD);
+        Node address = isLoaded ? target.arg(0) : target;
+        return address.is(Op.ADDRESS)
+                        && address.immediate() == 0
+                        && address.has(Flags.THROUGH_GOT) == isLoaded
+                        && address.detail() instanceof Function callee
+                ? callee
+                : null;
+    }
+}

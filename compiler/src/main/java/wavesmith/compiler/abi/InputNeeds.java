@@ -1,0 +1,130 @@
+package wavesmith.compiler.abi;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Input;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Signature;
+import wavesmith.compiler.ir.Variable;
+
+/**
+ * Finds the {@link Input}s that each function needs, for itself and for all that it calls. The code decides this rather
+ * than the amdgpu-no-* attributes, which some producers set wrongly; the attributes speak only for undefined functions.
+ */
+public final class InputNeeds {
+    private final Map<Function, List<Function>> callers = new HashMap<>();
+    private final Set<Function> addressTaken = new HashSet<>();
+
+    private InputNeeds() {}
+
+    /** Replaces a kernel's inputs that follow from others, early enough for the combiner to profit. */
+    public static void derive(Function function) {
+        if (!function.isKernel()) {
+            return;
+        }
+        Builder builder = new Builder(function);
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (!(node.detail() instanceof Input input)) {
+                    continue;
+                }
+                builder.before(node);
+                if (input == Input.IMPLICIT_ARGUMENT_POINTER) {
+                    function.resources().inputs().add(input);
+                    Node offset = builder.i64(new KernelArguments(function).hiddenOffset());
+                    node.replaceWith(builder.op(Op.ADD64, builder.input(Input.KERNARG_POINTER), offset));
+                } else if (input.isWorkitemId() && function.attributes().maxWorkitemId(input.dimension()) == 0) {
+                    node.replaceWith(builder.i32(0));
+                }
+            }
+        }
+    }
+
+    public static void run(Program program) {
+        InputNeeds analysis = new InputNeeds();
+        for (Function function : program.functions()) {
+            analysis.scan(function);
+        }
+        analysis.widenIndirectCallees(program);
+        List<Function> changed = new ArrayList<>(program.functions());
+        while (!changed.isEmpty()) {
+            Function callee = changed.removeLast();
+            for (Function caller : analysis.callers.getOrDefault(callee, List.of())) {
+                if (caller.resources().inputs().addAll(callee.resources().inputs())) {
+                    changed.add(caller);
+                }
+            }
+        }
+        for (Function function : program.functions()) {
+            if (function.isKernel() && function.resources().inputs().contains(Input.IMPLICIT_ARGUMENT_POINTER)) {
+                function.resources().inputs().add(Input.KERNARG_POINTER);
+            }
+        }
+    }
+
+    private void scan(Function function) {
+        Set<Input> needed = function.resources().inputs();
+        if (!function.isDefined() && function.intrinsic().isEmpty()) {
+            needed.addAll(Convention.declaredInputs(function));
+        }
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                noteAddresses(node);
+                if (node.detail() instanceof Input input) {
+                    needed.add(input);
+                } else if (node.is(Op.CALL)) {
+                    function.frame().setHasCalls();
+                    Function callee = Convention.directCallee(node);
+                    if (callee == null) {
+                        needed.addAll(Convention.passedInputs());
+                    } else {
+                        callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(function);
+                    }
+                } else if (node.is(Op.ALLOCA)) {
+                    function.frame().setDynamic();
+                }
+            }
+        }
+    }
+
+    private void noteAddresses(Node user) {
+        for (int i = user.is(Op.CALL) ? 1 : 0; i < user.argCount(); i++) {
+            if (user.arg(i).is(Op.ADDRESS) && user.arg(i).detail() instanceof Function function) {
+                addressTaken.add(function);
+            }
+        }
+    }
+
+    /**
+     * Scalar arguments past the fourth take the registers of inputs that the callee does without. A call through a
+     * pointer cannot know which those are, so a function with such arguments that it may reach expects every input.
+     */
+    private void widenIndirectCallees(Program program) {
+        for (Variable variable : program.variables()) {
+            for (Variable.Reference reference : variable.references()) {
+                if (reference.symbol() instanceof Function function) {
+                    addressTaken.add(function);
+                }
+            }
+        }
+        for (Function function : program.functions()) {
+            int scalars = 0;
+            for (Signature.Piece piece : function.signature().pieces()) {
+                scalars += piece.bank() == Bank.SCALAR ? 1 : 0;
+            }
+            if (scalars > 4 && addressTaken.contains(function)) {
+                function.resources().inputs().addAll(Convention.passedInputs());
+            }
+        }
+    }
+}
