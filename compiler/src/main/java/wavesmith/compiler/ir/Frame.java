@@ -8,6 +8,8 @@ public final class Frame {
     private int size;
     private boolean isDynamic;
     private boolean hasCalls;
+    private int spilledSgprs;
+    private int spilledVgprs;
 
     /** Reserves bytes and gives their offset. Only a kernel's frame, which starts at 0, exceeds {@link #ALIGNMENT}. */
     public int allocate(int bytes, int alignment) {
@@ -35,6 +37,23 @@ public final class Frame {
 
     public void setHasCalls() {
         hasCalls = true;
+    }
+
+    /** Counts registers that the allocator stored away, for the metadata. */
+    public void countSpill(Bank bank, int registers) {
+        if (bank == Bank.SCALAR) {
+            spilledSgprs += registers;
+        } else {
+            spilledVgprs += registers;
+        }
+    }
+
+    public int spilledSgprs() {
+        return spilledSgprs;
+    }
+
+    public int spilledVgprs() {
+        return spilledVgprs;
     }
 
     /** Whether the stack pointer must be moved past the frame, because something else will use the memory there. */

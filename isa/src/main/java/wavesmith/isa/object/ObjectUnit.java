@@ -5,6 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Target;
 
 /**
  * What a compiler or an assembler makes, before it has addresses: the contents of sections, symbols, relocations and
@@ -73,6 +75,15 @@ public final class ObjectUnit {
     private final Map<String, Symbol> symbols = new LinkedHashMap<>();
     private final List<Relocation> relocations = new ArrayList<>();
     private MetadataNode.@Nullable Mapping metadata;
+
+    /** Starts an empty unit whose code runs whether or not XNACK and SRAM ECC are switched on. */
+    public ObjectUnit(Target target, int version) {
+        this(
+                target.elfMachine()
+                        | (target.has(Feature.XNACK) ? Elf.EF_XNACK_ANY : 0)
+                        | (target.has(Feature.SRAM_ECC) ? Elf.EF_SRAM_ECC_ANY : 0),
+                version);
+    }
 
     /** Starts an empty unit with the ELF header's flags and a code object version. */
     public ObjectUnit(int flags, int version) {
