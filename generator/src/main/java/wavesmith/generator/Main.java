@@ -3,6 +3,7 @@ package wavesmith.generator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import wavesmith.generator.rules.RuleCompiler;
 import wavesmith.generator.table.TableCompiler;
 
 /** Writes the generated sources of one module: {@code Main MODULE_DIR OUT_DIR}. */
@@ -17,6 +18,9 @@ public final class Main {
         Path out = Path.of(arguments[1]);
         if (Files.isDirectory(module.resolve("src/main/tables"))) {
             TableCompiler.generate(module, out);
+        }
+        if (Files.isDirectory(module.resolve("src/main/rules"))) {
+            RuleCompiler.generate(module, out);
         }
     }
 }

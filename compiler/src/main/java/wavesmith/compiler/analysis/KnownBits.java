@@ -1,0 +1,313 @@
+package wavesmith.compiler.analysis;
+
+import java.util.Arrays;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Input;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Opcodes;
+
+/**
+ * The bits of sized values that are the same in every lane and every run. Nothing is known of values wider than two
+ * dwords, and the masks of a one-dword value have an empty high half.
+ *
+ * <p>Answers are computed on demand and kept by node id, so they last as long as nodes keep their ids and values.
+ */
+public final class KnownBits {
+    private static final int MAX_DEPTH = 12;
+    private static final int MAX_PHI_ARGUMENTS = 8;
+    private static final long WORD = 0xffff_ffffL;
+    private static final int KERNARG_ALIGNMENT = 16;
+
+    private final Function function;
+    private long[] zeros;
+    private long[] ones;
+    /** Zero for a node that has not been looked at. */
+    private byte[] signBits;
+
+    private int depth;
+
+    public KnownBits(Function function) {
+        this.function = function;
+        int capacity = function.nodeCount() * 3 / 2 + 16;
+        zeros = new long[capacity];
+        ones = new long[capacity];
+        signBits = new byte[capacity];
+    }
+
+    public long zeros(Node value) {
+        return isAnswered(value) ? zeros[value.id()] : 0;
+    }
+
+    public long ones(Node value) {
+        return isAnswered(value) ? ones[value.id()] : 0;
+    }
+
+    /** How many of the highest bits are equal; at least 1. */
+    public int signBits(Node value) {
+        return isAnswered(value) ? signBits[value.id()] : 1;
+    }
+
+    /** The bits that may be set, which is also the greatest unsigned value. */
+    public long possible(Node value) {
+        return ~zeros(value) & maskOf(value);
+    }
+
+    /** Whether the value is below two to the power of {@code bits}, which is below 64. */
+    public boolean fitsUnsigned(Node value, int bits) {
+        return possible(value) >>> bits == 0;
+    }
+
+    public boolean fitsSigned(Node value, int bits) {
+        return signBits(value) > value.type().bits() - bits;
+    }
+
+    public boolean isNonNegative(Node value) {
+        return fitsUnsigned(value, value.type().bits() - 1);
+    }
+
+    /** Records bits that the value's operation does not show to be zero. */
+    public void assumeZeros(Node value, long mask) {
+        record(value, zeros(value) | mask, ones(value), signBits(value));
+    }
+
+    private static long maskOf(Node value) {
+        return value.type().bits() >= 64 ? -1 : (1L << value.type().bits()) - 1;
+    }
+
+    private boolean isAnswered(Node value) {
+        return (value.id() < signBits.length && signBits[value.id()] != 0) || answer(value);
+    }
+
+    private boolean answer(Node value) {
+        int bits = value.type().bits();
+        if ((depth >= MAX_DEPTH && !value.isConstant()) || (bits != 32 && bits != 64)) {
+            return false;
+        }
+        if (value.id() >= signBits.length) {
+            int capacity = function.nodeCount() * 3 / 2;
+            zeros = Arrays.copyOf(zeros, capacity);
+            ones = Arrays.copyOf(ones, capacity);
+            signBits = Arrays.copyOf(signBits, capacity);
+        }
+        // A cycle through a phi finds this empty answer.
+        signBits[value.id()] = 1;
+        depth++;
+        compute(value);
+        depth--;
+        return true;
+    }
+
+    private void record(Node value, long knownZeros, long knownOnes, int knownSignBits) {
+        int spare = 64 - value.type().bits();
+        int leading = Math.max(
+                Long.numberOfLeadingZeros(~(knownZeros << spare)), Long.numberOfLeadingZeros(~(knownOnes << spare)));
+        zeros[value.id()] = knownZeros & maskOf(value);
+        ones[value.id()] = knownOnes & maskOf(value);
+        signBits[value.id()] = (byte) Math.max(Math.max(1, knownSignBits), leading);
+    }
+
+    /** Records that a value is at most {@code limit}, unsigned, and has some zeros at its low end. */
+    private void recordBound(Node value, long limit, int trailingZeros) {
+        long high = limit == 0 ? -1 : -Long.highestOneBit(limit) << 1;
+        record(value, trailingZeros >= 64 ? -1 : high | ((1L << trailingZeros) - 1), 0, 1);
+    }
+
+    private void compute(Node node) {
+        switch (node.op()) {
+            case CONST -> record(node, ~node.immediate(), node.immediate(), 1);
+            case AND32, OR32, XOR32 -> logic(node, node.arg(0), node.arg(1));
+            case ADD32, ADD64, SUB32, SUB64 -> sum(node, node.arg(0), node.arg(1));
+            case MUL32, MUL64, UMULWIDE -> product(node, node.arg(0), node.arg(1));
+            case SMULWIDE -> record(node, 0, 0, signBits(node.arg(0)) + signBits(node.arg(1)) - 1);
+            case UMULHI32 -> recordBound(node, possible(node.arg(0)) * possible(node.arg(1)) >>> 32, 0);
+            case SHL32, SHL64, LSHR32, LSHR64, ASHR32, ASHR64 -> shift(node, node.arg(0), node.arg(1));
+            case UBFE32, SBFE32 -> field(node, node.arg(0), node.arg(1), node.arg(2));
+            case FSHR32, PERM32, PACK16 -> rearrangement(node, node.arg(0), node.arg(1));
+            case SELECT32 -> either(node, 1);
+            case PHI -> either(node, node.argCount() > MAX_PHI_ARGUMENTS ? node.argCount() : 0);
+            case UMIN32, UMAX32, SMIN32, SMAX32 -> extreme(node, node.arg(0), node.arg(1));
+            case COPY, READFIRSTLANE -> either(node, 0);
+            case USUBSAT32 -> recordBound(node, possible(node.arg(0)), 0);
+            case CTPOP32 -> recordBound(node, Long.bitCount(possible(node.arg(0))), 0);
+            case CTLZ32, CTTZ32 -> record(node, 0, 0, 27);
+            case FABS32, FABS64 -> record(node, 1L << (node.type().bits() - 1), 0, 1);
+            case TUPLE, EXTRACT -> parts(node, node.arg(0));
+            case LOAD -> load(node);
+            case INPUT -> input(node, node.detail(Input.class));
+            case MACHINE -> instruction(node);
+            default -> {}
+        }
+    }
+
+    private void logic(Node node, Node a, Node b) {
+        int sign = Math.min(signBits(a), signBits(b));
+        switch (node.op()) {
+            case AND32 -> record(node, zeros(a) | zeros(b), ones(a) & ones(b), sign);
+            case OR32 -> record(node, zeros(a) & zeros(b), ones(a) | ones(b), sign);
+            default ->
+                record(
+                        node,
+                        (zeros(a) & zeros(b)) | (ones(a) & ones(b)),
+                        (zeros(a) & ones(b)) | (ones(a) & zeros(b)),
+                        sign);
+        }
+    }
+
+    /** A carry is known where the least and the greatest sum agree on it. A difference is {@code a + ~b + 1}. */
+    private void sum(Node node, Node a, Node b) {
+        boolean subtracts = node.is(Op.SUB32) || node.is(Op.SUB64);
+        long zerosOfB = subtracts ? ones(b) : zeros(b);
+        long onesOfB = subtracts ? zeros(b) : ones(b);
+        long greatest = ~zeros(a) + ~zerosOfB + (subtracts ? 1 : 0);
+        long least = ones(a) + onesOfB + (subtracts ? 1 : 0);
+        long knownCarries = ~(greatest ^ zeros(a) ^ zerosOfB) | (least ^ ones(a) ^ onesOfB);
+        long known = (zeros(a) | ones(a)) & (zerosOfB | onesOfB) & knownCarries;
+        record(node, ~greatest & known, least & known, Math.min(signBits(a), signBits(b)) - 1);
+    }
+
+    private void product(Node node, Node a, Node b) {
+        boolean fits = Math.unsignedMultiplyHigh(possible(a), possible(b)) == 0;
+        int trailing = Long.numberOfTrailingZeros(possible(a)) + Long.numberOfTrailingZeros(possible(b));
+        recordBound(node, fits ? possible(a) * possible(b) : -1, trailing);
+        if (!node.is(Op.UMULWIDE)) {
+            record(node, zeros(node), 0, signBits(a) + signBits(b) - node.type().bits() - 1);
+        }
+    }
+
+    private void shift(Node node, Node value, Node amount) {
+        int bits = node.type().bits();
+        int least = (int) ones(amount) & (bits - 1);
+        int most = (int) possible(amount) & (bits - 1);
+        long possible = possible(value);
+        switch (node.op()) {
+            case SHL32, SHL64 -> {
+                if (least == most) {
+                    record(node, ~(possible << least), ones(value) << least, signBits(value) - least);
+                } else {
+                    long limit = Long.numberOfLeadingZeros(possible) >= most ? possible << most : -1;
+                    recordBound(node, limit, Long.numberOfTrailingZeros(possible) + least);
+                }
+            }
+            case LSHR32, LSHR64 -> {
+                if (least == most) {
+                    record(node, ~(possible >>> least), ones(value) >>> least, 1);
+                } else {
+                    recordBound(node, possible >>> least, 0);
+                }
+            }
+            default -> {
+                int sign = Math.min(bits, signBits(value) + least);
+                if (least == most) {
+                    record(node, zeros(value) << -bits >> -bits >> least, ones(value) << -bits >> -bits >> least, sign);
+                } else {
+                    record(node, 0, 0, sign);
+                }
+            }
+        }
+    }
+
+    private void field(Node node, Node value, Node offset, Node width) {
+        int count = (int) possible(width) & 31;
+        long mask = (1L << count) - 1;
+        if (node.is(Op.SBFE32)) {
+            record(node, 0, 0, Math.min(32, 33 - count));
+        } else if (offset.isConstant() && width.isConstant()) {
+            int start = (int) offset.immediate() & 31;
+            record(node, ~(possible(value) >>> start & mask), ones(value) >>> start & mask, 1);
+        } else {
+            recordBound(node, mask, 0);
+        }
+    }
+
+    /** Operations that only move bits move what is known in the same way. */
+    private void rearrangement(Node node, Node a, Node b) {
+        if (node.is(Op.PACK16) || node.arg(2).isConstant()) {
+            long control = node.is(Op.PACK16) ? 0 : node.arg(2).immediate();
+            long possible = Arithmetic.rearrange(node.op(), possible(a), possible(b), control);
+            record(node, ~possible, Arithmetic.rearrange(node.op(), ones(a), ones(b), control), 1);
+        }
+    }
+
+    /** The value is one of the arguments from {@code first} on. */
+    private void either(Node node, int first) {
+        if (first >= node.argCount()) {
+            return;
+        }
+        long commonZeros = -1;
+        long commonOnes = -1;
+        int sign = 64;
+        for (int i = first; i < node.argCount() && ((commonZeros | commonOnes) != 0 || sign > 1); i++) {
+            Node value = node.arg(i);
+            commonZeros &= zeros(value);
+            commonOnes &= ones(value);
+            sign = Math.min(sign, signBits(value));
+        }
+        record(node, commonZeros, commonOnes, sign);
+    }
+
+    private void extreme(Node node, Node a, Node b) {
+        either(node, 0);
+        long more = 0;
+        if (node.is(Op.UMIN32) || (node.is(Op.SMIN32) && isNonNegative(a) && isNonNegative(b))) {
+            more = -Long.highestOneBit(Math.min(possible(a), possible(b)) | 1) << 1;
+        } else if (node.is(Op.SMAX32) && (isNonNegative(a) || isNonNegative(b))) {
+            more = -Long.highestOneBit(((possible(a) | possible(b)) & WORD >>> 1) | 1) << 1;
+        }
+        assumeZeros(node, more);
+    }
+
+    private void parts(Node node, Node first) {
+        if (node.is(Op.EXTRACT)) {
+            if (first.type().bits() == 64) {
+                int start = 32 * (int) node.immediate();
+                int sign = Math.min(32, signBits(first) - 32 + start);
+                record(node, zeros(first) >>> start, ones(first) >>> start, sign);
+            }
+        } else if (node.argCount() == 2) {
+            Node high = node.arg(1);
+            boolean extendsSign =
+                    high.is(Op.ASHR32) && high.arg(0) == first && high.arg(1).isConstant(31);
+            int sign = extendsSign ? 32 + signBits(first) : signBits(high);
+            record(node, zeros(first) | zeros(high) << 32, ones(first) | ones(high) << 32, sign);
+        }
+    }
+
+    private void load(Node node) {
+        int bits = 8 * node.access().bytes();
+        if (bits < 32) {
+            record(
+                    node,
+                    node.has(Flags.SIGN_EXTENDS) ? 0 : -1L << bits,
+                    0,
+                    node.has(Flags.SIGN_EXTENDS) ? 33 - bits : 1);
+        }
+    }
+
+    private void input(Node node, Input input) {
+        if (input.isWorkitemId()) {
+            recordBound(node, function.attributes().maxWorkitemId(input.dimension()), 0);
+        } else if (input == Input.KERNARG_POINTER) {
+            record(node, KERNARG_ALIGNMENT - 1, 0, 1);
+        }
+    }
+
+    private void instruction(Node node) {
+        if (node.modifiers() != node.opcode().defaultModifiers()
+                || node.encoding() != node.opcode().generalEncoding()) {
+            return;
+        }
+        switch (node.opcode().id()) {
+            case Opcodes.V_MBCNT_LO_U32_B32 ->
+                recordBound(node, possible(node.arg(1)) + (function.target().waveSize() == 32 ? 31 : 32), 0);
+            case Opcodes.V_MBCNT_HI_U32_B32 -> {
+                Node low = node.arg(1);
+                boolean isLaneCount =
+                        low.isMachine(Opcodes.V_MBCNT_LO_U32_B32) && low.arg(1).isConstant(0);
+                recordBound(node, isLaneCount ? function.target().waveSize() - 1 : possible(low) + 31, 0);
+            }
+            default -> {}
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Compiles files of rewrite rules into Java matchers; docs/rules.md describes the language. */
+@NullMarked
+package wavesmith.generator.rules;
+
+import org.jspecify.annotations.NullMarked;
