@@ -197,6 +197,16 @@ public final class Target {
         return processor.ldsKilobytes() * 1024;
     }
 
+    /** The most scratch memory that a lane can have: the size of a wave's is a short field in the hardware. */
+    public int scratchBytesPerLane() {
+        int waveBytes = switch (generation()) {
+            case GFX9, GFX10 -> 1024 * ((1 << 13) - 1);
+            case GFX11 -> 256 * ((1 << 15) - 1);
+            case GFX12 -> 256 * ((1 << 18) - 1);
+        };
+        return waveBytes / waveSize;
+    }
+
     public int maxWorkgroupSize() {
         return 1024;
     }

@@ -99,7 +99,7 @@ public final class DescriptorText {
                 require(offset % ACCUM_GRANULE == 0, directive(field), "must be a multiple of " + ACCUM_GRANULE);
                 descriptor.set(field, offset / ACCUM_GRANULE - 1);
             } else if (settings.containsKey(directive(field))) {
-                descriptor.set(field, value(directive(field), 0, field.largest()));
+                descriptor.set(field, value(directive(field), 0, field.largest(target)));
             }
         }
         String count = directive(Field.USER_SGPR_COUNT);

@@ -91,8 +91,9 @@ public final class KernelDescriptor {
             this.mask = -1 >>> (32 - width);
         }
 
-        public long largest() {
-            return Integer.toUnsignedLong(mask);
+        public long largest(Target target) {
+            boolean narrow = this == INST_PREF_SIZE && target.generation() == Generation.GFX11;
+            return Integer.toUnsignedLong(narrow ? mask >> 2 : mask);
         }
 
         public boolean existsOn(Target target) {
@@ -202,6 +203,15 @@ public final class KernelDescriptor {
                 + 2 * pointers
                 + get(Field.USER_SGPR_PRIVATE_SEGMENT_SIZE)
                 + get(Field.USER_SGPR_KERNARG_PRELOAD_LENGTH);
+    }
+
+    /** The SGPRs that hold a value when a wave starts, the wave's scratch offset of older targets aside. */
+    public int initialSgprs() {
+        return get(Field.USER_SGPR_COUNT)
+                + get(Field.SYSTEM_SGPR_WORKGROUP_ID_X)
+                + get(Field.SYSTEM_SGPR_WORKGROUP_ID_Y)
+                + get(Field.SYSTEM_SGPR_WORKGROUP_ID_Z)
+                + get(Field.SYSTEM_SGPR_WORKGROUP_INFO);
     }
 
     public byte[] toBytes() {

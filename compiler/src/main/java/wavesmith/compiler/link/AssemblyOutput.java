@@ -1,0 +1,138 @@
+package wavesmith.compiler.link;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.code.FinishedFunction;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Symbol;
+import wavesmith.compiler.ir.Variable;
+import wavesmith.isa.object.DescriptorText;
+import wavesmith.isa.object.KernelDescriptor;
+import wavesmith.isa.object.MetadataNode;
+import wavesmith.isa.object.MetadataText;
+import wavesmith.isa.object.ObjectUnit.Section;
+import wavesmith.isa.object.SymbolNames;
+
+/** Writes a program's pieces as assembly text in LLVM's syntax. */
+final class AssemblyOutput implements Output {
+    private static final int BYTES_PER_LINE = 16;
+
+    private final StringBuilder out = new StringBuilder();
+    private @Nullable Section section;
+    private int functionCount;
+
+    AssemblyOutput(Program program) {
+        directive(".amdgcn_target", '"' + ProgramMetadata.targetId(program.target()) + '"');
+        directive(".amdhsa_code_object_version", program.codeObjectVersion());
+    }
+
+    String text() {
+        return out.toString();
+    }
+
+    @Override
+    public void function(Function function, FinishedFunction code, int alignment) {
+        String name = begin(function, Section.TEXT, alignment, "@function");
+        code.appendAssembly(out, ".LBB" + functionCount++ + "_");
+        directive(".size", name + ", " + code.code().length);
+    }
+
+    @Override
+    public void padCode(int instruction, int alignment, int bytes) {
+        String word = "0x" + Integer.toHexString(instruction);
+        enter(Section.TEXT);
+        directive(".p2alignl", Integer.numberOfTrailingZeros(alignment) + ", " + word);
+        directive(".fill", bytes / Integer.BYTES + ", 4, " + word);
+    }
+
+    @Override
+    public void descriptor(LinkedKernel kernel) {
+        enter(Section.READ_ONLY);
+        directive(".p2align", Integer.numberOfTrailingZeros(KernelDescriptor.SIZE));
+        out.append("\t; " + kernel.vgprs() + " VGPRs, " + (kernel.agprs() > 0 ? kernel.agprs() + " AGPRs, " : ""))
+                .append(kernel.sgprs() + " SGPRs, occupancy " + kernel.occupancy() + "\n");
+        DescriptorText.print(kernel.function().target(), SymbolNames.quote(kernel.name()), kernel.descriptor(), out);
+    }
+
+    @Override
+    public void variable(Variable variable, Section home) {
+        String name = begin(variable, home, variable.alignment(), "@object");
+        List<Variable.Reference> references = new ArrayList<>(variable.references());
+        references.sort(Comparator.comparingInt(Variable.Reference::offset));
+        byte[] contents = home == Section.ZEROED ? new byte[0] : variable.contents();
+        long position = 0;
+        for (Variable.Reference reference : references) {
+            data(contents, position, reference.offset());
+            String addend = reference.addend() == 0 ? "" : (reference.addend() > 0 ? "+" : "") + reference.addend();
+            directive(".quad", SymbolNames.quote(reference.symbol().name()) + addend);
+            position = (long) reference.offset() + reference.bytes();
+        }
+        data(contents, position, variable.type().size());
+        directive(".size", name + ", " + variable.type().size());
+    }
+
+    private void data(byte[] contents, long start, long end) {
+        long position = start;
+        for (long given = Math.min(end, contents.length); position < given; position++) {
+            boolean first = (position - start) % BYTES_PER_LINE == 0;
+            boolean last = (position + 1 - start) % BYTES_PER_LINE == 0 || position + 1 == given;
+            out.append(first ? "\t.byte " : ", ").append(Byte.toUnsignedInt(contents[(int) position]));
+            out.append(last ? "\n" : "");
+        }
+        if (position < end) {
+            directive(".zero", end - position);
+        }
+    }
+
+    @Override
+    public void external(Symbol symbol) {
+        declare(symbol);
+    }
+
+    @Override
+    public void metadata(MetadataNode.Mapping metadata) {
+        out.append('\n');
+        MetadataText.print(metadata, out);
+    }
+
+    private String begin(Symbol symbol, Section home, int alignment, String type) {
+        enter(home);
+        String name = declare(symbol);
+        directive(".p2align", Integer.numberOfTrailingZeros(alignment));
+        directive(".type", name + "," + type);
+        out.append(name).append(":\n");
+        return name;
+    }
+
+    private String declare(Symbol symbol) {
+        String name = SymbolNames.quote(symbol.name());
+        if (!symbol.linkage().isLocal()) {
+            directive(symbol.linkage() == Symbol.Linkage.EXTERNAL ? ".globl" : ".weak", name);
+        }
+        if (symbol.visibility() != Symbol.Visibility.DEFAULT) {
+            directive(symbol.visibility() == Symbol.Visibility.HIDDEN ? ".hidden" : ".protected", name);
+        }
+        return name;
+    }
+
+    private void enter(Section next) {
+        out.append('\n');
+        if (next != section) {
+            section = next;
+            String kind = switch (next) {
+                case TEXT -> "\"ax\",@progbits";
+                case READ_ONLY -> "\"a\",@progbits";
+                case RELOCATED_READ_ONLY, DATA -> "\"aw\",@progbits";
+                case ZEROED -> "\"aw\",@nobits";
+            };
+            directive(".section", next.elfName() + "," + kind);
+        }
+    }
+
+    private void directive(String name, Object operands) {
+        out.append('\t').append(name).append(' ').append(operands).append('\n');
+    }
+}

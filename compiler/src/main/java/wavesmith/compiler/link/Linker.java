@@ -1,0 +1,159 @@
+package wavesmith.compiler.link;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import wavesmith.compiler.code.FinishedFunction;
+import wavesmith.compiler.code.Fixup;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.ir.Symbol;
+import wavesmith.compiler.ir.Variable;
+import wavesmith.compiler.link.LinkedProgram.Code;
+import wavesmith.compiler.link.LinkedProgram.Data;
+import wavesmith.isa.object.ObjectUnit.Section;
+
+/** Decides what goes into a program's code object and where, and refuses a program that cannot be loaded. */
+public final class Linker {
+    /** Code reaches data by 32-bit distances, and the file is one array. */
+    private static final long MOST_INITIALIZED_BYTES = 1L << 30;
+
+    private static final long MOST_ZEROED_BYTES = 1L << 40;
+    private static final int LARGEST_ALIGNMENT = 1 << 21;
+
+    private final Program program;
+    private final Map<String, Symbol> symbols = new HashMap<>();
+    private final Map<String, Symbol> externals = new LinkedHashMap<>();
+    private long initializedBytes;
+    private long zeroedBytes;
+
+    private Linker(Program program) {
+        this.program = program;
+        for (Function function : program.functions()) {
+            symbols.put(function.name(), function);
+        }
+        for (Variable variable : program.variables()) {
+            symbols.put(variable.name(), variable);
+        }
+    }
+
+    /** Links the program, given the finished code of each function that it defines. */
+    public static LinkedProgram link(Program program, List<FinishedFunction> finished) {
+        return new Linker(program).link(finished);
+    }
+
+    private LinkedProgram link(List<FinishedFunction> finished) {
+        List<Code> code = new ArrayList<>();
+        List<LinkedKernel> kernels = new ArrayList<>();
+        Demand[] demands = CallGraphDemands.of(finished);
+        for (int i = 0; i < demands.length; i++) {
+            FinishedFunction body = finished.get(i);
+            Function function = (Function) symbol(body.name());
+            code.add(new Code(function, body));
+            reserve(function, body.code().length, false);
+            for (Fixup fixup : body.fixups()) {
+                use(symbol(fixup.symbol()));
+            }
+            if (function.isKernel()) {
+                checkDescriptorName(function);
+                kernels.add(new LinkedKernel(function, demands[i], body.code().length));
+            }
+        }
+        List<Data> data = new ArrayList<>();
+        for (Variable variable : program.variables()) {
+            if (variable.isDefined() && isLoaded(variable)) {
+                data.add(place(variable));
+            }
+        }
+        return new LinkedProgram(program, code, kernels, data, List.copyOf(externals.values()));
+    }
+
+    private void checkDescriptorName(Function kernel) {
+        Symbol rival = symbols.get(kernel.name() + ".kd");
+        if (rival != null) {
+            throw new Refusal(rival.location(), rival + " has the name of the descriptor of kernel " + kernel);
+        }
+    }
+
+    /** LDS has no contents before a launch, and names that start with "llvm." are notes to the compiler. */
+    private static boolean isLoaded(Variable variable) {
+        int space = variable.addressSpace();
+        return space != AddressSpace.LDS
+                && space != AddressSpace.REGION
+                && !variable.name().startsWith("llvm.");
+    }
+
+    private Data place(Variable variable) {
+        for (Variable.Reference reference : variable.references()) {
+            Symbol target = reference.symbol();
+            if (reference.bytes() != Long.BYTES || (target instanceof Variable other && !isLoaded(other))) {
+                throw new Refusal(
+                        variable.location(),
+                        "the initial value of " + variable + " cannot hold this address of " + target,
+                        "a loader fills in only whole 64-bit addresses of functions and of global memory");
+            }
+            use(target);
+        }
+        Section section = section(variable);
+        reserve(variable, variable.type().size(), section == Section.ZEROED);
+        return new Data(variable, section);
+    }
+
+    private static Section section(Variable variable) {
+        boolean relocated = !variable.references().isEmpty();
+        if (variable.isConstant()) {
+            return relocated ? Section.RELOCATED_READ_ONLY : Section.READ_ONLY;
+        }
+        return relocated || !isZero(variable.contents()) ? Section.DATA : Section.ZEROED;
+    }
+
+    private static boolean isZero(byte[] contents) {
+        for (byte value : contents) {
+            if (value != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void reserve(Symbol symbol, long bytes, boolean zeroed) {
+        if (symbol.alignment() > LARGEST_ALIGNMENT) {
+            throw new Refusal(
+                    symbol.location(),
+                    symbol + " asks for an alignment of " + symbol.alignment() + " bytes; the most is "
+                            + LARGEST_ALIGNMENT);
+        }
+        long most = zeroed ? MOST_ZEROED_BYTES : MOST_INITIALIZED_BYTES;
+        long room = Math.min(bytes, most + 1) + symbol.alignment();
+        if ((zeroed ? (zeroedBytes += room) : (initializedBytes += room)) > most) {
+            throw new Refusal(
+                    symbol.location(),
+                    "with the " + bytes + " bytes of " + symbol + ", the code object exceeds its limit of " + most);
+        }
+    }
+
+    private void use(Symbol symbol) {
+        if (symbol.isDefined()) {
+            return;
+        }
+        if (symbol.visibility() != Symbol.Visibility.DEFAULT) {
+            throw new Refusal(
+                    symbol.location(),
+                    symbol + " is used but not defined",
+                    "a hidden or protected symbol must be defined in the same module; link the modules' IR first");
+        }
+        externals.putIfAbsent(symbol.name(), symbol);
+    }
+
+    private Symbol symbol(String name) {
+        Symbol symbol = symbols.get(name);
+        if (symbol == null) {
+            throw new IllegalStateException("the code names @" + name + ", which the program does not have");
+        }
+        return symbol;
+    }
+}

@@ -1,0 +1,121 @@
+package wavesmith.compiler.link;
+
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.code.FinishedFunction;
+import wavesmith.compiler.code.Fixup;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Symbol;
+import wavesmith.compiler.ir.Variable;
+import wavesmith.isa.object.KernelDescriptor;
+import wavesmith.isa.object.MetadataNode;
+import wavesmith.isa.object.ObjectUnit;
+import wavesmith.isa.object.ObjectUnit.Binding;
+import wavesmith.isa.object.ObjectUnit.Relocation;
+import wavesmith.isa.object.ObjectUnit.Section;
+import wavesmith.isa.object.ObjectUnit.Visibility;
+import wavesmith.isa.object.RelocationType;
+import wavesmith.isa.object.SymbolType;
+
+/** Collects a program's pieces as the sections, symbols and relocations of an object. */
+final class ObjectOutput implements Output {
+    private final ObjectUnit unit;
+
+    ObjectOutput(Program program) {
+        unit = new ObjectUnit(program.target(), program.codeObjectVersion());
+    }
+
+    ObjectUnit unit() {
+        return unit;
+    }
+
+    @Override
+    public void function(Function function, FinishedFunction code, int alignment) {
+        unit.alignText(alignment, LinkedProgram.S_NOP);
+        int start = unit.contents(Section.TEXT).size();
+        unit.contents(Section.TEXT).put(code.code());
+        add(function, SymbolType.FUNCTION, Section.TEXT, start, code.code().length);
+        for (Fixup fixup : code.fixups()) {
+            unit.add(new Relocation(Section.TEXT, start + fixup.offset(), type(fixup), fixup.symbol(), fixup.addend()));
+        }
+    }
+
+    private static RelocationType type(Fixup fixup) {
+        return switch (fixup.kind()) {
+            case ABS32_LO -> RelocationType.ABS32_LO;
+            case ABS32_HI -> RelocationType.ABS32_HI;
+            case REL32_LO -> RelocationType.REL32_LO;
+            case REL32_HI -> RelocationType.REL32_HI;
+            case GOTPCREL32_LO -> RelocationType.GOTPCREL32_LO;
+            case GOTPCREL32_HI -> RelocationType.GOTPCREL32_HI;
+        };
+    }
+
+    @Override
+    public void padCode(int instruction, int alignment, int bytes) {
+        unit.alignText(alignment, instruction);
+        for (int i = 0; i < bytes; i += Integer.BYTES) {
+            unit.contents(Section.TEXT).putInt(instruction);
+        }
+    }
+
+    @Override
+    public void descriptor(LinkedKernel kernel) {
+        Function function = kernel.function();
+        unit.align(Section.READ_ONLY, KernelDescriptor.SIZE);
+        unit.addDescriptor(
+                Section.READ_ONLY, kernel.name(), kernel.descriptor(), binding(function), visibility(function));
+    }
+
+    @Override
+    public void variable(Variable variable, Section section) {
+        unit.align(section, variable.alignment());
+        long start = unit.size(section);
+        long size = variable.type().size();
+        add(variable, SymbolType.OBJECT, section, start, size);
+        if (section != Section.ZEROED) {
+            unit.contents(section).put(variable.contents());
+        }
+        unit.appendZeros(section, start + size - unit.size(section));
+        for (Variable.Reference reference : variable.references()) {
+            int offset = (int) start + reference.offset();
+            unit.add(new Relocation(
+                    section, offset, RelocationType.ABS64, reference.symbol().name(), reference.addend()));
+        }
+    }
+
+    @Override
+    public void external(Symbol symbol) {
+        add(symbol, SymbolType.NONE, null, 0, 0);
+    }
+
+    @Override
+    public void metadata(MetadataNode.Mapping metadata) {
+        unit.setMetadata(metadata);
+    }
+
+    private void add(Symbol symbol, SymbolType type, @Nullable Section section, long offset, long size) {
+        Visibility visibility = visibility(symbol);
+        if (visibility == Visibility.DEFAULT && section != null && symbol instanceof Function f && f.isKernel()) {
+            // A descriptor holds the distance to its kernel, so no other object's kernel may take its place.
+            visibility = Visibility.PROTECTED;
+        }
+        unit.add(new ObjectUnit.Symbol(symbol.name(), type, binding(symbol), visibility, section, offset, size));
+    }
+
+    private static Binding binding(Symbol symbol) {
+        return switch (symbol.linkage()) {
+            case PRIVATE, INTERNAL -> Binding.LOCAL;
+            case LINK_ONCE, WEAK -> Binding.WEAK;
+            case EXTERNAL -> Binding.GLOBAL;
+        };
+    }
+
+    private static Visibility visibility(Symbol symbol) {
+        return switch (symbol.visibility()) {
+            case DEFAULT -> Visibility.DEFAULT;
+            case PROTECTED -> Visibility.PROTECTED;
+            case HIDDEN -> Visibility.HIDDEN;
+        };
+    }
+}

@@ -1,0 +1,25 @@
+package wavesmith.compiler.link;
+
+import wavesmith.compiler.code.FinishedFunction;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Symbol;
+import wavesmith.compiler.ir.Variable;
+import wavesmith.isa.object.MetadataNode;
+import wavesmith.isa.object.ObjectUnit.Section;
+
+/** Takes the pieces of a program in their order. Bytes and text come from the same calls, so that they agree. */
+interface Output {
+    void function(Function function, FinishedFunction code, int alignment);
+
+    /** Fills the code with an instruction up to an alignment, and then for {@code bytes} more. */
+    void padCode(int instruction, int alignment, int bytes);
+
+    void descriptor(LinkedKernel kernel);
+
+    void variable(Variable variable, Section section);
+
+    /** Names something that is used, and that the loader must provide. */
+    void external(Symbol symbol);
+
+    void metadata(MetadataNode.Mapping metadata);
+}
