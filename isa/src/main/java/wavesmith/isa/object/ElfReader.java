@@ -43,7 +43,7 @@ final class ElfReader {
                 symbols.addAll(symbols(section, sections));
             } else if (loaded && section.type == Elf.SHT_RELA) {
                 readRelocations(section, symbols(linked(section, sections), sections), relocations);
-            } else if (loaded && (section.flags & Elf.SHF_EXECUTE) != 0) {
+            } else if (loaded && section.size != 0 && (section.flags & Elf.SHF_EXECUTE) != 0) {
                 requireLoaded(section.address, section.size, "a code section");
                 code.add(new Range(section.address, section.size));
             }

@@ -21,7 +21,7 @@ public final class MetadataText {
     /** Appends the whole block, with its two directives. */
     public static void print(Mapping metadata, StringBuilder out) {
         out.append("\t.amdgpu_metadata\n---\n");
-        new MetadataText(out).mapping(metadata, 0);
+        new MetadataText(out).node(metadata, 0);
         out.append("...\n\t.end_amdgpu_metadata\n");
     }
 

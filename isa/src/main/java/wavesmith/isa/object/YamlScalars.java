@@ -1,7 +1,6 @@
 package wavesmith.isa.object;
 
 import java.util.HexFormat;
-import java.util.Set;
 import java.util.regex.Pattern;
 import wavesmith.isa.object.MetadataNode.Flag;
 import wavesmith.isa.object.MetadataNode.Text;
@@ -9,29 +8,23 @@ import wavesmith.isa.object.MetadataNode.Whole;
 
 /** How YAML spells strings, numbers and booleans. */
 final class YamlScalars {
-    private static final Set<String> TRUE =
-            Set.of("true", "True", "TRUE", "y", "Y", "yes", "Yes", "YES", "on", "On", "ON");
-    private static final Set<String> FALSE =
-            Set.of("false", "False", "FALSE", "n", "N", "no", "No", "NO", "off", "Off", "OFF");
     private static final Pattern PLAIN = Pattern.compile("[A-Za-z_][\\w.-]*( [\\w.-]+)*");
     private static final Pattern INTEGER = Pattern.compile("-?(0x\\p{XDigit}{1,15}|[1-9]\\d{0,17}|0)");
-    private static final Pattern NUMERIC_OR_NULL =
-            Pattern.compile("(?is)\\s*[-+]?(\\.?\\d.*|\\.?(inf|infinity|nan))|null|~|");
+    private static final Pattern OTHER_TYPE =
+            Pattern.compile("(?is)\\s*[-+]?(\\.?\\d.*|\\.?(inf|infinity|nan))|true|false|y|yes|n|no|on|off|null|~|");
 
     private YamlScalars() {}
 
-    /** What an unquoted scalar means. */
+    /** What an unquoted scalar means. LLVM prints a name such as {@code n} or {@code on} bare, so those are strings. */
     static MetadataNode typed(String plain) {
-        if (TRUE.contains(plain) || FALSE.contains(plain)) {
-            return new Flag(TRUE.contains(plain));
+        if (plain.equals("true") || plain.equals("false")) {
+            return new Flag(plain.equals("true"));
         }
         return INTEGER.matcher(plain).matches() ? new Whole(Long.decode(plain)) : new Text(plain);
     }
 
     static boolean mayReadAsOtherType(String value) {
-        return TRUE.contains(value)
-                || FALSE.contains(value)
-                || NUMERIC_OR_NULL.matcher(value).matches();
+        return OTHER_TYPE.matcher(value).matches();
     }
 
     static String quote(String value) {
