@@ -34,6 +34,8 @@ public enum Feature {
     DPP8,
     /** DPP on 64-bit VALU encodings. */
     VOP3_DPP,
+    /** With DPP on a 64-bit encoding, source 1 may be an SGPR or an inline constant. */
+    DPP_SCALAR_SOURCE1,
     /** The DPP controls that cross rows: wave shifts, wave rotates and row broadcasts. */
     DPP_WAVE_SHIFTS,
     /** The DPP controls row_share and row_xmask. */

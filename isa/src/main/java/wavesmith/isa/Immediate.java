@@ -1,7 +1,7 @@
 package wavesmith.isa;
 
 /** What {@link Instruction#offset} means for an opcode, where it is not a memory offset. */
-enum Immediate {
+public enum Immediate {
     NONE,
     DECIMAL,
     HEX,
@@ -23,7 +23,7 @@ enum Immediate {
     /** The lane pattern of ds_swizzle_b32. */
     SWIZZLE;
 
-    boolean isSigned() {
+    public boolean isSigned() {
         return this == SIGNED || this == BRANCH;
     }
 }

@@ -143,6 +143,30 @@ public final class Opcode {
         return properties.accessBytes();
     }
 
+    /** What {@link Instruction#offset} means, where it is not a memory offset. */
+    public Immediate immediate() {
+        return properties.immediate();
+    }
+
+    /** The op_sel bits of the operands that are half a register. */
+    public long halves() {
+        return signature.halves;
+    }
+
+    /** The op_sel bits that VOP3 has for this opcode: one for each source, and one for the result. */
+    public long selectsInText() {
+        if (has(Trait.CROSS_LANE)) {
+            // Lane permutations use the first two as fetch-inactive and bound control.
+            return Modifiers.opSel(0) | Modifiers.opSel(1);
+        }
+        return Modifiers.opSel(Math.min(sourceCount(), 3)) - Modifiers.opSel(0) | Modifiers.OP_SEL_DEF;
+    }
+
+    /** Whether this is a matrix instruction of CDNA, whose operands may be AGPRs. */
+    public boolean isMfma() {
+        return has(Trait.MATRIX) && def(0).allows(Operand.AGPR);
+    }
+
     /** Whether this can be the X half of a VOPD pair. */
     public boolean canBeDualX() {
         return canBeDualY() && properties.dualNumber() < DUAL_X_NUMBERS;

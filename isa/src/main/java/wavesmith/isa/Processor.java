@@ -34,6 +34,7 @@ record Processor(
             | bits(STORE_COUNTER, IMAGES, IMAGE_NSA, SCRATCH_OFFSET_ONLY);
     private static final long RDNA2 = RDNA | bits(SDWA);
     private static final long RDNA35 = RDNA
+            | bits(DPP_SCALAR_SOURCE1)
             | bits(
                     PACKED_WORK_ITEM_IDS,
                     ARCHITECTED_FLAT_SCRATCH,
@@ -42,7 +43,7 @@ record Processor(
                     VOPD,
                     DELAY_ALU,
                     SCRATCH_VECTOR_AND_SCALAR);
-    private static final long RDNA3 = RDNA35 | bits(MAD64_OVERLAP_BUG);
+    private static final long RDNA3 = (RDNA35 & ~bits(DPP_SCALAR_SOURCE1)) | bits(MAD64_OVERLAP_BUG);
     private static final long RDNA3_EARLY = RDNA3 | bits(USER_SGPR_INIT16_BUG);
     private static final long RDNA4 = RDNA35 | bits(ARCHITECTED_SGPRS, SPLIT_WAIT_COUNTERS);
 

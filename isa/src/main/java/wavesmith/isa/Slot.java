@@ -25,6 +25,11 @@ public record Slot(SlotType type, int dwords, int kinds, boolean takesSignModifi
         return (kinds >> kind & 1) != 0;
     }
 
+    /** Whether an ALU source is named by a field, rather than being the literal or, in a narrow encoding, VCC. */
+    boolean hasField(boolean narrow) {
+        return kinds != 1 << Operand.LITERAL && !(narrow && isLaneMask());
+    }
+
     public boolean isLaneMask() {
         return type == SlotType.LANE_MASK;
     }

@@ -76,6 +76,14 @@ public enum Trait {
     OMOD,
     /** Takes op_sel in VOP3 even on targets without {@link Feature#TRUE16}. */
     OP_SEL,
+    /** Takes {@link Modifiers#TRUTH_TABLE}. */
+    TRUTH_TABLE,
+    /** An MFMA instruction without {@link Modifiers#ABID}. */
+    NO_ABID,
+    /** Can read only one SGPR or literal on any target. */
+    ONE_BUS_SLOT,
+    /** A cache control that takes the cache bits, to say how far it reaches. */
+    SCOPED,
     /** Has a DPP form. */
     DPP,
     /** Has an SDWA form. */

@@ -1,0 +1,58 @@
+package wavesmith.isa;
+
+import org.jspecify.annotations.Nullable;
+
+/** The limits that the two halves of a VOPD pair share: register banks, the literal and the constant bus. */
+final class DualIssueCheck {
+    private static final int SOURCE_BANKS = 4;
+    private static final int ACCUMULATOR_BANKS = 2;
+
+    private DualIssueCheck() {}
+
+    /** Why two instructions, each legal as a half, cannot issue together; null if they can. */
+    static @Nullable String problem(Target target, Instruction x, Instruction y) {
+        if (sameBank(x.defs[0], y.defs[0], ACCUMULATOR_BANKS)) {
+            return "one result of a pair must be in an even register and the other in an odd one";
+        }
+        // On gfx12 the second of two moves reads through the third port.
+        boolean twoMoves = target.generation() == Generation.GFX12
+                && x.opcode.id() == Opcodes.V_MOV_B32
+                && y.opcode.id() == Opcodes.V_MOV_B32;
+        for (int i = 0; i < Math.min(x.sources.length, y.sources.length) && !twoMoves; i++) {
+            if (sameBank(x.sources[i], y.sources[i], i < 2 ? SOURCE_BANKS : ACCUMULATOR_BANKS)) {
+                return "the two halves read the same source from the same register bank";
+            }
+        }
+        if (x.hasLiteral() && y.hasLiteral() && x.literal != y.literal) {
+            return "a pair can have only one literal";
+        }
+        int used = 0;
+        for (int i = 0; i < x.sources.length + y.sources.length; i++) {
+            used += isFirstBusRead(x, y, i) ? 1 : 0;
+        }
+        return used > target.constantBusSlots()
+                ? "the pair reads more SGPRs and literals than the constant bus carries"
+                : null;
+    }
+
+    private static boolean sameBank(int a, int b, int banks) {
+        return Operand.isVgpr(a) && Operand.isVgpr(b) && (Operand.number(a) - Operand.number(b)) % banks == 0;
+    }
+
+    private static boolean isFirstBusRead(Instruction x, Instruction y, int index) {
+        int operand = source(x, y, index);
+        if (!OperandRules.usesConstantBus(operand)) {
+            return false;
+        }
+        for (int earlier = 0; earlier < index; earlier++) {
+            if (source(x, y, earlier) == operand) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static int source(Instruction x, Instruction y, int index) {
+        return index < x.sources.length ? x.sources[index] : y.sources[index - x.sources.length];
+    }
+}

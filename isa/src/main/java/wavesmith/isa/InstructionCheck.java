@@ -1,0 +1,210 @@
+package wavesmith.isa;
+
+import org.jspecify.annotations.Nullable;
+
+/** Finds the first reason why a physical instruction cannot be encoded. The reasons are constants: failing is cheap. */
+final class InstructionCheck {
+    private static final int HALF_ADDRESSABLE_VGPRS = 128;
+    private static final int SDWA_UNUSED_CHOICES = 3;
+
+    private final Target target;
+
+    InstructionCheck(Target target) {
+        this.target = target;
+    }
+
+    @Nullable
+    String problem(OperandRules rules, Instruction instruction, Encoding encoding) {
+        Opcode opcode = instruction.opcode;
+        if (!target.has(opcode, encoding)) {
+            return target.has(opcode)
+                    ? "the instruction does not have this encoding"
+                    : "the target does not have this instruction";
+        }
+        if ((instruction.modifiers & ~rules.allowedModifiers(opcode, encoding)) != 0) {
+            return "a modifier is not allowed here";
+        }
+        String problem = operands(rules, instruction, encoding);
+        if (problem != null) {
+            return problem;
+        }
+        if (encoding != Encoding.FIXED) {
+            return vector(rules, instruction, encoding);
+        }
+        return opcode.format().isScalarAlu() ? immediate(instruction) : MemoryCheck.problem(target, instruction);
+    }
+
+    private @Nullable String operands(OperandRules rules, Instruction instruction, Encoding encoding) {
+        Opcode opcode = instruction.opcode;
+        int[] defs = instruction.defs;
+        int[] sources = instruction.sources;
+        if (defs.length != opcode.defCount()
+                || sources.length < opcode.sourceCount()
+                || (sources.length > opcode.sourceCount() && opcode.format() != Format.MIMG)) {
+            return "the number of operands is wrong";
+        }
+        boolean isMemory = encoding == Encoding.FIXED && !opcode.format().isScalarAlu();
+        for (int i = 0; i < defs.length; i++) {
+            int width = isMemory
+                    ? MemoryShapes.resultWidth(opcode, instruction.modifiers)
+                    : opcode.def(i).width(target);
+            String problem = operand(defs[i], rules.defKinds(opcode, i), width);
+            if (problem != null) {
+                return problem;
+            }
+        }
+        for (int i = 0; i < sources.length; i++) {
+            String problem = operand(
+                    sources[i],
+                    rules.kinds(opcode, encoding, i),
+                    opcode.source(i).width(target));
+            if (problem != null) {
+                return problem;
+            }
+        }
+        return opcode.tiedSource() >= 0 && sources[opcode.tiedSource()] != defs[0]
+                ? "the tied source is not the result's register"
+                : null;
+    }
+
+    private @Nullable String operand(int operand, int kinds, int width) {
+        int kind = Operand.kind(operand);
+        if ((kinds >> kind & 1) == 0) {
+            return switch (kind) {
+                case Operand.NONE -> "an operand is missing";
+                case Operand.SGPR -> "an SGPR is not allowed here";
+                case Operand.VGPR -> "a VGPR is not allowed here";
+                case Operand.AGPR -> "an AGPR is not allowed here";
+                case Operand.LITERAL -> "a literal is not allowed here";
+                default -> "a constant is not allowed here";
+            };
+        }
+        if (!OperandCodes.exists(target, operand)) {
+            return "the target has no such register";
+        }
+        if (kind == Operand.NONE || kind > Operand.AGPR || Operand.isNull(operand)) {
+            return null;
+        }
+        if (Operand.width(operand) == 0 || (width != 0 && Operand.width(operand) != width)) {
+            return "a register operand has the wrong width";
+        }
+        return (Operand.number(operand) & target.tupleAlignment(kind, Operand.width(operand)) - 1) != 0
+                ? "a register tuple is not aligned"
+                : null;
+    }
+
+    private static @Nullable String immediate(Instruction instruction) {
+        Immediate immediate = instruction.opcode.immediate();
+        Format format = instruction.opcode.format();
+        int value = instruction.offset;
+        if (immediate.isSigned()) {
+            return value == (short) value ? null : "the immediate does not fit in 16 signed bits";
+        }
+        int bits = immediate == Immediate.NONE
+                ? 0
+                : immediate == Immediate.INDEX_MODE ? 4 : format == Format.SOP1 ? 8 : 16;
+        return value >>> bits == 0 ? null : "the immediate is out of range";
+    }
+
+    private @Nullable String vector(OperandRules rules, Instruction instruction, Encoding encoding) {
+        Opcode opcode = instruction.opcode;
+        int[] sources = instruction.sources;
+        if (instruction.offset != 0) {
+            return "the instruction has no immediate";
+        }
+        boolean laneInM0 = opcode.id() == Opcodes.V_WRITELANE_B32 && sources[1] == Operand.sgpr(Operand.M0, 1);
+        if (!rules.fitsConstantBus(opcode, source(sources, 0), laneInM0 ? 0 : source(sources, 1), source(sources, 2))) {
+            return "it reads more SGPRs and literals than the constant bus carries";
+        }
+        if (opcode.has(Trait.EXCHANGES) && instruction.defs[1] != sources[0]) {
+            return "the second result is not the first source's register";
+        }
+        String problem = encoding.isWide() ? null : narrow(instruction, encoding);
+        if (problem != null) {
+            return problem;
+        }
+        if (encoding.isDpp16()) {
+            return dpp(instruction);
+        }
+        if (encoding == Encoding.SDWA) {
+            return sdwa(instruction.modifiers);
+        }
+        return opcode.has(Trait.EARLY_CLOBBER) || opcode.has(Trait.MATRIX) ? overlap(instruction) : null;
+    }
+
+    private static int source(int[] sources, int index) {
+        return index < sources.length ? sources[index] : Operand.NONE;
+    }
+
+    private @Nullable String narrow(Instruction instruction, Encoding encoding) {
+        Opcode opcode = instruction.opcode;
+        boolean ownMask = encoding == Encoding.SDWA && opcode.format() == Format.VOPC;
+        for (int i = 0; i < instruction.defs.length && !ownMask; i++) {
+            if (!fitsNarrow(instruction, opcode.def(i), instruction.defs[i], Modifiers.OP_SEL_DEF)) {
+                return narrowProblem(opcode.def(i));
+            }
+        }
+        for (int i = 0; i < opcode.signature.untiedSources(); i++) {
+            if (!fitsNarrow(instruction, opcode.source(i), instruction.sources[i], Modifiers.opSel(i))) {
+                return narrowProblem(opcode.source(i));
+            }
+        }
+        return null;
+    }
+
+    private boolean fitsNarrow(Instruction instruction, Slot slot, int operand, long select) {
+        if (slot.isLaneMask()) {
+            return operand == target.vcc() || operand == Operand.NONE;
+        }
+        if (!slot.type().isHalf() || !target.has(Feature.TRUE16)) {
+            return true;
+        }
+        return Operand.isVgpr(operand)
+                ? Operand.number(operand) < HALF_ADDRESSABLE_VGPRS
+                : !Modifiers.has(instruction.modifiers, select);
+    }
+
+    private static String narrowProblem(Slot slot) {
+        return slot.isLaneMask()
+                ? "a lane mask must be VCC in this encoding"
+                : "this encoding reaches only the halves of v0 to v127";
+    }
+
+    private @Nullable String dpp(Instruction instruction) {
+        int control = Modifiers.get(instruction.modifiers, Modifiers.DPP_CONTROL);
+        if (!DppControl.exists(target, control)) {
+            return "the target does not have this DPP control";
+        }
+        boolean isWide = Operand.width(instruction.sources[0]) > 1
+                || (Operand.isVgpr(instruction.defs[0]) && Operand.width(instruction.defs[0]) > 1);
+        return isWide && (control & ~15) != DppControl.ROW_SHARE
+                ? "DPP with 64-bit operands takes only row_newbcast"
+                : null;
+    }
+
+    private static @Nullable String sdwa(long modifiers) {
+        boolean valid = Modifiers.get(modifiers, Modifiers.DST_SEL) <= Modifiers.SELECT_DWORD
+                && Modifiers.get(modifiers, Modifiers.SRC0_SEL) <= Modifiers.SELECT_DWORD
+                && Modifiers.get(modifiers, Modifiers.SRC1_SEL) <= Modifiers.SELECT_DWORD
+                && Modifiers.get(modifiers, Modifiers.DST_UNUSED) < SDWA_UNUSED_CHOICES;
+        return valid ? null : "an SDWA select is out of range";
+    }
+
+    private static @Nullable String overlap(Instruction instruction) {
+        Opcode opcode = instruction.opcode;
+        int result = instruction.defs[0];
+        int[] sources = instruction.sources;
+        int accumulator = opcode.has(Trait.MATRIX) ? sources.length - 1 : -1;
+        if (accumulator >= 0
+                && Operand.isRegister(sources[accumulator])
+                && Operand.kind(sources[accumulator]) != Operand.kind(result)) {
+            return "the result and the accumulator must both be VGPRs or both be AGPRs";
+        }
+        for (int i = 0; i < sources.length && opcode.has(Trait.EARLY_CLOBBER); i++) {
+            if (Operand.overlap(result, sources[i]) && !(i == accumulator && sources[i] == result)) {
+                return "the result overlaps a source";
+            }
+        }
+        return null;
+    }
+}

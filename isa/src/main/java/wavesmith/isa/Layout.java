@@ -1,0 +1,115 @@
+package wavesmith.isa;
+
+import java.util.Arrays;
+
+/**
+ * Where the fields of one instruction format lie in its words. The encoder and the decoder share it, so each bit
+ * position is stated once; what a field's value means is left to them.
+ */
+final class Layout {
+    // Fields: indices into the array of values that is packed or unpacked.
+    static final int MODIFIERS = 0;
+    static final int OPCODE = 1;
+    static final int DEF = 2;
+    /** The lane mask that a VALU instruction writes beside, or in SDWA instead of, its vector result. */
+    static final int MASK = 3;
+
+    static final int SOURCE0 = 4;
+    static final int SOURCE1 = 5;
+    static final int SOURCE2 = 6;
+    static final int OFFSET = 7;
+    /** Flags that say how other fields are read, such as that a register is an AGPR. */
+    static final int MODE = 8;
+
+    static final int SAMPLER = 9;
+    /** The first of an image instruction's separate addresses; the others follow it. */
+    static final int ADDRESS = 10;
+
+    static final int FIELDS = ADDRESS + 13;
+
+    // The names that memory formats give to the source fields.
+    static final int BASE = SOURCE0;
+    static final int SCALAR_OFFSET = SOURCE1;
+    static final int DATA = SOURCE2;
+    static final int SECOND_DATA = SOURCE1;
+
+    // Bits of MODE.
+    static final int ACCUMULATOR_DATA = 1;
+    static final int ACCUMULATOR_SOURCE0 = 2;
+    static final int ACCUMULATOR_SOURCE1 = 4;
+    static final int HAS_IMMEDIATE = 2;
+    static final int HAS_SCALAR_OFFSET = 4;
+    static final int HAS_VECTOR_ADDRESS = 2;
+    /** The words of separate image addresses start at this bit. */
+    static final int ADDRESS_WORDS_SHIFT = 1;
+
+    private static final int PIECE_SIZE = 4;
+
+    /** The words that every instruction of this format has. */
+    final int words;
+
+    private final int prefix;
+    private final int prefixMask;
+    /** For each run of bits: its field, its lowest bit in the field's value, its width, and its position. */
+    private int[] pieces = {};
+
+    private long modifierMask;
+
+    /** A layout whose first word starts, at its high end, with the given bits. */
+    Layout(int words, int prefix, int prefixBits) {
+        this.words = words;
+        this.prefix = (int) ((long) prefix << 32 - prefixBits);
+        this.prefixMask = (int) (-1L << 32 - prefixBits);
+    }
+
+    Layout field(int field, int position, int width) {
+        return part(field, 0, position, width);
+    }
+
+    /** Places the bits of a field from {@code lowBit} up. */
+    Layout part(int field, int lowBit, int position, int width) {
+        int at = pieces.length;
+        pieces = Arrays.copyOf(pieces, at + PIECE_SIZE);
+        pieces[at] = field;
+        pieces[at + 1] = lowBit;
+        pieces[at + 2] = width;
+        pieces[at + 3] = position;
+        return this;
+    }
+
+    /** Places a run of adjacent modifier bits. */
+    Layout modifier(long mask, int position) {
+        modifierMask |= mask;
+        return part(MODIFIERS, Long.numberOfTrailingZeros(mask), position, Long.bitCount(mask));
+    }
+
+    Layout mode(int flag, int position) {
+        return part(MODE, Integer.numberOfTrailingZeros(flag), position, Integer.bitCount(flag));
+    }
+
+    /** The modifiers that have a place here. */
+    long modifierMask() {
+        return modifierMask;
+    }
+
+    boolean matches(int firstWord) {
+        return (firstWord & prefixMask) == prefix;
+    }
+
+    /** Sets this layout's bits in the words from {@code at} on, which start as zeros. */
+    void pack(long[] values, int[] out, int at) {
+        out[at] |= prefix;
+        for (int i = 0; i < pieces.length; i += PIECE_SIZE) {
+            int bits = (int) (values[pieces[i]] >>> pieces[i + 1]) & (1 << pieces[i + 2]) - 1;
+            out[at + (pieces[i + 3] >> 5)] |= bits << pieces[i + 3];
+        }
+    }
+
+    /** Adds the bits of this layout's fields to their values. */
+    void unpack(int[] in, int at, long[] values) {
+        for (int i = 0; i < pieces.length; i += PIECE_SIZE) {
+            long bits = in[at + (pieces[i + 3] >> 5)] >>> pieces[i + 3] & (1 << pieces[i + 2]) - 1;
+            values[pieces[i]] |= bits << pieces[i + 1];
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package wavesmith.isa;
+
+import org.jspecify.annotations.Nullable;
+
+/** The rules that tie a memory instruction's operands to each other and to its modifiers. */
+final class MemoryCheck {
+    private MemoryCheck() {}
+
+    /** Why an instruction whose operands are each legal is not; null if it is. */
+    static @Nullable String problem(Target target, Instruction instruction) {
+        Opcode opcode = instruction.opcode;
+        Format format = opcode.format();
+        boolean hasOffset = opcode.sourceCount() > 0 || (format == Format.DS && opcode.id() != Opcodes.DS_NOP);
+        if (hasOffset ? !target.offsetFits(format, instruction.offset) : instruction.offset != 0) {
+            return "the offset is out of range";
+        }
+        if (opcode.has(Trait.NEEDS_GDS) && !Modifiers.has(instruction.modifiers, Modifiers.GDS)) {
+            return "the instruction needs the gds modifier";
+        }
+        String problem = data(instruction);
+        if (problem != null || opcode.sourceCount() == 0) {
+            return problem;
+        }
+        return switch (format) {
+            case SMEM -> scalar(instruction);
+            case GLOBAL -> global(instruction);
+            case SCRATCH -> scratch(target, instruction.sources);
+            case MUBUF, MTBUF -> buffer(instruction);
+            case MIMG -> image(target, instruction);
+            default -> null;
+        };
+    }
+
+    private static @Nullable String data(Instruction instruction) {
+        Format format = instruction.opcode.format();
+        int result = instruction.defs.length > 0 ? instruction.defs[0] : Operand.NONE;
+        if (MemoryShapes.hasResult(instruction.opcode, instruction.modifiers) != (result != Operand.NONE)) {
+            return instruction.opcode.has(Trait.ATOMIC)
+                    ? "an atomic has a result exactly when its return bit (glc, sc0) is set"
+                    : "a load has either a result or the lds modifier";
+        }
+        int first = MemoryShapes.dataSource(format);
+        int end = format == Format.MIMG ? Format.IMAGE_ADDRESS : instruction.sources.length;
+        int previous = result;
+        for (int i = first; i < end; i++) {
+            int data = instruction.sources[i];
+            if (data != Operand.NONE && previous != Operand.NONE) {
+                if (Operand.kind(data) != Operand.kind(previous)) {
+                    return "the data and the result must all be VGPRs or all be AGPRs";
+                }
+                if (format != Format.DS && !format.isFlatFamily() && Operand.number(data) != Operand.number(result)) {
+                    return "the result must start at the register where the data starts";
+                }
+            }
+            previous = data;
+        }
+        if (format == Format.SMEM && Operand.number(result) >= Operand.M0) {
+            return "a scalar load cannot write M0 or EXEC";
+        }
+        return null;
+    }
+
+    private static @Nullable String scalar(Instruction instruction) {
+        int[] sources = instruction.sources;
+        if (Operand.isNull(sources[0])
+                || Operand.isNull(sources[1])
+                || (sources.length > 2 && Operand.number(sources[2]) >= Operand.NULL)) {
+            return "this register cannot be an operand of a scalar memory access";
+        }
+        return instruction.offset < 0 && Operand.width(sources[0]) == 4
+                ? "the offset into a buffer cannot be negative"
+                : null;
+    }
+
+    private static @Nullable String global(Instruction instruction) {
+        int vector = instruction.sources[0];
+        int scalar = instruction.sources[1];
+        if (Operand.number(scalar) >= Operand.NULL) {
+            return "this register cannot be a scalar address";
+        }
+        return vector == Operand.NONE || Operand.width(vector) == (scalar == Operand.NONE ? 2 : 1)
+                ? null
+                : "the vector address has one register with a scalar address, and two without";
+    }
+
+    private static @Nullable String scratch(Target target, int[] sources) {
+        if (Operand.isNull(sources[1]) || Operand.number(sources[1]) == Operand.EXEC_HI) {
+            return "this register cannot be a scalar address";
+        }
+        if (sources[0] == Operand.NONE && sources[1] == Operand.NONE && !target.has(Feature.SCRATCH_OFFSET_ONLY)) {
+            return "the target needs a vector or a scalar address";
+        }
+        return sources[0] != Operand.NONE
+                        && sources[1] != Operand.NONE
+                        && !target.has(Feature.SCRATCH_VECTOR_AND_SCALAR)
+                ? "the target takes a vector or a scalar address, but not both"
+                : null;
+    }
+
+    private static @Nullable String buffer(Instruction instruction) {
+        long modifiers = instruction.modifiers;
+        if (Operand.isNull(instruction.sources[1])) {
+            return "null is not a resource";
+        }
+        if (Modifiers.has(modifiers, Modifiers.LDS) && Modifiers.has(modifiers, Modifiers.TFE)) {
+            return "a load to LDS cannot have tfe";
+        }
+        return Operand.width(instruction.sources[0]) == MemoryShapes.bufferAddressWidth(modifiers)
+                ? null
+                : "the vector address has one register for each of idxen and offen";
+    }
+
+    private static @Nullable String image(Target target, Instruction instruction) {
+        Opcode opcode = instruction.opcode;
+        long modifiers = instruction.modifiers;
+        int[] sources = instruction.sources;
+        int mask = Modifiers.get(modifiers, Modifiers.DMASK);
+        if (Operand.isNull(sources[0]) || Operand.isNull(sources[1])) {
+            return "null is not a resource";
+        }
+        if (opcode.has(Trait.STORE) && Operand.width(sources[2]) != MemoryShapes.imageDataWidth(opcode, modifiers)) {
+            return "the width of the data does not match dmask, d16 and tfe";
+        }
+        if (opcode.has(Trait.GATHER) && Integer.bitCount(mask) != 1) {
+            return "dmask must select one channel";
+        }
+        if (opcode.has(Trait.ATOMIC)) {
+            boolean compares =
+                    opcode.id() == Opcodes.IMAGE_ATOMIC_CMPSWAP || opcode.id() == Opcodes.IMAGE_ATOMIC_FCMPSWAP;
+            if (mask != 3 && mask != (compares ? 15 : 1)) {
+                return "dmask must cover exactly the atomic's data";
+            }
+        }
+        return imageAddresses(target, instruction);
+    }
+
+    private static @Nullable String imageAddresses(Target target, Instruction instruction) {
+        int[] sources = instruction.sources;
+        int count = sources.length - Format.IMAGE_ADDRESS;
+        int limit = MemoryShapes.maxAddresses(target, instruction.opcode);
+        if (count > limit) {
+            return "there are too many separate addresses";
+        }
+        int needed = MemoryShapes.imageAddressWidth(target, instruction.opcode, instruction.modifiers);
+        int last = Operand.width(sources[sources.length - 1]);
+        if (target.generation() == Generation.GFX9) {
+            return null;
+        }
+        for (int i = Format.IMAGE_ADDRESS; i < sources.length - 1; i++) {
+            if (Operand.width(sources[i]) != 1) {
+                return "only the last address can be a tuple";
+            }
+        }
+        if (last > 1 && count < limit && (count > 1 || target.generation() == Generation.GFX12)) {
+            return "the last address can be a tuple only when no more separate addresses fit";
+        }
+        return needed >= count && last == MemoryShapes.addressTupleWidth(needed - count + 1)
+                ? null
+                : "the number of address registers does not match dim and a16";
+    }
+}

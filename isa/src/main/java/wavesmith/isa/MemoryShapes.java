@@ -1,0 +1,72 @@
+package wavesmith.isa;
+
+/** How many registers the operands of a memory instruction have, where its modifiers decide that. */
+public final class MemoryShapes {
+    // By dimension: 1D, 2D, 3D, cube, 1D array, 2D array, 2D MSAA, 2D MSAA array.
+    private static final int[] COORDINATES = {1, 2, 3, 3, 2, 3, 3, 4};
+    private static final int[] DERIVATIVES_PER_AXIS = {1, 2, 3, 2, 1, 2, 2, 2};
+    private static final int LONGEST_EXACT_TUPLE = 12;
+
+    private MemoryShapes() {}
+
+    /** The index of the source that a store or atomic takes its data from, and that a d16 load ties. */
+    public static int dataSource(Format format) {
+        return format == Format.DS ? 1 : format.isBuffer() ? 3 : 2;
+    }
+
+    /** The width of a buffer instruction's vector address; 0 if it has none. */
+    public static int bufferAddressWidth(long modifiers) {
+        return Long.bitCount(modifiers & (Modifiers.OFFEN | Modifiers.IDXEN));
+    }
+
+    /** The width of an image instruction's data or result. */
+    public static int imageDataWidth(Opcode opcode, long modifiers) {
+        int channels = opcode.has(Trait.GATHER) ? 4 : Math.max(Long.bitCount(modifiers & Modifiers.DMASK), 1);
+        return (Modifiers.has(modifiers, Modifiers.D16) ? (channels + 1) / 2 : channels) + statusWidth(modifiers);
+    }
+
+    /** The registers in all of an image instruction's addresses. On gfx9, which has no dimension field, the fewest. */
+    public static int imageAddressWidth(Target target, Opcode opcode, long modifiers) {
+        int dimension = Modifiers.get(modifiers, Modifiers.DIM);
+        boolean halves = Modifiers.has(modifiers, Modifiers.A16);
+        int components =
+                (opcode.has(Trait.NO_COORDINATES) ? 0 : COORDINATES[dimension]) + (opcode.has(Trait.LEVEL) ? 1 : 0);
+        int width = opcode.properties.imageArguments() + (halves ? (components + 1) / 2 : components);
+        int derivatives = DERIVATIVES_PER_AXIS[dimension];
+        if (opcode.has(Trait.GRADIENTS_16)
+                || (opcode.has(Trait.GRADIENTS) && halves && target.generation() == Generation.GFX9)) {
+            return width + 2 * ((derivatives + 1) / 2);
+        }
+        return width + (opcode.has(Trait.GRADIENTS) ? 2 * derivatives : 0);
+    }
+
+    /** The width of the tuple that holds this many address registers. */
+    public static int addressTupleWidth(int registers) {
+        return registers > LONGEST_EXACT_TUPLE ? 16 : registers;
+    }
+
+    /** The most address operands of an image opcode. */
+    static int maxAddresses(Target target, Opcode opcode) {
+        boolean sampled = opcode.has(Trait.SAMPLER) || opcode.has(Trait.GATHER);
+        return target.maxImageAddresses() - (sampled && target.generation() == Generation.GFX12 ? 1 : 0);
+    }
+
+    /** The width of a memory instruction's def 0, if it has one. */
+    public static int resultWidth(Opcode opcode, long modifiers) {
+        return opcode.format() == Format.MIMG
+                ? imageDataWidth(opcode, modifiers)
+                : opcode.def(0).dwords() + statusWidth(modifiers);
+    }
+
+    /** Whether a memory instruction with these modifiers writes registers. */
+    public static boolean hasResult(Opcode opcode, long modifiers) {
+        if (opcode.defCount() == 0 || Modifiers.has(modifiers, Modifiers.LDS)) {
+            return false;
+        }
+        return !opcode.has(Trait.ATOMIC) || opcode.format() == Format.DS || Modifiers.has(modifiers, Modifiers.GLC);
+    }
+
+    private static int statusWidth(long modifiers) {
+        return Modifiers.has(modifiers, Modifiers.TFE) ? 1 : 0;
+    }
+}

@@ -1,0 +1,135 @@
+package wavesmith.isa;
+
+import static wavesmith.isa.Modifiers.abs;
+import static wavesmith.isa.Modifiers.neg;
+import static wavesmith.isa.Modifiers.negHi;
+import static wavesmith.isa.Modifiers.opSel;
+import static wavesmith.isa.Modifiers.opSelHi;
+import static wavesmith.isa.Modifiers.sext;
+
+/** Works out which modifiers an opcode takes in each encoding. */
+final class ModifierRules {
+    private static final long CACHE_POLICY = Modifiers.TEMPORAL_HINT | Modifiers.SCOPE;
+    private static final long DPP16 =
+            Modifiers.DPP_CONTROL | Modifiers.ROW_MASK | Modifiers.BANK_MASK | Modifiers.BOUND_CONTROL;
+    private static final long DPP8 = Modifiers.DPP8_LANES | Modifiers.FETCH_INACTIVE;
+
+    private final Target target;
+    private final MemoryLayouts layouts;
+
+    ModifierRules(Target target, MemoryLayouts layouts) {
+        this.target = target;
+        this.layouts = layouts;
+    }
+
+    long allowed(Opcode opcode, Encoding encoding) {
+        return switch (encoding) {
+            case FIXED -> opcode.format().isScalarAlu() ? 0 : memory(opcode);
+            case DUAL -> 0;
+            case E32 -> halves(opcode);
+            case E64 -> wide(opcode);
+            case DPP16 -> halves(opcode) | negAndAbs(opcode.signature.signed) | dpp16();
+            case DPP8 -> halves(opcode) | DPP8;
+            case E64_DPP16 -> wide(opcode) | dpp16();
+            case E64_DPP8 -> wide(opcode) | DPP8;
+            case SDWA -> sdwa(opcode);
+        };
+    }
+
+    private long halves(Opcode opcode) {
+        return target.has(Feature.TRUE16) ? opcode.halves() : 0;
+    }
+
+    private long dpp16() {
+        return DPP16 | (target.has(Feature.DPP8) ? Modifiers.FETCH_INACTIVE : 0);
+    }
+
+    private long wide(Opcode opcode) {
+        long allowed = ifTrait(opcode, Trait.CLAMP, Modifiers.CLAMP);
+        long signed = opcode.signature.signed;
+        if (opcode.format() == Format.VOP3P) {
+            return allowed | (opcode.isMfma() ? mfma(opcode) : packed(opcode));
+        }
+        // A second result takes the place of the abs bits.
+        allowed |= opcode.defCount() == 2 ? signed : negAndAbs(signed);
+        allowed |=
+                ifTrait(opcode, Trait.OMOD, Modifiers.OMOD) | ifTrait(opcode, Trait.TRUTH_TABLE, Modifiers.TRUTH_TABLE);
+        if (halves(opcode) != 0) {
+            return allowed | halves(opcode);
+        }
+        return allowed | ifTrait(opcode, Trait.OP_SEL, opcode.selectsInText());
+    }
+
+    private long mfma(Opcode opcode) {
+        return Modifiers.CBSZ
+                | (opcode.has(Trait.NO_ABID) ? 0 : Modifiers.ABID)
+                | (opcode.tiedSource() < 0 ? Modifiers.BLGP : 0);
+    }
+
+    private long packed(Opcode opcode) {
+        long signed = opcode.signature.signed;
+        long sources = neg(Math.min(opcode.signature.untiedSources(), 3)) - 1;
+        long selects = sources * opSel(0) | sources * opSelHi(0);
+        if (opcode.has(Trait.MIX)) {
+            return negAndAbs(signed) | selects;
+        }
+        if (opcode.has(Trait.MATRIX)) {
+            return signed | signed * negHi(0) | ifTrait(opcode, Trait.OP_SEL, opSel(2));
+        }
+        if (!opcode.has(Trait.PACKED)) {
+            return 0;
+        }
+        return signed
+                | signed * negHi(0)
+                | (opcode.has(Trait.DOT) && target.has(Feature.SCOPE_CACHE_BITS) ? sources * opSelHi(0) : selects);
+    }
+
+    private long sdwa(Opcode opcode) {
+        int sources = Math.min(opcode.signature.untiedSources(), 2);
+        long signed = opcode.signature.signed;
+        long allowed = negAndAbs(signed)
+                | (neg(sources) - 1 & ~signed) * sext(0)
+                | Modifiers.SRC0_SEL
+                | (sources == 2 ? Modifiers.SRC1_SEL : 0);
+        if (opcode.format() == Format.VOPC) {
+            return allowed;
+        }
+        return allowed
+                | Modifiers.DST_SEL
+                | Modifiers.DST_UNUSED
+                | Modifiers.CLAMP
+                | (opcode.def(0).type().isFloat() ? Modifiers.OMOD : 0);
+    }
+
+    private long memory(Opcode opcode) {
+        long fields = layouts.of(opcode).modifierMask();
+        Format format = opcode.format();
+        boolean accesses = opcode.has(Trait.LOAD) || opcode.has(Trait.STORE);
+        if (format == Format.DS) {
+            boolean hasGds = opcode.has(Trait.NEEDS_GDS) || (!target.has(Feature.UNIFIED_REGISTER_FILE) && accesses);
+            return hasGds ? fields : 0;
+        }
+        if (!accesses) {
+            return fields & ifTrait(opcode, Trait.SCOPED, CACHE_POLICY);
+        }
+        if (format == Format.MIMG) {
+            return opcode.has(Trait.D16) ? fields : fields & ~Modifiers.D16;
+        }
+        boolean reportsStatus = format == Format.MUBUF && !opcode.has(Trait.STORE) && opcode.tiedSource() < 0;
+        return fields
+                & (CACHE_POLICY
+                        | Modifiers.OFFEN
+                        | Modifiers.IDXEN
+                        | ifTrait(opcode, Trait.LDS_OPTION, Modifiers.LDS)
+                        | (format == Format.MTBUF ? Modifiers.BUFFER_FORMAT : 0)
+                        | (reportsStatus ? Modifiers.TFE : 0));
+    }
+
+    private long ifTrait(Opcode opcode, Trait trait, long modifiers) {
+        return opcode.has(trait, target) ? modifiers : 0;
+    }
+
+    private static long negAndAbs(long signed) {
+        return signed | signed * abs(0);
+    }
+}
