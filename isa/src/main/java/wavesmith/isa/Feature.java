@@ -64,6 +64,12 @@ public enum Feature {
     SCRATCH_OFFSET_ONLY,
     /** A scratch instruction may have both a vector and a scalar address. */
     SCRATCH_VECTOR_AND_SCALAR,
+    /** Transcendental, partial and scalar results of VALU instructions need wait states before the next one reads them. */
+    FORWARDING_HAZARDS,
+    /** A VALU instruction that reads a transcendental result too soon gets the old value. */
+    TRANS_USE_HAZARD,
+    /** A wave may enter s_barrier with memory operations pending. */
+    BARRIER_LEAVES_COUNTERS,
     /** A wave32 kernel must declare 16 user and system SGPRs, or the system SGPRs arrive wrong. */
     USER_SGPR_INIT16_BUG,
     /** The result of v_mad_u64_u32 and v_mad_i64_i32 must not overlap their sources. */

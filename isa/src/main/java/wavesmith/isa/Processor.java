@@ -27,11 +27,13 @@ record Processor(
     private static final long VEGA20 = VEGA | bits(SRAM_ECC);
     private static final long CDNA1 = VEGA20 | bits(AGPRS);
     private static final long CDNA2 = CDNA1
+            | bits(BARRIER_LEAVES_COUNTERS)
             | bits(UNIFIED_REGISTER_FILE, ALIGNED_VGPRS, PACKED_WORK_ITEM_IDS, KERNARG_PRELOAD, DPP_ROW_NEW_BROADCAST);
     private static final long CDNA3 = (CDNA2 & ~bits(IMAGES))
+            | bits(FORWARDING_HAZARDS)
             | bits(ARCHITECTED_FLAT_SCRATCH, SCOPE_CACHE_BITS, SCRATCH_OFFSET_ONLY, SCRATCH_VECTOR_AND_SCALAR);
     private static final long RDNA = bits(WAVE32, WORKGROUP_PROCESSOR, NULL_REGISTER, VOP3_LITERAL, DPP8, DPP_ROW_SHARE)
-            | bits(STORE_COUNTER, IMAGES, IMAGE_NSA, SCRATCH_OFFSET_ONLY);
+            | bits(BARRIER_LEAVES_COUNTERS, STORE_COUNTER, IMAGES, IMAGE_NSA, SCRATCH_OFFSET_ONLY);
     private static final long RDNA2 = RDNA | bits(SDWA);
     private static final long RDNA35 = RDNA
             | bits(DPP_SCALAR_SOURCE1)
@@ -43,7 +45,7 @@ record Processor(
                     VOPD,
                     DELAY_ALU,
                     SCRATCH_VECTOR_AND_SCALAR);
-    private static final long RDNA3 = (RDNA35 & ~bits(DPP_SCALAR_SOURCE1)) | bits(MAD64_OVERLAP_BUG);
+    private static final long RDNA3 = (RDNA35 & ~bits(DPP_SCALAR_SOURCE1)) | bits(MAD64_OVERLAP_BUG, TRANS_USE_HAZARD);
     private static final long RDNA3_EARLY = RDNA3 | bits(USER_SGPR_INIT16_BUG);
     private static final long RDNA4 = RDNA35 | bits(ARCHITECTED_SGPRS, SPLIT_WAIT_COUNTERS);
 

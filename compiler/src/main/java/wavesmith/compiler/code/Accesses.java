@@ -13,5 +13,8 @@ public final class Accesses {
 
     public static final int ALL = VECTOR_LOADS | VECTOR_STORES | LDS;
 
+    /** Waits for nothing, but the scheduler moves no instruction across it. */
+    public static final int NO_MOTION = 1 << 3;
+
     private Accesses() {}
 }

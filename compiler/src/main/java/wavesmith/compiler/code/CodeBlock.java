@@ -65,8 +65,9 @@ public final class CodeBlock {
         instructions[index] = instruction;
     }
 
-    public void remove(int index) {
-        System.arraycopy(instructions, index + 1, instructions, index, --size - index);
+    public void removeFirst(int count) {
+        size -= count;
+        System.arraycopy(instructions, count, instructions, 0, size);
     }
 
     /** Keeps the first {@code count} instructions. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 
@@ -126,7 +127,7 @@ public final class CodeFunction {
 
     /** Waits until a set of {@link Accesses} is complete, where any of them can be pending. */
     public void addSoftWait(int accesses) {
-        Instruction wait = Instruction.of(0);
+        Instruction wait = Instruction.of(Opcodes.S_WAITCNT);
         wait.marks = Marks.SOFT_WAIT;
         wait.tag = accesses;
         add(wait);
@@ -141,7 +142,7 @@ public final class CodeFunction {
         for (Instruction instruction : instructions) {
             instruction.marks |= Marks.INLINE_ASSEMBLY;
         }
-        throw new UnsupportedOperationException("inline assembly needs the encoder");
+        InlineBranches.add(this, instructions);
     }
 
     /** Records a call of a function by name, or with null a call through a pointer. */

@@ -1,0 +1,173 @@
+package wavesmith.compiler.finish;
+
+import java.util.Arrays;
+
+/** Follows one hardware counter of memory operations through a block: which registers it has yet to fill, and when. */
+final class Counter {
+    /** The count that waits for nothing. */
+    static final int NO_WAIT = Integer.MAX_VALUE;
+
+    /** A slot beyond the registers, for loads that write LDS. */
+    static final int LDS_SLOT = Effects.SLOTS;
+
+    // Kinds of pending operation, as bits of a set.
+    /** Any operation has this bit. */
+    static final int ANY = 1;
+    /** May finish before or after its neighbours, so that only a count of zero tells anything. */
+    static final int UNORDERED = 1 << 1;
+    /** Sampled and other loads count in order, but may write their registers out of order with each other. */
+    static final int SAMPLED = 1 << 2;
+
+    static final int UNSAMPLED = 1 << 3;
+    static final int STORE = 1 << 4;
+    static final int SCRATCH = 1 << 5;
+    /** A scalar load that a later store must not overtake. */
+    static final int OVERTAKEABLE = 1 << 6;
+
+    private static final int AGE_BITS = 8;
+    private static final int AGE_MASK = (1 << AGE_BITS) - 1;
+    private static final int[] NO_LOADS = {};
+
+    /**
+     * The counter at the edge of a block.
+     *
+     * @param loads in rising order, each a register slot followed by the number of operations issued after its load
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or changed, and made for every block.
+    record State(int kinds, int[] loads) {
+        static final State IDLE = new State(0, NO_LOADS);
+
+        static State of(int kinds) {
+            return new State(kinds, NO_LOADS);
+        }
+
+        /** This state itself if it covers the other. */
+        State join(State other) {
+            if (other.kinds == 0 || other.loads == loads && (other.kinds & ~kinds) == 0) {
+                return this;
+            }
+            int[] all = new int[loads.length + other.loads.length];
+            int count = 0;
+            for (int i = 0, j = 0; i + j < all.length; ) {
+                boolean mine = j == other.loads.length || (i < loads.length && loads[i] <= other.loads[j]);
+                int load = mine ? loads[i++] : other.loads[j++];
+                // Of two loads of a register the younger comes first, and waiting for it covers the older.
+                if (count == 0 || all[count - 1] >> AGE_BITS != load >> AGE_BITS) {
+                    all[count++] = load;
+                }
+            }
+            boolean same = (other.kinds & ~kinds) == 0 && Arrays.equals(all, 0, count, loads, 0, loads.length);
+            return same ? this : new State(kinds | other.kinds, Arrays.copyOf(all, count));
+        }
+    }
+
+    private final int highestCount;
+    /** For each slot, the serial number of the last operation that writes it. */
+    private final int[] writer = new int[LDS_SLOT + 1];
+    /** A bit for each slot that may be pending. */
+    private final long[] touched = new long[LDS_SLOT / 64 + 1];
+
+    private int issued;
+    private int finished;
+    private int kinds;
+
+    /** The limit is the count that the hardware takes to mean no wait. */
+    Counter(int limit) {
+        highestCount = limit - 1;
+    }
+
+    void restore(State state) {
+        finished = issued;
+        issued += highestCount + 1;
+        kinds = state.kinds;
+        for (int load : state.loads) {
+            fill(load >> AGE_BITS, issued - (load & AGE_MASK));
+        }
+    }
+
+    State save() {
+        if (kinds == 0) {
+            return State.IDLE;
+        }
+        int most = 0;
+        for (long word : touched) {
+            most += Long.bitCount(word);
+        }
+        int[] loads = new int[most];
+        int count = 0;
+        for (int word = 0; word < touched.length; word++) {
+            for (long bits = touched[word]; bits != 0; bits &= bits - 1) {
+                int slot = word * 64 + Long.numberOfTrailingZeros(bits);
+                if (writer[slot] > finished) {
+                    loads[count++] = slot << AGE_BITS | Math.min(issued - writer[slot], highestCount);
+                }
+            }
+            touched[word] = 0;
+        }
+        return new State(kinds, Arrays.copyOf(loads, count));
+    }
+
+    boolean has(int anyOfKinds) {
+        return (kinds & anyOfKinds) != 0;
+    }
+
+    /** Counts an operation that fills these operands. */
+    void issue(int kind, int[] defs) {
+        issued++;
+        note(kind);
+        for (int def : defs) {
+            for (int slot = Effects.slot(def), end = slot + Effects.width(def); slot < end; slot++) {
+                fill(slot, issued);
+            }
+        }
+    }
+
+    /** Notes an operation that a count of zero waits for, without relying on its having raised the counter. */
+    void note(int kind) {
+        kinds |= kind | ANY;
+    }
+
+    /** Says that the last operation writes LDS. */
+    void fillLds() {
+        fill(LDS_SLOT, issued);
+    }
+
+    private void fill(int slot, int operation) {
+        writer[slot] = operation;
+        touched[slot >> 6] |= 1L << slot;
+    }
+
+    /** The count at which all of these operands have been filled. */
+    int countFor(int[] operands) {
+        int count = NO_WAIT;
+        for (int operand : operands) {
+            count = Math.min(count, countFor(Effects.slot(operand), Effects.width(operand)));
+        }
+        return count;
+    }
+
+    int countFor(int firstSlot, int slots) {
+        int youngest = 0;
+        for (int i = 0; i < slots; i++) {
+            youngest = Math.max(youngest, writer[firstSlot + i]);
+        }
+        if (youngest <= finished) {
+            return NO_WAIT;
+        }
+        return has(UNORDERED) ? 0 : Math.min(issued - youngest, highestCount);
+    }
+
+    /** The count at which everything is complete. */
+    int countForAll() {
+        return kinds == 0 ? NO_WAIT : 0;
+    }
+
+    void waitFor(int count) {
+        if (count == 0) {
+            finished = issued;
+            kinds = 0;
+        } else if (count <= highestCount && !has(UNORDERED)) {
+            finished = Math.max(finished, issued - count);
+        }
+    }
+}

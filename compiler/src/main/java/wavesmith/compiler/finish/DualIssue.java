@@ -1,0 +1,187 @@
+package wavesmith.compiler.finish;
+
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.code.CodeBlock;
+import wavesmith.compiler.code.CodeFunction;
+import wavesmith.isa.Encoding;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Operand;
+import wavesmith.isa.OperandRules;
+import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
+
+/**
+ * Joins independent VALU instructions into VOPD pairs. Each candidate looks back at the ones that are still single, and
+ * either rises to one of them or pulls it down.
+ *
+ * <p>Times count instructions through the whole function, so nothing needs clearing between blocks.
+ */
+final class DualIssue {
+    private static final int MOST_SINGLES = 12;
+    private static final int MOST_DISTANCE = 48;
+
+    /** A reader closer than this to a transcendental result needs a wait, which would cost what the pair saves. */
+    private static final int TRANS_DISTANCE = 7;
+
+    private final Target target;
+    private final OperandRules rules;
+    private final int[] lastWrite = new int[Effects.SLOTS];
+    private final int[] lastRead = new int[Effects.SLOTS];
+    /** The earliest time to which a reader of each register may rise. */
+    private final int[] readable = new int[Effects.SLOTS];
+    /** The times of the candidates without a partner, oldest first. */
+    private final int[] singles = new int[MOST_SINGLES];
+
+    private int singleCount;
+    private int blockStart = 1;
+    private @Nullable Instruction[] placed = {};
+
+    private DualIssue(Target target) {
+        this.target = target;
+        this.rules = new OperandRules(target);
+    }
+
+    static void run(CodeFunction function) {
+        DualIssue pairing = new DualIssue(function.target());
+        for (CodeBlock block : function.layout()) {
+            pairing.sweep(block);
+        }
+    }
+
+    private void sweep(CodeBlock block) {
+        int size = block.size();
+        if (placed.length < size) {
+            placed = new Instruction[size];
+        }
+        singleCount = 0;
+        for (int i = 0; i < size; i++) {
+            Instruction instruction = block.get(i);
+            int now = blockStart + i;
+            placed[i] = instruction;
+            if (isCandidate(instruction)) {
+                place(instruction, now);
+            } else if (Effects.isOpaque(instruction)) {
+                singleCount = 0;
+            } else {
+                record(instruction, now);
+            }
+        }
+        block.truncate(0);
+        for (int i = 0; i < size; i++) {
+            Instruction instruction = placed[i];
+            if (instruction != null) {
+                block.add(instruction);
+            }
+        }
+        blockStart += size;
+    }
+
+    private static boolean isCandidate(Instruction instruction) {
+        return instruction.encoding == Encoding.E32 && instruction.opcode.canBeDualY() && instruction.marks == 0;
+    }
+
+    private void place(Instruction instruction, int now) {
+        int def = Effects.slot(instruction.defs[0]);
+        // Both halves read before either writes, so only an earlier write keeps two instructions apart.
+        int after = Math.max(lastWrite[def], latestOfSources(lastWrite, instruction));
+        int earliest = Math.max(Math.max(after + 1, lastRead[def]), latestOfSources(readable, instruction));
+        for (int i = 0; i < singleCount; i++) {
+            int then = singles[i];
+            Instruction single = placed[then - blockStart];
+            if (single == null || now - then > MOST_DISTANCE || ((single.defs[0] ^ instruction.defs[0]) & 1) == 0) {
+                continue;
+            }
+            boolean rises = then >= earliest;
+            Instruction pair = rises || canSink(single, then, instruction) ? pair(single, instruction) : null;
+            if (pair != null) {
+                int time = rises ? then : now;
+                placed[(rises ? now : then) - blockStart] = null;
+                placed[time - blockStart] = pair;
+                record(single, time);
+                record(instruction, time);
+                removeSingle(i);
+                return;
+            }
+        }
+        record(instruction, now);
+        if (singleCount == MOST_SINGLES) {
+            removeSingle(0);
+        }
+        singles[singleCount++] = now;
+    }
+
+    private boolean canSink(Instruction single, int then, Instruction partner) {
+        int def = Effects.slot(single.defs[0]);
+        return lastWrite[def] == then
+                && lastRead[def] <= then
+                && latestOfSources(lastWrite, single) <= then
+                && !Effects.overlapsAny(partner.sources, single.defs[0]);
+    }
+
+    private static int latestOfSources(int[] times, Instruction candidate) {
+        int latest = times[Operand.EXEC_LO];
+        for (int source : candidate.sources) {
+            if (Operand.isRegister(source)) {
+                latest = Math.max(latest, times[Effects.slot(source)]);
+            }
+        }
+        return latest;
+    }
+
+    private void record(Instruction instruction, int time) {
+        for (int source : instruction.sources) {
+            for (int slot = Effects.slot(source), end = slot + Effects.width(source); slot < end; slot++) {
+                lastRead[slot] = Math.max(lastRead[slot], time);
+                readable[slot] = Math.min(readable[slot], time);
+            }
+        }
+        int ready = instruction.opcode.has(Trait.TRANS) ? time + TRANS_DISTANCE : time;
+        // Raising the first use of a load would raise its wait, perhaps into the batch that the load belongs to.
+        ready = instruction.opcode.has(Trait.LOAD) ? Integer.MAX_VALUE : ready;
+        for (int def : instruction.defs) {
+            for (int slot = Effects.slot(def), end = slot + Effects.width(def); slot < end; slot++) {
+                lastWrite[slot] = time;
+                readable[slot] = ready;
+            }
+        }
+        if (instruction.opcode.has(Trait.WRITES_EXEC)) {
+            lastWrite[Operand.EXEC_LO] = time;
+        }
+    }
+
+    private void removeSingle(int index) {
+        System.arraycopy(singles, index + 1, singles, index, --singleCount - index);
+    }
+
+    /** The pair, or null. Exchanging the sources of one half can get around a bank conflict. */
+    private @Nullable Instruction pair(Instruction first, Instruction second) {
+        Instruction pair = join(first, second);
+        if (pair == null) {
+            pair = joinCommuted(second, first);
+        }
+        return pair == null ? joinCommuted(first, second) : pair;
+    }
+
+    private @Nullable Instruction joinCommuted(Instruction commuted, Instruction other) {
+        if (!Operand.isVgpr(commuted.sources[0]) || !Shrinker.commute(commuted, target)) {
+            return null;
+        }
+        Instruction pair = join(other, commuted);
+        if (pair == null) {
+            Shrinker.commute(commuted, target);
+        }
+        return pair;
+    }
+
+    private @Nullable Instruction join(Instruction first, Instruction second) {
+        Instruction x = first.opcode.canBeDualX() ? first : second;
+        Instruction y = first.opcode.canBeDualX() ? second : first;
+        if (!x.opcode.canBeDualX() || !rules.canPair(x, y)) {
+            return null;
+        }
+        x.encoding = Encoding.DUAL;
+        y.encoding = Encoding.DUAL;
+        x.partner = y;
+        return x;
+    }
+}

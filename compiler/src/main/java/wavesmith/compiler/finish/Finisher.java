@@ -1,0 +1,61 @@
+package wavesmith.compiler.finish;
+
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import wavesmith.compiler.code.CodeFunction;
+import wavesmith.compiler.code.FinishedFunction;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Target;
+
+/** Takes a function from assigned registers to bytes. */
+public final class Finisher {
+    record Step(String name, Predicate<Target> applies, Consumer<CodeFunction> run) {}
+
+    /** Nothing moves or goes once the waits are in, so each later step keeps true what the earlier ones arranged. */
+    static final List<Step> STEPS = List.of(
+            new Step("jumps", _ -> true, Jumps::run),
+            new Step("repeats", _ -> true, ScalarRepeats::run),
+            new Step("peepholes", _ -> true, ScalarPeepholes::run),
+            new Step("shrink", _ -> true, Shrinker::run),
+            new Step("pair", target -> target.has(Feature.VOPD) && target.waveSize() == 32, DualIssue::run),
+            new Step("waits", _ -> true, Waits::run),
+            new Step("replay", target -> target.has(Feature.XNACK), ReplayBreaks::run),
+            new Step("wait-states", target -> target.generation() == Generation.GFX9, WaitStates::run),
+            new Step("forwarding", target -> target.generation() == Generation.GFX11, ForwardingHazards::run),
+            new Step("clauses", target -> target.generation().atLeast(Generation.GFX10), Clauses::run),
+            new Step("delays", target -> target.has(Feature.DELAY_ALU), DelayHints::run),
+            new Step("long-branches", _ -> true, LongBranches::run));
+
+    private Finisher() {}
+
+    /** Whether the waits and hazards of a target are known here. Code for any other would be wrong. */
+    public static boolean supports(Target target) {
+        return target.generation() == Generation.GFX11
+                || (target.generation() == Generation.GFX9 && target.has(Feature.FORWARDING_HAZARDS));
+    }
+
+    public static List<String> stepNames() {
+        return STEPS.stream().map(Step::name).toList();
+    }
+
+    public static FinishedFunction finish(CodeFunction function) {
+        return finish(function, (_, _) -> {});
+    }
+
+    /** Finishes the function in place, and shows it to an observer after each step, with that step's name. */
+    public static FinishedFunction finish(CodeFunction function, BiConsumer<String, CodeFunction> observer) {
+        if (!supports(function.target())) {
+            throw new IllegalArgumentException("the hazards of " + function.target() + " are not described");
+        }
+        for (Step step : STEPS) {
+            if (step.applies.test(function.target())) {
+                step.run.accept(function);
+                observer.accept(step.name, function);
+            }
+        }
+        return ByteEmitter.emit(function);
+    }
+}

@@ -1,0 +1,76 @@
+package wavesmith.compiler.finish;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.code.CodeBlock;
+import wavesmith.compiler.code.CodeFunction;
+
+/**
+ * Rewrites each block from a state that flows along the wave's edges. A block is rewritten again, from its original
+ * instructions, only when a back edge brings something new; the state at its entry only grows, so this ends.
+ *
+ * @param <S> an immutable state
+ */
+abstract class ForwardFlow<S> {
+    /** Fills {@code out} with the block's new contents, leaves the block as it is, and returns the state at its end. */
+    abstract S rewrite(CodeBlock block, S entry, CodeBlock out);
+
+    /** A state that covers both; {@code known} itself if it already does. */
+    abstract S join(S known, S incoming);
+
+    final void flow(CodeFunction function, S atEntry) {
+        List<CodeBlock> layout = function.layout();
+        int count = layout.size();
+        int[] positions = positions(function);
+        List<@Nullable S> entries = new ArrayList<>(Collections.nCopies(count, null));
+        CodeBlock[] rewritten = new CodeBlock[count];
+        boolean[] stale = new boolean[count];
+        arrive(entries, stale, 0, atEntry);
+        for (int position = 0; position < count; ) {
+            S entry = entries.get(position);
+            int next = position + 1;
+            if (stale[position] && entry != null) {
+                stale[position] = false;
+                CodeBlock block = layout.get(position);
+                rewritten[position] = CodeBlock.buffer(block.size() + block.size() / 8 + 2);
+                S exit = rewrite(block, entry, rewritten[position]);
+                if (block.fallsThrough() && next < count) {
+                    arrive(entries, stale, next, exit);
+                }
+                int target = block.branchTarget();
+                if (target != CodeBlock.NONE && arrive(entries, stale, positions[target], exit)) {
+                    next = Math.min(next, positions[target]);
+                }
+            }
+            position = next;
+        }
+        for (int position = 0; position < count; position++) {
+            if (rewritten[position] != null) {
+                layout.get(position).adopt(rewritten[position]);
+            }
+        }
+    }
+
+    /** Each block's place in the layout, by block id. */
+    static int[] positions(CodeFunction function) {
+        int[] positions = new int[function.blockIds()];
+        List<CodeBlock> layout = function.layout();
+        for (int i = 0; i < layout.size(); i++) {
+            positions[layout.get(i).id()] = i;
+        }
+        return positions;
+    }
+
+    private boolean arrive(List<@Nullable S> entries, boolean[] stale, int position, S state) {
+        S known = entries.get(position);
+        S joined = known == null ? state : join(known, state);
+        if (joined == known) {
+            return false;
+        }
+        entries.set(position, joined);
+        stale[position] = true;
+        return true;
+    }
+}

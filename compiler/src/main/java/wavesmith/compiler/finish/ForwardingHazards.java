@@ -1,0 +1,225 @@
+package wavesmith.compiler.finish;
+
+import static wavesmith.isa.Opcodes.*;
+
+import wavesmith.compiler.code.CodeBlock;
+import wavesmith.compiler.code.CodeFunction;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
+
+/**
+ * Cures the hazards of gfx11, where distances count VALU instructions. The WMMA rule is in the RDNA3 instruction set
+ * manual; the others are described in Mesa's README-ISA.md.
+ *
+ * <table>
+ *   <caption>Hazards</caption>
+ *   <tr><th>Name<th>Trigger<th>Cure
+ *   <tr><td>Trans use<td>VALU reads a transcendental result, with fewer than 6 VALU and fewer than 2 transcendental
+ *       instructions between<td>Wait for va_vdst(0)
+ *   <tr><td>WMMA<td>WMMA reads as A or B the result of the VALU instruction before it, a WMMA<td>v_nop
+ *   <tr><td>Permlane<td>A permlane is the first VALU instruction after v_cmpx<td>A move, as v_nop is discarded
+ *   <tr><td>Partial forwarding (wave64)<td>VALU reads two recent results, with a scalar write of EXEC between them
+ *       <td>Wait for va_vdst(0)
+ *   <tr><td>Mask write (wave64)<td>SALU writes an SGPR that VALU has read as a lane mask<td>Wait for sa_sdst(0)
+ * </table>
+ */
+final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
+    record Recent(Window valu, ScalarSet masks) {}
+
+    private static final int WAIT_FOR_VALU = 0x0fff;
+    private static final int WAIT_FOR_SALU = 0xfffe;
+
+    private static final int TRANS_LIFETIME = 6;
+    private static final int LATER_RESULT_LIFETIME = 5;
+    private static final int EARLIER_RESULT_LIFETIME = LATER_RESULT_LIFETIME + 3;
+
+    // The facts in the window. An instruction has one entry for each hazard that it can start.
+    private static final long TRANS = 1;
+    private static final long TRANS_BEFORE_ANOTHER = 2;
+    private static final long RESULT = 3;
+    private static final long RESULT_BEFORE_EXEC_WRITE = 4;
+    private static final long MATRIX = 5;
+    private static final long EXEC_COMPARE = 6;
+
+    private final boolean transUse;
+    private final boolean wave64;
+    private final Window window = new Window();
+    private final ScalarSet masks = new ScalarSet();
+
+    private ForwardingHazards(Target target) {
+        transUse = target.has(Feature.TRANS_USE_HAZARD);
+        wave64 = target.waveSize() == 64;
+    }
+
+    static void run(CodeFunction function) {
+        ScalarSet masks = new ScalarSet();
+        if (!function.isKernel()) {
+            masks.add(Effects.VCC);
+        }
+        new ForwardingHazards(function.target()).flow(function, new Recent(new Window(), masks));
+    }
+
+    /** Whether all earlier VALU results have been written once this instruction has issued. */
+    static boolean drainsValu(Instruction instruction) {
+        return Effects.isVectorMemoryOrLds(instruction)
+                || (instruction.opcode.id() == S_WAITCNT_DEPCTR && (instruction.offset & 0xf000) == 0);
+    }
+
+    @Override
+    Recent join(Recent known, Recent incoming) {
+        Window valu = known.valu.join(incoming.valu);
+        ScalarSet allMasks = known.masks.copy();
+        return allMasks.addAll(incoming.masks) || valu != known.valu ? new Recent(valu, allMasks) : known;
+    }
+
+    @Override
+    Recent rewrite(CodeBlock block, Recent entry, CodeBlock out) {
+        window.restore(entry.valu);
+        masks.clear();
+        masks.addAll(entry.masks);
+        for (int i = 0; i < block.size(); i++) {
+            Instruction instruction = block.get(i);
+            if (window.size() > 0) {
+                cureBefore(instruction, out);
+            }
+            emit(instruction, out);
+            if (wave64 && Effects.isSalu(instruction)) {
+                cureAfterScalar(instruction, out);
+            }
+        }
+        return new Recent(window.copy(), masks.copy());
+    }
+
+    private void cureBefore(Instruction instruction, CodeBlock out) {
+        Opcode opcode = instruction.opcode;
+        if (opcode.has(Trait.JUMP)) {
+            // The code at the other end knows nothing of this window.
+            if (holds(TRANS) || holds(TRANS_BEFORE_ANOTHER) || holds(RESULT_BEFORE_EXEC_WRITE)) {
+                emit(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_VALU), out);
+            }
+            if (holds(MATRIX)) {
+                emit(Instruction.of(V_NOP), out);
+            }
+        } else if (Effects.isValu(instruction)) {
+            if (isPermlane(opcode) && holds(EXEC_COMPARE)) {
+                Instruction move = Instruction.of(V_MOV_B32, instruction.sources[0], instruction.sources[0]);
+                waitForResults(move, out);
+                emit(move, out);
+            }
+            waitForResults(instruction, out);
+            if (opcode.has(Trait.MATRIX) && multipliesMatrixResult(instruction)) {
+                emit(Instruction.of(V_NOP), out);
+            }
+        }
+    }
+
+    private void waitForResults(Instruction reader, CodeBlock out) {
+        boolean trans = false;
+        boolean beforeExecWrite = false;
+        boolean afterExecWrite = false;
+        for (int i = 0; i < window.size(); i++) {
+            long fact = window.facts(i);
+            if (fact <= RESULT_BEFORE_EXEC_WRITE && Effects.reads(reader, window.instruction(i).defs[0])) {
+                trans |= fact == TRANS || fact == TRANS_BEFORE_ANOTHER;
+                beforeExecWrite |= fact == RESULT_BEFORE_EXEC_WRITE;
+                afterExecWrite |= fact == RESULT && window.age(i) < LATER_RESULT_LIFETIME;
+            }
+        }
+        if (trans || (beforeExecWrite && afterExecWrite)) {
+            emit(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_VALU), out);
+        }
+    }
+
+    private boolean multipliesMatrixResult(Instruction matrix) {
+        for (int i = 0; i < window.size(); i++) {
+            int result = window.facts(i) == MATRIX ? window.instruction(i).defs[0] : Operand.NONE;
+            if (Operand.overlap(result, matrix.sources[0]) || Operand.overlap(result, matrix.sources[1])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void cureAfterScalar(Instruction instruction, CodeBlock out) {
+        if (Effects.writes(instruction, Effects.EXEC)) {
+            for (int i = 0; i < window.size(); i++) {
+                window.setFacts(i, window.facts(i) == RESULT ? RESULT_BEFORE_EXEC_WRITE : window.facts(i));
+            }
+        }
+        if (instruction.defs.length > 0
+                && masks.containsAny(instruction.defs[0])
+                && !instruction.opcode.has(Trait.JUMP)) {
+            out.add(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_SALU));
+            masks.clear();
+        }
+    }
+
+    private void emit(Instruction instruction, CodeBlock out) {
+        out.add(instruction);
+        if (Effects.isValu(instruction)) {
+            issueValu(instruction);
+        } else if (window.size() > 0 && drainsValu(instruction)) {
+            for (int i = 0; i < window.size(); i++) {
+                if (window.facts(i) <= RESULT_BEFORE_EXEC_WRITE) {
+                    window.expire(i);
+                }
+            }
+            window.advance(0);
+        }
+    }
+
+    private void issueValu(Instruction instruction) {
+        Opcode opcode = instruction.opcode;
+        boolean trans = opcode.has(Trait.TRANS);
+        for (int i = 0; i < window.size(); i++) {
+            long fact = window.facts(i);
+            if (trans && fact == TRANS) {
+                window.setFacts(i, TRANS_BEFORE_ANOTHER);
+            } else if ((trans && fact == TRANS_BEFORE_ANOTHER) || (fact == EXEC_COMPARE && opcode.id() != V_NOP)) {
+                window.expire(i);
+            }
+        }
+        window.advance(1);
+        if (trans && transUse) {
+            window.add(instruction, TRANS, TRANS_LIFETIME);
+        } else if (opcode.has(Trait.MATRIX)) {
+            window.add(instruction, MATRIX, 1);
+        } else if (opcode.has(Trait.WRITES_EXEC)) {
+            window.add(instruction, EXEC_COMPARE, Integer.MAX_VALUE);
+        }
+        if (wave64) {
+            noteWave64Hazards(instruction);
+        }
+    }
+
+    private void noteWave64Hazards(Instruction instruction) {
+        if (instruction.defs.length > 0 && Operand.isVgpr(instruction.defs[0])) {
+            window.add(instruction, RESULT, EARLIER_RESULT_LIFETIME);
+        }
+        for (int i = 0; i < instruction.sources.length; i++) {
+            if (instruction.opcode.source(i).isLaneMask()) {
+                masks.add(instruction.sources[i]);
+            }
+        }
+        if (instruction.opcode.has(Trait.READS_VCC)) {
+            masks.add(Effects.VCC);
+        }
+    }
+
+    private boolean holds(long fact) {
+        for (int i = 0; i < window.size(); i++) {
+            if (window.facts(i) == fact) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isPermlane(Opcode opcode) {
+        return opcode.id() == V_PERMLANE16_B32 || opcode.id() == V_PERMLANEX16_B32 || opcode.id() == V_PERMLANE64_B32;
+    }
+}

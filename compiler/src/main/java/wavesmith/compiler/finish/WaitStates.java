@@ -1,0 +1,128 @@
+package wavesmith.compiler.finish;
+
+import static wavesmith.isa.Opcodes.*;
+
+import wavesmith.compiler.code.CodeBlock;
+import wavesmith.compiler.code.CodeFunction;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
+
+/** Cures each {@link Hazard} with {@code s_nop}. The facts in the window are sets of rows of the table. */
+final class WaitStates extends ForwardFlow<Window> {
+    private static final int MOST_PER_NOP = 16;
+
+    /** What a caller does before a call is this far from its callee's code: the call itself, and the opening wait. */
+    private static final int CALL_WAIT_STATES = 2;
+
+    // For each role, the rows in which it comes first and second.
+    private static final long[] ROWS_AS_FIRST = new long[HazardRole.COUNT];
+    private static final long[] ROWS_AS_SECOND = new long[HazardRole.COUNT];
+
+    static {
+        for (int row = 0; row < Hazard.TABLE.size(); row++) {
+            Hazard hazard = Hazard.TABLE.get(row);
+            for (int role = 0; role < HazardRole.COUNT; role++) {
+                ROWS_AS_FIRST[role] |= (long) (hazard.first() >> role & 1) << row;
+                ROWS_AS_SECOND[role] |= (long) (hazard.second() >> role & 1) << row;
+            }
+        }
+    }
+
+    private final Target target;
+    private final Window window = new Window();
+    /** Stands for the last instruction of a callee, which may have written any of the result registers. */
+    private final Instruction calleeResult = Instruction.of(V_MOV_B32, Operand.vgpr(0, 32));
+
+    private WaitStates(Target target) {
+        this.target = target;
+    }
+
+    static void run(CodeFunction function) {
+        new WaitStates(function.target()).flow(function, new Window());
+    }
+
+    @Override
+    Window join(Window known, Window incoming) {
+        return known.join(incoming);
+    }
+
+    @Override
+    Window rewrite(CodeBlock block, Window entry, CodeBlock out) {
+        window.restore(entry);
+        for (int i = 0; i < block.size(); i++) {
+            Instruction instruction = block.get(i);
+            int roles = HazardRole.of(instruction);
+            boolean leaves = instruction.opcode.has(Trait.JUMP);
+            int missing =
+                    leaves ? missingBeforeLeaving(instruction) : missing(instruction, rows(ROWS_AS_SECOND, roles));
+            for (int left = missing; left > 0; left -= MOST_PER_NOP) {
+                out.add(Instruction.of(S_NOP).withOffset(Math.min(left, MOST_PER_NOP) - 1));
+            }
+            out.add(instruction);
+            window.advance(missing + (instruction.opcode.id() == S_NOP ? instruction.offset % MOST_PER_NOP + 1 : 1));
+            if (leaves) {
+                window.clear();
+                remember(calleeResult, HazardRole.VALU);
+                window.advance(1);
+            } else {
+                remember(instruction, roles);
+            }
+        }
+        return window.copy();
+    }
+
+    private static long rows(long[] rowsByRole, int roles) {
+        long rows = 0;
+        for (int left = roles; left != 0; left &= left - 1) {
+            rows |= rowsByRole[Integer.numberOfTrailingZeros(left)];
+        }
+        return rows;
+    }
+
+    private void remember(Instruction instruction, int roles) {
+        long rows = rows(ROWS_AS_FIRST, roles);
+        int lifetime = 0;
+        for (long left = rows; left != 0; left &= left - 1) {
+            lifetime = Math.max(lifetime, firstRow(left).waitStatesAfter(instruction, target));
+        }
+        if (lifetime > 0) {
+            window.add(instruction, rows, lifetime);
+        }
+    }
+
+    private int missing(Instruction instruction, long rows) {
+        int missing = 0;
+        for (int i = 0; i < window.size(); i++) {
+            Instruction earlier = window.instruction(i);
+            for (long left = window.facts(i) & rows; left != 0; left &= left - 1) {
+                Hazard hazard = firstRow(left);
+                int wanted = hazard.waitStatesAfter(earlier, target) - window.age(i);
+                if (wanted > missing && hazard.links(earlier, instruction, target)) {
+                    missing = wanted;
+                }
+            }
+        }
+        return missing;
+    }
+
+    /** The code at the other end of a call or return is unknown, so whatever it could trip over has to be past. */
+    private int missingBeforeLeaving(Instruction jump) {
+        int missing = 0;
+        for (int i = 0; i < window.size(); i++) {
+            Instruction earlier = window.instruction(i);
+            boolean expected = window.facts(i) == rows(ROWS_AS_FIRST, HazardRole.VALU | HazardRole.NOT_TRANS);
+            boolean madeAddress = earlier.defs.length == 1 && Operand.overlap(earlier.defs[0], jump.sources[0]);
+            if (!expected && !madeAddress) {
+                int passing = jump.opcode.id() == S_SETPC_B64 ? 1 : CALL_WAIT_STATES;
+                missing = Math.max(missing, window.lifetime(i) - window.age(i) - passing);
+            }
+        }
+        return missing;
+    }
+
+    private static Hazard firstRow(long rows) {
+        return Hazard.TABLE.get(Long.numberOfTrailingZeros(rows));
+    }
+}

@@ -1,0 +1,199 @@
+package wavesmith.compiler.schedule;
+
+import wavesmith.compiler.ir.Block;
+
+/**
+ * Lowers the register pressure of a block with two greedy list schedulers that take turns. Both keep to the order that
+ * they are given, except that a unit goes as soon as it is ready and costs no register: bottom-up this sinks values to
+ * their uses, and top-down it raises the uses that free values.
+ */
+final class Relief {
+    private static final int MOST_ROUNDS = 2;
+
+    private final Graph graph;
+    private final Orders orders;
+    private final int[] trial;
+    /** By unit: how many of its neighbours have to go before it, or -1 once it has gone itself. */
+    private final int[] blockers;
+
+    private final IntLists successors;
+    /** By value: the units that use it. */
+    private final IntLists users;
+    /** By value: the users that have not gone yet. */
+    private final int[] waiting;
+
+    private final Ints candidates = new Ints(16);
+    private int scalarWeight;
+
+    Relief(Graph graph, Orders orders) {
+        this.graph = graph;
+        this.orders = orders;
+        trial = new int[graph.units()];
+        blockers = new int[graph.units()];
+        successors = new IntLists(graph.units());
+        users = new IntLists(graph.valueIds());
+        waiting = new int[graph.valueIds()];
+    }
+
+    /** Returns the peak of the best order found, which becomes the current one. */
+    long lower(Block block, long peak, long limit) {
+        int head = graph.head(block);
+        int tail = graph.tail(block);
+        index(head, tail);
+        long best = peak;
+        int[] order = orders.units;
+        for (int turn = 0, fruitless = 0; turn < 2 * MOST_ROUNDS && fruitless < 2; turn++) {
+            if (Pressure.excess(best, limit) == 0) {
+                break;
+            }
+            scalarWeight = Pressure.scalar(best) > Pressure.scalar(limit) ? 1 : 0;
+            if (turn % 2 == 0) {
+                sink(order, head, tail);
+            } else {
+                raise(order, head, tail);
+            }
+            long found = orders.measure(block, trial);
+            fruitless++;
+            if (Pressure.excess(found, limit) < Pressure.excess(best, limit)) {
+                orders.accept(block, trial);
+                best = found;
+                fruitless = 0;
+            }
+        }
+        return best;
+    }
+
+    private void index(int head, int tail) {
+        for (int use = graph.firstUse(head), end = graph.endUse(tail); use < end; use++) {
+            users.clear(graph.usedValue(use));
+        }
+        for (int unit = head + 1; unit <= tail; unit++) {
+            for (int edge = graph.firstEdge(unit); edge < graph.endEdge(unit); edge++) {
+                successors.add(graph.predecessor(edge), unit);
+            }
+            for (int use = graph.firstUse(unit); use < graph.endUse(unit); use++) {
+                users.add(graph.usedValue(use), unit);
+            }
+        }
+    }
+
+    private void sink(int[] order, int head, int tail) {
+        reset(head, tail);
+        for (int edge = graph.firstEdge(head); edge < graph.endEdge(tail); edge++) {
+            blockers[graph.predecessor(edge)]++;
+        }
+        int place = tail;
+        for (int cursor = tail; cursor > head; cursor--) {
+            for (int unit = order[cursor]; unit >= 0; unit = nextFree(true, tail)) {
+                if (blockers[unit] == 0) {
+                    trial[place--] = unit;
+                    goUp(unit);
+                }
+            }
+        }
+        trial[head] = head;
+    }
+
+    /** Going upwards, a value is live once one of its users has gone, which {@code waiting} marks with 0. */
+    private void goUp(int unit) {
+        blockers[unit] = -1;
+        for (int use = graph.firstUse(unit); use < graph.endUse(unit); use++) {
+            int value = graph.usedValue(use);
+            if (waiting[value] > 0) {
+                waiting[value] = 0;
+                reconsiderUsers(value);
+            }
+        }
+        for (int edge = graph.firstEdge(unit); edge < graph.endEdge(unit); edge++) {
+            release(graph.predecessor(edge));
+        }
+    }
+
+    private void raise(int[] order, int head, int tail) {
+        reset(head, tail);
+        for (int unit = tail; unit > head; unit--) {
+            blockers[unit] = graph.endEdge(unit) - graph.firstEdge(unit);
+            if (blockers[unit] == 0) {
+                candidates.add(unit);
+            }
+        }
+        int place = head + 1;
+        for (int cursor = head + 1; cursor < tail; cursor++) {
+            for (int unit = order[cursor]; unit >= 0; unit = nextFree(false, tail)) {
+                if (blockers[unit] == 0) {
+                    trial[place++] = unit;
+                    goDown(unit);
+                }
+            }
+        }
+        trial[head] = head;
+        trial[tail] = tail;
+    }
+
+    private void goDown(int unit) {
+        blockers[unit] = -1;
+        for (int use = graph.firstUse(unit); use < graph.endUse(unit); use++) {
+            if (--waiting[graph.usedValue(use)] == 1) {
+                reconsiderUsers(graph.usedValue(use));
+            }
+        }
+        for (int cursor = successors.first(unit); cursor != 0; cursor = successors.next(cursor)) {
+            release(successors.item(cursor));
+        }
+    }
+
+    private void reset(int head, int tail) {
+        candidates.clear();
+        for (int unit = head; unit <= tail; unit++) {
+            blockers[unit] = 0;
+        }
+        int end = graph.endUse(tail);
+        for (int use = graph.firstUse(head); use < end; use++) {
+            waiting[graph.usedValue(use)] = 0;
+        }
+        for (int use = graph.firstUse(head); use < end; use++) {
+            waiting[graph.usedValue(use)]++;
+        }
+    }
+
+    private void release(int unit) {
+        if (--blockers[unit] == 0) {
+            candidates.add(unit);
+        }
+    }
+
+    private void reconsiderUsers(int value) {
+        for (int cursor = users.first(value); cursor != 0; cursor = users.next(cursor)) {
+            if (blockers[users.item(cursor)] == 0) {
+                candidates.add(users.item(cursor));
+            }
+        }
+    }
+
+    /** A ready unit that costs no register, or -1. */
+    private int nextFree(boolean upwards, int tail) {
+        while (!candidates.isEmpty()) {
+            int unit = candidates.pop();
+            if (blockers[unit] == 0 && unit != tail && graph.kind(unit) != Kind.FIXED && cost(unit, upwards) <= 0) {
+                return unit;
+            }
+        }
+        return -1;
+    }
+
+    private int cost(int unit, boolean upwards) {
+        long change = graph.births(unit);
+        for (int use = graph.firstUse(unit); use < graph.endUse(unit); use++) {
+            int value = graph.usedValue(use);
+            if (upwards ? waiting[value] > 0 : waiting[value] == 1) {
+                change -= graph.weight(value);
+            }
+        }
+        int cost = 4 * Pressure.vector(change) + scalarWeight * Pressure.scalar(change);
+        if (!upwards && cost == 0) {
+            // Scalar values that are not scarce yet still should not pile up.
+            return Pressure.scalar(change);
+        }
+        return upwards ? -cost : cost;
+    }
+}

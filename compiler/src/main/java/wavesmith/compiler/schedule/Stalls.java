@@ -1,0 +1,144 @@
+package wavesmith.compiler.schedule;
+
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Opcodes;
+import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
+
+/**
+ * Puts independent work between an ALU instruction and a user that would have to wait for it, in place of the no-ops,
+ * waits and idle cycles that would otherwise stand there. Memory instructions keep their order.
+ */
+final class Stalls {
+    private static final int LOOK_AHEAD = 32;
+
+    // Distances in instructions; 1 is back to back.
+    private static final int DUAL_ISSUE_DISTANCE = 2;
+    private static final int TRANS_USE_DISTANCE = 7;
+    private static final int SCALAR_RESULT_DISTANCE = 3;
+    private static final int LATE_READER_DISTANCE = 5;
+    private static final int MATRIX_RESULT_EXTRA = 4;
+
+    private final Graph graph;
+    private final Sweep sweep;
+    private final Target target;
+    private final boolean waitStates;
+    private final int valuDistance;
+    private final int transDistance;
+    /** By unit: when it went out. */
+    private final int[] issuedAt;
+    /** By unit: whether a use of its load has gone out, and so the wait for it. */
+    private final boolean[] awaited;
+
+    private final Ints single = new Ints(1);
+    private int now;
+
+    Stalls(Graph graph, Sweep sweep, Target target) {
+        this.graph = graph;
+        this.sweep = sweep;
+        this.target = target;
+        waitStates = target.has(Feature.FORWARDING_HAZARDS);
+        valuDistance = target.has(Feature.DELAY_ALU) ? DUAL_ISSUE_DISTANCE : 1;
+        transDistance = target.has(Feature.TRANS_USE_HAZARD) ? TRANS_USE_DISTANCE : 2;
+        issuedAt = new int[graph.units()];
+        awaited = new boolean[graph.units()];
+    }
+
+    void fill(Block block, long limit) {
+        sweep.start(block, limit);
+        while (!sweep.isDone()) {
+            int unit = sweep.unitAt(sweep.cursor());
+            int ready = readyAt(unit);
+            if (ready <= now || !pullFiller()) {
+                now = Math.max(now, ready);
+                issue(sweep.step());
+            }
+        }
+        sweep.finish(block);
+    }
+
+    private boolean pullFiller() {
+        int end = Math.min(sweep.tail(), sweep.cursor() + LOOK_AHEAD);
+        for (int place = sweep.cursor() + 1; place < end; place++) {
+            int unit = sweep.unitAt(place);
+            if (!sweep.isGone(unit) && canFill(unit) && readyAt(unit) <= now) {
+                single.clear();
+                single.add(unit);
+                if (sweep.pull(single)) {
+                    issue(unit);
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean canFill(int unit) {
+        Kind kind = graph.kind(unit);
+        if (!kind.isAlu() || (!waitStates && !kind.isVectorAlu())) {
+            return false;
+        }
+        for (int edge = graph.firstEdge(unit); edge < graph.endEdge(unit); edge++) {
+            int predecessor = graph.predecessor(edge);
+            if (!sweep.isGone(predecessor) || (graph.kind(predecessor).isLoad() && !awaited[predecessor])) {
+                return false;
+            }
+        }
+        return !decidesBranch(unit);
+    }
+
+    /** Such a compare can become a part of the branch if it stays next to it. */
+    private boolean decidesBranch(int unit) {
+        int tail = sweep.tail();
+        return graph.firstEdge(tail) < graph.endEdge(tail) && graph.predecessor(graph.firstEdge(tail)) == unit;
+    }
+
+    private void issue(int unit) {
+        Kind kind = graph.kind(unit);
+        issuedAt[unit] = now;
+        for (int edge = graph.firstEdge(unit); edge < graph.endEdge(unit); edge++) {
+            awaited[graph.predecessor(edge)] |= kind != Kind.FREE && graph.carried(edge) != Bank.NONE;
+        }
+        // Without wait states, only vector instructions make distance.
+        now += kind.isVectorAlu() || (waitStates && kind != Kind.FREE) ? 1 : 0;
+    }
+
+    private int readyAt(int unit) {
+        int ready = 0;
+        for (int edge = graph.firstEdge(unit); edge < graph.endEdge(unit); edge++) {
+            int predecessor = graph.predecessor(edge);
+            if (graph.kind(predecessor).isVectorAlu() && graph.carried(edge) != Bank.NONE) {
+                ready = Math.max(ready, issuedAt[predecessor] + distance(predecessor, unit, graph.carried(edge)));
+            }
+        }
+        return ready;
+    }
+
+    private int distance(int producer, int consumer, Bank bank) {
+        Kind first = graph.kind(producer);
+        Kind second = graph.kind(consumer);
+        if (!waitStates) {
+            return !second.isVectorAlu() || bank == Bank.SCALAR
+                    ? 0
+                    : first == Kind.TRANS ? transDistance : valuDistance;
+        }
+        Node reader = graph.node(consumer);
+        if (first == Kind.MATRIX) {
+            return second == Kind.MATRIX ? 1 : graph.node(producer).opcode().passes(target) + MATRIX_RESULT_EXTRA;
+        }
+        if (bank == Bank.SCALAR) {
+            boolean late =
+                    !second.isAlu() || (reader.is(Op.MACHINE) && reader.opcode().has(Trait.READS_VCC));
+            return second == Kind.SALU ? 1 : late ? LATE_READER_DISTANCE : SCALAR_RESULT_DISTANCE;
+        }
+        if (second == Kind.MATRIX || reader.encoding().isDpp()) {
+            return SCALAR_RESULT_DISTANCE;
+        }
+        boolean readsLane = reader.isMachine(Opcodes.V_READFIRSTLANE_B32) || reader.isMachine(Opcodes.V_READLANE_B32);
+        return readsLane || (first == Kind.TRANS && second == Kind.VALU) ? transDistance : 1;
+    }
+}
