@@ -131,8 +131,7 @@ final class Waits extends ForwardFlow<Waits.Pending> {
         Opcode opcode = instruction.opcode;
         for (Instruction half = instruction; half != null; half = half.partner) {
             if (vector.has(ANY)) {
-                int overwrites = fillsInOrder(half) ? NO_WAIT : vector.countFor(half.defs);
-                vectorCount = Math.min(vectorCount, Math.min(overwrites, vector.countFor(half.sources)));
+                requireVectorLoads(half);
             }
             if (shared.has(ANY)) {
                 sharedCount =
@@ -153,6 +152,21 @@ final class Waits extends ForwardFlow<Waits.Pending> {
             requireAccesses(Accesses.VECTOR_LOADS | Accesses.LDS);
         } else if (opcode.id() == S_BARRIER && !target.has(Feature.BARRIER_LEAVES_COUNTERS)) {
             requireAccesses(Accesses.ALL);
+        }
+    }
+
+    private void requireVectorLoads(Instruction instruction) {
+        boolean inOrder = fillsInOrder(instruction);
+        // A load into half a register leaves the other half alone without reading it.
+        int unread = inOrder && !instruction.opcode.has(Trait.STORE) ? instruction.opcode.tiedSource() : -1;
+        for (int i = 0; i < instruction.sources.length; i++) {
+            int source = instruction.sources[i];
+            if (i != unread) {
+                vectorCount = Math.min(vectorCount, vector.countFor(Effects.slot(source), Effects.width(source)));
+            }
+        }
+        if (!inOrder) {
+            vectorCount = Math.min(vectorCount, vector.countFor(instruction.defs));
         }
     }
 
