@@ -29,6 +29,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <build.folder>target</build.folder>
+    <!-- -Dlint.fails=false lists the findings of all modules, and goes on to the tests. -->
+    <lint.fails>true</lint.fails>
     <generated.sources>${project.build.directory}/generated-sources/wavesmith</generated.sources>
     <!--
       EnumOrdinal: side tables are arrays indexed by ordinal.
@@ -221,7 +223,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.fails}</failOnWarning>
               <showWarnings>true</showWarnings>
               <compilerArgs>
                 <arg>-Xlint:all,-path,-classfile,-processing</arg>

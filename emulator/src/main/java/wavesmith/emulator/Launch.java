@@ -25,7 +25,9 @@ public final class Launch {
     long instructionLimit = DEFAULT_INSTRUCTION_LIMIT;
     List<Argument> arguments = List.of();
     long tracedWave;
-    @Nullable Consumer<String> trace;
+
+    @Nullable
+    Consumer<String> trace;
 
     private Launch(String kernel) {
         this.kernel = Objects.requireNonNull(kernel);
@@ -85,8 +87,7 @@ public final class Launch {
     /** Sets how many instructions all waves together may execute: 200 million unless set. */
     public Launch instructionLimit(long instructions) {
         if (instructions < 1) {
-            throw new IllegalArgumentException(
-                    "the instruction limit must be positive: " + instructions);
+            throw new IllegalArgumentException("the instruction limit must be positive: " + instructions);
         }
         Launch changed = copy();
         changed.instructionLimit = instructions;
@@ -122,9 +123,8 @@ public final class Launch {
 
     private static long[] dimensions(String what, long[] sizes, long least) {
         if (sizes.length < 1 || sizes.length > 3 || Arrays.stream(sizes).anyMatch(size -> size < least)) {
-            throw new IllegalArgumentException(
-                    "the %s needs one to three numbers of at least %d, not %s"
-                            .formatted(what, least, Arrays.toString(sizes)));
+            throw new IllegalArgumentException("the %s needs one to three numbers of at least %d, not %s"
+                    .formatted(what, least, Arrays.toString(sizes)));
         }
         return sizes.clone();
     }

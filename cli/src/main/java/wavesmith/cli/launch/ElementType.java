@@ -54,7 +54,7 @@ enum ElementType {
         for (Json number : numbers) {
             long bits = bits(number);
             for (int i = 0; i < size; i++) {
-                bytes[at++] = (byte) (bits >> 8 * i);
+                bytes[at++] = (byte) (bits >> (8 * i));
             }
         }
         return bytes;

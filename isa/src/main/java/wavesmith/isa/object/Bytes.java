@@ -40,7 +40,7 @@ public final class Bytes {
     public void put(long value, int count) {
         int at = skip(count);
         for (int i = 0; i < count; i++) {
-            array[at + i] = (byte) (value >> 8 * i);
+            array[at + i] = (byte) (value >> (8 * i));
         }
     }
 

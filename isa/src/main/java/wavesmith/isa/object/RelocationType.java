@@ -67,7 +67,7 @@ public enum RelocationType {
             value >>= 32;
         }
         for (int i = 0; i < size; i++) {
-            bytes[at + i] = (byte) (value >> 8 * i);
+            bytes[at + i] = (byte) (value >> (8 * i));
         }
     }
 }
