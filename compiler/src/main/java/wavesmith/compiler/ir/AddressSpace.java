@@ -25,6 +25,19 @@ public final class AddressSpace {
         };
     }
 
+    /** The width of the offsets that are added to a pointer. */
+    public static int indexBits(int space) {
+        return switch (space) {
+            case BUFFER_FAT_POINTER, BUFFER_STRIDED_POINTER -> 32;
+            default -> Math.min(64, pointerBits(space));
+        };
+    }
+
+    /** Whether addresses in the space are the same numbers as flat ones. */
+    public static boolean isFlatAddressed(int space) {
+        return space == FLAT || space == GLOBAL || space == CONSTANT;
+    }
+
     /** Whether pointers into the two spaces can reach the same byte. */
     public static boolean overlap(int a, int b) {
         if (a == b) {

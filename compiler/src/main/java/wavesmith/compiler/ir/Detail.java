@@ -15,6 +15,9 @@ public interface Detail {
     /** How a call passes each argument; those from {@code fixedCount} on are variadic. */
     record CallSite(List<Parameter> parameters, Parameter result, int fixedCount) implements Detail {}
 
+    /** The string in a metadata argument of an intrinsic, such as a register's name or a rounding mode. */
+    record Text(String value) implements Detail {}
+
     /** An inline assembly statement as LLVM IR has it. Its {@link Flags} tell whether it has side effects. */
     record AssemblyText(String template, String constraints) implements Detail {}
 }

@@ -182,6 +182,13 @@ public final class Function extends Symbol {
         return node;
     }
 
+    /** A new {@link Op#NONE} that stands for a metadata argument. */
+    public Node text(String value) {
+        Node node = pool().unshared(Op.NONE, Type.VOID, Node.NO_ARGUMENTS);
+        node.setDetail(new Detail.Text(value));
+        return node;
+    }
+
     /** The one node for a physical {@link Operand}. */
     public Node register(int operand) {
         return register(operand, Type.dwords(Math.max(1, Operand.width(operand))));

@@ -64,7 +64,10 @@ public enum Op {
 
     // Source operations.
 
-    /** (arguments...): the detail is the declared {@link Function}. */
+    /**
+     * (arguments...): the detail is the declared {@link Function}. Byte {@code i} of the immediate is the logarithm of
+     * the alignment that the call promises for argument {@code i}.
+     */
     INTRINSIC,
     ADD,
     SUB,

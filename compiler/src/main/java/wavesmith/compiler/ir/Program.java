@@ -6,9 +6,14 @@ import wavesmith.isa.Target;
 
 /** One module of LLVM IR: what becomes one code object. */
 public final class Program {
+    /** A further name that other objects can use for an address within a symbol. */
+    public record Alias(
+            String name, Symbol symbol, long addend, Symbol.Linkage linkage, Symbol.Visibility visibility) {}
+
     private final Target target;
     private final List<Function> functions = new ArrayList<>();
     private final List<Variable> variables = new ArrayList<>();
+    private final List<Alias> aliases = new ArrayList<>();
     private final List<String> printfFormats = new ArrayList<>();
     private int codeObjectVersion = 6;
     private List<Integer> openClVersion = List.of();
@@ -29,6 +34,10 @@ public final class Program {
 
     public List<Variable> variables() {
         return variables;
+    }
+
+    public List<Alias> aliases() {
+        return aliases;
     }
 
     public List<String> printfFormats() {

@@ -30,6 +30,7 @@ public abstract sealed class Symbol implements Detail permits Function, Variable
     private Linkage linkage = Linkage.EXTERNAL;
     private Visibility visibility = Visibility.DEFAULT;
     private int alignment;
+    private boolean isRetained;
 
     Symbol(String name, int location) {
         this.name = name;
@@ -72,6 +73,15 @@ public abstract sealed class Symbol implements Detail permits Function, Variable
 
     public final void setAlignment(int alignment) {
         this.alignment = alignment;
+    }
+
+    /** Whether the symbol stays although nothing in the program refers to it. */
+    public final boolean isRetained() {
+        return isRetained;
+    }
+
+    public final void retain() {
+        isRetained = true;
     }
 
     public abstract boolean isDefined();

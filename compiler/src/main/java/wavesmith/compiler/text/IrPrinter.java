@@ -211,7 +211,7 @@ public final class IrPrinter {
     private void argument(Node node) {
         Type type = node.type();
         switch (node.op()) {
-            case NONE -> out.append("none");
+            case NONE -> out.append(node.detail() instanceof Detail.Text text ? Spelling.quoted(text.value()) : "none");
             case UNDEF -> out.append(type).append(" undef");
             case CONST -> constant(node);
             case REGISTER -> {

@@ -1,0 +1,31 @@
+package wavesmith.compiler.read;
+
+import wavesmith.compiler.ir.Refusal;
+
+/** Tells kernels from callable functions, and refuses the calling conventions of shaders and other processors. */
+final class CallingConventions {
+    private CallingConventions() {}
+
+    /** For a convention by its number in LLVM. */
+    static boolean isKernel(long number, int location) {
+        return switch ((int) number) {
+            case 0, 8, 9, 75 -> false;
+            case 76, 91 -> true;
+            case 87, 88, 89, 90, 93, 95, 96, 100, 104, 105 -> throw unsupported("amdgpu_* number " + number, location);
+            default -> throw unsupported("number " + number, location);
+        };
+    }
+
+    static boolean looksLikeOne(String word) {
+        return word.startsWith("amdgpu_") || word.startsWith("ptx_") || word.endsWith("cc") || word.endsWith("_pcs");
+    }
+
+    static Refusal unsupported(String name, int location) {
+        return new Refusal(
+                location,
+                "the calling convention " + name + " is not supported",
+                name.startsWith("amdgpu_")
+                        ? "it is for graphics shaders; a compute kernel is an amdgpu_kernel"
+                        : "a kernel is an amdgpu_kernel, and other functions have the default convention");
+    }
+}

@@ -1,0 +1,138 @@
+package wavesmith.compiler.read;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Attributes;
+import wavesmith.compiler.ir.Detail;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Parameter;
+import wavesmith.compiler.ir.Type;
+
+/** Builds the three things that a call instruction can be: a real call, an intrinsic, or inline assembly. */
+final class Calls {
+    private Calls() {}
+
+    /** Whether an intrinsic only tells LLVM's optimizer or a debugger something, and gives no value that code uses. */
+    static boolean isAnnotation(String intrinsic) {
+        return switch (intrinsic) {
+            case "assume",
+                    "donothing",
+                    "sideeffect",
+                    "fake.use",
+                    "pseudoprobe",
+                    "codeview.annotation",
+                    "var.annotation",
+                    "invariant.start",
+                    "invariant.end",
+                    "experimental.noalias.scope.decl",
+                    "experimental.convergence.entry",
+                    "experimental.convergence.anchor",
+                    "experimental.convergence.loop",
+                    "dbg.value",
+                    "dbg.declare",
+                    "dbg.assign",
+                    "dbg.addr",
+                    "dbg.label" -> true;
+            default -> false;
+        };
+    }
+
+    static Node call(Instructions builder, Node callee, Detail.CallSite site, Node[] arguments) {
+        if (callee.detail() instanceof Function function && function.isKernel()) {
+            throw builder.refusal(function + " is a kernel, which can be launched but not called");
+        }
+        Type result = site.result().type();
+        if (!result.isVoid()) {
+            Types.requireSized(result, builder.location());
+        }
+        Node[] operands = new Node[arguments.length + 1];
+        operands[0] = callee;
+        for (int i = 0; i < arguments.length; i++) {
+            Types.requireSized(site.parameters().get(i).type(), builder.location());
+            operands[i + 1] = arguments[i];
+        }
+        return builder.withDetail(Op.CALL, result, site, operands);
+    }
+
+    static Node intrinsic(Instructions builder, Function callee, Detail.CallSite site, Node[] arguments) {
+        checkAgainstDeclaration(builder, callee, site);
+        Type type = site.result().type();
+        Node same = switch (callee.intrinsic()) {
+            case "expect",
+                    "expect.with.probability",
+                    "ssa.copy",
+                    "annotation",
+                    "ptr.annotation",
+                    "launder.invariant.group",
+                    "strip.invariant.group" -> arguments.length > 0 ? arguments[0] : null;
+            default -> null;
+        };
+        if (same != null && same.type().equals(type)) {
+            return same;
+        }
+        Node node = builder.withDetail(Op.INTRINSIC, type, callee, arguments);
+        long alignments = 0;
+        for (int i = 0; i < Math.min(arguments.length, Long.BYTES); i++) {
+            int alignment = Math.max(1, site.parameters().get(i).alignment());
+            alignments |= (long) Integer.numberOfTrailingZeros(alignment) << (8 * i);
+        }
+        node.setImmediate(alignments);
+        node.addFlags(effects(callee.attributes()));
+        return node;
+    }
+
+    private static void checkAgainstDeclaration(Instructions builder, Function callee, Detail.CallSite site) {
+        List<Parameter> declared = callee.parameters();
+        int given = site.parameters().size();
+        if (callee.isVariadic() ? given < declared.size() : given != declared.size()) {
+            throw builder.refusal(callee + " takes " + declared.size() + " arguments, but is given " + given);
+        }
+        for (int i = 0; i < declared.size(); i++) {
+            Type type = site.parameters().get(i).type();
+            if (!declared.get(i).type().equals(type)) {
+                throw builder.refusal("argument " + (i + 1) + " of " + callee + " must have type "
+                        + Types.describe(declared.get(i).type()) + ", but has " + Types.describe(type));
+            }
+        }
+        if (!callee.result().type().equals(site.result().type())) {
+            throw builder.refusal(callee + " gives " + callee.result().type() + ", not "
+                    + site.result().type());
+        }
+    }
+
+    /** Declarations that LLVM wrote say when an intrinsic is pure; others may say nothing, and are taken at their worst. */
+    private static int effects(Attributes attributes) {
+        if (!"none".equals(attributes.get("memory")) || !attributes.has("willreturn")) {
+            return Flags.EFFECTS;
+        }
+        return attributes.has("convergent") ? Flags.CONVERGENT : 0;
+    }
+
+    static Node assembly(
+            Instructions builder,
+            Detail.AssemblyText text,
+            boolean hasSideEffects,
+            Detail.CallSite site,
+            Map<String, String> attributes,
+            Node[] arguments) {
+        Node node = builder.withDetail(Op.INLINE_ASM, site.result().type(), text, arguments);
+        if (hasSideEffects) {
+            node.addFlags(Flags.READS | Flags.WRITES | Flags.PINNED);
+        } else if (text.constraints().contains("{memory}") || text.constraints().contains("*")) {
+            node.addFlags(Flags.READS | Flags.WRITES);
+        }
+        if (attributes.containsKey("convergent")) {
+            node.addFlags(Flags.CONVERGENT);
+        }
+        return node;
+    }
+
+    /** What stands for the result of an annotation. */
+    static @Nullable Node nothing(Function function, Type type) {
+        return type.isVoid() ? null : function.undef(type);
+    }
+}

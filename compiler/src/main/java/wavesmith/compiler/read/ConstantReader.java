@@ -1,0 +1,169 @@
+package wavesmith.compiler.read;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.ir.Type;
+
+/** Reads constants and constant expressions. */
+final class ConstantReader {
+    private final Lexer lexer;
+    private final TypeReader types;
+    private final Supplier<Constant> globalAtLexer;
+
+    ConstantReader(Lexer lexer, TypeReader types, Supplier<Constant> globalAtLexer) {
+        this.lexer = lexer;
+        this.types = types;
+        this.globalAtLexer = globalAtLexer;
+    }
+
+    Constant typed() {
+        return read(types.sized());
+    }
+
+    Constant read(Type type) {
+        int location = lexer.start();
+        lexer.descend();
+        Constant constant = switch (lexer.token()) {
+            case INTEGER, NUMBER -> number(type);
+            case WORD -> word(type);
+            case GLOBAL -> globalAtLexer.get();
+            case OPEN_BRACKET -> members(type, Type.Kind.ARRAY, Token.CLOSE_BRACKET);
+            case OPEN_BRACE -> members(type, Type.Kind.STRUCT, Token.CLOSE_BRACE);
+            case LESS -> lexer.peek() == '{' ? packedStruct(type) : members(type, Type.Kind.VECTOR, Token.GREATER);
+            default -> throw lexer.expected("a value of type " + type);
+        };
+        lexer.ascend();
+        TypeRules.checkSame(type, constant.type(), "this constant", location);
+        return constant;
+    }
+
+    private Constant number(Type type) {
+        Constant constant;
+        if (lexer.is(Token.NUMBER) || !type.isInteger()) {
+            constant = Numbers.parse(lexer.spelling(), type, lexer.start());
+        } else if (type.bits() > 64) {
+            constant = new Constant.Wide(type, BigInteger.valueOf(lexer.number()));
+        } else {
+            constant = new Constant.Bits(type, lexer.number());
+        }
+        lexer.next();
+        return constant;
+    }
+
+    private Constant word(Type type) {
+        Keyword keyword = lexer.keyword();
+        int location = lexer.start();
+        boolean isNullPointer = keyword == Keyword.NULL && type.isPointer();
+        if (!keyword.isBetween(Keyword.TRUE, Keyword.TO) || (keyword == Keyword.NULL && !isNullPointer)) {
+            throw lexer.expected("a value of type " + type);
+        }
+        lexer.next();
+        return switch (keyword) {
+            case TRUE -> new Constant.Bits(Type.I1, 1);
+            case FALSE -> new Constant.Bits(Type.I1, 0);
+            case NULL, ZEROINITIALIZER -> Constant.zero(type);
+            case UNDEF, POISON -> new Constant.Undefined(type);
+            case C -> string();
+            case SPLAT -> splat(type);
+            case DSO_LOCAL_EQUIVALENT, NO_CFI -> read(type);
+            default -> expression(keyword, location);
+        };
+    }
+
+    private Constant string() {
+        lexer.require(Token.STRING);
+        byte[] bytes = lexer.nameAsBytes();
+        lexer.next();
+        return new Constant.Bytes(Type.array(Type.I8, bytes.length), bytes);
+    }
+
+    private Constant splat(Type type) {
+        if (!type.isVector()) {
+            throw lexer.error("a splat cannot have type " + type);
+        }
+        lexer.expect(Token.OPEN_PARENTHESIS);
+        Constant element = member(type.scalar());
+        lexer.expect(Token.CLOSE_PARENTHESIS);
+        return new Constant.Members(type, Collections.nCopies(type.lanes(), element));
+    }
+
+    private Constant packedStruct(Type type) {
+        lexer.next();
+        Constant struct = members(type, Type.Kind.STRUCT, Token.CLOSE_BRACE);
+        lexer.expect(Token.GREATER);
+        return struct;
+    }
+
+    private Constant members(Type type, Type.Kind kind, Token close) {
+        if (type.kind() != kind) {
+            throw lexer.expected("a value of type " + type);
+        }
+        lexer.next();
+        List<Constant> members = new ArrayList<>();
+        while (members.size() < type.count()) {
+            if (lexer.is(close)) {
+                throw lexer.error(
+                        type + " has " + type.count() + " members, but only " + members.size() + " are given");
+            }
+            if (!members.isEmpty()) {
+                lexer.expect(Token.COMMA);
+            }
+            members.add(member(type.member(members.size())));
+        }
+        lexer.expect(close);
+        return new Constant.Members(type, members);
+    }
+
+    private Constant member(Type type) {
+        int location = lexer.start();
+        TypeRules.checkSame(type, types.sized(), "this member", location);
+        return read(type);
+    }
+
+    /** An expression whose type is not written before it. */
+    Constant expression() {
+        Keyword keyword = lexer.keyword();
+        int location = lexer.start();
+        lexer.next();
+        return expression(keyword, location);
+    }
+
+    private Constant expression(Keyword keyword, int location) {
+        Operations.flags(lexer);
+        if (lexer.accept(Keyword.INRANGE) && lexer.is(Token.OPEN_PARENTHESIS)) {
+            lexer.skipGroup();
+        }
+        Op cast = Operations.cast(keyword);
+        Op binary = Operations.binary(keyword);
+        if (cast == null && binary == null && keyword != Keyword.GETELEMENTPTR) {
+            throw new Refusal(location, "'" + keyword + "' is not supported in a constant");
+        }
+        lexer.expect(Token.OPEN_PARENTHESIS);
+        Constant result;
+        if (cast != null) {
+            Constant value = typed();
+            lexer.expect(Keyword.TO);
+            result = ConstantExpressions.cast(cast, value, types.sized(), location);
+        } else if (binary != null) {
+            Constant left = typed();
+            lexer.expect(Token.COMMA);
+            result = ConstantExpressions.binary(binary, left, typed(), location);
+        } else {
+            Type indexed = types.sized();
+            List<Constant> operands = new ArrayList<>();
+            do {
+                lexer.expect(Token.COMMA);
+                lexer.accept(Keyword.INRANGE);
+                operands.add(typed());
+            } while (!lexer.is(Token.CLOSE_PARENTHESIS));
+            result = ConstantExpressions.element(indexed, operands, location);
+        }
+        lexer.expect(Token.CLOSE_PARENTHESIS);
+        return result;
+    }
+}

@@ -1,0 +1,471 @@
+package wavesmith.compiler.read;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import wavesmith.compiler.ir.Refusal;
+
+/** Cuts LLVM's text into tokens, one at a time and from any offset, without making an object for any of them. */
+final class Lexer {
+    private static final int MAX_NESTING = 200;
+    private static final int MAX_DIGITS = 18;
+    private static final int MAX_QUOTED = 40;
+    private static final boolean[] IN_NAME =
+            characters("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._");
+    private static final boolean[] ENDS_SKIP = characters("(){}[]\";\0");
+
+    private final byte[] text; // With a zero at the end, which stops every scan.
+    private final int length;
+    private int position;
+    private int nesting;
+
+    private Token token = Token.END;
+    private Keyword keyword = Keyword.UNKNOWN;
+    private int start;
+    private long number;
+    private byte[] nameBytes;
+    private int nameStart;
+    private int nameEnd;
+    private int nameHash;
+
+    Lexer(byte[] input) {
+        length = input.length;
+        text = Arrays.copyOf(input, length + 1);
+        nameBytes = text;
+    }
+
+    private static boolean[] characters(String members) {
+        boolean[] set = new boolean[256];
+        for (int i = 0; i < members.length(); i++) {
+            set[members.charAt(i)] = true;
+        }
+        return set;
+    }
+
+    // The current token.
+
+    Token token() {
+        return token;
+    }
+
+    /** What a word spells; {@link Keyword#UNKNOWN} for any other token. */
+    Keyword keyword() {
+        return keyword;
+    }
+
+    int start() {
+        return start;
+    }
+
+    /** The value of an integer, the width of an integer type, or the number after a sigil. */
+    long number() {
+        return number;
+    }
+
+    /** A name without its sigil and quotes, a word, or the contents of a string. */
+    String name() {
+        return new String(nameBytes, nameStart, nameEnd - nameStart, StandardCharsets.UTF_8);
+    }
+
+    byte[] nameAsBytes() {
+        return Arrays.copyOfRange(nameBytes, nameStart, nameEnd);
+    }
+
+    Keyword nameAsKeyword() {
+        return Keyword.find(nameBytes, nameStart, nameEnd, nameHash);
+    }
+
+    int findName(NameTable table) {
+        return table.find(nameBytes, nameStart, nameEnd, nameHash);
+    }
+
+    int addName(NameTable table) {
+        return table.add(nameBytes, nameStart, nameEnd, nameHash);
+    }
+
+    /** The token as it is written. */
+    String spelling() {
+        return slice(start, position);
+    }
+
+    String slice(int from, int to) {
+        return new String(text, from, to - from, StandardCharsets.UTF_8);
+    }
+
+    /** The first character after the token that is not blank. */
+    int peek() {
+        return text[skipBlank(position)];
+    }
+
+    boolean startsLine() {
+        int at = start - 1;
+        while (at >= 0 && (text[at] == ' ' || text[at] == '\t')) {
+            at--;
+        }
+        return at < 0 || text[at] == '\n';
+    }
+
+    // Parsing.
+
+    boolean is(Token kind) {
+        return token == kind;
+    }
+
+    boolean accept(Token kind) {
+        if (token != kind) {
+            return false;
+        }
+        next();
+        return true;
+    }
+
+    boolean accept(Keyword word) {
+        if (keyword != word) {
+            return false;
+        }
+        next();
+        return true;
+    }
+
+    void expect(Token kind) {
+        require(kind);
+        next();
+    }
+
+    void expect(Keyword word) {
+        if (!accept(word)) {
+            throw expected("'" + word + "'");
+        }
+    }
+
+    /** As {@link #expect}, but stays on the token. */
+    void require(Token kind) {
+        if (token != kind) {
+            throw expected(kind.toString());
+        }
+    }
+
+    /** Reads an integer from 0 to {@code most}. */
+    long count(String what, long most) {
+        if (token != Token.INTEGER || number < 0 || number > most) {
+            throw expected(what + " from 0 to " + most);
+        }
+        long value = number;
+        next();
+        return value;
+    }
+
+    String string() {
+        require(Token.STRING);
+        String value = name();
+        next();
+        return value;
+    }
+
+    /** Reads the number after "align". */
+    int alignment() {
+        if (token != Token.INTEGER || Long.bitCount(number) != 1 || number > 1L << 32) {
+            throw expected("an alignment that is a power of two");
+        }
+        int value = (int) Math.min(number, 1 << 30);
+        next();
+        return value;
+    }
+
+    /** Counts one more level of a type or constant, so that no input can overflow the stack. */
+    void descend() {
+        if (++nesting > MAX_NESTING) {
+            throw error("types and constants may be nested at most " + MAX_NESTING + " deep");
+        }
+    }
+
+    void ascend() {
+        nesting--;
+    }
+
+    Refusal error(String cause) {
+        return new Refusal(start, cause);
+    }
+
+    Refusal expected(String what) {
+        String found = spelling().lines().findFirst().orElse("");
+        found = found.length() > MAX_QUOTED ? found.substring(0, MAX_QUOTED) + "..." : found;
+        return error("expected " + what + ", but found " + (token == Token.END ? token : "'" + found + "'"));
+    }
+
+    // Moving.
+
+    void seek(int offset) {
+        position = offset;
+        next();
+    }
+
+    /** Skips from an opening bracket of any kind to after its partner, and gives the partner's offset. */
+    int skipGroup() {
+        byte open = text[start];
+        int close = open == '(' ? ')' : open + 2;
+        int at = position;
+        for (int depth = 1; ; at++) {
+            while (!ENDS_SKIP[text[at] & 0xff]) {
+                at++;
+            }
+            byte c = text[at];
+            if (c == close && --depth == 0) {
+                seek(at + 1);
+                return at;
+            } else if (c == open) {
+                depth++;
+            } else if (c == '"') {
+                at = endOfString(at);
+            } else if (c == ';') {
+                at = endOfLine(at) - 1;
+            } else if (at == length) {
+                throw new Refusal(start, "this " + token + " is never closed", "the file may have been cut short");
+            }
+        }
+    }
+
+    void next() {
+        int at = skipBlank(position);
+        start = at;
+        position = at + 1;
+        keyword = Keyword.UNKNOWN;
+        token = switch (text[at]) {
+            case ',' -> Token.COMMA;
+            case '=' -> Token.EQUALS;
+            case '*' -> Token.STAR;
+            case '(' -> Token.OPEN_PARENTHESIS;
+            case ')' -> Token.CLOSE_PARENTHESIS;
+            case '[' -> Token.OPEN_BRACKET;
+            case ']' -> Token.CLOSE_BRACKET;
+            case '{' -> Token.OPEN_BRACE;
+            case '}' -> Token.CLOSE_BRACE;
+            case '<' -> Token.LESS;
+            case '>' -> Token.GREATER;
+            case '%' -> scanNumber(at + 1) ? Token.NUMBERED_LOCAL : scanSymbol(Token.LOCAL);
+            case '@' -> scanSymbol(Token.GLOBAL);
+            case '$' -> scanSymbol(Token.COMDAT) == Token.COMDAT && takeColon() ? dollarLabel() : Token.COMDAT;
+            case '!' -> scanNumber(at + 1) ? Token.METADATA_NUMBER : scanMetadataName();
+            case '#' -> scanNumber(at + 1) ? Token.ATTRIBUTE_GROUP : scanSymbol(Token.DEBUG_RECORD);
+            case '^' -> scanSymbol(Token.SUMMARY);
+            case '"' -> scanString(at) && takeColon() ? Token.LABEL : Token.STRING;
+            case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9', '-', '+' -> scanNumeric(at);
+            default -> scanWord(at);
+        };
+    }
+
+    private int skipBlank(int from) {
+        int at = from;
+        while (true) {
+            byte c = text[at];
+            if (c == ' ' || c == '\n' || c == '\t' || c == '\r') {
+                at++;
+            } else if (c == ';') {
+                at = endOfLine(at);
+            } else if (c == '/' && text[at + 1] == '*') {
+                at = afterComment(at);
+            } else {
+                return at;
+            }
+        }
+    }
+
+    private int endOfLine(int from) {
+        int at = from;
+        while (at < length && text[at] != '\n' && text[at] != '\r') {
+            at++;
+        }
+        return at;
+    }
+
+    private int afterComment(int from) {
+        for (int at = from + 2; at < length; at++) {
+            if (text[at] == '*' && text[at + 1] == '/') {
+                return at + 2;
+            }
+        }
+        throw new Refusal(from, "this comment is never closed");
+    }
+
+    /** LLVM writes a line break in a string as \0A, so a real one most likely means that a quote is missing. */
+    private int endOfString(int quote) {
+        for (int at = quote + 1; at < length && text[at] != '\n'; at++) {
+            if (text[at] == '"') {
+                return at;
+            }
+        }
+        return endOfLongString(quote);
+    }
+
+    private int endOfLongString(int quote) {
+        for (int at = quote + 1; at < length; at++) {
+            if (text[at] == '"') {
+                if (IN_NAME[text[at + 1] & 0xff]) {
+                    break;
+                }
+                return at;
+            }
+        }
+        throw new Refusal(quote, "this string is never closed");
+    }
+
+    private boolean takeColon() {
+        if (text[position] != ':') {
+            return false;
+        }
+        position++;
+        return true;
+    }
+
+    private Token dollarLabel() {
+        scanName(start);
+        position++;
+        return Token.LABEL;
+    }
+
+    /** Takes digits that are not the start of a name. */
+    private boolean scanNumber(int from) {
+        long value = 0;
+        int at = from;
+        for (int digit = text[at] - '0'; digit >= 0 && digit <= 9; digit = text[++at] - '0') {
+            value = value * 10 + digit;
+        }
+        if (at == from || at - from > MAX_DIGITS || IN_NAME[text[at] & 0xff]) {
+            return false;
+        }
+        number = value;
+        position = at;
+        return true;
+    }
+
+    private void scanName(int from) {
+        int hash = 0;
+        int at = from;
+        for (byte c = text[at]; IN_NAME[c & 0xff]; c = text[++at]) {
+            hash = NameTable.extend(hash, c);
+        }
+        setName(text, from, at, hash);
+        position = at;
+    }
+
+    private void setName(byte[] bytes, int from, int to, int hash) {
+        if (nameBytes != bytes) {
+            nameBytes = bytes;
+        }
+        nameStart = from;
+        nameEnd = to;
+        nameHash = hash;
+    }
+
+    /** Makes the digits of a numbered name available as its name. */
+    void nameNumber() {
+        int end = position;
+        scanName(token == Token.NUMBERED_LABEL ? start : start + 1);
+        position = end;
+    }
+
+    private Token scanSymbol(Token kind) {
+        if (!scanString(start + 1)) {
+            scanName(start + 1);
+            if (nameStart == nameEnd) {
+                throw error("expected a name after '" + (char) text[start] + "'");
+            }
+        }
+        return kind;
+    }
+
+    private Token scanMetadataName() {
+        scanName(start + 1);
+        while (text[position] == '\\') {
+            scanName(position + 1);
+        }
+        return position == start + 1 ? Token.BANG : Token.METADATA_NAME;
+    }
+
+    private boolean scanString(int quote) {
+        if (text[quote] != '"') {
+            return false;
+        }
+        int end = endOfString(quote);
+        position = end + 1;
+        int hash = 0;
+        for (int at = quote + 1; at < end; at++) {
+            if (text[at] == '\\') {
+                unescape(quote + 1, end);
+                return true;
+            }
+            hash = NameTable.extend(hash, text[at]);
+        }
+        setName(text, quote + 1, end, hash);
+        return true;
+    }
+
+    private void unescape(int from, int to) {
+        byte[] bytes = new byte[to - from];
+        int size = 0;
+        int at = from;
+        while (at < to) {
+            byte c = text[at++];
+            if (c == '\\' && text[at] == '\\') {
+                at++;
+            } else if (c == '\\' && hexDigit(at) >= 0 && hexDigit(at + 1) >= 0) {
+                c = (byte) (hexDigit(at) << 4 | hexDigit(at + 1));
+                at += 2;
+            }
+            bytes[size++] = c;
+        }
+        setName(bytes, 0, size, NameTable.hash(bytes, 0, size));
+    }
+
+    private int hexDigit(int at) {
+        return Character.digit(text[at], 16);
+    }
+
+    private Token scanNumeric(int from) {
+        boolean isNegative = text[from] == '-';
+        if (scanNumber(isNegative ? from + 1 : from)) {
+            if (!isNegative && takeColon()) {
+                return Token.NUMBERED_LABEL;
+            }
+            number = isNegative ? -number : number;
+            return Token.INTEGER;
+        }
+        scanName(from);
+        if (takeColon()) {
+            return Token.LABEL;
+        }
+        while (text[position] == '+') {
+            scanName(position + 1);
+        }
+        return Token.NUMBER;
+    }
+
+    private Token scanWord(int from) {
+        if (text[from] == 'i' && scanNumber(from + 1) && text[position] != ':') {
+            return Token.INTEGER_TYPE;
+        }
+        scanName(from);
+        if (position == from) {
+            return endOfInput();
+        }
+        if (takeColon()) {
+            return Token.LABEL;
+        }
+        keyword = nameAsKeyword();
+        if (keyword != Keyword.UNKNOWN) {
+            return Token.WORD;
+        }
+        if (position - from >= 3 && text[from + 1] == '0' && text[from + 2] == 'x') {
+            return Token.NUMBER;
+        }
+        return position - from == 3 && text[from] == '.' && text[from + 1] == '.' ? Token.ELLIPSIS : Token.WORD;
+    }
+
+    private Token endOfInput() {
+        if (start == length) {
+            return Token.END;
+        }
+        int c = slice(start, Math.min(length, start + 4)).codePointAt(0);
+        boolean isVisible = c > ' ' && c < 127;
+        throw error("unexpected character " + (isVisible ? "'" + (char) c + "'" : "U+%04X".formatted(c)));
+    }
+}

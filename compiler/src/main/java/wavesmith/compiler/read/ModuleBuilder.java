@@ -1,0 +1,170 @@
+package wavesmith.compiler.read;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Parameter;
+import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.ir.Symbol;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.ir.Variable;
+import wavesmith.isa.Target;
+
+/** Gathers a module's symbols and settings into a {@link Program}, whatever form they were read from. */
+final class ModuleBuilder {
+    /** What precedes the type of a symbol. */
+    record Binding(Symbol.Linkage linkage, Symbol.Visibility visibility) {
+        <T extends Symbol> T applyTo(T symbol) {
+            symbol.setLinkage(linkage);
+            symbol.setVisibility(visibility);
+            return symbol;
+        }
+    }
+
+    private final Program program;
+
+    ModuleBuilder(Target target) {
+        program = new Program(target);
+    }
+
+    Program program() {
+        return program;
+    }
+
+    static void checkTriple(String triple, int location) {
+        if (!triple.isEmpty() && !triple.startsWith("amdgcn") && !triple.startsWith("amdgpu")) {
+            throw new Refusal(
+                    location,
+                    "this IR was made for " + triple + ", not for an AMD GPU",
+                    "run the front end for amdgcn-amd-amdhsa: with clang, give --target=amdgcn-amd-amdhsa, or"
+                            + " --offload-device-only for HIP");
+        }
+        if (triple.contains("-amdpal") || triple.contains("-mesa3d")) {
+            throw new Refusal(
+                    location, "the graphics runtime of " + triple + " is not supported", "use amdgcn-amd-amdhsa");
+        }
+    }
+
+    static void checkAssembly(String text, int location) {
+        if (!text.isBlank()) {
+            throw new Refusal(location, "assembly outside of functions is not supported");
+        }
+    }
+
+    private static String symbolName(String name) {
+        return name.startsWith("\1") ? name.substring(1) : name; // The mark that keeps LLVM from mangling a name.
+    }
+
+    Function addFunction(
+            String name,
+            int location,
+            boolean isKernel,
+            List<Parameter> parameters,
+            Parameter result,
+            boolean isVariadic) {
+        Function function = new Function(symbolName(name), location, program.target());
+        if (isKernel && (!result.type().isVoid() || isVariadic)) {
+            throw new Refusal(
+                    location, "the kernel " + function + " must return void and have a fixed number of parameters");
+        }
+        for (Parameter parameter : parameters) {
+            if (isKernel && parameter.is(Parameter.BY_VALUE)) {
+                throw new Refusal(location, "the kernel " + function + " has a byval parameter", "use byref");
+            }
+        }
+        function.declare(isKernel, parameters, result, isVariadic);
+        program.functions().add(function);
+        return function;
+    }
+
+    /** LLVM's own variables, such as llvm.used, are not part of the program. */
+    Variable addVariable(String name, int location, Type type, int space) {
+        Type sized = Types.isOpaque(type) ? Type.array(Type.I8, 0) : Types.requireSized(type, location);
+        Variable variable = new Variable(symbolName(name), location, sized, space);
+        if (space == AddressSpace.PRIVATE || AddressSpace.pointerBits(space) > 64) {
+            throw new Refusal(location, "a global variable cannot be in address space " + space);
+        }
+        if (!name.startsWith("llvm.")) {
+            program.variables().add(variable);
+        }
+        return variable;
+    }
+
+    void defineVariable(Variable variable, Constant value, boolean isConstant) {
+        if (!variable.name().startsWith("llvm.")) {
+            InitialValue.define(variable, value, isConstant);
+        } else if (value instanceof Constant.Members list && !list.members().isEmpty()) {
+            if (variable.name().equals("llvm.global_ctors") || variable.name().equals("llvm.global_dtors")) {
+                throw new Refusal(variable.location(), "constructors and destructors of globals are not supported");
+            }
+            for (Constant member : list.members()) {
+                Constant.Address address = withoutCasts(member);
+                if (address != null) {
+                    address.symbol().retain();
+                }
+            }
+        }
+    }
+
+    void addAlias(String name, Binding binding, Constant aliasee, int location) {
+        Constant.Address address = withoutCasts(aliasee);
+        if (address == null) {
+            throw new Refusal(location, "an alias must stand for an address within a function or variable");
+        }
+        if (!binding.linkage().isLocal()) {
+            address.symbol().retain();
+            program.aliases()
+                    .add(new Program.Alias(
+                            symbolName(name),
+                            address.symbol(),
+                            address.addend(),
+                            binding.linkage(),
+                            binding.visibility()));
+        }
+    }
+
+    private static Constant.@Nullable Address withoutCasts(Constant constant) {
+        if (constant instanceof Constant.Expression cast && cast.operands().size() == 1) {
+            return withoutCasts(cast.operands().getFirst());
+        }
+        return constant instanceof Constant.Address address ? address : null;
+    }
+
+    void addNamedMetadata(String name, Metadata node, int location) {
+        switch (name) {
+            case "llvm.module.flags" -> {
+                for (Metadata flag : node.operands()) {
+                    String key = flag.operand(1).text();
+                    if (key.equals("amdhsa_code_object_version") || key.equals("amdgpu_code_object_version")) {
+                        setCodeObjectVersion(flag.operand(2).number(), location);
+                    }
+                }
+            }
+            case "opencl.ocl.version" -> {
+                Metadata version = node.operand(0);
+                if (version.operands().size() >= 2) {
+                    program.setOpenClVersion(List.of((int) version.operand(0).number(), (int)
+                            version.operand(1).number()));
+                }
+            }
+            case "llvm.printf.fmts" -> {
+                for (Metadata format : node.operands()) {
+                    program.printfFormats().add(format.operand(0).text());
+                }
+            }
+            default -> {}
+        }
+    }
+
+    private void setCodeObjectVersion(long flag, int location) {
+        if (flag != 500 && flag != 600) {
+            throw new Refusal(
+                    location,
+                    "code object version " + flag / 100 + " is not supported",
+                    "run the front end for version 5 or 6: with clang, give -mcode-object-version=6");
+        }
+        program.setCodeObjectVersion((int) flag / 100);
+    }
+}
