@@ -1,13 +1,22 @@
 package wavesmith.emulator;
 
 import java.util.List;
+import wavesmith.emulator.dispatch.Dispatch;
+import wavesmith.emulator.dispatch.InstructionFault;
+import wavesmith.emulator.dispatch.LoadedObject;
+import wavesmith.emulator.state.Fault;
 
 /**
  * Runs the kernels of one code object, and checks what hardware would leave unchecked: waits,
- * hazards, bounds, and the resources that the descriptor declares.
+ * hazards, bounds, and the resources that the descriptor declares. Several threads may run launches
+ * on one emulator.
  */
 public final class Emulator {
-    private Emulator() {}
+    private final LoadedObject object;
+
+    private Emulator(LoadedObject object) {
+        this.object = object;
+    }
 
     /**
      * Reads a loadable code object, from any compiler.
@@ -15,17 +24,21 @@ public final class Emulator {
      * @throws EmulationException if the bytes are no code object for a known target
      */
     public static Emulator load(byte[] codeObject) {
-        throw new EmulationException("code objects cannot be loaded yet", null);
+        try {
+            return new Emulator(new LoadedObject(codeObject));
+        } catch (Fault fault) {
+            throw new EmulationException(fault.reason(), null);
+        }
     }
 
     /** Returns the processor that the code is for, such as {@code gfx1100}. */
     public String target() {
-        throw new EmulationException("no code object is loaded", null);
+        return object.target().name();
     }
 
     /** Returns the names of the kernels. */
     public List<String> kernels() {
-        throw new EmulationException("no code object is loaded", null);
+        return object.kernelNames();
     }
 
     /**
@@ -34,6 +47,14 @@ public final class Emulator {
      * @throws EmulationException if the launch does not fit the kernel, or the code breaks a rule
      */
     public LaunchResult run(Launch launch) {
-        throw new EmulationException("no code object is loaded", launch.kernel);
+        try {
+            Dispatch dispatch = new Dispatch(object, launch.kernel, launch.request());
+            dispatch.run();
+            return new LaunchResult(dispatch.instructions(), dispatch.cycles());
+        } catch (Fault fault) {
+            throw new EmulationException(fault.reason(), launch.kernel);
+        } catch (InstructionFault fault) {
+            throw new EmulationException(fault.reason, launch.kernel, fault.address, fault.instruction);
+        }
     }
 }

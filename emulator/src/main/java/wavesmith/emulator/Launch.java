@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.dispatch.Binding;
+import wavesmith.emulator.dispatch.Request;
 
 /**
  * Describes one run of a kernel. It is immutable: each method returns a changed copy.
@@ -18,16 +20,14 @@ public final class Launch {
     private static final long DEFAULT_INSTRUCTION_LIMIT = 200_000_000;
 
     final String kernel;
-    long[] global = {1};
-    long[] local = {};
-    long[] offset = {};
-    int dynamicLds;
-    long instructionLimit = DEFAULT_INSTRUCTION_LIMIT;
-    List<Argument> arguments = List.of();
-    long tracedWave;
-
-    @Nullable
-    Consumer<String> trace;
+    private long[] global = {1};
+    private long[] local = {};
+    private long[] offset = {};
+    private int dynamicLds;
+    private long instructionLimit = DEFAULT_INSTRUCTION_LIMIT;
+    private List<Argument> arguments = List.of();
+    private long tracedWave;
+    private @Nullable Consumer<String> trace;
 
     private Launch(String kernel) {
         this.kernel = Objects.requireNonNull(kernel);
@@ -106,6 +106,16 @@ public final class Launch {
         changed.tracedWave = wave;
         changed.trace = Objects.requireNonNull(lines);
         return changed;
+    }
+
+    Request request() {
+        List<Binding> bindings = arguments.stream().map(Argument::binding).toList();
+        return new Request(
+                list(global), list(local), list(offset), dynamicLds, bindings, instructionLimit, tracedWave, trace);
+    }
+
+    private static List<Long> list(long[] sizes) {
+        return Arrays.stream(sizes).boxed().toList();
     }
 
     private Launch copy() {

@@ -3,8 +3,10 @@ package wavesmith.emulator;
 /** What a finished launch reports, besides the buffers that it updated. */
 public final class LaunchResult {
     private final long instructions;
+    private final long cycles;
 
-    LaunchResult(long instructions) {
+    LaunchResult(long instructions, long cycles) {
+        this.cycles = cycles;
         this.instructions = instructions;
     }
 
@@ -14,6 +16,14 @@ public final class LaunchResult {
      */
     public long instructions() {
         return instructions;
+    }
+
+    /**
+     * Returns an estimate of the cycles that the waves take, added up, each as if it had a SIMD to
+     * itself. It serves to compare two versions of a kernel, and does not predict a running time.
+     */
+    public long cycles() {
+        return cycles;
     }
 
     @Override

@@ -1,0 +1,114 @@
+package wavesmith.emulator.check;
+
+import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.execute.Step;
+import wavesmith.emulator.state.Fault;
+import wavesmith.emulator.state.Registers;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Format;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
+
+/**
+ * The cases that RDNA's interlocks miss. AMD's manuals give the permlane and WMMA rules; the others are
+ * described in Mesa's notes on the instruction set.
+ */
+final class RdnaHazards implements Hazards {
+
+    /** gfx1100 to gfx1103 lack the interlock on transcendental results, and are those with the 64-bit multiply's fault. */
+    private final boolean missesTransResults;
+
+    private final @Nullable Wave64Hazards wave64;
+    private final History transResults = new History();
+    private @Nullable Step lastVectorAlu;
+
+    /** Time counts VALU instructions. All that were issued up to {@code drainedAt} have written their results. */
+    private long now;
+
+    private long drainedAt;
+    private long previousTransAt;
+    private long lastTransAt;
+
+    RdnaHazards(Target target) {
+
+        this.missesTransResults = target.has(Feature.MAD64_OVERLAP_BUG);
+        this.wave64 = target.generation() == Generation.GFX11 && target.waveSize() == 64 ? new Wave64Hazards() : null;
+    }
+
+    @Override
+    public void check(Step step) {
+        if (wave64 != null) {
+            wave64.check(step, now, drainedAt);
+        }
+        if (step.isVectorAlu) {
+            checkVectorAlu(step);
+        } else if (drainsVectorAlu(step)) {
+            drainedAt = now;
+        }
+    }
+
+    private void checkVectorAlu(Step step) {
+        if (lastVectorAlu != null) {
+            checkNeighbours(lastVectorAlu, step);
+        }
+        if (missesTransResults) {
+            checkTransResults(step);
+            checkWideMultiply(step);
+        }
+        now++;
+        // A v_nop is dropped too early to separate a compare from a permute.
+        if (!step.stem.equals("nop") || (lastVectorAlu != null && lastVectorAlu.opcode.has(Trait.MATRIX))) {
+            lastVectorAlu = step;
+        }
+        if (step.opcode.has(Trait.TRANS)) {
+            transResults.record(step.writes, step, now);
+            previousTransAt = lastTransAt;
+            lastTransAt = now;
+        }
+    }
+
+    private static void checkNeighbours(Step first, Step second) {
+        if (first.opcode.has(Trait.WRITES_EXEC) && second.stem.startsWith("permlane")) {
+            throw new Fault(
+                    "hazard: needs a VALU instruction other than v_nop after " + first.get() + ", which writes exec");
+        } else if (first.opcode.has(Trait.MATRIX) && second.opcode.has(Trait.MATRIX)) {
+            int result = first.instruction.defs[0];
+            if (Operand.overlap(result, second.instruction.sources[0])
+                    || Operand.overlap(result, second.instruction.sources[1])) {
+                throw new Fault("hazard: needs a VALU instruction after " + first.get()
+                        + ", whose result is one of its factors");
+            }
+        }
+    }
+
+    private void checkTransResults(Step step) {
+        for (int register : step.reads) {
+            Step writer = transResults.step(register);
+            long time = transResults.time(register);
+            if (writer != null && time > drainedAt && now - time <= 5 && time >= previousTransAt) {
+                throw new Fault(
+                        "hazard: reads %s too soon after the transcendental %s; that needs s_waitcnt_depctr with va_vdst(0)"
+                                .formatted(Registers.name(register), writer.get()));
+            }
+        }
+    }
+
+    private static void checkWideMultiply(Step step) {
+        Instruction instruction = step.instruction;
+        if (instruction.defs.length == 2 && step.stem.equals("mad")) {
+            int result = instruction.defs[0];
+            if (Operand.overlap(result, instruction.sources[0]) || Operand.overlap(result, instruction.sources[1])) {
+                throw new Fault("hazard: on this processor the result must not overlap a factor");
+            }
+        }
+    }
+
+    /** Memory instructions that read VGPRs wait for the VALU by themselves. */
+    private static boolean drainsVectorAlu(Step step) {
+        boolean waitsForResults = step.stem.equals("waitcnt_depctr") && (step.instruction.offset & 0xf000) == 0;
+        return waitsForResults || (step.isMemory && step.opcode.format() != Format.SMEM);
+    }
+}

@@ -1,0 +1,162 @@
+package wavesmith.emulator.dispatch;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import wavesmith.emulator.check.Allocation;
+import wavesmith.emulator.check.Hazards;
+import wavesmith.emulator.execute.Program;
+import wavesmith.emulator.state.Fault;
+import wavesmith.emulator.state.GlobalMemory;
+import wavesmith.emulator.state.Region;
+import wavesmith.emulator.state.Wave;
+import wavesmith.emulator.state.Workgroup;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Target;
+import wavesmith.isa.object.CodeObject;
+import wavesmith.isa.object.KernelDescriptor;
+import wavesmith.isa.object.KernelDescriptor.Field;
+
+/** One launch: sets up what the runtime would, then runs the workgroups one after another. */
+public final class Dispatch {
+    /** What each lane gets beyond its fixed scratch when the stack's depth is not known. */
+    private static final int DYNAMIC_STACK_BYTES = 16 * 1024;
+
+    private static final int LARGEST_SCRATCH = 256 * 1024;
+
+    private final LoadedObject object;
+    private final Request request;
+    private final KernelDescriptor descriptor;
+    private final Program program;
+    private final Allocation allocation;
+    private final GlobalMemory memory;
+    private final Grid grid;
+    private final ArgumentSegment arguments;
+    private final InitialState initialState;
+    private final int scratchBytes;
+    private long workgroups;
+    private long waves;
+    private long instructions;
+    private long cycles;
+
+    /** @throws Fault if the launch does not fit the kernel */
+    public Dispatch(LoadedObject object, String kernelName, Request request) {
+        CodeObject.Kernel kernel = object.kernel(kernelName);
+        this.object = object;
+        this.request = request;
+        this.descriptor = kernel.descriptor();
+        this.program = object.program(kernel);
+        Target target = program.target();
+        this.allocation = Allocation.of(descriptor, target);
+        this.memory = object.freshMemory();
+        this.grid = new Grid(request, kernel.metadata());
+        long queue = memory.allocate("the queue", queue(), false);
+        this.arguments = new ArgumentSegment(kernel, request, grid, memory, queue);
+        this.scratchBytes = scratchBytes(descriptor);
+        if (arguments.ldsBytes() > target.ldsBytes()) {
+            throw new Fault("the launch needs %d bytes of LDS, but %s has %d"
+                    .formatted(arguments.ldsBytes(), target.name(), target.ldsBytes()));
+        }
+        int items = grid.local(0) * grid.local(1) * grid.local(2);
+        int granted = (descriptor.get(Field.VGPR_BLOCKS) + 1) * target.vgprEncodingGranule();
+        if (items > target.maxWorkgroupSize() || target.occupancyForVgprs(granted) < target.minOccupancy(items)) {
+            throw new Fault("a workgroup of %d work items with %d vector registers each does not fit %s"
+                    .formatted(items, granted, target.name()));
+        }
+        long packet = memory.allocate("the dispatch packet", packet(kernel), false);
+        this.initialState = new InitialState(kernel, target, arguments, packet, queue, scratchBytes);
+    }
+
+    /**
+     * Runs the grid, and updates the user's buffers.
+     *
+     * @throws InstructionFault if the code breaks a rule
+     */
+    public void run() {
+        for (long z = 0; z < grid.groups(2); z++) {
+            for (long y = 0; y < grid.groups(1); y++) {
+                for (long x = 0; x < grid.groups(0); x++) {
+                    runWorkgroup(start(new long[] {x, y, z}));
+                }
+            }
+        }
+        arguments.copyBack();
+    }
+
+    public long instructions() {
+        return instructions;
+    }
+
+    public long cycles() {
+        return cycles;
+    }
+
+    private List<Interpreter> start(long[] id) {
+        Target target = program.target();
+        boolean spans = descriptor.has(
+                target.has(Feature.WORKGROUP_PROCESSOR) ? Field.WORKGROUP_PROCESSOR_MODE : Field.TG_SPLIT);
+        Region lds = Region.uninitialized("LDS", (int) arguments.ldsBytes(), workgroups);
+        Workgroup workgroup = new Workgroup(workgroups++, memory, lds, scratchBytes, spans, object.mayCorrectErrors());
+        int[] extent = {grid.extent(0, id[0]), grid.extent(1, id[1]), grid.extent(2, id[2])};
+        List<Interpreter> started = new ArrayList<>();
+        for (int index = 0; index * target.waveSize() < extent[0] * extent[1] * extent[2]; index++) {
+            Wave wave = initialState.start(workgroup, id, extent, index, waves++);
+            Consumer<String> trace = wave.number == request.tracedWave() ? request.trace() : null;
+            started.add(new Interpreter(wave, program, allocation, Hazards.of(target, object.mayReplay()), trace));
+        }
+        return started;
+    }
+
+    /** Waves take long turns, so that a missing barrier shows, but not endless ones, so that one may wait for another. */
+    private void runWorkgroup(List<Interpreter> running) {
+        while (!running.isEmpty()) {
+            for (Interpreter interpreter : running) {
+                instructions +=
+                        interpreter.takeTurn(request.instructionLimit() - instructions, request.instructionLimit());
+                cycles += interpreter.hasEnded() ? interpreter.cycles() : 0;
+            }
+            running.removeIf(Interpreter::hasEnded);
+            if (running.stream().allMatch(Interpreter::isAtBarrier)) {
+                long last =
+                        running.stream().mapToLong(Interpreter::cycles).max().orElse(0);
+                running.forEach(interpreter -> interpreter.leaveBarrier(last));
+            }
+        }
+    }
+
+    private static int scratchBytes(KernelDescriptor descriptor) {
+        long fixed = Integer.toUnsignedLong(descriptor.get(Field.PRIVATE_SEGMENT_FIXED_SIZE));
+        if (fixed > LARGEST_SCRATCH) {
+            throw new Fault("the kernel needs %d bytes of scratch for each work item, more than any processor has"
+                    .formatted(fixed));
+        }
+        int stack = descriptor.has(Field.USES_DYNAMIC_STACK) ? DYNAMIC_STACK_BYTES : 0;
+        return descriptor.has(Field.ENABLE_PRIVATE_SEGMENT)
+                ? Math.ceilDiv((int) fixed, Integer.BYTES) * Integer.BYTES + stack
+                : 0;
+    }
+
+    /** HSA's kernel dispatch packet. */
+    private byte[] packet(CodeObject.Kernel kernel) {
+        short kernelDispatch = 2;
+        ByteBuffer packet = ByteBuffer.allocate(64).order(ByteOrder.LITTLE_ENDIAN);
+        packet.putShort(kernelDispatch).putShort((short) grid.dimensions());
+        for (int axis = 0; axis < 3; axis++) {
+            packet.putShort(4 + 2 * axis, (short) grid.local(axis)).putInt(12 + 4 * axis, (int) grid.global(axis));
+        }
+        packet.position(24).putInt(scratchBytes).putInt((int) arguments.ldsBytes());
+        return packet.putLong(GlobalMemory.IMAGE_BASE + kernel.descriptorAddress())
+                .putLong(arguments.address())
+                .array();
+    }
+
+    /** Of AMD's queue structure, kernels read only where the apertures are. */
+    private static byte[] queue() {
+        ByteBuffer queue = ByteBuffer.allocate(256).order(ByteOrder.LITTLE_ENDIAN);
+        return queue.putInt(0x40, GlobalMemory.SHARED_APERTURE)
+                .putInt(0x44, GlobalMemory.PRIVATE_APERTURE)
+                .array();
+    }
+}

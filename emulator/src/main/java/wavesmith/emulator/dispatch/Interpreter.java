@@ -1,0 +1,94 @@
+package wavesmith.emulator.dispatch;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.check.Allocation;
+import wavesmith.emulator.check.CycleEstimate;
+import wavesmith.emulator.check.Hazards;
+import wavesmith.emulator.check.Waits;
+import wavesmith.emulator.execute.Program;
+import wavesmith.emulator.execute.Step;
+import wavesmith.emulator.state.Fault;
+import wavesmith.emulator.state.GlobalMemory;
+import wavesmith.emulator.state.Wave;
+
+/** Takes one wave through its instructions, with every check between them. */
+final class Interpreter {
+    private static final int TURN = 20_000;
+
+    private final Wave wave;
+    private final Program program;
+    private final Allocation allocation;
+    private final Hazards hazards;
+    private final CycleEstimate clock;
+    private final Waits waits;
+    private final @Nullable Consumer<String> trace;
+    private @Nullable Step current;
+
+    Interpreter(Wave wave, Program program, Allocation allocation, Hazards hazards, @Nullable Consumer<String> trace) {
+        this.wave = wave;
+        this.program = program;
+        this.allocation = allocation;
+        this.hazards = hazards;
+        this.clock = new CycleEstimate(program.target());
+        this.waits = new Waits(wave, program.target(), clock);
+        this.trace = trace;
+    }
+
+    /** Runs the wave for a while, and returns how many instructions it executed. */
+    long takeTurn(long allowance, long limit) {
+        long start = wave.executed;
+        if (wave.status == Wave.Status.SLEEPING) {
+            wave.status = Wave.Status.RUNNING;
+        }
+        try {
+            for (int left = TURN; left > 0 && wave.status == Wave.Status.RUNNING; left--) {
+                advance();
+                if (wave.executed - start > allowance) {
+                    throw new Fault("the limit of %d instructions is reached; the kernel may be in an endless loop"
+                            .formatted(limit));
+                }
+            }
+        } catch (Fault fault) {
+            throw current == null
+                    ? fault
+                    : new InstructionFault("wave " + wave.number + ": " + fault.reason(), current);
+        }
+        return wave.executed - start;
+    }
+
+    boolean hasEnded() {
+        return wave.status == Wave.Status.ENDED;
+    }
+
+    boolean isAtBarrier() {
+        return wave.status == Wave.Status.AT_BARRIER;
+    }
+
+    long cycles() {
+        return clock.now();
+    }
+
+    void leaveBarrier(long cycle) {
+        wave.status = Wave.Status.RUNNING;
+        wave.barriers++;
+        clock.stallUntil(cycle);
+    }
+
+    private void advance() {
+        current = program.at(wave.pc - GlobalMemory.IMAGE_BASE);
+        Step step = current.in(wave);
+        allocation.check(step);
+        waits.before(step);
+        hazards.check(step);
+        long next = wave.pc + step.size;
+        wave.pc = next;
+        step.operation.execute(wave);
+        clock.issue(step, wave.pc != next);
+        waits.after(step);
+        wave.executed += step.isHint ? 0 : 1;
+        if (trace != null) {
+            trace.accept(Trace.line(wave, step));
+        }
+    }
+}

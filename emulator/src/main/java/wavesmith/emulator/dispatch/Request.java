@@ -1,0 +1,20 @@
+package wavesmith.emulator.dispatch;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that the user says about a launch. Sizes have as many elements as were given.
+ *
+ * @param trace receives a line for each instruction of the wave {@code tracedWave}
+ */
+public record Request(
+        List<Long> global,
+        List<Long> local,
+        List<Long> offset,
+        int dynamicLds,
+        List<Binding> arguments,
+        long instructionLimit,
+        long tracedWave,
+        @Nullable Consumer<String> trace) {}

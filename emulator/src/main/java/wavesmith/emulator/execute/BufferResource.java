@@ -1,0 +1,52 @@
+package wavesmith.emulator.execute;
+
+import wavesmith.emulator.state.Wave;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Operand;
+
+/** The fields of the four SGPRs that describe a buffer. */
+record BufferResource(long low, long high) {
+    static BufferResource at(Wave wave, int sgpr) {
+        return new BufferResource(wave.scalar(Operand.sgpr(sgpr, 2)), wave.scalar(Operand.sgpr(sgpr + 2, 2)));
+    }
+
+    long base() {
+        return low & Bits.mask(48);
+    }
+
+    long stride() {
+        return Bits.field(low, 48, 14, false);
+    }
+
+    long records() {
+        return high & Bits.mask(32);
+    }
+
+    /** Returns the bytes of one record that stay together, or 0 for a buffer that is not swizzled. */
+    int swizzledElement(Generation generation) {
+        if (generation.atLeast(Generation.GFX11)) {
+            return low >>> 62 == 0 ? 0 : low >>> 62 == 3 ? 16 : 4;
+        }
+        return low < 0 ? 4 : 0;
+    }
+
+    int indexStride() {
+        return 8 << Bits.field(high, 53, 2, false);
+    }
+
+    boolean addsLane() {
+        return Bits.isSet(high, 55);
+    }
+
+    /** Returns OOB_SELECT, which RDNA has. */
+    int rangeCheck() {
+        return (int) Bits.field(high, 60, 2, false);
+    }
+
+    /** A resource without a data format reads zeros and drops writes. */
+    boolean isBound(Generation generation) {
+        return addsLane()
+                || (generation == Generation.GFX9 ? Bits.field(high, 47, 4, false) : Bits.field(high, 44, 7, false))
+                        != 0;
+    }
+}

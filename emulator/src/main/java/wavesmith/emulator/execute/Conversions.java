@@ -1,0 +1,84 @@
+package wavesmith.emulator.execute;
+
+import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.number.ByteFloat;
+import wavesmith.emulator.number.Rounding;
+
+/** The {@code v_cvt} instructions. Conversions to integers saturate, and take NaN to zero. */
+final class Conversions {
+    private static final ElementType BYTE = new ElementType("u", 8);
+
+    private Conversions() {}
+
+    static @Nullable LaneFunction of(Mnemonic mnemonic) {
+        ElementType to = mnemonic.result();
+        ElementType from = mnemonic.source();
+        String stem = mnemonic.stem();
+        if ((to.isFloat() && to.bits() == 8) || (from.isFloat() && from.bits() == 8)) {
+            return byteFloat(mnemonic);
+        }
+        return switch (stem) {
+            case "cvt" -> plain(to, from);
+            case "cvt_ubyte0", "cvt_ubyte1", "cvt_ubyte2", "cvt_ubyte3" -> {
+                int offset = 8 * (stem.charAt(stem.length() - 1) - '0');
+                yield (lane, a, _, _) -> lane.unit.write((double) Bits.field(a, offset, 8, false));
+            }
+            case "cvt_hi" -> (lane, a, _, _) -> lane.unit.convert(lane.sourceUnit, a >> 16 & 0xffff);
+            case "cvt_off" -> (lane, a, _, _) -> lane.unit.write((double) from.extend(a) / 16);
+            case "cvt_nearest" -> (lane, a, _, _) -> to.saturate((long) Math.floor(lane.sourceUnit.read(a) + 0.5));
+            case "cvt_floor" -> (lane, a, _, _) -> to.saturate((long) Math.floor(lane.sourceUnit.read(a)));
+            case "cvt_norm" -> normalized(to);
+            case "cvt_pk_norm" -> pair(normalized(to));
+            case "cvt_pk_rtz" ->
+                pair((lane, a, _, _) -> lane.unit.rounding(Rounding.TOWARD_ZERO).convert(lane.sourceUnit, a));
+            case "cvt_pk", "cvt_pkaccum" -> to.equals(BYTE) ? Conversions::insertByte : pair(plain(to, from));
+            default -> null;
+        };
+    }
+
+    private static LaneFunction plain(ElementType to, ElementType from) {
+        if (from.isFloat()) {
+            return to.isFloat()
+                    ? (lane, a, _, _) -> lane.unit.convert(lane.sourceUnit, a)
+                    : (lane, a, _, _) -> to.saturate((long) lane.sourceUnit.read(a));
+        }
+        return to.isFloat()
+                ? (lane, a, _, _) -> lane.unit.write((double) from.extend(a))
+                : (_, a, _, _) -> to.saturate(from.extend(a));
+    }
+
+    private static LaneFunction normalized(ElementType to) {
+        long largest = to.saturate(Long.MAX_VALUE);
+        double least = to.isSigned() ? -1 : 0;
+        return (lane, a, _, _) -> (long) Math.rint(Math.clamp(lane.sourceUnit.read(a), least, 1) * (double) largest);
+    }
+
+    private static LaneFunction pair(LaneFunction each) {
+        return (lane, a, b, _) -> Bits.halves(each.apply(lane, a, 0, 0), each.apply(lane, b, 0, 0));
+    }
+
+    private static long insertByte(Lane lane, long value, long position, long word) {
+        long offset = 8 * (position & 3);
+        return (word & ~(0xffL << offset)) | BYTE.saturate((long) Math.rint(lane.sourceUnit.read(value))) << offset;
+    }
+
+    private static @Nullable LaneFunction byteFloat(Mnemonic mnemonic) {
+        if (mnemonic.source().bits() == 8) {
+            ByteFloat from = mnemonic.source().byteFormat();
+            return switch (mnemonic.stem()) {
+                case "cvt" -> (lane, a, _, _) -> lane.unit.write(from.value(a));
+                case "cvt_pk" ->
+                    (lane, a, _, _) -> lane.unit.write(from.value(a)) | lane.unit.write(from.value(a >> 8)) << 32;
+                default -> null;
+            };
+        }
+        ByteFloat to = mnemonic.result().byteFormat();
+        return switch (mnemonic.stem()) {
+            case "cvt_pk" ->
+                (lane, a, b, _) -> to.nearest(lane.unit.read(a), lane.unit.saturates())
+                        | to.nearest(lane.unit.read(b), lane.unit.saturates()) << 8;
+            case "cvt_sr" -> (lane, a, b, _) -> to.stochastic(lane.unit.read(a), b, lane.unit.saturates());
+            default -> null;
+        };
+    }
+}

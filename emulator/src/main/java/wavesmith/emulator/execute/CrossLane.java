@@ -1,0 +1,85 @@
+package wavesmith.emulator.execute;
+
+import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.state.Registers;
+import wavesmith.emulator.state.Wave;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Modifiers;
+
+/** The vector instructions that do not compute one value a lane from that lane's own sources. */
+final class CrossLane {
+    private CrossLane() {}
+
+    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic) {
+        return switch (mnemonic.stem()) {
+            case "nop", "pipeflush", "clrexcp" -> Operation.NOTHING;
+            case "readfirstlane" -> readLane(instruction, wave -> Long.numberOfTrailingZeros(wave.exec()));
+            case "readlane" -> readLane(instruction, new ScalarSource(instruction, 1)::read);
+            case "writelane" -> writeLane(instruction);
+            case "permlane16" -> permuteRows(instruction, 0);
+            case "permlanex16" -> permuteRows(instruction, 16);
+            case "permlane64" -> {
+                LaneShuffle halves = new LaneShuffle(lane -> lane ^ 32, -1, true, false);
+                yield wave -> shuffle(wave, instruction.sources[0], instruction.defs[0], halves);
+            }
+            case "swap", "swaprel" -> swap(instruction, mnemonic.result().bits());
+            default -> null;
+        };
+    }
+
+    /** Copies a register through a shuffle. */
+    static void shuffle(Wave wave, int source, int def, LaneShuffle shuffle) {
+        long[] values = wave.staging[0];
+        Arrays.setAll(values, lane -> wave.lane(source, lane));
+        long lanes = shuffle.apply(values, wave.exec(), 0);
+        new LaneDestination(Registers.first(def), 0, 32, LaneDestination.Rest.CLEARED).write(wave, values, lanes);
+    }
+
+    private static Operation readLane(Instruction instruction, ToLongFunction<Wave> lane) {
+        int source = instruction.sources[0];
+        int def = instruction.defs[0];
+        return wave -> wave.setScalar(def, wave.lane(source, (int) lane.applyAsLong(wave) & (wave.lanes - 1)));
+    }
+
+    private static Operation writeLane(Instruction instruction) {
+        ScalarSource value = new ScalarSource(instruction, 0);
+        ScalarSource lane = new ScalarSource(instruction, 1);
+        return wave -> wave.setLane(instruction.defs[0], (int) lane.read(wave) & (wave.lanes - 1), value.read(wave));
+    }
+
+    private static Operation permuteRows(Instruction instruction, int rowDistance) {
+        ScalarSource low = new ScalarSource(instruction, 1);
+        ScalarSource high = new ScalarSource(instruction, 2);
+        boolean fetchesInactive = Modifiers.has(instruction.modifiers, Modifiers.opSel(0));
+        boolean readsZero = Modifiers.has(instruction.modifiers, Modifiers.opSel(1));
+        return wave -> {
+            long selects = low.read(wave) | high.read(wave) << 32;
+            IntUnaryOperator source = lane -> ((lane & ~15) ^ rowDistance) | (int) (selects >>> 4 * (lane & 15) & 15);
+            shuffle(
+                    wave,
+                    instruction.sources[0],
+                    instruction.defs[0],
+                    new LaneShuffle(source, -1, fetchesInactive, readsZero));
+        };
+    }
+
+    private static Operation swap(Instruction instruction, int bits) {
+        int first = Registers.first(instruction.defs[0]);
+        int second = Registers.first(instruction.sources[0]);
+        int firstOffset = Modifiers.has(instruction.modifiers, Modifiers.OP_SEL_DEF) ? 16 : 0;
+        int secondOffset = Modifiers.has(instruction.modifiers, Modifiers.opSel(0)) ? 16 : 0;
+        return wave -> {
+            int[] x = wave.vector(first);
+            int[] y = wave.vector(second);
+            for (long left = wave.exec(); left != 0; left &= left - 1) {
+                int lane = Long.numberOfTrailingZeros(left);
+                int difference = (x[lane] >> firstOffset ^ y[lane] >> secondOffset) & (int) Bits.mask(bits);
+                x[lane] ^= difference << firstOffset;
+                y[lane] ^= difference << secondOffset;
+            }
+        };
+    }
+}

@@ -1,0 +1,136 @@
+package wavesmith.emulator.execute;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.state.Place;
+import wavesmith.emulator.state.Wave;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
+
+/** The LDS instructions, and the lane exchanges that use the LDS crossbar. */
+final class DataShare {
+    private DataShare() {}
+
+    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
+        if (Modifiers.has(instruction.modifiers, Modifiers.GDS)) {
+            return null;
+        }
+        // RDNA before gfx12 keeps the halves of a wave of 64 apart.
+        boolean halves = target.generation() == Generation.GFX10 || target.generation() == Generation.GFX11;
+        int reach = halves ? 32 : target.waveSize();
+        return switch (mnemonic.stem()) {
+            case "nop" -> Operation.NOTHING;
+            case "swizzle" -> {
+                LaneShuffle shuffle = new LaneShuffle(lane -> swizzleSource(instruction.offset, lane), -1, false, true);
+                yield wave -> CrossLane.shuffle(wave, instruction.sources[0], instruction.defs[0], shuffle);
+            }
+            case "bpermute", "bpermute_fi" ->
+                wave -> {
+                    boolean fetchesInactive = mnemonic.stem().endsWith("fi");
+                    IntUnaryOperator source =
+                            lane -> lane < wave.lanes ? addressedLane(wave, instruction, lane, reach) : -1;
+                    CrossLane.shuffle(
+                            wave,
+                            instruction.sources[1],
+                            instruction.defs[0],
+                            new LaneShuffle(source, -1, fetchesInactive, true));
+                };
+            case "permute" -> wave -> permute(wave, instruction, reach);
+            case "append" -> wave -> count(wave, instruction, 1);
+            case "consume" -> wave -> count(wave, instruction, -1);
+            default -> instruction.opcode.has(Trait.CROSS_LANE) ? null : access(instruction, mnemonic.without("_rtn"));
+        };
+    }
+
+    private static @Nullable Operation access(Instruction instruction, Mnemonic mnemonic) {
+        Opcode opcode = instruction.opcode;
+        int def = operand(instruction.defs, 0);
+        int address = operand(instruction.sources, 0);
+        int data = operand(instruction.sources, 1);
+        int second = operand(instruction.sources, 2);
+        if (opcode.has(Trait.TWO_OFFSETS)) {
+            return twoAddresses(instruction, mnemonic);
+        }
+        Addressing addressing = addressing(address, instruction.offset);
+        if (opcode.has(Trait.ATOMIC)) {
+            return Atomics.of(addressing, mnemonic, def, data, second);
+        } else if (opcode.has(Trait.LOAD)) {
+            return Transfer.load(addressing, Transfer.pieces(def, 0), mnemonic);
+        }
+        return opcode.has(Trait.STORE) ? Transfer.store(addressing, Transfer.pieces(data, 0), mnemonic) : null;
+    }
+
+    private static @Nullable Operation twoAddresses(Instruction instruction, Mnemonic mnemonic) {
+        Opcode opcode = instruction.opcode;
+        if (opcode.has(Trait.ATOMIC)) {
+            return null;
+        }
+        int dwords = opcode.accessBytes() / Integer.BYTES;
+        int unit = opcode.accessBytes() * (mnemonic.stem().contains("stride64") ? 64 : 1);
+        boolean loads = opcode.has(Trait.LOAD);
+        List<Transfer.Piece> pieces = new ArrayList<>();
+        for (int i = 0; i < 2; i++) {
+            int tuple = loads ? Operand.part(instruction.defs[0], i * dwords, dwords) : instruction.sources[1 + i];
+            pieces.addAll(Transfer.pieces(tuple, unit * (instruction.offset >> 8 * i & 0xff)));
+        }
+        Addressing addressing = addressing(instruction.sources[0], 0);
+        return loads ? Transfer.load(addressing, pieces, mnemonic) : Transfer.store(addressing, pieces, mnemonic);
+    }
+
+    /** Without an address register, lanes take consecutive dwords from M0 on. */
+    private static Addressing addressing(int register, int offset) {
+        return register == Operand.NONE
+                ? (wave, lane, distance, _) ->
+                        Place.lds(wave, (wave.m0() & 0xffff) + Integer.BYTES * lane + offset + distance)
+                : (wave, lane, distance, _) -> Place.lds(wave, (int) wave.lane(register, lane) + offset + distance);
+    }
+
+    private static void permute(Wave wave, Instruction instruction, int reach) {
+        long[] received = new long[wave.lanes];
+        Transfer.eachLane((_, lane) -> received[addressedLane(wave, instruction, lane, reach)] =
+                        wave.lane(instruction.sources[1], lane))
+                .execute(wave);
+        Transfer.eachLane((_, lane) -> wave.setLane(instruction.defs[0], lane, received[lane]))
+                .execute(wave);
+    }
+
+    private static int addressedLane(Wave wave, Instruction instruction, int lane, int reach) {
+        int named = (int) (wave.lane(instruction.sources[0], lane) + instruction.offset) >>> 2;
+        return (lane & -reach) | (named & (reach - 1));
+    }
+
+    private static void count(Wave wave, Instruction instruction, int direction) {
+        Place counter = Place.lds(wave, (wave.m0() & 0xffff) + instruction.offset);
+        long old = counter.load(Integer.BYTES);
+        counter.store(Integer.BYTES, old + (long) direction * Long.bitCount(wave.exec()));
+        Transfer.eachLane((_, lane) -> wave.setLane(instruction.defs[0], lane, old))
+                .execute(wave);
+    }
+
+    private static int swizzleSource(int pattern, int lane) {
+        int mask = pattern & 31;
+        int amount = pattern >> 5 & 31;
+        int within;
+        if (pattern >= 0xe000) {
+            within = Integer.reverse(lane) >>> 27 >> Integer.bitCount(mask) | (lane & mask);
+        } else if (pattern >= 0xc000) {
+            within = (lane & mask) | ((lane + (Bits.isSet(pattern, 10) ? -amount : amount)) & ~mask);
+        } else if (pattern >= 0x8000) {
+            within = LaneShuffle.quadSource(pattern, lane);
+        } else {
+            within = ((lane & mask) | amount) ^ (pattern >> 10);
+        }
+        return (lane & 32) | (within & 31);
+    }
+
+    private static int operand(int[] operands, int index) {
+        return index < operands.length ? operands[index] : Operand.NONE;
+    }
+}

@@ -1,0 +1,66 @@
+package wavesmith.emulator.execute;
+
+import wavesmith.emulator.number.FloatFormat;
+import wavesmith.emulator.number.FloatMode;
+import wavesmith.emulator.number.FloatUnit;
+import wavesmith.isa.Encoding;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Format;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
+
+/** The sum of an accumulator and the products of the elements that two registers pack. */
+final class DotProduct {
+    private DotProduct() {}
+
+    static LaneFunction of(Instruction instruction, Mnemonic mnemonic, Target target) {
+        return mnemonic.result().isFloat()
+                ? ofFloats(instruction, mnemonic, target)
+                : ofIntegers(instruction.modifiers, mnemonic.source());
+    }
+
+    private static LaneFunction ofIntegers(long modifiers, ElementType type) {
+        int bits = type.bits();
+        boolean signedA = isSigned(type, modifiers, 0);
+        boolean signedB = isSigned(type, modifiers, 1);
+        return (_, a, b, c) -> {
+            long sum = c;
+            for (int offset = 0; offset < Integer.SIZE; offset += bits) {
+                sum += Bits.field(a, offset, bits, signedA) * Bits.field(b, offset, bits, signedB);
+            }
+            return sum;
+        };
+    }
+
+    /** For the types {@code iu8} and {@code iu4}, a factor's neg bit says that it is signed. */
+    static boolean isSigned(ElementType type, long modifiers, int source) {
+        return type.kind().equals("iu") ? Modifiers.has(modifiers, Modifiers.neg(source)) : type.isSigned();
+    }
+
+    private static LaneFunction ofFloats(Instruction instruction, Mnemonic mnemonic, Target target) {
+        FloatFormat format = mnemonic.result().format();
+        boolean flushes = format == FloatFormat.BF16 || target.has(Feature.UNIFIED_REGISTER_FILE);
+        FloatUnit result = flushes ? FloatMode.STANDARD.unit(format).flushing() : FloatMode.STANDARD.unit(format);
+        FloatUnit standard = FloatMode.STANDARD.unit(mnemonic.source().format());
+        FloatUnit factors = flushes ? standard.flushing() : standard;
+        return (_, a, b, c) ->
+                result.write(element(instruction, factors, 0, a, false) * element(instruction, factors, 1, b, false)
+                        + element(instruction, factors, 0, a, true) * element(instruction, factors, 1, b, true)
+                        + result.read(c));
+    }
+
+    private static double element(Instruction instruction, FloatUnit unit, int source, long pair, boolean second) {
+        long modifiers = instruction.modifiers;
+        boolean selects = instruction.opcode.format() == Format.VOP3P && instruction.encoding != Encoding.DUAL;
+        boolean high = selects
+                ? Modifiers.has(modifiers, second ? Modifiers.opSelHi(source) : Modifiers.opSel(source))
+                : second && !Operand.isInline(instruction.sources[source]);
+        double value = unit.read(Bits.field(pair, high ? 16 : 0, 16, false));
+        double magnitude = Modifiers.has(modifiers, Modifiers.abs(source)) ? Math.abs(value) : value;
+        return Modifiers.has(modifiers, selects && second ? Modifiers.negHi(source) : Modifiers.neg(source))
+                ? -magnitude
+                : magnitude;
+    }
+}

@@ -1,0 +1,143 @@
+package wavesmith.emulator.execute;
+
+import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.number.Division;
+import wavesmith.emulator.number.FloatFormat;
+import wavesmith.emulator.number.FloatUnit;
+import wavesmith.emulator.number.Transcendentals;
+
+/** The vector unit's floating-point instructions, in every format. */
+final class FloatFunctions {
+    private FloatFunctions() {}
+
+    static @Nullable LaneFunction of(Mnemonic mnemonic) {
+        LaneFunction function = arithmetic(mnemonic);
+        function = function != null ? function : ordering(mnemonic);
+        return function != null ? function : unary(mnemonic);
+    }
+
+    /** Returns the function for the lane mask that an instruction writes besides its result. */
+    static @Nullable LaneFunction flag(Mnemonic mnemonic) {
+        return mnemonic.stem().equals("div_scale")
+                ? (lane, a, b, c) -> Bits.of(Division.scale(lane.unit, a, b, c).changesQuotient())
+                : null;
+    }
+
+    /** Returns a multiply-add in single precision, of which the sources in the set {@code halves} are f16. */
+    static LaneFunction mixed(Mnemonic mnemonic, int halves) {
+        boolean fused = mnemonic.stem().startsWith("fma");
+        return (lane, a, b, c) -> {
+            FloatUnit single = lane.wave.mode.unit(FloatFormat.F32);
+            long x = widen(lane, a, Bits.isSet(halves, 0));
+            long y = widen(lane, b, Bits.isSet(halves, 1));
+            long z = widen(lane, c, Bits.isSet(halves, 2));
+            return lane.unit.convert(single, fused ? single.fma(x, y, z) : unfused(single, x, y, z));
+        };
+    }
+
+    private static @Nullable LaneFunction arithmetic(Mnemonic mnemonic) {
+        int exponentBits = Math.min(mnemonic.source().bits(), 32);
+        boolean half = mnemonic.source().bits() == 16;
+        return switch (mnemonic.stem()) {
+            case "add" -> (lane, a, b, _) -> lane.unit.add(a, b);
+            case "sub" -> (lane, a, b, _) -> lane.unit.subtract(a, b);
+            case "subrev" -> (lane, a, b, _) -> lane.unit.subtract(b, a);
+            case "mul" -> (lane, a, b, _) -> lane.unit.multiply(a, b);
+            case "fma", "fmac", "fmaak", "fmamk" -> (lane, a, b, c) -> lane.unit.fma(a, b, c);
+            case "mad", "mac", "madak", "madmk" -> (lane, a, b, c) -> unfused(lane.unit, a, b, c);
+            case "mul_dx9_zero" -> (lane, a, b, _) -> hasZero(lane, a, b) ? 0 : lane.unit.multiply(a, b);
+            case "fma_dx9_zero", "fmac_dx9_zero" ->
+                (lane, a, b, c) -> hasZero(lane, a, b) ? lane.unit.add(0, c) : lane.unit.fma(a, b, c);
+            // "Legacy" is the older treatment of the high half for f16, and DirectX 9's zero for f32.
+            case "fma_legacy" -> half ? (lane, a, b, c) -> lane.unit.fma(a, b, c) : null;
+            case "mad_legacy", "mac_legacy" ->
+                (lane, a, b, c) ->
+                        !half && hasZero(lane, a, b) ? unfused(lane.unit, 0, 0, c) : unfused(lane.unit, a, b, c);
+            case "ldexp" -> (lane, a, b, _) -> lane.unit.ldexp(a, Bits.field(b, 0, exponentBits, true));
+            case "div_scale" ->
+                (lane, a, b, c) -> Division.scale(lane.unit, a, b, c).bits();
+            case "div_fmas" ->
+                (lane, a, b, c) -> Division.fusedStep(lane.unit, a, b, c, Bits.isSet(lane.wave.vcc(), lane.index));
+            case "div_fixup", "div_fixup_legacy" -> (lane, a, b, c) -> Division.fixUp(lane.unit, a, b, c);
+            case "trig_preop" -> (lane, a, b, _) -> Transcendentals.trigSegment(lane.unit, a, (int) b);
+            case "pack" -> (lane, a, b, _) -> Bits.halves(lane.sourceUnit.input(a), lane.sourceUnit.input(b));
+            case "cubeid", "cubesc", "cubetc", "cubema" -> cube(mnemonic.stem());
+            default -> null;
+        };
+    }
+
+    private static @Nullable LaneFunction ordering(Mnemonic mnemonic) {
+        return switch (mnemonic.stem()) {
+            case "min" -> (lane, a, b, _) -> lane.unit.min(a, b);
+            case "max" -> (lane, a, b, _) -> lane.unit.max(a, b);
+            case "min3" -> (lane, a, b, c) -> lane.unit.min(lane.unit.min(a, b), c);
+            case "max3" -> (lane, a, b, c) -> lane.unit.max(lane.unit.max(a, b), c);
+            case "minmax" -> (lane, a, b, c) -> lane.unit.max(lane.unit.min(a, b), c);
+            case "maxmin" -> (lane, a, b, c) -> lane.unit.min(lane.unit.max(a, b), c);
+            case "med3" -> (lane, a, b, c) -> lane.unit.median(a, b, c);
+            default -> null;
+        };
+    }
+
+    private static @Nullable LaneFunction unary(Mnemonic mnemonic) {
+        return switch (mnemonic.stem()) {
+            case "trunc" -> exactly(x -> x < 0 ? Math.ceil(x) : Math.floor(x));
+            case "ceil" -> exactly(Math::ceil);
+            case "floor" -> exactly(Math::floor);
+            case "rndne" -> exactly(Math::rint);
+            case "fract" -> (lane, a, _, _) -> lane.unit.fract(a);
+            case "frexp_mant" -> (lane, a, _, _) -> lane.unit.frexpMantissa(a);
+            case "frexp_exp" -> (lane, a, _, _) -> lane.sourceUnit.frexpExponent(a);
+            case "rcp", "rcp_iflag" -> estimate(x -> 1 / x);
+            case "rsq" -> estimate(x -> 1 / Math.sqrt(x));
+            case "sqrt" -> estimate(Math::sqrt);
+            case "exp", "exp_legacy" -> estimate(x -> StrictMath.pow(2, x));
+            case "log", "log_legacy" -> estimate(Transcendentals::log2);
+            case "sin" -> exactly(Transcendentals::sine);
+            case "cos" -> exactly(Transcendentals::cosine);
+            default -> null;
+        };
+    }
+
+    private static LaneFunction exactly(DoubleUnaryOperator function) {
+        return (lane, a, _, _) -> lane.unit.apply(a, function);
+    }
+
+    private static LaneFunction estimate(DoubleUnaryOperator function) {
+        return (lane, a, _, _) -> Transcendentals.estimate(lane.unit, a, function);
+    }
+
+    private static long unfused(FloatUnit unit, long a, long b, long c) {
+        FloatUnit flushing = unit.flushing();
+        return flushing.add(flushing.multiply(a, b), c);
+    }
+
+    private static long widen(Lane lane, long bits, boolean half) {
+        return half ? lane.wave.mode.unit(FloatFormat.F32).convert(lane.wave.mode.unit(FloatFormat.F16), bits) : bits;
+    }
+
+    private static boolean hasZero(Lane lane, long a, long b) {
+        return lane.unit.read(a) == 0 || lane.unit.read(b) == 0;
+    }
+
+    /** The face of a cube map that a direction points at, the coordinates on it, and twice the major axis. */
+    private static LaneFunction cube(String stem) {
+        int wanted = List.of("cubeid", "cubesc", "cubetc", "cubema").indexOf(stem);
+        return (lane, a, b, c) -> {
+            double x = lane.unit.read(a);
+            double y = lane.unit.read(b);
+            double z = lane.unit.read(c);
+            double[] face;
+            if (Math.abs(z) >= Math.abs(x) && Math.abs(z) >= Math.abs(y)) {
+                face = new double[] {z < 0 ? 5 : 4, z < 0 ? -x : x, -y, 2 * z};
+            } else if (Math.abs(y) >= Math.abs(x)) {
+                face = new double[] {y < 0 ? 3 : 2, x, y < 0 ? -z : z, 2 * y};
+            } else {
+                face = new double[] {x < 0 ? 1 : 0, x < 0 ? z : -z, -y, 2 * x};
+            }
+            return lane.unit.write(face[wanted]);
+        };
+    }
+}

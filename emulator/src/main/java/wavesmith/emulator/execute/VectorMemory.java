@@ -1,0 +1,93 @@
+package wavesmith.emulator.execute;
+
+import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.state.Fault;
+import wavesmith.emulator.state.GlobalMemory;
+import wavesmith.emulator.state.Place;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
+
+/** Flat, global, scratch and buffer instructions. */
+final class VectorMemory {
+    private VectorMemory() {}
+
+    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
+        Opcode opcode = instruction.opcode;
+        if (opcode.has(Trait.CACHE_CONTROL)) {
+            return Operation.NOTHING;
+        } else if (opcode.accessBytes() == 0
+                || opcode.has(Trait.CROSS_LANE)
+                || Modifiers.has(instruction.modifiers, Modifiers.TFE)) {
+            return null;
+        }
+        Addressing addressing = switch (opcode.format()) {
+            case FLAT -> flat(instruction, target);
+            case GLOBAL -> global(instruction);
+            case SCRATCH -> scratch(instruction, target);
+            default -> new BufferAddressing(instruction, target);
+        };
+        if (opcode.has(Trait.TO_LDS) || Modifiers.has(instruction.modifiers, Modifiers.LDS)) {
+            return Transfer.loadToLds(addressing, mnemonic.result(), instruction.offset);
+        } else if (!opcode.has(Trait.STORE)) {
+            return Transfer.load(addressing, Transfer.pieces(instruction.defs[0], 0), mnemonic);
+        }
+        int data = instruction.sources[opcode.format().isBuffer() ? 3 : 2];
+        if (!opcode.has(Trait.ATOMIC)) {
+            return Transfer.store(addressing, Transfer.pieces(data, 0), mnemonic);
+        }
+        int dwords = opcode.accessBytes() / Integer.BYTES;
+        int expected = Operand.width(data) > dwords ? Operand.part(data, dwords, dwords) : Operand.NONE;
+        int def = instruction.defs[0] == Operand.NONE ? Operand.NONE : Operand.part(instruction.defs[0], 0, dwords);
+        return Atomics.of(addressing, mnemonic.without("atomic_"), def, Operand.part(data, 0, dwords), expected);
+    }
+
+    private static Addressing flat(Instruction instruction, Target target) {
+        int vector = instruction.sources[0];
+        int offset = instruction.offset;
+        boolean offsetCounts = target.generation().atLeast(Generation.GFX12);
+        return (wave, lane, distance, _) -> {
+            long base = wave.lane(vector, lane);
+            long address = base + offset + distance;
+            return switch ((int) ((offsetCounts ? address : base) >>> Integer.SIZE)) {
+                case GlobalMemory.SHARED_APERTURE -> Place.lds(wave, (int) address);
+                case GlobalMemory.PRIVATE_APERTURE -> Place.scratch(wave, lane, (int) address);
+                default -> Place.global(wave, address);
+            };
+        };
+    }
+
+    private static Addressing global(Instruction instruction) {
+        int vector = instruction.sources[0];
+        int scalar = instruction.sources[1];
+        int offset = instruction.offset;
+        return (wave, lane, distance, _) -> {
+            long own = vector == Operand.NONE ? (long) Integer.BYTES * lane : wave.lane(vector, lane);
+            return Place.global(wave, wave.scalar(scalar) + own + offset + distance);
+        };
+    }
+
+    /** Before gfx12 the registers are unsigned and the sum does not wrap, so a negative base is out of bounds. */
+    private static Addressing scratch(Instruction instruction, Target target) {
+        int vector = instruction.sources[0];
+        int scalar = instruction.sources[1];
+        int offset = instruction.offset;
+        boolean signed = target.generation().atLeast(Generation.GFX12);
+        boolean losesCarry =
+                target.generation() == Generation.GFX11 && vector != Operand.NONE && Operand.isSgpr(scalar);
+        return (wave, lane, distance, _) -> {
+            long own = vector == Operand.NONE ? 0 : wave.lane(vector, lane);
+            long shared = wave.scalar(scalar) + offset;
+            if (losesCarry && (own & 3) + (shared & 3) > 3) {
+                throw new Fault(
+                        "gfx11 computes a wrong address when the low two bits of the vector and scalar parts carry");
+            }
+            long address = own + shared + distance;
+            return Place.scratch(wave, lane, signed ? (int) address : address);
+        };
+    }
+}

@@ -1,0 +1,23 @@
+package wavesmith.emulator.number;
+
+/** The rounding directions, in the order in which the MODE register numbers them. */
+public enum Rounding {
+    NEAREST_EVEN,
+    UP,
+    DOWN,
+    TOWARD_ZERO;
+
+    static Rounding ofModeField(int field) {
+        return switch (field & 3) {
+            case 0 -> NEAREST_EVEN;
+            case 1 -> UP;
+            case 2 -> DOWN;
+            default -> TOWARD_ZERO;
+        };
+    }
+
+    /** Returns whether every inexact value of this sign grows in magnitude. */
+    boolean isAwayFromZero(boolean negative) {
+        return this == (negative ? DOWN : UP);
+    }
+}

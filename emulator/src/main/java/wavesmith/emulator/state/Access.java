@@ -1,0 +1,48 @@
+package wavesmith.emulator.state;
+
+import java.util.function.Supplier;
+
+/**
+ * One execution of a memory instruction. The emulator moves the data at once; this records for how
+ * long hardware might still be at it, which is until the wave has waited.
+ */
+public final class Access {
+    private static final int IN_FLIGHT = Integer.MAX_VALUE;
+
+    /** The instruction, for messages. */
+    public final Supplier<String> origin;
+
+    /** Whether any lane took part. A flat instruction counts only where its lanes went. */
+    public boolean used;
+
+    /** The estimated cycle of completion. */
+    public long readyAt;
+
+    final long wave;
+    final long workgroup;
+    final int barriersAtIssue;
+    final boolean passesThroughLds;
+    int barriersAtCompletion = IN_FLIGHT;
+
+    /** @param passesThroughLds whether the LDS unit performs it, and so orders it with the wave's other LDS accesses */
+    public Access(Wave wave, Supplier<String> origin, boolean passesThroughLds) {
+        this.origin = origin;
+        this.wave = wave.number;
+        this.workgroup = wave.workgroup.number();
+        this.barriersAtIssue = wave.barriers;
+        this.passesThroughLds = passesThroughLds;
+    }
+
+    public boolean isInFlight() {
+        return barriersAtCompletion == IN_FLIGHT;
+    }
+
+    public void complete(Wave issuer) {
+        barriersAtCompletion = issuer.barriers;
+    }
+
+    /** Returns whether the program order or a barrier puts this before what a wave does now. */
+    boolean precedes(Wave other) {
+        return wave == other.number || (workgroup == other.workgroup.number() && barriersAtIssue < other.barriers);
+    }
+}

@@ -1,0 +1,62 @@
+package wavesmith.emulator.state;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The 64-bit address space of one launch. Allocations lie gigabytes apart, so that a stray address
+ * hits none, and each starts just below a multiple of 4 GiB, so that a lost carry shows.
+ */
+public final class GlobalMemory {
+    /** The high halves of the flat addresses that stand for LDS and for scratch. */
+    public static final int SHARED_APERTURE = 0x1_0000;
+
+    public static final int PRIVATE_APERTURE = 0x2_0000;
+
+    /** The high half of the address at which a buffer resource finds the wave's scratch. */
+    public static final int SCRATCH_BACKING = 0x7fff;
+
+    /** Where the code object is loaded. Its text and its constants usually fall on either side of a carry. */
+    public static final long IMAGE_BASE = slotAddress(0) - 0x1000;
+
+    private static final int SLOT_BITS = 34;
+    private static final int ALIGNMENT = 256;
+
+    private final List<Region> segments;
+    private final List<Region> allocations = new ArrayList<>();
+
+    /** Starts with the segments of a code object, in ascending order from {@link #IMAGE_BASE}. */
+    public GlobalMemory(List<Region> segments) {
+        this.segments = segments;
+    }
+
+    /** Makes these bytes addressable, without a copy, and returns their address. */
+    public long allocate(String name, byte[] contents, boolean writable) {
+        long base = slotAddress(allocations.size() + 1) - ALIGNMENT;
+        allocations.add(new Region(name, base, contents, writable));
+        return base;
+    }
+
+    /** Returns the region that an address is in or near. */
+    public Region regionAt(long address) {
+        long slot = (address >>> SLOT_BITS) - 1;
+        if (slot > 0 && slot <= allocations.size()) {
+            return allocations.get((int) slot - 1);
+        } else if (slot == 0) {
+            return segmentAt(address);
+        }
+        throw new Fault("out of bounds: no memory is allocated at address 0x%x".formatted(address));
+    }
+
+    private Region segmentAt(long address) {
+        int index = segments.size() - 1;
+        while (index > 0 && segments.get(index).base() > address) {
+            index--;
+        }
+        return segments.get(index);
+    }
+
+    private static long slotAddress(long slot) {
+        return ((slot + 1) << SLOT_BITS) + (1L << Integer.SIZE);
+    }
+}

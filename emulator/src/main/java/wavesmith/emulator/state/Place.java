@@ -1,0 +1,70 @@
+package wavesmith.emulator.state;
+
+import java.util.Objects;
+
+/** One lane's address, resolved. Loads through it fail where hardware might deliver older data than the emulator holds. */
+public record Place(Wave wave, Region region, long address, Space space) {
+    public enum Space {
+        GLOBAL,
+        LDS,
+        SCRATCH
+    }
+
+    public static Place global(Wave wave, long address) {
+        return new Place(wave, wave.workgroup.memory().regionAt(address), address, Space.GLOBAL);
+    }
+
+    public static Place lds(Wave wave, int address) {
+        return new Place(wave, wave.workgroup.lds(), address, Space.LDS);
+    }
+
+    public static Place scratch(Wave wave, int lane, long address) {
+        return new Place(wave, wave.scratch(lane), address, Space.SCRATCH);
+    }
+
+    public long load(int bytes) {
+        long value = region.load(address, bytes);
+        access();
+        Access writer = region.writer(address);
+        if (writer != null && writer.precedes(wave)) {
+            requireArrived(writer);
+        }
+        return value;
+    }
+
+    public void store(int bytes, long value) {
+        region.store(address, bytes, value);
+        Access access = access();
+        // A narrow store is not held against a scalar load of the dword, which may be after the other bytes.
+        if (space == Space.LDS || (space == Space.GLOBAL && bytes >= Integer.BYTES)) {
+            region.setWriter(address, access);
+        }
+    }
+
+    /** Fails if a scalar load from here could be served by a cache line from before a vector store. */
+    public void requireScalarCoherent() {
+        Access writer = region.writer(address);
+        if (writer != null && writer.precedes(wave) && !wave.invalidatesScalarCache) {
+            throw new Fault("reads through the scalar cache, which does not see the store by " + writer.origin.get());
+        }
+    }
+
+    private Access access() {
+        Access access = Objects.requireNonNull(
+                space == Space.LDS && wave.ldsAccess != null ? wave.ldsAccess : wave.memoryAccess);
+        access.used = true;
+        return access;
+    }
+
+    private void requireArrived(Access writer) {
+        if (writer.wave == wave.number) {
+            if (space == Space.LDS && !writer.passesThroughLds && writer.isInFlight()) {
+                throw new Fault("missing wait: reads LDS that " + writer.origin.get() + " may not have filled yet");
+            }
+        } else if (writer.barriersAtCompletion >= wave.barriers
+                && (space == Space.LDS || wave.workgroup.spansComputeUnits())) {
+            throw new Fault("missing wait: reads what wave %d stored with %s and did not wait for before the barrier"
+                    .formatted(writer.wave, writer.origin.get()));
+        }
+    }
+}
