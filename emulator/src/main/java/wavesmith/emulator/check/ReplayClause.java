@@ -18,7 +18,7 @@ final class ReplayClause {
 
     void add(Step step) {
         Format format = step.opcode.format();
-        boolean joins = format == Format.SMEM || format.isVectorMemory();
+        boolean joins = (format == Format.SMEM || format.isVectorMemory()) && step.writes.length > 0;
         if (!joins || isScalar != (format == Format.SMEM)) {
             read.clear();
             written.clear();
@@ -33,7 +33,7 @@ final class ReplayClause {
         if (followsLoad && written.intersects(read)) {
             written.and(read);
             throw new Fault(
-                    "hazard: this run of memory instructions both reads and overwrites %s, so XNACK could not replay it; break it with s_nop"
+                    "hazard: this run of loads both reads and overwrites %s, so XNACK could not replay it; break it with s_nop"
                             .formatted(Registers.name(written.nextSetBit(0))));
         }
     }

@@ -39,6 +39,9 @@ public final class Waits {
     private final CycleEstimate clock;
     private final Map<Channel, ArrayDeque<Access>> inFlight = new EnumMap<>(Channel.class);
     private final @Nullable Pending[] pending = new Pending[Registers.COUNT];
+    private boolean hasStored;
+
+    /** The latest cache write-back that had stores of this wave to publish. */
     private @Nullable Access writeBack;
 
     public Waits(Wave wave, Target target, CycleEstimate clock) {
@@ -145,7 +148,10 @@ public final class Waits {
             issue(step, lds, Channel.LDS);
         } else if (memory != null && !step.stem.startsWith("gl")) {
             issue(step, memory, channel(step));
-            writeBack = step.stem.equals("wbl2") || step.stem.equals("wb") ? memory : writeBack;
+            hasStored |= step.opcode.has(Trait.STORE) && step.opcode.format() != Format.SCRATCH;
+            if (hasStored && (step.stem.equals("wbl2") || step.stem.equals("wb"))) {
+                writeBack = memory;
+            }
         }
     }
 

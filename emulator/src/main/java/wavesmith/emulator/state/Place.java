@@ -23,7 +23,10 @@ public record Place(Wave wave, Region region, long address, Space space) {
     }
 
     public long load(int bytes) {
-        long value = region.load(address, bytes);
+        // LDS is handed out in whole dwords at least, and vload3 and its like read the padding.
+        boolean padded =
+                space == Space.LDS && bytes == Integer.BYTES && address % bytes == 0 && region.contains(address);
+        long value = padded ? Integer.toUnsignedLong(region.loadPadded(address)) : region.load(address, bytes);
         access();
         Access writer = region.writer(address);
         if (writer != null && writer.precedes(wave)) {
