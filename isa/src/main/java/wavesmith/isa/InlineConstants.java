@@ -2,7 +2,9 @@ package wavesmith.isa;
 
 /** The constants that fit in an operand field, and what they and literals mean in a slot of each type. */
 public final class InlineConstants {
-    static final int FIRST_FLOAT = 240;
+    /** The code of 0.5, the first of the constants that are not integers. */
+    public static final int FIRST_FLOAT = 240;
+
     static final int LAST_FLOAT = 248;
 
     // 0.5, -0.5, 1, -1, 2, -2, 4, -4 and 1/(2 pi).

@@ -57,7 +57,7 @@ final class ModifierRules {
         if (halves(opcode) != 0) {
             return allowed | halves(opcode);
         }
-        return allowed | ifTrait(opcode, Trait.OP_SEL, opcode.selectsInText());
+        return allowed | ifTrait(opcode, Trait.OP_SEL, opcode.selects());
     }
 
     private long mfma(Opcode opcode) {

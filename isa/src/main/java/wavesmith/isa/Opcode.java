@@ -77,6 +77,18 @@ public final class Opcode {
         return Names.POOL.get(field(target, MNEMONIC));
     }
 
+    /** The mnemonics of all targets, each once. */
+    public List<String> mnemonics() {
+        List<String> mnemonics = new ArrayList<>(2);
+        for (int at = id * RECORD_SIZE; at < (id + 1) * RECORD_SIZE - NUMBER; at += FIELDS_PER_SET) {
+            String mnemonic = Names.POOL.get(RECORDS[at + MNEMONIC]);
+            if (RECORDS[at + NUMBER] != 0 && !mnemonics.contains(mnemonic)) {
+                mnemonics.add(mnemonic);
+            }
+        }
+        return mnemonics;
+    }
+
     /** The format. A few VALU opcodes are VOP2 here although some targets have them only in VOP3. */
     public Format format() {
         return signature.format;
@@ -154,7 +166,7 @@ public final class Opcode {
     }
 
     /** The op_sel bits that VOP3 has for this opcode: one for each source, and one for the result. */
-    public long selectsInText() {
+    public long selects() {
         if (has(Trait.CROSS_LANE)) {
             // Lane permutations use the first two as fetch-inactive and bound control.
             return Modifiers.opSel(0) | Modifiers.opSel(1);

@@ -1,0 +1,25 @@
+package wavesmith.isa.text;
+
+/** A fault in assembly text. The message is the cause alone. */
+public final class AssemblyException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final int line;
+    private final int column;
+
+    AssemblyException(int line, int column, String cause) {
+        super(cause);
+        this.line = line;
+        this.column = column;
+    }
+
+    /** Counted from 1. */
+    public int line() {
+        return line;
+    }
+
+    /** Counted from 1. */
+    public int column() {
+        return column;
+    }
+}

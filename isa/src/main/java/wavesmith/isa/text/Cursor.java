@@ -1,0 +1,204 @@
+package wavesmith.isa.text;
+
+import java.util.List;
+
+/** A position in one line of assembly whose comments have been blanked. Every method skips spaces first. */
+final class Cursor {
+    static final char END = '\n';
+
+    final Symbols symbols;
+    private final String text;
+    private final int line;
+    private int position;
+
+    Cursor(String text, int line, Symbols symbols) {
+        this.text = text;
+        this.line = line;
+        this.symbols = symbols;
+    }
+
+    /** The next character, or {@link #END}. */
+    char peek() {
+        while (position < text.length() && text.charAt(position) <= ' ') {
+            position++;
+        }
+        return charAt(position);
+    }
+
+    /** The character that is {@code distance} after the next one, with no spaces skipped between them. */
+    char peek(int distance) {
+        return charAt(mark() + distance);
+    }
+
+    private char charAt(int index) {
+        return index < text.length() ? text.charAt(index) : END;
+    }
+
+    boolean atEnd() {
+        return peek() == END;
+    }
+
+    /** The position, for {@link #reset}. */
+    int mark() {
+        peek();
+        return position;
+    }
+
+    void reset(int mark) {
+        position = mark;
+    }
+
+    Place place() {
+        return new Place(line, mark() + 1);
+    }
+
+    AssemblyException error(String cause) {
+        return place().error(cause);
+    }
+
+    boolean accept(char expected) {
+        if (peek() != expected) {
+            return false;
+        }
+        position++;
+        return true;
+    }
+
+    boolean startsWith(String expected) {
+        return text.startsWith(expected, mark());
+    }
+
+    boolean accept(String expected) {
+        if (!startsWith(expected)) {
+            return false;
+        }
+        position += expected.length();
+        return true;
+    }
+
+    void expect(char expected) {
+        if (!accept(expected)) {
+            throw error("expected '" + expected + "'");
+        }
+    }
+
+    void expectEnd() {
+        if (!atEnd()) {
+            throw error("unexpected text at the end of the statement");
+        }
+    }
+
+    /** Takes the letters, digits, underscores, dots and dollar signs that come next; there may be none. */
+    String word() {
+        int start = mark();
+        while (isWordPart(charAt(position))) {
+            position++;
+        }
+        return text.substring(start, position);
+    }
+
+    String peekWord() {
+        int start = mark();
+        String word = word();
+        position = start;
+        return word;
+    }
+
+    boolean acceptWord(String expected) {
+        return startsWith(expected) && !isWordPart(charAt(position + expected.length())) && accept(expected);
+    }
+
+    /** Takes a function's name and its opening parenthesis. */
+    boolean acceptCall(String function) {
+        int start = mark();
+        if (acceptWord(function) && accept('(')) {
+            return true;
+        }
+        position = start;
+        return false;
+    }
+
+    /** Takes one of the names, and gives its index. */
+    int choice(List<String> names, String what) {
+        int index = peekWord().isEmpty() ? -1 : names.indexOf(peekWord());
+        if (index < 0) {
+            throw error("expected " + what);
+        }
+        accept(names.get(index));
+        return index;
+    }
+
+    /** Takes a symbol's name, plain or in quotes. */
+    String name() {
+        String name = peek() == '"' ? string() : word();
+        if (name.isEmpty()) {
+            throw error("expected a name");
+        }
+        return name;
+    }
+
+    /** Takes a string in quotes. An escape gives one character from 0 to 255. */
+    String string() {
+        Place start = place();
+        expect('"');
+        StringBuilder value = new StringBuilder();
+        while (charAt(position) != '"') {
+            if (position >= text.length()) {
+                throw start.error("the string does not end");
+            }
+            char next = charAt(position++);
+            value.append(next == '\\' ? escape() : next);
+        }
+        position++;
+        return value.toString();
+    }
+
+    private char escape() {
+        boolean hexadecimal = charAt(position) == 'x';
+        int radix = hexadecimal ? 16 : 8;
+        position += hexadecimal ? 1 : 0;
+        int start = position;
+        while (position - start < (hexadecimal ? 2 : 3) && Character.digit(charAt(position), radix) >= 0) {
+            position++;
+        }
+        if (position > start) {
+            return (char) (Integer.parseInt(text, start, position, radix) & 0xff);
+        }
+        int index = hexadecimal ? -1 : "bfnrt\"\\".indexOf(charAt(position));
+        if (index < 0) {
+            throw error("unknown escape sequence");
+        }
+        position++;
+        return "\b\f\n\r\t\"\\".charAt(index);
+    }
+
+    /** Takes an expression whose value is known by now and lies in a range. */
+    int integer(long lowest, long highest) {
+        Place start = place();
+        long value = symbols.absolute(ExpressionParser.parse(this), start);
+        if (value < lowest || value > highest) {
+            throw start.error("expected a value from " + lowest + " to " + highest);
+        }
+        return (int) value;
+    }
+
+    /** The commas in the rest of the line, apart from those in brackets and parentheses. */
+    int remainingCommas() {
+        int commas = 0;
+        int depth = 0;
+        for (int i = position; i < text.length(); i++) {
+            char next = text.charAt(i);
+            depth += next == '[' || next == '(' ? 1 : next == ']' || next == ')' ? -1 : 0;
+            commas += next == ',' && depth == 0 ? 1 : 0;
+        }
+        return commas;
+    }
+
+    static boolean isDigit(char c) {
+        return c >= '0' && c <= '9';
+    }
+
+    static boolean isWordPart(char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || isDigit(c) || c == '_' || c == '.' || c == '$';
+    }
+}

@@ -1,0 +1,8 @@
+package wavesmith.isa.text;
+
+/** A line and column of the source, both counted from 1. */
+record Place(int line, int column) {
+    AssemblyException error(String cause) {
+        return new AssemblyException(line, column, cause);
+    }
+}

@@ -1,0 +1,167 @@
+package wavesmith.isa.text;
+
+import java.util.List;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
+
+/** The names of registers and special values, in both directions. */
+final class RegisterSyntax {
+    private static final int MOST_REGISTERS = 32;
+    private static final int TRAP_TEMPORARIES = Operand.NULL - Operand.TTMP0;
+
+    /** A register pair with a name, whose halves add _lo and _hi to it. */
+    private record Pair(String name, int number) {}
+
+    private record Special(String name, int code) {}
+
+    private static final List<Pair> PAIRS = List.of(
+            new Pair("vcc", Operand.VCC_LO),
+            new Pair("exec", Operand.EXEC_LO),
+            new Pair("flat_scratch", Operand.FLAT_SCRATCH_LO),
+            new Pair("xnack_mask", Operand.XNACK_MASK_LO));
+
+    private static final List<Special> SPECIALS = List.of(
+            new Special("shared_base", Operand.SHARED_BASE),
+            new Special("shared_limit", Operand.SHARED_LIMIT),
+            new Special("private_base", Operand.PRIVATE_BASE),
+            new Special("private_limit", Operand.PRIVATE_LIMIT),
+            new Special("pops_exiting_wave_id", Operand.POPS_EXITING_WAVE_ID),
+            new Special("vccz", Operand.VCCZ),
+            new Special("execz", Operand.EXECZ),
+            new Special("scc", Operand.SCC));
+
+    private RegisterSyntax() {}
+
+    static void print(Target target, int operand, StringBuilder out) {
+        int number = Operand.number(operand);
+        int width = Operand.width(operand);
+        switch (Operand.kind(operand)) {
+            case Operand.VGPR -> printRange("v", number, width, out);
+            case Operand.AGPR -> printRange("a", number, width, out);
+            case Operand.SGPR -> printSgpr(target, number, width, out);
+            case Operand.SPECIAL -> {
+                for (Special special : SPECIALS) {
+                    if (special.code == number) {
+                        out.append("src_").append(special.name);
+                    }
+                }
+            }
+            default -> out.append("off");
+        }
+    }
+
+    private static void printSgpr(Target target, int number, int width, StringBuilder out) {
+        if (number < target.addressableSgprs()) {
+            printRange("s", number, width, out);
+        } else if (number == Operand.NULL || number == Operand.M0) {
+            out.append(number == Operand.NULL ? "null" : "m0");
+        } else if (number >= Operand.TTMP0 && number < Operand.NULL) {
+            printRange("ttmp", number - Operand.TTMP0, width, out);
+        } else {
+            for (Pair pair : PAIRS) {
+                if (pair.number == (number & ~1)) {
+                    out.append(pair.name).append(width > 1 ? "" : number == pair.number ? "_lo" : "_hi");
+                }
+            }
+        }
+    }
+
+    private static void printRange(String prefix, int first, int width, StringBuilder out) {
+        out.append(prefix);
+        if (width == 1) {
+            out.append(first);
+        } else {
+            out.append('[').append(first).append(':').append(first + width - 1).append(']');
+        }
+    }
+
+    /** Takes a register or special value if one comes next, and otherwise gives none. A .l or .h after it is left. */
+    static int parse(Target target, Cursor in) {
+        if (in.peek() == '[') {
+            return parseList(target, in);
+        }
+        Place start = in.place();
+        int mark = in.mark();
+        String word = in.peekWord();
+        String name = word.endsWith(".l") || word.endsWith(".h") ? word.substring(0, word.length() - 2) : word;
+        in.accept(name);
+        int digits = name.length();
+        while (digits > 0 && Cursor.isDigit(name.charAt(digits - 1))) {
+            digits--;
+        }
+        String prefix = name.substring(0, digits);
+        int operand = switch (prefix) {
+            case "v" -> range(in, name.substring(digits), start, Operand.vgpr(0, 0), target.addressableVgprs());
+            case "a", "acc" -> range(in, name.substring(digits), start, Operand.agpr(0, 0), target.addressableAgprs());
+            case "s" -> range(in, name.substring(digits), start, Operand.sgpr(0, 0), target.addressableSgprs());
+            case "ttmp" -> range(in, name.substring(digits), start, Operand.sgpr(Operand.TTMP0, 0), TRAP_TEMPORARIES);
+            default -> named(target, name, start);
+        };
+        if (operand == Operand.NONE) {
+            in.reset(mark);
+        }
+        return operand;
+    }
+
+    private static int range(Cursor in, String digits, Place start, int file, int fileSize) {
+        int first;
+        int last;
+        if (!digits.isEmpty()) {
+            first = digits.length() > 4 ? fileSize : Integer.parseInt(digits);
+            last = first;
+        } else if (in.accept('[')) {
+            first = in.integer(0, Integer.MAX_VALUE);
+            last = in.accept(':') ? in.integer(first, first + (MOST_REGISTERS - 1L)) : first;
+            in.expect(']');
+        } else {
+            return Operand.NONE;
+        }
+        if (first >= fileSize || last >= fileSize) {
+            throw start.error("the target has no such register");
+        }
+        return Operand.part(file, first, last - first + 1);
+    }
+
+    private static int named(Target target, String name, Place start) {
+        if (name.equals("m0") || name.equals("null")) {
+            return Operand.sgpr(name.equals("m0") ? Operand.M0 : Operand.NULL, 1);
+        }
+        boolean isHalf = name.endsWith("_lo") || name.endsWith("_hi");
+        String whole = isHalf ? name.substring(0, name.length() - 3) : name;
+        for (Pair pair : PAIRS) {
+            if (pair.name.equals(whole)) {
+                if (pair.number < Operand.VCC_LO && target.generation() != Generation.GFX9) {
+                    throw start.error("the target has no such register");
+                }
+                return Operand.sgpr(pair.number + (name.endsWith("_hi") ? 1 : 0), isHalf ? 1 : 2);
+            }
+        }
+        String bare = name.startsWith("src_") ? name.substring("src_".length()) : name;
+        for (Special special : SPECIALS) {
+            if (special.name.equals(bare)) {
+                return Operand.special(special.code);
+            }
+        }
+        return Operand.NONE;
+    }
+
+    /** A tuple written as a list of consecutive registers: {@code [s4, s5]}. */
+    private static int parseList(Target target, Cursor in) {
+        in.expect('[');
+        int tuple = Operand.NONE;
+        do {
+            Place start = in.place();
+            int next = in.peek() == '[' ? Operand.NONE : parse(target, in);
+            int width = Operand.width(tuple);
+            if (Operand.width(next) != 1
+                    || width == MOST_REGISTERS
+                    || (width > 0 && next != Operand.part(tuple, width, 1))) {
+                throw start.error("expected the next register of the tuple");
+            }
+            tuple = width == 0 ? next : Operand.part(tuple, 0, width + 1);
+        } while (in.accept(','));
+        in.expect(']');
+        return tuple;
+    }
+}

@@ -1,0 +1,70 @@
+package wavesmith.isa.text;
+
+import java.util.List;
+
+/** Hands out the lines of a source one by one, with comments blanked so that columns stay as they are. */
+final class SourceLines {
+    private final List<String> lines;
+    private int next;
+    private boolean inBlockComment;
+
+    SourceLines(String text) {
+        lines = text.lines().toList();
+    }
+
+    boolean hasNext() {
+        return next < lines.size();
+    }
+
+    /** The number, from 1, of the line that was handed out last. */
+    int number() {
+        return next;
+    }
+
+    /** The next line as it is written, for blocks that have a syntax of their own. */
+    String nextVerbatim() {
+        return lines.get(next++);
+    }
+
+    String next() {
+        String line = nextVerbatim();
+        StringBuilder code = new StringBuilder(line.length());
+        boolean inString = false;
+        int at = 0;
+        while (at < line.length()) {
+            char c = line.charAt(at);
+            if (!inString && line.startsWith(inBlockComment ? "*/" : "/*", at)) {
+                inBlockComment = !inBlockComment;
+                code.append("  ");
+            } else if (inBlockComment) {
+                code.append(' ');
+            } else if (inString && c == '\\') {
+                code.append(line, at, Math.min(at + 2, line.length()));
+            } else if (!inString
+                    && (c == ';'
+                            || line.startsWith("//", at)
+                            || (c == '#' && code.toString().isBlank()))) {
+                break;
+            } else {
+                inString ^= c == '"';
+                code.append(c);
+            }
+            at = code.length();
+        }
+        return code.toString();
+    }
+
+    /** Takes the labels at the start of a statement, and defines them. */
+    static void defineLabels(Cursor in) {
+        while (in.peek() == '"' || Cursor.isWordPart(in.peek())) {
+            int mark = in.mark();
+            Place start = in.place();
+            String name = in.name();
+            if (!in.accept(':')) {
+                in.reset(mark);
+                return;
+            }
+            in.symbols.define(name, start);
+        }
+    }
+}

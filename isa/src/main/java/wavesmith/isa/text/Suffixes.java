@@ -1,0 +1,166 @@
+package wavesmith.isa.text;
+
+import java.util.ArrayList;
+import java.util.List;
+import wavesmith.isa.Encoding;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Format;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Immediate;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.OperandRules;
+import wavesmith.isa.SlotType;
+import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
+import wavesmith.isa.text.Suffix.Amount;
+import wavesmith.isa.text.Suffix.Choice;
+import wavesmith.isa.text.Suffix.Elements;
+import wavesmith.isa.text.Suffix.Flag;
+import wavesmith.isa.text.Suffix.Offset;
+
+/** Lists the suffixes that an opcode takes in an encoding, in the order in which they are printed. */
+final class Suffixes {
+    private static final List<String> SELECTS =
+            List.of("BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD");
+    private static final List<String> UNUSED = List.of("PAD", "SEXT", "PRESERVE");
+    private static final List<String> SCOPES = List.of("CU", "SE", "DEV", "SYS");
+    private static final List<String> DIMENSIONS =
+            List.of("1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY");
+    private static final int FIRST_TRUTH_TABLE_IN_HEX = 11;
+
+    private final Target target;
+    private final Opcode opcode;
+    private final long allowed;
+    private final List<Suffix> list = new ArrayList<>();
+
+    private Suffixes(Target target, Opcode opcode, long allowed) {
+        this.target = target;
+        this.opcode = opcode;
+        this.allowed = allowed;
+    }
+
+    static List<Suffix> of(Target target, OperandRules rules, Opcode opcode, Encoding encoding) {
+        Suffixes suffixes = new Suffixes(target, opcode, rules.allowedModifiers(opcode, encoding));
+        if (opcode.isMfma()) {
+            suffixes.matrix();
+        } else if (opcode.format().isVectorAlu()) {
+            suffixes.vector(encoding);
+        } else if (!opcode.format().isScalarAlu()) {
+            suffixes.memory();
+        }
+        return suffixes.list;
+    }
+
+    private void matrix() {
+        amount("cbsz", Modifiers.CBSZ);
+        amount("abid", Modifiers.ABID);
+        if (opcode.def(0).type() == SlotType.F64 && target.has(Feature.SCOPE_CACHE_BITS)) {
+            elements("neg", Modifiers.BLGP, Modifiers.BLGP);
+        } else {
+            amount("blgp", Modifiers.BLGP);
+        }
+    }
+
+    private void vector(Encoding encoding) {
+        if (opcode.has(Trait.TRUTH_TABLE)) {
+            list.add(new Amount("bitop3", Modifiers.TRUTH_TABLE, FIRST_TRUTH_TABLE_IN_HEX, false));
+        }
+        if (opcode.format() == Format.VOP3P) {
+            packed();
+        } else if (encoding.isWide()) {
+            elements("op_sel", Modifiers.OP_SEL, opcode.selects());
+        }
+        flag("clamp", Modifiers.CLAMP);
+        add(Modifiers.OMOD, new Suffix.OutputMultiplier());
+        if (encoding.isDpp16()) {
+            list.add(new DppSuffix(target));
+            list.add(new Amount("row_mask", Modifiers.ROW_MASK, 0, true));
+            list.add(new Amount("bank_mask", Modifiers.BANK_MASK, 0, true));
+            // For historical reasons both spellings set the bit.
+            flag("bound_ctrl:1", Modifiers.BOUND_CONTROL);
+            list.add(new Suffix.Synonym(new Flag("bound_ctrl:0", Modifiers.BOUND_CONTROL)));
+        } else if (encoding.isDpp8()) {
+            list.add(new Elements("dpp8", Modifiers.DPP8_LANES, 3, true));
+        } else if (encoding == Encoding.SDWA) {
+            choice("dst_sel", Modifiers.DST_SEL, "", SELECTS);
+            choice("dst_unused", Modifiers.DST_UNUSED, "UNUSED_", UNUSED);
+            choice("src0_sel", Modifiers.SRC0_SEL, "", SELECTS);
+            choice("src1_sel", Modifiers.SRC1_SEL, "", SELECTS);
+        }
+        amount("fi", Modifiers.FETCH_INACTIVE);
+    }
+
+    private void packed() {
+        long sources = Modifiers.neg(Math.min(opcode.sourceCount(), 3)) - 1;
+        elements("op_sel", Modifiers.OP_SEL, sources * Modifiers.opSel(0));
+        elements("op_sel_hi", Modifiers.OP_SEL_HI, sources * Modifiers.opSelHi(0));
+        if (!opcode.has(Trait.MIX)) {
+            elements("neg_lo", Modifiers.NEG, sources);
+            elements("neg_hi", Modifiers.NEG_HI, sources * Modifiers.negHi(0));
+        }
+    }
+
+    private void memory() {
+        Format format = opcode.format();
+        add(Modifiers.BUFFER_FORMAT, new BufferFormatSuffix(target.generation()));
+        flag("idxen", Modifiers.IDXEN);
+        flag("offen", Modifiers.OFFEN);
+        if (format == Format.MIMG) {
+            list.add(new Amount("dmask", Modifiers.DMASK, 0, false));
+            choice("dim", Modifiers.DIM, "SQ_RSRC_IMG_", DIMENSIONS);
+            flag("unorm", Modifiers.UNORM);
+        } else if (opcode.has(Trait.TWO_OFFSETS)) {
+            list.add(new Offset("offset0", 0xff));
+            list.add(new Offset("offset1", 0xff00));
+        } else if (opcode.immediate() == Immediate.SWIZZLE) {
+            list.add(new SwizzleSuffix());
+        } else {
+            // A scalar access prints its offset among the operands.
+            list.add(format == Format.SMEM ? new Suffix.Synonym(new Offset("offset", -1)) : new Offset("offset", -1));
+        }
+        cachePolicy();
+        flag("gds", Modifiers.GDS);
+        flag("lds", Modifiers.LDS);
+        flag("r128", Modifiers.R128);
+        flag("a16", Modifiers.A16);
+        flag("tfe", Modifiers.TFE);
+        flag("lwe", Modifiers.LWE);
+        flag("da", Modifiers.DA);
+        flag("d16", Modifiers.D16);
+    }
+
+    private void cachePolicy() {
+        if (target.generation() == Generation.GFX12) {
+            add(Modifiers.TEMPORAL_HINT, new TemporalHintSuffix());
+            add(Modifiers.SCOPE, new Choice("scope", Modifiers.SCOPE, "SCOPE_", SCOPES, false));
+            return;
+        }
+        boolean scopes = target.has(Feature.SCOPE_CACHE_BITS) && opcode.format() != Format.SMEM;
+        flag(scopes ? "sc0" : "glc", Modifiers.GLC);
+        flag(scopes ? "nt" : "slc", Modifiers.SLC);
+        flag(scopes ? "sc1" : "dlc", Modifiers.DLC);
+    }
+
+    private void flag(String name, long mask) {
+        add(mask, new Flag(name, mask));
+    }
+
+    private void amount(String name, long mask) {
+        add(mask, new Amount(name, mask));
+    }
+
+    private void choice(String name, long mask, String prefix, List<String> values) {
+        add(mask, new Choice(name, mask, prefix, values, true));
+    }
+
+    private void elements(String name, long field, long listed) {
+        add(field, new Elements(name, listed));
+    }
+
+    private void add(long field, Suffix suffix) {
+        if (Modifiers.has(allowed, field)) {
+            list.add(suffix);
+        }
+    }
+}

@@ -1,0 +1,225 @@
+package wavesmith.isa.text;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import wavesmith.isa.Target;
+import wavesmith.isa.object.ObjectUnit.Section;
+import wavesmith.isa.text.Expression.Constant;
+import wavesmith.isa.text.Expression.Operation;
+import wavesmith.isa.text.Expression.Reference;
+
+/** The labels and variables of one assembly source, and the values of expressions over them. */
+final class Symbols {
+    /** Names that start so stay out of the symbol table. */
+    static final String TEMPORARY_PREFIX = ".L";
+
+    record Location(Section section, long offset) {}
+
+    /** A number, or if {@code symbol} is not empty, that symbol's address plus a number. */
+    record Value(String symbol, String specifier, long number) {
+        static Value of(long number) {
+            return new Value("", "", number);
+        }
+
+        boolean isAbsolute() {
+            return symbol.isEmpty();
+        }
+    }
+
+    private final Target target;
+    private final Supplier<Location> current;
+    private final Map<String, Location> labels = new LinkedHashMap<>();
+    private final Map<String, Value> variables = new HashMap<>();
+    /** Variables whose expressions could not be evaluated where they were set. */
+    private final Map<String, Expression> deferred = new LinkedHashMap<>();
+
+    private final Map<String, Integer> numberedLabelCounts = new HashMap<>();
+
+    Symbols(Target target, Supplier<Location> current) {
+        this.target = target;
+        this.current = current;
+    }
+
+    /** Defines a label at the current location. One that is a number may be defined again and again. */
+    void define(String name, Place place) {
+        if (Cursor.isDigit(name.charAt(0)) && name.chars().allMatch(Character::isDigit)) {
+            labels.put(numberedLabel(name, true), current.get());
+            numberedLabelCounts.merge(name, 1, Integer::sum);
+        } else if (isVariable(name) || labels.putIfAbsent(name, current.get()) != null) {
+            throw place.error("'" + name + "' is already defined");
+        }
+    }
+
+    /** The name of the next or the last definition of a label that is a number. */
+    String numberedLabel(String number, boolean forward) {
+        return TEMPORARY_PREFIX + number + " #" + (numberedLabelCounts.getOrDefault(number, 0) + (forward ? 1 : 0));
+    }
+
+    /** The name of a new label at the current location. */
+    String here() {
+        String name = TEMPORARY_PREFIX + " " + labels.size();
+        labels.put(name, current.get());
+        return name;
+    }
+
+    /** A use of a name. A variable that is a number gives the value that it has now, since it may be set again. */
+    Expression reference(String name, String specifier) {
+        Value value = variables.get(name);
+        return value != null && value.isAbsolute() ? new Constant(value.number) : new Reference(name, specifier);
+    }
+
+    void set(String name, Expression expression, Place place) {
+        if (labels.containsKey(name) || deferred.containsKey(name)) {
+            throw place.error("'" + name + "' is already defined");
+        }
+        Value value = evaluateSoFar(expression, place);
+        variables.remove(name);
+        if (value != null) {
+            variables.put(name, value);
+        } else {
+            deferred.put(name, expression);
+        }
+    }
+
+    private boolean isVariable(String name) {
+        return variables.containsKey(name) || deferred.containsKey(name);
+    }
+
+    Map<String, Location> labels() {
+        return labels;
+    }
+
+    /** Where a label, or a variable that stands for one, is; null if it is neither. */
+    @Nullable
+    Location locate(String name) {
+        Value alias = variables.get(name);
+        Location label = labels.get(alias == null ? name : alias.symbol);
+        return alias == null || label == null ? label : new Location(label.section, label.offset + alias.number);
+    }
+
+    /** The value of an expression that must be a number, and be known by now. */
+    long absolute(Expression expression, Place place) {
+        Value value = evaluate(expression, place);
+        if (!value.isAbsolute()) {
+            throw place.error(
+                    labels.containsKey(value.symbol) ? "expected a number, not an address" : undefined(value.symbol));
+        }
+        return value.number;
+    }
+
+    static String undefined(String name) {
+        int numbered = name.indexOf(" #");
+        return "'" + (numbered < 0 ? name : name.substring(TEMPORARY_PREFIX.length(), numbered)) + "' is not defined";
+    }
+
+    /** The value of an expression, or null if it names something that is not defined yet. */
+    @Nullable
+    Value evaluateSoFar(Expression expression, Place place) {
+        for (String name : names(expression, new ArrayList<>())) {
+            if (!labels.containsKey(name) && !variables.containsKey(name)) {
+                return null;
+            }
+        }
+        return value(expression, place);
+    }
+
+    /** The value of an expression, in which a name that is not defined is an external symbol. */
+    Value evaluate(Expression expression, Place place) {
+        resolveDeferred(expression, place);
+        return value(expression, place);
+    }
+
+    /** Evaluates the deferred variables that an expression needs, innermost first, without recursing along their chain. */
+    private void resolveDeferred(Expression expression, Place place) {
+        if (deferred.isEmpty()) {
+            return;
+        }
+        Deque<String> pending = new ArrayDeque<>(names(expression, new ArrayList<>()));
+        Set<String> open = new HashSet<>();
+        while (!pending.isEmpty()) {
+            String name = pending.peek();
+            Expression definition = deferred.get(name);
+            if (definition == null) {
+                pending.pop();
+            } else if (open.add(name)) {
+                for (String needed : names(definition, new ArrayList<>())) {
+                    if (open.contains(needed) && deferred.containsKey(needed)) {
+                        throw place.error("'" + needed + "' is defined in terms of itself");
+                    }
+                    pending.push(needed);
+                }
+            } else {
+                variables.put(name, value(definition, place));
+                deferred.remove(name);
+            }
+        }
+    }
+
+    private static List<String> names(Expression expression, List<String> names) {
+        if (expression instanceof Reference reference) {
+            names.add(reference.name());
+        } else if (expression instanceof Operation operation) {
+            for (Expression argument : operation.arguments()) {
+                names(argument, names);
+            }
+        }
+        return names;
+    }
+
+    private Value value(Expression expression, Place place) {
+        return switch (expression) {
+            case Constant constant -> Value.of(constant.value());
+            case Reference reference -> {
+                Value value = variables.getOrDefault(reference.name(), new Value(reference.name(), "", 0));
+                yield reference.specifier().isEmpty()
+                        ? value
+                        : new Value(value.symbol, reference.specifier(), value.number);
+            }
+            case Operation operation -> {
+                List<Value> arguments = new ArrayList<>();
+                for (Expression argument : operation.arguments()) {
+                    arguments.add(value(argument, place));
+                }
+                yield apply(operation.operator(), arguments, place);
+            }
+        };
+    }
+
+    private Value apply(String operator, List<Value> arguments, Place place) {
+        Value left = arguments.getFirst();
+        Value right = arguments.getLast();
+        if (operator.equals("+") && (left.isAbsolute() || right.isAbsolute())) {
+            Value address = left.isAbsolute() ? right : left;
+            return new Value(address.symbol, address.specifier, left.number + right.number);
+        }
+        if (operator.equals("-") && right.isAbsolute()) {
+            return new Value(left.symbol, left.specifier, left.number - right.number);
+        }
+        Location end = labels.get(left.symbol);
+        Location start = labels.get(right.symbol);
+        if (operator.equals("-") && end != null && start != null && end.section == start.section) {
+            return Value.of(end.offset + left.number - start.offset - right.number);
+        }
+        long[] numbers = new long[arguments.size()];
+        for (int i = 0; i < numbers.length; i++) {
+            String symbol = arguments.get(i).symbol;
+            if (!symbol.isEmpty() && !labels.containsKey(symbol)) {
+                throw place.error(undefined(symbol));
+            }
+            numbers[i] = arguments.get(i).number;
+        }
+        if (!arguments.stream().allMatch(Value::isAbsolute)) {
+            throw place.error("an address can only be offset by a number, or subtracted from one in its section");
+        }
+        return Value.of(Arithmetic.apply(target, operator, numbers, place));
+    }
+}
