@@ -3,12 +3,13 @@ package wavesmith.cli;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import wavesmith.cli.io.InputError;
+import wavesmith.compiler.CompileException;
 
 /** Why the work on one input stopped: the text for standard error, and the exit status that it calls for. */
 record Failure(String report, int status) {
     static Failure of(String file, Throwable problem, boolean stackTrace) {
-        if (problem instanceof InputError error) {
-            return new Failure(error.report(), Main.BAD_INPUT);
+        if (problem instanceof InputError || problem instanceof CompileException) {
+            return new Failure(String.valueOf(problem.getMessage()), Main.BAD_INPUT);
         }
         if (problem instanceof OutOfMemoryError) {
             return new Failure(

@@ -52,7 +52,9 @@ public final class Main {
     static int run(Console console, String... arguments) {
         Main main = new Main(console);
         CommandLine commands = new CommandLine(main)
+                .addSubcommand(new CompileCommand(main))
                 .addSubcommand(new RunCommand(main))
+                .addSubcommand(new TargetsCommand(main))
                 .setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setOut(new PrintWriter(console.out(), true, UTF_8))

@@ -36,6 +36,17 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
         }
     }
 
+    /** Whether both names lead to one file that exists. */
+    public boolean isSameFile(String first, String second) {
+        try {
+            return !first.equals(STANDARD_STREAM)
+                    && Files.isRegularFile(path(second))
+                    && Files.isSameFile(path(first), path(second));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     public byte[] read(String file) {
         try {
             if (file.equals(STANDARD_STREAM)) {

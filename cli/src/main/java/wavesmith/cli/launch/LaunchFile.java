@@ -9,6 +9,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import wavesmith.cli.io.Console;
 import wavesmith.cli.io.InputError;
+import wavesmith.compiler.CompileException;
+import wavesmith.compiler.Compiler;
+import wavesmith.compiler.Source;
 import wavesmith.emulator.EmulationException;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Launch;
@@ -58,13 +61,30 @@ public final class LaunchFile {
         byte[] bytes = console.read(code);
         Emulator emulator;
         try {
-            emulator = Emulator.load(bytes);
+            emulator = Emulator.load(CodeObject.isElf(bytes) ? bytes : compile(bytes, wanted));
         } catch (EmulationException e) {
             throw new InputError(code, e.reason());
         }
-        if (CodeObject.isElf(bytes) && wanted != null && !wanted.equals(emulator.target())) {
+        if (wanted != null && !wanted.equals(emulator.target())) {
             throw json.get("code").error("this code object is for " + emulator.target() + ", not for " + wanted);
         }
         return emulator;
+    }
+
+    private byte[] compile(byte[] ir, @Nullable String wanted) {
+        if (wanted == null) {
+            throw json.get("code").error("this is not a code object, so 'target' must say what to compile it for");
+        }
+        Compiler compiler;
+        try {
+            compiler = Compiler.forTarget(wanted);
+        } catch (IllegalArgumentException e) {
+            throw json.get(wanted.equals(target) ? "target" : "code").error(String.valueOf(e.getMessage()));
+        }
+        try {
+            return compiler.compile(Source.of(code, ir)).codeObject();
+        } catch (CompileException e) {
+            throw InputError.worded(e.getMessage());
+        }
     }
 }

@@ -66,8 +66,7 @@ final class AssemblyOutput implements Output {
         long position = 0;
         for (Variable.Reference reference : references) {
             data(contents, position, reference.offset());
-            String addend = reference.addend() == 0 ? "" : (reference.addend() > 0 ? "+" : "") + reference.addend();
-            directive(".quad", SymbolNames.quote(reference.symbol().name()) + addend);
+            directive(".quad", address(reference.symbol(), reference.addend()));
             position = (long) reference.offset() + reference.bytes();
         }
         data(contents, position, variable.type().size());
@@ -88,8 +87,15 @@ final class AssemblyOutput implements Output {
     }
 
     @Override
+    public void alias(Program.Alias alias, long size) {
+        String name = declare(alias.name(), alias.linkage(), alias.visibility());
+        directive(".set", name + ", " + address(alias.symbol(), alias.addend()));
+        directive(".size", name + ", " + size);
+    }
+
+    @Override
     public void external(Symbol symbol) {
-        declare(symbol);
+        declare(symbol.name(), symbol.linkage(), symbol.visibility());
     }
 
     @Override
@@ -100,22 +106,26 @@ final class AssemblyOutput implements Output {
 
     private String begin(Symbol symbol, Section home, int alignment, String type) {
         enter(home);
-        String name = declare(symbol);
+        String name = declare(symbol.name(), symbol.linkage(), symbol.visibility());
         directive(".p2align", Integer.numberOfTrailingZeros(alignment));
         directive(".type", name + "," + type);
         out.append(name).append(":\n");
         return name;
     }
 
-    private String declare(Symbol symbol) {
-        String name = SymbolNames.quote(symbol.name());
-        if (!symbol.linkage().isLocal()) {
-            directive(symbol.linkage() == Symbol.Linkage.EXTERNAL ? ".globl" : ".weak", name);
+    private String declare(String plainName, Symbol.Linkage linkage, Symbol.Visibility visibility) {
+        String name = SymbolNames.quote(plainName);
+        if (!linkage.isLocal()) {
+            directive(linkage == Symbol.Linkage.EXTERNAL ? ".globl" : ".weak", name);
         }
-        if (symbol.visibility() != Symbol.Visibility.DEFAULT) {
-            directive(symbol.visibility() == Symbol.Visibility.HIDDEN ? ".hidden" : ".protected", name);
+        if (visibility != Symbol.Visibility.DEFAULT) {
+            directive(visibility == Symbol.Visibility.HIDDEN ? ".hidden" : ".protected", name);
         }
         return name;
+    }
+
+    private static String address(Symbol symbol, long addend) {
+        return SymbolNames.quote(symbol.name()) + (addend > 0 ? "+" : "") + (addend == 0 ? "" : addend);
     }
 
     private void enter(Section next) {

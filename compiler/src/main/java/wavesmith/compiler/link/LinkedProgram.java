@@ -68,6 +68,12 @@ public final class LinkedProgram {
         for (Data piece : data) {
             output.variable(piece.variable, piece.section);
         }
+        for (Program.Alias alias : program.aliases()) {
+            long whole = alias.symbol() instanceof Variable variable
+                    ? variable.type().size()
+                    : 0;
+            output.alias(alias, Math.max(0, whole - alias.addend()));
+        }
         for (Symbol symbol : externals) {
             output.external(symbol);
         }

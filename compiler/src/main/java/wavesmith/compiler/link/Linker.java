@@ -69,6 +69,9 @@ public final class Linker {
                 data.add(place(variable));
             }
         }
+        for (Program.Alias alias : program.aliases()) {
+            checkAlias(alias);
+        }
         return new LinkedProgram(program, code, kernels, data, List.copyOf(externals.values()));
     }
 
@@ -76,6 +79,14 @@ public final class Linker {
         Symbol rival = symbols.get(kernel.name() + ".kd");
         if (rival != null) {
             throw new Refusal(rival.location(), rival + " has the name of the descriptor of kernel " + kernel);
+        }
+    }
+
+    private static void checkAlias(Program.Alias alias) {
+        Symbol symbol = alias.symbol();
+        if (!symbol.isDefined() || (symbol instanceof Variable variable && !isLoaded(variable))) {
+            throw new Refusal(
+                    symbol.location(), symbol + " has no place in the code object for the alias @" + alias.name());
         }
     }
 

@@ -64,7 +64,11 @@ final class ObjectOutput implements Output {
         Function function = kernel.function();
         unit.align(Section.READ_ONLY, KernelDescriptor.SIZE);
         unit.addDescriptor(
-                Section.READ_ONLY, kernel.name(), kernel.descriptor(), binding(function), visibility(function));
+                Section.READ_ONLY,
+                kernel.name(),
+                kernel.descriptor(),
+                binding(function.linkage()),
+                visibility(function.visibility()));
     }
 
     @Override
@@ -85,6 +89,19 @@ final class ObjectOutput implements Output {
     }
 
     @Override
+    public void alias(Program.Alias alias, long size) {
+        ObjectUnit.Symbol original = unit.symbol(alias.symbol().name());
+        unit.add(new ObjectUnit.Symbol(
+                alias.name(),
+                original.type(),
+                binding(alias.linkage()),
+                visibility(alias.visibility()),
+                original.section(),
+                original.offset() + alias.addend(),
+                size));
+    }
+
+    @Override
     public void external(Symbol symbol) {
         add(symbol, SymbolType.NONE, null, 0, 0);
     }
@@ -95,24 +112,25 @@ final class ObjectOutput implements Output {
     }
 
     private void add(Symbol symbol, SymbolType type, @Nullable Section section, long offset, long size) {
-        Visibility visibility = visibility(symbol);
+        Visibility visibility = visibility(symbol.visibility());
         if (visibility == Visibility.DEFAULT && section != null && symbol instanceof Function f && f.isKernel()) {
             // A descriptor holds the distance to its kernel, so no other object's kernel may take its place.
             visibility = Visibility.PROTECTED;
         }
-        unit.add(new ObjectUnit.Symbol(symbol.name(), type, binding(symbol), visibility, section, offset, size));
+        unit.add(new ObjectUnit.Symbol(
+                symbol.name(), type, binding(symbol.linkage()), visibility, section, offset, size));
     }
 
-    private static Binding binding(Symbol symbol) {
-        return switch (symbol.linkage()) {
+    private static Binding binding(Symbol.Linkage linkage) {
+        return switch (linkage) {
             case PRIVATE, INTERNAL -> Binding.LOCAL;
             case LINK_ONCE, WEAK -> Binding.WEAK;
             case EXTERNAL -> Binding.GLOBAL;
         };
     }
 
-    private static Visibility visibility(Symbol symbol) {
-        return switch (symbol.visibility()) {
+    private static Visibility visibility(Symbol.Visibility visibility) {
+        return switch (visibility) {
             case DEFAULT -> Visibility.DEFAULT;
             case PROTECTED -> Visibility.PROTECTED;
             case HIDDEN -> Visibility.HIDDEN;

@@ -2,6 +2,7 @@ package wavesmith.compiler.link;
 
 import wavesmith.compiler.code.FinishedFunction;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
 import wavesmith.isa.object.MetadataNode;
@@ -17,6 +18,9 @@ interface Output {
     void descriptor(LinkedKernel kernel);
 
     void variable(Variable variable, Section section);
+
+    /** Gives a second name to a place in a function or a variable that came before. */
+    void alias(Program.Alias alias, long size);
 
     /** Names something that is used, and that the loader must provide. */
     void external(Symbol symbol);

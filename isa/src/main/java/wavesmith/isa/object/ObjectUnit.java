@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
@@ -140,6 +141,11 @@ public final class ObjectUnit {
 
     public void add(Relocation relocation) {
         relocations.add(relocation);
+    }
+
+    /** A symbol that was added. */
+    public Symbol symbol(String name) {
+        return Objects.requireNonNull(symbols.get(name), name);
     }
 
     /** Appends a kernel's descriptor to a section, and names it {@code KERNEL.kd}. */

@@ -1,0 +1,11 @@
+/** The {@code wavesmith} command. It exports nothing. */
+module wavesmith.cli {
+    requires static org.jspecify;
+    requires com.google.gson;
+    requires info.picocli;
+    requires wavesmith.compiler;
+    requires wavesmith.emulator;
+    requires wavesmith.isa;
+
+    opens wavesmith.cli to info.picocli;
+}

@@ -1,0 +1,149 @@
+package wavesmith.cli;
+
+import java.io.File;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import wavesmith.cli.io.Console;
+import wavesmith.compiler.Compilation;
+import wavesmith.compiler.Compiler;
+import wavesmith.compiler.KernelResources;
+import wavesmith.compiler.Source;
+
+/** {@code wavesmith compile}: compiles files of LLVM IR. */
+@Command(name = "compile", description = "Compile LLVM IR to loadable code objects.")
+final class CompileCommand implements Callable<Integer> {
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "LLVM IR as text, or - for standard input.")
+    private List<String> files = List.of();
+
+    @Option(names = "-mcpu", required = true, paramLabel = "TARGET", description = "The processor, such as gfx1100.")
+    private String target = "";
+
+    @Option(names = "-o", paramLabel = "FILE", description = "The output of a single input; - for standard output.")
+    private @Nullable String output;
+
+    @Option(names = "--out-dir", paramLabel = "DIR", description = "Write NAME.hsaco here for each NAME.ll.")
+    private @Nullable String outputFolder;
+
+    @Option(names = "-S", description = "Write assembly text (NAME.s) in place of a code object.")
+    private boolean assembly;
+
+    @Option(names = "--resources", description = "Print each kernel's registers, memory and occupancy.")
+    private boolean resources;
+
+    @Option(names = "--print-after", paramLabel = "PASS", description = "Print the program after a pass, or 'all'.")
+    private @Nullable String printedPass;
+
+    @Option(names = "--verify", description = "Check the compiler's own work after every pass.")
+    private boolean verify;
+
+    @Mixin
+    private Workers workers = new Workers();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    private CommandSpec command;
+
+    private final Main main;
+    private final Console console;
+
+    CompileCommand(Main main) {
+        this.main = main;
+        this.console = main.console();
+    }
+
+    @Override
+    public Integer call() {
+        Compiler compiler = compiler();
+        checkOutputs();
+        if (outputFolder != null) {
+            console.createFolder(outputFolder);
+        }
+        return workers.forEach(files, file -> compile(compiler, file));
+    }
+
+    private Compiler compiler() {
+        try {
+            Compiler compiler = verify ? Compiler.forTarget(target).verifying() : Compiler.forTarget(target);
+            if (printedPass == null) {
+                return compiler;
+            }
+            workers.setThreads(1);
+            return compiler.printingAfter(printedPass, console.err()::print);
+        } catch (IllegalArgumentException e) {
+            throw usage(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void checkOutputs() {
+        if (output != null && (outputFolder != null || files.size() > 1)) {
+            throw usage("-o names the output of one input; for several, use --out-dir alone");
+        }
+        if (assembly && resources) {
+            throw usage("--resources does not go with -S, whose text has these figures as comments");
+        }
+        Map<String, String> inputs = new HashMap<>();
+        for (String file : files) {
+            String written = outputOf(file);
+            String rival = inputs.put(written, file);
+            if (rival != null) {
+                throw usage(rival + " and " + file + " would both be compiled to " + written);
+            }
+            if (console.isSameFile(file, written)) {
+                throw usage("the output would overwrite the input " + file);
+            }
+        }
+    }
+
+    private String outputOf(String file) {
+        if (output != null) {
+            return output;
+        }
+        if (file.equals(Console.STANDARD_STREAM)) {
+            if (!assembly || outputFolder != null) {
+                throw usage("standard input has no name to give its output; use -o");
+            }
+            return Console.STANDARD_STREAM;
+        }
+        String name = new File(file).getName();
+        int dot = name.lastIndexOf('.');
+        String renamed = (dot > 0 ? name.substring(0, dot) : name) + (assembly ? ".s" : ".hsaco");
+        return outputFolder == null
+                ? renamed
+                : console.path(outputFolder).resolve(renamed).toString();
+    }
+
+    private IntSupplier compile(Compiler compiler, String file) {
+        try {
+            Source source = Source.of(Console.displayName(file), console.read(file));
+            if (assembly) {
+                console.write(outputOf(file), compiler.compileToAssembly(source));
+                return () -> Main.SUCCESS;
+            }
+            Compilation compilation = compiler.compile(source);
+            console.write(outputOf(file), compilation.codeObject());
+            List<KernelResources> shown = resources ? compilation.kernels() : List.of();
+            return () -> {
+                shown.forEach(kernel -> console.err().println(Console.displayName(file) + ": " + kernel));
+                return Main.SUCCESS;
+            };
+        } catch (RuntimeException | VirtualMachineError | AssertionError e) {
+            Failure failure = main.failure(file, e);
+            return () -> main.report(failure);
+        }
+    }
+
+    private ParameterException usage(String problem) {
+        return new ParameterException(command.commandLine(), problem);
+    }
+}

@@ -1,0 +1,94 @@
+package wavesmith.compiler;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import wavesmith.compiler.ir.Refusal;
+
+/**
+ * Says where and why a module was refused: it is malformed, or it needs something that the compiler or the target does
+ * not have. The message is a whole report, ready to print:
+ *
+ * <pre>
+ * FILE:LINE:COLUMN: error: reason
+ *   the line
+ *       ^
+ *   note: what to do
+ * </pre>
+ */
+public final class CompileException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** How much of a long line is shown on each side of the place. */
+    private static final int CONTEXT = 60;
+
+    private final String file;
+    private final int line;
+    private final int column;
+    private final String reason;
+    private final String details;
+
+    CompileException(Source source, Refusal refusal) {
+        super(null, refusal);
+        byte[] text = source.contents();
+        int place = Math.clamp(refusal.location(), 0, text.length);
+        int lineStart = 0;
+        int lines = 1;
+        for (int i = 0; i < place; i++) {
+            if (text[i] == '\n') {
+                lines++;
+                lineStart = i + 1;
+            }
+        }
+        int lineEnd = place;
+        while (lineEnd < text.length && text[lineEnd] != '\n') {
+            lineEnd++;
+        }
+        String before = printable(new String(text, lineStart, place - lineStart, UTF_8));
+        String after = printable(new String(text, place, lineEnd - place, UTF_8));
+        file = source.name();
+        line = lines;
+        column = before.codePointCount(0, before.length()) + 1;
+        reason = printable(String.valueOf(refusal.getMessage()));
+        details = excerpt(before.stripLeading(), after.stripTrailing())
+                + (refusal.note().isEmpty() ? "" : "\n  note: " + refusal.note());
+    }
+
+    private static String excerpt(String before, String after) {
+        if (before.isEmpty() && after.isEmpty()) {
+            return "";
+        }
+        String left = before.length() > CONTEXT ? "..." + before.substring(before.length() - CONTEXT) : before;
+        String right = after.length() > CONTEXT ? after.substring(0, CONTEXT) + "..." : after;
+        return "\n  " + left + right + "\n  " + " ".repeat(left.codePointCount(0, left.length())) + "^";
+    }
+
+    /** The input may be anything, and its control characters must not reach a terminal. */
+    private static String printable(String text) {
+        return text.replace("\uFEFF", "").replaceAll("[\t\r]", " ").replaceAll("\\p{Cc}", "?");
+    }
+
+    /** Returns the name of the source. */
+    public String file() {
+        return file;
+    }
+
+    /** Returns the line, counted from 1. */
+    public int line() {
+        return line;
+    }
+
+    /** Returns the column in characters, counted from 1. */
+    public int column() {
+        return column;
+    }
+
+    /** Returns what is wrong, without the place. */
+    public String reason() {
+        return reason;
+    }
+
+    @Override
+    public String getMessage() {
+        return file + ":" + line + ":" + column + ": error: " + reason + details;
+    }
+}
