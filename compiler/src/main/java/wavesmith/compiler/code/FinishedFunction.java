@@ -38,6 +38,6 @@ public final class FinishedFunction {
 
     /** Appends the instructions in LLVM's syntax. Each label is the prefix, such as {@code .LBB3_}, and a number. */
     public void appendAssembly(StringBuilder out, String labelPrefix) {
-        throw new UnsupportedOperationException("assembly text needs the printer");
+        new Listing(function, labelPrefix, fixups).appendTo(out);
     }
 }

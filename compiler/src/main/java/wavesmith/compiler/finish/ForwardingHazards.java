@@ -4,6 +4,7 @@ import static wavesmith.isa.Opcodes.*;
 
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
+import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
@@ -102,7 +103,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
                 emit(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_VALU), out);
             }
             if (holds(MATRIX)) {
-                emit(Instruction.of(V_NOP), out);
+                emit(Instruction.of(V_NOP).withEncoding(Encoding.E32), out);
             }
         } else if (Effects.isValu(instruction)) {
             if (isPermlane(opcode) && holds(EXEC_COMPARE)) {
@@ -112,7 +113,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
             }
             waitForResults(instruction, out);
             if (opcode.has(Trait.MATRIX) && multipliesMatrixResult(instruction)) {
-                emit(Instruction.of(V_NOP), out);
+                emit(Instruction.of(V_NOP).withEncoding(Encoding.E32), out);
             }
         }
     }
