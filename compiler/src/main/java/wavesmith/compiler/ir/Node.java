@@ -230,6 +230,15 @@ public final class Node {
         return null;
     }
 
+    /** The first of the nodes that hand SCC on to this one, or this one itself: nothing may come between them. */
+    public Node startOfGroup() {
+        Node node = this;
+        while (node.op == Op.RESULT || (node.argCount() > 0 && node.arg(node.argCount() - 1).bank == Bank.SCC)) {
+            node = node.arg(node.argCount() - 1);
+        }
+        return node;
+    }
+
     // Payload.
 
     /** A constant's bits, a predicate, an index, or a machine instruction's offset field: see {@link Op}. */

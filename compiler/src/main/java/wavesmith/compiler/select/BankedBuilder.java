@@ -1,0 +1,72 @@
+package wavesmith.compiler.select;
+
+import wavesmith.compiler.analysis.KnownBits;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.uniformity.Banks;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.OperandRules;
+
+/** A builder for functions whose values have banks: it gives each new node the bank that suits its operands. */
+public final class BankedBuilder extends Builder {
+    private final OperandRules rules;
+    private final KnownBits known;
+
+    public BankedBuilder(Function function) {
+        super(function);
+        this.rules = new OperandRules(function.target());
+        this.known = new KnownBits(function);
+    }
+
+    public OperandRules rules() {
+        return rules;
+    }
+
+    public KnownBits known() {
+        return known;
+    }
+
+    public boolean has(int opcodeId) {
+        return target().has(Opcode.of(opcodeId));
+    }
+
+    @Override
+    public Node add(Op op, Type type, long immediate, Node... arguments) {
+        Node node = super.add(op, type, immediate, arguments);
+        if (op != Op.MACHINE && op != Op.LOAD) {
+            node.setBank(Banks.forNewNode(node));
+        }
+        return node;
+    }
+
+    @Override
+    public Node machine(int opcodeId, Type type, Node... arguments) {
+        Node node = super.machine(opcodeId, type, arguments);
+        node.setBank(Banks.forNewNode(node));
+        return node;
+    }
+
+    /** A value in another bank. */
+    public Node copy(Bank bank, Node value) {
+        return inBank(bank, add(Op.COPY, value.type(), 0, value));
+    }
+
+    /** The carry, or the other lane mask, that a vector instruction gives as its second result. */
+    Node maskResult(Node instruction) {
+        return inBank(Bank.SCALAR, result(instruction, 1, Type.I1));
+    }
+
+    /** The condition code that a scalar instruction leaves. */
+    Node sccResult(Node instruction) {
+        return inBank(Bank.SCC, result(instruction, instruction.opcode().defCount(), Type.I1));
+    }
+
+    static Node inBank(Bank bank, Node node) {
+        node.setBank(bank);
+        return node;
+    }
+}

@@ -1,0 +1,120 @@
+package wavesmith.compiler.uniformity;
+
+import java.util.ArrayList;
+import java.util.List;
+import wavesmith.compiler.analysis.Users;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Bindings;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Predicate;
+
+/**
+ * Decides, once, which unit does each operation. Uniform work goes to the scalar unit where that has the instruction and
+ * all the operands; the rest goes to the vector unit.
+ *
+ * <p>The bank of a compare names its unit until it is selected. Every bool then lives in SGPRs, as a lane mask.
+ */
+public final class Banks {
+    private Banks() {}
+
+    public static void run(Function function) {
+        SingleExit.run(function);
+        Uniformity uniformity;
+        boolean hasChanged;
+        do {
+            uniformity = Uniformity.run(function);
+            hasChanged = LoopClosing.run(function, uniformity);
+            hasChanged |= Waterfall.run(function);
+        } while (hasChanged);
+        assign(function, uniformity.users());
+    }
+
+    private static void assign(Function function, Users users) {
+        List<Node> work = new ArrayList<>();
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                node.setBank(bankOf(node));
+                if (node.bank() == Bank.VECTOR && !node.isDivergent()) {
+                    work.add(node);
+                }
+            }
+        }
+        while (!work.isEmpty()) {
+            Node node = work.removeLast();
+            for (int i = 0; i < users.count(node); i++) {
+                Node user = users.get(node, i);
+                if (user.bank() == Bank.SCALAR && followsOperands(user)) {
+                    user.setBank(Bank.VECTOR);
+                    work.add(user);
+                }
+            }
+        }
+    }
+
+    /** The bank for a node that is made after this pass has run. */
+    public static Bank forNewNode(Node node) {
+        Bank bank = bankOf(node);
+        for (int i = 0; bank == Bank.SCALAR && followsOperands(node) && i < node.argCount(); i++) {
+            Node operand = node.arg(i);
+            if (operand.bank() == Bank.VECTOR || operand.isDivergent()) {
+                bank = Bank.VECTOR;
+            }
+        }
+        return bank;
+    }
+
+    private static Bank bankOf(Node node) {
+        if (node.type().isVoid()) {
+            return Bank.NONE;
+        }
+        if (node.is(Op.RESULT) && node.arg(0).detail() instanceof Bindings bindings) {
+            return bindings.outputs().get((int) node.immediate()).bank();
+        }
+        if (node.is(Op.MACHINE)) {
+            return Uniformity.definesScalar(node.opcode()) ? Bank.SCALAR : Bank.VECTOR;
+        }
+        if (!followsOperands(node)) {
+            return Bank.SCALAR;
+        }
+        return node.isDivergent() || !hasScalarForm(node) ? Bank.VECTOR : Bank.SCALAR;
+    }
+
+    /** Whether a vector operand takes the node to the vector unit. */
+    private static boolean followsOperands(Node node) {
+        return switch (node.op()) {
+            case ICMP32, ICMP64, FCMP16, FCMP32, FCMP64 -> true;
+            case MACHINE, READFIRSTLANE, BALLOT -> false;
+            default -> !node.type().isBool();
+        };
+    }
+
+    private static boolean hasScalarForm(Node node) {
+        return switch (node.op()) {
+            case PHI, INPUT, TUPLE, EXTRACT, ADDRESS, COPY, RESULT -> true;
+            case ADD32, SUB32, MUL32, UMULHI32, SMULHI32, ADDC32, SUBB32, ABS32 -> true;
+            case AND32, OR32, XOR32, SHL32, LSHR32, ASHR32, PACK16 -> true;
+            case SMIN32, SMAX32, UMIN32, UMAX32, CTPOP32, CTLZ32, CTTZ32, BITREVERSE32 -> true;
+            case ADD64, SUB64, MUL64, UMULWIDE, SMULWIDE, SHL64, LSHR64, ASHR64 -> true;
+            case FNEG16, FABS16, FNEG32, FABS32, FNEG64, FABS64, FNEG2X16, FABS2X16 -> true;
+            case ICMP32, SELECT32 -> true;
+            case UBFE32, SBFE32 -> node.arg(1).isConstant() && node.arg(2).isConstant();
+            case ICMP64 -> Predicate.isEquality(node.immediate());
+            case LOAD -> suitsScalarCache(node);
+            default -> false;
+        };
+    }
+
+    /** The scalar cache does not see vector stores, and is read in aligned dwords. */
+    private static boolean suitsScalarCache(Node load) {
+        Access access = load.access();
+        boolean isUnchanged = access.space() == AddressSpace.CONSTANT
+                || (access.space() == AddressSpace.GLOBAL && access.is(Access.UNCLOBBERED | Access.INVARIANT));
+        return isUnchanged && access.alignment() >= 4 && !load.has(Flags.PINNED) && access.isSimple();
+    }
+}

@@ -1,0 +1,117 @@
+package wavesmith.compiler.uniformity;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Loop;
+
+/**
+ * Finds where lanes that part at a divergent branch meet again, and which loops they then leave at different times.
+ *
+ * <p>Each path from the branch carries a label, and a block that two labels reach is a join. This follows Rosemann, Moll
+ * and Hack, "An Abstract Interpretation for SPMD Divergence on Reducible Control Flow Graphs" (POPL 2021).
+ */
+public final class Joins {
+    private final List<Block> blocks;
+    private final Consumer<Block> onJoin;
+    private final Consumer<Loop> onDivergentLoop;
+    private final boolean[] isJoin;
+    private final boolean[] headsDivergentLoop;
+
+    private final int[] labels;
+    private final BitSet frontier = new BitSet();
+    private int paths;
+    private boolean continuesLoop;
+
+    /** The listeners hear of each join and each loop once. */
+    public Joins(Function function, Consumer<Block> onJoin, Consumer<Loop> onDivergentLoop) {
+        this.blocks = function.blocks();
+        this.onJoin = onJoin;
+        this.onDivergentLoop = onDivergentLoop;
+        this.isJoin = new boolean[blocks.size()];
+        this.headsDivergentLoop = new boolean[blocks.size()];
+        this.labels = new int[blocks.size()];
+    }
+
+    public boolean isDivergent(Loop loop) {
+        return headsDivergentLoop[loop.header().index()];
+    }
+
+    /** The blocks outside a loop that its edges lead to, once for each edge. */
+    public static List<Block> exits(Loop loop) {
+        List<Block> exits = new ArrayList<>();
+        for (Block block : loop.header().function().blocks().subList(loop.header().index(), loop.end())) {
+            for (Block successor : block.successors()) {
+                if (!loop.contains(successor)) {
+                    exits.add(successor);
+                }
+            }
+        }
+        return exits;
+    }
+
+    /** Takes note that the lanes part at the end of a block. */
+    public void diverge(Block branch) {
+        Loop loop = branch.loop();
+        frontier.clear();
+        paths = 0;
+        continuesLoop = false;
+        for (Block successor : branch.successors()) {
+            follow(branch, successor, successor.index(), branch);
+        }
+        int index = branch.index();
+        while (paths + (continuesLoop ? 1 : 0) > 1) {
+            int next = frontier.nextSetBit(index + 1);
+            if (loop != null && next >= loop.end()) {
+                leave(loop);
+                loop = loop.parent();
+                continue;
+            }
+            index = next;
+            paths--;
+            for (Block successor : blocks.get(index).successors()) {
+                follow(blocks.get(index), successor, labels[index], branch);
+            }
+        }
+    }
+
+    private void follow(Block from, Block to, int label, Block branch) {
+        int index = to.index();
+        if (index <= from.index()) {
+            continuesLoop |= index <= branch.index();
+        } else if (!frontier.get(index)) {
+            frontier.set(index);
+            labels[index] = label;
+            paths++;
+        } else if (labels[index] != label) {
+            join(to);
+        }
+    }
+
+    /** Some lanes have left the loop. If others go round again, they may later leave by any of its exits. */
+    private void leave(Loop loop) {
+        if (!continuesLoop) {
+            return;
+        }
+        continuesLoop = false;
+        for (Block exit : exits(loop)) {
+            follow(loop.header(), exit, exit.index(), loop.header());
+            join(exit);
+        }
+        if (!isDivergent(loop)) {
+            headsDivergentLoop[loop.header().index()] = true;
+            onDivergentLoop.accept(loop);
+        }
+    }
+
+    private void join(Block block) {
+        labels[block.index()] = block.index();
+        if (!isJoin[block.index()]) {
+            isJoin[block.index()] = true;
+            onJoin.accept(block);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package wavesmith.compiler.uniformity;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import wavesmith.compiler.analysis.Users;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+
+/**
+ * Lets each value out of a divergent loop only through a convergent copy inside it. The copy writes just the lanes that
+ * are still in the loop, so each lane keeps the value of its own last iteration, which a scalar register or a plain lane
+ * mask would not. It also keeps the selector from moving work across the loop's exit.
+ */
+final class LoopClosing {
+    private LoopClosing() {}
+
+    /** Tells whether it made a copy. */
+    static boolean run(Function function, Uniformity uniformity) {
+        Builder builder = new Builder(function);
+        List<Loop> outerFirst = new ArrayList<>(uniformity.divergentLoops());
+        outerFirst.sort(Comparator.comparingInt(loop -> loop.header().index()));
+        int nodesBefore = function.nodeCount();
+        for (Loop loop : outerFirst) {
+            for (Block block : function.blocks().subList(loop.header().index(), loop.end())) {
+                for (Node node = block.first(); node != null; node = node.next()) {
+                    if (!isClosing(node) && !node.type().isVoid()) {
+                        close(node, loop, uniformity.users(), builder);
+                    }
+                }
+            }
+        }
+        return function.nodeCount() > nodesBefore;
+    }
+
+    static boolean isClosing(Node node) {
+        return node.is(Op.COPY) && node.has(Flags.CONVERGENT);
+    }
+
+    private static void close(Node value, Loop loop, Users users, Builder builder) {
+        Node copy = null;
+        for (int u = 0; u < users.count(value); u++) {
+            Node user = users.get(value, u);
+            for (int i = 0; i < user.argCount() && !loop.contains(user.block()); i++) {
+                if (user.arg(i) == value) {
+                    if (copy == null) {
+                        builder.after(value);
+                        copy = builder.add(Op.COPY, value.type(), 0, value);
+                        copy.addFlags(Flags.CONVERGENT | Flags.DIVERGENT);
+                    }
+                    user.setArg(i, copy);
+                }
+            }
+        }
+    }
+}
