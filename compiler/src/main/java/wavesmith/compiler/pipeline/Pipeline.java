@@ -7,25 +7,38 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.abi.ConventionLowering;
 import wavesmith.compiler.abi.InputNeeds;
 import wavesmith.compiler.code.FinishedFunction;
+import wavesmith.compiler.fold.OperandFolder;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.linearize.Linearizer;
 import wavesmith.compiler.link.LinkedProgram;
 import wavesmith.compiler.link.Linker;
 import wavesmith.compiler.read.TextReader;
 import wavesmith.compiler.schedule.Scheduler;
+import wavesmith.compiler.select.Selector;
 import wavesmith.compiler.text.IrPrinter;
+import wavesmith.compiler.uniformity.Banks;
 import wavesmith.isa.Target;
 
 /** Runs the passes, from the text of a module to a linked program. */
 public final class Pipeline {
     private static final String READ = "read";
 
-    private static final List<Pass<Program>> PROGRAM_PASSES = List.of(new Pass<>("inputs", InputNeeds::run));
+    /** What needs the whole program, before any function is compiled. */
+    private static final List<Pass<Program>> PROGRAM_PASSES = List.of();
 
-    /** Each function goes through all of these before the next starts, while it is in the cache. */
-    private static final List<Pass<Function>> FUNCTION_PASSES =
-            List.of(new Pass<>("convention", ConventionLowering::run), new Pass<>("schedule", Scheduler::run));
+    /** From LLVM's operations to good sized ones. A function goes through them all while it is in the cache. */
+    private static final List<Pass<Function>> EARLY_PASSES = List.of(new Pass<>("derive-inputs", InputNeeds::derive));
+
+    /** From sized operations to instructions with registers. What each callee needs is known by then. */
+    private static final List<Pass<Function>> LATE_PASSES = List.of(
+            new Pass<>("convention", ConventionLowering::run),
+            new Pass<>("banks", Banks::run),
+            new Pass<>("select", Selector::run),
+            new Pass<>("fold", OperandFolder::run),
+            new Pass<>("schedule", Scheduler::run),
+            new Pass<>("linearize", Linearizer::run));
 
     private record Pass<T>(String name, Consumer<T> action) {}
 
@@ -44,7 +57,8 @@ public final class Pipeline {
     public static List<String> passNames() {
         List<String> names = new ArrayList<>(List.of(READ));
         PROGRAM_PASSES.forEach(pass -> names.add(pass.name));
-        FUNCTION_PASSES.forEach(pass -> names.add(pass.name));
+        EARLY_PASSES.forEach(pass -> names.add(pass.name));
+        LATE_PASSES.forEach(pass -> names.add(pass.name));
         return names.stream().distinct().toList();
     }
 
@@ -55,20 +69,28 @@ public final class Pipeline {
             pass.action.accept(program);
             observe(pass.name, program);
         }
+        List<Function> functions =
+                program.functions().stream().filter(Function::isDefined).toList();
+        for (Function function : functions) {
+            run(EARLY_PASSES, function);
+        }
+        InputNeeds.run(program);
         List<FinishedFunction> finished = new ArrayList<>();
-        for (Function function : program.functions()) {
-            if (function.isDefined()) {
-                finished.add(compile(function));
-            }
+        for (Function function : functions) {
+            run(LATE_PASSES, function);
+            finished.add(finish(function));
         }
         return Linker.link(program, finished);
     }
 
-    private FinishedFunction compile(Function function) {
-        for (Pass<Function> pass : FUNCTION_PASSES) {
+    private void run(List<Pass<Function>> passes, Function function) {
+        for (Pass<Function> pass : passes) {
             pass.action.accept(function);
             observe(pass.name, function);
         }
+    }
+
+    private FinishedFunction finish(Function function) {
         throw new Refusal(function.location(), "no pass emits code for " + function + " yet");
     }
 
