@@ -1,0 +1,67 @@
+package wavesmith.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("/test-classes/") && !location.contains("/test/"))
+            .importPackages("wavesmith.isa", "wavesmith.compiler", "wavesmith.emulator", "wavesmith.cli");
+
+    @Test
+    void modulesDependOneWay() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("isa")
+                .definedBy("wavesmith.isa..")
+                .layer("compiler")
+                .definedBy("wavesmith.compiler..")
+                .layer("emulator")
+                .definedBy("wavesmith.emulator..")
+                .layer("cli")
+                .definedBy("wavesmith.cli..")
+                .whereLayer("cli")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("compiler")
+                .mayOnlyBeAccessedByLayers("cli")
+                .whereLayer("emulator")
+                .mayOnlyBeAccessedByLayers("cli")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("wavesmith.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void theCommandIsBuiltOnThePublicApi() {
+        noClasses()
+                .that()
+                .resideInAPackage("wavesmith.cli..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("wavesmith.compiler.*..", "wavesmith.emulator.*..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theProductStartsNoOtherProgram() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Process.class, ProcessBuilder.class)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void noStaticFieldCanBeAssigned() {
+        fields().that().areStatic().should().beFinal().check(PRODUCT);
+    }
+}
