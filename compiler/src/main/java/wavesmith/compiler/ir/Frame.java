@@ -1,10 +1,15 @@
 package wavesmith.compiler.ir;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** The private memory that each lane needs while a function runs: stack objects first, then spill slots. */
 public final class Frame {
     /** The alignment of every frame's start. */
     public static final int ALIGNMENT = 16;
 
+    private final List<Integer> laneRegisters = new ArrayList<>();
+    private int lanes;
     private int size;
     private boolean isDynamic;
     private boolean hasCalls;
@@ -37,6 +42,17 @@ public final class Frame {
 
     public void setHasCalls() {
         hasCalls = true;
+    }
+
+    /** The VGPRs whose single lanes hold spilled scalars. */
+    public List<Integer> laneRegisters() {
+        return laneRegisters;
+    }
+
+    /** Reserves lanes, which are counted through all {@link #laneRegisters}, and gives the first. */
+    public int allocateLanes(int count) {
+        lanes += count;
+        return lanes - count;
     }
 
     /** Counts registers that the allocator stored away, for the metadata. */

@@ -1,0 +1,62 @@
+package wavesmith.compiler.emit;
+
+import java.util.List;
+import wavesmith.compiler.code.CodeFunction;
+import wavesmith.compiler.ir.Bindings;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.text.Assembler;
+import wavesmith.isa.text.AssemblyException;
+
+/** Assembles inline assembly statements with the registers that their operands were given. */
+final class InlineStatements {
+    private final CodeFunction code;
+
+    InlineStatements(CodeFunction code) {
+        this.code = code;
+    }
+
+    void add(Node statement) {
+        int[] registers = registers(statement);
+        for (int register : registers) {
+            code.reserve(register);
+        }
+        for (int clobber : statement.detail(Bindings.class).clobbers()) {
+            code.reserve(clobber);
+        }
+        List<Instruction> instructions = assemble(statement, registers);
+        try {
+            code.addInlineAssembly(instructions);
+        } catch (IllegalArgumentException branchesOut) {
+            throw new Refusal(statement.location(), "inline assembly branches out of its statement");
+        }
+    }
+
+    private static int[] registers(Node statement) {
+        Bindings bindings = statement.detail(Bindings.class);
+        int outputs = bindings.outputs().size();
+        int[] registers = new int[outputs + statement.argCount()];
+        for (Node result = statement.next(); result != null && result.is(Op.RESULT); result = result.next()) {
+            registers[(int) result.immediate()] = result.register();
+        }
+        for (int i = 0; i < statement.argCount(); i++) {
+            Node argument = statement.arg(i);
+            registers[outputs + i] = argument.is(Op.REGISTER)
+                    ? argument.register()
+                    : bindings.inputs().get(i).register();
+        }
+        return registers;
+    }
+
+    private List<Instruction> assemble(Node statement, int[] registers) {
+        String text = AssemblyTemplate.expand(statement, registers);
+        try {
+            return new Assembler(code.target()).assembleInline(text);
+        } catch (AssemblyException fault) {
+            String line = text.lines().skip(fault.line() - 1L).findFirst().orElse("");
+            throw new Refusal(statement.location(), "inline assembly: " + fault.getMessage(), "in '" + line.strip() + "'");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package wavesmith.compiler.regalloc;
+
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Attributes;
+import wavesmith.compiler.ir.Function;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Target;
+
+/** The most registers that a function's workgroup size and attributes allow. */
+public final class Budget {
+    /** A request for fewer registers than this is raised to it, since ordinary instructions would not fit. */
+    private static final int FEWEST = 8;
+
+    private Budget() {}
+
+    /** Counts VGPRs and AGPRs together where they share a file. */
+    public static int vectorRegisters(Function function) {
+        Target target = function.target();
+        int budget = target.vgprBudget(leastOccupancy(function));
+        int requested = number(function.attributes().get("amdgpu-num-vgpr"));
+        // In a unified file the attribute asks for that many registers of each kind.
+        requested *= target.has(Feature.UNIFIED_REGISTER_FILE) ? 2 : 1;
+        return requested > 0 ? Math.min(budget, Math.max(requested, FEWEST)) : budget;
+    }
+
+    /** Counts ordinary SGPRs only. */
+    public static int scalarRegisters(Function function) {
+        Target target = function.target();
+        int budget = target.sgprBudget(leastOccupancy(function));
+        int requested = number(function.attributes().get("amdgpu-num-sgpr"));
+        return requested > 0 ? Math.min(budget, Math.max(requested - target.extraSgprs(), FEWEST)) : budget;
+    }
+
+    private static int leastOccupancy(Function function) {
+        Target target = function.target();
+        Attributes attributes = function.attributes();
+        int asked = attributes.minWavesPerUnit() <= target.maxOccupancy() ? attributes.minWavesPerUnit() : 0;
+        return Math.max(1, Math.max(target.minOccupancy(attributes.maxWorkgroupSize()), asked));
+    }
+
+    /** 0 for an attribute that is absent or no small number. */
+    private static int number(@Nullable String text) {
+        if (text == null) {
+            return 0;
+        }
+        try {
+            return Short.parseShort(text.strip());
+        } catch (NumberFormatException malformed) {
+            return 0;
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package wavesmith.compiler.regalloc;
+
+import java.util.Arrays;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Loop;
+
+/**
+ * How many steps away the next use of a value is. Leaving a loop counts as a long way, as in Braun and Hack, "Register
+ * Spilling and Live-Range Splitting for SSA-Form Programs".
+ */
+final class NextUses {
+    /** The distance of leaving one loop. */
+    static final int LOOP_EXIT = 1 << 20;
+
+    private static final int MOST_LOOP_EXITS = 64;
+
+    private final Steps steps;
+    /** The steps that use a value lie in {@link #uses} from its entry here up to the next value's. */
+    private final int[] starts;
+
+    private int[] uses = {};
+
+    // The last answer for each value: the step at which the distance runs out, and the block in which that holds.
+    private final int[] knownSteps;
+    private final int[] knownBlocks;
+
+    NextUses(Steps steps, Liveness liveness) {
+        this.steps = steps;
+        int count = steps.values.count();
+        starts = new int[count + 2];
+        knownSteps = new int[count];
+        knownBlocks = new int[count];
+        Arrays.fill(knownBlocks, -1);
+        visitUses(liveness, false);
+        for (int i = 1; i < starts.length; i++) {
+            starts[i] += starts[i - 1];
+        }
+        uses = new int[starts[count + 1]];
+        visitUses(liveness, true);
+    }
+
+    private void visitUses(Liveness liveness, boolean records) {
+        for (Block block : steps.blocks) {
+            int end = steps.endStep(block);
+            for (int step = steps.firstStep(block); step < end; step++) {
+                if (steps.kind(step) == Steps.COPY && liveness.isDead(steps.firstValue(steps.lastOperand(step)))) {
+                    continue;
+                }
+                for (int use = steps.firstOperand(step); use < steps.endOperand(step); use++) {
+                    for (int dword = 0; !steps.is(use, Steps.DEF) && dword < steps.width(use); dword++) {
+                        visit(steps.value(use, dword), step, records);
+                    }
+                }
+            }
+            for (Block successor : block.successors()) {
+                int edge = successor.predecessors().indexOf(block);
+                for (int phi = steps.firstStep(successor); steps.kind(phi) == Steps.PHI; phi++) {
+                    for (int dword = 0; dword < steps.width(steps.lastOperand(phi)); dword++) {
+                        visit(steps.incoming(phi, edge, dword), end - 1, records);
+                    }
+                }
+            }
+        }
+    }
+
+    private void visit(int value, int step, boolean records) {
+        if (records) {
+            uses[starts[value + 1]++] = step;
+        } else {
+            starts[value + 2]++;
+        }
+    }
+
+    /** The distance from a step of a block; a use in that step itself is at 0. Steps never fall from call to call. */
+    int distance(int value, Block block, int step) {
+        if (knownBlocks[value] != block.index() || knownSteps[value] < step) {
+            knownBlocks[value] = block.index();
+            knownSteps[value] = step + search(value, block, step);
+        }
+        return knownSteps[value] - step;
+    }
+
+    private int search(int value, Block block, int step) {
+        int ahead = firstUseFrom(value, step);
+        int exits = 0;
+        for (Loop loop = block.loop(); loop != null && ahead >= steps.endStep(loop); loop = loop.parent()) {
+            int top = steps.firstStep(loop.header());
+            int behind = steps.values.definition(value) < top ? firstUseFrom(value, top) : step;
+            if (behind < step) {
+                return exits * LOOP_EXIT + steps.endStep(loop) - step + behind - top;
+            }
+            exits = Math.min(exits + 1, MOST_LOOP_EXITS);
+        }
+        return exits * LOOP_EXIT + ahead - step;
+    }
+
+    /** The number of steps if there is none. */
+    private int firstUseFrom(int value, int step) {
+        int found = Arrays.binarySearch(uses, starts[value], starts[value + 1], step);
+        int index = found >= 0 ? found : -found - 1;
+        return index < starts[value + 1] ? uses[index] : steps.count();
+    }
+}

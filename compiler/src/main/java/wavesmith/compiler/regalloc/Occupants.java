@@ -1,0 +1,68 @@
+package wavesmith.compiler.regalloc;
+
+import java.util.Arrays;
+
+/** Which value is in which register at one point. A live value that is in none is spilled, or is a constant. */
+final class Occupants {
+    private final int[] values;
+    private final int[] registers;
+    /** No register from here up has ever been filled. */
+    private int top;
+
+    Occupants(int registerCount, int valueCount) {
+        values = new int[registerCount];
+        registers = new int[valueCount];
+        Arrays.fill(registers, RegisterFile.NONE);
+    }
+
+    int top() {
+        return top;
+    }
+
+    int valueIn(int register) {
+        return values[register];
+    }
+
+    boolean isFree(int register) {
+        return values[register] == Values.NONE;
+    }
+
+    int registerOf(int value) {
+        return registers[value];
+    }
+
+    boolean holds(int value) {
+        return registers[value] != RegisterFile.NONE;
+    }
+
+    /** The register must be free, and the value in none. */
+    void put(int register, int value) {
+        values[register] = value;
+        registers[value] = register;
+        top = Math.max(top, register + 1);
+    }
+
+    void remove(int value) {
+        if (holds(value)) {
+            values[registers[value]] = Values.NONE;
+            registers[value] = RegisterFile.NONE;
+        }
+    }
+
+    /** The values by register. */
+    int[] snapshot() {
+        return Arrays.copyOf(values, top);
+    }
+
+    void restore(int[] snapshot) {
+        for (int register = 0; register < top; register++) {
+            registers[values[register]] = RegisterFile.NONE;
+            values[register] = Values.NONE;
+        }
+        for (int register = 0; register < snapshot.length; register++) {
+            if (snapshot[register] != Values.NONE) {
+                put(register, snapshot[register]);
+            }
+        }
+    }
+}

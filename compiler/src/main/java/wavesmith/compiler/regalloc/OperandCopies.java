@@ -1,0 +1,132 @@
+package wavesmith.compiler.regalloc;
+
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Bindings;
+import wavesmith.compiler.ir.Bindings.Constraint;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Opcodes;
+import wavesmith.isa.Operand;
+
+/** Copies each argument that must be in a register of some bank, and is a constant or lies elsewhere, into that bank. */
+final class OperandCopies {
+    private final Function function;
+    private final Builder builder;
+
+    private OperandCopies(Function function) {
+        this.function = function;
+        this.builder = new Builder(function);
+    }
+
+    static void insert(Function function) {
+        OperandCopies copies = new OperandCopies(function);
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                switch (node.op()) {
+                    case MACHINE -> copies.machine(node);
+                    case PHI -> copies.phi(node);
+                    case TUPLE, COPY, EXTRACT -> copies.readApertures(node);
+                    case CALL, INLINE_ASM, RETURN -> copies.bound(node);
+                    case BRANCH -> copies.branch(node);
+                    default -> {}
+                }
+            }
+        }
+    }
+
+    private void machine(Node node) {
+        int tied = MachineOperands.tiedArgument(node);
+        int vcc = MachineOperands.vccArgument(node);
+        int sources = MachineOperands.sourceCount(node);
+        for (int i = 0; i < node.argCount(); i++) {
+            Node argument = node.arg(i);
+            if (argument.is(Op.NONE)) {
+                continue;
+            }
+            if (i == tied) {
+                if (node.register() == Operand.NONE) {
+                    require(node, i, node.bank(), node);
+                }
+            } else if (i == vcc) {
+                require(node, i, Bank.SCALAR, node);
+            } else if (argument.is(Op.UNDEF) && i < sources && !node.opcode().source(i).allows(Operand.INLINE)) {
+                require(node, i, node.opcode().source(i).allows(Operand.VGPR) ? Bank.VECTOR : Bank.SCALAR, node);
+            }
+        }
+    }
+
+    /**
+     * The copies go into the predecessors, never onto the edges. An edge that leaves a loop runs when all lanes have
+     * left, and by then a scalar has the value of the last iteration.
+     */
+    private void phi(Node phi) {
+        for (int i = 0; i < phi.argCount(); i++) {
+            if (!phi.arg(i).is(Op.UNDEF)) {
+                require(phi, i, phi.bank(), phi.block().predecessor(i).terminator());
+            }
+        }
+    }
+
+    private void branch(Node node) {
+        boolean testsVcc = node.immediate() == Opcodes.S_CBRANCH_VCCZ || node.immediate() == Opcodes.S_CBRANCH_VCCNZ;
+        if (function.stage() == Function.Stage.LINEAR && testsVcc && node.argCount() > 0) {
+            require(node, 0, Bank.SCALAR, node);
+        }
+    }
+
+    private void bound(Node node) {
+        if (!(node.detail() instanceof Bindings bindings)) {
+            return;
+        }
+        for (int i = 0; i < node.argCount(); i++) {
+            Constraint input = bindings.inputs().get(i);
+            Node argument = node.arg(i);
+            boolean isFixed = input.register() != Operand.NONE;
+            boolean isSettled = isFixed && (argument.is(Op.UNDEF) || argument.register() == input.register());
+            if (input.bank() != Bank.NONE && !isSettled) {
+                require(node, i, input.bank(), node);
+            }
+        }
+    }
+
+    /** An aperture gives its address only to a 64-bit read, so it cannot be copied dword by dword. */
+    private void readApertures(Node node) {
+        for (int i = 0; i < node.argCount(); i++) {
+            Node argument = node.arg(i);
+            if (argument.is(Op.REGISTER)
+                    && Operand.kind(argument.register()) == Operand.SPECIAL
+                    && function.width(argument) == 2) {
+                builder.before(node);
+                Node read = builder.machine(Opcodes.S_MOV_B64, argument);
+                read.setBank(Bank.SCALAR);
+                node.setArg(i, read);
+            }
+        }
+    }
+
+    private void require(Node user, int index, Bank bank, Node position) {
+        Node argument = user.arg(index);
+        boolean isAllocated = bank != Bank.SCALAR && function.stage() != Function.Stage.MACHINE;
+        if (isAllocated || (argument.bank() == bank && argument.isPlaced())) {
+            return;
+        }
+        Node start = MachineOperands.startOfSccChain(position);
+        builder.before(argument.isPlaced() && isBetween(argument, start, position) ? position : start);
+        Node copy = builder.add(Op.COPY, argument.type(), 0, argument);
+        copy.setBank(bank);
+        readApertures(copy);
+        user.setArg(index, copy);
+    }
+
+    private static boolean isBetween(Node node, Node start, Node end) {
+        for (Node other = start; other != null && other != end; other = other.next()) {
+            if (other == node) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,66 @@
+package wavesmith.compiler.regalloc;
+
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Bindings;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+import wavesmith.isa.InlineConstants;
+import wavesmith.isa.Opcodes;
+import wavesmith.isa.Operand;
+import wavesmith.isa.SlotType;
+
+/** Makes machine nodes that write physical registers. */
+final class PhysicalBuilder extends Builder {
+    PhysicalBuilder(Function function) {
+        super(function);
+    }
+
+    static void colour(Node node, int register) {
+        node.setRegister(register);
+        node.setBank(Bindings.bankOf(register));
+        node.addFlags(Flags.PINNED);
+    }
+
+    Node write(int opcodeId, int register, Node... arguments) {
+        Node node = machine(opcodeId, Type.dwords(Operand.width(register)), arguments);
+        colour(node, register);
+        return node;
+    }
+
+    Node register(int operand) {
+        return function().register(operand);
+    }
+
+    /** Copies one dword, or two where the destination's bank has an instruction for that. */
+    void move(int to, Node from) {
+        boolean isPair = Operand.width(to) == 2;
+        boolean readsAccumulator = from.bank() == Bank.ACCUMULATOR;
+        switch (Operand.kind(to)) {
+            case Operand.SGPR -> write(isPair ? Opcodes.S_MOV_B64 : Opcodes.S_MOV_B32, to, from);
+            case Operand.VGPR ->
+                write(
+                        readsAccumulator ? Opcodes.V_ACCVGPR_READ_B32 : isPair ? Opcodes.V_MOV_B64 : Opcodes.V_MOV_B32,
+                        to,
+                        from);
+            default ->
+                write(readsAccumulator ? Opcodes.V_ACCVGPR_MOV_B32 : Opcodes.V_ACCVGPR_WRITE_B32, to, withoutLiteral(from));
+        }
+    }
+
+    private Node withoutLiteral(Node value) {
+        return value.isConstant() && InlineConstants.find(SlotType.B32, value.immediate()) == Operand.NONE
+                ? scalar(value)
+                : value;
+    }
+
+    /** A constant in an SGPR, which the later round allocates. */
+    Node scalar(Node constant) {
+        Node copy = add(Op.COPY, constant.type(), 0, constant);
+        copy.setBank(Bank.SCALAR);
+        return copy;
+    }
+}

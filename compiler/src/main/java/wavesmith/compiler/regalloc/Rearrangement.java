@@ -1,0 +1,368 @@
+package wavesmith.compiler.regalloc;
+
+import java.util.Arrays;
+import wavesmith.compiler.ir.Bindings;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.isa.Operand;
+
+/**
+ * Makes room for the operands of one step, whatever is in the way. Each operand gets the cheapest <em>window</em> of
+ * registers; the values that this displaces move to free registers, or else those that are needed last give up theirs;
+ * and one parallel move brings it all about.
+ */
+final class Rearrangement {
+    private static final int NONE = RegisterFile.NONE;
+
+    // Costs, in moves.
+    private static final float IMPOSSIBLE = Float.POSITIVE_INFINITY;
+    /** Being at home saves later moves. */
+    private static final float HOME_GAIN = 1.5f;
+    /** A value that is read twice must be read from one register, or it would take two slots of the constant bus. */
+    private static final float SHARING_GAIN = 1000;
+    /** A register that another group is planned to have soon. */
+    private static final float TRESPASS = 0.5f;
+
+    private static final float EVICTION = 2;
+    /** Divided by the distance to the next use. */
+    private static final float URGENCY = 64;
+
+    private final Walk walk;
+    private final Steps steps;
+    private final RegisterFile file;
+    private final Occupants occupants;
+
+    // By register.
+    /** The value that the step must find there. */
+    private final int[] inputs;
+
+    private final boolean[] isWritten;
+    private final boolean[] isReadLate;
+    private final boolean[] isTaken;
+    private final float[] displacementCosts;
+
+    private final int[] displaced;
+    private final int[] displacedFrom;
+    private int first;
+    private int end;
+
+    Rearrangement(Walk walk) {
+        this.walk = walk;
+        this.steps = walk.steps;
+        this.file = walk.file;
+        this.occupants = walk.occupants;
+        inputs = new int[file.size];
+        isWritten = new boolean[file.size];
+        isReadLate = new boolean[file.size];
+        isTaken = new boolean[file.size];
+        displacementCosts = new float[file.size];
+        displaced = new int[file.size];
+        displacedFrom = new int[file.size];
+    }
+
+    /** Gives registers to a run of operands. Afterwards the defs' registers hold no value that survives the step. */
+    void arrange(int firstOperand, int endOperand) {
+        first = firstOperand;
+        end = endOperand;
+        while (!chooseWindows(false) && !chooseWindows(true)) {
+            if (file.canGrow()) {
+                file.grow();
+            } else if (!file.raiseCeiling()) {
+                throw new Refusal(steps.node(walk.step).location(), "the operands need more registers than there are");
+            }
+        }
+        if (steps.kind(walk.step) == Steps.CALL) {
+            for (int register = 0; register < file.size; register++) {
+                isWritten[register] |= !file.survivesCalls(register);
+            }
+        }
+        gatherInputs();
+        relocateSurvivors();
+        walk.parallel.flush(register -> occupants.isFree(register) && inputs[register] == Values.NONE);
+    }
+
+    // Choosing.
+
+    /** With {@code packs}, each operand takes the lowest window, so that no gaps keep the others out. */
+    private boolean chooseWindows(boolean packs) {
+        Arrays.fill(inputs, Values.NONE);
+        Arrays.fill(isWritten, false);
+        Arrays.fill(isReadLate, false);
+        if (steps.kind(walk.step) == Steps.CLOBBER) {
+            for (int clobber : steps.node(walk.step).detail(Bindings.class).clobbers()) {
+                if (Operand.kind(clobber) == file.kind) {
+                    Arrays.fill(isWritten, Operand.number(clobber), Operand.number(clobber) + Operand.width(clobber), true);
+                }
+            }
+        }
+        for (int operand = first; operand < end; operand++) {
+            steps.setRegister(operand, NONE);
+            if (steps.fixed(operand) != NONE) {
+                claim(operand, steps.fixed(operand));
+            }
+        }
+        for (int operand = nextToChoose(); operand >= 0; operand = nextToChoose()) {
+            int base = packs ? lowestWindow(operand) : cheapestWindow(operand);
+            if (base == NONE) {
+                return false;
+            }
+            claim(operand, base);
+        }
+        return true;
+    }
+
+    /** Uses before defs, and the widest first. A tied def gets its registers with its use. */
+    private int nextToChoose() {
+        int next = -1;
+        for (int operand = first; operand < end; operand++) {
+            if (steps.register(operand) != NONE) {
+                continue;
+            }
+            if (next >= 0 && steps.is(operand, Steps.DEF) && !steps.is(next, Steps.DEF)) {
+                break;
+            }
+            if (next < 0 || steps.width(operand) > steps.width(next)) {
+                next = operand;
+            }
+        }
+        return next;
+    }
+
+    private void claim(int operand, int base) {
+        steps.setRegister(operand, base);
+        for (int dword = 0; dword < steps.width(operand); dword++) {
+            if (steps.is(operand, Steps.DEF)) {
+                isWritten[base + dword] = true;
+                continue;
+            }
+            int value = steps.value(operand, dword);
+            if (inputs[base + dword] != Values.NONE && inputs[base + dword] != value) {
+                throw new Refusal(steps.node(walk.step).location(), "two operands ask for the same register");
+            }
+            inputs[base + dword] = value;
+            isReadLate[base + dword] |= steps.is(operand, Steps.LATE);
+        }
+        if (steps.is(operand, Steps.TIED)) {
+            claim(steps.tie(operand), base);
+        }
+    }
+
+    private int lowestWindow(int operand) {
+        int width = steps.width(operand);
+        for (int base = 0; base + width <= file.limit(); base += file.alignment(width)) {
+            if (isOrdinary(base, width) && isPossible(operand, base)) {
+                return base;
+            }
+        }
+        return NONE;
+    }
+
+    private int cheapestWindow(int operand) {
+        int width = steps.width(operand);
+        int shared = sharedWindow(operand);
+        if (shared != NONE) {
+            return shared;
+        }
+        priceDisplacements(width);
+        int owner = steps.value(steps.is(operand, Steps.TIED) ? steps.tie(operand) : operand, 0);
+        if (steps.is(operand, Steps.DEF)) {
+            reconsiderHome(owner, width);
+        }
+        int home = walk.plan.home(owner);
+        boolean hasCompany = walk.groups.size(walk.groups.of(owner)) > width;
+        int best = NONE;
+        float lowest = IMPOSSIBLE;
+        if (home != NONE && file.isUsable(home) && file.isUsable(home + width - 1) && isPossible(operand, home)) {
+            best = home;
+            lowest = cost(operand, home) - (hasCompany ? HOME_GAIN * width : 0);
+        }
+        for (int base = 0; base + width <= file.limit(); base += file.alignment(width)) {
+            float cost = cost(operand, base);
+            if (cost < lowest && isOrdinary(base, width) && isPossible(operand, base)) {
+                cost += walk.tenure(base, owner) == Integer.MAX_VALUE ? 0 : TRESPASS;
+                if (cost < lowest) {
+                    best = base;
+                    lowest = cost;
+                }
+            }
+        }
+        if (best != NONE && best != home && (width > 1 || home == NONE)) {
+            walk.plan.moveHome(owner, best);
+        }
+        return best;
+    }
+
+    /** Where a use can be read without a move: from another operand's window, or from where it lies. */
+    private int sharedWindow(int use) {
+        if (steps.is(use, Steps.DEF | Steps.TIED)) {
+            return NONE;
+        }
+        int value = steps.value(use, 0);
+        for (int other = first; other < end && !steps.is(other, Steps.DEF); other++) {
+            if (steps.register(other) != NONE && steps.value(other, 0) == value && liesIn(use, steps.register(other))) {
+                return steps.register(other);
+            }
+        }
+        return occupants.holds(value) && liesIn(use, occupants.registerOf(value)) ? occupants.registerOf(value) : NONE;
+    }
+
+    private boolean liesIn(int use, int base) {
+        int width = steps.width(use);
+        if (base % file.alignment(width) != 0 || base + width > file.size) {
+            return false;
+        }
+        for (int dword = 0; dword < width; dword++) {
+            int value = steps.value(use, dword);
+            boolean isThere = inputs[base + dword] == value || occupants.valueIn(base + dword) == value;
+            if (!isThere || !file.isUsable(base + dword)) {
+                return false;
+            }
+        }
+        return isPossible(use, base);
+    }
+
+    /** The first member of a group to arrive chooses for them all, if the plan has no home or others have taken it. */
+    private void reconsiderHome(int value, int defWidth) {
+        Groups groups = walk.groups;
+        int group = groups.of(value);
+        int width = groups.width(group);
+        if (width == defWidth || width > file.limit()) {
+            return;
+        }
+        for (int register = 0; register < occupants.top(); register++) {
+            int occupant = occupants.valueIn(register);
+            if (occupant != Values.NONE && groups.of(occupant) == group && walk.plan.home(occupant) == register) {
+                return;
+            }
+        }
+        int home = walk.plan.home(value);
+        int planned = home == NONE ? NONE : home - groups.column(value);
+        float lowest = IMPOSSIBLE;
+        int best = NONE;
+        for (int base = groups.lowestBase(group); base + width <= file.limit(); base += groups.alignment(group)) {
+            float cost = base == planned ? -HOME_GAIN * width : 0;
+            for (int register = base; register < base + width; register++) {
+                cost += displacementCosts[register];
+            }
+            if (cost < lowest && isOrdinary(base, width)) {
+                best = base;
+                lowest = cost;
+            }
+        }
+        if (best != NONE) {
+            walk.plan.moveHome(value, best + groups.column(value));
+        }
+    }
+
+    private void priceDisplacements(int needed) {
+        int free = 0;
+        for (int register = 0; register < file.size; register++) {
+            boolean isHeld = !occupants.isFree(register) && walk.survives(occupants.valueIn(register));
+            displacementCosts[register] = isHeld ? 1 : 0;
+            free += !isHeld && file.isOrdinary(register) && !isWritten[register] && !isReadLate[register] ? 1 : 0;
+        }
+        if (free >= needed || file.canGrow()) {
+            return;
+        }
+        for (int register = 0; register < file.limit(); register++) {
+            if (displacementCosts[register] != 0) {
+                displacementCosts[register] = EVICTION + URGENCY / (8 + walk.dispensability(occupants.valueIn(register)));
+            }
+        }
+    }
+
+    private float cost(int operand, int base) {
+        boolean isDef = steps.is(operand, Steps.DEF);
+        float cost = 0;
+        for (int dword = 0; dword < steps.width(operand); dword++) {
+            int register = base + dword;
+            int value = steps.value(operand, dword);
+            if (isDef) {
+                cost += displacementCosts[register];
+            } else if (steps.is(operand, Steps.TIED)) {
+                cost += displacementCosts[register] + (occupants.valueIn(register) == value ? 0 : 1);
+            } else if (inputs[register] == value) {
+                cost -= SHARING_GAIN;
+            } else if (occupants.valueIn(register) != value) {
+                // A value that dies here is another operand, which would have to move.
+                cost += 1 + (occupants.isFree(register) ? 0 : Math.max(displacementCosts[register], 1));
+            }
+        }
+        return cost;
+    }
+
+    private boolean isOrdinary(int base, int width) {
+        for (int register = base; register < base + width; register++) {
+            if (!file.isOrdinary(register)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isPossible(int operand, int base) {
+        boolean writes = steps.is(operand, Steps.DEF | Steps.TIED);
+        for (int dword = 0; dword < steps.width(operand); dword++) {
+            int register = base + dword;
+            boolean holdsOther = inputs[register] != Values.NONE && inputs[register] != steps.value(operand, dword);
+            if ((writes && (isWritten[register] || isReadLate[register]))
+                    || (steps.is(operand, Steps.LATE) && isWritten[register])
+                    || (!steps.is(operand, Steps.DEF) && holdsOther)) {
+                return false;
+            }
+        }
+        return base % file.alignment(steps.width(operand)) == 0;
+    }
+
+    // Moving.
+
+    private void gatherInputs() {
+        for (int register = 0; register < file.size; register++) {
+            isTaken[register] = isWritten[register] || inputs[register] != Values.NONE;
+            if (inputs[register] != Values.NONE) {
+                walk.parallel.add(register, walk.locationOf(inputs[register]));
+            }
+        }
+    }
+
+    private void relocateSurvivors() {
+        int count = 0;
+        for (int register = 0; register < occupants.top(); register++) {
+            int value = occupants.valueIn(register);
+            if (value == Values.NONE) {
+                continue;
+            }
+            boolean isLost = isWritten[register] || (isTaken[register] && inputs[register] != value);
+            if (!walk.survives(value)) {
+                occupants.remove(value);
+            } else if (isLost) {
+                occupants.remove(value);
+                displaced[count] = value;
+                displacedFrom[count++] = register;
+            }
+        }
+        adoptInputs();
+        for (int i = 0; i < count; i++) {
+            int value = displaced[i];
+            int register = occupants.holds(value) ? NONE : walk.findRoom(value, isTaken);
+            if (register != NONE) {
+                occupants.put(register, value);
+                isTaken[register] = true;
+                walk.parallel.add(register, displacedFrom[i]);
+            }
+        }
+    }
+
+    /** A value that was brought to an operand's window stays there, unless it is better off where it came from. */
+    private void adoptInputs() {
+        for (int register = 0; register < file.size; register++) {
+            int value = inputs[register];
+            if (value == Values.NONE || isWritten[register] || !file.isUsable(register) || !walk.survives(value)) {
+                continue;
+            }
+            if (!occupants.holds(value) || (walk.plan.home(value) == register && occupants.isFree(register))) {
+                occupants.remove(value);
+                occupants.put(register, value);
+            }
+        }
+    }
+}

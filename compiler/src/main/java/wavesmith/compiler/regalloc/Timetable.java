@@ -1,0 +1,74 @@
+package wavesmith.compiler.regalloc;
+
+/** At which positions each of a row of places, registers or spill slots, is booked. */
+final class Timetable {
+    private final int places;
+    /** The places lie side by side for each 64 positions, because a search goes through them at one position. */
+    private final long[] words;
+
+    Timetable(int places, int positions) {
+        this.places = places;
+        this.words = new long[(positions / Long.SIZE + 1) * places];
+    }
+
+    boolean isFree(int place, int from, int to) {
+        int last = (to - 1) >> 6;
+        long mask = -1L << from;
+        for (int word = from >> 6; word < last; word++) {
+            if ((words[word * places + place] & mask) != 0) {
+                return false;
+            }
+            mask = -1L;
+        }
+        return (words[last * places + place] & mask & (-1L >>> -to)) == 0;
+    }
+
+    void book(int place, int from, int to) {
+        int last = (to - 1) >> 6;
+        long mask = -1L << from;
+        for (int word = from >> 6; word < last; word++) {
+            words[word * places + place] |= mask;
+            mask = -1L;
+        }
+        words[last * places + place] |= mask & (-1L >>> -to);
+    }
+
+    /** The first place from {@code first} up to {@code end} that is free at a position, or else {@code end}. */
+    int nextFree(int first, int end, int position) {
+        int row = (position >> 6) * places;
+        long bit = 1L << position;
+        int place = first;
+        while (place < end && (words[row + place] & bit) != 0) {
+            place++;
+        }
+        return place;
+    }
+
+    /** The first position from {@code from} up to {@code to} at which a place is booked, or else {@code to}. */
+    int freeUntil(int place, int from, int to) {
+        long mask = -1L << from;
+        for (int word = from >> 6; word << 6 < to; word++) {
+            long booked = words[word * places + place] & mask;
+            if (booked != 0) {
+                return Math.min(to, (word << 6) + Long.numberOfTrailingZeros(booked));
+            }
+            mask = -1L;
+        }
+        return to;
+    }
+
+    boolean isFree(int place, Liveness liveness, int value) {
+        for (int segment = liveness.first(value); segment != Liveness.END; segment = liveness.next(segment)) {
+            if (!isFree(place, liveness.start(segment), liveness.end(segment))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void book(int place, Liveness liveness, int value) {
+        for (int segment = liveness.first(value); segment != Liveness.END; segment = liveness.next(segment)) {
+            book(place, liveness.start(segment), liveness.end(segment));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package wavesmith.compiler.regalloc;
+
+import wavesmith.compiler.analysis.ControlFlow;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
+
+/**
+ * Allocates AGPRs and VGPRs along the edges that a lane takes. That is exact, since vector instructions, moves and
+ * spills all touch the active lanes only.
+ */
+public final class VectorAllocation {
+    /** With this many VGPRs to spare, scalar spills are taken to find room. */
+    private static final int AMPLE_ROOM = 24;
+
+    /** The most lane masks that linearizing is expected to keep live at once. */
+    private static final int MOST_CONTROL_MASKS = 48;
+
+    private final Function function;
+    private final Target target;
+    private final int budget;
+    private int agprs;
+
+    private VectorAllocation(Function function) {
+        this.function = function;
+        this.target = function.target();
+        this.budget = Budget.vectorRegisters(function);
+    }
+
+    public static void run(Function function) {
+        ControlFlow.analyse(function);
+        OperandCopies.insert(function);
+        VectorAllocation allocation = new VectorAllocation(function);
+        allocation.allocateAccumulators();
+        allocation.allocateVgprs();
+        function.setStage(Function.Stage.VECTORS_ALLOCATED);
+    }
+
+    private void allocateAccumulators() {
+        if (!target.has(Feature.AGPRS) || !hasAccumulators()) {
+            return;
+        }
+        int ceiling = target.has(Feature.UNIFIED_REGISTER_FILE) ? budget / 2 : budget;
+        new BankAllocation(function, new RegisterFile(function, Bank.ACCUMULATOR, ceiling))
+                .carryOut(cells -> new ScratchArea(function, cells, 0, 0));
+        agprs = new UsedRegisters(function).count(Operand.AGPR);
+        ControlFlow.analyse(function);
+    }
+
+    private boolean hasAccumulators() {
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (node.bank() == Bank.ACCUMULATOR || node.is(Op.INLINE_ASM)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private void allocateVgprs() {
+        boolean isUnified = target.has(Feature.UNIFIED_REGISTER_FILE);
+        int ceiling = Math.min(isUnified && agprs > 0 ? (budget - agprs) & -4 : budget, target.addressableVgprs());
+        RegisterFile file = new RegisterFile(function, Bank.VECTOR, ceiling);
+        BankAllocation allocation = new BankAllocation(function, file);
+        if (allocation.peakPressure() + AMPLE_ROOM > ceiling || function.frame().hasCalls()) {
+            reserveForScalars(file, ceiling);
+        }
+        // Across calls AGPRs would have to be saved like any others, which is no better than spilling to the stack.
+        boolean hasSpare = isUnified && function.isKernel() && !function.frame().hasCalls();
+        int spare = hasSpare ? Math.max(0, budget - target.addressableVgprs() - agprs) : 0;
+        allocation.carryOut(cells -> new ScratchArea(function, cells, agprs, spare));
+    }
+
+    /** Keeps the highest VGPRs free if the scalar round is likely to spill. */
+    private void reserveForScalars(RegisterFile file, int ceiling) {
+        RegisterFile scalars = new RegisterFile(function, Bank.SCALAR, Budget.scalarRegisters(function));
+        int masks = 0;
+        for (Block block : function.blocks()) {
+            masks += block.terminator().isDivergent() ? 2 : 0;
+        }
+        int demand = new BankAllocation(function, scalars).peakPressure()
+                + Math.min(masks, MOST_CONTROL_MASKS) * target.laneMaskWidth();
+        boolean mustSave = function.frame().hasCalls() || !function.isKernel();
+        if (demand + 8 <= scalars.capacity() && !mustSave) {
+            return;
+        }
+        int count = Math.min(Math.ceilDiv(demand + (mustSave ? demand : 0) + 4, target.waveSize()), ceiling / 4);
+        for (int vgpr = ceiling - 1; vgpr >= 0 && count > 0; vgpr--) {
+            if (SpillLanes.canHoldLanes(function, vgpr)) {
+                file.reserve(vgpr);
+                count--;
+            }
+        }
+    }
+}

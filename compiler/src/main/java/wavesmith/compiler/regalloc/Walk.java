@@ -1,0 +1,137 @@
+package wavesmith.compiler.regalloc;
+
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Block;
+
+/** Where the assignment stands in the function, with all that its parts consult there. */
+final class Walk {
+    private static final int NONE = RegisterFile.NONE;
+
+    /** A constant comes back in one quick instruction and is never stored, so it counts as needed this much later. */
+    private static final int CONSTANT_DISCOUNT = 4;
+
+    final Steps steps;
+    final Values values;
+    final Liveness liveness;
+    final Groups groups;
+    final RegisterFile file;
+    final Plan plan;
+    final SpillSlots slots;
+    final Occupants occupants;
+    /** Every move so far, in order. */
+    final Moves moves = new Moves();
+
+    final ParallelMove parallel;
+
+    Block block;
+    int step;
+
+    private final Liveness.Cursor cursor;
+    private @Nullable NextUses nextUses;
+
+    Walk(Steps steps, Liveness liveness, Groups groups, RegisterFile file) {
+        this.steps = steps;
+        this.values = steps.values;
+        this.liveness = liveness;
+        this.groups = groups;
+        this.file = file;
+        this.plan = new Plan(steps, liveness, groups, file);
+        this.slots = new SpillSlots(steps, liveness, groups);
+        this.occupants = new Occupants(file.size, values.count());
+        this.parallel = new ParallelMove(file, slots, moves);
+        this.cursor = liveness.new Cursor();
+        this.block = steps.blocks.getFirst();
+    }
+
+    boolean isLiveIn(int value) {
+        return cursor.isLive(value, Steps.start(steps.firstStep(block)));
+    }
+
+    /** Whether a value is needed after this step. */
+    boolean survives(int value) {
+        return cursor.isLive(value, Steps.afterWriting(step));
+    }
+
+    /** Where a live value can be read. */
+    int locationOf(int value) {
+        return occupants.holds(value) ? occupants.registerOf(value) : slots.backing(value);
+    }
+
+    /** How many steps away the next use is. */
+    int distance(int value) {
+        if (nextUses == null) {
+            nextUses = new NextUses(steps, liveness);
+        }
+        return nextUses.distance(value, block, step);
+    }
+
+    /** How well a value can do without a register: the higher, the better. */
+    int dispensability(int value) {
+        return (distance(value) + 1) * (values.isConstant(value) ? CONSTANT_DISCOUNT : 1);
+    }
+
+    /** For how many positions a value could stay in a register before another wants it; the most if it is long enough. */
+    int tenure(int register, int value) {
+        int from = Steps.writing(step);
+        int end = Math.max(cursor.liveUntil(value, Steps.start(step)), from + 1);
+        int until = plan.freeUntil(register, from, end);
+        return until == end ? Integer.MAX_VALUE - (file.mustBeSaved(register) ? 1 : 0) : until - from;
+    }
+
+    /** The best register for a value that holds nothing and is not {@code taken}, or none. */
+    int freeRegister(int value, boolean[] taken) {
+        int home = plan.home(value);
+        if (home != NONE && file.isUsable(home) && occupants.isFree(home) && !taken[home]) {
+            return home;
+        }
+        int best = NONE;
+        int longest = -1;
+        for (int register = 0; register < file.limit() && longest != Integer.MAX_VALUE; register++) {
+            if (occupants.isFree(register) && !taken[register] && file.isOrdinary(register)) {
+                int tenure = tenure(register, value);
+                if (tenure > longest) {
+                    best = register;
+                    longest = tenure;
+                }
+            }
+        }
+        return best;
+    }
+
+    /**
+     * A register for a value that is in none: a free one, a further one, or that of a value which can much better do
+     * without. None if the value had best stay out.
+     */
+    int findRoom(int value, boolean[] taken) {
+        int register = freeRegister(value, taken);
+        while (register == NONE && file.canGrow() && !values.isConstant(value)) {
+            file.grow();
+            register = freeRegister(value, taken);
+        }
+        if (register != NONE || file.canGrow()) {
+            return register;
+        }
+        register = mostDispensable(taken);
+        if (register == NONE || dispensability(occupants.valueIn(register)) / 2 <= dispensability(value)) {
+            return NONE;
+        }
+        occupants.remove(occupants.valueIn(register));
+        return register;
+    }
+
+    /** The register, not {@code taken}, whose value is needed last; or none. */
+    int mostDispensable(boolean[] taken) {
+        int best = NONE;
+        int highest = 0;
+        for (int register = 0; register < file.limit(); register++) {
+            if (!occupants.isFree(register) && !taken[register] && file.isOrdinary(register)) {
+                int dispensability = dispensability(occupants.valueIn(register));
+                if (dispensability > highest) {
+                    best = register;
+                    highest = dispensability;
+                }
+            }
+        }
+        return best;
+    }
+}
