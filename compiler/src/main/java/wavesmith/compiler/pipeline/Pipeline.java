@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.abi.ConventionLowering;
 import wavesmith.compiler.abi.InputNeeds;
 import wavesmith.compiler.code.FinishedFunction;
+import wavesmith.compiler.emit.Emitter;
+import wavesmith.compiler.finish.Finisher;
 import wavesmith.compiler.fold.OperandFolder;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
@@ -15,6 +17,8 @@ import wavesmith.compiler.linearize.Linearizer;
 import wavesmith.compiler.link.LinkedProgram;
 import wavesmith.compiler.link.Linker;
 import wavesmith.compiler.read.TextReader;
+import wavesmith.compiler.regalloc.ScalarAllocation;
+import wavesmith.compiler.regalloc.VectorAllocation;
 import wavesmith.compiler.schedule.Scheduler;
 import wavesmith.compiler.select.Selector;
 import wavesmith.compiler.text.IrPrinter;
@@ -38,7 +42,9 @@ public final class Pipeline {
             new Pass<>("select", Selector::run),
             new Pass<>("fold", OperandFolder::run),
             new Pass<>("schedule", Scheduler::run),
-            new Pass<>("linearize", Linearizer::run));
+            new Pass<>("allocate-vectors", VectorAllocation::run),
+            new Pass<>("linearize", Linearizer::run),
+            new Pass<>("allocate-scalars", ScalarAllocation::run));
 
     private record Pass<T>(String name, Consumer<T> action) {}
 
@@ -91,7 +97,7 @@ public final class Pipeline {
     }
 
     private FinishedFunction finish(Function function) {
-        throw new Refusal(function.location(), "no pass emits code for " + function + " yet");
+        return Finisher.finish(Emitter.emit(function));
     }
 
     private void observe(String pass, Program program) {

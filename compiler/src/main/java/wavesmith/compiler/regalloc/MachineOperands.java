@@ -1,8 +1,6 @@
 package wavesmith.compiler.regalloc;
 
-import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Format;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -25,8 +23,8 @@ public final class MachineOperands {
         if (index >= node.argCount()) {
             return -1;
         }
-        boolean loadsToLds = opcode.has(Trait.TO_LDS)
-                || (opcode.has(Trait.LDS_OPTION) && (node.modifiers() & Modifiers.LDS) != 0);
+        boolean loadsToLds =
+                opcode.has(Trait.TO_LDS) || (opcode.has(Trait.LDS_OPTION) && (node.modifiers() & Modifiers.LDS) != 0);
         return opcode.has(Trait.READS_M0) || loadsToLds || opcode.format() == Format.DS ? index : -1;
     }
 
@@ -52,18 +50,5 @@ public final class MachineOperands {
                 && last != m0Argument(node)
                 && last != vccArgument(node);
         return hasOldValue ? last : -1;
-    }
-
-    /** The first of the consecutive nodes through which SCC leads to a node: the node itself if it reads no SCC. */
-    static Node startOfSccChain(Node node) {
-        Node start = node;
-        while (start.argCount() > 0 && start.arg(start.argCount() - 1).bank() == Bank.SCC) {
-            Node condition = start.arg(start.argCount() - 1);
-            if (!condition.isPlaced()) {
-                break;
-            }
-            start = condition.is(Op.RESULT) ? condition.arg(0) : condition;
-        }
-        return start;
     }
 }

@@ -52,7 +52,9 @@ final class OperandCopies {
                 }
             } else if (i == vcc) {
                 require(node, i, Bank.SCALAR, node);
-            } else if (argument.is(Op.UNDEF) && i < sources && !node.opcode().source(i).allows(Operand.INLINE)) {
+            } else if (argument.is(Op.UNDEF)
+                    && i < sources
+                    && !node.opcode().source(i).allows(Operand.INLINE)) {
                 require(node, i, node.opcode().source(i).allows(Operand.VGPR) ? Bank.VECTOR : Bank.SCALAR, node);
             }
         }
@@ -113,7 +115,7 @@ final class OperandCopies {
         if (isAllocated || (argument.bank() == bank && argument.isPlaced())) {
             return;
         }
-        Node start = MachineOperands.startOfSccChain(position);
+        Node start = position.startOfGroup();
         builder.before(argument.isPlaced() && isBetween(argument, start, position) ? position : start);
         Node copy = builder.add(Op.COPY, argument.type(), 0, argument);
         copy.setBank(bank);

@@ -121,7 +121,7 @@ final class Rewriter {
     /** After all else of this bank; for vector moves that is before the compare of a uniform branch. */
     private Node endOf(Block block) {
         Node terminator = block.terminator();
-        Node end = file.bank == Bank.SCALAR ? terminator : MachineOperands.startOfSccChain(terminator);
+        Node end = file.bank == Bank.SCALAR ? terminator : terminator.startOfGroup();
         for (Node node = end; node != null; node = node.next()) {
             if (writer.wrote(node)) {
                 return terminator;
@@ -132,12 +132,11 @@ final class Rewriter {
 
     private void write(EdgeMoves.Edge edge) {
         Block block = edge.block();
-        Node position =
-                switch (edge.place()) {
-                    case PREDECESSOR -> endOf(block);
-                    case SUCCESSOR -> block.successor(edge.successor()).afterPhis();
-                    case OWN_BLOCK -> block.splitEdge(edge.successor()).terminator();
-                };
+        Node position = switch (edge.place()) {
+            case PREDECESSOR -> endOf(block);
+            case SUCCESSOR -> block.successor(edge.successor()).afterPhis();
+            case OWN_BLOCK -> block.splitEdge(edge.successor()).terminator();
+        };
         writeMoves(position, edge.firstMove(), edge.endMove());
         writer.flush();
     }
