@@ -5,4 +5,5 @@ module wavesmith.isa {
 
     exports wavesmith.isa to wavesmith.compiler, wavesmith.emulator, wavesmith.cli;
     exports wavesmith.isa.object to wavesmith.compiler, wavesmith.emulator, wavesmith.cli;
+    exports wavesmith.isa.text to wavesmith.compiler, wavesmith.emulator, wavesmith.cli;
 }

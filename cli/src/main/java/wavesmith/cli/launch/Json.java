@@ -3,6 +3,7 @@ package wavesmith.cli.launch;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
+import com.google.gson.stream.MalformedJsonException;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
@@ -50,7 +51,9 @@ final class Json {
         JsonReader reader = reader(document);
         try {
             Json root = new Json(document, null, 0, reader);
-            reader.peek(); // Fails if anything follows.
+            if (reader.peek() != JsonToken.END_DOCUMENT) {
+                throw new MalformedJsonException("More follows the end");
+            }
             return root;
         } catch (IOException e) {
             throw syntaxError(file, String.valueOf(e.getMessage()), reader);
