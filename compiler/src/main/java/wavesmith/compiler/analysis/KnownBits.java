@@ -126,13 +126,13 @@ public final class KnownBits {
             case UBFE32, SBFE32 -> field(node, node.arg(0), node.arg(1), node.arg(2));
             case FSHR32, PERM32, PACK16 -> rearrangement(node, node.arg(0), node.arg(1));
             case SELECT32 -> either(node, 1);
-            case PHI -> either(node, node.argCount() > MAX_PHI_ARGUMENTS ? node.argCount() : 0);
+            case PHI -> phi(node);
             case UMIN32, UMAX32, SMIN32, SMAX32 -> extreme(node, node.arg(0), node.arg(1));
             case COPY, READFIRSTLANE -> either(node, 0);
             case USUBSAT32 -> recordBound(node, possible(node.arg(0)), 0);
             case CTPOP32 -> recordBound(node, Long.bitCount(possible(node.arg(0))), 0);
             case CTLZ32, CTTZ32 -> record(node, 0, 0, 27);
-            case FABS32, FABS64 -> record(node, 1L << (node.type().bits() - 1), 0, 1);
+            case FABS32, FABS64 -> record(node, signOf(node), 0, 1);
             case TUPLE, EXTRACT -> parts(node, node.arg(0));
             case LOAD -> load(node);
             case INPUT -> input(node, node.detail(Input.class));
@@ -165,6 +165,13 @@ public final class KnownBits {
         long knownCarries = ~(greatest ^ zeros(a) ^ zerosOfB) | (least ^ ones(a) ^ onesOfB);
         long known = (zeros(a) | ones(a)) & (zerosOfB | onesOfB) & knownCarries;
         record(node, ~greatest & known, least & known, Math.min(signBits(a), signBits(b)) - 1);
+        keepSign(node, !subtracts && isNonNegative(a) && isNonNegative(b));
+    }
+
+    private void keepSign(Node node, boolean hasNoNegativeArgument) {
+        if (hasNoNegativeArgument && node.has(Flags.NO_SIGNED_WRAP) && (ones(node) & signOf(node)) == 0) {
+            assumeZeros(node, signOf(node));
+        }
     }
 
     private void product(Node node, Node a, Node b) {
@@ -173,6 +180,7 @@ public final class KnownBits {
         recordBound(node, fits ? possible(a) * possible(b) : -1, trailing);
         if (!node.is(Op.UMULWIDE)) {
             record(node, zeros(node), 0, signBits(a) + signBits(b) - node.type().bits() - 1);
+            keepSign(node, isNonNegative(a) && isNonNegative(b));
         }
     }
 
@@ -230,11 +238,33 @@ public final class KnownBits {
         }
     }
 
+    private void phi(Node phi) {
+        if (!phi.isPlaced() || !phi.block().isLoopHeader()) {
+            if (phi.argCount() > 0 && phi.argCount() <= MAX_PHI_ARGUMENTS) {
+                either(phi, 0);
+            }
+        } else if (phi.argCount() == 2) {
+            counter(phi, phi.arg(0), phi.arg(1));
+            counter(phi, phi.arg(1), phi.arg(0));
+        }
+    }
+
+    /** Of a loop's phis only counters are understood: a look ahead into its body would leave poor answers there. */
+    private void counter(Node phi, Node start, Node next) {
+        if ((next.is(Op.ADD32) || next.is(Op.ADD64)) && next.arg(0) == phi && next.arg(1).isConstant()) {
+            Node step = next.arg(1);
+            long low = Long.lowestOneBit(possible(start) | step.immediate()) - 1;
+            boolean staysPositive = next.has(Flags.NO_SIGNED_WRAP) && isNonNegative(start) && step.signedValue() >= 0;
+            record(phi, low | (staysPositive ? signOf(phi) : 0), 0, 1);
+        }
+    }
+
+    private static long signOf(Node value) {
+        return 1L << (value.type().bits() - 1);
+    }
+
     /** The value is one of the arguments from {@code first} on. */
     private void either(Node node, int first) {
-        if (first >= node.argCount()) {
-            return;
-        }
         long commonZeros = -1;
         long commonOnes = -1;
         int sign = 64;
@@ -290,6 +320,8 @@ public final class KnownBits {
             recordBound(node, function.attributes().maxWorkitemId(input.dimension()), 0);
         } else if (input == Input.KERNARG_POINTER) {
             record(node, KERNARG_ALIGNMENT - 1, 0, 1);
+        } else if (input == Input.DISPATCH_POINTER || input == Input.IMPLICIT_ARGUMENT_POINTER) {
+            record(node, Long.BYTES - 1, 0, 1);
         }
     }
 

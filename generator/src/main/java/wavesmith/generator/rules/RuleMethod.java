@@ -83,7 +83,7 @@ final class RuleMethod {
             tests.add(node + ".type().dwords() == 1");
         }
         if (apply.isOnce()) {
-            tests.add(node + ".uses() == 1");
+            tests.add("servesOnly(" + node + ", node)");
         }
         if (!apply.immediate().isEmpty() && !apply.bindsImmediate()) {
             tests.add(node + ".immediate() == (" + apply.immediate() + ")");

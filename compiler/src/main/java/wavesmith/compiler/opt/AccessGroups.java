@@ -1,0 +1,130 @@
+package wavesmith.compiler.opt;
+
+import java.util.ArrayList;
+import java.util.List;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Node;
+
+/**
+ * Gathers the loads, and the stores, of a block that go through the same base address and may be moved next to each
+ * other: a load up to an earlier one of its group, a store down to a later one.
+ */
+abstract class AccessGroups {
+    private static final int MAX_OPEN_GROUPS = 16;
+    private static final int MAX_MEMBERS = 64;
+
+    /** An access, with its place in its group's order. */
+    record Member(Node node, long offset, int bytes, int position) implements Comparable<Member> {
+        long end() {
+            return offset + bytes;
+        }
+
+        @Override
+        public int compareTo(Member other) {
+            return Long.compare(offset, other.offset);
+        }
+    }
+
+    private record Group(Node base, Node first, List<Member> members) {}
+
+    private final List<Group> open = new ArrayList<>();
+
+    /** Whether the node is an access that may be merged. It has an {@link Access}. */
+    abstract boolean isCandidate(Node node);
+
+    abstract Node baseOf(Node access);
+
+    abstract long offsetOf(Node access);
+
+    /** Whether two candidates with the same base are of one kind. */
+    abstract boolean areAlike(Node a, Node b);
+
+    /** Takes a finished group, in the order of its offsets. The stores of a group do not overlap. */
+    abstract void merge(List<Member> members);
+
+    final void scan(Block block) {
+        for (Node node = block.first(); node != null; node = node.next()) {
+            if (node.has(Flags.READS | Flags.WRITES)) {
+                visit(node);
+            }
+        }
+        while (!open.isEmpty()) {
+            close(open.size() - 1);
+        }
+    }
+
+    private void visit(Node node) {
+        boolean isCandidate = isCandidate(node);
+        Group home = null;
+        for (int i = open.size() - 1; i >= 0; i--) {
+            Group group = open.get(i);
+            if (isCandidate && group.base().current() == baseOf(node) && accepts(group, node)) {
+                home = group;
+            } else if (conflicts(group.first(), node)) {
+                close(i);
+            }
+        }
+        if (!isCandidate) {
+            return;
+        }
+        if (home == null) {
+            if (open.size() == MAX_OPEN_GROUPS) {
+                close(0);
+            }
+            home = new Group(baseOf(node), node, new ArrayList<>(4));
+            open.add(home);
+        }
+        home.members().add(new Member(node, offsetOf(node), node.access().bytes(), home.members().size()));
+    }
+
+    private boolean accepts(Group group, Node node) {
+        Access access = node.access();
+        Access first = group.first().access();
+        if (group.members().size() == MAX_MEMBERS
+                || access.space() != first.space()
+                || access.object() != first.object()
+                || access.properties() != first.properties()
+                || node.modifiers() != group.first().modifiers()
+                || !areAlike(group.first(), node)) {
+            return false;
+        }
+        long offset = offsetOf(node);
+        for (int i = 0; node.has(Flags.WRITES) && i < group.members().size(); i++) {
+            Member member = group.members().get(i);
+            if (offset < member.end() && member.offset() < offset + access.bytes()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean conflicts(Node member, Node other) {
+        if (member.access().is(Access.INVARIANT)) {
+            return false;
+        }
+        if (other.has(Flags.PINNED)) {
+            return true;
+        }
+        return (member.has(Flags.WRITES) || other.has(Flags.WRITES))
+                && (!(other.detail() instanceof Access access) || access.mayAlias(member.access()));
+    }
+
+    private void close(int index) {
+        List<Member> members = open.remove(index).members();
+        members.sort(null);
+        merge(members);
+    }
+
+    /** Where the merged access must stand: at the first of these loads, or the last of these stores. */
+    static Node placeOf(List<Member> members) {
+        Member best = members.getFirst();
+        for (Member member : members) {
+            if (member.node().has(Flags.WRITES) == member.position() > best.position()) {
+                best = member;
+            }
+        }
+        return best.node();
+    }
+}

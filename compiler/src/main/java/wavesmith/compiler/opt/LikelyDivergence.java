@@ -1,0 +1,68 @@
+package wavesmith.compiler.opt;
+
+import java.util.Arrays;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Input;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+
+/**
+ * A guess at which values differ between lanes, made in passing as nodes are visited in order. It decides what is
+ * profitable, never what is correct.
+ */
+final class LikelyDivergence {
+    private final Function function;
+    private boolean[] divergent;
+
+    LikelyDivergence(Function function) {
+        this.function = function;
+        divergent = new boolean[function.nodeCount() * 3 / 2 + 16];
+    }
+
+    boolean holds(Node value) {
+        return value.id() < divergent.length && divergent[value.id()];
+    }
+
+    /** Judges a node by what is known of its arguments so far. */
+    void visit(Node node) {
+        if (node.id() >= divergent.length) {
+            divergent = Arrays.copyOf(divergent, function.nodeCount() * 3 / 2);
+        }
+        divergent[node.id()] = judge(node);
+    }
+
+    private boolean judge(Node node) {
+        if (node.has(Flags.DIVERGENT | Flags.UNIFORM)) {
+            return node.isDivergent();
+        }
+        return switch (node.op()) {
+            case INPUT -> node.detail(Input.class).isWorkitemId();
+            case PARAM, ATOMIC, CALL, INLINE_ASM, INVERSE_BALLOT -> true;
+            case BALLOT, READFIRSTLANE -> false;
+            case LOAD -> isPerLane(node.access().space()) || holds(node.arg(0));
+            case PHI -> hasDivergentArgument(node) || joinsDivergentPaths(node.block());
+            default -> hasDivergentArgument(node);
+        };
+    }
+
+    private static boolean isPerLane(int space) {
+        return space == AddressSpace.PRIVATE || space == AddressSpace.FLAT;
+    }
+
+    private boolean hasDivergentArgument(Node node) {
+        for (int i = 0; i < node.argCount(); i++) {
+            if (holds(node.arg(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean joinsDivergentPaths(Block join) {
+        Block fork = join.dominator();
+        return fork != null && fork.terminator().is(Op.BRANCH) && holds(fork.terminator().arg(0));
+    }
+}

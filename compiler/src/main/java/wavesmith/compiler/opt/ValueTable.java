@@ -1,0 +1,95 @@
+package wavesmith.compiler.opt;
+
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Node;
+
+/** Finds an earlier node that gives the same value as another, for nodes that come in the order of the blocks. */
+final class ValueTable {
+    private @Nullable Node[] nodes;
+    private int[] hashes;
+    private int size;
+
+    ValueTable(int expected) {
+        nodes = new Node[Integer.highestOneBit(expected + 16) * 4];
+        hashes = new int[nodes.length];
+    }
+
+    /**
+     * An equal node that dominates this one; failing that the node itself, which is then remembered.
+     *
+     * @param context must be equal too; it stands for whatever the value depends on apart from the arguments
+     */
+    Node intern(Node node, int context) {
+        boolean commutes = node.op().commutes();
+        int hash = hash(node, commutes) + context;
+        int slot = home(hash);
+        for (Node other = nodes[slot]; other != null; other = nodes[slot]) {
+            if (hashes[slot] == hash && other.isPlaced() && isEqual(node, other, commutes)) {
+                if (other.block().dominates(node.block())) {
+                    other.clearFlags(Flags.PROMISES & ~node.flags());
+                    return other;
+                }
+                nodes[slot] = node;
+                return node;
+            }
+            slot = (slot + 1) & (nodes.length - 1);
+        }
+        nodes[slot] = node;
+        hashes[slot] = hash;
+        if (++size * 2 > nodes.length) {
+            grow();
+        }
+        return node;
+    }
+
+    private int home(int hash) {
+        return (hash * 0x9e3779b9) >>> (Integer.numberOfLeadingZeros(nodes.length) + 1);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // Only a hash.
+    private static int hash(Node node, boolean commutes) {
+        int hash = node.op().ordinal() * 8191 + Long.hashCode(node.immediate());
+        int first = 0;
+        if (commutes) {
+            int a = node.arg(0).id();
+            int b = node.arg(1).id();
+            hash = (hash * 92821 + Math.min(a, b)) * 92821 + Math.max(a, b);
+            first = 2;
+        }
+        for (int i = first; i < node.argCount(); i++) {
+            hash = hash * 92821 + node.arg(i).id();
+        }
+        return hash * 92821;
+    }
+
+    private static boolean isEqual(Node a, Node b, boolean commutes) {
+        if (a.argCount() != b.argCount() || !a.samePayload(b)) {
+            return false;
+        }
+        int swap = commutes && a.arg(0) != b.arg(0) ? 1 : 0;
+        for (int i = 0; i < a.argCount(); i++) {
+            if (a.arg(i) != b.arg(i < 2 ? i ^ swap : i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void grow() {
+        @Nullable Node[] oldNodes = nodes;
+        int[] oldHashes = hashes;
+        nodes = new Node[oldNodes.length * 2];
+        hashes = new int[nodes.length];
+        for (int i = 0; i < oldNodes.length; i++) {
+            if (oldNodes[i] != null) {
+                int slot = home(oldHashes[i]);
+                while (nodes[slot] != null) {
+                    slot = (slot + 1) & (nodes.length - 1);
+                }
+                nodes[slot] = oldNodes[i];
+                hashes[slot] = oldHashes[i];
+            }
+        }
+    }
+}
