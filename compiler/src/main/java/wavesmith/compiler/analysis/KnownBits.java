@@ -1,6 +1,7 @@
 package wavesmith.compiler.analysis;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
@@ -26,6 +27,7 @@ public final class KnownBits {
     /** Zero for a node that has not been looked at. */
     private byte[] signBits;
 
+    private final BitSet promised = new BitSet();
     private int depth;
 
     public KnownBits(Function function) {
@@ -65,6 +67,11 @@ public final class KnownBits {
 
     public boolean isNonNegative(Node value) {
         return fitsUnsigned(value, value.type().bits() - 1);
+    }
+
+    /** Whether the value's sign is only known because it promises not to overflow. */
+    public boolean restsOnPromise(Node value) {
+        return value.has(Flags.NO_SIGNED_WRAP) && isAnswered(value) && promised.get(value.id());
     }
 
     /** Records bits that the value's operation does not show to be zero. */
@@ -169,7 +176,10 @@ public final class KnownBits {
     }
 
     private void keepSign(Node node, boolean hasNoNegativeArgument) {
-        if (hasNoNegativeArgument && node.has(Flags.NO_SIGNED_WRAP) && (ones(node) & signOf(node)) == 0) {
+        if (hasNoNegativeArgument
+                && node.has(Flags.NO_SIGNED_WRAP)
+                && ((zeros(node) | ones(node)) & signOf(node)) == 0) {
+            promised.set(node.id());
             assumeZeros(node, signOf(node));
         }
     }
@@ -251,7 +261,9 @@ public final class KnownBits {
 
     /** Of a loop's phis only counters are understood: a look ahead into its body would leave poor answers there. */
     private void counter(Node phi, Node start, Node next) {
-        if ((next.is(Op.ADD32) || next.is(Op.ADD64)) && next.arg(0) == phi && next.arg(1).isConstant()) {
+        if ((next.is(Op.ADD32) || next.is(Op.ADD64))
+                && next.arg(0) == phi
+                && next.arg(1).isConstant()) {
             Node step = next.arg(1);
             long low = Long.lowestOneBit(possible(start) | step.immediate()) - 1;
             boolean staysPositive = next.has(Flags.NO_SIGNED_WRAP) && isNonNegative(start) && step.signedValue() >= 0;

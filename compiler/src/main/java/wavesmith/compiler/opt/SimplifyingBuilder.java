@@ -93,6 +93,7 @@ abstract class SimplifyingBuilder extends Builder {
 
     /** The best node for the value of one that stands directly before or at the builder's position. */
     final Node simplify(Node node) {
+        reduceAmounts(node);
         Node better = null;
         if (depth < MAX_DEPTH) {
             int outerFastMath = fastMath;
@@ -105,9 +106,28 @@ abstract class SimplifyingBuilder extends Builder {
         return better != null ? better : share(node);
     }
 
+    /** Cuts the constant amounts of a shift or a bit field to the bits that count. */
+    final void reduceAmounts(Node node) {
+        int first = switch (node.op()) {
+            case SHL32, LSHR32, ASHR32, SHL64, LSHR64, ASHR64, UBFE32, SBFE32 -> 1;
+            case FSHR32 -> 2;
+            default -> node.argCount();
+        };
+        for (int i = first; i < node.argCount(); i++) {
+            if (node.arg(i).isConstant()
+                    && node.arg(i).immediate() >= node.type().bits()) {
+                node.setArg(i, i32(node.arg(i).immediate() % node.type().bits()));
+            }
+        }
+    }
+
     /** An equal earlier node, or this one. It must not read memory that changes. */
     final Node share(Node node) {
-        return values.intern(node, node.has(Flags.CONVERGENT) ? node.block().id() : 0);
+        if (node.has(Flags.CONVERGENT)) {
+            return values.intern(node, node.block().id());
+        }
+        // What was concluded from a promise cannot be taken back for a user that was made none.
+        return values.intern(node, known.restsOnPromise(node) ? 1 : 0);
     }
 
     private @Nullable Node improve(Node node) {

@@ -47,6 +47,11 @@ final class MatcherClass {
         %7$s        return null;
             }
 
+            /** Work that is done once before a loop must not be drawn into it. */
+            private static boolean servesOnly(Node part, Node root) {
+                return part.uses() == 1 && (!part.isPlaced() || part.block().loop() == root.block().loop());
+            }
+
             private static boolean isPlainInstruction(Node node) {
                 Opcode opcode = node.opcode();
                 return node.modifiers() == opcode.defaultModifiers() && node.encoding() == opcode.generalEncoding();
@@ -103,9 +108,8 @@ final class MatcherClass {
         int count = Math.min(rules.size(), RULES_PER_METHOD);
         StringBuilder body = new StringBuilder();
         for (Rule rule : rules.subList(0, count)) {
-            String method = uniqueName("rule_" + rule.name());
-            methods.append('\n').append(RuleMethod.write(rule, method));
-            body.append("        if (" + guard(rule.pattern()) + "(result = " + method + "(node)) != null) {\n");
+            methods.append('\n').append(RuleMethod.write(rule));
+            body.append("        if (" + guard(rule.pattern()) + "(result = " + rule.method() + "(node)) != null) {\n");
             body.append("            return result;\n        }\n");
         }
         String rest = count == rules.size() ? "null" : writeChoice(root, rules.subList(count, rules.size())) + "(node)";

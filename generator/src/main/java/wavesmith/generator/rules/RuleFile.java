@@ -97,7 +97,7 @@ public final class RuleFile {
     private void addRules(String location, String text) {
         try {
             for (String expanded : expand(text)) {
-                rules.add(RuleParser.parse(operations, location, expanded));
+                rules.add(RuleParser.parse(operations, location, rules.size(), expanded));
             }
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(location + ": " + e.getMessage(), e);

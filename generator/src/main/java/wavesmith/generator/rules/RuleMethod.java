@@ -14,10 +14,10 @@ final class RuleMethod {
 
     private RuleMethod() {}
 
-    static String write(Rule rule, String name) {
+    static String write(Rule rule) {
         RuleMethod method = new RuleMethod();
         method.line("// " + rule.location() + ": " + rule.text());
-        method.open("private @Nullable Node " + name + "(Node node)");
+        method.open("private @Nullable Node " + rule.method() + "(Node node)");
         method.matchApplication(rule.pattern(), "node", new ArrayList<>());
         if (!rule.condition().isEmpty()) {
             method.open("if (" + rule.condition() + ")");

@@ -28,11 +28,11 @@ final class RuleParser {
         this.text = text;
     }
 
-    static Rule parse(Map<String, Operation> operations, String location, String text) {
-        return new RuleParser(operations, text).rule(location);
+    static Rule parse(Map<String, Operation> operations, String location, int index, String text) {
+        return new RuleParser(operations, text).rule(location, index);
     }
 
-    private Rule rule(String location) {
+    private Rule rule(String location, int index) {
         String name = word();
         expect(":");
         String body = text.substring(position).strip().replaceAll(" +", " ");
@@ -55,7 +55,7 @@ final class RuleParser {
         if (!pattern.operation().signature().isEmpty()) {
             checkType(result, pattern.operation().signature().charAt(0));
         }
-        return new Rule(location, name, pattern, condition.strip(), result, body);
+        return new Rule(location, name, name + "$" + index, pattern, condition.strip(), result, body);
     }
 
     private Term term() {
