@@ -53,6 +53,9 @@ final class DualIssueCheck {
     }
 
     private static int source(Instruction x, Instruction y, int index) {
-        return index < x.sources.length ? x.sources[index] : y.sources[index - x.sources.length];
+        Instruction half = index < x.sources.length ? x : y;
+        int source = index < x.sources.length ? index : index - x.sources.length;
+        // A select's implied VCC is a read of its own, even if another source names vcc_lo.
+        return half.opcode.source(source).isLaneMask() ? Operand.sgpr(Operand.VCC_LO, 2) : half.sources[source];
     }
 }

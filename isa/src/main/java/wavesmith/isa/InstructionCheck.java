@@ -21,7 +21,7 @@ final class InstructionCheck {
                     ? "the instruction does not have this encoding"
                     : "the target does not have this instruction";
         }
-        if ((instruction.modifiers & ~rules.allowedModifiers(opcode, encoding)) != 0) {
+        if (((instruction.modifiers ^ opcode.defaultModifiers()) & ~rules.allowedModifiers(opcode, encoding)) != 0) {
             return "a modifier is not allowed here";
         }
         String problem = operands(rules, instruction, encoding);
@@ -93,7 +93,13 @@ final class InstructionCheck {
                 : null;
     }
 
-    private static @Nullable String immediate(Instruction instruction) {
+    private @Nullable String immediate(Instruction instruction) {
+        if (instruction.opcode.has(Trait.WAIT)
+                && instruction.sources.length > 0
+                && target.generation() == Generation.GFX11
+                && !Operand.isNull(instruction.sources[0])) {
+            return "the register of a wait must be null";
+        }
         Immediate immediate = instruction.opcode.immediate();
         Format format = instruction.opcode.format();
         int value = instruction.offset;
@@ -116,6 +122,12 @@ final class InstructionCheck {
         if (!rules.fitsConstantBus(opcode, source(sources, 0), laneInM0 ? 0 : source(sources, 1), source(sources, 2))) {
             return "it reads more SGPRs and literals than the constant bus carries";
         }
+        if (opcode.has(Trait.CROSS_LANE) && instruction.defs[0] == Operand.sgpr(Operand.M0, 1)) {
+            return "a lane cannot be read into M0";
+        }
+        if (opcode.id() == Opcodes.V_CNDMASK_B16 && (selectsScalar(instruction, 0) || selectsScalar(instruction, 1))) {
+            return "only a VGPR has a high half here";
+        }
         if (opcode.has(Trait.EXCHANGES) && instruction.defs[1] != sources[0]) {
             return "the second result is not the first source's register";
         }
@@ -127,9 +139,14 @@ final class InstructionCheck {
             return dpp(instruction);
         }
         if (encoding == Encoding.SDWA) {
-            return sdwa(instruction.modifiers);
+            return sdwa(opcode, instruction.modifiers);
         }
         return opcode.has(Trait.EARLY_CLOBBER) || opcode.has(Trait.MATRIX) ? overlap(instruction) : null;
+    }
+
+    private static boolean selectsScalar(Instruction instruction, int source) {
+        return Modifiers.has(instruction.modifiers, Modifiers.opSel(source))
+                && !Operand.isVgpr(instruction.sources[source]);
     }
 
     private static int source(int[] sources, int index) {
@@ -182,7 +199,10 @@ final class InstructionCheck {
                 : null;
     }
 
-    private static @Nullable String sdwa(long modifiers) {
+    private static @Nullable String sdwa(Opcode opcode, long modifiers) {
+        if (opcode.has(Trait.WHOLE_RESULT) && Modifiers.get(modifiers, Modifiers.DST_SEL) != Modifiers.SELECT_DWORD) {
+            return "the instruction cannot write part of its result";
+        }
         boolean valid = Modifiers.get(modifiers, Modifiers.DST_SEL) <= Modifiers.SELECT_DWORD
                 && Modifiers.get(modifiers, Modifiers.SRC0_SEL) <= Modifiers.SELECT_DWORD
                 && Modifiers.get(modifiers, Modifiers.SRC1_SEL) <= Modifiers.SELECT_DWORD

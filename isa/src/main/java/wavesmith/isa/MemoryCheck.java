@@ -4,6 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules that tie a memory instruction's operands to each other and to its modifiers. */
 final class MemoryCheck {
+    private static final int FIRST_MULTISAMPLED_DIMENSION = 6;
+
     private MemoryCheck() {}
 
     /** Why an instruction whose operands are each legal is not; null if it is. */
@@ -23,6 +25,11 @@ final class MemoryCheck {
         }
         return switch (format) {
             case SMEM -> scalar(instruction);
+            case DS ->
+                opcode.has(Trait.NEEDS_GDS)
+                                && Operand.number(instruction.sources[0]) % target.tupleAlignment(Operand.VGPR, 2) != 0
+                        ? "the register must have an even number"
+                        : null;
             case GLOBAL -> global(instruction);
             case SCRATCH -> scratch(target, instruction.sources);
             case MUBUF, MTBUF -> buffer(instruction);
@@ -123,6 +130,10 @@ final class MemoryCheck {
         }
         if (opcode.has(Trait.GATHER) && Integer.bitCount(mask) != 1) {
             return "dmask must select one channel";
+        }
+        if (opcode.id() == Opcodes.IMAGE_MSAA_LOAD
+                && Modifiers.get(modifiers, Modifiers.DIM) < FIRST_MULTISAMPLED_DIMENSION) {
+            return "the image must be multisampled";
         }
         if (opcode.has(Trait.ATOMIC)) {
             boolean compares =

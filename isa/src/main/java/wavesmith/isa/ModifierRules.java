@@ -54,6 +54,9 @@ final class ModifierRules {
         allowed |= opcode.defCount() == 2 ? signed : negAndAbs(signed);
         allowed |=
                 ifTrait(opcode, Trait.OMOD, Modifiers.OMOD) | ifTrait(opcode, Trait.TRUTH_TABLE, Modifiers.TRUTH_TABLE);
+        if (opcode.has(Trait.BYTE_SELECT, target)) {
+            return allowed | opcode.byteSelects();
+        }
         if (halves(opcode) != 0) {
             return allowed | halves(opcode);
         }
@@ -74,14 +77,24 @@ final class ModifierRules {
             return negAndAbs(signed) | selects;
         }
         if (opcode.has(Trait.MATRIX)) {
-            return signed | signed * negHi(0) | ifTrait(opcode, Trait.OP_SEL, opSel(2));
+            return signed
+                    | signed * negHi(0)
+                    | (opcode.tiedSource() < 0 ? ifTrait(opcode, Trait.OP_SEL, opSel(2)) : indexKey(opcode));
         }
         if (!opcode.has(Trait.PACKED)) {
             return 0;
         }
-        return signed
-                | signed * negHi(0)
-                | (opcode.has(Trait.DOT) && target.has(Feature.SCOPE_CACHE_BITS) ? sources * opSelHi(0) : selects);
+        return signed | signed * negHi(0) | (opcode.has(Trait.DOT) ? ifTrait(opcode, Trait.OP_SEL, selects) : selects);
+    }
+
+    /** The op_sel bits that choose which part of a register holds a sparse matrix's indices. */
+    private long indexKey(Opcode opcode) {
+        int parts = switch (opcode.id()) {
+            case Opcodes.V_SWMMAC_I32_16X16X32_IU4 -> 2;
+            case Opcodes.V_SWMMAC_I32_16X16X64_IU4 -> target.laneMaskWidth();
+            default -> 2 * target.laneMaskWidth();
+        };
+        return (parts - 1) * opSel(0);
     }
 
     private long sdwa(Opcode opcode) {
@@ -91,6 +104,9 @@ final class ModifierRules {
                 | (neg(sources) - 1 & ~signed) * sext(0)
                 | Modifiers.SRC0_SEL
                 | (sources == 2 ? Modifiers.SRC1_SEL : 0);
+        if (opcode.has(Trait.WHOLE_RESULT)) {
+            return Modifiers.SRC0_SEL | Modifiers.DST_SEL | Modifiers.CLAMP | Modifiers.OMOD;
+        }
         if (opcode.format() == Format.VOPC) {
             return allowed;
         }
@@ -110,7 +126,7 @@ final class ModifierRules {
             return hasGds ? fields : 0;
         }
         if (!accesses) {
-            return fields & ifTrait(opcode, Trait.SCOPED, CACHE_POLICY);
+            return ifTrait(opcode, Trait.SCOPED, format.isBuffer() ? Modifiers.SC0 | Modifiers.SC1 : Modifiers.SCOPE);
         }
         if (format == Format.MIMG) {
             return opcode.has(Trait.D16) ? fields : fields & ~Modifiers.D16;

@@ -171,7 +171,13 @@ public final class Opcode {
             // Lane permutations use the first two as fetch-inactive and bound control.
             return Modifiers.opSel(0) | Modifiers.opSel(1);
         }
-        return Modifiers.opSel(Math.min(sourceCount(), 3)) - Modifiers.opSel(0) | Modifiers.OP_SEL_DEF;
+        int sources = Math.min(has(Trait.BYTE_SELECT) ? sourceCount() : signature.untiedSources(), 3);
+        return (Modifiers.opSel(sources) - Modifiers.opSel(0)) | (format() == Format.VOPC ? 0 : Modifiers.OP_SEL_DEF);
+    }
+
+    /** The op_sel bits that choose a byte, for an opcode with {@link Trait#BYTE_SELECT}. */
+    public long byteSelects() {
+        return tiedSource() < 0 ? Modifiers.opSel(0) | Modifiers.opSel(1) : Modifiers.opSel(2) | Modifiers.OP_SEL_DEF;
     }
 
     /** Whether this is a matrix instruction of CDNA, whose operands may be AGPRs. */

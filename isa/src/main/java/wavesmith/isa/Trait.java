@@ -74,8 +74,10 @@ public enum Trait {
     CLAMP,
     /** Takes an output multiplier. */
     OMOD,
-    /** Takes op_sel in VOP3 even on targets without {@link Feature#TRUE16}. */
+    /** Takes op_sel, although it is a dot or matrix product or its target has no {@link Feature#TRUE16}. */
     OP_SEL,
+    /** Two op_sel bits choose a byte: those of sources 0 and 1, or if the result is tied, the other two. */
+    BYTE_SELECT,
     /** Takes {@link Modifiers#TRUTH_TABLE}. */
     TRUTH_TABLE,
     /** An MFMA instruction without {@link Modifiers#ABID}. */
@@ -88,6 +90,8 @@ public enum Trait {
     DPP,
     /** Has an SDWA form. */
     SDWA,
+    /** Its SDWA form selects part of the source, and always writes the whole result. */
+    WHOLE_RESULT,
     /** Has no VOP3 form. */
     NO_E64;
 

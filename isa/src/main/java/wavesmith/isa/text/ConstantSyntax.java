@@ -34,7 +34,21 @@ final class ConstantSyntax {
     }
 
     /** Prints a literal so that it reads back as the same word: in lit() if the bare number would not. */
-    static void printLiteral(Slot slot, int literal, StringBuilder out) {
+    static void printLiteral(Slot slot, int literal, boolean isModified, StringBuilder out) {
+        if (slot.type() == SlotType.B16 && literal < 0 && fits(slot.type(), literal)) {
+            boolean hasTwin = !Operand.isLiteral(ofInteger(slot, literal).operand);
+            out.append(hasTwin ? "lit(" : "").append(literal).append(hasTwin ? ")" : "");
+            return;
+        }
+        double real = Double.longBitsToDouble((long) literal << 32);
+        if (slot.type() == SlotType.F64
+                && isModified
+                && Double.isFinite(real)
+                && InlineConstants.find(SlotType.F64, (long) literal << 32) == Operand.NONE) {
+            // LLVM takes neg and abs on an f64 literal only if it is written as a real number.
+            out.append(real);
+            return;
+        }
         long bits = Integer.toUnsignedLong(literal);
         boolean bare = !slot.allows(Operand.INLINE)
                 || (fits(slot.type(), bits) && Operand.isLiteral(ofInteger(slot, bits).operand));
@@ -59,7 +73,7 @@ final class ConstantSyntax {
     static Constant ofInteger(Slot slot, long value) {
         SlotType type = slot.type();
         boolean highWord = type == SlotType.F64 && fitsWord(value) && InlineConstants.find(type, value) == Operand.NONE;
-        long bits = highWord ? value << 32 : value;
+        long bits = highWord ? value << 32 : type.isHalf() && type.isFloat() ? value & 0xffff : value;
         int inline = slot.allows(Operand.INLINE) ? InlineConstants.find(type, bits) : Operand.NONE;
         return inline != Operand.NONE
                 ? new Constant(inline, 0)

@@ -6,6 +6,7 @@ import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Immediate;
+import wavesmith.isa.InlineConstants;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -127,8 +128,13 @@ public final class Printer {
             register(instruction, operand, index < 3 ? Modifiers.opSel(index) : 0, out);
         } else if (symbol != null) {
             out.append(symbol);
+        } else if (instruction.opcode.format() == Format.SOPK
+                && InlineConstants.find(slot.type(), instruction.literal) != Operand.NONE) {
+            // s_setreg_imm32_b32 has only the literal, so the spelling of the inline twin is free.
+            ConstantSyntax.printInline(slot.type(), InlineConstants.find(slot.type(), instruction.literal), out);
         } else {
-            ConstantSyntax.printLiteral(slot, instruction.literal, out);
+            boolean isModified = Modifiers.has(instruction.modifiers, Modifiers.neg(index) | Modifiers.abs(index));
+            ConstantSyntax.printLiteral(slot, instruction.literal, isModified, out);
         }
     }
 

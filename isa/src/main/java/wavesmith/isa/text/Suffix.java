@@ -155,6 +155,48 @@ interface Suffix {
         }
     }
 
+    /** The op_sel of v_fmac_f16, whose text repeats the result's bit for the tied source. */
+    record TiedSelects() implements Suffix {
+        private static final Suffix ALL = new Elements("op_sel", Modifiers.OP_SEL);
+
+        @Override
+        public void print(Instruction instruction, StringBuilder out) {
+            long tied = Modifiers.has(instruction.modifiers, Modifiers.OP_SEL_DEF) ? Modifiers.opSel(2) : 0;
+            ALL.print(instruction.copy().withModifiers(instruction.modifiers | tied), out);
+        }
+
+        @Override
+        public boolean parse(Cursor in, Instruction instruction) {
+            boolean found = ALL.parse(in, instruction);
+            instruction.modifiers &= ~Modifiers.opSel(2);
+            return found;
+        }
+    }
+
+    /** {@code byte_sel:number} for a source. Its high bit is the op_sel of source 0. */
+    record SourceByte() implements Suffix {
+        @Override
+        public void print(Instruction instruction, StringBuilder out) {
+            int selects = Modifiers.get(instruction.modifiers, Modifiers.OP_SEL);
+            if (selects != 0) {
+                printKey("byte_sel", out).append(reverse(selects));
+            }
+        }
+
+        @Override
+        public boolean parse(Cursor in, Instruction instruction) {
+            if (!acceptKey(in, "byte_sel")) {
+                return false;
+            }
+            instruction.modifiers = Modifiers.with(instruction.modifiers, Modifiers.OP_SEL, reverse(in.integer(0, 3)));
+            return true;
+        }
+
+        private static int reverse(int twoBits) {
+            return Integer.reverse(twoBits) >>> Integer.SIZE - 2;
+        }
+    }
+
     /** {@code offset:number}, or one byte of the offset. */
     record Offset(String name, int mask) implements Suffix {
         @Override

@@ -9,6 +9,7 @@ import wavesmith.isa.Generation;
 import wavesmith.isa.Immediate;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.OperandRules;
 import wavesmith.isa.SlotType;
 import wavesmith.isa.Target;
@@ -69,7 +70,7 @@ final class Suffixes {
         if (opcode.format() == Format.VOP3P) {
             packed();
         } else if (encoding.isWide()) {
-            elements("op_sel", Modifiers.OP_SEL, opcode.selects());
+            selects();
         }
         flag("clamp", Modifiers.CLAMP);
         add(Modifiers.OMOD, new Suffix.OutputMultiplier());
@@ -83,7 +84,9 @@ final class Suffixes {
         } else if (encoding.isDpp8()) {
             list.add(new Elements("dpp8", Modifiers.DPP8_LANES, 3, true));
         } else if (encoding == Encoding.SDWA) {
-            choice("dst_sel", Modifiers.DST_SEL, "", SELECTS);
+            if (!opcode.has(Trait.WHOLE_RESULT)) {
+                choice("dst_sel", Modifiers.DST_SEL, "", SELECTS);
+            }
             choice("dst_unused", Modifiers.DST_UNUSED, "UNUSED_", UNUSED);
             choice("src0_sel", Modifiers.SRC0_SEL, "", SELECTS);
             choice("src1_sel", Modifiers.SRC1_SEL, "", SELECTS);
@@ -91,9 +94,23 @@ final class Suffixes {
         amount("fi", Modifiers.FETCH_INACTIVE);
     }
 
+    private void selects() {
+        if (opcode.has(Trait.BYTE_SELECT) && target.generation() == Generation.GFX12) {
+            list.add(opcode.tiedSource() < 0 ? new Suffix.SourceByte() : new Amount("byte_sel", opcode.byteSelects()));
+        } else if (opcode.id() == Opcodes.V_FMAC_F16) {
+            add(Modifiers.OP_SEL, new Suffix.TiedSelects());
+        } else if (opcode.id() != Opcodes.V_CNDMASK_B16) {
+            elements("op_sel", Modifiers.OP_SEL, opcode.selects());
+        }
+    }
+
     private void packed() {
         long sources = Modifiers.neg(Math.min(opcode.sourceCount(), 3)) - 1;
-        elements("op_sel", Modifiers.OP_SEL, sources * Modifiers.opSel(0));
+        if (opcode.has(Trait.MATRIX) && opcode.tiedSource() >= 0) {
+            amount("index_key", allowed & Modifiers.OP_SEL);
+        } else {
+            elements("op_sel", Modifiers.OP_SEL, sources * Modifiers.opSel(0));
+        }
         elements("op_sel_hi", Modifiers.OP_SEL_HI, sources * Modifiers.opSelHi(0));
         if (!opcode.has(Trait.MIX)) {
             elements("neg_lo", Modifiers.NEG, sources);

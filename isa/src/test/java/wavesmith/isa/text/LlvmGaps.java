@@ -1,0 +1,75 @@
+package wavesmith.isa.text;
+
+import wavesmith.isa.Encoding;
+import wavesmith.isa.Format;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Immediate;
+import wavesmith.isa.InlineConstants;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
+import wavesmith.isa.Operand;
+import wavesmith.isa.SlotType;
+import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
+
+/** The encodable instructions for which LLVM 22's assembler has no text, so that it cannot be their witness. */
+final class LlvmGaps {
+    private LlvmGaps() {}
+
+    static boolean covers(Target target, Instruction instruction) {
+        Opcode opcode = instruction.opcode;
+        for (int i = 0; i < instruction.sources.length; i++) {
+            if (Operand.isConstant(instruction.sources[i]) && coversConstant(instruction, i)) {
+                return true;
+            }
+        }
+        if (opcode.immediate() == Immediate.MESSAGE && !target.generation().atLeast(Generation.GFX11)) {
+            // Here it is our text that has no names: for the messages of geometry shaders and of the system.
+            int message = instruction.offset & 15;
+            return message == 2 || message == 3 || message == 15;
+        }
+        if (opcode.has(Trait.GATHER)
+                && Modifiers.has(instruction.modifiers, Modifiers.D16)
+                && Modifiers.has(instruction.modifiers, Modifiers.TFE)) {
+            return true;
+        }
+        if (opcode.format() == Format.MIMG) {
+            // A multisampled image has neither mip levels nor a sampler, and LLVM lacks the address sizes for them.
+            return Modifiers.get(instruction.modifiers, Modifiers.DIM) >= 6
+                    && (opcode.has(Trait.SAMPLER) || opcode.has(Trait.LEVEL));
+        }
+        // Its floating-point atomics that return into AGPRs are missing or lose sc1.
+        return opcode.has(Trait.ATOMIC)
+                && opcode.format().isFlatFamily()
+                && Operand.isAgpr(instruction.defs[0])
+                && opcode.name().matches(".*f\\d\\d");
+    }
+
+    private static boolean coversConstant(Instruction instruction, int index) {
+        SlotType type = instruction.opcode.source(index).type();
+        int operand = instruction.sources[index];
+        if (Operand.isInline(operand)) {
+            // Real numbers in integer operands, and extended constants in v_ldexp_f16.
+            boolean isReal = Operand.number(operand) >= InlineConstants.FIRST_FLOAT;
+            Opcode opcode = instruction.opcode;
+            return (isReal
+                            && (type == SlotType.B16
+                                    || (opcode.has(Trait.MATRIX) && !opcode.isMfma())
+                                    || opcode.id() == Opcodes.V_PK_FMAC_F16))
+                    || (instruction.encoding == Encoding.SDWA && index == 1 && opcode.id() == Opcodes.V_LDEXP_F16);
+        }
+        // It drops lit() between bars, has no text for a modified NaN, and none for a 16-bit literal with other high
+        // bits.
+        long value = InlineConstants.literalValue(type, instruction.literal);
+        boolean hasTwin = InlineConstants.find(type, value) != Operand.NONE
+                || InlineConstants.find(type, instruction.literal) != Operand.NONE;
+        boolean isModified = Modifiers.has(instruction.modifiers, Modifiers.neg(index) | Modifiers.abs(index));
+        return (isModified && (hasTwin || (type == SlotType.F64 && !Double.isFinite(Double.longBitsToDouble(value)))))
+                || (type.isHalf()
+                        && !ConstantSyntax.fits(
+                                type,
+                                type.isFloat() ? Integer.toUnsignedLong(instruction.literal) : instruction.literal));
+    }
+}
