@@ -19,6 +19,7 @@ import wavesmith.compiler.link.Linker;
 import wavesmith.compiler.read.TextReader;
 import wavesmith.compiler.regalloc.ScalarAllocation;
 import wavesmith.compiler.regalloc.VectorAllocation;
+import wavesmith.compiler.regalloc.check.AllocationCheck;
 import wavesmith.compiler.schedule.Scheduler;
 import wavesmith.compiler.select.Selector;
 import wavesmith.compiler.text.IrPrinter;
@@ -42,11 +43,15 @@ public final class Pipeline {
             new Pass<>("select", Selector::run),
             new Pass<>("fold", OperandFolder::run),
             new Pass<>("schedule", Scheduler::run),
-            new Pass<>("allocate-vectors", VectorAllocation::run),
+            new Pass<>("allocate-vectors", VectorAllocation::run, true),
             new Pass<>("linearize", Linearizer::run),
-            new Pass<>("allocate-scalars", ScalarAllocation::run));
+            new Pass<>("allocate-scalars", ScalarAllocation::run, true));
 
-    private record Pass<T>(String name, Consumer<T> action) {}
+    private record Pass<T>(String name, Consumer<T> action, boolean allocates) {
+        Pass(String name, Consumer<T> action) {
+            this(name, action, false);
+        }
+    }
 
     private final boolean verifies;
     private final @Nullable String printedPass;
@@ -91,8 +96,12 @@ public final class Pipeline {
 
     private void run(List<Pass<Function>> passes, Function function) {
         for (Pass<Function> pass : passes) {
+            AllocationCheck allocation = verifies && pass.allocates ? new AllocationCheck(function) : null;
             pass.action.accept(function);
             observe(pass.name, function);
+            if (allocation != null) {
+                allocation.check();
+            }
         }
     }
 

@@ -1,0 +1,73 @@
+package wavesmith.compiler.regalloc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import wavesmith.compiler.code.ResourceUse;
+import wavesmith.compiler.emit.Emitter;
+import wavesmith.compiler.finish.Finisher;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.linearize.Linearizer;
+import wavesmith.compiler.regalloc.check.AllocationCheck;
+import wavesmith.isa.Opcodes;
+import wavesmith.isa.Target;
+
+class RandomAllocationTest {
+    private static final int FUNCTIONS = Integer.getInteger("wavesmith.allocations", 150);
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx1100", "gfx942"})
+    void everyOperandKeepsItsMeaningWithinTheBudget(String name) {
+        Target target = Target.named(name);
+        int spilling = 0;
+        for (int seed = 0; seed < FUNCTIONS; seed++) {
+            Function function = RandomFunction.make(target, seed);
+            AllocationCheck vectors = new AllocationCheck(function);
+            VectorAllocation.run(function);
+            vectors.check();
+            Linearizer.run(function);
+            AllocationCheck scalars = new AllocationCheck(function);
+            ScalarAllocation.run(function);
+            scalars.check();
+            ResourceUse use = Finisher.finish(Emitter.emit(function)).resources();
+            if (function.isKernel() && !function.frame().hasCalls()) {
+                assertThat(target.vectorRegisters(use.vgprs(), use.agprs()))
+                        .as("vector registers of %s", function)
+                        .isLessThanOrEqualTo(Budget.vectorRegisters(function));
+            }
+            spilling += function.frame().spilledVgprs() > 0 && function.frame().spilledSgprs() > 0 ? 1 : 0;
+        }
+        assertThat(spilling).isGreaterThan(FUNCTIONS / 20);
+    }
+
+    @Test
+    void theCheckNoticesALostReload() {
+        int tried = 0;
+        for (int seed = 0; seed < 60; seed++) {
+            Function function = RandomFunction.make(Target.named("gfx1100"), seed);
+            AllocationCheck check = new AllocationCheck(function);
+            VectorAllocation.run(function);
+            List<Node> reloads = new ArrayList<>();
+            for (Block block : function.blocks()) {
+                for (Node node = block.first(); node != null; node = node.next()) {
+                    if (node.isMachine(Opcodes.SCRATCH_LOAD_B32)) {
+                        reloads.add(node);
+                    }
+                }
+            }
+            if (reloads.size() > 10) {
+                reloads.forEach(Node::remove);
+                assertThatThrownBy(check::check).hasMessageContaining("wrong allocation");
+                tried++;
+            }
+        }
+        assertThat(tried).isGreaterThan(3);
+    }
+}
