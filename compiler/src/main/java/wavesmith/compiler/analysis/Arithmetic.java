@@ -24,8 +24,8 @@ public final class Arithmetic {
             case SUB32, SUB64 -> a - b;
             case MUL32, MUL64, UMULWIDE -> a * b;
             case SMULWIDE -> signed(a) * signed(b);
-            case UMULHI32 -> a * b >>> 32;
-            case SMULHI32 -> signed(a) * signed(b) >> 32;
+            case UMULHI32 -> (a * b) >>> 32;
+            case SMULHI32 -> (signed(a) * signed(b)) >> 32;
             case AND32, ANDB -> a & b;
             case OR32, ORB -> a | b;
             case XOR32, XORB -> a ^ b;

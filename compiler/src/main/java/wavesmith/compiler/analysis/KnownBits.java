@@ -128,7 +128,7 @@ public final class KnownBits {
             case ADD32, ADD64, SUB32, SUB64 -> sum(node, node.arg(0), node.arg(1));
             case MUL32, MUL64, UMULWIDE -> product(node, node.arg(0), node.arg(1));
             case SMULWIDE -> record(node, 0, 0, signBits(node.arg(0)) + signBits(node.arg(1)) - 1);
-            case UMULHI32 -> recordBound(node, possible(node.arg(0)) * possible(node.arg(1)) >>> 32, 0);
+            case UMULHI32 -> recordBound(node, (possible(node.arg(0)) * possible(node.arg(1))) >>> 32, 0);
             case SHL32, SHL64, LSHR32, LSHR64, ASHR32, ASHR64 -> shift(node, node.arg(0), node.arg(1));
             case UBFE32, SBFE32 -> field(node, node.arg(0), node.arg(1), node.arg(2));
             case FSHR32, PERM32, PACK16 -> rearrangement(node, node.arg(0), node.arg(1));

@@ -76,7 +76,12 @@ abstract class AccessGroups {
             home = new Group(baseOf(node), node, new ArrayList<>(4));
             open.add(home);
         }
-        home.members().add(new Member(node, offsetOf(node), node.access().bytes(), home.members().size()));
+        home.members()
+                .add(new Member(
+                        node,
+                        offsetOf(node),
+                        node.access().bytes(),
+                        home.members().size()));
     }
 
     private boolean accepts(Group group, Node node) {
@@ -119,9 +124,17 @@ abstract class AccessGroups {
 
     /** Where the merged access must stand: at the first of these loads, or the last of these stores. */
     static Node placeOf(List<Member> members) {
+        return outermost(members, members.getFirst().node().has(Flags.WRITES));
+    }
+
+    static Node earliestOf(List<Member> members) {
+        return outermost(members, false);
+    }
+
+    private static Node outermost(List<Member> members, boolean isLast) {
         Member best = members.getFirst();
         for (Member member : members) {
-            if (member.node().has(Flags.WRITES) == member.position() > best.position()) {
+            if (isLast ? member.position() > best.position() : member.position() < best.position()) {
                 best = member;
             }
         }

@@ -150,11 +150,12 @@ public final class Combiner {
         if (!isKnown || bytes > 8 || start < 0 || start > variable.contents().length - bytes) {
             return null;
         }
+        int spare = Long.SIZE - 8 * bytes;
         long bits = 0;
         for (int i = 0; i < bytes; i++) {
             bits |= (variable.contents()[(int) start + i] & 0xffL) << (8 * i);
         }
-        return function.constant(load.type(), load.has(Flags.SIGN_EXTENDS) ? bits << -8 * bytes >> -8 * bytes : bits);
+        return function.constant(load.type(), load.has(Flags.SIGN_EXTENDS) ? bits << spare >> spare : bits);
     }
 
     private Node simplifyBranch(Node branch) {

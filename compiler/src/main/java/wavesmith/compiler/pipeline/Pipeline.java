@@ -16,6 +16,10 @@ import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.linearize.Linearizer;
 import wavesmith.compiler.link.LinkedProgram;
 import wavesmith.compiler.link.Linker;
+import wavesmith.compiler.opt.Clobbers;
+import wavesmith.compiler.opt.Combiner;
+import wavesmith.compiler.opt.Hoisting;
+import wavesmith.compiler.opt.LdsPairing;
 import wavesmith.compiler.read.TextReader;
 import wavesmith.compiler.regalloc.ScalarAllocation;
 import wavesmith.compiler.regalloc.VectorAllocation;
@@ -34,13 +38,18 @@ public final class Pipeline {
     private static final List<Pass<Program>> PROGRAM_PASSES = List.of();
 
     /** From LLVM's operations to good sized ones. A function goes through them all while it is in the cache. */
-    private static final List<Pass<Function>> EARLY_PASSES = List.of(new Pass<>("derive-inputs", InputNeeds::derive));
+    private static final List<Pass<Function>> EARLY_PASSES = List.of(
+            new Pass<>("derive-inputs", InputNeeds::derive),
+            new Pass<>("clobbers", Clobbers::run),
+            new Pass<>("combine", Combiner::run),
+            new Pass<>("hoist", Hoisting::run));
 
     /** From sized operations to instructions with registers. What each callee needs is known by then. */
     private static final List<Pass<Function>> LATE_PASSES = List.of(
             new Pass<>("convention", ConventionLowering::run),
             new Pass<>("banks", Banks::run),
             new Pass<>("select", Selector::run),
+            new Pass<>("pair-lds", LdsPairing::run),
             new Pass<>("fold", OperandFolder::run),
             new Pass<>("schedule", Scheduler::run),
             new Pass<>("allocate-vectors", VectorAllocation::run, true),

@@ -93,7 +93,7 @@ final class Interpreter {
             result[i / 4] |= (memory[place(load, i)] & 0xff) << (8 * i);
         }
         if (load.has(Flags.SIGN_EXTENDS)) {
-            result[0] = result[0] << -8 * bytes >> -8 * bytes;
+            result[0] = result[0] << (-8 * bytes) >> (-8 * bytes);
         }
     }
 
