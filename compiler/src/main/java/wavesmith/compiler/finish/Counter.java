@@ -28,14 +28,18 @@ final class Counter {
     private static final int AGE_MASK = (1 << AGE_BITS) - 1;
     private static final int[] NO_LOADS = {};
 
-    /**
-     * The counter at the edge of a block.
-     *
-     * @param loads in rising order, each a register slot followed by the number of operations issued after its load
-     */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared or changed, and made for every block.
-    record State(int kinds, int[] loads) {
+    /** The counter at the edge of a block. */
+    static final class State {
         static final State IDLE = new State(0, NO_LOADS);
+
+        private final int kinds;
+        /** In rising order, each a register slot followed by the number of operations issued after its load. */
+        private final int[] loads;
+
+        private State(int kinds, int[] loads) {
+            this.kinds = kinds;
+            this.loads = loads;
+        }
 
         static State of(int kinds) {
             return new State(kinds, NO_LOADS);
@@ -43,7 +47,7 @@ final class Counter {
 
         /** This state itself if it covers the other. */
         State join(State other) {
-            if (other.kinds == 0 || other.loads == loads && (other.kinds & ~kinds) == 0) {
+            if (other.kinds == 0) {
                 return this;
             }
             int[] all = new int[loads.length + other.loads.length];

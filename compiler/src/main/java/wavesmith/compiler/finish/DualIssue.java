@@ -97,7 +97,9 @@ final class DualIssue {
                 int time = rises ? then : now;
                 placed[(rises ? now : then) - blockStart] = null;
                 placed[time - blockStart] = pair;
-                record(single, time);
+                if (!rises) {
+                    record(single, now);
+                }
                 record(instruction, time);
                 removeSingle(i);
                 return;

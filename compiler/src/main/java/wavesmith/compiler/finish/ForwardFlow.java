@@ -1,7 +1,6 @@
 package wavesmith.compiler.finish;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.CodeBlock;
@@ -24,7 +23,10 @@ abstract class ForwardFlow<S> {
         List<CodeBlock> layout = function.layout();
         int count = layout.size();
         int[] positions = positions(function);
-        List<@Nullable S> entries = new ArrayList<>(Collections.nCopies(count, null));
+        List<@Nullable S> entries = new ArrayList<>(count);
+        for (int position = 0; position < count; position++) {
+            entries.add(null);
+        }
         CodeBlock[] rewritten = new CodeBlock[count];
         boolean[] stale = new boolean[count];
         arrive(entries, stale, 0, atEntry);

@@ -155,7 +155,6 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
                 && masks.containsAny(instruction.defs[0])
                 && !instruction.opcode.has(Trait.JUMP)) {
             out.add(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_SALU));
-            masks.clear();
         }
     }
 
@@ -200,6 +199,12 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
     private void noteWave64Hazards(Instruction instruction) {
         if (instruction.defs.length > 0 && Operand.isVgpr(instruction.defs[0])) {
             window.add(instruction, RESULT, EARLIER_RESULT_LIFETIME);
+        }
+        for (int source : instruction.sources) {
+            // Reading any other scalar pushes the earlier mask out.
+            if (Operand.isLiteral(source) || (Operand.isSgpr(source) && Operand.number(source) < Operand.NULL)) {
+                masks.clear();
+            }
         }
         for (int i = 0; i < instruction.sources.length; i++) {
             if (instruction.opcode.source(i).isLaneMask()) {

@@ -13,7 +13,7 @@ final class Pressure {
     }
 
     static int scalar(long pressure) {
-        return (int) (pressure - vector(pressure) >> 32);
+        return (int) ((pressure - vector(pressure)) >> 32);
     }
 
     static long max(long a, long b) {
