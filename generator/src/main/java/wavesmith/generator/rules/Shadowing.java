@@ -3,21 +3,21 @@ package wavesmith.generator.rules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Finds rules that can never fire, because an earlier one without a condition matches all that they match. */
 final class Shadowing {
-    /** What each name of the general pattern stands for in the special one. */
-    private final Map<String, Object> meanings;
-
-    private Shadowing(Map<String, Object> meanings) {
-        this.meanings = new HashMap<>(meanings);
-    }
+    private Shadowing() {}
 
     static void check(List<Rule> rules) {
         for (int i = 0; i < rules.size(); i++) {
             Rule rule = rules.get(i);
             for (Rule earlier : rules.subList(0, i)) {
-                if (earlier.isUnconditional() && new Shadowing(Map.of()).covers(earlier.pattern(), rule.pattern())) {
+                if (earlier.isUnconditional()
+                        && earlier.pattern().operation().equals(rule.pattern().operation())
+                        && matches(earlier.pattern(), rule.pattern(), Map.of())
+                                .findAny()
+                                .isPresent()) {
                     throw new IllegalArgumentException("%s: %s can never fire, since %s at %s comes first"
                             .formatted(rule.location(), rule.name(), earlier.name(), earlier.location()));
                 }
@@ -25,46 +25,51 @@ final class Shadowing {
         }
     }
 
-    private boolean covers(Term general, Term special) {
+    /** Each way in which a general pattern matches a special one, as what its names then stand for. */
+    private static Stream<Map<String, Object>> matches(Term general, Term special, Map<String, Object> names) {
         Term bare = special.bare();
         return switch (general) {
-            case Term.Name(String name) -> bind(name, special);
-            case Term.Alias(String name, Term pattern) -> bind(name, special) && covers(pattern, special);
-            case Term.Constant(String name) ->
-                (bare instanceof Term.Constant || bare instanceof Term.Literal) && (name.isEmpty() || bind(name, bare));
-            case Term.Apply apply -> bare instanceof Term.Apply other && coversApplication(apply, other);
-            default -> general.equals(bare);
+            case Term.Name(String name) -> bind(name, special, names);
+            case Term.Alias(String name, Term pattern) ->
+                bind(name, special, names).flatMap(more -> matches(pattern, special, more));
+            case Term.Constant(String name)
+            when bare instanceof Term.Constant || bare instanceof Term.Literal -> bind(name, bare, names);
+            case Term.Apply apply when bare instanceof Term.Apply other -> matchApplication(apply, other, names);
+            default -> general.equals(bare) ? Stream.of(names) : Stream.empty();
         };
     }
 
-    private boolean coversApplication(Term.Apply general, Term.Apply special) {
+    private static Stream<Map<String, Object>> matchApplication(
+            Term.Apply general, Term.Apply special, Map<String, Object> names) {
+        boolean testsImmediate =
+                !general.bindsImmediate() && !general.immediate().isEmpty();
         if (!general.operation().equals(special.operation())
                 || general.arguments().size() != special.arguments().size()
-                || (general.isOnce() && !special.isOnce())) {
-            return false;
+                || (general.isOnce() && !special.isOnce())
+                || (testsImmediate && !general.immediate().equals(special.immediate()))) {
+            return Stream.empty();
         }
-        boolean coversImmediate = general.bindsImmediate()
-                ? bind(general.immediate(), special.immediate())
-                : general.immediate().isEmpty() || general.immediate().equals(special.immediate());
-        return coversImmediate
-                && (coversArguments(general, special, 0)
-                        || (general.operation().commutes() && coversArguments(general, special, 1)));
+        return bind(general.bindsImmediate() ? general.immediate() : "", special.immediate(), names)
+                .flatMap(more -> Stream.concat(
+                        matchArguments(general, special, 0, more),
+                        general.operation().commutes() ? matchArguments(general, special, 1, more) : Stream.empty()));
     }
 
-    private boolean coversArguments(Term.Apply general, Term.Apply special, int swap) {
-        Shadowing trial = new Shadowing(meanings);
+    private static Stream<Map<String, Object>> matchArguments(
+            Term.Apply general, Term.Apply special, int swap, Map<String, Object> names) {
+        Stream<Map<String, Object>> ways = Stream.of(names);
         for (int i = 0; i < general.arguments().size(); i++) {
-            if (!trial.covers(general.arguments().get(i), special.arguments().get(i < 2 ? i ^ swap : i))) {
-                return false;
-            }
+            Term argument = general.arguments().get(i);
+            Term other = special.arguments().get(i < 2 ? i ^ swap : i);
+            ways = ways.flatMap(more -> matches(argument, other, more));
         }
-        meanings.putAll(trial.meanings);
-        return true;
+        return ways;
     }
 
-    private boolean bind(String name, Object meaning) {
-        Object earlier = name.equals("_") ? null : meanings.putIfAbsent(name, meaning);
-        return earlier == null || (earlier.equals(meaning) && isOneValue(meaning));
+    private static Stream<Map<String, Object>> bind(String name, Object meaning, Map<String, Object> names) {
+        Map<String, Object> more = new HashMap<>(names);
+        Object earlier = name.isEmpty() || name.equals("_") ? null : more.putIfAbsent(name, meaning);
+        return earlier == null || (earlier.equals(meaning) && isOneValue(meaning)) ? Stream.of(more) : Stream.empty();
     }
 
     /** Whether two occurrences in a pattern must be the same node or number. */
