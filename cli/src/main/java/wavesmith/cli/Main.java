@@ -2,6 +2,9 @@ package wavesmith.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import picocli.CommandLine;
@@ -11,6 +14,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 import wavesmith.cli.io.Console;
+import wavesmith.cli.io.InputError;
 
 /** The {@code wavesmith} command: picks the subcommand, and turns whatever goes wrong into a message and a status. */
 @Command(
@@ -45,7 +49,9 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
-        System.exit(run(new Console(System.in, System.out, System.err, Path.of("")), arguments));
+        // JSON and assembly text are UTF-8 in any locale.
+        PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
+        System.exit(run(new Console(System.in, out, System.err, Path.of("")), arguments));
     }
 
     /** Runs one command line, and returns its exit status. */
@@ -67,7 +73,11 @@ public final class Main {
             return WRONG_USAGE;
         }
         try {
-            return commands.execute(arguments);
+            int status = commands.execute(arguments);
+            if (status == SUCCESS && console.out().checkError()) {
+                return main.report(main.failure("wavesmith", new InputError("<stdout>", "cannot write it")));
+            }
+            return status;
         } catch (OutOfMemoryError | StackOverflowError | AssertionError e) {
             return main.report(main.failure("wavesmith", e));
         } finally {

@@ -93,7 +93,8 @@ final class RunCommand implements Callable<Integer> {
             if (json) {
                 console.out().println(outcome.toJson(file));
             } else if (error == null) {
-                console.out().printf("%s: %s: ok, %d instructions%n", file, outcome.name(), outcome.instructions());
+                String launch = Console.displayName(file) + ": " + outcome.name();
+                console.out().println(launch + ": ok, " + outcome.instructions() + " instructions");
                 outcome.summaries().forEach(summary -> console.out().println("  " + summary));
             } else if (!error.equals(lastError)) {
                 // Code that cannot be loaded fails all launches alike, and is reported once.

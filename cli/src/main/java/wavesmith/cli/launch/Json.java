@@ -1,5 +1,8 @@
 package wavesmith.cli.launch;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
@@ -12,6 +15,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,6 +25,7 @@ import wavesmith.cli.io.InputError;
 /** A value in a JSON file that can say where it stands, so that each complaint about it has a line and a column. */
 final class Json {
     private static final Pattern POSITION = Pattern.compile(" at line (\\d+) column (\\d+)");
+    private static final Pattern WORD = Pattern.compile("[\\w.+-]{1,40}");
     private static final int LONGEST_INTEGER = 40;
 
     private record Document(String file, String text) {}
@@ -46,7 +51,10 @@ final class Json {
         }
     }
 
-    static Json parse(String file, String text) {
+    static Json parse(String file, byte[] bytes) {
+        // Some editors and shells of Windows write UTF-16, which starts with a byte order mark.
+        boolean wide = bytes.length > 0 && (bytes[0] == (byte) 0xff || bytes[0] == (byte) 0xfe);
+        String text = new String(bytes, wide ? UTF_16 : UTF_8);
         Document document = new Document(file, text.startsWith("\uFEFF") ? text.substring(1) : text);
         JsonReader reader = reader(document);
         try {
@@ -56,7 +64,7 @@ final class Json {
             }
             return root;
         } catch (IOException e) {
-            throw syntaxError(file, String.valueOf(e.getMessage()), reader);
+            throw syntaxError(document, e, reader);
         }
     }
 
@@ -66,13 +74,31 @@ final class Json {
         return reader;
     }
 
-    private static InputError syntaxError(String file, String message, JsonReader reader) {
-        String cause = POSITION.split(message, 2)[0];
-        String detail = cause.isEmpty() || cause.startsWith("Use JsonReader")
-                ? ""
-                : ": " + Character.toLowerCase(cause.charAt(0)) + cause.substring(1);
+    private static InputError syntaxError(Document document, IOException problem, JsonReader reader) {
         int[] place = place(reader);
-        return new InputError(file, place[0], Math.max(1, place[1] - 1), "this is not valid JSON" + detail);
+        String line = document.text.lines().skip(place[0] - 1L).findFirst().orElse("");
+        // The reader stops before a word that it does not know, but after any other character.
+        int at = Math.min(place[1] - 1, line.length());
+        Matcher word = WORD.matcher(line).region(at, line.length());
+        boolean atWord = word.lookingAt() && (at == 0 || " \t[,:".indexOf(line.charAt(at - 1)) >= 0);
+        int start = atWord ? at : Math.max(0, at - 1);
+        String found = atWord ? word.group() : line.substring(start, Math.min(start + 1, line.length()));
+        String cause = POSITION.split(String.valueOf(problem.getMessage()), 2)[0].toLowerCase(Locale.ROOT);
+        // Where a lenient reader would go on, the library's message speaks of its settings, not of the file.
+        if (cause.contains("lenient") || cause.startsWith("expected name")) {
+            cause = "unexpected '" + found.replaceAll("\\p{Cc}", "?") + "'" + advice(found);
+        }
+        return new InputError(document.file, place[0], start + 1, "this is not valid JSON: " + cause);
+    }
+
+    private static String advice(String found) {
+        return switch (found) {
+            case "NaN", "Infinity", "-Infinity" -> "; write \"nan\", \"inf\" or \"-inf\"";
+            case "/", "#" -> "; JSON has no comments";
+            case "]", "}" -> "; is there a comma too many?";
+            case "'" -> "; JSON has double quotes";
+            default -> "";
+        };
     }
 
     private void readItems(JsonReader reader) throws IOException {

@@ -1,7 +1,5 @@
 package wavesmith.cli.launch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +30,7 @@ public final class LaunchFile {
      */
     public LaunchFile(Console console, String file) {
         this.console = console;
-        json = Json.parse(Console.displayName(file), new String(console.read(file), UTF_8));
+        json = Json.parse(Console.displayName(file), console.read(file));
         json.allowKeys("code", "target", "launches");
         try {
             code = Path.of(file).resolveSibling(json.get("code").string()).toString();
