@@ -13,6 +13,7 @@ import wavesmith.compiler.fold.OperandFolder;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.legalize.Legalizer;
 import wavesmith.compiler.linearize.Linearizer;
 import wavesmith.compiler.link.LinkedProgram;
 import wavesmith.compiler.link.Linker;
@@ -39,6 +40,7 @@ public final class Pipeline {
 
     /** From LLVM's operations to good sized ones. A function goes through them all while it is in the cache. */
     private static final List<Pass<Function>> EARLY_PASSES = List.of(
+            new Pass<>("legalize", Legalizer::run),
             new Pass<>("derive-inputs", InputNeeds::derive),
             new Pass<>("clobbers", Clobbers::run),
             new Pass<>("combine", Combiner::run),

@@ -1,0 +1,149 @@
+package wavesmith.compiler.legalize;
+
+import static wavesmith.isa.Opcodes.*;
+
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+
+/** Finds the family of an intrinsic, and lowers those that belong to no target and are not arithmetic. */
+final class Intrinsics {
+    private static final String REDUCTION = "vector.reduce.";
+    private static final int TRAP = 2;
+    private static final int DEBUG_TRAP = 3;
+
+    private final SizedBuilder code;
+    private final Values values;
+    private final ScalarOperations scalars;
+    private final Arithmetic arithmetic;
+    private final Memory memory;
+    private final SystemIntrinsics system;
+    private final AluIntrinsics alu;
+    private final LaneIntrinsics lanes;
+    private final MatrixIntrinsics matrices;
+    private final BufferIntrinsics buffers;
+    private final ImageIntrinsics images;
+
+    Intrinsics(SizedBuilder code, Values values, ScalarOperations scalars, Arithmetic arithmetic, Memory memory) {
+        this.code = code;
+        this.values = values;
+        this.scalars = scalars;
+        this.arithmetic = arithmetic;
+        this.memory = memory;
+        this.system = new SystemIntrinsics(code, scalars.pointers, memory.model());
+        this.alu = new AluIntrinsics(code, scalars);
+        this.lanes = new LaneIntrinsics(code, scalars);
+        this.matrices = new MatrixIntrinsics(code);
+        this.buffers = new BufferIntrinsics(code, memory.model());
+        this.images = new ImageIntrinsics(code, buffers);
+    }
+
+    void lower(Node node) {
+        IntrinsicCall call = new IntrinsicCall(code, values, node);
+        String shape = ScalarOperations.shapeOf(call.name());
+        if (shape != null) {
+            call.expect(shape);
+            if (call.name().equals("bswap") && call.type().scalar().bits() % 16 != 0) {
+                throw call.malformed();
+            }
+            arithmetic.lower(node);
+        } else if (!(call.name().startsWith("amdgcn.") ? lowerForTarget(call) : lowerGeneric(call))) {
+            throw call.refusal("is not a supported intrinsic");
+        }
+    }
+
+    private boolean lowerForTarget(IntrinsicCall call) {
+        return system.lower(call)
+                || lanes.lower(call)
+                || matrices.lower(call)
+                || images.lower(call)
+                || buffers.lower(call)
+                || alu.lower(call);
+    }
+
+    private boolean lowerGeneric(IntrinsicCall call) {
+        switch (call.name()) {
+            case "memcpy", "memcpy.inline", "memset", "memset.inline", "memmove" ->
+                new BlockTransfers(code, scalars, memory, call)
+                        .lower(call.name().equals("memmove"));
+            case "prefetch" -> call.expect(":p###");
+            case "va_end" -> call.expect(":p");
+            case "arithmetic.fence", "threadlocal.address" -> identity(call, "T:T");
+
+            case "is.constant" ->
+                constant(call, "b:*", call.count() == 1 && call.node().arg(0).isConstant() ? 1 : 0);
+            case "allow.runtime.check", "allow.ubsan.check" -> constant(call, "b:" + "*".repeat(call.count()), 1);
+            case "objectsize" -> constant(call, "n:p###", call.count() == 4 && call.immediate(1) != 0 ? 0 : -1);
+            case "frameaddress" -> constant(call, "p:#", 0);
+            case "trap", "ubsantrap", "debugtrap" -> {
+                call.expect(call.name().equals("ubsantrap") ? ":#" : ":");
+                code.effect(S_TRAP, call.name().equals("debugtrap") ? DEBUG_TRAP : TRAP);
+            }
+            case "convert.from.fp16" -> convertHalf(call, "F:h", Type.HALF, call.type());
+            case "convert.to.fp16" -> convertHalf(call, "h:F", call.count() == 1 ? call.type(0) : Type.VOID, Type.HALF);
+            case "va_start", "va_copy" -> startVariadic(call);
+            case "readcyclecounter" -> system.readClock(call, false);
+            case "readsteadycounter" -> system.readClock(call, true);
+            default -> {
+                return call.name().startsWith(REDUCTION)
+                        && reduce(call, call.name().substring(REDUCTION.length()));
+            }
+        }
+        return true;
+    }
+
+    private static void identity(IntrinsicCall call, String shape) {
+        call.expect(shape);
+        call.give(call.value(0));
+    }
+
+    private void constant(IntrinsicCall call, String shape, long value) {
+        call.expect(shape);
+        call.give(
+                call.type().isBool()
+                        ? code.bool(value != 0)
+                        : code.constant(value, call.type().dwords()));
+    }
+
+    private void convertHalf(IntrinsicCall call, String shape, Type from, Type to) {
+        call.expect(shape);
+        if (from.isVector() || to.isVector()) {
+            throw call.malformed();
+        }
+        call.give(scalars.conversions.convert(call.argument(0), from, to, 0));
+    }
+
+    /** A list of variadic arguments is the private address of the next one. */
+    private void startVariadic(IntrinsicCall call) {
+        boolean copies = call.name().equals("va_copy");
+        call.expect(copies ? ":pp" : ":p");
+        if (!copies && !code.function().isVariadic()) {
+            throw call.refusal("is called in a function that is not variadic");
+        }
+        Access access = Access.plain(AddressSpace.FLAT, 4, 4);
+        Node list = copies
+                ? memory.loadBytes(memory.place(call.node().arg(1), access, false))
+                : code.add(
+                        Op.PARAM, Type.I32, code.function().signature().pieces().size() - 1L);
+        memory.storeBytes(memory.place(call.node().arg(0), access, true), list);
+    }
+
+    private boolean reduce(IntrinsicCall call, String operation) {
+        switch (operation) {
+            case "add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax" -> call.expect("*:I");
+            case "fmin", "fmax", "fminimum", "fmaximum" -> call.expect("*:F");
+            case "fadd", "fmul" -> call.expect("F:F*");
+            default -> {
+                return false;
+            }
+        }
+        Type vector = call.type(call.count() - 1);
+        if (!vector.isVector() || !vector.scalar().equals(call.type())) {
+            throw call.malformed();
+        }
+        arithmetic.reduce(call.node(), operation);
+        return true;
+    }
+}

@@ -1,0 +1,281 @@
+package wavesmith.compiler.legalize;
+
+import static wavesmith.isa.Opcodes.*;
+
+import java.util.List;
+import java.util.Locale;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Predicate;
+import wavesmith.compiler.ir.Type;
+import wavesmith.isa.DppControl;
+import wavesmith.isa.Encoding;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Modifiers;
+
+/** The amdgcn intrinsics by which the lanes of a wave vote and exchange values. */
+final class LaneIntrinsics {
+    private static final String REDUCTION = "amdgcn.wave.reduce.";
+
+    /** LLVM numbers its integer predicates from here, in the order of {@link #INTEGER_PREDICATES}. */
+    private static final int FIRST_INTEGER_PREDICATE = 32;
+
+    private static final List<Integer> INTEGER_PREDICATES = List.of(
+            Predicate.EQ,
+            Predicate.NE,
+            Predicate.UGT,
+            Predicate.UGE,
+            Predicate.ULT,
+            Predicate.ULE,
+            Predicate.SGT,
+            Predicate.SGE,
+            Predicate.SLT,
+            Predicate.SLE);
+
+    private final SizedBuilder code;
+    private final ScalarOperations scalars;
+    private final Integers integers;
+
+    LaneIntrinsics(SizedBuilder code, ScalarOperations scalars) {
+        this.code = code;
+        this.scalars = scalars;
+        this.integers = scalars.integers;
+    }
+
+    boolean lower(IntrinsicCall call) {
+        switch (call.name()) {
+            case "amdgcn.ballot" -> {
+                call.expect("n:b");
+                vote(call, call.argument(0));
+            }
+            case "amdgcn.icmp", "amdgcn.fcmp" -> compare(call);
+            case "amdgcn.inverse.ballot" -> {
+                call.expect("b:n");
+                Node mask = integers.resize(
+                        call.argument(0), call.type(0).bits(), code.target().waveSize(), false);
+                call.give(code.add(Op.INVERSE_BALLOT, Type.I1, 0, mask));
+            }
+            case "amdgcn.mbcnt.lo", "amdgcn.mbcnt.hi" ->
+                countBelow(call, call.name().endsWith("hi"));
+            case "amdgcn.ds.permute" -> permute(call, DS_PERMUTE_B32);
+            case "amdgcn.ds.bpermute" -> permute(call, DS_BPERMUTE_B32);
+            case "amdgcn.ds.bpermute.fi.b32" -> permute(call, DS_BPERMUTE_FI_B32);
+            case "amdgcn.ds.swizzle" -> {
+                call.expect("w:w#");
+                Node swizzle = crossing(code.machine(DS_SWIZZLE_B32, call.argument(0)));
+                swizzle.setImmediate(call.immediate(1) & 0xffff);
+                call.give(swizzle);
+            }
+            case "amdgcn.permlane16.swap" -> swap(call, V_PERMLANE16_SWAP_B32);
+            case "amdgcn.permlane32.swap" -> swap(call, V_PERMLANE32_SWAP_B32);
+            default -> {
+                return call.name().startsWith(REDUCTION)
+                        ? reduce(call, call.name().substring(REDUCTION.length()))
+                        : move(call);
+            }
+        }
+        return true;
+    }
+
+    private static Node crossing(Node node) {
+        node.addFlags(Flags.DIVERGENT | Flags.CONVERGENT);
+        return node;
+    }
+
+    private Node ballot(Node condition) {
+        return code.add(Op.BALLOT, Type.dwords(code.target().laneMaskWidth()), 0, condition);
+    }
+
+    private void vote(IntrinsicCall call, Node condition) {
+        call.give(integers.resize(
+                ballot(condition), code.target().waveSize(), call.type().bits(), false));
+    }
+
+    private void compare(IntrinsicCall call) {
+        boolean isInteger = call.name().equals("amdgcn.icmp");
+        call.expect(isInteger ? "n:TT#" : "n:ff#");
+        long predicate = call.immediate(2) - (isInteger ? FIRST_INTEGER_PREDICATE : 0);
+        Type type = call.type(0);
+        if (type.isVector()) {
+            throw call.malformed();
+        }
+        if (predicate < 0 || predicate >= (isInteger ? INTEGER_PREDICATES.size() : Predicate.F_TRUE + 1)) {
+            call.give(code.function().undef(SizedBuilder.sized(call.type())));
+        } else if (isInteger) {
+            vote(
+                    call,
+                    integers.compare(
+                            INTEGER_PREDICATES.get((int) predicate), call.argument(0), call.argument(1), type.bits()));
+        } else {
+            vote(call, scalars.formats.of(type).compare((int) predicate, call.argument(0), call.argument(1), 0));
+        }
+    }
+
+    private void countBelow(IntrinsicCall call, boolean isHigh) {
+        call.expect("w:ww");
+        if (isHigh && code.target().waveSize() == 32) {
+            call.give(call.argument(1));
+            return;
+        }
+        Node count = code.machine(isHigh ? V_MBCNT_HI_U32_B32 : V_MBCNT_LO_U32_B32, call.arguments());
+        count.addFlags(Flags.DIVERGENT);
+        call.give(count);
+    }
+
+    private void permute(IntrinsicCall call, int opcode) {
+        call.expect("w:ww");
+        call.give(crossing(code.machine(call.require(opcode), call.arguments())));
+    }
+
+    private void swap(IntrinsicCall call, int opcode) {
+        call.expect("ww:ww##");
+        Node swap = crossing(
+                code.modified(call.require(opcode), permutationFlags(call), call.argument(1), call.argument(0)));
+        call.givePair(swap, code.result(swap, 1, Type.I32));
+    }
+
+    /** The last two operands say whether inactive lanes can be read, and whether one that cannot gives zero. */
+    private static long permutationFlags(IntrinsicCall call) {
+        return call.field(call.count() - 2, Modifiers.opSel(0)) | call.field(call.count() - 1, Modifiers.opSel(1));
+    }
+
+    /** The intrinsics that move a value of any type, a dword at a time. */
+    private boolean move(IntrinsicCall call) {
+        String shape = switch (call.name()) {
+            case "amdgcn.readfirstlane", "amdgcn.permlane64" -> "T:T";
+            case "amdgcn.readlane" -> "T:Tw";
+            case "amdgcn.writelane" -> "T:TwT";
+            case "amdgcn.update.dpp" -> "T:TT####";
+            case "amdgcn.mov.dpp" -> "T:T####";
+            case "amdgcn.mov.dpp8" -> "T:T#";
+            case "amdgcn.permlane16", "amdgcn.permlanex16" -> "T:TTww##";
+            case "amdgcn.permlane16.var", "amdgcn.permlanex16.var" -> "T:TTw##";
+            default -> null;
+        };
+        if (shape == null) {
+            return false;
+        }
+        call.expect(shape);
+        Node[] first = call.words(0);
+        Node[] second = call.words(shape.lastIndexOf('T') - 2);
+        Node[] results = new Node[first.length];
+        for (int i = 0; i < results.length; i++) {
+            results[i] = move(call, first[i], second[i]);
+        }
+        call.giveWords(results);
+        return true;
+    }
+
+    private Node move(IntrinsicCall call, Node first, Node second) {
+        return switch (call.name()) {
+            case "amdgcn.readfirstlane" -> uniform(first);
+            case "amdgcn.readlane" -> code.machine(V_READLANE_B32, first, uniform(call.argument(1)));
+            case "amdgcn.writelane" ->
+                crossing(code.machine(V_WRITELANE_B32, uniform(first), uniform(call.argument(1)), second));
+            case "amdgcn.permlane64" ->
+                code.target().waveSize() == 32 ? first : crossing(code.machine(call.require(V_PERMLANE64_B32), first));
+            case "amdgcn.update.dpp" -> dpp(call, second, first);
+            case "amdgcn.mov.dpp" -> dpp(call, first, first);
+            case "amdgcn.mov.dpp8" -> dpp8(call, first);
+            case "amdgcn.permlane16", "amdgcn.permlanex16" -> {
+                int opcode = call.require(call.name().endsWith("x16") ? V_PERMLANEX16_B32 : V_PERMLANE16_B32);
+                yield crossing(code.modified(
+                        opcode,
+                        permutationFlags(call),
+                        second,
+                        uniform(call.argument(2)),
+                        uniform(call.argument(3)),
+                        first));
+            }
+            default -> {
+                int opcode =
+                        call.require(call.name().endsWith("x16.var") ? V_PERMLANEX16_VAR_B32 : V_PERMLANE16_VAR_B32);
+                yield crossing(code.modified(opcode, permutationFlags(call), second, call.argument(2), first));
+            }
+        };
+    }
+
+    private Node uniform(Node value) {
+        return value.op().isFloating() ? value : code.op(Op.READFIRSTLANE, value);
+    }
+
+    private Node dpp(IntrinsicCall call, Node value, Node old) {
+        int first = call.count() - 4;
+        long modifiers = call.field(first, Modifiers.DPP_CONTROL)
+                | call.field(first + 1, Modifiers.ROW_MASK)
+                | call.field(first + 2, Modifiers.BANK_MASK)
+                | call.field(first + 3, Modifiers.BOUND_CONTROL);
+        if (!DppControl.exists(code.target(), (int) call.immediate(first))) {
+            throw call.refusal("asks for the lane pattern 0x" + Long.toHexString(call.immediate(first)) + ", which "
+                    + code.target() + " does not have");
+        }
+        return laneMove(Encoding.DPP16, modifiers, value, old);
+    }
+
+    private Node dpp8(IntrinsicCall call, Node value) {
+        if (!code.target().has(Feature.DPP8)) {
+            throw call.absent();
+        }
+        return laneMove(Encoding.DPP8, call.field(1, Modifiers.DPP8_LANES), value, code.undef());
+    }
+
+    private Node laneMove(Encoding encoding, long modifiers, Node value, Node old) {
+        Node move = crossing(code.modified(V_MOV_B32, modifiers, value, old));
+        move.setEncoding(encoding);
+        return move;
+    }
+
+    /** Visits the active lanes one by one on the scalar unit. */
+    private boolean reduce(IntrinsicCall call, String operation) {
+        if (!List.of("add", "sub", "min", "umin", "max", "umax", "and", "or", "xor", "fadd", "fsub", "fmin", "fmax")
+                .contains(operation)) {
+            return false;
+        }
+        call.expect(operation.startsWith("f") ? "f:f#" : "I:I#");
+        int bits = call.type().bits();
+        if (call.type().isVector() || (bits != 32 && bits != 64)) {
+            throw call.malformed();
+        }
+        Node[] words = call.words(0);
+        Node active = ballot(code.bool(true));
+        SizedBuilder.Repetition loop = code.repeat();
+        Node total = loop.carry(identity(operation, call.type()));
+        Node waiting = loop.carry(active);
+        Node lane = integers.zeros(waiting, false);
+        Node[] read = new Node[words.length];
+        for (int i = 0; i < read.length; i++) {
+            read[i] = code.machine(V_READLANE_B32, words[i], lane);
+        }
+        Node next = combine(operation, call.type(), total, code.tuple(read));
+        Node rest = integers.bitwise(Op.AND, waiting, integers.add(waiting, integers.constantLike(waiting, -1)));
+        total.addArg(next);
+        waiting.addArg(rest);
+        loop.again(integers.compare(Predicate.NE, rest, integers.constantLike(rest, 0)));
+        call.give(next);
+        return true;
+    }
+
+    private Node identity(String operation, Type type) {
+        long sign = 1L << (type.bits() - 1);
+        return switch (operation) {
+            case "fmin", "fmax" -> scalars.formats.of(type).constant(Double.NaN);
+            case "umin", "and" -> code.constant(-1, type.dwords());
+            case "min" -> code.constant(sign - 1, type.dwords());
+            case "max", "fadd" -> code.constant(sign, type.dwords());
+            default -> code.constant(0, type.dwords());
+        };
+    }
+
+    private Node combine(String operation, Type type, Node a, Node b) {
+        return switch (operation) {
+            case "min" -> integers.extremum(Predicate.SLT, a, b);
+            case "max" -> integers.extremum(Predicate.SGT, a, b);
+            case "umin" -> integers.extremum(Predicate.ULT, a, b);
+            case "umax" -> integers.extremum(Predicate.UGT, a, b);
+            case "fmin", "fmax" -> scalars.formats.of(type).extremum(a, b, operation.equals("fmax"), 0);
+            case "fadd", "fsub" -> scalars.floating(operation.equals("fadd") ? Op.FADD : Op.FSUB, type, 0, a, b);
+            default -> scalars.integer(Op.valueOf(operation.toUpperCase(Locale.ROOT)), type.bits(), 0, a, b);
+        };
+    }
+}

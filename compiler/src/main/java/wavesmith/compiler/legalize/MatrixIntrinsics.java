@@ -1,0 +1,133 @@
+package wavesmith.compiler.legalize;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import wavesmith.compiler.ir.Node;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Target;
+
+/** The matrix multiplications, whose instructions are found by their names and the sizes of their operands. */
+final class MatrixIntrinsics {
+    /** What an opcode's name may say, and an intrinsic's does not, about the number of blocks. */
+    private static final List<String> BLOCKS = List.of("", "_2b", "_4b", "_16b");
+
+    private static final int MAX_INPUT_TYPES = 2;
+
+    private final SizedBuilder code;
+    private final Map<String, Opcode> known = new HashMap<>();
+
+    MatrixIntrinsics(SizedBuilder code) {
+        this.code = code;
+    }
+
+    static boolean covers(String intrinsic) {
+        return intrinsic.startsWith("amdgcn.mfma.") || intrinsic.startsWith("amdgcn.wmma.") || isSparse(intrinsic);
+    }
+
+    private static boolean isSparse(String intrinsic) {
+        return intrinsic.startsWith("amdgcn.smfmac.") || intrinsic.startsWith("amdgcn.swmmac.");
+    }
+
+    boolean lower(IntrinsicCall call) {
+        if (!covers(call.name())
+                || call.fullName().contains(".tied")
+                || call.name().contains(".scale.")) {
+            return false;
+        }
+        // Integer operands are each preceded by a flag that says whether they are signed.
+        boolean hasSigns = call.count() > 0 && call.type(0).isBool();
+        int[] matrices = hasSigns ? new int[] {1, 3, 4} : new int[] {0, 1, 2};
+        boolean isSparse = isSparse(call.name());
+        int firstOption = matrices[2] + (isSparse ? 2 : 1);
+        if (call.count() < firstOption || !call.type().equals(call.type(matrices[2]))) {
+            throw call.malformed();
+        }
+        Opcode opcode = known.get(call.fullName());
+        if (opcode == null) {
+            opcode = find(call, matrices);
+            known.put(call.fullName(), opcode);
+        }
+        Node a = call.argument(matrices[0]);
+        Node b = call.argument(matrices[1]);
+        Node c = call.argument(matrices[2]);
+        Node[] sources = isSparse ? new Node[] {a, b, index(call, firstOption - 1), c} : new Node[] {a, b, c};
+        Node product = code.machine(opcode.id(), c.type(), sources);
+        long signs = hasSigns ? call.field(0, Modifiers.neg(0)) | call.field(2, Modifiers.neg(1)) : 0;
+        product.setModifiers(product.modifiers() | signs | options(call, firstOption, hasSigns));
+        call.give(product);
+        return true;
+    }
+
+    private static Node index(IntrinsicCall call, int operand) {
+        if (call.type(operand).dwords() != 1 || call.type(operand).isBool()) {
+            throw call.malformed();
+        }
+        return call.argument(operand);
+    }
+
+    private long options(IntrinsicCall call, int first, boolean hasSigns) {
+        int count = call.count() - first;
+        if (code.target().has(Feature.AGPRS)) {
+            if (count != (isSparse(call.name()) ? 2 : 3)) {
+                throw call.malformed();
+            }
+            return call.field(first, Modifiers.CBSZ)
+                    | call.field(first + 1, Modifiers.ABID)
+                    | (count == 3 ? call.field(first + 2, Modifiers.BLGP) : 0);
+        }
+        boolean choosesHalf = !isSparse(call.name()) && call.type().scalar().bits() == 16;
+        if (count != (hasSigns || choosesHalf ? 1 : 0)) {
+            throw call.malformed();
+        }
+        return count == 0 ? 0 : call.field(first, hasSigns ? Modifiers.CLAMP : Modifiers.opSel(2));
+    }
+
+    /** The name goes on with family, result type, shape and input types; older ones join the last two. */
+    private Opcode find(IntrinsicCall call, int[] matrices) {
+        List<String> words = new ArrayList<>(List.of(call.fullName().split("\\.", -1)));
+        if (words.size() < 5) {
+            throw call.refusal("is not a supported intrinsic");
+        }
+        String shape = words.get(4);
+        int end = shape.lastIndexOf('x') + 1;
+        while (end < shape.length() && Character.isDigit(shape.charAt(end))) {
+            end++;
+        }
+        if (end < shape.length()) {
+            words.add(5, shape.substring(end));
+        }
+        String stem = "v_" + words.get(2) + "_" + words.get(3) + "_" + shape.substring(0, end);
+        boolean exists = false;
+        boolean isOnTarget = false;
+        for (int types = Math.min(MAX_INPUT_TYPES, words.size() - 5); types > 0; types--) {
+            String inputs = "_" + String.join("_", words.subList(5, 5 + types));
+            for (String blocks : BLOCKS) {
+                for (String variant : List.of("", "_gfx12")) {
+                    Opcode opcode = Opcode.named(stem + blocks + inputs + variant);
+                    exists |= opcode != null;
+                    if (opcode != null && code.target().has(opcode)) {
+                        isOnTarget = true;
+                        if (fits(call, matrices, opcode)) {
+                            return opcode;
+                        }
+                    }
+                }
+            }
+        }
+        throw isOnTarget
+                ? call.refusal("has no form with these operands on " + code.target() + " in waves of "
+                        + code.target().waveSize())
+                : exists ? call.absent() : call.refusal("is not a supported intrinsic");
+    }
+
+    private boolean fits(IntrinsicCall call, int[] matrices, Opcode opcode) {
+        Target target = code.target();
+        return call.type(matrices[0]).bits() == 32 * opcode.source(0).width(target)
+                && call.type(matrices[1]).bits() == 32 * opcode.source(1).width(target)
+                && call.type().bits() == 32 * opcode.def(0).width(target);
+    }
+}

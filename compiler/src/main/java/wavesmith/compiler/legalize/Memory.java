@@ -1,0 +1,187 @@
+package wavesmith.compiler.legalize;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.code.Accesses;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Modifiers;
+
+/** Cuts loads and stores of any type into those of one or two bytes or of whole dwords. */
+final class Memory {
+    /** The most bytes that one sized access may touch. */
+    private static final int MAX_BYTES = 64;
+
+    private final SizedBuilder code;
+    private final Values values;
+    private final Pointers pointers;
+    private final MemoryModel model;
+
+    Memory(SizedBuilder code, Values values, Pointers pointers, MemoryModel model) {
+        this.code = code;
+        this.values = values;
+        this.pointers = pointers;
+        this.model = model;
+    }
+
+    /** An address, and how it is accessed. */
+    record Place(Node address, Access access) {}
+
+    MemoryModel model() {
+        return model;
+    }
+
+    /** The place that a source pointer names, in one of the address spaces that the hardware has. */
+    Place place(Node pointer, Access access, boolean writes) {
+        Node address = values.scalar(pointer);
+        int space = pointer.type().addressSpace();
+        int hardwareSpace = switch (space) {
+            case AddressSpace.FLAT, AddressSpace.LDS, AddressSpace.PRIVATE, AddressSpace.BUFFER_FAT_POINTER -> space;
+            case AddressSpace.CONSTANT, AddressSpace.CONSTANT_32 ->
+                writes ? AddressSpace.GLOBAL : AddressSpace.CONSTANT;
+            case AddressSpace.REGION, AddressSpace.BUFFER_RESOURCE, AddressSpace.BUFFER_STRIDED_POINTER ->
+                throw code.refusal("memory in address space " + space + " cannot be accessed through a pointer");
+            default -> AddressSpace.GLOBAL;
+        };
+        Access actual = access.space() == hardwareSpace ? access : access.inSpace(hardwareSpace);
+        if (hardwareSpace == AddressSpace.CONSTANT) {
+            actual = actual.isSimple()
+                    ? actual.with(Access.INVARIANT | Access.UNCLOBBERED)
+                    : actual.inSpace(AddressSpace.GLOBAL);
+        }
+        return new Place(space == AddressSpace.CONSTANT_32 ? pointers.widen(address) : address, actual);
+    }
+
+    Place part(Place place, long offset, long bytes) {
+        if (offset == 0 && bytes == place.access.bytes()) {
+            return place;
+        }
+        return new Place(pointers.offset(place.address, offset), place.access.part(offset, (int) bytes));
+    }
+
+    void checkAtomic(Type type, Access access) {
+        long bytes = type.storeSize();
+        if (type.isAggregate() || bytes > 8 || Long.bitCount(bytes) != 1) {
+            throw code.refusal("an atomic access must have 1, 2, 4 or 8 bytes, and " + type + " has " + bytes);
+        }
+        if (access.alignment() < bytes) {
+            throw code.refusal("an atomic access of " + bytes + " bytes must be aligned to as many");
+        }
+    }
+
+    void lowerLoad(Node load) {
+        Place place = place(load.arg(0), load.access(), false);
+        values.checkSize(load.type());
+        if (place.access.isSimple()) {
+            values.define(load, load(place, 0, load.type()));
+            return;
+        }
+        if (place.access.ordering() != Access.Ordering.NOT_ATOMIC) {
+            checkAtomic(load.type(), place.access);
+        }
+        model.before(place.access, false);
+        values.define(load, load(place, 0, load.type()));
+        model.after(place.access, true, Accesses.VECTOR_LOADS);
+    }
+
+    void lowerStore(Node store) {
+        Place place = place(store.arg(0), store.access(), true);
+        Value value = values.of(store.arg(1));
+        if (place.access.ordering() != Access.Ordering.NOT_ATOMIC) {
+            checkAtomic(value.type, place.access);
+        }
+        model.before(place.access, true);
+        store(place, 0, value);
+        model.after(place.access, false, Accesses.VECTOR_STORES);
+    }
+
+    Value load(Place place, long offset, Type type) {
+        if (!type.isAggregate()) {
+            return values.fromBits(type, loadBytes(part(place, offset, type.storeSize())));
+        }
+        Value[] members = new Value[(int) type.count()];
+        for (int i = 0; i < members.length; i++) {
+            members[i] = load(place, offset + type.offsetOf(i), type.member(i));
+        }
+        return values.fromMembers(type, members);
+    }
+
+    void store(Place place, long offset, Value value) {
+        Type type = value.type;
+        if (type.isAggregate()) {
+            for (int i = 0; i < value.members().length; i++) {
+                store(place, offset + type.offsetOf(i), value.members()[i]);
+            }
+        } else if (type.bits() % 8 == 0) {
+            storeBytes(part(place, offset, type.storeSize()), values.whole(value));
+        } else {
+            Node[] words = values.words(value).clone();
+            words[words.length - 1] = code.zeroExtend(words[words.length - 1], type.bits() % 32);
+            storeBytes(part(place, offset, type.storeSize()), code.tuple(words));
+        }
+    }
+
+    private static int pieceSize(Place place, int bytesLeft) {
+        int most = place.access.space() == AddressSpace.BUFFER_FAT_POINTER ? BufferIntrinsics.MAX_BYTES : MAX_BYTES;
+        return bytesLeft >= 4 ? Math.min(most, bytesLeft & ~3) : Math.min(2, bytesLeft);
+    }
+
+    /** All bytes of a place, in as many dwords as they need. */
+    Node loadBytes(Place place) {
+        Access access = place.access;
+        int bytes = access.bytes();
+        if (pieceSize(place, bytes) == bytes) {
+            return loadPiece(place);
+        }
+        // The padding up to the alignment belongs to the same page, so reading it saves a load at no risk.
+        if (access.isSimple() && bytes % 4 != 0 && access.alignment() >= bytes) {
+            return loadBytes(part(place, 0, Type.alignUp(bytes, 4)));
+        }
+        List<Node> pieces = new ArrayList<>();
+        for (int done = 0; done < bytes; done += pieceSize(place, bytes - done)) {
+            Node piece = loadPiece(part(place, done, pieceSize(place, bytes - done)));
+            pieces.add(done % 4 == 0 ? piece : Packing.halves(code, pieces.removeLast(), piece));
+        }
+        return code.tuple(pieces.toArray(new Node[0]));
+    }
+
+    void storeBytes(Place place, Node data) {
+        int bytes = place.access.bytes();
+        for (int done = 0; done < bytes; done += pieceSize(place, bytes - done)) {
+            int size = pieceSize(place, bytes - done);
+            Node piece = code.extract(data, done / 4, Math.ceilDiv(size, 4));
+            storePiece(part(place, done, size), code.lshr(piece, 8 * (done % 4)));
+        }
+    }
+
+    private Node loadPiece(Place place) {
+        int bytes = place.access.bytes();
+        Node load = place.access.space() == AddressSpace.BUFFER_FAT_POINTER
+                ? throughBuffer(BufferIntrinsics.loadOpcode(bytes), place, null)
+                : code.withDetail(Op.LOAD, Type.dwords(Math.ceilDiv(bytes, 4)), place.access, place.address);
+        load.setModifiers(load.modifiers() | model.bitsOfLoadOrStore(place.access, false));
+        return load;
+    }
+
+    private void storePiece(Place place, Node data) {
+        Node store = place.access.space() == AddressSpace.BUFFER_FAT_POINTER
+                ? throughBuffer(BufferIntrinsics.storeOpcode(place.access.bytes()), place, data)
+                : code.withDetail(Op.STORE, Type.VOID, place.access, place.address, data);
+        store.setModifiers(store.modifiers() | model.bitsOfLoadOrStore(place.access, true));
+    }
+
+    /** A buffer pointer is an offset, followed by its resource. */
+    Node throughBuffer(int opcode, Place place, @Nullable Node data) {
+        Node offset = code.low(place.address);
+        Node resource = code.extract(place.address, 1, 4);
+        Node node = data == null
+                ? code.modified(opcode, Modifiers.OFFEN, offset, resource, code.i32(0))
+                : code.modified(opcode, Modifiers.OFFEN, offset, resource, code.i32(0), data);
+        node.setDetail(place.access.inSpace(AddressSpace.GLOBAL));
+        return node;
+    }
+}

@@ -1,0 +1,349 @@
+package wavesmith.compiler.legalize;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Attributes;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Predicate;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Opcode;
+
+/**
+ * Makes the sized nodes that stand for one source node, just before it. Its arithmetic on dwords folds constants, so
+ * that an expansion can be written once for constant and variable operands.
+ */
+final class SizedBuilder extends Builder {
+    private static final long DWORD = 0xffffffffL;
+
+    private @Nullable Node source;
+
+    SizedBuilder(Function function) {
+        super(function);
+    }
+
+    void replace(Node node) {
+        source = node;
+        before(node);
+    }
+
+    /** The node that is being replaced. It stays in its block until the whole function is done. */
+    Node source() {
+        return Objects.requireNonNull(source);
+    }
+
+    Refusal refusal(String cause) {
+        return new Refusal(location(), cause);
+    }
+
+    boolean has(int opcodeId) {
+        return target().has(Opcode.of(opcodeId));
+    }
+
+    Attributes.FloatMode floatMode() {
+        return function().attributes().floatMode();
+    }
+
+    /** The type that holds a scalar of a source type. */
+    static Type sized(Type type) {
+        return type.isBool() ? type : Type.dwords(type.dwords());
+    }
+
+    Node undef() {
+        return function().undef(Type.I32);
+    }
+
+    /** An operation that keeps the promises among these flags. */
+    Node promising(int flags, Op op, Node... arguments) {
+        Node node = op(op, arguments);
+        node.addFlags(flags & Flags.PROMISES);
+        return node;
+    }
+
+    Node modified(int opcodeId, long modifiers, Node... arguments) {
+        Node node = machine(opcodeId, arguments);
+        node.setModifiers(node.modifiers() | modifiers);
+        return node;
+    }
+
+    /** An instruction that keeps its place among all effects. */
+    Node effect(int opcodeId, long immediate, Node... arguments) {
+        Node node = machine(opcodeId, arguments);
+        node.setImmediate(immediate);
+        node.addFlags(Flags.READS | Flags.WRITES | Flags.PINNED);
+        return node;
+    }
+
+    // Dwords.
+
+    Node plus(Node a, Node b) {
+        if (a.isConstant() && b.isConstant()) {
+            return i32(a.immediate() + b.immediate());
+        }
+        return a.isConstant(0) ? b : b.isConstant(0) ? a : op(Op.ADD32, a, b);
+    }
+
+    Node plus(Node a, long b) {
+        return plus(a, i32(b));
+    }
+
+    Node minus(Node a, Node b) {
+        return b.isConstant() ? plus(a, -b.immediate()) : op(Op.SUB32, a, b);
+    }
+
+    Node negate(Node a) {
+        return minus(i32(0), a);
+    }
+
+    Node times(Node a, Node b) {
+        if (a.isConstant(0) || b.isConstant(0) || (a.isConstant() && b.isConstant())) {
+            return i32(a.immediate() * b.immediate());
+        }
+        return op(Op.MUL32, a, b);
+    }
+
+    Node and(Node a, Node b) {
+        return b.isConstant() ? and(a, b.immediate()) : a.isConstant() ? and(b, a.immediate()) : op(Op.AND32, a, b);
+    }
+
+    Node and(Node a, long mask) {
+        if (a.isConstant() || (mask & DWORD) == 0) {
+            return i32(a.immediate() & mask);
+        }
+        return (mask & DWORD) == DWORD ? a : op(Op.AND32, a, i32(mask));
+    }
+
+    Node or(Node a, Node b) {
+        if (a.isConstant() && b.isConstant()) {
+            return i32(a.immediate() | b.immediate());
+        }
+        return a.isConstant(0) ? b : b.isConstant(0) ? a : op(Op.OR32, a, b);
+    }
+
+    Node or(Node a, long bits) {
+        return or(a, i32(bits));
+    }
+
+    Node xor(Node a, Node b) {
+        if (a.isConstant() && b.isConstant()) {
+            return i32(a.immediate() ^ b.immediate());
+        }
+        return a.isConstant(0) ? b : b.isConstant(0) ? a : op(Op.XOR32, a, b);
+    }
+
+    Node xor(Node a, long bits) {
+        return xor(a, i32(bits));
+    }
+
+    /** The bits of {@code set} where the mask has ones, and those of {@code clear} elsewhere. */
+    Node blend(Node mask, Node set, Node clear) {
+        return or(and(set, mask), and(clear, xor(mask, -1)));
+    }
+
+    Node shl(Node a, Node amount) {
+        return amount.isConstant() ? shl(a, (int) amount.immediate() & 31) : op(Op.SHL32, a, amount);
+    }
+
+    Node shl(Node a, int amount) {
+        return amount == 0 ? a : a.isConstant() ? i32(a.immediate() << amount) : op(Op.SHL32, a, i32(amount));
+    }
+
+    Node lshr(Node a, Node amount) {
+        return amount.isConstant() ? lshr(a, (int) amount.immediate() & 31) : op(Op.LSHR32, a, amount);
+    }
+
+    Node lshr(Node a, int amount) {
+        return amount == 0 ? a : a.isConstant() ? i32(a.immediate() >>> amount) : op(Op.LSHR32, a, i32(amount));
+    }
+
+    Node ashr(Node a, int amount) {
+        return amount == 0 ? a : a.isConstant() ? i32(a.signedValue() >> amount) : op(Op.ASHR32, a, i32(amount));
+    }
+
+    /** The low dword of a pair that is shifted right by an amount modulo 32. */
+    Node funnel(Node high, Node low, Node amount) {
+        if (high.isConstant(0) || (amount.isConstant() && (amount.immediate() & 31) == 0)) {
+            return lshr(low, amount);
+        }
+        if (low.isConstant(0) && amount.isConstant()) {
+            return shl(high, negate(amount));
+        }
+        return op(Op.FSHR32, high, low, amount);
+    }
+
+    Node zeroExtend(Node a, int bits) {
+        return bits >= 32 ? a : and(a, (1L << bits) - 1);
+    }
+
+    Node signExtend(Node a, int bits) {
+        if (bits >= 32) {
+            return a;
+        }
+        return a.isConstant() ? i32(a.immediate() << -bits >> -bits) : op(Op.SBFE32, a, i32(0), i32(bits));
+    }
+
+    Node test(int predicate, Node a, Node b) {
+        if (a.isConstant() && b.isConstant() && Predicate.isEquality(predicate)) {
+            return bool((a.immediate() == b.immediate()) == (predicate == Predicate.EQ));
+        }
+        return add(Op.ICMP32, Type.I1, predicate, a, b);
+    }
+
+    Node test(int predicate, Node a, long b) {
+        return test(predicate, a, i32(b));
+    }
+
+    /** Whether any bit of the mask is set. */
+    Node testBits(Node a, long mask) {
+        return test(Predicate.NE, and(a, mask), 0);
+    }
+
+    Node not(Node bool) {
+        return bool.isConstant() ? bool(bool.immediate() == 0) : op(Op.XORB, bool, bool(true));
+    }
+
+    Node select(Node condition, long ifTrue, long ifFalse) {
+        return select(condition, i32(ifTrue), i32(ifFalse));
+    }
+
+    // Values of any width.
+
+    Node select(Node condition, Node ifTrue, Node ifFalse) {
+        if (ifTrue == ifFalse || condition.isConstant()) {
+            return condition.isConstant(0) ? ifFalse : ifTrue;
+        }
+        if (ifTrue.type().isBool()) {
+            return selectBool(condition, ifTrue, ifFalse);
+        }
+        if (ifTrue.type().dwords() == 1) {
+            return op(Op.SELECT32, condition, ifTrue, ifFalse);
+        }
+        Node[] words = new Node[ifTrue.type().dwords()];
+        for (int i = 0; i < words.length; i++) {
+            words[i] = select(condition, word(ifTrue, i), word(ifFalse, i));
+        }
+        return tuple(words);
+    }
+
+    private Node selectBool(Node condition, Node ifTrue, Node ifFalse) {
+        if (ifFalse.isConstant()) {
+            return ifFalse.isConstant(0) ? op(Op.ANDB, condition, ifTrue) : op(Op.ORB, not(condition), ifTrue);
+        }
+        if (ifTrue.isConstant()) {
+            return ifTrue.isConstant(0) ? op(Op.ANDB, not(condition), ifFalse) : op(Op.ORB, condition, ifFalse);
+        }
+        return op(Op.ORB, op(Op.ANDB, condition, ifTrue), op(Op.ANDB, not(condition), ifFalse));
+    }
+
+    Node word(Node value, int index) {
+        return extract(value, index, 1);
+    }
+
+    Node topWord(Node value) {
+        return word(value, value.type().dwords() - 1);
+    }
+
+    Node[] words(Node value) {
+        Node[] words = new Node[value.type().dwords()];
+        for (int i = 0; i < words.length; i++) {
+            words[i] = word(value, i);
+        }
+        return words;
+    }
+
+    /** A tuple that leaves the array to the caller. */
+    Node join(Node[] words, int first, int count) {
+        return count == 1 ? words[first] : tuple(Arrays.copyOfRange(words, first, first + count));
+    }
+
+    Node join(Node[] words) {
+        return join(words, 0, words.length);
+    }
+
+    /** A number in this many dwords, with its sign extended. */
+    Node constant(long value, int dwords) {
+        return dwords == 1 ? i32(value) : dwords == 2 ? i64(value) : constant(BigInteger.valueOf(value), dwords);
+    }
+
+    Node constant(BigInteger value, int dwords) {
+        Node[] words = new Node[dwords];
+        for (int i = 0; i < dwords; i++) {
+            words[i] = i32(value.shiftRight(32 * i).intValue());
+        }
+        return tuple(words);
+    }
+
+    // Control flow. Both forms nest, and keep loops in their normal form.
+
+    /** Runs one of two pieces of code, and gives the value of the one that ran, which may be {@link #none()}. */
+    Node choose(Node condition, Supplier<Node> ifTrue, Supplier<Node> ifFalse) {
+        Block rest = interrupt();
+        Block first = function().newBlock();
+        Block second = function().newBlock();
+        branch(condition, first, second);
+        atEnd(first);
+        Node firstValue = ifTrue.get();
+        jump(rest);
+        atEnd(second);
+        Node secondValue = ifFalse.get();
+        jump(rest);
+        resume(rest);
+        return firstValue.is(Op.NONE) ? firstValue : phi(rest, firstValue.type(), firstValue, secondValue);
+    }
+
+    /** Starts the body of a loop that runs at least once. */
+    Repetition repeat() {
+        Block rest = interrupt();
+        Block header = function().newBlock();
+        jump(header);
+        atEnd(header);
+        return new Repetition(header, rest);
+    }
+
+    private Block interrupt() {
+        Block head = block();
+        Block rest = source().block() == head
+                ? head.splitBefore(source())
+                : function().newBlock();
+        atEnd(head);
+        return rest;
+    }
+
+    private void resume(Block rest) {
+        if (source().block() == rest) {
+            before(source());
+        } else {
+            atEnd(rest);
+        }
+    }
+
+    /** A loop whose body is being made. */
+    final class Repetition {
+        private final Block header;
+        private final Block rest;
+
+        private Repetition(Block header, Block rest) {
+            this.header = header;
+            this.rest = rest;
+        }
+
+        /** A variable of the loop, of one or two dwords. {@link Node#addArg} gives it its next value. */
+        Node carry(Node initial) {
+            return phi(header, initial.type(), initial);
+        }
+
+        /** Ends the body, which runs again if the condition holds. */
+        void again(Node condition) {
+            branch(condition, header, rest);
+            resume(rest);
+        }
+    }
+}
