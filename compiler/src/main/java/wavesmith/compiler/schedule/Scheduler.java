@@ -1,9 +1,9 @@
 package wavesmith.compiler.schedule;
 
 import wavesmith.compiler.analysis.ControlFlow;
-import wavesmith.compiler.ir.Attributes;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.regalloc.Budget;
 import wavesmith.isa.Target;
 
 /**
@@ -22,7 +22,9 @@ public final class Scheduler {
 
     private final Function function;
     private final Target target;
-    private final boolean accumulators;
+    /** The most registers that the allocator may hand out. */
+    private final long ceiling;
+
     private final Graph graph;
     private final Orders orders;
 
@@ -30,7 +32,9 @@ public final class Scheduler {
         this.function = function;
         target = function.target();
         Values values = new Values(function);
-        accumulators = values.usesAccumulators();
+        int addressable = target.addressableVgprs() + (values.usesAccumulators() ? target.addressableAgprs() : 0);
+        ceiling =
+                Pressure.of(Math.min(Budget.vectorRegisters(function), addressable), Budget.scalarRegisters(function));
         graph = new Graph(function, values);
         orders = new Orders(graph);
     }
@@ -43,36 +47,24 @@ public final class Scheduler {
 
     /** Returns the budget. */
     private long relieve() {
-        int occupancy = highestOccupancy();
+        int wanted = function.attributes().maxWavesPerUnit();
+        int occupancy = wanted > 0 ? Math.min(wanted, target.maxOccupancy()) : target.maxOccupancy();
         Relief relief = null;
         for (Block block : function.blocks()) {
             long peak = orders.measure(block);
             if (Pressure.excess(peak, budget(occupancy)) > 0) {
                 relief = relief == null ? new Relief(graph, orders) : relief;
                 peak = relief.lower(block, peak, budget(occupancy));
-                occupancy = Math.min(
-                        occupancy, Math.max(lowestOccupancy(), target.occupancyForVgprs(Pressure.vector(peak))));
+                occupancy = Math.min(occupancy, Math.max(1, target.occupancyForVgprs(Pressure.vector(peak))));
             }
         }
         return budget(occupancy);
     }
 
     private long budget(int occupancy) {
-        int addressable = target.addressableVgprs() + (accumulators ? target.addressableAgprs() : 0);
-        int vector = Math.min(target.vgprBudget(occupancy), addressable);
-        return Pressure.of(vector - SPARE_VGPRS, target.sgprBudget(occupancy) - SPARE_SGPRS);
-    }
-
-    private int highestOccupancy() {
-        int wanted = function.attributes().maxWavesPerUnit();
-        return Math.max(
-                lowestOccupancy(), wanted > 0 ? Math.min(wanted, target.maxOccupancy()) : target.maxOccupancy());
-    }
-
-    private int lowestOccupancy() {
-        Attributes attributes = function.attributes();
-        int lowest = Math.max(target.minOccupancy(attributes.maxWorkgroupSize()), attributes.minWavesPerUnit());
-        return Math.clamp(lowest, 1, target.maxOccupancy());
+        int vector = Math.min(target.vgprBudget(occupancy), Pressure.vector(ceiling));
+        int scalar = Math.min(target.sgprBudget(occupancy), Pressure.scalar(ceiling));
+        return Pressure.of(vector - SPARE_VGPRS, scalar - SPARE_SGPRS);
     }
 
     private void hideLatency(long budget) {
