@@ -1,21 +1,32 @@
 package wavesmith.compiler.emit;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.OperandRules;
 import wavesmith.isa.text.Assembler;
 import wavesmith.isa.text.AssemblyException;
 
 /** Assembles inline assembly statements with the registers that their operands were given. */
 final class InlineStatements {
     private final CodeFunction code;
+    private final OperandRules rules;
+    private @Nullable Assembler assembler;
+
+    /** By template: absent before its first use, and empty if it has no pattern. */
+    private final Map<String, Optional<AssemblyPattern>> patterns = new HashMap<>();
 
     InlineStatements(CodeFunction code) {
         this.code = code;
+        this.rules = new OperandRules(code.target());
     }
 
     void add(Node statement) {
@@ -51,12 +62,26 @@ final class InlineStatements {
     }
 
     private List<Instruction> assemble(Node statement, int[] registers) {
+        if (assembler == null) {
+            assembler = new Assembler(code.target());
+        }
+        String template = statement.detail(Bindings.class).template();
+        Optional<AssemblyPattern> pattern = patterns.get(template);
+        if (pattern == null) {
+            pattern = Optional.ofNullable(AssemblyPattern.of(statement, assembler));
+            patterns.put(template, pattern);
+        }
+        List<Instruction> filled = pattern.isPresent() ? pattern.get().fill(registers, rules) : null;
+        if (filled != null) {
+            return filled;
+        }
         String text = AssemblyTemplate.expand(statement, registers);
         try {
-            return new Assembler(code.target()).assembleInline(text);
+            return assembler.assembleInline(text);
         } catch (AssemblyException fault) {
             String line = text.lines().skip(fault.line() - 1L).findFirst().orElse("");
-            throw new Refusal(statement.location(), "inline assembly: " + fault.getMessage(), "in '" + line.strip() + "'");
+            throw new Refusal(
+                    statement.location(), "inline assembly: " + fault.getMessage(), "in '" + line.strip() + "'");
         }
     }
 }

@@ -68,6 +68,12 @@ public final class VectorAllocation {
         int ceiling = Math.min(isUnified && agprs > 0 ? (budget - agprs) & -4 : budget, target.addressableVgprs());
         RegisterFile file = new RegisterFile(function, Bank.VECTOR, ceiling);
         BankAllocation allocation = new BankAllocation(function, file);
+        boolean hasUnusedAgprs = isUnified && agprs == 0 && budget >= 2 * target.addressableVgprs();
+        if (allocation.peakPressure() > ceiling && hasUnusedAgprs && Accumulators.moveToAgprs(function)) {
+            OperandCopies.insert(function);
+            allocateAccumulators();
+            allocation = new BankAllocation(function, file);
+        }
         if (allocation.peakPressure() + AMPLE_ROOM > ceiling || function.frame().hasCalls()) {
             reserveForScalars(file, ceiling);
         }
