@@ -3,7 +3,9 @@ package wavesmith.emulator;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import wavesmith.emulator.dispatch.Binding;
+import wavesmith.emulator.texture.TexelFormat;
 
 /**
  * One explicit argument of a kernel.
@@ -89,6 +91,39 @@ public final class Argument {
             throw new IllegalArgumentException("an LDS size cannot be negative: " + bytes);
         }
         return new Argument(new Binding.Local(bytes));
+    }
+
+    /**
+     * Passes an OpenCL sampler, given as the bits of its {@code sampler_t}: for example 0x12 for
+     * {@code CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST}.
+     */
+    public static Argument sampler(int bits) {
+        return new Argument(new Binding.Sampler(bits));
+    }
+
+    /**
+     * Returns an OpenCL image whose texels are this buffer's contents, row by row. Only RDNA targets take images.
+     *
+     * @param channels 1 for R, 2 for RG or 4 for RGBA
+     * @param size the width, and the height and depth where there are such
+     */
+    public Argument asImage(ChannelType type, int channels, int... size) {
+        if (!(binding instanceof Binding.Buffer(MemorySegment texels))) {
+            throw new IllegalArgumentException("only a buffer can hold an image");
+        } else if (channels != 1 && channels != 2 && channels != 4) {
+            throw new IllegalArgumentException("an image has 1, 2 or 4 channels, not " + channels);
+        } else if (size.length < 1 || size.length > 3 || Arrays.stream(size).anyMatch(extent -> extent < 1)) {
+            throw new IllegalArgumentException(
+                    "an image needs one to three positive sizes, not " + Arrays.toString(size));
+        }
+        TexelFormat format = type.format(channels);
+        double bytes = Arrays.stream(size).asDoubleStream().reduce(format.size(), (a, b) -> a * b);
+        if (bytes > (double) texels.byteSize()) {
+            throw new IllegalArgumentException(
+                    "the image needs %.0f bytes, but its buffer has %d".formatted(bytes, texels.byteSize()));
+        }
+        return new Argument(new Binding.Image(
+                texels, format, type.hsaNumber, Arrays.stream(size).boxed().toList()));
     }
 
     /** Passes a null pointer. */

@@ -68,6 +68,8 @@ public enum Feature {
     FORWARDING_HAZARDS,
     /** A VALU instruction that reads a transcendental result too soon gets the old value. */
     TRANS_USE_HAZARD,
+    /** The 8-bit floats are the Open Compute Project's, not CDNA 3's. */
+    OCP_BYTE_FLOATS,
     /** A wave may enter s_barrier with memory operations pending. */
     BARRIER_LEAVES_COUNTERS,
     /** A wave32 kernel must declare 16 user and system SGPRs, or the system SGPRs arrive wrong. */

@@ -32,6 +32,7 @@ record Processor(
     private static final long CDNA3 = (CDNA2 & ~bits(IMAGES))
             | bits(FORWARDING_HAZARDS)
             | bits(ARCHITECTED_FLAT_SCRATCH, SCOPE_CACHE_BITS, SCRATCH_OFFSET_ONLY, SCRATCH_VECTOR_AND_SCALAR);
+    private static final long CDNA4 = CDNA3 | bits(OCP_BYTE_FLOATS);
     private static final long RDNA = bits(WAVE32, WORKGROUP_PROCESSOR, NULL_REGISTER, VOP3_LITERAL, DPP8, DPP_ROW_SHARE)
             | bits(BARRIER_LEAVES_COUNTERS, STORE_COUNTER, IMAGES, IMAGE_NSA, SCRATCH_OFFSET_ONLY);
     private static final long RDNA2 = RDNA | bits(SDWA);
@@ -47,7 +48,7 @@ record Processor(
                     SCRATCH_VECTOR_AND_SCALAR);
     private static final long RDNA3 = (RDNA35 & ~bits(DPP_SCALAR_SOURCE1)) | bits(MAD64_OVERLAP_BUG, TRANS_USE_HAZARD);
     private static final long RDNA3_EARLY = RDNA3 | bits(USER_SGPR_INIT16_BUG);
-    private static final long RDNA4 = RDNA35 | bits(ARCHITECTED_SGPRS, SPLIT_WAIT_COUNTERS);
+    private static final long RDNA4 = RDNA35 | bits(ARCHITECTED_SGPRS, SPLIT_WAIT_COUNTERS, OCP_BYTE_FLOATS);
 
     static final List<Processor> ALL = List.of(
             new Processor("gfx900", 0x2c, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
@@ -58,7 +59,7 @@ record Processor(
             new Processor("gfx90a", 0x3f, InstructionSet.GFX90A, 512, 8, 8, 64, CDNA2),
             new Processor("gfx90c", 0x32, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
             new Processor("gfx942", 0x4c, InstructionSet.GFX942, 512, 8, 8, 64, CDNA3),
-            new Processor("gfx950", 0x4f, InstructionSet.GFX950, 512, 8, 8, 160, CDNA3),
+            new Processor("gfx950", 0x4f, InstructionSet.GFX950, 512, 8, 8, 160, CDNA4),
             new Processor("gfx1030", 0x36, InstructionSet.GFX1030, 512, 8, 16, 64, RDNA2),
             new Processor("gfx1031", 0x37, InstructionSet.GFX1030, 512, 8, 16, 64, RDNA2),
             new Processor("gfx1032", 0x38, InstructionSet.GFX1030, 512, 8, 16, 64, RDNA2),

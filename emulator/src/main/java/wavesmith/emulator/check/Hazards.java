@@ -13,7 +13,11 @@ public interface Hazards {
      */
     void check(Step step);
 
-    /** @param replays whether the code must survive the replay of memory instructions after a page fault */
+    /**
+     * Returns the rules of a target.
+     *
+     * @param replays whether the code must survive the replay of memory instructions after a page fault
+     */
     static Hazards of(Target target, boolean replays) {
         return target.generation() == Generation.GFX9 ? new WaitStates(target, replays) : new RdnaHazards(target);
     }

@@ -18,7 +18,11 @@ final class MatrixWaitStates {
     /** From CDNA 3 on, single precision has a unit of its own that is done one state sooner. */
     private final boolean separatesSingles;
 
+    /** CDNA 4 is one state later with narrow types. */
+    private final boolean isSlower;
+
     MatrixWaitStates(Target target) {
+        this.isSlower = target.has(Feature.OCP_BYTE_FLOATS);
         this.target = target;
         this.applies = target.has(Feature.UNIFIED_REGISTER_FILE);
         this.separatesSingles = target.has(Feature.SCOPE_CACHE_BITS);
@@ -65,16 +69,22 @@ final class MatrixWaitStates {
                     ? 4
                     : separatesSingles && isXdl(writer) && passes(writer) == 2 ? 2 : 0;
         } else if (writer.isDouble) {
-            return isXdl(reader) ? 0 : isSmall(writer) ? 4 : 9;
+            return isXdl(reader) ? 0 : isSmall(writer) ? 4 : passes(writer) + 1;
         } else if (!separatesSingles) {
             return passes(writer);
         }
         // The manual asks for the passes before an XDL reader too, but LLVM leaves them out.
-        return isXdl(writer) ? passes(writer) + 1 : isXdl(reader) ? 0 : passes(writer);
+        return isXdl(writer) ? passes(writer) + 1 + extra(writer) : isXdl(reader) ? 0 : passes(writer);
     }
 
     private int untilCommitted(Step writer) {
-        return writer.isDouble ? (isSmall(writer) ? 6 : 11) : passes(writer) + (isXdl(writer) ? 3 : 2);
+        return writer.isDouble
+                ? (isSmall(writer) ? 6 : passes(writer) + 3)
+                : passes(writer) + (isXdl(writer) ? 3 + extra(writer) : 2);
+    }
+
+    private int extra(Step writer) {
+        return isSlower && passes(writer) > 2 ? 1 : 0;
     }
 
     /** Whether the instruction runs on the unit for narrow types. */

@@ -18,8 +18,9 @@ import wavesmith.isa.Trait;
  */
 final class RdnaHazards implements Hazards {
 
-    /** gfx1100 to gfx1103 lack the interlock on transcendental results, and are those with the 64-bit multiply's fault. */
     private final boolean missesTransResults;
+    private final boolean misreadsWideFactors;
+    private final boolean checksNeighbours;
 
     private final @Nullable Wave64Hazards wave64;
     private final History transResults = new History();
@@ -34,7 +35,9 @@ final class RdnaHazards implements Hazards {
 
     RdnaHazards(Target target) {
 
-        this.missesTransResults = target.has(Feature.MAD64_OVERLAP_BUG);
+        this.missesTransResults = target.has(Feature.TRANS_USE_HAZARD);
+        this.misreadsWideFactors = target.has(Feature.MAD64_OVERLAP_BUG);
+        this.checksNeighbours = target.generation().atLeast(Generation.GFX11);
         this.wave64 = target.generation() == Generation.GFX11 && target.waveSize() == 64 ? new Wave64Hazards() : null;
     }
 
@@ -51,11 +54,13 @@ final class RdnaHazards implements Hazards {
     }
 
     private void checkVectorAlu(Step step) {
-        if (lastVectorAlu != null) {
+        if (checksNeighbours && lastVectorAlu != null) {
             checkNeighbours(lastVectorAlu, step);
         }
         if (missesTransResults) {
             checkTransResults(step);
+        }
+        if (misreadsWideFactors) {
             checkWideMultiply(step);
         }
         now++;

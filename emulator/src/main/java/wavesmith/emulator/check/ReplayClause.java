@@ -1,7 +1,6 @@
 package wavesmith.emulator.check;
 
-import java.util.Arrays;
-import java.util.BitSet;
+import java.util.ArrayDeque;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.Registers;
@@ -12,29 +11,42 @@ import wavesmith.isa.Format;
  * again, so none may overwrite what one of them reads.
  */
 final class ReplayClause {
-    private final BitSet read = new BitSet();
-    private final BitSet written = new BitSet();
-    private boolean isScalar;
+    /** How far back a replay reaches is not documented. LLVM guards this many loads. */
+    private static final int REACH = 5;
+
+    private final ArrayDeque<Step> loads = new ArrayDeque<>();
 
     void add(Step step) {
-        Format format = step.opcode.format();
-        boolean joins = (format == Format.SMEM || format.isVectorMemory()) && step.writes.length > 0;
-        if (!joins || isScalar != (format == Format.SMEM)) {
-            read.clear();
-            written.clear();
-            isScalar = format == Format.SMEM;
+        boolean isLoad = step.isMemory && step.opcode.format() != Format.DS && step.writes.length > 0;
+        if (!loads.isEmpty() && (!isLoad || isScalar(loads.getLast()) != isScalar(step))) {
+            loads.clear();
         }
-        if (!joins) {
+        if (!isLoad) {
             return;
         }
-        boolean followsLoad = !written.isEmpty();
-        Arrays.stream(step.reads).forEach(read::set);
-        Arrays.stream(step.writes).forEach(written::set);
-        if (followsLoad && written.intersects(read)) {
-            written.and(read);
-            throw new Fault(
-                    "hazard: this run of loads both reads and overwrites %s, so XNACK could not replay it; break it with s_nop"
-                            .formatted(Registers.name(written.nextSetBit(0))));
+        for (Step earlier : loads) {
+            requireApart(earlier, earlier);
+            requireApart(earlier, step);
+            requireApart(step, earlier);
+            requireApart(step, step);
+        }
+        if (loads.size() == REACH) {
+            loads.removeFirst();
+        }
+        loads.addLast(step);
+    }
+
+    private static boolean isScalar(Step step) {
+        return step.opcode.format() == Format.SMEM;
+    }
+
+    private static void requireApart(Step reader, Step writer) {
+        for (int register : reader.reads) {
+            if (Registers.contains(writer.instruction.defs[0], register)) {
+                throw new Fault(
+                        "hazard: this run of loads both reads and overwrites %s, so XNACK could not replay it; break it with s_nop"
+                                .formatted(Registers.name(register)));
+            }
         }
     }
 }

@@ -41,7 +41,7 @@ final class WaitStates implements Hazards {
 
         this.matrix = new MatrixWaitStates(target);
         this.clause = replays ? new ReplayClause() : null;
-        this.forwardsLate = target.has(Feature.SCOPE_CACHE_BITS);
+        this.forwardsLate = target.has(Feature.FORWARDING_HAZARDS);
     }
 
     @Override

@@ -83,6 +83,8 @@ public final class Waits {
             await(step);
         } else if (step.stem.equals("sendmsg_rtn")) {
             issue(step, new Access(wave, step, false), Channel.SCALAR);
+        } else if (step.stem.equals("barrier") && !target.has(Feature.BARRIER_LEAVES_COUNTERS)) {
+            awaitAll();
         } else if (step.opcode.has(Trait.ENDS_PROGRAM)) {
             inFlight.values().forEach(accesses -> accesses.forEach(access -> access.complete(wave)));
         }
@@ -198,9 +200,13 @@ public final class Waits {
                 retire(step.stem.contains("load") ? Channel.LOAD : Channel.STORE, count >> 8 & 63);
                 retire(Channel.LDS, count & 63);
             }
-            case "wait_idle" -> inFlight.keySet().forEach(channel -> retire(channel, 0));
+            case "wait_idle" -> awaitAll();
             default -> {}
         }
+    }
+
+    private void awaitAll() {
+        inFlight.keySet().forEach(channel -> retire(channel, 0));
     }
 
     private void awaitVectorMemory(int count) {

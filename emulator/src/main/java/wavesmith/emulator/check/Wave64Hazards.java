@@ -61,6 +61,7 @@ final class Wave64Hazards {
     private void checkMaskWrites(Step step) {
         if (step.stem.equals("waitcnt_depctr") && (step.instruction.offset & 1) == 0) {
             unsettled.clear();
+            mask = Operand.NONE;
         }
         for (int register : step.reads) {
             Step writer = unsettled.get(register);

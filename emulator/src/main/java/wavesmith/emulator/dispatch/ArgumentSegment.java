@@ -7,6 +7,9 @@ import java.util.List;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Region;
+import wavesmith.emulator.texture.Image;
+import wavesmith.emulator.texture.Sampler;
+import wavesmith.isa.Generation;
 import wavesmith.isa.object.CodeObject;
 import wavesmith.isa.object.KernelDescriptor;
 import wavesmith.isa.object.KernelMetadata;
@@ -22,12 +25,19 @@ final class ArgumentSegment {
     private record Copy(MemorySegment original, byte[] contents, long address) {}
 
     private final GlobalMemory memory;
+    private final Generation generation;
     private final Region bytes;
     private final List<Copy> copies = new ArrayList<>();
     private final long address;
     private long ldsBytes;
 
-    ArgumentSegment(CodeObject.Kernel kernel, Request request, Grid grid, GlobalMemory memory, long queue) {
+    ArgumentSegment(
+            CodeObject.Kernel kernel,
+            Generation generation,
+            Request request,
+            Grid grid,
+            GlobalMemory memory,
+            long queue) {
         KernelMetadata metadata = kernel.metadata();
         if (metadata.kernargSegmentSize() > LARGEST_SIZE) {
             throw new Fault(
@@ -35,6 +45,7 @@ final class ArgumentSegment {
         }
         byte[] contents = new byte[metadata.kernargSegmentSize() + READABLE_PAST_END];
         this.memory = memory;
+        this.generation = generation;
         this.bytes = new Region("the argument segment", 0, contents, true);
         this.address = memory.allocate("the argument segment", contents, false);
         long fixedLds =
@@ -99,6 +110,19 @@ final class ArgumentSegment {
                 ldsBytes = start + size;
                 put(argument, start);
             }
+            case Binding.Image image -> {
+                requireKind(name, argument, argument.size() == Long.BYTES, "an image");
+                long texels = addressOf(name, image.texels());
+                put(
+                        argument,
+                        resource(
+                                name,
+                                Image.describe(texels, image.format(), image.hsaType(), image.size(), generation)));
+            }
+            case Binding.Sampler(int bits) -> {
+                requireKind(name, argument, argument.size() == Long.BYTES, "a sampler");
+                put(argument, resource(name, Sampler.describe(bits)));
+            }
             case Binding.Null() -> {
                 requireKind(name, argument, isLocal || argument.size() == Long.BYTES, "a null pointer");
                 put(argument, isLocal ? -1 : 0);
@@ -124,9 +148,14 @@ final class ArgumentSegment {
         return copies.getLast().address;
     }
 
+    private long resource(String name, int[] words) {
+        return memory.allocate(
+                "the resource of " + name, MemorySegment.ofArray(words).toArray(ValueLayout.JAVA_BYTE), false);
+    }
+
     private void put(KernelMetadata.Argument argument, long value) {
         for (int i = 0; i < Math.min(argument.size(), Long.BYTES); i++) {
-            bytes.store((long) argument.offset() + i, 1, value >>> Byte.SIZE * i);
+            bytes.store((long) argument.offset() + i, 1, value >>> (Byte.SIZE * i));
         }
     }
 

@@ -1,6 +1,8 @@
 package wavesmith.emulator.dispatch;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import wavesmith.emulator.texture.TexelFormat;
 
 /** What the user gave for one explicit kernel argument. */
 public sealed interface Binding {
@@ -12,6 +14,12 @@ public sealed interface Binding {
 
     /** LDS that is passed by address. */
     record Local(int bytes) implements Binding {}
+
+    /** Global memory that is passed through an image resource. */
+    record Image(MemorySegment texels, TexelFormat format, int hsaType, List<Integer> size) implements Binding {}
+
+    /** The bits of an OpenCL sampler, which is passed as a sampler resource. */
+    record Sampler(int bits) implements Binding {}
 
     /** A null pointer of the argument's address space. */
     record Null() implements Binding {}

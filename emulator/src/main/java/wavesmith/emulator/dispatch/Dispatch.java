@@ -41,7 +41,7 @@ public final class Dispatch {
     private long instructions;
     private long cycles;
 
-    /** @throws Fault if the launch does not fit the kernel */
+    /** Prepares a launch, or fails with a {@link Fault} if it does not fit the kernel. */
     public Dispatch(LoadedObject object, String kernelName, Request request) {
         CodeObject.Kernel kernel = object.kernel(kernelName);
         this.object = object;
@@ -53,7 +53,7 @@ public final class Dispatch {
         this.memory = object.freshMemory();
         this.grid = new Grid(request, kernel.metadata());
         long queue = memory.allocate("the queue", queue(), false);
-        this.arguments = new ArgumentSegment(kernel, request, grid, memory, queue);
+        this.arguments = new ArgumentSegment(kernel, target.generation(), request, grid, memory, queue);
         this.scratchBytes = scratchBytes(descriptor);
         if (arguments.ldsBytes() > target.ldsBytes()) {
             throw new Fault("the launch needs %d bytes of LDS, but %s has %d"

@@ -110,7 +110,7 @@ final class InitialState {
         for (int axis = 0; axis <= Math.min(2, descriptor.get(Field.SYSTEM_VGPR_WORKITEM_ID)); axis++) {
             int coordinate = rest % extent[axis];
             rest /= extent[axis];
-            packed |= coordinate << 10 * axis;
+            packed |= coordinate << (10 * axis);
             if (target.has(Feature.PACKED_WORK_ITEM_IDS)) {
                 wave.vector(Registers.FIRST_VGPR)[lane] = packed;
             } else {

@@ -30,7 +30,7 @@ public final class LoadedObject {
     private final Map<String, CodeObject.Kernel> kernels = new LinkedHashMap<>();
     private final Map<Integer, Program> programs = new ConcurrentHashMap<>();
 
-    /** @throws Fault if the bytes are no code object for a known processor */
+    /** Reads a code object, or fails with a {@link Fault}. */
     public LoadedObject(byte[] file) {
         try {
             this.object = CodeObject.read(file);

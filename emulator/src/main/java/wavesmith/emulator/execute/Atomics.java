@@ -19,7 +19,7 @@ final class Atomics {
 
     private Atomics() {}
 
-    /** @param def the operand for the old value, or none */
+    /** Returns an atomic that leaves the old value in {@code def}, unless that is none. */
     static @Nullable Operation of(Addressing addressing, Mnemonic mnemonic, int def, int data, int second) {
         ElementType type = mnemonic.result();
         Update update = type.isFloat() ? floating(mnemonic.stem(), type.format()) : integer(mnemonic.stem(), type);

@@ -61,7 +61,7 @@ final class BufferAddressing implements Addressing {
     private boolean isInRange(BufferResource buffer, long index, long end, long shared, boolean swizzled) {
         boolean validIndex = index < buffer.records();
         if (generation == Generation.GFX9) {
-            return indexRegister != Operand.NONE && buffer.stride() != 0
+            return (indexRegister != Operand.NONE && buffer.stride() != 0)
                     ? validIndex
                     : buffer.addsLane() || end <= buffer.records();
         }
@@ -70,7 +70,7 @@ final class BufferAddressing implements Addressing {
             case 1 -> validIndex;
             case 2 -> buffer.records() != 0;
             default ->
-                swizzled && buffer.stride() != 0
+                (swizzled && buffer.stride() != 0)
                         ? validIndex && end <= buffer.stride()
                         : end + shared <= buffer.records();
         };

@@ -43,10 +43,19 @@ record BufferResource(long low, long high) {
         return (int) Bits.field(high, 60, 2, false);
     }
 
+    /** Returns the four {@code dst_sel} fields. */
+    int selects() {
+        return (int) Bits.field(high, 32, 12, false);
+    }
+
+    /** Returns the format's number; on gfx9 that is {@code dfmt | nfmt << 4}. */
+    int format(Generation generation) {
+        int field = (int) Bits.field(high, 44, generation.atLeast(Generation.GFX11) ? 6 : 7, false);
+        return generation == Generation.GFX9 ? field >> 3 | (field & 7) << 4 : field;
+    }
+
     /** A resource without a data format reads zeros and drops writes. */
     boolean isBound(Generation generation) {
-        return addsLane()
-                || (generation == Generation.GFX9 ? Bits.field(high, 47, 4, false) : Bits.field(high, 44, 7, false))
-                        != 0;
+        return addsLane() || (format(generation) & (generation == Generation.GFX9 ? 15 : -1)) != 0;
     }
 }

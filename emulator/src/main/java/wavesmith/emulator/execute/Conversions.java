@@ -3,6 +3,8 @@ package wavesmith.emulator.execute;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.number.ByteFloat;
 import wavesmith.emulator.number.Rounding;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Target;
 
 /** The {@code v_cvt} instructions. Conversions to integers saturate, and take NaN to zero. */
 final class Conversions {
@@ -14,9 +16,7 @@ final class Conversions {
         ElementType to = mnemonic.result();
         ElementType from = mnemonic.source();
         String stem = mnemonic.stem();
-        if ((to.isFloat() && to.bits() == 8) || (from.isFloat() && from.bits() == 8)) {
-            return byteFloat(mnemonic);
-        }
+
         return switch (stem) {
             case "cvt" -> plain(to, from);
             case "cvt_ubyte0", "cvt_ubyte1", "cvt_ubyte2", "cvt_ubyte3" -> {
@@ -62,17 +62,21 @@ final class Conversions {
         return (word & ~(0xffL << offset)) | BYTE.saturate((long) Math.rint(lane.sourceUnit.read(value))) << offset;
     }
 
-    private static @Nullable LaneFunction byteFloat(Mnemonic mnemonic) {
+    static @Nullable LaneFunction ofByteFloats(Mnemonic mnemonic, long modifiers, Target target) {
         if (mnemonic.source().bits() == 8) {
-            ByteFloat from = mnemonic.source().byteFormat();
+            ByteFloat from = mnemonic.source().byteFormat(target);
+            // Where there is no SDWA, op_sel picks the half, and then the byte in it.
+            int offset = (Modifiers.has(modifiers, Modifiers.opSel(0)) ? 16 : 0)
+                    + (Modifiers.has(modifiers, Modifiers.opSel(1)) ? 8 : 0);
             return switch (mnemonic.stem()) {
-                case "cvt" -> (lane, a, _, _) -> lane.unit.write(from.value(a));
+                case "cvt" -> (lane, a, _, _) -> lane.unit.write(from.value(a >> offset));
                 case "cvt_pk" ->
-                    (lane, a, _, _) -> lane.unit.write(from.value(a)) | lane.unit.write(from.value(a >> 8)) << 32;
+                    (lane, a, _, _) -> lane.unit.write(from.value(a >> offset))
+                            | lane.unit.write(from.value(a >> (offset + 8))) << 32;
                 default -> null;
             };
         }
-        ByteFloat to = mnemonic.result().byteFormat();
+        ByteFloat to = mnemonic.result().byteFormat(target);
         return switch (mnemonic.stem()) {
             case "cvt_pk" ->
                 (lane, a, b, _) -> to.nearest(lane.unit.read(a), lane.unit.saturates())

@@ -1,13 +1,16 @@
 package wavesmith.emulator.execute;
 
 import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.Registers;
 import wavesmith.emulator.state.Wave;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
+import wavesmith.isa.Operand;
 
 /** The vector instructions that do not compute one value a lane from that lane's own sources. */
 final class CrossLane {
@@ -19,13 +22,15 @@ final class CrossLane {
             case "readfirstlane" -> readLane(instruction, wave -> Long.numberOfTrailingZeros(wave.exec()));
             case "readlane" -> readLane(instruction, new ScalarSource(instruction, 1)::read);
             case "writelane" -> writeLane(instruction);
-            case "permlane16" -> permuteRows(instruction, 0);
-            case "permlanex16" -> permuteRows(instruction, 16);
+            case "permlane16", "permlane16_var" -> permuteRows(instruction, 0);
+            case "permlanex16", "permlanex16_var" -> permuteRows(instruction, 16);
+            case "permlane16_swap" -> swapRows(instruction, 16);
+            case "permlane32_swap" -> swapRows(instruction, 32);
             case "permlane64" -> {
                 LaneShuffle halves = new LaneShuffle(lane -> lane ^ 32, -1, true, false);
                 yield wave -> shuffle(wave, instruction.sources[0], instruction.defs[0], halves);
             }
-            case "swap", "swaprel" -> swap(instruction, mnemonic.result().bits());
+            case "swap" -> swap(instruction, mnemonic.result().bits());
             default -> null;
         };
     }
@@ -51,18 +56,39 @@ final class CrossLane {
     }
 
     private static Operation permuteRows(Instruction instruction, int rowDistance) {
+        int selector = instruction.sources[1];
         ScalarSource low = new ScalarSource(instruction, 1);
         ScalarSource high = new ScalarSource(instruction, 2);
         boolean fetchesInactive = Modifiers.has(instruction.modifiers, Modifiers.opSel(0));
         boolean readsZero = Modifiers.has(instruction.modifiers, Modifiers.opSel(1));
         return wave -> {
             long selects = low.read(wave) | high.read(wave) << 32;
-            IntUnaryOperator source = lane -> ((lane & ~15) ^ rowDistance) | (int) (selects >>> 4 * (lane & 15) & 15);
+            IntToLongFunction column = lane ->
+                    Operand.isVgpr(selector) ? wave.lane(selector, lane % wave.lanes) : selects >>> (4 * (lane & 15));
+            IntUnaryOperator source = lane -> ((lane & ~15) ^ rowDistance) | (int) (column.applyAsLong(lane) & 15);
             shuffle(
                     wave,
                     instruction.sources[0],
                     instruction.defs[0],
                     new LaneShuffle(source, -1, fetchesInactive, readsZero));
+        };
+    }
+
+    /** Exchanges the odd groups of lanes of one register with the even groups of another. */
+    private static Operation swapRows(Instruction instruction, int group) {
+        return wave -> {
+            if (wave.exec() != -1) {
+                throw new Fault("the emulator implements this instruction only with all lanes on");
+            }
+            int[] odd = wave.vector(Registers.first(instruction.defs[0]));
+            int[] even = wave.vector(Registers.first(instruction.sources[0]));
+            for (int lane = 0; lane < wave.lanes; lane++) {
+                if ((lane & group) == 0) {
+                    int kept = even[lane];
+                    even[lane] = odd[lane + group];
+                    odd[lane + group] = kept;
+                }
+            }
         };
     }
 

@@ -1,9 +1,11 @@
 package wavesmith.emulator.execute;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.Place;
 import wavesmith.emulator.state.Wave;
 import wavesmith.isa.Generation;
@@ -43,6 +45,7 @@ final class DataShare {
                             new LaneShuffle(source, -1, fetchesInactive, true));
                 };
             case "permute" -> wave -> permute(wave, instruction, reach);
+            case "load_tr" -> mnemonic.source().bits() < 8 ? null : transposedLoad(instruction, mnemonic);
             case "append" -> wave -> count(wave, instruction, 1);
             case "consume" -> wave -> count(wave, instruction, -1);
             default -> instruction.opcode.has(Trait.CROSS_LANE) ? null : access(instruction, mnemonic.without("_rtn"));
@@ -78,10 +81,36 @@ final class DataShare {
         List<Transfer.Piece> pieces = new ArrayList<>();
         for (int i = 0; i < 2; i++) {
             int tuple = loads ? Operand.part(instruction.defs[0], i * dwords, dwords) : instruction.sources[1 + i];
-            pieces.addAll(Transfer.pieces(tuple, unit * (instruction.offset >> 8 * i & 0xff)));
+            pieces.addAll(Transfer.pieces(tuple, unit * (instruction.offset >> (8 * i) & 0xff)));
         }
         Addressing addressing = addressing(instruction.sources[0], 0);
         return loads ? Transfer.load(addressing, pieces, mnemonic) : Transfer.store(addressing, pieces, mnemonic);
+    }
+
+    /** Each group of 16 lanes reads a matrix of 16 columns row by row, and each lane receives one column. */
+    private static Operation transposedLoad(Instruction instruction, Mnemonic mnemonic) {
+        int def = instruction.defs[0];
+        int bits = mnemonic.source().bits();
+        int items = Long.SIZE / bits;
+        Operation load = Transfer.load(
+                addressing(instruction.sources[0], instruction.offset), Transfer.pieces(def, 0), mnemonic);
+        return wave -> {
+            if (wave.exec() != -1) {
+                throw new Fault("a transposing load needs all lanes on");
+            }
+            load.execute(wave);
+            long[] read = new long[wave.lanes];
+            Arrays.setAll(read, lane -> wave.lane(def, lane));
+            for (int lane = 0; lane < wave.lanes; lane++) {
+                long column = 0;
+                for (int row = 0; row < items; row++) {
+                    int element = 16 * row + lane % 16;
+                    column |= Bits.field(read[(lane & ~15) + element / items], bits * (element % items), bits, false)
+                            << (bits * row);
+                }
+                wave.setLane(def, lane, column);
+            }
+        };
     }
 
     /** Without an address register, lanes take consecutive dwords from M0 on. */

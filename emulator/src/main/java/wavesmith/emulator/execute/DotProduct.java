@@ -1,5 +1,6 @@
 package wavesmith.emulator.execute;
 
+import wavesmith.emulator.number.ByteFloat;
 import wavesmith.emulator.number.FloatFormat;
 import wavesmith.emulator.number.FloatMode;
 import wavesmith.emulator.number.FloatUnit;
@@ -16,9 +17,24 @@ final class DotProduct {
     private DotProduct() {}
 
     static LaneFunction of(Instruction instruction, Mnemonic mnemonic, Target target) {
+        if (mnemonic.source().isByteFloat()) {
+            return ofByteFloats(
+                    mnemonic.types().get(1).byteFormat(target),
+                    mnemonic.source().byteFormat(target));
+        }
         return mnemonic.result().isFloat()
                 ? ofFloats(instruction, mnemonic, target)
                 : ofIntegers(instruction.modifiers, mnemonic.source());
+    }
+
+    private static LaneFunction ofByteFloats(ByteFloat first, ByteFloat second) {
+        return (_, a, b, c) -> {
+            double sum = FloatFormat.F32.value(c);
+            for (int offset = 0; offset < Integer.SIZE; offset += Byte.SIZE) {
+                sum += first.value(a >> offset) * second.value(b >> offset);
+            }
+            return FloatFormat.F32.nearest(sum);
+        };
     }
 
     private static LaneFunction ofIntegers(long modifiers, ElementType type) {

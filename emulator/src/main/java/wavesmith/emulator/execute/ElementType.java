@@ -4,6 +4,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.number.ByteFloat;
 import wavesmith.emulator.number.FloatFormat;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Target;
 
 /**
  * A data type as a mnemonic spells it, such as {@code u24} or {@code bf16}.
@@ -43,13 +45,20 @@ record ElementType(String kind, int bits) {
         return bits == 64 ? FloatFormat.F64 : kind.equals("bf") ? FloatFormat.BF16 : FloatFormat.F16;
     }
 
-    ByteFloat byteFormat() {
+    ByteFloat byteFormat(Target target) {
+        if (target.has(Feature.OCP_BYTE_FLOATS)) {
+            return kind.equals("bf") ? ByteFloat.OCP_BF8 : ByteFloat.OCP_FP8;
+        }
         return kind.equals("bf") ? ByteFloat.BF8 : ByteFloat.FP8;
     }
 
+    boolean isByteFloat() {
+        return bits == 8 && isFloat();
+    }
+
     /** Returns the value of a float in the low bits. */
-    double value(long pattern) {
-        return bits == 8 ? byteFormat().value(pattern) : format().value(pattern);
+    double value(long pattern, Target target) {
+        return bits == 8 ? byteFormat(target).value(pattern) : format().value(pattern);
     }
 
     /** Returns the integer in the low bits. */

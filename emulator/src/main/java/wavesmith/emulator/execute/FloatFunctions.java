@@ -76,6 +76,12 @@ final class FloatFunctions {
             case "max3" -> (lane, a, b, c) -> lane.unit.max(lane.unit.max(a, b), c);
             case "minmax" -> (lane, a, b, c) -> lane.unit.max(lane.unit.min(a, b), c);
             case "maxmin" -> (lane, a, b, c) -> lane.unit.min(lane.unit.max(a, b), c);
+            case "minimum" -> (lane, a, b, _) -> lane.unit.minimum(a, b);
+            case "maximum" -> (lane, a, b, _) -> lane.unit.maximum(a, b);
+            case "minimum3" -> (lane, a, b, c) -> lane.unit.minimum(lane.unit.minimum(a, b), c);
+            case "maximum3" -> (lane, a, b, c) -> lane.unit.maximum(lane.unit.maximum(a, b), c);
+            case "minimummaximum" -> (lane, a, b, c) -> lane.unit.maximum(lane.unit.minimum(a, b), c);
+            case "maximumminimum" -> (lane, a, b, c) -> lane.unit.minimum(lane.unit.maximum(a, b), c);
             case "med3" -> (lane, a, b, c) -> lane.unit.median(a, b, c);
             default -> null;
         };

@@ -44,7 +44,7 @@ final class IntegerFunctions {
             case "sub_co_ci" -> (_, a, b, c) -> a - b - c;
             case "subrev_co_ci" -> (_, a, b, c) -> b - a - c;
             case "mul", "mul_lo" -> (_, a, b, _) -> a * b;
-            case "mul_hi" -> (_, a, b, _) -> a * b >> 32;
+            case "mul_hi" -> (_, a, b, _) -> (a * b) >> 32;
             case "mad", "mad_legacy" -> (_, a, b, c) -> a * b + c;
             case "min" -> (_, a, b, _) -> Math.min(a, b);
             case "max" -> (_, a, b, _) -> Math.max(a, b);
@@ -92,9 +92,10 @@ final class IntegerFunctions {
             case "bfe" -> (_, a, b, c) -> Bits.field(a, (int) b & 31, (int) c & 31, signed);
             case "bfi" -> (_, a, b, c) -> (a & b) | (~a & c);
             case "bfm" -> (_, a, b, _) -> Bits.mask(a & 31) << (b & 31);
+            case "prng" -> (_, a, _, _) -> a << 1 ^ (Bits.isSet(a, 31) ? 197 : 0);
             case "bfrev" -> (_, a, _, _) -> Integer.reverse((int) a);
             case "alignbit" -> (_, a, b, c) -> (a << 32 | b) >>> (c & 31);
-            case "alignbyte" -> (_, a, b, c) -> (a << 32 | b) >>> 8 * (c & 3);
+            case "alignbyte" -> (_, a, b, c) -> (a << 32 | b) >>> (8 * (c & 3));
             case "bcnt" -> (_, a, b, _) -> Long.bitCount(a) + b;
             case "mbcnt_lo" -> (lane, a, b, _) -> Long.bitCount(a & Bits.mask(lane.index)) + b;
             case "mbcnt_hi" -> (lane, a, b, _) -> Long.bitCount(a << 32 & Bits.mask(lane.index)) + b;
@@ -111,13 +112,15 @@ final class IntegerFunctions {
             case "perm" -> (_, a, b, c) -> fields(8, 4, i -> permutedByte(a << 32 | b, (int) byteOf(c, i)));
             case "lerp" -> (_, a, b, c) -> fields(8, 4, i -> (byteOf(a, i) + byteOf(b, i) + (byteOf(c, i) & 1)) >> 1);
             case "sat_pk" -> (_, a, _, _) -> fields(8, 2, i -> Math.clamp(Bits.field(a, 16 * i, 16, true), 0, 255));
+            case "ashr_pk" ->
+                (_, a, b, c) -> fields(8, 2, i -> mnemonic.result().saturate((i == 0 ? a : b) >> (c & 31)));
             case "sad" -> (_, a, b, c) -> differences(a, b, bits, false) + c;
             case "sad_hi" -> (_, a, b, c) -> (differences(a, b, 8, false) << 16) + c;
             case "msad" -> (_, a, b, c) -> differences(a, b, 8, true) + c;
             case "qsad_pk" ->
-                (_, a, b, c) -> fields(16, 4, i -> differences(a >>> 8 * i, b, 8, false) + (c >>> 16 * i));
+                (_, a, b, c) -> fields(16, 4, i -> differences(a >>> (8 * i), b, 8, false) + (c >>> (16 * i)));
             case "mqsad_pk" ->
-                (_, a, b, c) -> fields(16, 4, i -> differences(a >>> 8 * i, b, 8, true) + (c >>> 16 * i));
+                (_, a, b, c) -> fields(16, 4, i -> differences(a >>> (8 * i), b, 8, true) + (c >>> (16 * i)));
             default -> null;
         };
     }
@@ -139,13 +142,13 @@ final class IntegerFunctions {
     private static long fields(int bits, int count, IntToLongFunction field) {
         long result = 0;
         for (int i = 0; i < count; i++) {
-            result |= (field.applyAsLong(i) & Bits.mask(bits)) << bits * i;
+            result |= (field.applyAsLong(i) & Bits.mask(bits)) << (bits * i);
         }
         return result;
     }
 
     private static long byteOf(long value, int index) {
-        return value >>> 8 * index & 0xff;
+        return value >>> (8 * index) & 0xff;
     }
 
     private static long permutedByte(long bytes, int selector) {

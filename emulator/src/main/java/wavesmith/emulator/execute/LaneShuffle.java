@@ -29,7 +29,7 @@ final class LaneShuffle {
         boolean fetchesInactive = Modifiers.has(modifiers, Modifiers.FETCH_INACTIVE);
         if (instruction.encoding.isDpp8()) {
             int selects = Modifiers.get(modifiers, Modifiers.DPP8_LANES);
-            return new LaneShuffle(lane -> (lane & ~7) | (selects >> 3 * (lane & 7) & 7), -1, fetchesInactive, true);
+            return new LaneShuffle(lane -> (lane & ~7) | (selects >> (3 * (lane & 7)) & 7), -1, fetchesInactive, true);
         } else if (!instruction.encoding.isDpp16()) {
             return null;
         }
@@ -59,7 +59,7 @@ final class LaneShuffle {
     }
 
     static int quadSource(int selects, int lane) {
-        return (lane & ~3) | (selects >> 2 * (lane & 3) & 3);
+        return (lane & ~3) | (selects >> (2 * (lane & 3)) & 3);
     }
 
     private static int dppSource(int control, int lane) {

@@ -17,6 +17,7 @@ import wavesmith.isa.Target;
  */
 final class MatrixProduct implements Operation {
     private final Instruction instruction;
+    private final Target target;
     private final MatrixLayout layout;
     private final ElementType result;
     private final List<ElementType> factors;
@@ -30,6 +31,7 @@ final class MatrixProduct implements Operation {
 
     private MatrixProduct(Instruction instruction, Mnemonic mnemonic, Target target, int size, int depth) {
         this.instruction = instruction;
+        this.target = target;
         this.result = mnemonic.result();
         this.factors = List.of(mnemonic.types().get(1), mnemonic.source());
         this.isWmma = mnemonic.stem().startsWith("wmma");
@@ -110,7 +112,8 @@ final class MatrixProduct implements Operation {
                 long bits = bits(wave, operand, lane, item * type.bits(), type.bits());
                 // xf32 keeps ten bits of the fraction.
                 long kept = type.kind().equals("xf") ? bits & (-1L << 13) : bits;
-                double value = type.isFloat() ? type.value(kept) : (double) Bits.field(bits, 0, type.bits(), signed);
+                double value =
+                        type.isFloat() ? type.value(kept, target) : (double) Bits.field(bits, 0, type.bits(), signed);
                 values[lane][item] = type.isFloat() && isNegated(source, item % 2 != 0) ? -value : value;
             }
         }
@@ -123,9 +126,9 @@ final class MatrixProduct implements Operation {
         int set = has(Modifiers.CBSZ) ? 0 : Modifiers.get(instruction.modifiers, Modifiers.ABID) % (16 / count);
         double[][] dense = new double[wave.lanes][2 * count];
         for (int lane = 0; lane < wave.lanes; lane++) {
-            long indices = wave.lane(instruction.sources[2], lane) >>> 2 * count * set;
+            long indices = wave.lane(instruction.sources[2], lane) >>> (2 * count * set);
             for (int item = 0; item < count; item++) {
-                dense[lane][item / 2 * 4 + (int) (indices >>> 2 * item & 3)] += compressed[lane][item];
+                dense[lane][item / 2 * 4 + (int) (indices >>> (2 * item) & 3)] += compressed[lane][item];
             }
         }
         return dense;
@@ -139,7 +142,8 @@ final class MatrixProduct implements Operation {
         if (!result.isFloat()) {
             return (int) bits;
         }
-        double value = isWmma && has(Modifiers.negHi(2)) ? Math.abs(result.value(bits)) : result.value(bits);
+        double given = result.format().value(bits);
+        double value = isWmma && has(Modifiers.negHi(2)) ? Math.abs(given) : given;
         return isNegated(2, false) ? -value : value;
     }
 

@@ -6,7 +6,6 @@ import wavesmith.emulator.state.Fault;
 import wavesmith.isa.Decoder;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.IsaException;
-import wavesmith.isa.OperandRules;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.CodeObject;
 
@@ -15,7 +14,6 @@ public final class Program {
     private final byte[] image;
     private final List<CodeObject.Range> code;
     private final Target target;
-    private final OperandRules rules;
 
     /** By dword. Steps are immutable, so launches on several threads may race to fill this in. */
     private final @Nullable Step[] steps;
@@ -24,7 +22,7 @@ public final class Program {
         this.image = image;
         this.code = code;
         this.target = target;
-        this.rules = new OperandRules(target);
+
         this.steps = new Step[image.length / Integer.BYTES];
     }
 
@@ -53,7 +51,7 @@ public final class Program {
         Decoder decoder = new Decoder(target);
         try {
             Instruction instruction = decoder.decode(image, address);
-            return new Step(address, decoder.size(), instruction, target, rules.isLegal(instruction));
+            return new Step(address, decoder.size(), instruction, target);
         } catch (IsaException unknown) {
             throw new Fault("execution goes on at 0x%x, where there is no valid instruction: %s"
                     .formatted(address, unknown.getMessage()));

@@ -8,6 +8,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.Wave;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.Modifiers;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Slot;
 
@@ -67,7 +68,7 @@ final class ScalarAlu {
     private @Nullable Operation floating() {
         LaneFunction function =
                 mnemonic.stem().startsWith("cvt") ? Conversions.of(mnemonic) : FloatFunctions.of(mnemonic);
-        if (function == null) {
+        if (function == null || Modifiers.has(instruction.modifiers, Modifiers.CLAMP | Modifiers.OMOD)) {
             return null;
         }
         ToLongFunction<Wave> third = instruction.sources.length > 2 ? operand(2) : _ -> 0;
@@ -79,7 +80,11 @@ final class ScalarAlu {
         Slot slot = instruction.opcode.source(index);
         int width = slot.type().isHalf() ? 16 : Integer.SIZE * slot.dwords();
         boolean signed = mnemonic.source().isSigned();
-        return wave -> Bits.field(source.read(wave), 0, width, signed);
+        // Only gfx12's transcendentals on scalars have sign modifiers.
+        long sign = 1L << (width - 1);
+        long kept = Modifiers.has(instruction.modifiers, Modifiers.abs(index)) ? ~sign : -1;
+        long flipped = Modifiers.has(instruction.modifiers, Modifiers.neg(index)) ? sign : 0;
+        return wave -> (Bits.field(source.read(wave), 0, width, signed) & kept) ^ flipped;
     }
 
     private @Nullable Operation arithmetic() {
@@ -101,7 +106,7 @@ final class ScalarAlu {
             case "sub_nc" -> plain((_, a, b) -> a - b);
             case "mul" -> plain((_, a, b) -> a * b);
             case "mulk" -> plain((wave, a, _) -> wave.scalar(def) * a);
-            case "mul_hi" -> plain((_, a, b) -> a * b >> 32);
+            case "mul_hi" -> plain((_, a, b) -> (a * b) >> 32);
             case "abs" -> nonZero((_, a, _) -> Math.abs(a));
             case "absdiff" -> nonZero((_, a, b) -> Math.abs((long) (int) (a - b)));
             case "min" -> plain((wave, a, b) -> choose(wave, a < b, a, b));

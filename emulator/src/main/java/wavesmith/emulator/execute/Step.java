@@ -14,6 +14,7 @@ import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
+import wavesmith.isa.text.Printer;
 
 /** One decoded instruction, with its operation and the registers that it touches. It is immutable. */
 public final class Step implements Supplier<String> {
@@ -49,7 +50,7 @@ public final class Step implements Supplier<String> {
     private final Target target;
     private final int[] registersNeeded = new int[Operand.AGPR + 1];
 
-    Step(long address, int size, Instruction instruction, Target target, boolean isLegal) {
+    Step(long address, int size, Instruction instruction, Target target) {
         this.address = address;
         this.size = size;
         this.instruction = instruction;
@@ -57,9 +58,7 @@ public final class Step implements Supplier<String> {
         this.target = target;
         Mnemonic mnemonic = Mnemonic.of(opcode);
         this.stem = mnemonic.stem();
-        Operation known = isLegal
-                ? operation(instruction, mnemonic, target)
-                : Operation.failing("the hardware does not allow these operands together");
+        Operation known = operation(instruction, mnemonic, target);
         this.operation = known != null ? known : UNKNOWN;
         this.isHint = ProgramControl.isHint(instruction);
         this.waitStates = opcode.name().equals("s_nop") ? (instruction.offset & 15) + 1 : 1;
@@ -73,7 +72,7 @@ public final class Step implements Supplier<String> {
                                 || opcode.name().startsWith("v_mad_i64")));
         this.isVectorAlu = opcode.format().isVectorAlu();
         this.isMemory = !isVectorAlu && !opcode.format().isScalarAlu();
-        this.isRelative = stem.startsWith("movrel") || stem.equals("swaprel");
+        this.isRelative = stem.startsWith("movrel");
         this.reads = registers(readOperands());
         this.writes = registers(writtenOperands());
     }
@@ -92,7 +91,7 @@ public final class Step implements Supplier<String> {
         int m0 = wave.m0();
         Instruction shifted = instruction.copy();
         if (isRelative) {
-            boolean split = stem.endsWith("2") || stem.equals("swaprel");
+            boolean split = stem.endsWith("2");
             shift(shifted.sources, 0, split ? m0 & 0x3ff : stem.equals("movreld") ? 0 : m0);
             shift(shifted.defs, 0, split ? m0 >> 16 & 0x3ff : stem.equals("movrels") ? 0 : m0);
         } else {
@@ -103,11 +102,11 @@ public final class Step implements Supplier<String> {
                 }
             }
         }
-        return new Step(address, size, shifted, target, true);
+        return new Step(address, size, shifted, target);
     }
 
     public String text() {
-        return instruction.toString();
+        return new Printer(target).print(instruction);
     }
 
     /** Names the instruction in a message about another. */
@@ -126,7 +125,7 @@ public final class Step implements Supplier<String> {
             case SMEM -> ScalarMemory.of(instruction, mnemonic);
             case DS -> DataShare.of(instruction, mnemonic, target);
             case FLAT, GLOBAL, SCRATCH, MUBUF, MTBUF -> VectorMemory.of(instruction, mnemonic, target);
-            case MIMG -> null;
+            case MIMG -> ImageAccess.of(instruction, mnemonic, target);
         };
     }
 

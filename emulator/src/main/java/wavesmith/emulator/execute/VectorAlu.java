@@ -55,6 +55,9 @@ final class VectorAlu {
             return compare();
         } else if (mnemonic.stem().startsWith("pk_")) {
             return packed();
+        } else if (mnemonic.stem().startsWith("s_")) {
+            return ScalarAlu.of(
+                    instruction, new Mnemonic(mnemonic.name(), mnemonic.stem().substring(2), mnemonic.types()));
         } else if (opcode.has(Trait.MIX)) {
             return mixed();
         }
@@ -77,6 +80,8 @@ final class VectorAlu {
     private @Nullable LaneFunction function(Mnemonic name) {
         if (opcode.has(Trait.DOT)) {
             return DotProduct.of(instruction, name, target);
+        } else if (name.result().isByteFloat() || name.source().isByteFloat()) {
+            return Conversions.ofByteFloats(name, instruction.modifiers, target);
         } else if (name.stem().startsWith("cvt")) {
             return Conversions.of(name);
         }
@@ -139,9 +144,15 @@ final class VectorAlu {
         LaneInputs inputs = inputs(i -> {
             boolean half = has(Modifiers.opSelHi(i));
             Part part = half ? new Part(has(Modifiers.opSel(i)) ? 16 : 0, 16, false) : new Part(0, 32, false);
-            boolean abs = has(Modifiers.negHi(i) | Modifiers.abs(i));
+
             return new LaneSource(
-                    instruction, i, half ? SlotType.F16 : SlotType.F32, part, part, abs, has(Modifiers.neg(i)));
+                    instruction,
+                    i,
+                    half ? SlotType.F16 : SlotType.F32,
+                    part,
+                    part,
+                    has(Modifiers.abs(i)),
+                    has(Modifiers.neg(i)));
         });
         LaneFunction function =
                 FloatFunctions.mixed(mnemonic, Modifiers.get(instruction.modifiers, Modifiers.OP_SEL_HI));
@@ -194,14 +205,14 @@ final class VectorAlu {
         int first = Registers.first(instruction.defs[0]);
         Slot slot = opcode.def(0);
         String stem = mnemonic.stem();
-        if (mnemonic.result().bits() == 8 && mnemonic.result().isFloat()) {
+        if (mnemonic.result().isByteFloat()) {
             int select = Modifiers.get(instruction.modifiers, Modifiers.OP_SEL) >> 2;
             return stem.equals("cvt_sr")
                     ? new LaneDestination(first, 8 * select, 8, Rest.PRESERVED)
                     : new LaneDestination(first, 8 * (select & 2), 16, Rest.PRESERVED);
         } else if (slot.dwords() > 1) {
             return new LaneDestination(first, 0, 64, Rest.CLEARED);
-        } else if (instruction.encoding == Encoding.SDWA && mnemonic.source().bits() != 8) {
+        } else if (instruction.encoding == Encoding.SDWA && !mnemonic.source().isByteFloat()) {
             Part part = sdwaPart(Modifiers.DST_SEL, false);
             if (part.bits() < 32) {
                 Rest rest = Rest.values()[Math.min(Modifiers.get(instruction.modifiers, Modifiers.DST_UNUSED), 2)];

@@ -4,6 +4,8 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Place;
+import wavesmith.emulator.texture.TexelFormat;
+import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
@@ -20,10 +22,10 @@ final class VectorMemory {
         Opcode opcode = instruction.opcode;
         if (opcode.has(Trait.CACHE_CONTROL)) {
             return Operation.NOTHING;
-        } else if (opcode.accessBytes() == 0
-                || opcode.has(Trait.CROSS_LANE)
-                || Modifiers.has(instruction.modifiers, Modifiers.TFE)) {
+        } else if (opcode.has(Trait.CROSS_LANE) || Modifiers.has(instruction.modifiers, Modifiers.TFE)) {
             return null;
+        } else if (opcode.accessBytes() == 0) {
+            return formatted(instruction, mnemonic.stem(), target);
         }
         Addressing addressing = switch (opcode.format()) {
             case FLAT -> flat(instruction, target);
@@ -46,6 +48,32 @@ final class VectorMemory {
         return Atomics.of(addressing, mnemonic.without("atomic_"), def, Operand.part(data, 0, dwords), expected);
     }
 
+    /** Buffer accesses that convert between registers and the format that the resource or the instruction names. */
+    private static @Nullable Operation formatted(Instruction instruction, String stem, Target target) {
+        if (stem.contains("_hi_") || Modifiers.has(instruction.modifiers, Modifiers.LDS)) {
+            return null;
+        }
+        boolean loads = instruction.opcode.has(Trait.LOAD);
+        boolean typed = instruction.opcode.format() == Format.MTBUF;
+        int channels = (int) Bits.mask(stem.length() - stem.lastIndexOf('_') - 1);
+        TexelRegisters data = new TexelRegisters(
+                loads ? instruction.defs[0] : instruction.sources[3], channels, stem.contains("d16"));
+        Addressing addressing = new BufferAddressing(instruction, target);
+        return Transfer.eachLane((wave, lane) -> {
+            BufferResource buffer = BufferResource.at(wave, Operand.number(instruction.sources[1]));
+            int code = typed
+                    ? Modifiers.get(instruction.modifiers, Modifiers.BUFFER_FORMAT)
+                    : buffer.format(target.generation());
+            TexelFormat format = TexelFormat.of(target.generation(), code);
+            Place element = addressing.locate(wave, lane, 0, format.size());
+            if (loads) {
+                data.write(wave, lane, format, format.load(element, typed ? TexelFormat.IN_ORDER : buffer.selects()));
+            } else if (element != null) {
+                format.store(element, data.read(wave, lane, format));
+            }
+        });
+    }
+
     private static Addressing flat(Instruction instruction, Target target) {
         int vector = instruction.sources[0];
         int offset = instruction.offset;
@@ -55,7 +83,7 @@ final class VectorMemory {
             long address = base + offset + distance;
             return switch ((int) ((offsetCounts ? address : base) >>> Integer.SIZE)) {
                 case GlobalMemory.SHARED_APERTURE -> Place.lds(wave, (int) address);
-                case GlobalMemory.PRIVATE_APERTURE -> Place.scratch(wave, lane, (int) address);
+                case GlobalMemory.PRIVATE_APERTURE -> Place.scratch(wave, lane, address & 0xffff_ffffL);
                 default -> Place.global(wave, address);
             };
         };

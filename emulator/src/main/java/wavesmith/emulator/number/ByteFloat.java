@@ -1,28 +1,37 @@
 package wavesmith.emulator.number;
 
-/** The 8-bit formats of CDNA 3: no infinity, no negative zero, and one NaN in its place. */
+/** The 8-bit formats: CDNA 3's, whose one NaN takes the place of negative zero, and the Open Compute Project's. */
 public enum ByteFloat {
-    FP8(3, 8),
-    BF8(2, 16);
+    FP8(3, 8, 0x7f),
+    BF8(2, 16, 0x7f),
+    OCP_FP8(3, 7, 0x7e),
+    OCP_BF8(2, 15, 0x7b);
 
-    private static final int NAN = 0x80;
-    private static final int LARGEST = 0x7f;
+    private static final int SIGN = 0x80;
+    private static final int ALL_ONES = 0x7f;
 
     private final int fractionBits;
     private final int bias;
 
-    ByteFloat(int fractionBits, int bias) {
+    /** The largest finite magnitude. Those above it are NaNs, after an infinity if there is room for one. */
+    private final int largest;
+
+    ByteFloat(int fractionBits, int bias, int largest) {
         this.fractionBits = fractionBits;
         this.bias = bias;
+        this.largest = largest;
     }
 
     /** Returns the value of the low byte. */
     public double value(long bits) {
-        int magnitude = (int) bits & LARGEST;
+        int magnitude = (int) bits & ALL_ONES;
         int exponent = Math.max(magnitude >> fractionBits, 1);
         double value =
                 Math.scalb((double) (magnitude - ((exponent - 1) << fractionBits)), exponent - bias - fractionBits);
-        return (bits & NAN) == 0 ? value : magnitude == 0 ? Double.NaN : -value;
+        if (magnitude > largest) {
+            value = this == OCP_BF8 && magnitude == largest + 1 ? Double.POSITIVE_INFINITY : Double.NaN;
+        }
+        return (bits & SIGN) == 0 ? value : magnitude == 0 && largest == ALL_ONES ? Double.NaN : -value;
     }
 
     public int nearest(double value, boolean saturate) {
@@ -46,9 +55,11 @@ public enum ByteFloat {
 
     private int encode(double value, double units, boolean saturate) {
         double magnitude = ((exponent(value) + bias - 1) << fractionBits) + units;
-        if (Double.isNaN(value) || (magnitude > LARGEST && !saturate)) {
-            return NAN;
+        if (largest == ALL_ONES && (Double.isNaN(value) || (magnitude > largest && !saturate))) {
+            return SIGN;
         }
-        return (int) Math.min(magnitude, LARGEST) | (value < 0 && magnitude > 0 ? NAN : 0);
+        int rounded = Double.isNaN(value) ? ALL_ONES : (int) Math.min(magnitude, saturate ? largest : largest + 1);
+        boolean negative = Math.copySign(1, value) < 0 && (rounded != 0 || largest != ALL_ONES);
+        return negative ? SIGN | rounded : rounded;
     }
 }

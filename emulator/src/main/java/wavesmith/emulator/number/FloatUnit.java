@@ -151,6 +151,15 @@ public final class FloatUnit {
         return choose(a, b, true);
     }
 
+    /** IEEE 754's minimum, through which a NaN passes. */
+    public long minimum(long a, long b) {
+        return format.isNaN(a) || format.isNaN(b) ? propagate(a, b, b) : min(a, b);
+    }
+
+    public long maximum(long a, long b) {
+        return format.isNaN(a) || format.isNaN(b) ? propagate(a, b, b) : max(a, b);
+    }
+
     public long median(long a, long b, long c) {
         if (format.isNaN(a) || format.isNaN(b) || format.isNaN(c)) {
             return min(min(a, b), c);

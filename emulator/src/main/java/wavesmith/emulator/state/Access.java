@@ -24,7 +24,7 @@ public final class Access {
     final boolean passesThroughLds;
     int barriersAtCompletion = IN_FLIGHT;
 
-    /** @param passesThroughLds whether the LDS unit performs it, and so orders it with the wave's other LDS accesses */
+    /** An access that passes through the LDS unit is ordered with the other ones of its wave that do. */
     public Access(Wave wave, Supplier<String> origin, boolean passesThroughLds) {
         this.origin = origin;
         this.wave = wave.number;

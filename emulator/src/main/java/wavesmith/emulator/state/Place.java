@@ -22,6 +22,10 @@ public record Place(Wave wave, Region region, long address, Space space) {
         return new Place(wave, wave.scratch(lane), address, Space.SCRATCH);
     }
 
+    public Place plus(int bytes) {
+        return new Place(wave, region, address + bytes, space);
+    }
+
     public long load(int bytes) {
         // LDS is handed out in whole dwords at least, and vload3 and its like read the padding.
         boolean padded =

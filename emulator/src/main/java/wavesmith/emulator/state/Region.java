@@ -55,7 +55,7 @@ public final class Region {
         }
         int word = Garbage.words(1, address)[0];
         for (int i = 0; contains(address + i); i++) {
-            word = (word & ~(0xff << 8 * i)) | (int) load(address + i, 1) << 8 * i;
+            word = (word & ~(0xff << (8 * i))) | (int) load(address + i, 1) << (8 * i);
         }
         return word;
     }

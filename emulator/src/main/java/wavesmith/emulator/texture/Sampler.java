@@ -1,0 +1,85 @@
+package wavesmith.emulator.texture;
+
+import java.util.Arrays;
+import wavesmith.emulator.state.Fault;
+import wavesmith.emulator.state.Wave;
+
+/** A sampler resource: how coordinates wrap, and whether neighbouring texels are blended. Borders are transparent black. */
+public record Sampler(int wrapModes, boolean isNormalized, boolean isLinear) {
+    private static final int WRAP = 0;
+    private static final int MIRROR = 1;
+    private static final int CLAMP_TO_EDGE = 2;
+    private static final int CLAMP_TO_BORDER = 6;
+    private static final int UNNORMALIZED = 1 << 15;
+    private static final int MAGNIFY_LINEAR = 1 << 20;
+
+    /** The hardware keeps this many steps between two texels. */
+    private static final double SUBTEXELS = 256;
+
+    /** Reads the resource in the four SGPRs from {@code first} on. */
+    public static Sampler at(int[] sgprs, int first) {
+        return new Sampler(
+                sgprs[first] & 0x1ff, (sgprs[first] & UNNORMALIZED) == 0, (sgprs[first + 2] & MAGNIFY_LINEAR) != 0);
+    }
+
+    /** Returns the resource for the bits of an OpenCL {@code sampler_t}. */
+    public static int[] describe(int openClBits) {
+        int wrap = switch (openClBits & 0xe) {
+            case 2 -> CLAMP_TO_EDGE;
+            case 6 -> WRAP;
+            case 8 -> MIRROR;
+            default -> CLAMP_TO_BORDER;
+        };
+        // The filters for magnifying, for minifying and for depth.
+        int filters = (openClBits & 0x20) != 0 ? MAGNIFY_LINEAR | 1 << 22 | 2 << 24 : 1 << 24;
+        return new int[] {wrap * 0b001_001_001 | ((openClBits & 1) == 0 ? UNNORMALIZED : 0), 0, filters, 0};
+    }
+
+    /**
+     * Returns the four values at a position.
+     *
+     * @param axes how many coordinates are filtered; one that follows them is a layer
+     */
+    public int[] sample(Wave wave, Image image, float[] position, int axes) {
+        boolean blends = isLinear && !image.format().isInteger();
+        double[] sums = new double[4];
+        for (int corner = 0; corner < 1 << axes; corner++) {
+            int[] texel = new int[3];
+            double weight = 1;
+            for (int axis = 0; axis < position.length; axis++) {
+                int size = image.size()[axis];
+                if (axis == axes) {
+                    texel[axis] = Math.clamp((long) Math.rint(position[axis]), 0, size - 1);
+                } else {
+                    double exact =
+                            Math.rint((isNormalized ? position[axis] * (double) size : position[axis]) * SUBTEXELS)
+                                    / SUBTEXELS;
+                    double left = Math.floor(blends ? exact - 0.5 : exact);
+                    int step = corner >> axis & 1;
+                    texel[axis] = wrap(wrapModes >> (3 * axis) & 7, (int) (left + step), size);
+                    weight *= 1 - Math.abs(exact - 0.5 - (left + step));
+                }
+            }
+            int[] values = image.load(wave, texel);
+            if (!blends) {
+                return values;
+            }
+            for (int i = 0; weight > 0 && i < 4; i++) {
+                sums[i] += weight * Float.intBitsToFloat(values[i]);
+            }
+        }
+        return Arrays.stream(sums)
+                .mapToInt(sum -> Float.floatToRawIntBits((float) sum))
+                .toArray();
+    }
+
+    private static int wrap(int mode, int texel, int size) {
+        return switch (mode) {
+            case WRAP -> Math.floorMod(texel, size);
+            case MIRROR -> Math.min(Math.floorMod(texel, 2 * size), Math.floorMod(~texel, 2 * size));
+            case CLAMP_TO_EDGE -> Math.clamp(texel, 0, size - 1);
+            case CLAMP_TO_BORDER -> texel;
+            default -> throw new Fault("the emulator does not implement the sampler's clamp mode " + mode);
+        };
+    }
+}

@@ -1,0 +1,81 @@
+package wavesmith.emulator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** The public interface: what a launch reports, and what it refuses. */
+class EmulatorTest {
+    private final Emulator emulator = new Snippet(
+                    "gfx1100",
+                    "s_delay_alu 0; v_lshlrev_b32 v1, 2, v0; global_store_b32 v1, v0, s[2:3]; s_sendmsg"
+                            + " sendmsg(MSG_DEALLOC_VGPRS)")
+            .load();
+
+    @Test
+    void countsEachInstructionOnceAWaveWithoutHints() {
+        int[] buffer = new int[40];
+        assertThat(emulator.run(Snippet.launch(40, buffer)).instructions()).isEqualTo(2 * 5);
+        assertThat(buffer).isEqualTo(IntStream.range(0, 40).toArray());
+        assertThat(emulator.target()).isEqualTo("gfx1100");
+        assertThat(emulator.kernels()).containsExactly("k");
+    }
+
+    @Test
+    void tracesOneWave() {
+        List<String> lines = new ArrayList<>();
+        emulator.run(Snippet.launch(34, new int[34]).trace(1, lines::add));
+        assertThat(lines).hasSize(7);
+        assertThat(lines.get(3)).contains("v_lshlrev_b32").endsWith("; v1=[80 84]");
+    }
+
+    @Test
+    void overlappingTwoLoadsSavesOneLatency() {
+        String loads = "global_load_b32 v1, v0, s[2:3]; %s; global_load_b32 v2, v0, s[2:3]; s_waitcnt vmcnt(0)";
+        long serial = new Snippet("gfx1100", loads.formatted("s_waitcnt vmcnt(0)"))
+                .load()
+                .run(Snippet.launch(1, 0))
+                .cycles();
+        long overlapped = new Snippet("gfx1100", loads.formatted("s_nop 0"))
+                .load()
+                .run(Snippet.launch(1, 0))
+                .cycles();
+        assertThat(serial - overlapped).isBetween(310L, 320L);
+    }
+
+    @Test
+    void aWaveMayWaitForAnotherOfItsWorkgroup() {
+        String code =
+                "v_mov_b32 v1, 0; v_readfirstlane_b32 s4, v0; s_cmp_eq_u32 s4, 0; s_cbranch_scc1 3; global_store_b32"
+                    + " v1, v0, s[2:3]; s_endpgm;global_load_b32 v2, v1, s[2:3] glc; s_waitcnt vmcnt(0); v_cmp_eq_u32"
+                    + " vcc_lo, 0, v2; s_cbranch_vccnz -5;global_store_b32 v1, v2, s[2:3] offset:4";
+        assertThat(new Snippet("gfx1100", code).run(33, 0, 0)).containsExactly(32, 32);
+    }
+
+    @Test
+    void buffersCheckTheirRangeForEachDword() {
+        String code = "s_mov_b64 s[4:5], s[2:3]; s_mov_b32 s6, 8; s_mov_b32 s7, 0x31016000; v_mov_b32 v1,"
+                + " 0;buffer_load_b64 v[2:3], off, s[4:7], 0 offset:4; s_waitcnt vmcnt(0); buffer_store_b32 v1, off,"
+                + " s[4:7], 0 offset:8;global_store_b64 v1, v[2:3], s[2:3]";
+        assertThat(new Snippet("gfx1100", code).run(1, 5, 6, 7)).containsExactly(6, 0, 7);
+    }
+
+    @Test
+    void refusesLaunchesThatDoNotFit() {
+        assertThatThrownBy(() -> emulator.run(Launch.of("other")))
+                .hasMessage("kernel other: the code object has no such kernel; it has k");
+        assertThatThrownBy(() -> emulator.run(Launch.of("k")))
+                .hasMessageContaining("takes 1 arguments, but the launch gives 0");
+        assertThatThrownBy(() -> emulator.run(Launch.of("k").arguments(Argument.value(1))))
+                .hasMessageContaining(
+                        "argument 0 is global_buffer of 8 bytes, but the launch gives a value of 4 bytes");
+        assertThatThrownBy(() -> emulator.run(Snippet.launch(257))).hasMessageContaining("allows 256 work items");
+        assertThatThrownBy(() -> emulator.run(Snippet.launch(1).dynamicLds(Integer.MAX_VALUE)))
+                .hasMessageContaining("bytes of LDS");
+        assertThatThrownBy(() -> Emulator.load(new byte[100])).isInstanceOf(EmulationException.class);
+    }
+}

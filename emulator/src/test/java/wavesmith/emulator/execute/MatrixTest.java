@@ -1,0 +1,124 @@
+package wavesmith.emulator.execute;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import wavesmith.emulator.Snippet;
+import wavesmith.emulator.number.ByteFloat;
+import wavesmith.emulator.state.Registers;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
+import wavesmith.isa.text.Printer;
+
+/** Matrix products against a plain triple loop, with the matrices laid out by the manuals' formulas. */
+class MatrixTest {
+    private static final int A = 0;
+    private static final int B = 8;
+    private static final int C = 16;
+
+    @ParameterizedTest
+    @CsvSource({
+        "v_mfma_f32_32x32x1_2b_f32, 32, 1, 2", "v_mfma_f32_16x16x4_f32, 16, 4, 1", "v_mfma_f32_4x4x4_16b_f16, 4, 4, 16",
+        "v_mfma_f32_16x16x4_4b_bf16, 16, 4, 4", "v_mfma_f32_32x32x8_f16, 32, 8, 1", "v_mfma_i32_16x16x32_i8, 16, 32, 1",
+        "v_mfma_f64_16x16x4_f64, 16, 4, 1", "v_mfma_f32_32x32x16_fp8_fp8, 32, 16, 1"
+    })
+    void multipliesOnCdna(String name, int size, int depth, int blocks) {
+        Mnemonic types = Mnemonic.of(Opcode.named(name));
+        Bench bench = new Bench("gfx942");
+        int perLane = depth / (64 / (size * blocks));
+        int height = types.result().bits() == 64 ? 1 : 4;
+        int blocksPerItem = Math.ceilDiv(64, size * size / height);
+        int rowsPerItem = 64 / blocksPerItem / size;
+        int groups = size / (height * rowsPerItem);
+        int[][] expected = new int[size * size * blocks / 64][64];
+        for (int block = 0; block < blocks; block++) {
+            for (int i = 0; i < size; i++) {
+                for (int k = 0; k < depth; k++) {
+                    int lane = i + size * (block + blocks * (k / perLane));
+                    put(bench, A, types.source(), k % perLane, lane, a(block * size + i, k));
+                    put(bench, B, types.source(), k % perLane, lane, b(k, block * size + i));
+                }
+                for (int j = 0; j < size; j++) {
+                    int item = i % height + height * (i / (height * rowsPerItem) + groups * (block / blocksPerItem));
+                    int lane = j + size * (i / height % rowsPerItem + rowsPerItem * (block % blocksPerItem));
+                    put(bench, C, types.result(), item, lane, i - j);
+                    expected[item][lane] = i - j + product(block * size + i, block * size + j, depth);
+                }
+            }
+        }
+        check(bench, name, "gfx942", expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gfx1100, v_wmma_f32_16x16x16_f16", "gfx1100/64, v_wmma_f32_16x16x16_bf16"})
+    void multipliesOnRdna3(String target, String name) {
+        Mnemonic types = Mnemonic.of(Opcode.named(name));
+        Bench bench = new Bench(target);
+        int rowsPerItem = bench.wave.lanes / 16;
+        int[][] expected = new int[16 / rowsPerItem][bench.wave.lanes];
+        for (int lane = 0; lane < bench.wave.lanes; lane++) {
+            for (int k = 0; k < 16; k++) {
+                put(bench, A, types.source(), k, lane, a(lane % 16, k));
+                put(bench, B, types.source(), k, lane, b(k, lane % 16));
+            }
+            for (int item = 0; item < expected.length; item++) {
+                put(bench, C, types.result(), item, lane, lane);
+                expected[item][lane] = lane + product(item * rowsPerItem + lane / 16, lane % 16, 16);
+            }
+        }
+        check(bench, name, target, expected);
+    }
+
+    private static void check(Bench bench, String name, String targetName, int[][] expected) {
+        Opcode opcode = Opcode.named(name);
+        Target target = Snippet.target(targetName);
+        int c = Operand.vgpr(C, opcode.def(0).width(target));
+        int width = opcode.source(0).width(target);
+        bench.run(new Printer(target)
+                .print(Instruction.of(opcode.id(), c, Operand.vgpr(A, width), Operand.vgpr(B, width), c)));
+        ElementType type = Mnemonic.of(opcode).result();
+        int dwords = type.bits() / 32;
+        for (int item = 0; item < expected.length; item++) {
+            int operand = Operand.vgpr(C + item * dwords, dwords);
+            int[] found = new int[bench.wave.lanes];
+            Arrays.setAll(found, lane -> (int)
+                    (type.isFloat()
+                            ? (long) type.format().value(bench.wave.lane(operand, lane))
+                            : bench.wave.lane(operand, lane)));
+            assertThat(found).as("item %d", item).isEqualTo(expected[item]);
+        }
+    }
+
+    private static void put(Bench bench, int vgpr, ElementType type, int item, int lane, int value) {
+        long[] values = new long[bench.wave.lanes];
+        values[lane] = !type.isFloat()
+                ? value
+                : type.bits() == 8
+                        ? ByteFloat.FP8.nearest(value, false)
+                        : type.format().nearest(value);
+        int position = item * type.bits();
+        new LaneDestination(
+                        Registers.FIRST_VGPR + vgpr + position / 32,
+                        position % 32,
+                        type.bits(),
+                        LaneDestination.Rest.PRESERVED)
+                .write(bench.wave, values, 1L << lane);
+    }
+
+    private static int product(int row, int column, int depth) {
+        return IntStream.range(0, depth).map(k -> a(row, k) * b(k, column)).sum();
+    }
+
+    private static int a(int row, int k) {
+        return (row * row + 5 * k + row * k) % 29 - 14;
+    }
+
+    private static int b(int k, int column) {
+        return (3 * column + k * k) % 31 - 15;
+    }
+}
