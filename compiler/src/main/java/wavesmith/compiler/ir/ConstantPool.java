@@ -39,6 +39,10 @@ final class ConstantPool {
         return node;
     }
 
+    List<Node> unshared() {
+        return unshared;
+    }
+
     /** Numbers the nodes from {@code first} on, and gives the next free id. */
     int renumber(int first) {
         int next = first;

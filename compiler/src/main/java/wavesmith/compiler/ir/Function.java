@@ -182,6 +182,17 @@ public final class Function extends Symbol {
         return node;
     }
 
+    /** The {@link Op#GLOBAL} nodes that are in use. */
+    public List<Node> globals() {
+        List<Node> globals = new ArrayList<>();
+        for (Node node : constants == null ? List.<Node>of() : constants.unshared()) {
+            if (node.is(Op.GLOBAL) && node.uses() > 0) {
+                globals.add(node);
+            }
+        }
+        return globals;
+    }
+
     /** A new {@link Op#NONE} that stands for a metadata argument. */
     public Node text(String value) {
         Node node = pool().unshared(Op.NONE, Type.VOID, Node.NO_ARGUMENTS);

@@ -307,6 +307,11 @@ public final class Node {
         }
     }
 
+    /** What {@link Function#intrinsic()} says of the callee of an {@link Op#INTRINSIC}; empty for any other node. */
+    public String intrinsic() {
+        return op == Op.INTRINSIC ? detail(Function.class).intrinsic() : "";
+    }
+
     public Access access() {
         return detail(Access.class);
     }

@@ -1,0 +1,78 @@
+package wavesmith.compiler.prepare;
+
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.ControlFlow;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Detail;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+
+/** Decides branches on constants, drops phis of one value, and joins each block to its only predecessor where it can. */
+public final class BlockMerging {
+    private BlockMerging() {}
+
+    public static void run(Function function) {
+        for (Block block : function.blocks()) {
+            decideBranch(block);
+        }
+        ControlFlow.analyse(function);
+        for (Block block : function.blocks()) {
+            if (block.last() != null) {
+                dropTrivialPhis(block);
+                while (block.terminator().is(Op.JUMP) && block.successor(0).predecessors().size() == 1) {
+                    absorb(block, block.successor(0));
+                }
+            }
+        }
+        ControlFlow.analyse(function);
+    }
+
+    private static void decideBranch(Block block) {
+        Node terminator = block.terminator();
+        if (terminator.is(Op.BRANCH) && terminator.arg(0).op().isFloating()) {
+            Edges.keepOnly(block, terminator.arg(0).isConstant(1) ? 0 : 1);
+        } else if (terminator.is(Op.SWITCH) && terminator.arg(0).isConstant()) {
+            long[] cases = terminator.detail(Detail.Cases.class).values();
+            int successor = cases.length;
+            while (successor > 0 && cases[successor - 1] != terminator.arg(0).immediate()) {
+                successor--;
+            }
+            Edges.keepOnly(block, successor);
+        }
+    }
+
+    static void dropTrivialPhis(Block block) {
+        for (Node phi = block.first(); phi != null && phi.is(Op.PHI); phi = phi.next()) {
+            Node only = onlyValue(phi);
+            if (only != null) {
+                phi.replaceWith(only);
+            }
+        }
+    }
+
+    private static @Nullable Node onlyValue(Node phi) {
+        Node only = null;
+        for (int i = 0; i < phi.argCount(); i++) {
+            Node value = phi.arg(i);
+            if (value != phi && value != only) {
+                if (only != null) {
+                    return null;
+                }
+                only = value;
+            }
+        }
+        return only;
+    }
+
+    /** Leaves the follower empty and unreachable. */
+    private static void absorb(Block block, Block follower) {
+        dropTrivialPhis(follower);
+        block.terminator().remove();
+        block.removeSuccessor(0);
+        for (Node node = follower.first(); node != null; node = follower.first()) {
+            block.append(node);
+        }
+        block.takeSuccessorsOf(follower);
+    }
+}

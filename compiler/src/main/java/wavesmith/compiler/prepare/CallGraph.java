@@ -1,0 +1,78 @@
+package wavesmith.compiler.prepare;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Variable;
+
+/** Which functions a function may call. A call through a pointer may reach any whose address is taken. */
+final class CallGraph {
+    private final Map<Function, Set<Function>> callees = new HashMap<>();
+    private final Set<Function> indirectCallers = new HashSet<>();
+    private final Set<Function> addressTaken = new LinkedHashSet<>();
+
+    CallGraph(Program program) {
+        for (Function function : program.functions()) {
+            scan(function);
+        }
+        for (Variable variable : program.variables()) {
+            for (Variable.Reference reference : variable.references()) {
+                if (reference.symbol() instanceof Function function) {
+                    addressTaken.add(function);
+                }
+            }
+        }
+        addressTaken.removeIf(Function::isKernel);
+    }
+
+    private void scan(Function function) {
+        Set<Function> direct = new LinkedHashSet<>();
+        int[] callCounts = new int[function.nodeCount()];
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (!node.is(Op.CALL)) {
+                    continue;
+                }
+                if (node.arg(0).detail() instanceof Function callee && node.arg(0).is(Op.GLOBAL) && callee.isDefined()) {
+                    direct.add(callee);
+                    callCounts[node.arg(0).id()]++;
+                } else {
+                    indirectCallers.add(function);
+                }
+            }
+        }
+        for (Node global : function.globals()) {
+            if (global.detail() instanceof Function other && global.uses() > callCounts[global.id()]) {
+                addressTaken.add(other);
+            }
+        }
+        callees.put(function, direct);
+    }
+
+    /** Everything that may run during a kernel, apart from the kernel itself. */
+    List<Function> reachableFrom(Function kernel) {
+        Set<Function> seen = new HashSet<>();
+        List<Function> reached = new ArrayList<>(List.of(kernel));
+        for (int i = 0; i < reached.size(); i++) {
+            List<Function> next = new ArrayList<>(callees.getOrDefault(reached.get(i), Set.of()));
+            if (indirectCallers.contains(reached.get(i))) {
+                next.addAll(addressTaken);
+            }
+            for (Function callee : next) {
+                if (seen.add(callee)) {
+                    reached.add(callee);
+                }
+            }
+        }
+        return reached.subList(1, reached.size());
+    }
+}

@@ -1,0 +1,98 @@
+package wavesmith.compiler.prepare;
+
+import java.util.ArrayList;
+import java.util.List;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+
+/** Changes to the control flow graph that keep phis in step. */
+final class Edges {
+    private Edges() {}
+
+    static List<Node> phis(Block block) {
+        List<Node> phis = new ArrayList<>();
+        for (Node node = block.first(); node != null && node.is(Op.PHI); node = node.next()) {
+            phis.add(node);
+        }
+        return phis;
+    }
+
+    /** What each phi of a block takes from a predecessor. */
+    static List<Node> incoming(Block block, Block predecessor) {
+        List<Node> values = phis(block);
+        if (!values.isEmpty()) {
+            int position = block.predecessors().indexOf(predecessor);
+            for (int i = 0; i < values.size(); i++) {
+                values.set(i, values.get(i).arg(position));
+            }
+        }
+        return values;
+    }
+
+    /** Gives the phis of a block their values for its newest edge. */
+    static void extendPhis(Block block, List<Node> values) {
+        Node phi = block.first();
+        for (int i = 0; phi != null && i < values.size(); phi = phi.next()) {
+            phi.addArg(values.get(i++));
+        }
+    }
+
+    /** Turns a branch into a jump to one of its successors. */
+    static void keepOnly(Block block, int successor) {
+        for (int i = block.successors().size() - 1; i >= 0; i--) {
+            if (i != successor) {
+                block.removeSuccessor(i);
+            }
+        }
+        block.terminator().become(Op.JUMP);
+        block.terminator().setFlags(Op.JUMP.effects());
+    }
+
+    /** Sends the edges from the chosen predecessors, given by position, through one new block. */
+    static Block funnel(Block target, boolean[] chosen) {
+        Function function = target.function();
+        Block middle = function.newBlock();
+        for (Node phi : phis(target)) {
+            List<Node> kept = new ArrayList<>();
+            List<Node> moved = new ArrayList<>();
+            for (int i = 0; i < chosen.length; i++) {
+                (chosen[i] ? moved : kept).add(phi.arg(i));
+            }
+            kept.add(join(middle, phi, moved));
+            phi.setArgs(kept.toArray(new Node[0]));
+        }
+        List<Block> sources = List.copyOf(target.predecessors());
+        target.predecessors().clear();
+        for (int i = 0; i < chosen.length; i++) {
+            Block source = sources.get(i);
+            (chosen[i] ? middle : target).predecessors().add(source);
+            if (chosen[i]) {
+                source.successors().set(source.successors().indexOf(target), middle);
+            }
+        }
+        middle.append(function.newNode(Op.JUMP, Type.VOID, target.terminator().location()));
+        middle.addSuccessor(target);
+        return middle;
+    }
+
+    /** The value that stands for one from each predecessor, with the type, bank and divergence of a model. */
+    static Node join(Block block, Node model, List<Node> values) {
+        boolean isSame = true;
+        for (Node value : values) {
+            isSame &= value == values.getFirst();
+        }
+        if (isSame) {
+            return values.getFirst();
+        }
+        Node phi = block.function().newNode(Op.PHI, model.type(), model.location(), values.toArray(new Node[0]));
+        phi.setBank(model.bank());
+        if (model.is(Op.PHI)) {
+            phi.setFlags(model.flags());
+        }
+        block.prepend(phi);
+        return phi;
+    }
+}

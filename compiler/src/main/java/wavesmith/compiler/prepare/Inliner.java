@@ -1,0 +1,154 @@
+package wavesmith.compiler.prepare;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Parameter;
+import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.ir.Symbol;
+import wavesmith.compiler.ir.Variable;
+
+/**
+ * Inlines, callees first, the calls that ask for it and those whose inlining makes the program smaller: the only call
+ * of a function that then disappears, and calls of functions that are shorter than a call.
+ */
+public final class Inliner {
+    private static final int CALL_COST = 12;
+    /** Forced inlining can double a program at each level of calls. Past this many nodes, calls stay calls. */
+    private static final int MAX_CALLER_SIZE = 1 << 20;
+
+    private final Map<Symbol, Integer> references = new HashMap<>();
+    /** The size of each function that is done with and can be inlined. */
+    private final Map<Function, Integer> sizes = new HashMap<>();
+
+    private Inliner() {}
+
+    public static void run(Program program) {
+        Inliner inliner = new Inliner();
+        for (Function function : program.functions()) {
+            for (Node global : function.globals()) {
+                if (global.detail() instanceof Function callee && callee.isDefined()) {
+                    inliner.references.merge(callee, global.uses(), Integer::sum);
+                }
+            }
+        }
+        if (inliner.references.isEmpty()) {
+            return;
+        }
+        for (Variable variable : program.variables()) {
+            for (Variable.Reference reference : variable.references()) {
+                inliner.references.merge(reference.symbol(), 1, Integer::sum);
+            }
+        }
+        for (Function function : calleesFirst(program)) {
+            inliner.inlineInto(function);
+        }
+    }
+
+    private static List<Function> calleesFirst(Program program) {
+        List<Function> order = new ArrayList<>();
+        Set<Function> entered = new HashSet<>();
+        Set<Function> listed = new HashSet<>();
+        List<Function> stack = new ArrayList<>(program.functions().reversed());
+        while (!stack.isEmpty()) {
+            Function function = stack.getLast();
+            if (entered.add(function)) {
+                for (Node global : function.globals()) {
+                    if (global.detail() instanceof Function callee && !entered.contains(callee)) {
+                        stack.add(callee);
+                    }
+                }
+            } else if (listed.add(stack.removeLast()) && function.isDefined()) {
+                order.add(function);
+            }
+        }
+        return order;
+    }
+
+    private void inlineInto(Function caller) {
+        List<Node> calls = new ArrayList<>();
+        for (Block block : caller.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (node.is(Op.CALL) && node.arg(0).is(Op.GLOBAL) && node.arg(0).immediate() == 0) {
+                    calls.add(node);
+                }
+            }
+        }
+        boolean hasInlined = false;
+        // From the last call back, so that splitting a block moves each node once.
+        for (Node call : calls.reversed()) {
+            if (call.arg(0).detail() instanceof Function callee && shouldInline(call, caller, callee)) {
+                InlinedBody.replace(call, callee);
+                for (Node global : callee.globals()) {
+                    references.merge(global.detail(Symbol.class), isOnlyUse(callee) ? 0 : global.uses(), Integer::sum);
+                }
+                hasInlined = true;
+            }
+        }
+        if (hasInlined) {
+            BlockMerging.run(caller);
+        }
+        if (references.containsKey(caller)) {
+            measure(caller);
+        }
+    }
+
+    private void measure(Function function) {
+        int size = 0;
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (node.is(Op.ALLOCA) && !StackSlot.isStatic(node)) {
+                    return; // Its stack would not be given back.
+                }
+                size += switch (node.op()) {
+                    case PARAM, RETURN, JUMP, BITCAST -> 0;
+                    case CALL, INTRINSIC, FDIV, FREM, UDIV, SDIV, UREM, SREM -> 4 * node.type().lanes();
+                    default -> node.type().lanes();
+                };
+            }
+        }
+        sizes.put(function, size);
+    }
+
+    private boolean shouldInline(Node call, Function caller, Function callee) {
+        if (callee.isDefined() && callee.target().waveSize() != caller.target().waveSize()) {
+            throw new Refusal(
+                    call.location(),
+                    caller + " runs in waves of " + caller.target().waveSize() + " lanes, but calls " + callee
+                            + ", which was built for " + callee.target().waveSize());
+        }
+        Integer size = sizes.get(callee);
+        if (size == null || !matches(call, callee) || caller.nodeCount() > MAX_CALLER_SIZE) {
+            return false;
+        }
+        if (callee.attributes().has("alwaysinline")) {
+            return true;
+        }
+        return !callee.attributes().has("noinline")
+                && callee.linkage() != Symbol.Linkage.WEAK
+                && (size <= CALL_COST + call.argCount() || isOnlyUse(callee));
+    }
+
+    private boolean isOnlyUse(Function callee) {
+        return references.getOrDefault(callee, 0) == 1 && !DeadSymbols.isRoot(callee);
+    }
+
+    private static boolean matches(Node call, Function callee) {
+        List<Parameter> parameters = callee.parameters();
+        boolean matches = !callee.isVariadic()
+                && call.argCount() == parameters.size() + 1
+                && call.type().equals(callee.result().type());
+        for (int i = 0; matches && i < parameters.size(); i++) {
+            matches = call.arg(i + 1).type().equals(parameters.get(i).type());
+        }
+        return matches;
+    }
+}

@@ -1,0 +1,213 @@
+package wavesmith.compiler.prepare;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.ir.Variable;
+
+/**
+ * Gives every LDS variable a constant address. One that a callable function uses has the same address in all kernels
+ * that reach it, so no table is needed; it overlaps only variables that no kernel needs together with it. Each kernel's
+ * own variables fill the gaps.
+ */
+public final class LdsLayout {
+    /** The addresses of the variables that one kernel can reach. */
+    private static final class Layout {
+        final Function kernel;
+        final Set<Variable> own;
+        final Set<Variable> shared = new LinkedHashSet<>();
+        final Map<Variable, Long> addresses = new LinkedHashMap<>();
+        long end;
+
+        Layout(Function kernel) {
+            this.kernel = kernel;
+            this.own = variablesOf(kernel);
+        }
+
+        void put(Variable variable, long address) {
+            addresses.put(variable, address);
+            end = Math.max(end, address + variable.type().size());
+        }
+    }
+
+    private final List<Layout> layouts = new ArrayList<>();
+    private final Map<Variable, Long> sharedAddresses = new HashMap<>();
+
+    private LdsLayout() {}
+
+    public static void run(Program program) {
+        LdsLayout pass = new LdsLayout();
+        boolean hasSharedVariables = false;
+        for (Function function : program.functions()) {
+            if (function.isKernel() && function.isDefined()) {
+                pass.layouts.add(new Layout(function));
+            } else {
+                hasSharedVariables |= !variablesOf(function).isEmpty();
+            }
+        }
+        if (hasSharedVariables) {
+            pass.placeShared(new CallGraph(program));
+        }
+        for (Layout layout : pass.layouts) {
+            for (Variable variable : inOrder(layout.own)) {
+                if (!layout.addresses.containsKey(variable)) {
+                    layout.put(variable, firstGap(variable, List.of(layout)));
+                }
+            }
+        }
+        pass.placeDynamic();
+        for (Layout layout : pass.layouts) {
+            substitute(layout.kernel, layout.addresses);
+        }
+        for (Function function : program.functions()) {
+            if (!function.isKernel()) {
+                substitute(function, pass.sharedAddresses);
+            }
+        }
+        program.variables().removeIf(variable -> variable.addressSpace() == AddressSpace.LDS);
+    }
+
+    /** An external array without elements starts where the static LDS ends; the launch gives it its size. */
+    static boolean isDynamic(Variable variable) {
+        return !variable.isDefined() && variable.type().size() == 0;
+    }
+
+    /** Raised to what the widest access to the variable needs. */
+    static int alignment(Variable variable) {
+        long size = variable.type().size();
+        return Math.max(variable.alignment(), size > 8 ? 16 : size > 4 ? 8 : size > 2 ? 4 : (int) Math.max(1, size));
+    }
+
+    private static Set<Variable> variablesOf(Function function) {
+        Set<Variable> variables = new LinkedHashSet<>();
+        for (Node global : function.globals()) {
+            if (!(global.detail() instanceof Variable variable)) {
+                continue;
+            }
+            if (variable.addressSpace() == AddressSpace.REGION) {
+                throw new Refusal(variable.location(), variable + " is in the global data share, which is not supported");
+            }
+            if (variable.addressSpace() == AddressSpace.LDS) {
+                if (variable.type().size() > function.target().ldsBytes()) {
+                    throw new Refusal(
+                            variable.location(),
+                            variable + " takes " + variable.type().size() + " bytes of LDS, but "
+                                    + function.target().name() + " has " + function.target().ldsBytes());
+                }
+                variables.add(variable);
+            }
+        }
+        return variables;
+    }
+
+    /** The static variables, the most aligned first. */
+    private static List<Variable> inOrder(Set<Variable> variables) {
+        List<Variable> order = new ArrayList<>(variables);
+        if (!order.isEmpty()) {
+            order.removeIf(LdsLayout::isDynamic);
+            order.sort(Comparator.comparingInt(LdsLayout::alignment)
+                    .reversed()
+                    .thenComparing(variable -> variable.type().size() % alignment(variable) != 0));
+        }
+        return order;
+    }
+
+    private void placeShared(CallGraph calls) {
+        Set<Variable> shared = new LinkedHashSet<>();
+        for (Layout layout : layouts) {
+            for (Function callee : calls.reachableFrom(layout.kernel)) {
+                layout.shared.addAll(variablesOf(callee));
+            }
+            shared.addAll(layout.shared);
+        }
+        for (Variable variable : inOrder(shared)) {
+            List<Layout> users = new ArrayList<>(layouts);
+            users.removeIf(layout -> !layout.shared.contains(variable));
+            long address = firstGap(variable, users);
+            sharedAddresses.put(variable, address);
+            for (Layout layout : users) {
+                layout.put(variable, address);
+            }
+        }
+    }
+
+    /** The lowest address at which a variable is clear of all others in these layouts. */
+    private static long firstGap(Variable variable, List<Layout> users) {
+        List<Map.Entry<Variable, Long>> taken = new ArrayList<>();
+        for (Layout layout : users) {
+            taken.addAll(layout.addresses.entrySet());
+        }
+        taken.sort(Map.Entry.comparingByValue());
+        long address = 0;
+        for (Map.Entry<Variable, Long> other : taken) {
+            if (address + variable.type().size() > other.getValue()) {
+                long end = other.getValue() + other.getKey().type().size();
+                address = Math.max(address, Type.alignUp(end, alignment(variable)));
+            }
+        }
+        return address;
+    }
+
+    /** The kernels whose callees use dynamic LDS agree on where it starts. */
+    private void placeDynamic() {
+        long commonStart = 0;
+        int commonAlignment = 1;
+        for (Layout layout : layouts) {
+            if (dynamicAlignment(layout.shared) > 0) {
+                commonStart = Math.max(commonStart, layout.end);
+                commonAlignment = Math.max(
+                        commonAlignment, Math.max(dynamicAlignment(layout.shared), dynamicAlignment(layout.own)));
+            }
+        }
+        for (Layout layout : layouts) {
+            boolean isCommon = dynamicAlignment(layout.shared) > 0;
+            int alignment = isCommon ? commonAlignment : dynamicAlignment(layout.own);
+            long start = Type.alignUp(isCommon ? commonStart : layout.end, Math.max(1, alignment));
+            for (Variable variable : layout.own) {
+                layout.addresses.putIfAbsent(variable, start);
+            }
+            for (Variable variable : layout.shared) {
+                sharedAddresses.putIfAbsent(variable, start);
+            }
+            layout.kernel.resources().setLds(Math.clamp(start, 0, Integer.MAX_VALUE), alignment > 0, 0);
+        }
+    }
+
+    /** 0 if none is dynamic. */
+    private static int dynamicAlignment(Set<Variable> variables) {
+        int alignment = 0;
+        for (Variable variable : variables) {
+            alignment = isDynamic(variable) ? Math.max(alignment, variable.alignment()) : alignment;
+        }
+        return alignment;
+    }
+
+    /** A variable without an address belongs to a function that no kernel reaches, which therefore never runs. */
+    private static void substitute(Function function, Map<Variable, Long> addresses) {
+        for (Node global : function.globals()) {
+            if (global.detail() instanceof Variable variable && variable.addressSpace() == AddressSpace.LDS) {
+                long address = addresses.getOrDefault(variable, 0L) + global.immediate();
+                global.replaceWith(function.constant(global.type(), address));
+            }
+        }
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (node.intrinsic().equals("amdgcn.groupstaticsize")) {
+                    node.replaceWith(function.constant(node.type(), function.resources().ldsBytes()));
+                }
+            }
+        }
+    }
+}
