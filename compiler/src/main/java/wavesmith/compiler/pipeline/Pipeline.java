@@ -12,7 +12,6 @@ import wavesmith.compiler.finish.Finisher;
 import wavesmith.compiler.fold.OperandFolder;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
-import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.legalize.Legalizer;
 import wavesmith.compiler.linearize.Linearizer;
 import wavesmith.compiler.link.LinkedProgram;
@@ -21,6 +20,14 @@ import wavesmith.compiler.opt.Clobbers;
 import wavesmith.compiler.opt.Combiner;
 import wavesmith.compiler.opt.Hoisting;
 import wavesmith.compiler.opt.LdsPairing;
+import wavesmith.compiler.prepare.BlockMerging;
+import wavesmith.compiler.prepare.Inliner;
+import wavesmith.compiler.prepare.LdsLayout;
+import wavesmith.compiler.prepare.MemoryObjects;
+import wavesmith.compiler.prepare.NormalForm;
+import wavesmith.compiler.prepare.SlotPromotion;
+import wavesmith.compiler.prepare.SpaceInference;
+import wavesmith.compiler.prepare.StackLayout;
 import wavesmith.compiler.read.TextReader;
 import wavesmith.compiler.regalloc.ScalarAllocation;
 import wavesmith.compiler.regalloc.VectorAllocation;
@@ -29,6 +36,7 @@ import wavesmith.compiler.schedule.Scheduler;
 import wavesmith.compiler.select.Selector;
 import wavesmith.compiler.text.IrPrinter;
 import wavesmith.compiler.uniformity.Banks;
+import wavesmith.compiler.verify.Verifier;
 import wavesmith.isa.Target;
 
 /** Runs the passes, from the text of a module to a linked program. */
@@ -36,7 +44,15 @@ public final class Pipeline {
     private static final String READ = "read";
 
     /** What needs the whole program, before any function is compiled. */
-    private static final List<Pass<Program>> PROGRAM_PASSES = List.of();
+    private static final List<Pass<Program>> PROGRAM_PASSES = List.of(
+            new Pass<>("inline", Inliner::run),
+            forEachFunction("merge-blocks", BlockMerging::run),
+            forEachFunction("normal-form", NormalForm::run),
+            forEachFunction("promote-slots", SlotPromotion::run),
+            forEachFunction("infer-spaces", SpaceInference::run),
+            forEachFunction("lay-out-stack", StackLayout::run),
+            forEachFunction("find-objects", MemoryObjects::run),
+            new Pass<>("lay-out-lds", LdsLayout::run));
 
     /** From LLVM's operations to good sized ones. A function goes through them all while it is in the cache. */
     private static final List<Pass<Function>> EARLY_PASSES = List.of(
@@ -62,6 +78,16 @@ public final class Pipeline {
         Pass(String name, Consumer<T> action) {
             this(name, action, false);
         }
+    }
+
+    private static Pass<Program> forEachFunction(String name, Consumer<Function> action) {
+        return new Pass<>(name, program -> {
+            for (Function function : program.functions()) {
+                if (function.isDefined()) {
+                    action.accept(function);
+                }
+            }
+        });
     }
 
     private final boolean verifies;
@@ -144,7 +170,7 @@ public final class Pipeline {
 
     private void verify(String pass, Function function) {
         if (verifies) {
-            throw new Refusal(function.location(), "there is no verifier to run after " + pass + " yet");
+            Verifier.verify(function, pass);
         }
     }
 }

@@ -31,7 +31,9 @@ public final class Inliner {
 
     private Inliner() {}
 
+    /** Also drops the symbols that nothing needs. */
     public static void run(Program program) {
+        DeadSymbols.remove(program);
         Inliner inliner = new Inliner();
         for (Function function : program.functions()) {
             for (Node global : function.globals()) {
@@ -51,6 +53,7 @@ public final class Inliner {
         for (Function function : calleesFirst(program)) {
             inliner.inlineInto(function);
         }
+        DeadSymbols.remove(program);
     }
 
     private static List<Function> calleesFirst(Program program) {

@@ -40,7 +40,7 @@ public final class MemoryObjects extends PointerFlow {
         this.alignments = new int[function.nodeCount()];
     }
 
-    /** Runs after the frame is laid out and before LDS is, on control flow in normal form. */
+    /** Runs after the frame is laid out and before LDS is. */
     public static void run(Function function) {
         MemoryObjects objects = new MemoryObjects(function);
         for (Node pointer : objects.solve(function)) {
@@ -52,9 +52,6 @@ public final class MemoryObjects extends PointerFlow {
                     node.setDetail(objects.refine(access, node));
                 }
             }
-        }
-        if (function.isKernel()) {
-            Clobbers.markUnclobbered(function, objects);
         }
     }
 
@@ -111,10 +108,6 @@ public final class MemoryObjects extends PointerFlow {
     private Origin originOf(Node pointer) {
         int number = of(pointer);
         return origins.get(number == OPEN ? UNKNOWN : number);
-    }
-
-    int objectOf(Node pointer) {
-        return originOf(pointer).object();
     }
 
     private int alignmentOf(Node pointer) {
