@@ -17,7 +17,7 @@ import wavesmith.isa.Operand;
 
 /** A function's entry node, which gains a result for each incoming register that is asked for. */
 final class Incoming {
-    private static final int ID_BITS = 10;
+    private static final long ID_BITS = 10;
 
     private final Function function;
     private final Builder builder;
@@ -76,7 +76,7 @@ final class Incoming {
             return builder.op(Op.UBFE32, packed, builder.i32(dimension * ID_BITS), builder.i32(ID_BITS));
         }
         boolean isAlone = kernelInputs != null && kernelInputs.lastWorkitemDimension() == 0;
-        return isAlone ? packed : builder.op(Op.AND32, packed, builder.i32((1 << ID_BITS) - 1));
+        return isAlone ? packed : builder.op(Op.AND32, packed, builder.i32((1L << ID_BITS) - 1));
     }
 
     /** The work-item ids as a callee wants them. */

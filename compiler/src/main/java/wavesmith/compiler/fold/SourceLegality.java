@@ -91,14 +91,13 @@ final class SourceLegality {
     /** Moves one literal or scalar out of the instruction: one that has been moved before, else one that is read once. */
     private void evictOne(Node node) {
         Opcode opcode = node.opcode();
-        boolean isScalar = opcode.format().isScalarAlu();
         int victim = -1;
         int bestScore = Integer.MIN_VALUE;
         for (int i = 0; i < Math.min(SHARED_SOURCES, opcode.sourceCount()); i++) {
             int operand = OperandRules.operand(candidate(node, i));
             boolean isLiteral = Operand.isLiteral(operand);
             boolean isShared = isLiteral || Operand.isSgpr(operand) || Operand.kind(operand) == Operand.SPECIAL;
-            boolean canGo = isScalar || !opcode.source(i).allows(Operand.VGPR) ? isLiteral : isShared;
+            boolean canGo = opcode.source(i).allows(Operand.VGPR) ? isShared : isLiteral;
             int score = (moves.isInVectorRegisters(node.arg(i)) ? 8 : 0) - 2 * readsOf(node, i) + (isLiteral ? 1 : 0);
             if (canGo && score >= bestScore) {
                 victim = i;

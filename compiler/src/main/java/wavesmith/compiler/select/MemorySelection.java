@@ -155,7 +155,7 @@ final class MemorySelection {
         if (bytes >= 4) {
             return builder.extract(wide, 0, bytes / 4);
         }
-        return builder.op(load.has(Flags.SIGN_EXTENDS) ? Op.SBFE32 : Op.UBFE32, wide, builder.i32(0), builder.i32(8 * bytes));
+        return builder.op(load.has(Flags.SIGN_EXTENDS) ? Op.SBFE32 : Op.UBFE32, wide, builder.i32(0), builder.i32(8L * bytes));
     }
 
     private Node ldsPair(Node node, int opcode, Node... data) {
