@@ -236,6 +236,9 @@ public final class Decoder {
 
     private void accumulators(Instruction instruction) {
         int[] sources = instruction.sources;
+        for (int i = 0; i < 2 && instruction.opcode.has(Trait.CHOSEN_FORMATS); i++) {
+            sources[i] = Operand.part(sources[i], 0, Opcode.chosenWidth(instruction.modifiers, i));
+        }
         if (mode(Layout.ACCUMULATOR_DATA) || !target.has(Feature.UNIFIED_REGISTER_FILE)) {
             instruction.defs[0] = asAgpr(instruction.defs[0]);
             sources[sources.length - 1] = asAgpr(sources[sources.length - 1]);
@@ -280,7 +283,7 @@ public final class Decoder {
         Format format = opcode.format();
         if (MemoryShapes.hasResult(opcode, instruction.modifiers)) {
             int field = format == Format.DS || format.isFlatFamily() ? DEF : DATA;
-            instruction.defs[0] = data(field, format, MemoryShapes.resultWidth(opcode, instruction.modifiers));
+            instruction.defs[0] = data(field, format, MemoryShapes.resultWidth(target, opcode, instruction.modifiers));
         }
         if (opcode.sourceCount() > 0 || format == Format.DS) {
             int unusedBits = Integer.numberOfLeadingZeros(target.maxOffset(format)) - 1;

@@ -46,7 +46,7 @@ final class InstructionCheck {
         boolean isMemory = encoding == Encoding.FIXED && !opcode.format().isScalarAlu();
         for (int i = 0; i < defs.length; i++) {
             int width = isMemory
-                    ? MemoryShapes.resultWidth(opcode, instruction.modifiers)
+                    ? MemoryShapes.resultWidth(target, opcode, instruction.modifiers)
                     : opcode.def(i).width(target);
             String problem = operand(defs[i], rules.defKinds(opcode, i), width);
             if (problem != null) {
@@ -100,6 +100,11 @@ final class InstructionCheck {
                 && !Operand.isNull(instruction.sources[0])) {
             return "the register of a wait must be null";
         }
+        int id = instruction.opcode.id();
+        if ((id == Opcodes.S_BARRIER_SIGNAL || id == Opcodes.S_BARRIER_SIGNAL_ISFIRST)
+                && !isBarrierNumber(instruction.sources[0])) {
+            return "the barrier's number must be an inline integer or M0";
+        }
         Immediate immediate = instruction.opcode.immediate();
         Format format = instruction.opcode.format();
         int value = instruction.offset;
@@ -110,6 +115,11 @@ final class InstructionCheck {
                 ? 0
                 : immediate == Immediate.INDEX_MODE ? 4 : format == Format.SOP1 ? 8 : 16;
         return value >>> bits == 0 ? null : "the immediate is out of range";
+    }
+
+    private static boolean isBarrierNumber(int operand) {
+        return operand == Operand.sgpr(Operand.M0, 1)
+                || (Operand.isInline(operand) && Operand.number(operand) < InlineConstants.FIRST_FLOAT);
     }
 
     private @Nullable String vector(OperandRules rules, Instruction instruction, Encoding encoding) {
@@ -127,6 +137,9 @@ final class InstructionCheck {
         }
         if (opcode.id() == Opcodes.V_CNDMASK_B16 && (selectsScalar(instruction, 0) || selectsScalar(instruction, 1))) {
             return "only a VGPR has a high half here";
+        }
+        if (opcode.has(Trait.TRANS) && Operand.overlap(instruction.defs[0], Operand.sgpr(Operand.EXEC_LO, 2))) {
+            return "the result cannot go to EXEC";
         }
         if (opcode.has(Trait.EXCHANGES) && instruction.defs[1] != sources[0]) {
             return "the second result is not the first source's register";
@@ -214,6 +227,11 @@ final class InstructionCheck {
         Opcode opcode = instruction.opcode;
         int result = instruction.defs[0];
         int[] sources = instruction.sources;
+        for (int i = 0; i < 2 && opcode.has(Trait.CHOSEN_FORMATS); i++) {
+            if (Operand.width(sources[i]) != Opcode.chosenWidth(instruction.modifiers, i)) {
+                return "the widths of the matrices do not match the formats in cbsz and blgp";
+            }
+        }
         int accumulator = opcode.has(Trait.MATRIX) ? sources.length - 1 : -1;
         if (accumulator >= 0
                 && Operand.isRegister(sources[accumulator])

@@ -19,6 +19,9 @@ final class MemoryCheck {
         if (opcode.has(Trait.NEEDS_GDS) && !Modifiers.has(instruction.modifiers, Modifiers.GDS)) {
             return "the instruction needs the gds modifier";
         }
+        if (target.generation() == Generation.GFX12 && !isTemporalHint(opcode, instruction.modifiers)) {
+            return "there is no such temporal hint";
+        }
         String problem = data(instruction);
         if (problem != null || opcode.sourceCount() == 0) {
             return problem;
@@ -36,6 +39,15 @@ final class MemoryCheck {
             case MIMG -> image(target, instruction);
             default -> null;
         };
+    }
+
+    private static boolean isTemporalHint(Opcode opcode, long modifiers) {
+        int hint = Modifiers.get(modifiers, Modifiers.TEMPORAL_HINT);
+        if (opcode.has(Trait.ATOMIC)) {
+            // A cascading atomic returns nothing, and needs the device's or the system's scope.
+            return hint < 4 || (hint % 2 == 0 && Modifiers.get(modifiers, Modifiers.SCOPE) >= 2);
+        }
+        return hint < 7 || opcode.has(Trait.STORE);
     }
 
     private static @Nullable String data(Instruction instruction) {
@@ -131,7 +143,7 @@ final class MemoryCheck {
         if (opcode.has(Trait.GATHER) && Integer.bitCount(mask) != 1) {
             return "dmask must select one channel";
         }
-        if (opcode.id() == Opcodes.IMAGE_MSAA_LOAD
+        if ((opcode.id() == Opcodes.IMAGE_MSAA_LOAD || opcode.id() == Opcodes.IMAGE_MSAA_LOAD_X)
                 && Modifiers.get(modifiers, Modifiers.DIM) < FIRST_MULTISAMPLED_DIMENSION) {
             return "the image must be multisampled";
         }

@@ -25,16 +25,18 @@ public final class MemoryShapes {
         return (Modifiers.has(modifiers, Modifiers.D16) ? (channels + 1) / 2 : channels) + statusWidth(modifiers);
     }
 
-    /** The registers in all of an image instruction's addresses. On gfx9, which has no dimension field, the fewest. */
+    /** The registers in all of an image instruction's addresses. On gfx9, whose encoding does not say, what LLVM assumes. */
     public static int imageAddressWidth(Target target, Opcode opcode, long modifiers) {
+        if (target.generation() == Generation.GFX9) {
+            return opcode.properties.imageArguments() + (opcode.has(Trait.GRADIENTS) ? 2 : 1);
+        }
         int dimension = Modifiers.get(modifiers, Modifiers.DIM);
         boolean halves = Modifiers.has(modifiers, Modifiers.A16);
         int components =
                 (opcode.has(Trait.NO_COORDINATES) ? 0 : COORDINATES[dimension]) + (opcode.has(Trait.LEVEL) ? 1 : 0);
         int width = opcode.properties.imageArguments() + (halves ? (components + 1) / 2 : components);
         int derivatives = DERIVATIVES_PER_AXIS[dimension];
-        if (opcode.has(Trait.GRADIENTS_16)
-                || (opcode.has(Trait.GRADIENTS) && halves && target.generation() == Generation.GFX9)) {
+        if (opcode.has(Trait.GRADIENTS_16)) {
             return width + 2 * ((derivatives + 1) / 2);
         }
         return width + (opcode.has(Trait.GRADIENTS) ? 2 * derivatives : 0);
@@ -52,10 +54,10 @@ public final class MemoryShapes {
     }
 
     /** The width of a memory instruction's def 0, if it has one. */
-    public static int resultWidth(Opcode opcode, long modifiers) {
+    public static int resultWidth(Target target, Opcode opcode, long modifiers) {
         return opcode.format() == Format.MIMG
                 ? imageDataWidth(opcode, modifiers)
-                : opcode.def(0).dwords() + statusWidth(modifiers);
+                : opcode.def(0).width(target) + statusWidth(modifiers);
     }
 
     /** Whether a memory instruction with these modifiers writes registers. */

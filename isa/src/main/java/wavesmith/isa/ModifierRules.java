@@ -65,7 +65,7 @@ final class ModifierRules {
 
     private long mfma(Opcode opcode) {
         return Modifiers.CBSZ
-                | (opcode.has(Trait.NO_ABID) ? 0 : Modifiers.ABID)
+                | (opcode.has(Trait.CHOSEN_FORMATS) ? 0 : Modifiers.ABID)
                 | (opcode.tiedSource() < 0 ? Modifiers.BLGP : 0);
     }
 
@@ -77,8 +77,9 @@ final class ModifierRules {
             return negAndAbs(signed) | selects;
         }
         if (opcode.has(Trait.MATRIX)) {
+            boolean negatesHigh = opcode.def(0).type().isFloat() || target.generation() == Generation.GFX11;
             return signed
-                    | signed * negHi(0)
+                    | (negatesHigh ? signed * negHi(0) : 0)
                     | (opcode.tiedSource() < 0 ? ifTrait(opcode, Trait.OP_SEL, opSel(2)) : indexKey(opcode));
         }
         if (!opcode.has(Trait.PACKED)) {
@@ -131,6 +132,10 @@ final class ModifierRules {
         if (format == Format.MIMG) {
             return opcode.has(Trait.D16) ? fields : fields & ~Modifiers.D16;
         }
+        if (format == Format.MUBUF && opcode.has(Trait.ATOMIC) && target.generation() == Generation.GFX10) {
+            fields &= ~Modifiers.DLC;
+        }
+        fields &= ~ifTrait(opcode, Trait.NO_RETURN, Modifiers.GLC);
         boolean reportsStatus = format == Format.MUBUF && !opcode.has(Trait.STORE) && opcode.tiedSource() < 0;
         return fields
                 & (CACHE_POLICY

@@ -106,7 +106,7 @@ public final class Opcode {
         return (traits & trait.bit) != 0;
     }
 
-    boolean has(Trait trait, Target target) {
+    public boolean has(Trait trait, Target target) {
         return (PROPERTY_POOL[field(target, PROPERTIES)].traits() & trait.bit) != 0;
     }
 
@@ -178,6 +178,16 @@ public final class Opcode {
     /** The op_sel bits that choose a byte, for an opcode with {@link Trait#BYTE_SELECT}. */
     public long byteSelects() {
         return tiedSource() < 0 ? Modifiers.opSel(0) | Modifiers.opSel(1) : Modifiers.opSel(2) | Modifiers.OP_SEL_DEF;
+    }
+
+    /** The width of A or B for an opcode with {@link Trait#CHOSEN_FORMATS}: 8-bit, 6-bit or 4-bit elements; 0 for no format. */
+    public static int chosenWidth(long modifiers, int source) {
+        return switch (Modifiers.get(modifiers, source == 0 ? Modifiers.CBSZ : Modifiers.BLGP)) {
+            case 0, 1 -> 8;
+            case 2, 3 -> 6;
+            case 4 -> 4;
+            default -> 0;
+        };
     }
 
     /** Whether this is a matrix instruction of CDNA, whose operands may be AGPRs. */

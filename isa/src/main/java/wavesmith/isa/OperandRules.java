@@ -92,9 +92,13 @@ public final class OperandRules {
             case E64 -> target.has(Feature.VOP3_LITERAL) ? kinds : kinds & ~LITERALS;
             case SDWA -> kinds & ~LITERALS;
             case E64_DPP16, E64_DPP8 ->
-                source == 0 || (source == 1 && !target.has(Feature.DPP_SCALAR_SOURCE1)) ? VGPRS : kinds & ~LITERALS;
+                source == 0 || (source == 1 && !dppTakesScalar(opcode)) ? VGPRS : kinds & ~LITERALS;
             default -> VGPRS;
         };
+    }
+
+    private boolean dppTakesScalar(Opcode opcode) {
+        return target.has(Feature.DPP_SCALAR_SOURCE1) && opcode.format() != Format.VOP3P;
     }
 
     /** As {@link #kinds}, for a def. */

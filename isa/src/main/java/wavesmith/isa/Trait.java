@@ -80,8 +80,10 @@ public enum Trait {
     BYTE_SELECT,
     /** Takes {@link Modifiers#TRUTH_TABLE}. */
     TRUTH_TABLE,
-    /** An MFMA instruction without {@link Modifiers#ABID}. */
-    NO_ABID,
+    /** An MFMA instruction whose cbsz and blgp choose the element formats of A and B, and so their widths. */
+    CHOSEN_FORMATS,
+    /** An atomic that cannot return the old value. */
+    NO_RETURN,
     /** Can read only one SGPR or literal on any target. */
     ONE_BUS_SLOT,
     /** A cache control that takes the cache bits, to say how far it reaches. */

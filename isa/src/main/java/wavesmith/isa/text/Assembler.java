@@ -1,6 +1,7 @@
 package wavesmith.isa.text;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Encoder;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Target;
@@ -15,6 +16,33 @@ public final class Assembler {
         this.target = target;
         parser = new InstructionParser(target);
         encoder = new Encoder(target);
+    }
+
+    /**
+     * The processor that a file names with {@code .amdgcn_target}, or null if it names none.
+     *
+     * @throws AssemblyException if that directive is faulty
+     */
+    public static @Nullable Target declaredTarget(String text) {
+        SourceLines lines = new SourceLines(text);
+        // The directive has no expression, so the symbols of any target will do.
+        Symbols unused = new ObjectDraft(Target.all().getFirst()).symbols;
+        while (lines.hasNext()) {
+            Cursor in = new Cursor(lines.next(), lines.number(), unused);
+            if (in.acceptWord(".amdgcn_target")) {
+                return TargetId.parse(in).target();
+            }
+        }
+        return null;
+    }
+
+    /**
+     * A loadable code object from a whole file.
+     *
+     * @throws AssemblyException at the first fault
+     */
+    public byte[] assemble(String text) {
+        return new FileAssembly(target, parser, encoder, text).assemble();
     }
 
     /**

@@ -1,5 +1,8 @@
 package wavesmith.isa.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
 import java.util.List;
 
 /** A position in one line of assembly whose comments have been blanked. Every method skips spaces first. */
@@ -137,20 +140,38 @@ final class Cursor {
         return name;
     }
 
-    /** Takes a string in quotes. An escape gives one character from 0 to 255. */
+    /** Takes the text before a character or the end of the line. */
+    String until(char stop) {
+        int start = mark();
+        while (charAt(position) != stop && position < text.length()) {
+            position++;
+        }
+        return text.substring(start, position).strip();
+    }
+
+    /** Takes a string in quotes. */
     String string() {
+        return new String(bytes(), UTF_8);
+    }
+
+    /** Takes a string in quotes, in which an escape stands for one byte. */
+    byte[] bytes() {
         Place start = place();
         expect('"');
-        StringBuilder value = new StringBuilder();
+        ByteArrayOutputStream value = new ByteArrayOutputStream();
         while (charAt(position) != '"') {
             if (position >= text.length()) {
                 throw start.error("the string does not end");
             }
-            char next = charAt(position++);
-            value.append(next == '\\' ? escape() : next);
+            int next = text.codePointAt(position);
+            position += Character.charCount(next);
+            value.writeBytes(
+                    next == '\\'
+                            ? new byte[] {(byte) escape()}
+                            : Character.toString(next).getBytes(UTF_8));
         }
         position++;
-        return value.toString();
+        return value.toByteArray();
     }
 
     private char escape() {
@@ -174,12 +195,16 @@ final class Cursor {
 
     /** Takes an expression whose value is known by now and lies in a range. */
     int integer(long lowest, long highest) {
+        return (int) number(lowest, Math.min(highest, Integer.MAX_VALUE));
+    }
+
+    long number(long lowest, long highest) {
         Place start = place();
         long value = symbols.absolute(ExpressionParser.parse(this), start);
         if (value < lowest || value > highest) {
             throw start.error("expected a value from " + lowest + " to " + highest);
         }
-        return (int) value;
+        return value;
     }
 
     /** The commas in the rest of the line, apart from those in brackets and parentheses. */

@@ -32,7 +32,7 @@ final class InlineAssembly {
         SourceLines lines = new SourceLines(text);
         while (lines.hasNext()) {
             Cursor in = new Cursor(lines.next(), lines.number(), symbols);
-            SourceLines.defineLabels(in);
+            SourceLines.labels(in, symbols::define);
             if (in.peek() == '.') {
                 throw in.error("inline assembly cannot hold the directive " + in.peekWord());
             }

@@ -144,7 +144,7 @@ final class InstructionParser {
     }
 
     /** Fills in the operands that the text names only once. */
-    private static void implyOperands(Instruction instruction) {
+    private void implyOperands(Instruction instruction) {
         Opcode opcode = instruction.opcode;
         Format format = opcode.format();
         if (opcode.tiedSource() >= 0) {
@@ -158,7 +158,8 @@ final class InstructionParser {
                 && !format.isFlatFamily()
                 && MemoryShapes.hasResult(opcode, instruction.modifiers)) {
             int data = instruction.sources[MemoryShapes.dataSource(format)];
-            instruction.defs[0] = Operand.part(data, 0, MemoryShapes.resultWidth(opcode, instruction.modifiers));
+            instruction.defs[0] =
+                    Operand.part(data, 0, MemoryShapes.resultWidth(target, opcode, instruction.modifiers));
         }
     }
 }

@@ -140,11 +140,18 @@ public final class Printer {
 
     private void register(Instruction instruction, int operand, long select, StringBuilder out) {
         RegisterSyntax.print(target, operand, out);
-        if (Operand.isVgpr(operand)
-                && target.has(Feature.TRUE16)
-                && Modifiers.has(instruction.opcode.halves(), select)) {
+        if (Operand.isVgpr(operand) && Modifiers.has(instruction.opcode.halves(), select) && namesHalves(instruction)) {
             out.append(Modifiers.has(instruction.modifiers, select) ? ".h" : ".l");
         }
+    }
+
+    /** For gfx12, LLVM 22 reads .l and .h only with +real-true16, so they are left out where op_sel or nothing will do. */
+    private boolean namesHalves(Instruction instruction) {
+        if (target.generation() != Generation.GFX12) {
+            return target.has(Feature.TRUE16);
+        }
+        return Modifiers.has(instruction.modifiers, Modifiers.OP_SEL)
+                && !(instruction.encoding.isWide() && instruction.opcode.has(Trait.OP_SEL, target));
     }
 
     private void scalarOffset(Instruction instruction, StringBuilder out) {

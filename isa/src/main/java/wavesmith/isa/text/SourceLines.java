@@ -1,6 +1,7 @@
 package wavesmith.isa.text;
 
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** Hands out the lines of a source one by one, with comments blanked so that columns stay as they are. */
 final class SourceLines {
@@ -54,8 +55,8 @@ final class SourceLines {
         return code.toString();
     }
 
-    /** Takes the labels at the start of a statement, and defines them. */
-    static void defineLabels(Cursor in) {
+    /** Takes the labels at the start of a statement. */
+    static void labels(Cursor in, BiConsumer<String, Place> define) {
         while (in.peek() == '"' || Cursor.isWordPart(in.peek())) {
             int mark = in.mark();
             Place start = in.place();
@@ -64,7 +65,7 @@ final class SourceLines {
                 in.reset(mark);
                 return;
             }
-            in.symbols.define(name, start);
+            define.accept(name, start);
         }
     }
 }

@@ -70,7 +70,7 @@ final class Suffixes {
         if (opcode.format() == Format.VOP3P) {
             packed();
         } else if (encoding.isWide()) {
-            selects();
+            selects(encoding);
         }
         flag("clamp", Modifiers.CLAMP);
         add(Modifiers.OMOD, new Suffix.OutputMultiplier());
@@ -94,13 +94,15 @@ final class Suffixes {
         amount("fi", Modifiers.FETCH_INACTIVE);
     }
 
-    private void selects() {
+    private void selects(Encoding encoding) {
         if (opcode.has(Trait.BYTE_SELECT) && target.generation() == Generation.GFX12) {
             list.add(opcode.tiedSource() < 0 ? new Suffix.SourceByte() : new Amount("byte_sel", opcode.byteSelects()));
         } else if (opcode.id() == Opcodes.V_FMAC_F16) {
             add(Modifiers.OP_SEL, new Suffix.TiedSelects());
         } else if (opcode.id() != Opcodes.V_CNDMASK_B16) {
-            elements("op_sel", Modifiers.OP_SEL, opcode.selects());
+            // A compare has no half of a result to select, but LLVM lists one in its plain form.
+            boolean listsMask = opcode.format() == Format.VOPC && !encoding.isDpp() && !opcode.has(Trait.WRITES_EXEC);
+            elements("op_sel", Modifiers.OP_SEL, opcode.selects() | (listsMask ? Modifiers.OP_SEL_DEF : 0));
         }
     }
 

@@ -54,7 +54,13 @@ final class Symbols {
         if (Cursor.isDigit(name.charAt(0)) && name.chars().allMatch(Character::isDigit)) {
             labels.put(numberedLabel(name, true), current.get());
             numberedLabelCounts.merge(name, 1, Integer::sum);
-        } else if (isVariable(name) || labels.putIfAbsent(name, current.get()) != null) {
+        } else {
+            defineAt(name, current.get(), place);
+        }
+    }
+
+    void defineAt(String name, Location location, Place place) {
+        if (isVariable(name) || labels.putIfAbsent(name, location) != null) {
             throw place.error("'" + name + "' is already defined");
         }
     }

@@ -1,5 +1,6 @@
 package wavesmith.isa.text;
 
+import java.util.stream.IntStream;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
@@ -24,6 +25,28 @@ final class LlvmGaps {
             if (Operand.isConstant(instruction.sources[i]) && coversConstant(instruction, i)) {
                 return true;
             }
+        }
+        if (opcode.defCount() > 0 && Operand.width(instruction.defs[0]) == 3 && Operand.isSgpr(instruction.defs[0])) {
+            return Operand.number(instruction.defs[0]) >= Operand.TTMP0;
+        }
+        if (opcode.name().startsWith("v_cvt_pk_f32") && target.generation() == Generation.GFX12) {
+            // With +real-true16, which the other instructions need, it wants half a register here.
+            return !Operand.isSgpr(instruction.sources[0]) || instruction.modifiers != 0;
+        }
+        if (instruction.encoding == Encoding.SDWA
+                && opcode.sourceCount() == 3
+                && (instruction.sources[0] == target.vcc() || instruction.sources[1] == target.vcc())) {
+            // It counts the implied VCC again.
+            return true;
+        }
+        if (opcode.name().startsWith("v_dot4_f32") && instruction.encoding.isDpp()) {
+            return !Operand.isVgpr(instruction.sources[2]);
+        }
+        if (opcode.has(Trait.ATOMIC)
+                && Modifiers.get(instruction.modifiers, Modifiers.SCOPE) == 3
+                && Modifiers.get(instruction.modifiers, Modifiers.TEMPORAL_HINT) == 3) {
+            // It takes this hint for a load's bypass.
+            return true;
         }
         if (opcode.immediate() == Immediate.MESSAGE && !target.generation().atLeast(Generation.GFX11)) {
             // Here it is our text that has no names: for the messages of geometry shaders and of the system.
@@ -66,7 +89,12 @@ final class LlvmGaps {
         boolean hasTwin = InlineConstants.find(type, value) != Operand.NONE
                 || InlineConstants.find(type, instruction.literal) != Operand.NONE;
         boolean isModified = Modifiers.has(instruction.modifiers, Modifiers.neg(index) | Modifiers.abs(index));
-        return (isModified && (hasTwin || (type == SlotType.F64 && !Double.isFinite(Double.longBitsToDouble(value)))))
+        boolean allB16 = IntStream.range(0, instruction.sources.length)
+                .allMatch(i -> instruction.opcode.source(i).type() == SlotType.B16);
+        return (type.isHalf() && instruction.literal < 0 && !allB16)
+                || (hasTwin && type.name().startsWith("PACKED"))
+                || (isModified
+                        && (hasTwin || (type == SlotType.F64 && !Double.isFinite(Double.longBitsToDouble(value)))))
                 || (type.isHalf()
                         && !ConstantSyntax.fits(
                                 type,

@@ -38,6 +38,18 @@ final class RandomInstructions {
         }
     }
 
+    /** A target for each instruction set, and for each generation of RDNA one with waves of 64 lanes. */
+    static List<Target> oneOfEachInstructionSet() {
+        List<Target> targets = new ArrayList<>();
+        for (String name : "900 906 908 90a 942 950 1030 1100 1150 1201".split(" ", -1)) {
+            targets.add(Target.named("gfx" + name));
+        }
+        for (String name : List.of("gfx1031", "gfx1101", "gfx1200")) {
+            targets.add(Target.named(name).withWaveSize(64));
+        }
+        return targets;
+    }
+
     List<Instruction> everyForm(int samples) {
         List<Instruction> instructions = new ArrayList<>();
         for (int id = 0; id < Opcode.count(); id++) {
@@ -73,12 +85,14 @@ final class RandomInstructions {
         boolean isMemory = encoding == Encoding.FIXED && !opcode.format().isScalarAlu();
         for (int i = 0; i < instruction.defs.length; i++) {
             int width = isMemory
-                    ? MemoryShapes.resultWidth(opcode, instruction.modifiers)
+                    ? MemoryShapes.resultWidth(target, opcode, instruction.modifiers)
                     : opcode.def(i).width(target);
             instruction.defs[i] = operand(opcode.def(i), rules.defKinds(opcode, i), width);
         }
         for (int i = 0; i < instruction.sources.length; i++) {
-            int width = opcode.source(i).width(target);
+            int width = opcode.has(Trait.CHOSEN_FORMATS) && i < 2
+                    ? Opcode.chosenWidth(instruction.modifiers, i)
+                    : opcode.source(i).width(target);
             instruction.sources[i] = operand(
                     opcode.source(i), rules.kinds(opcode, encoding, i), width == 0 ? 1 + random.nextInt(2) : width);
         }

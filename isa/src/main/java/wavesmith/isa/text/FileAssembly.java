@@ -1,0 +1,212 @@
+package wavesmith.isa.text;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import wavesmith.isa.Encoder;
+import wavesmith.isa.Immediate;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Target;
+import wavesmith.isa.object.ObjectUnit.Binding;
+import wavesmith.isa.object.ObjectUnit.Section;
+import wavesmith.isa.object.ObjectUnit.Visibility;
+import wavesmith.isa.object.SymbolType;
+
+/** Assembles one whole file into a loadable code object, in one pass: what refers forward is patched at the end. */
+final class FileAssembly {
+    /** These serve debuggers and static linkers, and change nothing that is loaded. */
+    private static final Set<String> IGNORED =
+            Set.of(".file", ".loc", ".ident", ".addrsig", ".addrsig_sym", ".no_dead_strip");
+
+    private static final List<String> UNLOADED_SECTIONS = List.of(".AMDGPU.", ".note.GNU-stack", ".comment", ".debug_");
+    /** Longest names first, since a section takes all whose names start with its own and a dot. */
+    private static final List<Section> SECTIONS =
+            List.of(Section.RELOCATED_READ_ONLY, Section.READ_ONLY, Section.TEXT, Section.DATA, Section.ZEROED);
+
+    private static final List<String> SYMBOL_TYPES = List.of("notype", "object", "function");
+
+    private final Target target;
+    private final InstructionParser parser;
+    private final Encoder encoder;
+    private final SourceLines lines;
+    private final ObjectDraft draft;
+    private final DataDirectives data;
+    private final KernelBlocks blocks;
+
+    FileAssembly(Target target, InstructionParser parser, Encoder encoder, String text) {
+        this.target = target;
+        this.parser = parser;
+        this.encoder = encoder;
+        lines = new SourceLines(text);
+        draft = new ObjectDraft(target);
+        data = new DataDirectives(draft);
+        blocks = new KernelBlocks(target, draft, lines);
+    }
+
+    byte[] assemble() {
+        while (lines.hasNext()) {
+            Cursor in = new Cursor(lines.next(), lines.number(), draft.symbols);
+            SourceLines.labels(in, (name, place) -> {
+                if (!draft.discarding) {
+                    draft.symbols.define(name, place);
+                }
+            });
+            if (!in.atEnd()) {
+                statement(in);
+            }
+        }
+        return draft.link(new Place(Math.max(lines.number(), 1), 1));
+    }
+
+    private void statement(Cursor in) {
+        Place start = in.place();
+        int mark = in.mark();
+        String word = in.word();
+        if (!word.isEmpty() && in.accept('=')) {
+            draft.symbols.set(word, ExpressionParser.parse(in), start);
+        } else if (!word.startsWith(".")) {
+            in.reset(mark);
+            instruction(in, start);
+        } else if (IGNORED.contains(word) || word.startsWith(".cfi_")) {
+            return;
+        } else if (!layoutDirective(word, in, start) && !symbolDirective(word, in)) {
+            if (draft.discarding) {
+                return;
+            }
+            if (!data.run(word, in)) {
+                throw start.error("the directive " + word + " is not supported");
+            }
+        }
+        in.expectEnd();
+    }
+
+    private void instruction(Cursor in, Place start) {
+        Statement statement = parser.parse(in);
+        Instruction instruction = statement.instruction();
+        SectionContents contents = draft.current();
+        if (draft.discarding || contents.size() % Integer.BYTES != 0) {
+            throw start.error("an instruction must be in a loaded section, at a multiple of 4 bytes");
+        }
+        long at = contents.reserve(encoder.size(instruction), start);
+        Expression pending = statement.pending();
+        if (pending == null) {
+            contents.patch(at, encoder.encode(instruction), start);
+            return;
+        }
+        Symbols.Location end = draft.location();
+        draft.atEnd(() -> {
+            resolve(statement, draft.symbols.evaluate(pending, statement.place()), end);
+            contents.patch(at, encoder.encode(instruction), start);
+        });
+    }
+
+    private void resolve(Statement statement, Symbols.Value value, Symbols.Location end) {
+        if (statement.instruction().opcode.immediate() == Immediate.BRANCH) {
+            statement.resolveBranch(draft.symbols, value, end);
+        } else if (value.isAbsolute()) {
+            statement.resolveLiteral(value.number());
+        } else {
+            draft.relocate(
+                    new Symbols.Location(end.section(), end.offset() - Integer.BYTES),
+                    Integer.BYTES,
+                    value,
+                    statement.place());
+        }
+    }
+
+    private boolean layoutDirective(String name, Cursor in, Place start) {
+        switch (name) {
+            case ".text", ".data", ".rodata", ".bss" -> section(name, start);
+            case ".section" -> {
+                section(in.peek() == '"' ? in.string() : in.until(','), start);
+                // The name decides the flags.
+                in.until(Cursor.END);
+            }
+            case ".amdgcn_target" -> {
+                draft.targetId = TargetId.parse(in);
+                if (!draft.targetId.target().name().equals(target.name())) {
+                    throw start.error("the file is for " + draft.targetId.target() + ", not for " + target);
+                }
+            }
+            case ".amdhsa_code_object_version" -> draft.version = in.integer(5, 6);
+            case ".amdhsa_kernel" -> blocks.descriptor(in);
+            case ".amdgpu_metadata" -> blocks.metadata(start);
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void section(String name, Place place) {
+        for (Section section : SECTIONS) {
+            if (name.equals(section.elfName()) || name.startsWith(section.elfName() + ".")) {
+                draft.switchTo(section);
+                return;
+            }
+        }
+        if (UNLOADED_SECTIONS.stream().noneMatch(name::startsWith)) {
+            throw place.error(
+                    "the section '" + name + "' is not supported; use .text, .rodata, .data, .data.rel.ro or .bss");
+        }
+        draft.discarding = true;
+    }
+
+    private boolean symbolDirective(String name, Cursor in) {
+        switch (name) {
+            case ".globl", ".global" -> names(in).forEach(symbol -> symbol.binding = Binding.GLOBAL);
+            case ".weak" -> names(in).forEach(symbol -> symbol.binding = Binding.WEAK);
+            case ".local" -> names(in).forEach(symbol -> symbol.binding = Binding.LOCAL);
+            case ".hidden" -> names(in).forEach(symbol -> symbol.visibility = Visibility.HIDDEN);
+            case ".protected" -> names(in).forEach(symbol -> symbol.visibility = Visibility.PROTECTED);
+            case ".internal" -> names(in).forEach(symbol -> symbol.visibility = Visibility.INTERNAL);
+            case ".type", ".size", ".set", ".equ", ".comm" -> {
+                Place place = in.place();
+                String symbol = in.name();
+                in.expect(',');
+                property(name, symbol, in, place);
+            }
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private List<ObjectDraft.Attributes> names(Cursor in) {
+        List<ObjectDraft.Attributes> named = new ArrayList<>();
+        do {
+            named.add(draft.attributes(in.name()));
+        } while (in.accept(','));
+        return named;
+    }
+
+    private void property(String directive, String symbol, Cursor in, Place place) {
+        switch (directive) {
+            case ".type" -> {
+                in.expect('@');
+                draft.attributes(symbol).type =
+                        SymbolType.values()[in.choice(SYMBOL_TYPES, "function, object or notype")];
+            }
+            case ".size" -> {
+                Expression size = ExpressionParser.parse(in);
+                draft.atEnd(() -> draft.attributes(symbol).size = draft.symbols.absolute(size, place));
+            }
+            case ".comm" -> common(symbol, in, place);
+            default -> draft.symbols.set(symbol, ExpressionParser.parse(in), place);
+        }
+    }
+
+    /** With no other object to share it with, a common symbol is plain zeroed space. */
+    private void common(String symbol, Cursor in, Place place) {
+
+        ObjectDraft.Attributes attributes = draft.attributes(symbol);
+        attributes.size = in.number(0, Long.MAX_VALUE);
+        attributes.type = SymbolType.OBJECT;
+        attributes.binding = attributes.binding == null ? Binding.GLOBAL : attributes.binding;
+        SectionContents zeroed = draft.contents(Section.ZEROED);
+        zeroed.align(in.accept(',') ? DataDirectives.boundary(in) : 1, 1, 0, place);
+        draft.symbols.defineAt(
+                symbol, new Symbols.Location(Section.ZEROED, zeroed.reserve(attributes.size, place)), place);
+    }
+}

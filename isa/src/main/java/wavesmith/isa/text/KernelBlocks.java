@@ -1,0 +1,104 @@
+package wavesmith.isa.text;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import wavesmith.isa.Target;
+import wavesmith.isa.object.BlockSyntaxException;
+import wavesmith.isa.object.DescriptorText;
+import wavesmith.isa.object.KernelDescriptor;
+import wavesmith.isa.object.MetadataText;
+import wavesmith.isa.object.ObjectUnit.Visibility;
+import wavesmith.isa.object.SymbolType;
+
+/** The directives that open a block of lines: a kernel's descriptor, and the metadata. */
+final class KernelBlocks {
+    private final Target target;
+    private final ObjectDraft draft;
+    private final SourceLines lines;
+
+    KernelBlocks(Target target, ObjectDraft draft, SourceLines lines) {
+        this.target = target;
+        this.draft = draft;
+        this.lines = lines;
+    }
+
+    /** Reads what follows {@code .amdhsa_kernel}. Its fields may name symbols that come later. */
+    void descriptor(Cursor in) {
+        Place place = in.place();
+        String kernel = in.name();
+        SectionContents contents = draft.current();
+        if (contents.size() % KernelDescriptor.SIZE != 0) {
+            throw place.error("a kernel descriptor must be aligned to 64 bytes; put '.p2align 6' before it");
+        }
+        contents.align(KernelDescriptor.SIZE, 1, 0, place);
+        draft.symbols.define(kernel + ".kd", place);
+        long start = contents.reserve(KernelDescriptor.SIZE, place);
+        List<String> block = block(".end_amdhsa_kernel", lines::next, place);
+        draft.atEnd(() -> {
+            KernelDescriptor descriptor =
+                    located(place, () -> DescriptorText.parse(target, block, text -> evaluate(text, block, place)));
+            contents.patch(start, descriptor.toBytes(), place);
+            int field = KernelDescriptor.ENTRY_OFFSET_POSITION;
+            draft.relocate(
+                    new Symbols.Location(contents.section, start + field),
+                    Long.BYTES,
+                    new Symbols.Value(kernel, "rel64", field),
+                    place);
+            describe(draft.attributes(kernel + ".kd"), draft.attributes(kernel));
+        });
+    }
+
+    private static void describe(ObjectDraft.Attributes descriptor, ObjectDraft.Attributes kernel) {
+        descriptor.type = SymbolType.OBJECT;
+        descriptor.size = KernelDescriptor.SIZE;
+        descriptor.binding = kernel.binding;
+        descriptor.visibility = kernel.visibility;
+        // The descriptor holds the distance to the code, so no other object may replace the code.
+        kernel.visibility = kernel.visibility == Visibility.DEFAULT ? Visibility.PROTECTED : kernel.visibility;
+    }
+
+    private long evaluate(String text, List<String> block, Place opening) {
+        int index = 0;
+        while (!block.get(index).stripTrailing().endsWith(" " + text)
+                && !block.get(index).stripTrailing().endsWith("\t" + text)) {
+            if (++index == block.size()) {
+                throw new NumberFormatException(text);
+            }
+        }
+        Cursor in = new Cursor(block.get(index), opening.line() + 1 + index, draft.symbols);
+        in.reset(block.get(index).lastIndexOf(text));
+        long value = in.number(Long.MIN_VALUE, Long.MAX_VALUE);
+        in.expectEnd();
+        return value;
+    }
+
+    /** Reads what follows {@code .amdgpu_metadata}. */
+    void metadata(Place place) {
+        if (draft.metadata != null) {
+            throw place.error("the file already has its metadata");
+        }
+        List<String> block = block(".end_amdgpu_metadata", lines::nextVerbatim, place);
+        draft.metadata = located(place, () -> MetadataText.parse(block));
+    }
+
+    private List<String> block(String closing, Supplier<String> source, Place opening) {
+        List<String> block = new ArrayList<>();
+        while (lines.hasNext()) {
+            String line = source.get();
+            if (line.strip().startsWith(closing)) {
+                return block;
+            }
+            block.add(line);
+        }
+        throw opening.error("the block has no " + closing);
+    }
+
+    private static <T> T located(Place opening, Supplier<T> parser) {
+        try {
+            return parser.get();
+        } catch (BlockSyntaxException e) {
+            throw new Place(opening.line() + 1 + e.line(), e.column()).error(String.valueOf(e.getMessage()));
+        }
+    }
+}

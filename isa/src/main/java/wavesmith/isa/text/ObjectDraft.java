@@ -1,0 +1,156 @@
+package wavesmith.isa.text;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import wavesmith.isa.Target;
+import wavesmith.isa.object.MetadataNode;
+import wavesmith.isa.object.ObjectFormatException;
+import wavesmith.isa.object.ObjectUnit;
+import wavesmith.isa.object.ObjectUnit.Binding;
+import wavesmith.isa.object.ObjectUnit.Relocation;
+import wavesmith.isa.object.ObjectUnit.Section;
+import wavesmith.isa.object.ObjectUnit.Visibility;
+import wavesmith.isa.object.RelocationType;
+import wavesmith.isa.object.SymbolType;
+
+/** What an assembly file has said so far, and the work that waits for its end, when all symbols are known. */
+final class ObjectDraft {
+    private static final int DEFAULT_VERSION = 6;
+
+    /** What directives have said about a symbol. */
+    static final class Attributes {
+        /** Null until a directive says. */
+        @Nullable
+        Binding binding;
+
+        Visibility visibility = Visibility.DEFAULT;
+        SymbolType type = SymbolType.NONE;
+        long size;
+    }
+
+    private record Use(Relocation relocation, Place place) {}
+
+    final Symbols symbols;
+    int version = DEFAULT_VERSION;
+    TargetId targetId;
+    MetadataNode.@Nullable Mapping metadata;
+    /** Whether the current section is one that a loader never sees, such as debug information. */
+    boolean discarding;
+
+    private final Map<Section, SectionContents> sections = new EnumMap<>(Section.class);
+    private final Map<String, Attributes> attributes = new LinkedHashMap<>();
+    private final List<Runnable> deferred = new ArrayList<>();
+    private final List<Use> uses = new ArrayList<>();
+    private SectionContents current;
+
+    ObjectDraft(Target target) {
+        targetId = TargetId.of(target);
+        current = contents(Section.TEXT);
+        symbols = new Symbols(target, this::location);
+    }
+
+    SectionContents contents(Section section) {
+        return sections.computeIfAbsent(section, SectionContents::new);
+    }
+
+    SectionContents current() {
+        return current;
+    }
+
+    void switchTo(Section section) {
+        current = contents(section);
+        discarding = false;
+    }
+
+    Symbols.Location location() {
+        return new Symbols.Location(current.section, current.size());
+    }
+
+    Attributes attributes(String symbol) {
+        return attributes.computeIfAbsent(symbol, _ -> new Attributes());
+    }
+
+    void atEnd(Runnable work) {
+        deferred.add(work);
+    }
+
+    /** Has the linker put an address into {@code width} bytes. */
+    void relocate(Symbols.Location at, int width, Symbols.Value address, Place place) {
+        String suffix = address.specifier().isEmpty() ? "" : "@" + address.specifier();
+        for (RelocationType type : RelocationType.values()) {
+            if (type.suffix().equals(suffix) && type.size() == width && at.section() != Section.ZEROED) {
+                uses.add(new Use(
+                        new Relocation(at.section(), (int) at.offset(), type, address.symbol(), address.number()),
+                        place));
+                return;
+            }
+        }
+        throw place.error(
+                suffix.isEmpty()
+                        ? "an address does not fit here"
+                        : "the relocation " + suffix + " cannot be used here");
+    }
+
+    byte[] link(Place end) {
+        deferred.forEach(Runnable::run);
+        ObjectUnit unit = new ObjectUnit(targetId.flags(), version);
+        sections.values().forEach(contents -> contents.copyTo(unit));
+        for (Use use : uses) {
+            check(use);
+            unit.add(use.relocation);
+        }
+        for (String label : symbols.labels().keySet()) {
+            if (!label.startsWith(Symbols.TEMPORARY_PREFIX)) {
+                attributes(label);
+            }
+        }
+        attributes.forEach((name, said) -> addSymbol(unit, name, said, end));
+        if (metadata != null) {
+            unit.setMetadata(metadata);
+        }
+        try {
+            return unit.link();
+        } catch (ObjectFormatException e) {
+            throw end.error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** The linker refuses the same things, but does not know where they stand. */
+    private void check(Use use) {
+        String name = use.relocation.symbol();
+        RelocationType type = use.relocation.type();
+        Attributes said = attributes(name);
+        if (symbols.locate(name) == null) {
+            boolean loaderCanSupply = (type.usesOffsetTable() || type == RelocationType.ABS64)
+                    && said.visibility == Visibility.DEFAULT
+                    && !name.startsWith(Symbols.TEMPORARY_PREFIX);
+            if (!loaderCanSupply) {
+                throw use.place.error(Symbols.undefined(name));
+            }
+        }
+        if (!type.isPlaceRelative() && (type != RelocationType.ABS64 || use.relocation.section() == Section.TEXT)) {
+            throw use.place.error(
+                    "the address of '" + name + "' is not known before loading; use @rel32@lo and @rel32@hi");
+        }
+    }
+
+    private void addSymbol(ObjectUnit unit, String name, Attributes said, Place end) {
+        if (symbols.evaluate(new Expression.Reference(name, ""), end).isAbsolute()) {
+            return;
+        }
+        Symbols.Location location = symbols.locate(name);
+        Binding binding = said.binding != null ? said.binding : location == null ? Binding.GLOBAL : Binding.LOCAL;
+        unit.add(new ObjectUnit.Symbol(
+                name,
+                said.type,
+                binding,
+                said.visibility,
+                location == null ? null : location.section(),
+                location == null ? 0 : location.offset(),
+                said.size));
+    }
+}

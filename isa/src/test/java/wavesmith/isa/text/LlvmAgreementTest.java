@@ -1,0 +1,121 @@
+package wavesmith.isa.text;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import wavesmith.isa.Encoder;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Target;
+import wavesmith.testing.LlvmTool;
+
+/** Every opcode, in every encoding, with random operands and modifiers, against llvm-mc in both directions. */
+class LlvmAgreementTest {
+    private static final int SAMPLES = Integer.getInteger("wavesmith.samples", 2);
+    private static final long SEED = Long.getLong("wavesmith.seed", 1);
+    private static final HexFormat BYTES = HexFormat.ofDelimiter(",").withPrefix("0x");
+    private static final Pattern ENCODED = Pattern.compile("\t(.*?) *; encoding: \\[(.*)]");
+    private static final Pattern REFUSED = Pattern.compile("<stdin>:(\\d+):\\d+: error");
+
+    private record Sample(String text, String bytes) {}
+
+    static List<Target> targets() {
+        return RandomInstructions.oneOfEachInstructionSet();
+    }
+
+    @ParameterizedTest
+    @MethodSource("targets")
+    void llvmAssemblesOurTextToOurBytes(Target target) {
+        List<Sample> ours = samples(target, new RandomInstructions(target, SEED).everyForm(SAMPLES));
+        LlvmTool.Result result = assemble(target, ours);
+        assertThat(result.errors().lines().limit(30)).isEmpty();
+        List<Sample> theirs = read(result.text());
+        assertThat(theirs).hasSameSizeAs(ours);
+        for (int i = 0; i < ours.size(); i++) {
+            assertThat(ours.get(i).bytes).as(ours.get(i).text).isEqualTo(theirs.get(i).bytes);
+        }
+    }
+
+    /** The texts may differ only where LLVM's own does not give the bytes back. */
+    @ParameterizedTest
+    @MethodSource("targets")
+    void llvmDisassemblesOurBytesToOurText(Target target) {
+        List<Instruction> instructions = new RandomInstructions(target, SEED + 1).everyForm(SAMPLES);
+        // For gfx12 its disassembler does not know the high halves of the 32-bit encodings.
+        instructions.removeIf(each -> target.generation() == Generation.GFX12
+                && !each.encoding.isWide()
+                && Modifiers.has(each.modifiers, Modifiers.OP_SEL));
+        List<Sample> ours = samples(target, instructions);
+        String input = ours.stream().map(sample -> "[" + sample.bytes + "]\n").collect(Collectors.joining());
+        List<Sample> theirs = read(mc(target, input, "--disassemble").text());
+        assertThat(theirs).hasSameSizeAs(ours);
+        List<Sample> differing = new ArrayList<>();
+        for (int i = 0; i < ours.size(); i++) {
+            if (!theirs.get(i).text.equals(ours.get(i).text)) {
+                differing.add(new Sample(theirs.get(i).text, ours.get(i).bytes));
+            }
+        }
+        assertThat(differing.size()).isLessThan(ours.size() / 10);
+        assertThat(faithful(target, differing)).isEmpty();
+    }
+
+    /** The samples whose text LLVM assembles to their bytes. */
+    private static List<Sample> faithful(Target target, List<Sample> samples) {
+        LlvmTool.Result result = mc(target, text(samples));
+        Set<Integer> refused = REFUSED.matcher(result.errors())
+                .results()
+                .map(match -> Integer.parseInt(match.group(1)) - 1)
+                .collect(Collectors.toSet());
+        List<Sample> assembled = new ArrayList<>(read(result.text()));
+        List<Sample> faithful = new ArrayList<>();
+        for (int i = 0; i < samples.size(); i++) {
+            if (!refused.contains(i) && assembled.removeFirst().bytes.equals(samples.get(i).bytes)) {
+                faithful.add(samples.get(i));
+            }
+        }
+        return faithful;
+    }
+
+    private static List<Sample> samples(Target target, List<Instruction> instructions) {
+        Printer printer = new Printer(target);
+        Encoder encoder = new Encoder(target);
+        return instructions.stream()
+                .map(each -> new Sample(printer.print(each), BYTES.formatHex(encoder.encode(each))))
+                .toList();
+    }
+
+    private static LlvmTool.Result assemble(Target target, List<Sample> samples) {
+        return target.generation() == Generation.GFX12
+                ? mc(target, text(samples), "-mattr=+real-true16")
+                : mc(target, text(samples));
+    }
+
+    private static String text(List<Sample> samples) {
+        return samples.stream().map(sample -> sample.text + "\n").collect(Collectors.joining());
+    }
+
+    private static LlvmTool.Result mc(Target target, String input, String... options) {
+        List<String> arguments = new ArrayList<>(List.of(options));
+        arguments.addAll(List.of(
+                "-triple=amdgcn-amd-amdhsa",
+                "-mcpu=" + target,
+                "-mattr=+wavefrontsize" + target.waveSize(),
+                "-show-encoding"));
+        return LlvmTool.MC.run(input, arguments.toArray(String[]::new));
+    }
+
+    private static List<Sample> read(String output) {
+        return ENCODED.matcher(output)
+                .results()
+                .map(match -> new Sample(match.group(1).replace("  ", " "), match.group(2)))
+                .toList();
+    }
+}
