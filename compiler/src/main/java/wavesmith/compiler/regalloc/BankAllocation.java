@@ -39,6 +39,7 @@ final class BankAllocation {
         Walk walk = new Walk(steps, liveness, groups, file);
         Assignment assignment = Assigner.run(walk, pressure);
         List<EdgeMoves.Edge> edges = EdgeMoves.find(walk, assignment);
+        RedundantMoves.drop(walk, assignment, edges);
         SpillArea area = areas.apply(walk.slots.pack(peak));
         Rewriter.run(walk, assignment, edges, new MoveWriter(walk, area));
     }

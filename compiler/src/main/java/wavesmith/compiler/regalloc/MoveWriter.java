@@ -14,6 +14,9 @@ import wavesmith.isa.SlotType;
 
 /** Turns a sequence of {@link Moves} into machine nodes, and joins neighbours into wider instructions. None writes SCC. */
 final class MoveWriter {
+    /** The widest tuple that an operand can name. */
+    private static final int LONGEST_RUN = 32;
+
     private final Function function;
     private final RegisterFile file;
     private final Values values;
@@ -60,7 +63,8 @@ final class MoveWriter {
             exchange(file.operand(to, 1), file.operand(Moves.exchangeWith(from), 1));
             return;
         }
-        if (Moves.isSource(from) && values.source(Moves.number(from)).is(Op.UNDEF)) {
+        if (to == from
+                || (Moves.isSource(from) && values.source(Moves.number(from)).is(Op.UNDEF))) {
             return;
         }
         if (runLength == 0 || !extendsRun(to, from)) {
@@ -74,7 +78,7 @@ final class MoveWriter {
 
     private boolean extendsRun(int to, int from) {
         if (Moves.isSlot(to) || Moves.isSlot(from)) {
-            return continues(runTo, to) && continues(runFrom, from);
+            return runLength < LONGEST_RUN && continues(runTo, to) && continues(runFrom, from);
         }
         if (!movesPairs || runLength != 1 || runTo % 2 != 0 || !continues(runTo, to)) {
             return false;
@@ -95,7 +99,8 @@ final class MoveWriter {
     private boolean formPair(int low, int high) {
         Node source = values.source(low);
         if (source.isConstant() && values.source(high).isConstant()) {
-            return InlineConstants.find(SlotType.B64, bits(low) | bits(high) << 32) != Operand.NONE;
+            return InlineConstants.find(SlotType.B64, values.constantBits(low) | values.constantBits(high) << 32)
+                    != Operand.NONE;
         }
         return source == values.source(high)
                 && !source.isConstant()
@@ -126,7 +131,9 @@ final class MoveWriter {
         Node source = values.source(value);
         int dword = values.sourceDword(value);
         if (source.isConstant()) {
-            return width == 1 ? builder.i32(bits(value)) : builder.i64(bits(value) | bits(Moves.number(runLastFrom)) << 32);
+            return width == 1
+                    ? builder.i32(values.constantBits(value))
+                    : builder.i64(values.constantBits(value) | values.constantBits(Moves.number(runLastFrom)) << 32);
         }
         if (function.width(source) == width) {
             return source;
@@ -138,12 +145,6 @@ final class MoveWriter {
         Node part = builder.add(Op.EXTRACT, Type.dwords(width), dword, source);
         part.setBank(source.bank());
         return part;
-    }
-
-    private long bits(int value) {
-        Node constant = values.source(value);
-        long bits = constant.type().isBool() ? -constant.immediate() : constant.immediate();
-        return bits >>> (32 * values.sourceDword(value)) & 0xffff_ffffL;
     }
 
     private void exchange(int first, int second) {

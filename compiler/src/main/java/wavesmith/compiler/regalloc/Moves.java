@@ -71,8 +71,9 @@ final class Moves {
         return locations[2 * move + 1];
     }
 
-    void setFrom(int move, int from) {
-        locations[2 * move + 1] = from;
+    /** Turns a move into one onto itself. */
+    void drop(int move) {
+        locations[2 * move + 1] = to(move);
     }
 
     void clear() {

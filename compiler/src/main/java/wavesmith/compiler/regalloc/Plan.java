@@ -1,6 +1,9 @@
 package wavesmith.compiler.regalloc;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.isa.Operand;
 
@@ -19,6 +22,9 @@ final class Plan {
     /** Groups choose in rounds, from those at least as wide as the first of these. */
     private static final int[] WIDTHS = {16, 8, 3, 2, 1};
 
+    private record Fixed(int step, int operand, int lifetime) {}
+
+    private final List<Fixed> fixedOperands = new ArrayList<>();
     private final Steps steps;
     private final Liveness liveness;
     private final Groups groups;
@@ -47,10 +53,9 @@ final class Plan {
         Arrays.fill(bases, NONE);
         for (int step = 0; step < steps.count(); step++) {
             bookClobbers(step);
-        }
-        for (int step = 0; step < steps.count(); step++) {
             noteWishes(step);
         }
+        placeFixed();
         int[] order = groupsInOrderOfDefinition();
         if (file.kind == Operand.SGPR) {
             placeMasksInVcc(order);
@@ -107,7 +112,8 @@ final class Plan {
         for (int operand = steps.firstOperand(step); operand <= last; operand++) {
             int value = steps.value(operand, 0);
             if (steps.fixed(operand) != NONE) {
-                tryPlace(groups.of(value), steps.fixed(operand) - groups.column(value));
+                int group = groups.of(value);
+                fixedOperands.add(new Fixed(step, operand, groups.end(group) - groups.start(group)));
             } else if (steps.is(operand, Steps.LIKES_VCC)) {
                 likesVcc[groups.of(value)] = true;
             } else if (operand != last && (steps.kind(step) == Steps.COPY || steps.is(operand, Steps.HINTS_DEF))) {
@@ -116,6 +122,20 @@ final class Plan {
                     hintedMembers[groups.of(def)] = def;
                     hints[groups.of(def)] = value;
                 }
+            }
+        }
+    }
+
+    /** Short lives first. An operand whose group must live elsewhere still needs its registers for one step. */
+    private void placeFixed() {
+        fixedOperands.sort(Comparator.comparingInt(Fixed::lifetime));
+        for (Fixed fixed : fixedOperands) {
+            int value = steps.value(fixed.operand, 0);
+            int register = steps.fixed(fixed.operand);
+            tryPlace(groups.of(value), register - groups.column(value));
+            int position = steps.is(fixed.operand, Steps.DEF) ? Steps.writing(fixed.step) : Steps.start(fixed.step);
+            for (int dword = 0; dword < steps.width(fixed.operand); dword++) {
+                timetable.book(register + dword, position, position + 1);
             }
         }
     }

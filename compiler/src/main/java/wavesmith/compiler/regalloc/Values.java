@@ -105,6 +105,13 @@ final class Values {
         return source != null && (source.is(Op.CONST) || source.is(Op.UNDEF));
     }
 
+    /** The dword of a value whose source is a constant, zero-extended. True is all lanes. */
+    long constantBits(int value) {
+        Node constant = source(value);
+        long bits = constant.type().isBool() ? -constant.immediate() : constant.immediate();
+        return bits >>> (32 * sourceDword(value)) & 0xffff_ffffL;
+    }
+
     /** Does away with a copy: from now on the original stands for it. */
     void alias(int copy, int original) {
         aliases[copy] = original;
