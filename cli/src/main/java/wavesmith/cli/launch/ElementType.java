@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.ChannelType;
 
 /** A type of number in a launch file, and how it lies in memory. */
 enum ElementType {
@@ -46,6 +48,22 @@ enum ElementType {
 
     private boolean isSigned() {
         return this == I8 || this == I16 || this == I32 || this == I64;
+    }
+
+    /** How an image stores this type in a channel; null if it cannot. */
+    @Nullable
+    ChannelType channel(boolean normalized) {
+        return switch (this) {
+            case I8 -> normalized ? ChannelType.SNORM_INT8 : ChannelType.SIGNED_INT8;
+            case I16 -> normalized ? ChannelType.SNORM_INT16 : ChannelType.SIGNED_INT16;
+            case U8 -> normalized ? ChannelType.UNORM_INT8 : ChannelType.UNSIGNED_INT8;
+            case U16 -> normalized ? ChannelType.UNORM_INT16 : ChannelType.UNSIGNED_INT16;
+            case I32 -> normalized ? null : ChannelType.SIGNED_INT32;
+            case U32 -> normalized ? null : ChannelType.UNSIGNED_INT32;
+            case F16 -> normalized ? null : ChannelType.HALF_FLOAT;
+            case F32 -> normalized ? null : ChannelType.FLOAT;
+            case I64, U64, F64 -> null;
+        };
     }
 
     byte[] pack(List<Json> numbers) {

@@ -47,6 +47,7 @@ final class Json {
             case BEGIN_ARRAY -> readItems(reader);
             case BEGIN_OBJECT -> readMembers(reader);
             case STRING, NUMBER -> scalar = reader.nextString();
+            case BOOLEAN -> scalar = String.valueOf(reader.nextBoolean());
             default -> reader.skipValue();
         }
     }
@@ -136,6 +137,11 @@ final class Json {
     String string() {
         expect(JsonToken.STRING, "a string");
         return scalar;
+    }
+
+    boolean flag() {
+        expect(JsonToken.BOOLEAN, "true or false");
+        return Boolean.parseBoolean(scalar);
     }
 
     /** The number as it is written. */

@@ -4,14 +4,16 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import wavesmith.cli.io.InputError;
 import wavesmith.emulator.Argument;
+import wavesmith.emulator.ChannelType;
 
 /** One entry of a launch's {@code args}. A buffer's bytes change when the launch runs. */
 final class LaunchArgument {
     private static final int SHOWN_ELEMENTS = 16;
+    private static final int LARGEST_SAMPLER = 0x3f;
+    private static final List<String> KINDS = List.of("value", "buffer", "local", "sampler");
 
     private final Argument argument;
     private ElementType type = ElementType.U8;
@@ -20,33 +22,70 @@ final class LaunchArgument {
     private @Nullable Expectation expectation;
 
     LaunchArgument(Json json) {
-        if (json.isNull()) {
-            argument = Argument.nullPointer();
-            return;
-        }
-        json.allowKeys("type", "value", "buffer", "local", "expect", "ulp", "tolerance");
-        if (Stream.of("value", "buffer", "local")
-                        .filter(key -> json.find(key) != null)
-                        .count()
-                != 1) {
-            throw json.error("an argument needs exactly one of 'value', 'buffer' and 'local'");
-        }
+        argument = json.isNull() ? Argument.nullPointer() : read(json);
+    }
+
+    private Argument read(Json json) {
+        checkKeys(json);
         if (json.find("type") != null) {
             type = ElementType.from(json.get("type"));
+        }
+        if (json.find("local") != null) {
+            return Argument.local((int) json.get("local").integer(0, Integer.MAX_VALUE));
+        } else if (json.find("sampler") != null) {
+            return Argument.sampler((int) json.get("sampler").integer(0, LARGEST_SAMPLER));
+        } else if (json.find("value") != null) {
+            return Argument.value(bytes(json, "value"));
+        }
+        initial = bytes(json, "buffer");
+        buffer = initial.clone();
+        expectation = json.find("expect") == null ? null : new Expectation(json, type, initial.length);
+        return json.find("image") == null ? Argument.buffer(buffer) : image(json, Argument.buffer(buffer));
+    }
+
+    private static void checkKeys(Json json) {
+        json.allowKeys(
+                "type",
+                "value",
+                "buffer",
+                "local",
+                "sampler",
+                "image",
+                "channels",
+                "normalized",
+                "expect",
+                "ulp",
+                "tolerance");
+        if (KINDS.stream().filter(key -> json.find(key) != null).count() != 1) {
+            throw json.error("an argument needs exactly one of " + String.join(", ", KINDS));
         }
         requireWith(json, "expect", "buffer");
         requireWith(json, "expect", "type");
         requireWith(json, "ulp", "expect");
         requireWith(json, "tolerance", "expect");
-        if (json.find("local") != null) {
-            argument = Argument.local((int) json.get("local").integer(0, Integer.MAX_VALUE));
-        } else if (json.find("value") != null) {
-            argument = Argument.value(bytes(json, "value"));
-        } else {
-            initial = bytes(json, "buffer");
-            buffer = initial.clone();
-            argument = Argument.buffer(buffer);
-            expectation = json.find("expect") == null ? null : new Expectation(json, type, initial.length);
+        requireWith(json, "image", "buffer");
+        requireWith(json, "image", "type");
+        requireWith(json, "channels", "image");
+        requireWith(json, "normalized", "image");
+    }
+
+    private Argument image(Json json, Argument texels) {
+        boolean normalized =
+                json.find("normalized") != null && json.get("normalized").flag();
+        ChannelType channel = type.channel(normalized);
+        if (channel == null) {
+            throw json.get("type")
+                    .error("an image cannot have " + (normalized ? "normalized " : "") + type + " channels");
+        }
+        int channels =
+                json.find("channels") == null ? 1 : (int) json.get("channels").integer(1, 4);
+        int[] size = json.get("image").items().stream()
+                .mapToInt(extent -> (int) extent.integer(1, Integer.MAX_VALUE))
+                .toArray();
+        try {
+            return texels.asImage(channel, channels, size);
+        } catch (IllegalArgumentException e) {
+            throw json.get("image").error(String.valueOf(e.getMessage()));
         }
     }
 

@@ -9,6 +9,7 @@ import wavesmith.cli.io.InputError;
 import wavesmith.emulator.EmulationException;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Launch;
+import wavesmith.emulator.LaunchResult;
 
 /** One entry of a launch file's {@code launches}. */
 final class LaunchCase {
@@ -59,9 +60,9 @@ final class LaunchCase {
 
     Outcome run(Emulator emulator, UnaryOperator<Launch> settings) {
         String context = "launch '" + name + "'";
-        long instructions;
+        LaunchResult result;
         try {
-            instructions = emulator.run(settings.apply(launch)).instructions();
+            result = emulator.run(settings.apply(launch));
         } catch (EmulationException e) {
             return failed(json.error(context + ": " + e.getMessage()));
         }
@@ -78,7 +79,13 @@ final class LaunchCase {
                 summaries.add("argument " + i + ": " + summary);
             }
         }
-        return new Outcome(name, error == null ? null : error.report(), instructions, buffers, summaries);
+        return new Outcome(
+                name,
+                error == null ? null : error.report(),
+                result.instructions(),
+                result.cycles(),
+                buffers,
+                summaries);
     }
 
     Outcome failed(InputError error) {

@@ -20,11 +20,12 @@ public record Outcome(
         @Nullable String name,
         @Nullable String error,
         long instructions,
+        long cycles,
         List<@Nullable String> buffers,
         List<String> summaries) {
 
     public static Outcome failure(@Nullable String name, String error) {
-        return new Outcome(name, error, 0, List.of(), List.of());
+        return new Outcome(name, error, 0, 0, List.of(), List.of());
     }
 
     /** One line of JSON. */
@@ -37,6 +38,7 @@ public record Outcome(
             json.name("name").value(name);
             json.name("error").value(error);
             json.name("instructions").value(instructions);
+            json.name("cycles").value(cycles);
             json.name("buffers").beginArray();
             for (String buffer : buffers) {
                 json.value(buffer);

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import wavesmith.compiler.code.FinishedFunction;
 import wavesmith.compiler.code.Fixup;
+import wavesmith.compiler.code.SymbolReference;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
@@ -56,7 +57,7 @@ public final class Linker {
             code.add(new Code(function, body));
             reserve(function, body.code().length, false);
             for (Fixup fixup : body.fixups()) {
-                use(symbol(fixup.symbol()));
+                use(fixup);
             }
             if (function.isKernel()) {
                 checkDescriptorName(function);
@@ -145,6 +146,15 @@ public final class Linker {
                     symbol.location(),
                     "with the " + bytes + " bytes of " + symbol + ", the code object exceeds its limit of " + most);
         }
+    }
+
+    private void use(Fixup fixup) {
+        Symbol symbol = symbol(fixup.symbol());
+        if (fixup.kind() == SymbolReference.Kind.REL32_LO && symbol.isDefined() && symbol.isPreemptible()) {
+            // The code is bound to this very definition, and a linker must be told so.
+            symbol.setVisibility(Symbol.Visibility.PROTECTED);
+        }
+        use(symbol);
     }
 
     private void use(Symbol symbol) {
