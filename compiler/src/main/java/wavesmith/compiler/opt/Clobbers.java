@@ -57,10 +57,12 @@ public final class Clobbers {
 
     private static void mark(Node load, long written) {
         Access access = load.access();
-        if (!access.isSimple() || access.is(Access.UNCLOBBERED)) {
+        if (!access.isSimple()) {
             return;
         }
-        if (access.space() == AddressSpace.CONSTANT || access.is(Access.INVARIANT)) {
+        if (Addresses.baseOf(load.arg(0)).is(Op.INPUT) && access.space() == AddressSpace.CONSTANT) {
+            load.setDetail(access.with(Access.INVARIANT | Access.UNCLOBBERED | Access.DEREFERENCEABLE));
+        } else if (access.space() == AddressSpace.CONSTANT || access.is(Access.INVARIANT)) {
             load.setDetail(access.with(Access.INVARIANT | Access.UNCLOBBERED));
         } else if (access.space() == AddressSpace.GLOBAL && (written & objectsOf(access)) == 0) {
             load.setDetail(access.with(Access.UNCLOBBERED));

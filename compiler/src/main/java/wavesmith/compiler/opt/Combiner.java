@@ -39,7 +39,9 @@ public final class Combiner {
         Speculation.run(function, combiner.rules.divergence());
         BranchFolding.run(function);
         AccessMerging.run(function, combiner.rules.known(), combiner.rules.divergence());
+        Counters.run(function, combiner.rules.divergence());
         combiner.rules.startSweep();
+        combiner.rules.values().hoistWith(new PartialRedundancy(function, combiner.rules.divergence()));
         combiner.sweep();
         BranchFolding.run(function);
         DeadCode.remove(function);
@@ -104,7 +106,7 @@ public final class Combiner {
                 hasUndefined = true;
             } else if (argument != phi && argument != only) {
                 if (only != null) {
-                    return rules.values().intern(phi, phi.block().id());
+                    return rules.values().intern(phi, phi.block().id() + 1);
                 }
                 only = argument;
             }

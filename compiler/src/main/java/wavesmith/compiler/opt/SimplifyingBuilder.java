@@ -124,7 +124,7 @@ abstract class SimplifyingBuilder extends Builder {
     /** An equal earlier node, or this one. It must not read memory that changes. */
     final Node share(Node node) {
         if (node.has(Flags.CONVERGENT)) {
-            return values.intern(node, node.block().id());
+            return values.intern(node, node.block().id() + 2);
         }
         // What was concluded from a promise cannot be taken back for a user that was made none.
         return values.intern(node, known.restsOnPromise(node) ? 1 : 0);

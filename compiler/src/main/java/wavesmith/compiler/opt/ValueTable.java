@@ -9,16 +9,23 @@ final class ValueTable {
     private @Nullable Node[] nodes;
     private int[] hashes;
     private int size;
+    private @Nullable PartialRedundancy redundancy;
 
     ValueTable(int expected) {
         nodes = new Node[Integer.highestOneBit(expected + 16) * 4];
         hashes = new int[nodes.length];
     }
 
+    /** From now on an equal node that does not dominate may be moved so that it does. */
+    void hoistWith(PartialRedundancy policy) {
+        redundancy = policy;
+    }
+
     /**
      * An equal node that dominates this one; failing that the node itself, which is then remembered.
      *
-     * @param context must be equal too; it stands for whatever the value depends on apart from the arguments
+     * @param context must be equal too; it stands for whatever the value depends on apart from the arguments, and is 0 only if
+     *     that is nothing
      */
     Node intern(Node node, int context) {
         boolean commutes = node.op().commutes();
@@ -26,7 +33,8 @@ final class ValueTable {
         int slot = home(hash);
         for (Node other = nodes[slot]; other != null; other = nodes[slot]) {
             if (hashes[slot] == hash && other.isPlaced() && isEqual(node, other, commutes)) {
-                if (other.block().dominates(node.block())) {
+                if (other.block().dominates(node.block())
+                        || (context == 0 && redundancy != null && redundancy.hoists(other, node))) {
                     other.clearFlags(Flags.PROMISES & ~node.flags());
                     return other;
                 }

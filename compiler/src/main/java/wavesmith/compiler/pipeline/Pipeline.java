@@ -20,6 +20,7 @@ import wavesmith.compiler.opt.Clobbers;
 import wavesmith.compiler.opt.Combiner;
 import wavesmith.compiler.opt.Hoisting;
 import wavesmith.compiler.opt.LdsPairing;
+import wavesmith.compiler.opt.Sinking;
 import wavesmith.compiler.prepare.BlockMerging;
 import wavesmith.compiler.prepare.Inliner;
 import wavesmith.compiler.prepare.LdsLayout;
@@ -60,7 +61,8 @@ public final class Pipeline {
             new Pass<>("derive-inputs", InputNeeds::derive),
             new Pass<>("clobbers", Clobbers::run),
             new Pass<>("combine", Combiner::run),
-            new Pass<>("hoist", Hoisting::run));
+            new Pass<>("hoist", Hoisting::run),
+            new Pass<>("sink", Sinking::run));
 
     /** From sized operations to instructions with registers. What each callee needs is known by then. */
     private static final List<Pass<Function>> LATE_PASSES = List.of(

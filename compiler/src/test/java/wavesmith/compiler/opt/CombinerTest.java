@@ -34,6 +34,7 @@ class CombinerTest {
             Function optimized = new RandomFunction(seed).build();
             Combiner.run(optimized);
             Hoisting.run(optimized);
+            Sinking.run(optimized);
             Random random = new Random(seed);
             for (int run = 0; run < RUNS; run++) {
                 long[] parameters = parameters(random);
