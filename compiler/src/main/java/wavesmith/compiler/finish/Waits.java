@@ -30,6 +30,7 @@ final class Waits extends ForwardFlow<Waits.Pending> {
 
     private static final int[] NO_DEFS = {};
     private static final int RELEASE_VGPRS_MESSAGE = 3;
+    private static final int ANTICIPATED = 7;
 
     private final Target target;
     private final boolean releasesVgprs;
@@ -97,6 +98,9 @@ final class Waits extends ForwardFlow<Waits.Pending> {
             }
             if (vector.has(ANY) || shared.has(ANY) || stores.has(ANY)) {
                 require(instruction);
+                if (vectorCount != NO_WAIT || sharedCount != NO_WAIT) {
+                    anticipate(block, i);
+                }
                 emitWait(out);
             }
             if (releasesVgprs && instruction.opcode.id() == S_ENDPGM && stores.has(ANY) && !stores.has(SCRATCH)) {
@@ -111,6 +115,24 @@ final class Waits extends ForwardFlow<Waits.Pending> {
         }
         emitWait(out);
         return new Pending(vector.save(), shared.save(), stores.save());
+    }
+
+    /** Makes one wait serve the next few instructions too. At worst they lose their overlap with the loads. */
+    private void anticipate(CodeBlock block, int waiting) {
+        int end = Math.min(block.size(), waiting + 1 + ANTICIPATED);
+        for (int i = waiting + 1; i < end && isQuick(block.get(i - 1)); i++) {
+            require(block.get(i));
+        }
+    }
+
+    /** Whether little is lost if this instruction starts later. */
+    private static boolean isQuick(Instruction instruction) {
+        Opcode opcode = instruction.opcode;
+        return !opcode.has(Trait.LOAD)
+                && !opcode.has(Trait.MATRIX)
+                && !opcode.has(Trait.WAIT)
+                && !Effects.mayReadAnyRegister(instruction)
+                && opcode.id() != S_BARRIER;
     }
 
     private void requireAccesses(int accesses) {

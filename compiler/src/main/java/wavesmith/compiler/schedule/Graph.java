@@ -37,6 +37,7 @@ final class Graph {
     // By value id.
     private final long[] weights;
     private final boolean[] born;
+    private final int[] makers;
     private final int[] lastUser;
     private final int[] liveOutOf;
 
@@ -58,6 +59,7 @@ final class Graph {
         uses = new Ints(nodes);
         weights = new long[nodes];
         born = new boolean[nodes];
+        makers = new int[nodes];
         lastUser = new int[nodes];
         liveOutOf = new int[nodes];
         EffectOrder effects = new EffectOrder(this);
@@ -128,6 +130,11 @@ final class Graph {
 
     long weight(int value) {
         return weights[value];
+    }
+
+    /** The unit that makes a value, which may be in another block. */
+    int maker(int value) {
+        return makers[value];
     }
 
     /** Makes the newest unit follow another. */
@@ -239,6 +246,7 @@ final class Graph {
             born[value.id()] = true;
             weights[value.id()] = values.weight(value);
             Node origin = Values.origin(value);
+            makers[value.id()] = unitOf[origin.id()];
             if (origin.block() == block) {
                 births[unitOf[origin.id()]] += weights[value.id()];
             }

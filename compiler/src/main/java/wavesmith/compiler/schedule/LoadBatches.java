@@ -40,25 +40,31 @@ final class LoadBatches {
 
     void gather(Block block, Kind loadKind, long limit) {
         kind = loadKind;
-        long demand = sweep.start(block, limit);
+        sweep.start(block, limit);
         loads.clear();
         for (int place = sweep.cursor(); place < sweep.tail(); place++) {
             if (graph.kind(sweep.unitAt(place)) == kind) {
                 loads.add(sweep.unitAt(place));
-                demand += graph.births(sweep.unitAt(place));
             }
         }
         nextLoad = 0;
-        // With room for every load at once, starting at the top hides the most latency and can cost no further batch.
-        if (Pressure.allows(limit, 0, demand)) {
-            batch++;
-            fill();
-        }
-        while (!sweep.isDone()) {
+        batch++;
+        // Where there is room for all later loads at once, starting early hides more latency and costs no further
+        // batch.
+        int roomy = sweep.firstPlaceWithRoomFor(kind);
+        for (boolean worthTrying = true; !sweep.isDone(); ) {
+            if (worthTrying && sweep.cursor() >= roomy) {
+                worthTrying = false;
+                fill();
+                continue;
+            }
             int unit = sweep.step();
             if (graph.kind(unit) == kind) {
                 memberOf[unit] = ++batch;
                 fill();
+            } else if (graph.kind(unit) == Kind.FIXED) {
+                batch++;
+                worthTrying = true;
             }
         }
         sweep.finish(block);

@@ -8,10 +8,12 @@ import wavesmith.compiler.ir.Block;
  * their uses, and top-down it raises the uses that free values.
  */
 final class Relief {
-    private static final int MOST_ROUNDS = 2;
+    private static final int TURNS = 3;
+    private static final int DEEPEST_TREE = 4;
 
     private final Graph graph;
     private final Orders orders;
+    private final int[] seed;
     private final int[] trial;
     /** By unit: how many of its neighbours have to go before it, or -1 once it has gone itself. */
     private final int[] blockers;
@@ -24,10 +26,12 @@ final class Relief {
 
     private final Ints candidates = new Ints(16);
     private int scalarWeight;
+    private long best;
 
     Relief(Graph graph, Orders orders) {
         this.graph = graph;
         this.orders = orders;
+        seed = new int[graph.units()];
         trial = new int[graph.units()];
         blockers = new int[graph.units()];
         successors = new IntLists(graph.units());
@@ -40,27 +44,61 @@ final class Relief {
         int head = graph.head(block);
         int tail = graph.tail(block);
         index(head, tail);
-        long best = peak;
-        int[] order = orders.units;
-        for (int turn = 0, fruitless = 0; turn < 2 * MOST_ROUNDS && fruitless < 2; turn++) {
-            if (Pressure.excess(best, limit) == 0) {
-                break;
-            }
-            scalarWeight = Pressure.scalar(best) > Pressure.scalar(limit) ? 1 : 0;
+        best = peak;
+        scalarWeight = Pressure.scalar(peak) > Pressure.scalar(limit) ? 1 : 0;
+        System.arraycopy(orders.units, head, seed, head, tail + 1 - head);
+        improve(block, limit);
+        if (Pressure.excess(best, limit) > 0 && seedByMatrixSteps(head, tail)) {
+            improve(block, limit);
+        }
+        return best;
+    }
+
+    private void improve(Block block, long limit) {
+        int head = graph.head(block);
+        int tail = graph.tail(block);
+        for (int turn = 0; turn < TURNS && Pressure.excess(best, limit) > 0; turn++) {
             if (turn % 2 == 0) {
-                sink(order, head, tail);
+                sink(seed, head, tail);
             } else {
-                raise(order, head, tail);
+                raise(seed, head, tail);
             }
             long found = orders.measure(block, trial);
-            fruitless++;
             if (Pressure.excess(found, limit) < Pressure.excess(best, limit)) {
                 orders.accept(block, trial);
                 best = found;
-                fruitless = 0;
+            }
+            System.arraycopy(trial, head, seed, head, tail + 1 - head);
+        }
+    }
+
+    /**
+     * Sorts the units by the matrix instructions that still have to follow them. A tiled product then advances all its
+     * accumulators one step at a time, and needs the factors of that step only. Returns whether there are any.
+     */
+    private boolean seedByMatrixSteps(int head, int tail) {
+        int[] steps = new int[tail - head];
+        int most = 0;
+        for (int unit = tail - 1; unit > head; unit--) {
+            int own = steps[unit - head] + (graph.kind(unit) == Kind.MATRIX ? 1 : 0);
+            steps[unit - head] = own;
+            most = Math.max(most, own);
+            for (int edge = graph.firstEdge(unit); edge < graph.endEdge(unit); edge++) {
+                int index = graph.predecessor(edge) - head;
+                steps[index] = Math.max(steps[index], own);
             }
         }
-        return best;
+        IntLists bySteps = new IntLists(most + 1);
+        for (int unit = tail - 1; unit > head; unit--) {
+            bySteps.add(steps[unit - head], unit);
+        }
+        int place = head + 1;
+        for (int step = most; step >= 0; step--) {
+            for (int cursor = bySteps.first(step); cursor != 0; cursor = bySteps.next(cursor)) {
+                seed[place++] = bySteps.item(cursor);
+            }
+        }
+        return most > 0;
     }
 
     private void index(int head, int tail) {
@@ -174,26 +212,46 @@ final class Relief {
     private int nextFree(boolean upwards, int tail) {
         while (!candidates.isEmpty()) {
             int unit = candidates.pop();
-            if (blockers[unit] == 0 && unit != tail && graph.kind(unit) != Kind.FIXED && cost(unit, upwards) <= 0) {
+            if (blockers[unit] == 0
+                    && unit != tail
+                    && graph.kind(unit) != Kind.FIXED
+                    && (upwards ? costOfSinking(unit) : costOfRaising(unit)) <= 0) {
                 return unit;
             }
         }
         return -1;
     }
 
-    private int cost(int unit, boolean upwards) {
+    /** What stays live above a unit, once the trees that only it uses have followed, less what it defines. */
+    private int costOfSinking(int unit) {
+        return inputs(unit, DEEPEST_TREE) - cost(graph.births(unit));
+    }
+
+    private int inputs(int unit, int depth) {
+        int total = 0;
+        for (int use = graph.firstUse(unit); use < graph.endUse(unit); use++) {
+            int value = graph.usedValue(use);
+            if (waiting[value] > 0) {
+                int maker = graph.maker(value);
+                int own = cost(graph.weight(value));
+                boolean follows = depth > 0 && blockers[maker] == 1 && graph.kind(maker) != Kind.FIXED;
+                total += follows ? Math.min(own, inputs(maker, depth - 1)) : own;
+            }
+        }
+        return total;
+    }
+
+    private int costOfRaising(int unit) {
         long change = graph.births(unit);
         for (int use = graph.firstUse(unit); use < graph.endUse(unit); use++) {
             int value = graph.usedValue(use);
-            if (upwards ? waiting[value] > 0 : waiting[value] == 1) {
-                change -= graph.weight(value);
-            }
+            change -= waiting[value] == 1 ? graph.weight(value) : 0;
         }
-        int cost = 4 * Pressure.vector(change) + scalarWeight * Pressure.scalar(change);
-        if (!upwards && cost == 0) {
-            // Scalar values that are not scarce yet still should not pile up.
-            return Pressure.scalar(change);
-        }
-        return upwards ? -cost : cost;
+        // Scalar values that are not scarce yet still should not pile up.
+        return cost(change) == 0 ? Pressure.scalar(change) : cost(change);
+    }
+
+    private int cost(long registers) {
+        return 4 * Pressure.vector(registers) + scalarWeight * Pressure.scalar(registers);
     }
 }

@@ -32,8 +32,7 @@ final class Sweep {
         steps = new long[graph.units()];
     }
 
-    /** Returns the peak pressure of the old order. */
-    long start(Block block, long pressureLimit) {
+    void start(Block block, long pressureLimit) {
         limit = pressureLimit;
         number++;
         cursor = graph.head(block);
@@ -42,9 +41,8 @@ final class Sweep {
         for (int place = cursor; place <= tail; place++) {
             oldPlaces[orders.units[place]] = place;
         }
-        long peak = orders.measure(block);
+        orders.measure(block);
         step();
-        return peak;
     }
 
     void finish(Block block) {
@@ -76,6 +74,20 @@ final class Sweep {
 
     boolean isGone(int unit) {
         return gone[unit] == number;
+    }
+
+    /** The first place of the old order to which all later units of a kind could rise together. */
+    int firstPlaceWithRoomFor(Kind kind) {
+        long risen = 0;
+        int place = tail;
+        while (place > cursor) {
+            risen += graph.kind(unitAt(place - 1)) == kind ? graph.births(unitAt(place - 1)) : 0;
+            if (!Pressure.allows(limit, orders.profile[place - 2], risen)) {
+                break;
+            }
+            place--;
+        }
+        return place;
     }
 
     /** Sends out the unit at the cursor, and returns it. */
