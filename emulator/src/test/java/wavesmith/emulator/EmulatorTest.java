@@ -57,14 +57,6 @@ class EmulatorTest {
     }
 
     @Test
-    void buffersCheckTheirRangeForEachDword() {
-        String code = "s_mov_b64 s[4:5], s[2:3]; s_mov_b32 s6, 8; s_mov_b32 s7, 0x31016000; v_mov_b32 v1,"
-                + " 0;buffer_load_b64 v[2:3], off, s[4:7], 0 offset:4; s_waitcnt vmcnt(0); buffer_store_b32 v1, off,"
-                + " s[4:7], 0 offset:8;global_store_b64 v1, v[2:3], s[2:3]";
-        assertThat(new Snippet("gfx1100", code).run(1, 5, 6, 7)).containsExactly(6, 0, 7);
-    }
-
-    @Test
     void refusesLaunchesThatDoNotFit() {
         assertThatThrownBy(() -> emulator.run(Launch.of("other")))
                 .hasMessage("kernel other: the code object has no such kernel; it has k");

@@ -17,6 +17,12 @@ record LaneDestination(int register, int offset, int bits, Rest rest) {
 
     void write(Wave wave, long[] values, long lanes) {
         int[] words = wave.vector(register);
+        if (bits == Integer.SIZE && lanes == Bits.mask(words.length)) {
+            for (int lane = 0; lane < words.length; lane++) {
+                words[lane] = (int) values[lane];
+            }
+            return;
+        }
         long field = Bits.mask(bits) << offset;
         long preserved = rest == Rest.PRESERVED ? ~field : 0;
         long written = rest == Rest.SIGN_EXTENDED ? -1 : field;

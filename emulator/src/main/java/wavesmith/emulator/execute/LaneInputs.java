@@ -35,10 +35,12 @@ final class LaneInputs {
         long[] b = wave.staging[1];
         long[] c = wave.staging[2];
         Lane lane = new Lane(wave, resultFormat, sourceFormat);
-        for (long left = lanes; left != 0; left &= left - 1) {
-            int index = Long.numberOfTrailingZeros(left);
-            lane.index = index;
-            results[index] = function.apply(lane, a[index], b[index], c[index]);
+        int end = Long.SIZE - Long.numberOfLeadingZeros(lanes);
+        for (int index = 0; index < end; index++) {
+            if (Bits.isSet(lanes, index)) {
+                lane.index = index;
+                results[index] = function.apply(lane, a[index], b[index], c[index]);
+            }
         }
     }
 

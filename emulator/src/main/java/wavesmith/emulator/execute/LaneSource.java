@@ -26,6 +26,9 @@ final class LaneSource {
     private final long kept;
     private final long flipped;
 
+    /** Whether a register is taken whole and needs only to be extended, which is by far the commonest case. */
+    private final boolean isPlainWord;
+
     /**
      * @param type decides what a constant means
      * @param part what is selected
@@ -45,6 +48,7 @@ final class LaneSource {
                 bits < element.bits && !part.signed ? Bits.mask(bits) : element.signed ? -1 : Bits.mask(element.bits);
         this.kept = abs ? extension & ~sign : extension;
         this.flipped = neg ? sign : 0;
+        this.isPlainWord = bits == Integer.SIZE && part.offset == 0 && !neg;
     }
 
     /** Fills in the first {@code count} lanes. */
@@ -56,6 +60,12 @@ final class LaneSource {
             int[] high = wave.vector(register + 1);
             for (int lane = 0; lane < count; lane++) {
                 values[lane] = select(Wave.join(low[lane], high[lane]));
+            }
+        } else if (isPlainWord) {
+            int[] words = wave.vector(register);
+            long extension = kept;
+            for (int lane = 0; lane < count; lane++) {
+                values[lane] = words[lane] & extension;
             }
         } else {
             int[] words = wave.vector(register);

@@ -14,6 +14,7 @@ public final class Program {
     private final byte[] image;
     private final List<CodeObject.Range> code;
     private final Target target;
+    private final Decoder decoder;
 
     /** By dword. Steps are immutable, so launches on several threads may race to fill this in. */
     private final @Nullable Step[] steps;
@@ -22,6 +23,7 @@ public final class Program {
         this.image = image;
         this.code = code;
         this.target = target;
+        this.decoder = new Decoder(target);
 
         this.steps = new Step[image.length / Integer.BYTES];
     }
@@ -44,11 +46,11 @@ public final class Program {
         return step;
     }
 
-    private Step decode(int address) {
+    private synchronized Step decode(int address) {
         if (code.stream().noneMatch(range -> range.contains(address, Integer.BYTES))) {
             throw notCode(address);
         }
-        Decoder decoder = new Decoder(target);
+
         try {
             Instruction instruction = decoder.decode(image, address);
             return new Step(address, decoder.size(), instruction, target);

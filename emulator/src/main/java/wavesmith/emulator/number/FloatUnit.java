@@ -21,12 +21,16 @@ public final class FloatUnit {
     final Rounding rounding;
     private final int denormals;
     private final int mode;
+    private final boolean isJavaFloat;
 
     FloatUnit(FloatFormat format, Rounding rounding, int denormals, int mode) {
         this.format = format;
         this.rounding = rounding;
         this.denormals = denormals;
         this.mode = mode;
+        this.isJavaFloat = format == FloatFormat.F32
+                && rounding == Rounding.NEAREST_EVEN
+                && denormals == (KEEPS_INPUTS | KEEPS_OUTPUTS);
     }
 
     public FloatFormat format() {
@@ -78,6 +82,11 @@ public final class FloatUnit {
     }
 
     public long fma(long a, long b, long c) {
+        if (isJavaFloat) {
+            float quick = Math.fma(
+                    Float.intBitsToFloat((int) a), Float.intBitsToFloat((int) b), Float.intBitsToFloat((int) c));
+            return Float.isNaN(quick) ? propagate(a, b, c) : Integer.toUnsignedLong(Float.floatToRawIntBits(quick));
+        }
         double result = fused(read(a), read(b), read(c), 0);
         return Double.isNaN(result) ? propagate(a, b, c) : write(result);
     }
