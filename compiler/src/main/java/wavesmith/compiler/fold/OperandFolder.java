@@ -67,7 +67,8 @@ public final class OperandFolder {
         Node tuple = node.arg(0);
         if (tuple.is(Op.TUPLE) || tuple.is(Op.EXTRACT) || tuple.isConstant() || tuple.is(Op.UNDEF)) {
             builder.before(node);
-            Node part = builder.extract(tuple, (int) node.immediate(), node.type().dwords());
+            Node part =
+                    builder.extract(tuple, (int) node.immediate(), node.type().dwords());
             node.replaceWith(part);
         } else {
             node.setBank(tuple.bank());
@@ -107,6 +108,10 @@ public final class OperandFolder {
         for (int i = 0; i < node.argCount(); i++) {
             if (bindings.inputs().get(i).bank() == Bank.SCALAR && node.arg(i).bank() == Bank.VECTOR) {
                 node.setArg(i, moves.toScalar(node.arg(i)));
+            } else if (node.is(Op.INLINE_ASM)
+                    && bindings.inputs().get(i).bank() == Bank.VECTOR
+                    && node.arg(i).isConstant()) {
+                node.setArg(i, moves.toVector(node.arg(i)));
             }
         }
     }

@@ -13,6 +13,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Variable;
+import wavesmith.compiler.prepare.BlockMerging;
 
 /**
  * Simplifies sized code. A forward sweep folds constants, applies rules and numbers values; then unneeded bits, short
@@ -37,13 +38,13 @@ public final class Combiner {
         combiner.sweep();
         DemandedBits.run(function, combiner.rules.known());
         Speculation.run(function, combiner.rules.divergence());
-        BranchFolding.run(function);
+        BlockMerging.run(function);
         AccessMerging.run(function, combiner.rules.known(), combiner.rules.divergence());
         Counters.run(function, combiner.rules.divergence());
         combiner.rules.startSweep();
         combiner.rules.values().hoistWith(new PartialRedundancy(function, combiner.rules.divergence()));
         combiner.sweep();
-        BranchFolding.run(function);
+        BlockMerging.run(function);
         DeadCode.remove(function);
     }
 

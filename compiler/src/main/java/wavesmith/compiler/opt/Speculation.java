@@ -2,6 +2,7 @@ package wavesmith.compiler.opt;
 
 import java.util.List;
 import java.util.Objects;
+import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
@@ -9,6 +10,7 @@ import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.prepare.BlockMerging;
 import wavesmith.isa.Trait;
 
 /**
@@ -38,11 +40,12 @@ final class Speculation {
             Block block = blocks.get(i);
             while (speculation.flatten(block)) {
                 // Only a short block can be an arm in its turn; copying long ones again and again would be quadratic.
-                if (BranchFolding.canAbsorbSuccessor(block) && cost(block.successor(0)) < TOO_MUCH) {
-                    BranchFolding.absorbSuccessor(block);
+                if (BlockMerging.canAbsorbSuccessor(block) && cost(block.successor(0)) < TOO_MUCH) {
+                    BlockMerging.absorbSuccessor(block);
                 }
             }
         }
+        ControlFlow.analyse(function);
     }
 
     private boolean flatten(Block fork) {
@@ -77,7 +80,7 @@ final class Speculation {
         ifFalse.removeSuccessor(0);
         fork.removeSuccessor(1);
         branch.become(Op.JUMP);
-        BranchFolding.absorbSuccessor(fork);
+        BlockMerging.absorbSuccessor(fork);
         return true;
     }
 
@@ -108,12 +111,14 @@ final class Speculation {
         }
         fork.removeSuccessor(1 - side);
         branch.become(Op.JUMP);
-        BranchFolding.absorbSuccessor(fork);
+        BlockMerging.absorbSuccessor(fork);
         return true;
     }
 
     private static void hoist(Block arm, Node branch) {
-        for (Node node = Objects.requireNonNull(arm.first()); node != arm.last(); node = Objects.requireNonNull(arm.first())) {
+        for (Node node = Objects.requireNonNull(arm.first());
+                node != arm.last();
+                node = Objects.requireNonNull(arm.first())) {
             if (node.is(Op.PHI)) {
                 node.replaceWith(node.arg(0));
             } else {
@@ -128,7 +133,9 @@ final class Speculation {
         int whenTrue = join.predecessors().indexOf(ifTrue);
         int whenFalse = join.predecessors().indexOf(ifFalse);
         for (Node phi = join.first(); phi != null && phi.is(Op.PHI); phi = phi.next()) {
-            phi.setArg(kept == ifTrue ? whenTrue : whenFalse, select(branch.arg(0), phi.arg(whenTrue), phi.arg(whenFalse)));
+            phi.setArg(
+                    kept == ifTrue ? whenTrue : whenFalse,
+                    select(branch.arg(0), phi.arg(whenTrue), phi.arg(whenFalse)));
         }
     }
 
@@ -190,7 +197,9 @@ final class Speculation {
     }
 
     private static int cost(Node node) {
-        if (node.is(Op.LOAD) && node.access().is(Access.INVARIANT) && node.access().is(Access.DEREFERENCEABLE)) {
+        if (node.is(Op.LOAD)
+                && node.access().is(Access.INVARIANT)
+                && node.access().is(Access.DEREFERENCEABLE)) {
             return node.has(Flags.PINNED) ? TOO_MUCH : 1;
         }
         if (node.has(Flags.EFFECTS)) {

@@ -20,8 +20,8 @@ public final class BlockMerging {
         for (Block block : function.blocks()) {
             if (block.last() != null) {
                 dropTrivialPhis(block);
-                while (block.terminator().is(Op.JUMP) && block.successor(0).predecessors().size() == 1) {
-                    absorb(block, block.successor(0));
+                while (canAbsorbSuccessor(block)) {
+                    absorbSuccessor(block);
                 }
             }
         }
@@ -65,8 +65,14 @@ public final class BlockMerging {
         return only;
     }
 
-    /** Leaves the follower empty and unreachable. */
-    private static void absorb(Block block, Block follower) {
+    public static boolean canAbsorbSuccessor(Block block) {
+        return block.terminator().is(Op.JUMP)
+                && block.successor(0).predecessors().size() == 1;
+    }
+
+    /** Joins a block with the one that it jumps to, which has no other predecessor and is left empty and unreachable. */
+    public static void absorbSuccessor(Block block) {
+        Block follower = block.successor(0);
         dropTrivialPhis(follower);
         block.terminator().remove();
         block.removeSuccessor(0);

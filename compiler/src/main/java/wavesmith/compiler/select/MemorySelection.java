@@ -3,6 +3,7 @@ package wavesmith.compiler.select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.AtomicOp;
@@ -12,6 +13,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -20,6 +22,7 @@ import wavesmith.isa.Opcodes;
 /** Selects loads, stores and atomics, and first splits those that no one instruction can do. */
 final class MemorySelection {
     private static final int WIDEST_VECTOR_ACCESS = 16;
+    private static final int MAX_HALF_DISTANCE = 128;
     private static final int LAST_PAIR_OFFSET = 254;
 
     private final BankedBuilder builder;
@@ -50,6 +53,51 @@ final class MemorySelection {
         return instruction(load, opcode, load.type(), address);
     }
 
+    /** Packs two halves by loading the high one into place; null if it does not come from a load that can. */
+    @Nullable
+    Node loadHighHalf(Node pack) {
+        Node load = pack.arg(1);
+        if (!load.is(Op.LOAD)
+                || load.access().bytes() != 2
+                || load.uses() != 1
+                || load.bank() != Bank.VECTOR
+                || load.has(Flags.PINNED)
+                || load.block() != pack.block()
+                || builder.target().has(Feature.SRAM_ECC)) {
+            return null;
+        }
+        Node place = placeWith(pack.arg(0), load);
+        if (place == null) {
+            return null;
+        }
+        builder.before(place);
+        Address address = addressing.of(load);
+        return instruction(load, MemoryOpcodes.of(address.format()).highLoad(), load.type(), address, pack.arg(0));
+    }
+
+    /** Where a load can stand and take in the low half; null if that is far off, or slow to wait for. */
+    private static @Nullable Node placeWith(Node low, Node load) {
+        if (low.is(Op.LOAD) && low.access().space() != AddressSpace.LDS) {
+            return null;
+        }
+        if (!low.isPlaced() || low.block() != load.block()) {
+            return load;
+        }
+        Node earlier = load;
+        Node later = load;
+        for (int steps = 0; steps < MAX_HALF_DISTANCE; steps++) {
+            earlier = earlier == null ? null : earlier.previous();
+            later = later == null || later.has(Flags.WRITES | Flags.PINNED) ? null : later.next();
+            if (earlier == low) {
+                return load;
+            }
+            if (later == low) {
+                return low.is(Op.LOAD) && !low.has(Flags.PINNED) ? low.next() : null;
+            }
+        }
+        return null;
+    }
+
     Node store(Node store) {
         int bytes = store.access().bytes();
         Node value = store.arg(1);
@@ -73,7 +121,8 @@ final class MemorySelection {
         boolean isLds = address.format() == Format.DS;
         // The hardware has the saturating subtraction only with a result.
         boolean returns = atomic.uses() > 0 || (isLds ? op == AtomicOp.XCHG : op == AtomicOp.USUB_SAT);
-        Opcode opcode = MemoryOpcodes.of(address.format()).atomic(builder.target(), op, atomic.access().bytes(), returns);
+        Opcode opcode = MemoryOpcodes.of(address.format())
+                .atomic(builder.target(), op, atomic.access().bytes(), returns);
         if (opcode == null) {
             String name = op.name().toLowerCase(Locale.ROOT);
             throw new Refusal(atomic.location(), builder.target() + " has no atomic " + name + " for this memory");
@@ -143,7 +192,8 @@ final class MemorySelection {
         Op add = address.type().dwords() == 2 ? Op.ADD64 : Op.ADD32;
         boolean isSum = address.is(add) && address.arg(1).isConstant();
         long total = offset + (isSum ? address.arg(1).immediate() : 0);
-        Node sum = builder.op(add, isSum ? address.arg(0) : address, builder.function().constant(address.type(), total));
+        Node sum = builder.op(
+                add, isSum ? address.arg(0) : address, builder.function().constant(address.type(), total));
         int promises = Flags.NO_UNSIGNED_WRAP | Flags.IN_BOUNDS;
         sum.addFlags(isSum ? address.flags() & promises : promises);
         return sum;
@@ -155,7 +205,8 @@ final class MemorySelection {
         if (bytes >= 4) {
             return builder.extract(wide, 0, bytes / 4);
         }
-        return builder.op(load.has(Flags.SIGN_EXTENDS) ? Op.SBFE32 : Op.UBFE32, wide, builder.i32(0), builder.i32(8L * bytes));
+        return builder.op(
+                load.has(Flags.SIGN_EXTENDS) ? Op.SBFE32 : Op.UBFE32, wide, builder.i32(0), builder.i32(8L * bytes));
     }
 
     private Node ldsPair(Node node, int opcode, Node... data) {
@@ -168,12 +219,11 @@ final class MemorySelection {
     }
 
     private Node instruction(Node original, int opcode, Type type, Address address, Node... data) {
-        Node[] place =
-                switch (address.format()) {
-                    case SMEM -> new Node[] {address.scalar(), address.scalarOffset()};
-                    case DS -> new Node[] {address.vector()};
-                    default -> new Node[] {address.vector(), address.scalar()};
-                };
+        Node[] place = switch (address.format()) {
+            case SMEM -> new Node[] {address.scalar(), address.scalarOffset()};
+            case DS -> new Node[] {address.vector()};
+            default -> new Node[] {address.vector(), address.scalar()};
+        };
         Node[] arguments = new Node[Opcode.of(opcode).sourceCount()];
         for (int i = 0; i < arguments.length; i++) {
             arguments[i] = i < place.length ? place[i] : data[i - place.length];

@@ -9,6 +9,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Slot;
@@ -107,7 +108,54 @@ abstract class Selection {
         return isVector(product) ? Opcodes.V_MUL_LO_U32 : Opcodes.S_MUL_I32;
     }
 
+    /** An operand for a 24-bit multiplication, which does its own extending. */
+    static Node low24(Node value) {
+        boolean extend = (value.is(Op.AND32) && value.arg(1).isConstant(0xffffff))
+                || (value.is(Op.SBFE32)
+                        && value.arg(1).isConstant(0)
+                        && value.arg(2).isConstant(24));
+        return extend ? value.arg(0) : value;
+    }
+
+    /** {@code (field << shift) + addend} as a dot product in which only that byte has a weight. */
+    final Node scaledByte(Node field, long shift, Node addend) {
+        return builder.machine(
+                Opcodes.V_DOT4_U32_U8, field.arg(0), builder.i32(1L << (byteOffset(field) + shift)), addend);
+    }
+
+    /** Where the byte that a node takes out of a dword starts; -1 if it does something else. */
+    private static int byteOffset(Node field) {
+        return switch (field.op()) {
+            case AND32 -> field.arg(1).isConstant(0xff) ? 0 : -1;
+            case LSHR32 -> field.arg(1).isConstant(24) ? 24 : -1;
+            case UBFE32 ->
+                field.arg(2).isConstant(8)
+                                && (field.arg(1).isConstant(8) || field.arg(1).isConstant(16))
+                        ? (int) field.arg(1).immediate()
+                        : -1;
+            default -> -1;
+        };
+    }
+
     // Conditions.
+
+    /** Whether {@link #scaledByte} saves an instruction. With SDWA the shift picks the byte itself. */
+    final boolean scalesByte(Node field, long shift) {
+        return shift < 8
+                && byteOffset(field) >= 0
+                && field.uses() == 1
+                && isVector(field)
+                && has(Opcodes.V_DOT4_U32_U8)
+                && !function.target().has(Feature.SDWA);
+    }
+
+    /**
+     * Whether one wide multiply-add should scale an index and add a base. It runs at a quarter of the rate, which still
+     * beats an extension, a 64-bit shift and two additions, but not v_lshl_add_u64.
+     */
+    final boolean multipliesCheaply(long shift, Node base) {
+        return (shift > 4 || !has(Opcodes.V_LSHL_ADD_U64)) && isWhole(base);
+    }
 
     final boolean has(int opcodeId) {
         return builder.has(opcodeId);

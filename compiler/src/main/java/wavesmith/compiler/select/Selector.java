@@ -78,7 +78,13 @@ public final class Selector {
             case INVERSE_BALLOT -> builder.add(Op.COPY, Type.I1, 0, node.arg(0));
             case SELECT32 -> isScalar ? conditions.select(node.arg(0), node.arg(1), node.arg(2)) : byRules(node);
             case READFIRSTLANE ->
-                node.arg(0).bank() == Bank.VECTOR ? builder.machine(Opcodes.V_READFIRSTLANE_B32, node.arg(0)) : node.arg(0);
+                node.arg(0).bank() == Bank.VECTOR
+                        ? builder.machine(Opcodes.V_READFIRSTLANE_B32, node.arg(0))
+                        : node.arg(0);
+            case PACK16 -> {
+                Node loaded = memory.loadHighHalf(node);
+                yield loaded != null ? loaded : byRules(node);
+            }
             case INPUT -> node.arg(0);
             case COPY -> node;
             case TUPLE -> isScalar && node.argCount() == 2 ? fuseHalves(node) : node;
@@ -92,21 +98,22 @@ public final class Selector {
             throw new IllegalStateException("no rule selects " + node + " in bank " + node.bank());
         }
         // Users were selected for the bank that the node had.
-        return node.bank() == Bank.VECTOR && selected.bank() != Bank.VECTOR ? builder.copy(Bank.VECTOR, selected) : selected;
+        return node.bank() == Bank.VECTOR && selected.bank() != Bank.VECTOR
+                ? builder.copy(Bank.VECTOR, selected)
+                : selected;
     }
 
     /** The scalar unit does 64-bit logic and selects, which legalizing has split, in one instruction. */
     private Node fuseHalves(Node pair) {
         Node low = pair.arg(0);
         Node high = pair.arg(1);
-        int opcode =
-                switch (low.op()) {
-                    case AND32 -> Opcodes.S_AND_B64;
-                    case OR32 -> Opcodes.S_OR_B64;
-                    case XOR32 -> Opcodes.S_XOR_B64;
-                    case SELECT32 -> Opcodes.S_CSELECT_B64;
-                    default -> -1;
-                };
+        int opcode = switch (low.op()) {
+            case AND32 -> Opcodes.S_AND_B64;
+            case OR32 -> Opcodes.S_OR_B64;
+            case XOR32 -> Opcodes.S_XOR_B64;
+            case SELECT32 -> Opcodes.S_CSELECT_B64;
+            default -> -1;
+        };
         if (opcode < 0 || high.op() != low.op() || low.uses() > 1 || high.uses() > 1) {
             return pair;
         }
