@@ -20,6 +20,10 @@ final class Pressure {
         return of(Math.max(vector(a), vector(b)), Math.max(scalar(a), scalar(b)));
     }
 
+    static long min(long a, long b) {
+        return a + b - max(a, b);
+    }
+
     /** Whether a change keeps each file within its limit, or at least takes no more of it. */
     static boolean allows(long limit, long pressure, long change) {
         long room = limit - pressure - change;

@@ -17,8 +17,10 @@ final class Stalls {
     private static final int LOOK_AHEAD = 32;
 
     // Distances in instructions; 1 is back to back.
-    private static final int DUAL_ISSUE_DISTANCE = 2;
-    private static final int TRANS_USE_DISTANCE = 7;
+    private static final int DUAL_ISSUE_DISTANCE = 3;
+    /** Seven would do, but some of the instructions between will pair up. */
+    private static final int TRANS_USE_DISTANCE = 10;
+
     private static final int SCALAR_RESULT_DISTANCE = 3;
     private static final int LATE_READER_DISTANCE = 5;
     private static final int MATRIX_RESULT_EXTRA = 4;
@@ -36,6 +38,11 @@ final class Stalls {
 
     private final Ints single = new Ints(1);
     private int now;
+    /** When the last transcendental instruction went out. */
+    private int lastTrans;
+
+    /** Older transcendental results are safe to use: a wait or two more of their kind have followed. */
+    private int transSafeBefore;
 
     Stalls(Graph graph, Sweep sweep, Target target) {
         this.graph = graph;
@@ -54,7 +61,10 @@ final class Stalls {
             int unit = sweep.unitAt(sweep.cursor());
             int ready = readyAt(unit);
             if (ready <= now || !pullFiller()) {
-                now = Math.max(now, ready);
+                if (ready - now > valuDistance) {
+                    transSafeBefore = now;
+                }
+                now = waitStates ? Math.max(now, ready) : now;
                 issue(sweep.step());
             }
         }
@@ -100,6 +110,12 @@ final class Stalls {
     private void issue(int unit) {
         Kind kind = graph.kind(unit);
         issuedAt[unit] = now;
+        if (kind == Kind.TRANS) {
+            transSafeBefore = Math.max(transSafeBefore, lastTrans);
+            lastTrans = now;
+        } else if (!kind.isAlu() && kind != Kind.SCALAR_LOAD) {
+            transSafeBefore = now;
+        }
         for (int edge = graph.firstEdge(unit); edge < graph.endEdge(unit); edge++) {
             awaited[graph.predecessor(edge)] |= kind != Kind.FREE && graph.carried(edge) != Bank.NONE;
         }
@@ -122,9 +138,8 @@ final class Stalls {
         Kind first = graph.kind(producer);
         Kind second = graph.kind(consumer);
         if (!waitStates) {
-            return !second.isVectorAlu() || bank == Bank.SCALAR
-                    ? 0
-                    : first == Kind.TRANS ? transDistance : valuDistance;
+            boolean unsafe = first == Kind.TRANS && issuedAt[producer] >= transSafeBefore;
+            return !second.isVectorAlu() || bank == Bank.SCALAR ? 0 : unsafe ? transDistance : valuDistance;
         }
         Node reader = graph.node(consumer);
         if (first == Kind.MATRIX) {

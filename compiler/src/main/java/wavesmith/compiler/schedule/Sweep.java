@@ -7,6 +7,8 @@ import wavesmith.compiler.ir.Block;
  * pulled ahead, and a pull is refused if it would raise the pressure above the limit anywhere on the way.
  */
 final class Sweep {
+    private static final long SLACK = Pressure.of(8, 0);
+
     private final Graph graph;
     private final Orders orders;
     private final int[] result;
@@ -16,8 +18,9 @@ final class Sweep {
     private final int[] gone;
     /** By place: how much a pull adds to the pressure at all earlier places. */
     private final long[] steps;
+    /** By place: the most pressure allowed there. */
+    private final long[] limits;
 
-    private long limit;
     private int number;
     private int cursor;
     private int tail;
@@ -30,10 +33,11 @@ final class Sweep {
         oldPlaces = new int[graph.units()];
         gone = new int[graph.units()];
         steps = new long[graph.units()];
+        limits = new long[graph.units()];
     }
 
     void start(Block block, long pressureLimit) {
-        limit = pressureLimit;
+
         number++;
         cursor = graph.head(block);
         tail = graph.tail(block);
@@ -41,7 +45,11 @@ final class Sweep {
         for (int place = cursor; place <= tail; place++) {
             oldPlaces[orders.units[place]] = place;
         }
-        orders.measure(block);
+        long peak = orders.measure(block);
+        for (int place = cursor; place <= tail; place++) {
+            // Where values spill anyway, a little room buys more than it costs, as long as the peak stays.
+            limits[place] = Pressure.max(pressureLimit, Pressure.min(peak, orders.profile[place] + SLACK));
+        }
         step();
     }
 
@@ -82,7 +90,7 @@ final class Sweep {
         int place = tail;
         while (place > cursor) {
             risen += graph.kind(unitAt(place - 1)) == kind ? graph.births(unitAt(place - 1)) : 0;
-            if (!Pressure.allows(limit, orders.profile[place - 2], risen)) {
+            if (!Pressure.allows(limits[place - 2], orders.profile[place - 2], risen)) {
                 break;
             }
             place--;
@@ -140,7 +148,7 @@ final class Sweep {
         long change = 0;
         for (int place = furthest; place >= cursor; place--) {
             change += steps[place];
-            if (!Pressure.allows(limit, orders.profile[place - 1], change)) {
+            if (!Pressure.allows(limits[place - 1], orders.profile[place - 1], change)) {
                 return false;
             }
         }
