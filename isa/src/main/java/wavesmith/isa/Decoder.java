@@ -51,7 +51,7 @@ public final class Decoder {
         int available = Math.min(code.length - at, Encoder.MAX_WORDS * Integer.BYTES);
         Arrays.fill(words, 0);
         for (int i = 0; i < available; i++) {
-            words[i / Integer.BYTES] |= (code[at + i] & 0xff) << i * Byte.SIZE;
+            words[i / Integer.BYTES] |= (code[at + i] & 0xff) << (i * Byte.SIZE);
         }
         Instruction instruction = dispatch();
         Instruction partner = instruction.partner;

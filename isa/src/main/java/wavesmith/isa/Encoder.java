@@ -87,7 +87,7 @@ public final class Encoder {
         int[] out = new int[MAX_WORDS];
         byte[] bytes = new byte[Integer.BYTES * encode(instruction, out, 0)];
         for (int i = 0; i < bytes.length; i++) {
-            bytes[i] = (byte) (out[i / Integer.BYTES] >>> i * Byte.SIZE);
+            bytes[i] = (byte) (out[i / Integer.BYTES] >>> (i * Byte.SIZE));
         }
         return bytes;
     }

@@ -77,6 +77,5 @@ public enum Feature {
     /** The result of v_mad_u64_u32 and v_mad_i64_i32 must not overlap their sources. */
     MAD64_OVERLAP_BUG;
 
-    @SuppressWarnings("EnumOrdinal") // The bits never leave this process.
     final long bit = 1L << ordinal();
 }

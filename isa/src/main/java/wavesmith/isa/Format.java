@@ -40,16 +40,16 @@ public enum Format {
 
     /** Scalar arithmetic and program control; scalar memory is not included. */
     public boolean isScalarAlu() {
-        return compareTo(SOPP) <= 0;
+        return ordinal() <= SOPP.ordinal();
     }
 
     public boolean isVectorAlu() {
-        return compareTo(VOP1) >= 0 && compareTo(VOP3P) <= 0;
+        return ordinal() >= VOP1.ordinal() && ordinal() <= VOP3P.ordinal();
     }
 
     /** Flat, global, scratch, buffer and image accesses; LDS is not included. */
     public boolean isVectorMemory() {
-        return compareTo(FLAT) >= 0;
+        return ordinal() >= FLAT.ordinal();
     }
 
     /** The flat format and its global and scratch segments. */

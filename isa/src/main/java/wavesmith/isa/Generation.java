@@ -12,6 +12,6 @@ public enum Generation {
     GFX12;
 
     public boolean atLeast(Generation other) {
-        return compareTo(other) >= 0;
+        return ordinal() >= other.ordinal();
     }
 }

@@ -88,7 +88,7 @@ final class InstructionCheck {
         if (Operand.width(operand) == 0 || (width != 0 && Operand.width(operand) != width)) {
             return "a register operand has the wrong width";
         }
-        return (Operand.number(operand) & target.tupleAlignment(kind, Operand.width(operand)) - 1) != 0
+        return (Operand.number(operand) & (target.tupleAlignment(kind, Operand.width(operand)) - 1)) != 0
                 ? "a register tuple is not aligned"
                 : null;
     }

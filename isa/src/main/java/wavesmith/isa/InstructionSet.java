@@ -1,27 +1,24 @@
 package wavesmith.isa;
 
-/** A set of instructions that one or more processors have, named after the first of them. */
+/** A set of instructions that one or more processors have, named after the first of them. The order is that of the generated records. */
 enum InstructionSet {
-    GFX900(0, Generation.GFX9),
-    GFX906(1, Generation.GFX9),
-    GFX908(2, Generation.GFX9),
-    GFX90A(3, Generation.GFX9),
-    GFX942(4, Generation.GFX9),
-    GFX950(5, Generation.GFX9),
-    GFX1030(6, Generation.GFX10),
-    GFX1100(7, Generation.GFX11),
-    GFX1150(8, Generation.GFX11),
-    GFX1200(9, Generation.GFX12);
+    GFX900(Generation.GFX9),
+    GFX906(Generation.GFX9),
+    GFX908(Generation.GFX9),
+    GFX90A(Generation.GFX9),
+    GFX942(Generation.GFX9),
+    GFX950(Generation.GFX9),
+    GFX1030(Generation.GFX10),
+    GFX1100(Generation.GFX11),
+    GFX1150(Generation.GFX11),
+    GFX1200(Generation.GFX12);
 
-    static final int COUNT = 10;
-
-    /** This set's place in each opcode's generated record. */
-    final int column;
+    static final int COUNT = values().length;
 
     final Generation generation;
 
-    InstructionSet(int column, Generation generation) {
-        this.column = column;
+    InstructionSet(Generation generation) {
+
         this.generation = generation;
     }
 }

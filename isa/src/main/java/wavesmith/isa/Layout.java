@@ -58,8 +58,8 @@ final class Layout {
     /** A layout whose first word starts, at its high end, with the given bits. */
     Layout(int words, int prefix, int prefixBits) {
         this.words = words;
-        this.prefix = (int) ((long) prefix << 32 - prefixBits);
-        this.prefixMask = (int) (-1L << 32 - prefixBits);
+        this.prefix = (int) ((long) prefix << (32 - prefixBits));
+        this.prefixMask = (int) (-1L << (32 - prefixBits));
     }
 
     Layout field(int field, int position, int width) {
@@ -100,7 +100,7 @@ final class Layout {
     void pack(long[] values, int[] out, int at) {
         out[at] |= prefix;
         for (int i = 0; i < pieces.length; i += PIECE_SIZE) {
-            int bits = (int) (values[pieces[i]] >>> pieces[i + 1]) & (1 << pieces[i + 2]) - 1;
+            int bits = (int) (values[pieces[i]] >>> pieces[i + 1]) & ((1 << pieces[i + 2]) - 1);
             out[at + (pieces[i + 3] >> 5)] |= bits << pieces[i + 3];
         }
     }
@@ -108,7 +108,7 @@ final class Layout {
     /** Adds the bits of this layout's fields to their values. */
     void unpack(int[] in, int at, long[] values) {
         for (int i = 0; i < pieces.length; i += PIECE_SIZE) {
-            long bits = in[at + (pieces[i + 3] >> 5)] >>> pieces[i + 3] & (1 << pieces[i + 2]) - 1;
+            long bits = (in[at + (pieces[i + 3] >> 5)] >>> pieces[i + 3]) & ((1L << pieces[i + 2]) - 1);
             values[pieces[i]] |= bits << pieces[i + 1];
         }
     }

@@ -102,7 +102,7 @@ final class ModifierRules {
         int sources = Math.min(opcode.signature.untiedSources(), 2);
         long signed = opcode.signature.signed;
         long allowed = negAndAbs(signed)
-                | (neg(sources) - 1 & ~signed) * sext(0)
+                | ((neg(sources) - 1) & ~signed) * sext(0)
                 | Modifiers.SRC0_SEL
                 | (sources == 2 ? Modifiers.SRC1_SEL : 0);
         if (opcode.has(Trait.WHOLE_RESULT)) {

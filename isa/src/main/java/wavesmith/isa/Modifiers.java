@@ -125,23 +125,23 @@ public final class Modifiers {
     }
 
     public static long abs(int source) {
-        return 1L << 3 + source;
+        return 1L << (3 + source);
     }
 
     public static long negHi(int source) {
-        return 1L << 6 + source;
+        return 1L << (6 + source);
     }
 
     public static long opSel(int source) {
-        return 1L << 9 + source;
+        return 1L << (9 + source);
     }
 
     public static long opSelHi(int source) {
-        return 1L << 13 + source;
+        return 1L << (13 + source);
     }
 
     public static long sext(int source) {
-        return 1L << 16 + source;
+        return 1L << (16 + source);
     }
 
     /** The modifiers of a DPP16 instruction. */

@@ -92,7 +92,7 @@ public final class Operand {
 
     /** The first register's number, or the hardware's code for a constant or special value. */
     public static int number(int operand) {
-        return operand & (1 << WIDTH_SHIFT) - 1;
+        return operand & ((1 << WIDTH_SHIFT) - 1);
     }
 
     /** The number of registers; 0 for anything that is not a register. */

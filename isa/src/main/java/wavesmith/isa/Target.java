@@ -12,13 +12,18 @@ public final class Target {
 
     private final Processor processor;
     private final int waveSize;
+    // Copied out of the processor's row, because every instruction that is checked asks for them.
+    private final Generation generation;
+    private final long features;
     /** The place of this target's instruction set in each opcode's record. */
     final int column;
 
     private Target(Processor processor, int waveSize) {
         this.processor = processor;
         this.waveSize = waveSize;
-        this.column = processor.set().column;
+        this.generation = processor.set().generation;
+        this.features = processor.features();
+        this.column = processor.set().ordinal();
     }
 
     /**
@@ -85,15 +90,11 @@ public final class Target {
     }
 
     public Generation generation() {
-        return processor.set().generation;
-    }
-
-    InstructionSet set() {
-        return processor.set();
+        return generation;
     }
 
     public boolean has(Feature feature) {
-        return processor.has(feature);
+        return (features & feature.bit) != 0;
     }
 
     public boolean has(Opcode opcode) {

@@ -97,6 +97,5 @@ public enum Trait {
     /** Has no VOP3 form. */
     NO_E64;
 
-    @SuppressWarnings("EnumOrdinal") // The bits never leave this process.
     final long bit = 1L << ordinal();
 }

@@ -104,7 +104,7 @@ final class ConstantSyntax {
             throw place.error("the number is too large for this operand");
         }
         if (type == SlotType.BF16 || type == SlotType.PACKED_BF16) {
-            return ofInteger(slot, single + 0x7fff + (single >>> 16 & 1) >>> 16);
+            return ofInteger(slot, (single + 0x7fff + (single >>> 16 & 1)) >>> 16);
         }
         return ofInteger(slot, toHalf ? half & 0xffff : single);
     }

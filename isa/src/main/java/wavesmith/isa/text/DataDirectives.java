@@ -61,7 +61,7 @@ final class DataDirectives {
 
     private static long checked(long value, int width, Place place) {
         int bits = width * Byte.SIZE;
-        if (bits < Long.SIZE && (value < -(1L << bits - 1) || value >= 1L << bits)) {
+        if (bits < Long.SIZE && (value < -(1L << (bits - 1)) || value >= 1L << bits)) {
             throw place.error("the value does not fit in " + bits + " bits");
         }
         return value;

@@ -102,18 +102,15 @@ final class InstructionParser {
         instruction.modifiers |= defaults(instruction);
         boolean hasSelects = false;
         while (!in.atEnd() && !in.startsWith("::")) {
-            if (in.accept(',')
-                    && in.remainingCommas() == 0
-                    && (in.atEnd() || RegisterSyntax.parse(target, in) != Operand.NONE)) {
-                throw in.error("there are too many operands");
-            }
+            boolean afterComma = in.accept(',');
+            Place start = in.place();
             hasSelects |= in.startsWith("op_sel");
             if (!suffix(instruction, in)) {
                 String word = in.peekWord();
-                throw in.error(
-                        word.isEmpty()
-                                ? "expected a modifier"
-                                : "'" + word + "' is not a modifier of this instruction");
+                if (afterComma || word.isEmpty()) {
+                    throw start.error(afterComma ? "there are too many operands" : "expected a modifier");
+                }
+                throw start.error("'" + word + "' is not a modifier of this instruction");
             }
         }
         return hasSelects;

@@ -48,7 +48,7 @@ final class SectionContents {
             throw place.error(section.elfName() + " can hold only zeros");
         }
         for (int i = 0; i < width && section != Section.ZEROED; i++) {
-            bytes[(int) at + i] = (byte) (value >> i * Byte.SIZE);
+            bytes[(int) at + i] = (byte) (value >> (i * Byte.SIZE));
         }
     }
 
@@ -61,7 +61,7 @@ final class SectionContents {
     /** Pads to a power of two with copies of a value, after as many zeros as those need to fit exactly. */
     void align(int boundary, int width, long value, Place place) {
         alignment = Math.max(alignment, boundary);
-        long missing = -size & boundary - 1;
+        long missing = -size & (boundary - 1);
         reserve(missing % width, place);
         fill(missing / width, width, value, place);
     }

@@ -122,7 +122,7 @@ interface Suffix {
 
         static void print(long bits, int count, int width, StringBuilder out) {
             for (int i = 0; i < count; i++) {
-                out.append(i == 0 ? '[' : ',').append(bits >> i * width & (1 << width) - 1);
+                out.append(i == 0 ? '[' : ',').append(bits >> (i * width) & ((1 << width) - 1));
             }
             out.append(']');
         }
@@ -144,7 +144,7 @@ interface Suffix {
             long bits = 0;
             int index = 0;
             do {
-                bits |= (long) in.integer(0, index < count ? (1 << width) - 1 : 0) << index * width;
+                bits |= (long) in.integer(0, index < count ? (1 << width) - 1 : 0) << (index * width);
                 index++;
             } while (index < Math.max(count, 4) && in.accept(','));
             if (width > 1 && index < count) {
@@ -193,7 +193,7 @@ interface Suffix {
         }
 
         private static int reverse(int twoBits) {
-            return Integer.reverse(twoBits) >>> Integer.SIZE - 2;
+            return Integer.reverse(twoBits) >>> (Integer.SIZE - 2);
         }
     }
 

@@ -78,9 +78,10 @@ final class Suffixes {
             list.add(new DppSuffix(target));
             list.add(new Amount("row_mask", Modifiers.ROW_MASK, 0, true));
             list.add(new Amount("bank_mask", Modifiers.BANK_MASK, 0, true));
-            // For historical reasons both spellings set the bit.
+            // Before gfx11, for historical reasons, both spellings set the bit.
             flag("bound_ctrl:1", Modifiers.BOUND_CONTROL);
-            list.add(new Suffix.Synonym(new Flag("bound_ctrl:0", Modifiers.BOUND_CONTROL)));
+            list.add(new Suffix.Synonym(new Flag(
+                    "bound_ctrl:0", target.generation().atLeast(Generation.GFX11) ? 0 : Modifiers.BOUND_CONTROL)));
         } else if (encoding.isDpp8()) {
             list.add(new Elements("dpp8", Modifiers.DPP8_LANES, 3, true));
         } else if (encoding == Encoding.SDWA) {

@@ -28,7 +28,7 @@ record SwizzleSuffix() implements Suffix {
     private static String pattern(int offset) {
         int and = offset & ALL_LANES;
         int or = offset >> LANE_BITS & ALL_LANES;
-        int xor = offset >> 2 * LANE_BITS & ALL_LANES;
+        int xor = offset >> (2 * LANE_BITS) & ALL_LANES;
         if (offset >= QUAD) {
             if ((offset & ~0xff) == QUAD) {
                 return "QUAD_PERM," + (offset & 3) + "," + (offset >> 2 & 3) + "," + (offset >> 4 & 3) + ","
@@ -97,7 +97,7 @@ record SwizzleSuffix() implements Suffix {
     }
 
     private static int masks(int and, int or, int xor) {
-        return and | or << LANE_BITS | xor << 2 * LANE_BITS;
+        return and | or << LANE_BITS | xor << (2 * LANE_BITS);
     }
 
     private static int argument(Cursor in, int limit) {

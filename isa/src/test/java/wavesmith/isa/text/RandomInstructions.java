@@ -185,7 +185,7 @@ final class RandomInstructions {
         if (isMemory) {
             return random.nextInt(target.minOffset(opcode.format()), target.maxOffset(opcode.format()) + 1);
         }
-        int bits = random.nextInt(1 << 1 + random.nextInt(16));
+        int bits = random.nextInt(1 << (1 + random.nextInt(16)));
         return opcode.immediate().isSigned() ? (short) bits : bits;
     }
 

@@ -1,0 +1,67 @@
+package wavesmith.isa;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import wavesmith.isa.object.CodeObject;
+import wavesmith.testing.LlvmTool;
+
+class TargetTest {
+    private static final Pattern OCCUPANCY = Pattern.compile("; Occupancy: (\\d+)");
+    private static final int[] VGPR_COUNTS = {24, 25, 64, 65, 73, 96, 97, 129, 256};
+
+    static List<Target> targets() {
+        return Target.all();
+    }
+
+    @ParameterizedTest
+    @MethodSource("targets")
+    void machineNumberAndOccupancyAreLlvms(Target target) {
+        String kernels = IntStream.of(VGPR_COUNTS)
+                .mapToObj(count ->
+                        "define amdgpu_kernel void @k%d() \"amdgpu-flat-work-group-size\"=\"1,256\" \"amdgpu-agpr-alloc\"=\"0\" {\n call void asm sideeffect \"\", \"~{v%d}\"()\n ret void\n}\n"
+                                .formatted(count, count - 1))
+                .collect(Collectors.joining());
+        String assembly = LlvmTool.compileToAssembly(target.name(), kernels);
+        assertThat(IntStream.of(VGPR_COUNTS).map(target::occupancyForVgprs))
+                .containsExactlyElementsOf(OCCUPANCY
+                        .matcher(assembly)
+                        .results()
+                        .map(match -> Integer.valueOf(match.group(1)))
+                        .toList());
+        assertThat(Target.forElfMachine(CodeObject.read(LlvmTool.assemble(target.name(), assembly))
+                        .machine()))
+                .isEqualTo(target);
+    }
+
+    @Test
+    void aBudgetIsTheMostThatKeepsItsOccupancy() {
+        for (Target target : Target.all()) {
+            int most = target.vectorRegisters(target.addressableVgprs(), target.addressableAgprs());
+            for (int occupancy = 1; occupancy <= target.maxOccupancy(); occupancy++) {
+                int budget = target.vgprBudget(occupancy);
+                assertThat(target.occupancyForVgprs(budget)).isGreaterThanOrEqualTo(occupancy);
+                assertThat(budget == most || target.occupancyForVgprs(budget + 1) < occupancy)
+                        .isTrue();
+                assertThat(target.occupancyForSgprs(target.sgprBudget(occupancy)))
+                        .isGreaterThanOrEqualTo(occupancy);
+            }
+        }
+    }
+
+    @Test
+    void waitCountsUnpackAsTheyWerePacked() {
+        for (Target target : Target.all()) {
+            int immediate = WaitCounter.pack(target, 37, 1000, 9);
+            assertThat(WaitCounter.VM.unpack(target, immediate)).isEqualTo(37);
+            assertThat(WaitCounter.EXP.unpack(target, immediate)).isEqualTo(7);
+            assertThat(WaitCounter.LGKM.unpack(target, immediate)).isEqualTo(9);
+        }
+    }
+}
