@@ -8,7 +8,6 @@ import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.select.BankedBuilder;
 import wavesmith.isa.Opcodes;
 
 /**

@@ -10,7 +10,6 @@ import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.select.BankedBuilder;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 

@@ -3,7 +3,6 @@ package wavesmith.compiler.fold;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.select.BankedBuilder;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Slot;
 import wavesmith.isa.SlotType;
@@ -53,7 +52,11 @@ final class PackedSources {
             Node high = withoutSign(value.arg(1), negate);
             Node whole = isHighHalf(low) ? low.arg(0) : low;
             if (whole == (isHighHalf(high) ? high.arg(0) : high) || high.is(Op.UNDEF)) {
-                use(node, source, whole, signs(value, source, negate) | selects(source, isHighHalf(low), isHighHalf(high)));
+                use(
+                        node,
+                        source,
+                        whole,
+                        signs(value, source, negate) | selects(source, isHighHalf(low), isHighHalf(high)));
             }
         }
     }
@@ -99,7 +102,8 @@ final class PackedSources {
     }
 
     private static long signs(Node pair, int source, Op negate) {
-        return (pair.arg(0).is(negate) ? Modifiers.neg(source) : 0) | (pair.arg(1).is(negate) ? Modifiers.negHi(source) : 0);
+        return (pair.arg(0).is(negate) ? Modifiers.neg(source) : 0)
+                | (pair.arg(1).is(negate) ? Modifiers.negHi(source) : 0);
     }
 
     /** The bits to flip, from the plain order, for each element to come from the upper or the lower one. */

@@ -3,7 +3,6 @@ package wavesmith.compiler.fold;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.select.BankedBuilder;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
@@ -83,7 +82,8 @@ final class SourceLegality {
         Node value = node.arg(index);
         if (node.encoding().isDpp()) {
             node.setArg(index, moves.toVector(value));
-        } else if (value.bank() == Bank.VECTOR || (value.isConstant() && node.opcode().has(Trait.READS_VCC))) {
+        } else if (value.bank() == Bank.VECTOR
+                || (value.isConstant() && node.opcode().has(Trait.READS_VCC))) {
             node.setArg(index, moves.toScalar(value));
         }
     }
@@ -128,12 +128,16 @@ final class SourceLegality {
                 literal = i;
             }
         }
-        if (literal < 0 || node.modifiers() != 0 || opcode.defCount() != 1 || opcode.def(0).isLaneMask()) {
+        if (literal < 0
+                || node.modifiers() != 0
+                || opcode.defCount() != 1
+                || opcode.def(0).isLaneMask()) {
             return false;
         }
         if (opcode.id() == Opcodes.V_FMA_F32) {
             return literal == 2
-                    ? tryShortForm(node, Opcode.of(Opcodes.V_FMAAK_F32), node.arg(0).isConstant() ? 0 : 1)
+                    ? tryShortForm(
+                            node, Opcode.of(Opcodes.V_FMAAK_F32), node.arg(0).isConstant() ? 0 : 1)
                     : tryShortForm(node, Opcode.of(Opcodes.V_FMAMK_F32), 1 - literal);
         }
         Opcode form = literal == 0 ? opcode : opcode.swapped();
@@ -164,7 +168,8 @@ final class SourceLegality {
 
     /** What {@link OperandRules} needs to know of a source; 0 if it is absent, or a constant that has no encoding. */
     private long candidate(Node node, int source) {
-        if (source >= node.argCount() || (source >= node.opcode().sourceCount() && node.opcode().format() != Format.MIMG)) {
+        if (source >= node.argCount()
+                || (source >= node.opcode().sourceCount() && node.opcode().format() != Format.MIMG)) {
             return 0;
         }
         Node value = node.arg(source);
@@ -183,7 +188,9 @@ final class SourceLegality {
         if ((kinds >> Operand.INLINE & 1) != 0) {
             return Operand.inlineInteger(0);
         }
-        return OperandRules.register((kinds >> Operand.VGPR & 1) != 0 ? Operand.VGPR : Operand.SGPR, node.arg(source).id());
+        return OperandRules.register(
+                (kinds >> Operand.VGPR & 1) != 0 ? Operand.VGPR : Operand.SGPR,
+                node.arg(source).id());
     }
 
     private long constant(Node node, int source, Slot slot, Node value) {

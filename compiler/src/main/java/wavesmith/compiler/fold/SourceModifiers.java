@@ -3,7 +3,6 @@ package wavesmith.compiler.fold;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.select.BankedBuilder;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Format;
 import wavesmith.isa.Modifiers;
@@ -128,7 +127,8 @@ public final class SourceModifiers {
                 return;
             }
         }
-        boolean isElement = element.immediate() == 0 || element.type().bits() == slot.type().constantBits();
+        boolean isElement =
+                element.immediate() == 0 || element.type().bits() == slot.type().constantBits();
         if (isElement && builder.rules().isInline(slot, element.immediate())) {
             node.setArg(source, element);
         }
@@ -146,7 +146,9 @@ public final class SourceModifiers {
             node.setModifiers(modifiers & ~Modifiers.OFFEN);
             node.setArg(0, builder.none());
         } else if (addsWithoutWrapping(offset)
-                && builder.target().offsetFits(Format.MUBUF, node.immediate() + offset.arg(1).immediate())) {
+                && builder.target()
+                        .offsetFits(
+                                Format.MUBUF, node.immediate() + offset.arg(1).immediate())) {
             node.setImmediate(node.immediate() + offset.arg(1).immediate());
             node.setArg(0, offset.arg(0));
         }
@@ -154,7 +156,8 @@ public final class SourceModifiers {
 
     private boolean addsWithoutWrapping(Node sum) {
         if (sum.is(Op.OR32) && sum.arg(1).isConstant()) {
-            return sum.has(Flags.DISJOINT) || (builder.known().possible(sum.arg(0)) & sum.arg(1).immediate()) == 0;
+            return sum.has(Flags.DISJOINT)
+                    || (builder.known().possible(sum.arg(0)) & sum.arg(1).immediate()) == 0;
         }
         return sum.is(Op.ADD32)
                 && sum.arg(1).isConstant()

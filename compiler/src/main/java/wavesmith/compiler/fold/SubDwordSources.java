@@ -3,7 +3,6 @@ package wavesmith.compiler.fold;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.select.BankedBuilder;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -43,7 +42,8 @@ final class SubDwordSources {
     private boolean needsLiteral(Node node) {
         for (int i = 0; i < node.argCount(); i++) {
             if (node.arg(i).isConstant()
-                    && !builder.rules().isInline(node.opcode().source(i), node.arg(i).immediate())) {
+                    && !builder.rules()
+                            .isInline(node.opcode().source(i), node.arg(i).immediate())) {
                 return true;
             }
         }
@@ -70,15 +70,17 @@ final class SubDwordSources {
             return WHOLE;
         }
         long constant = value.arg(1).immediate();
-        int selector =
-                switch (value.op()) {
-                    case AND32 -> constant == 0xff ? selector(0, 8) : constant == 0xffff ? selector(0, 16) : WHOLE;
-                    case LSHR32, ASHR32 -> selector(constant, 32 - constant);
-                    case UBFE32, SBFE32 -> value.arg(2).isConstant() ? selector(constant, value.arg(2).immediate()) : WHOLE;
-                    default -> WHOLE;
-                };
+        int selector = switch (value.op()) {
+            case AND32 -> constant == 0xff ? selector(0, 8) : constant == 0xffff ? selector(0, 16) : WHOLE;
+            case LSHR32, ASHR32 -> selector(constant, 32 - constant);
+            case UBFE32, SBFE32 ->
+                value.arg(2).isConstant() ? selector(constant, value.arg(2).immediate()) : WHOLE;
+            default -> WHOLE;
+        };
         // A float source has no sign extension, and needs none for a whole half.
-        return !slot.type().isFloat() || (slot.type().isHalf() && selector >= Modifiers.SELECT_WORD_0) ? selector : WHOLE;
+        return !slot.type().isFloat() || (slot.type().isHalf() && selector >= Modifiers.SELECT_WORD_0)
+                ? selector
+                : WHOLE;
     }
 
     private static int selector(long offset, long width) {

@@ -9,6 +9,7 @@ import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.uniformity.Joins;
 import wavesmith.isa.Opcodes;
 
 /**
@@ -31,7 +32,7 @@ public final class Linearizer {
             }
         }
         if (diverges) {
-            giveLoopsOwnLatches(function);
+            Joins.prepare(function);
             new Rewiring(function).run();
             mergeStraightLines(function);
             DeadCode.remove(function);
@@ -39,23 +40,11 @@ public final class Linearizer {
         function.setStage(Function.Stage.LINEAR);
     }
 
-    /** Lanes that leave an inner loop for the header of an outer one need a block to wait at. */
-    private static void giveLoopsOwnLatches(Function function) {
-        for (Block block : List.copyOf(function.blocks())) {
-            for (int i = 0; i < block.successors().size(); i++) {
-                Block target = block.successor(i);
-                if (target.index() <= block.index() && target.loop() != block.loop()) {
-                    block.splitEdge(i);
-                }
-            }
-        }
-        ControlFlow.analyse(function);
-    }
-
     private static void mergeStraightLines(Function function) {
         List<Block> kept = new ArrayList<>();
         for (Block block : function.blocks()) {
-            if (block.predecessors().size() != 1 || !block.predecessor(0).terminator().is(Op.JUMP)) {
+            if (block.predecessors().size() != 1
+                    || !block.predecessor(0).terminator().is(Op.JUMP)) {
                 kept.add(block);
                 continue;
             }

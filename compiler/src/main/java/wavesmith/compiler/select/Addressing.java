@@ -1,5 +1,6 @@
 package wavesmith.compiler.select;
 
+import wavesmith.compiler.fold.BankedBuilder;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Flags;
@@ -32,7 +33,8 @@ final class Addressing {
             case AddressSpace.FLAT -> flat(address);
             default ->
                 throw new Refusal(
-                        access.location(), "memory in address space " + access.access().space() + " is not supported");
+                        access.location(),
+                        "memory in address space " + access.access().space() + " is not supported");
         };
     }
 
@@ -45,7 +47,9 @@ final class Addressing {
                 || address.is(Op.ADD32)
                 || (address.is(Op.OR32)
                         && (address.has(Flags.DISJOINT)
-                                || (builder.known().possible(address.arg(0)) & address.arg(1).immediate()) == 0));
+                                || (builder.known().possible(address.arg(0))
+                                                & address.arg(1).immediate())
+                                        == 0));
         return adds ? address.arg(1).signedValue() : 0;
     }
 

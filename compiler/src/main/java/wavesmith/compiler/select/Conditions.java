@@ -2,6 +2,7 @@ package wavesmith.compiler.select;
 
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.fold.BankedBuilder;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -47,7 +48,8 @@ final class Conditions {
         int[] ids = new int[relations.length];
         for (int i = 0; i < ids.length; i++) {
             if (!relations[i].isEmpty()) {
-                ids[i] = Objects.requireNonNull(Opcode.named(prefix + relations[i] + suffix)).id();
+                ids[i] = Objects.requireNonNull(Opcode.named(prefix + relations[i] + suffix))
+                        .id();
             }
         }
         return ids;
@@ -67,14 +69,13 @@ final class Conditions {
         if (narrow != null) {
             return narrow;
         }
-        int opcode =
-                switch (node.op()) {
-                    case ICMP32 -> pick(VECTOR_32, predicate);
-                    case ICMP64 -> pick(VECTOR_64, predicate);
-                    case FCMP16 -> FLOAT_16[predicate];
-                    case FCMP32 -> FLOAT_32[predicate];
-                    default -> FLOAT_64[predicate];
-                };
+        int opcode = switch (node.op()) {
+            case ICMP32 -> pick(VECTOR_32, predicate);
+            case ICMP64 -> pick(VECTOR_64, predicate);
+            case FCMP16 -> FLOAT_16[predicate];
+            case FCMP32 -> FLOAT_32[predicate];
+            default -> FLOAT_64[predicate];
+        };
         return builder.machine(opcode, node.arg(0), node.arg(1));
     }
 
@@ -98,7 +99,9 @@ final class Conditions {
 
     private static Node withoutExtension(Node value) {
         boolean extend = (value.is(Op.AND32) && value.arg(1).isConstant(0xffff))
-                || (value.is(Op.SBFE32) && value.arg(1).isConstant(0) && value.arg(2).isConstant(16));
+                || (value.is(Op.SBFE32)
+                        && value.arg(1).isConstant(0)
+                        && value.arg(2).isConstant(16));
         return extend ? value.arg(0) : value;
     }
 
@@ -212,7 +215,9 @@ final class Conditions {
     }
 
     private static boolean isSingleBit(Node value) {
-        return value.is(Op.AND32) && value.arg(1).isConstant() && Long.bitCount(value.arg(1).immediate()) == 1;
+        return value.is(Op.AND32)
+                && value.arg(1).isConstant()
+                && Long.bitCount(value.arg(1).immediate()) == 1;
     }
 
     private static boolean isScalarCompare(Node bool) {

@@ -2,6 +2,7 @@ package wavesmith.compiler.select;
 
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.KnownBits;
+import wavesmith.compiler.fold.BankedBuilder;
 import wavesmith.compiler.ir.Attributes.FloatMode;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Flags;

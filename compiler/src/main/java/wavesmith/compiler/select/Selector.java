@@ -1,5 +1,6 @@
 package wavesmith.compiler.select;
 
+import wavesmith.compiler.fold.BankedBuilder;
 import wavesmith.compiler.fold.SourceModifiers;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;

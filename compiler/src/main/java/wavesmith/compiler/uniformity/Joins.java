@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
+import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
@@ -26,7 +27,7 @@ public final class Joins {
     private int paths;
     private boolean continuesLoop;
 
-    /** The listeners hear of each join and each loop once. */
+    /** The function must be prepared. The listeners hear of each join and each loop once. */
     public Joins(Function function, Consumer<Block> onJoin, Consumer<Loop> onDivergentLoop) {
         this.blocks = function.blocks();
         this.onJoin = onJoin;
@@ -36,6 +37,23 @@ public final class Joins {
         this.labels = new int[blocks.size()];
     }
 
+    /**
+     * Analyses a function's control flow, and gives each loop a latch that is in no inner loop. Lanes that leave an
+     * inner loop for the header of an outer one need a block to wait at.
+     */
+    public static void prepare(Function function) {
+        ControlFlow.analyse(function);
+        for (Block block : List.copyOf(function.blocks())) {
+            for (int i = 0; i < block.successors().size(); i++) {
+                Block target = block.successor(i);
+                if (target.index() <= block.index() && target.loop() != block.loop()) {
+                    block.splitEdge(i);
+                }
+            }
+        }
+        ControlFlow.analyse(function);
+    }
+
     public boolean isDivergent(Loop loop) {
         return headsDivergentLoop[loop.header().index()];
     }
@@ -43,7 +61,8 @@ public final class Joins {
     /** The blocks outside a loop that its edges lead to, once for each edge. */
     public static List<Block> exits(Loop loop) {
         List<Block> exits = new ArrayList<>();
-        for (Block block : loop.header().function().blocks().subList(loop.header().index(), loop.end())) {
+        for (Block block :
+                loop.header().function().blocks().subList(loop.header().index(), loop.end())) {
             for (Block successor : block.successors()) {
                 if (!loop.contains(successor)) {
                     exits.add(successor);

@@ -2,7 +2,6 @@ package wavesmith.compiler.uniformity;
 
 import java.util.ArrayList;
 import java.util.List;
-import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
@@ -34,7 +33,7 @@ public final class Uniformity {
 
     /** Analyses a legalized function in normal form. Flags that are already set stay set. */
     public static Uniformity run(Function function) {
-        ControlFlow.analyse(function);
+        Joins.prepare(function);
         Uniformity analysis = new Uniformity(function);
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
@@ -87,11 +86,16 @@ public final class Uniformity {
         divergentLoops.add(loop);
         for (Block block : function.blocks().subList(loop.header().index(), loop.end())) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                for (int i = users.count(node) - 1; i >= 0 && !loop.contains(users.get(node, i).block()); i--) {
+                for (int i = users.count(node) - 1;
+                        i >= 0 && !loop.contains(users.get(node, i).block());
+                        i--) {
                     mark(users.get(node, i));
                 }
                 // A phi of an enclosing loop's header comes before the loop.
-                for (int i = 0; i < users.count(node) && !loop.contains(users.get(node, i).block()); i++) {
+                for (int i = 0;
+                        i < users.count(node)
+                                && !loop.contains(users.get(node, i).block());
+                        i++) {
                     mark(users.get(node, i));
                 }
             }
@@ -101,8 +105,10 @@ public final class Uniformity {
     private boolean isSource(Node node) {
         return switch (node.op()) {
             case INPUT -> node.detail(Input.class).isWorkitemId();
-            case PARAM -> function.signature().pieces().get((int) node.immediate()).bank() == Bank.VECTOR;
-            case LOAD -> node.access().space() == AddressSpace.PRIVATE || node.access().space() == AddressSpace.FLAT;
+            case PARAM ->
+                function.signature().pieces().get((int) node.immediate()).bank() == Bank.VECTOR;
+            case LOAD ->
+                node.access().space() == AddressSpace.PRIVATE || node.access().space() == AddressSpace.FLAT;
             case ATOMIC, CALL, INVERSE_BALLOT -> true;
             case RESULT -> node.arg(0).is(Op.INLINE_ASM) && !isAlwaysUniform(node);
             case MACHINE -> isSource(node.opcode()) && !isAlwaysUniform(node);
@@ -112,7 +118,9 @@ public final class Uniformity {
 
     private static boolean isSource(Opcode opcode) {
         // A descriptor can add the lane's number to the address.
-        return opcode.has(Trait.ATOMIC) || opcode.has(Trait.MATRIX) || opcode.format().isVectorMemory();
+        return opcode.has(Trait.ATOMIC)
+                || opcode.has(Trait.MATRIX)
+                || opcode.format().isVectorMemory();
     }
 
     private static boolean isAlwaysUniform(Node node) {
@@ -122,7 +130,9 @@ public final class Uniformity {
                 node.arg(0).detail() instanceof Bindings bindings
                         && bindings.outputs().get((int) node.immediate()).bank() == Bank.SCALAR
                         && !node.type().isBool();
-            case MACHINE -> node.has(Flags.UNIFORM) || (definesScalar(node.opcode()) && !node.type().isBool());
+            case MACHINE ->
+                node.has(Flags.UNIFORM)
+                        || (definesScalar(node.opcode()) && !node.type().isBool());
             default -> node.has(Flags.UNIFORM);
         };
     }

@@ -1,4 +1,4 @@
-package wavesmith.compiler.select;
+package wavesmith.compiler.fold;
 
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Bank;
@@ -56,16 +56,16 @@ public final class BankedBuilder extends Builder {
     }
 
     /** The carry, or the other lane mask, that a vector instruction gives as its second result. */
-    Node maskResult(Node instruction) {
+    public Node maskResult(Node instruction) {
         return inBank(Bank.SCALAR, result(instruction, 1, Type.I1));
     }
 
     /** The condition code that a scalar instruction leaves. */
-    Node sccResult(Node instruction) {
+    public Node sccResult(Node instruction) {
         return inBank(Bank.SCC, result(instruction, instruction.opcode().defCount(), Type.I1));
     }
 
-    static Node inBank(Bank bank, Node node) {
+    public static Node inBank(Bank bank, Node node) {
         node.setBank(bank);
         return node;
     }
