@@ -32,6 +32,8 @@ final class RdnaHazards implements Hazards {
     private long drainedAt;
     private long previousTransAt;
     private long lastTransAt;
+    private int leftInClause;
+    private boolean isMemoryClause;
 
     RdnaHazards(Target target) {
 
@@ -43,6 +45,7 @@ final class RdnaHazards implements Hazards {
 
     @Override
     public void check(Step step) {
+        checkClause(step);
         if (wave64 != null) {
             wave64.check(step, now, drainedAt);
         }
@@ -50,6 +53,21 @@ final class RdnaHazards implements Hazards {
             checkVectorAlu(step);
         } else if (drainsVectorAlu(step)) {
             drainedAt = now;
+        }
+    }
+
+    /** A clause that starts with a memory instruction may hold nothing else but {@code s_nop}. */
+    private void checkClause(Step step) {
+        if (leftInClause > 0) {
+            leftInClause--;
+            isMemoryClause |= step.isMemory;
+            if (isMemoryClause && !step.isMemory && !step.isHint && !step.stem.equals("nop")) {
+                throw new Fault(
+                        "hazard: this instruction is not allowed in the memory clause that s_clause has opened");
+            }
+        } else if (step.isHint && step.stem.equals("clause")) {
+            leftInClause = (step.instruction.offset & 63) + 1;
+            isMemoryClause = false;
         }
     }
 

@@ -12,6 +12,7 @@ import wavesmith.emulator.state.Wave;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
+import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
@@ -65,7 +66,7 @@ public final class Waits {
         if (step.isMemory) {
             Format format = step.opcode.format();
             wave.ldsAccess = format == Format.DS || format == Format.FLAT ? new Access(wave, step, true) : null;
-            wave.memoryAccess = format == Format.DS ? null : new Access(wave, step, false);
+            wave.memoryAccess = format == Format.DS ? null : memoryAccess(step);
             if (writeBack != null
                     && writeBack.isInFlight()
                     && step.opcode.has(Trait.STORE)
@@ -88,6 +89,13 @@ public final class Waits {
         } else if (step.opcode.has(Trait.ENDS_PROGRAM)) {
             inFlight.values().forEach(accesses -> accesses.forEach(access -> access.complete(wave)));
         }
+    }
+
+    private Access memoryAccess(Step step) {
+        Access access = new Access(wave, step, false);
+        long coherent = target.has(Feature.SPLIT_WAIT_COUNTERS) ? Modifiers.SCOPE : Modifiers.GLC | Modifiers.DLC;
+        access.bypassesCache = step.opcode.has(Trait.ATOMIC) || Modifiers.has(step.instruction.modifiers, coherent);
+        return access;
     }
 
     private void check(Step step, int register, boolean writes) {

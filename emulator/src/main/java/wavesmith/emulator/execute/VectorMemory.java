@@ -21,7 +21,9 @@ final class VectorMemory {
     static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
         Opcode opcode = instruction.opcode;
         if (opcode.has(Trait.CACHE_CONTROL)) {
-            return Operation.NOTHING;
+            boolean invalidatesNearest =
+                    mnemonic.stem().contains("inv") && !mnemonic.stem().equals("gl1_inv");
+            return invalidatesNearest ? wave -> wave.barriersAtInvalidation = wave.barriers : Operation.NOTHING;
         } else if (opcode.has(Trait.CROSS_LANE) || Modifiers.has(instruction.modifiers, Modifiers.TFE)) {
             return null;
         } else if (opcode.accessBytes() == 0) {

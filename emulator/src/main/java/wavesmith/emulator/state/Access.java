@@ -15,6 +15,9 @@ public final class Access {
     /** Whether any lane took part. A flat instruction counts only where its lanes went. */
     public boolean used;
 
+    /** Whether it goes past the cache of the compute unit, as atomics and coherent loads do. */
+    public boolean bypassesCache;
+
     /** The estimated cycle of completion. */
     public long readyAt;
 

@@ -31,10 +31,11 @@ public record Place(Wave wave, Region region, long address, Space space) {
         boolean padded =
                 space == Space.LDS && bytes == Integer.BYTES && address % bytes == 0 && region.contains(address);
         long value = padded ? Integer.toUnsignedLong(region.loadPadded(address)) : region.load(address, bytes);
-        access();
+        Access reader = access();
         Access writer = region.writer(address);
         if (writer != null && writer.precedes(wave)) {
             requireArrived(writer);
+            requireFresh(writer, reader);
         }
         return value;
     }
@@ -61,6 +62,15 @@ public record Place(Wave wave, Region region, long address, Space space) {
                 space == Space.LDS && wave.ldsAccess != null ? wave.ldsAccess : wave.memoryAccess);
         access.used = true;
         return access;
+    }
+
+    private void requireFresh(Access writer, Access reader) {
+        boolean otherCache = space == Space.GLOBAL && writer.wave != wave.number && wave.workgroup.spansComputeUnits();
+        if (otherCache && !reader.bypassesCache && wave.barriersAtInvalidation <= writer.barriersAtIssue) {
+            throw new Fault(
+                    "reads what wave %d stored with %s, through a cache that it has not invalidated since the barrier"
+                            .formatted(writer.wave, writer.origin.get()));
+        }
     }
 
     private void requireArrived(Access writer) {

@@ -41,6 +41,9 @@ public final class Wave {
     /** The barriers that the wave has passed. */
     public int barriers;
 
+    /** The barriers that it had passed when it last invalidated its vector cache. */
+    public int barriersAtInvalidation;
+
     public boolean invalidatesScalarCache;
 
     /** The parts of the latest memory instruction that go to LDS, and to any other memory. */
