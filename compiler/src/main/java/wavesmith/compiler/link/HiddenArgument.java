@@ -2,9 +2,11 @@ package wavesmith.compiler.link;
 
 import java.util.List;
 import java.util.Locale;
+import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Attributes;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
+import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
 
 /** What a launcher can put after a kernel's own arguments, and where, in code object versions 5 and 6. */
@@ -54,11 +56,20 @@ enum HiddenArgument {
             case HEAP_V1 -> !attributes.has("amdgpu-no-heap-ptr");
             case DEFAULT_QUEUE -> !attributes.has("amdgpu-no-default-queue");
             case COMPLETION_ACTION -> !attributes.has("amdgpu-no-completion-action");
-            case DYNAMIC_LDS_SIZE -> kernel.resources().usesDynamicLds();
+            case DYNAMIC_LDS_SIZE -> kernel.resources().usesDynamicLds() || takesLdsPointer(kernel);
             case QUEUE_PTR ->
                 !attributes.has("amdgpu-no-queue-ptr")
                         || kernel.resources().inputs().contains(Input.QUEUE_POINTER);
             default -> true;
         };
+    }
+
+    private static boolean takesLdsPointer(Function kernel) {
+        for (Parameter parameter : kernel.parameters()) {
+            if (parameter.type().isPointer() && parameter.type().addressSpace() == AddressSpace.LDS) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -19,7 +19,7 @@ define amdgpu_kernel void @hidden(i8 %x) #1 {
   ret void
 }
 
-define amdgpu_kernel void @everything_hidden() {
+define amdgpu_kernel void @everything_hidden(ptr addrspace(3) %local) {
   ret void
 }
 

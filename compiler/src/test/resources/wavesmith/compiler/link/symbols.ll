@@ -8,12 +8,23 @@
 @optional = extern_weak addrspace(1) global i32
 @"v1" = weak addrspace(1) global i32 11
 @"a name, spaced" = private addrspace(4) constant [40 x i8] c"0123456789abcdefghijklmnopqrstuvwxyz\00\00\00\00"
+@sink = internal addrspace(1) global ptr null
 @callback = internal addrspace(1) global ptr @twice
 @second = alias i32, ptr addrspace(1) getelementptr (i32, ptr addrspace(1) @zeros, i64 1)
 
+define void @earlier() {
+  ret void
+}
+
 define i32 @twice(i32 %x) noinline {
+  store volatile ptr @later, ptr addrspace(1) @sink
+  store volatile ptr @earlier, ptr addrspace(1) @sink
   %y = shl i32 %x, 1
   ret i32 %y
+}
+
+define void @later() {
+  ret void
 }
 
 define amdgpu_kernel void @gather(ptr addrspace(1) %out, i64 %i) {

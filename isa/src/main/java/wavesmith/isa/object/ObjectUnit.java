@@ -2,9 +2,11 @@ package wavesmith.isa.object;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
@@ -74,6 +76,7 @@ public final class ObjectUnit {
     private final int[] alignments = {1, 4, 1, 1, 1};
     private long zeroedSize;
     private final Map<String, Symbol> symbols = new LinkedHashMap<>();
+    private final Set<String> mentioned = new LinkedHashSet<>();
     private final List<Relocation> relocations = new ArrayList<>();
     private MetadataNode.@Nullable Mapping metadata;
 
@@ -134,12 +137,14 @@ public final class ObjectUnit {
      * @throws ObjectFormatException if the name is taken
      */
     public void add(Symbol symbol) {
+        mentioned.add(symbol.name);
         if (symbols.putIfAbsent(symbol.name, symbol) != null) {
             throw new ObjectFormatException("the symbol '" + symbol.name + "' is defined twice");
         }
     }
 
     public void add(Relocation relocation) {
+        mentioned.add(relocation.symbol);
         relocations.add(relocation);
     }
 
@@ -185,6 +190,11 @@ public final class ObjectUnit {
 
     Map<String, Symbol> symbols() {
         return symbols;
+    }
+
+    /** All names, in the order in which they were first defined or used. */
+    Set<String> names() {
+        return mentioned;
     }
 
     List<Relocation> relocations() {

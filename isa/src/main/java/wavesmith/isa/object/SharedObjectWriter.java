@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.object.ElfFile.Load;
 import wavesmith.isa.object.ElfFile.Part;
@@ -44,9 +46,7 @@ final class SharedObjectWriter {
     }
 
     byte[] write() {
-        for (Relocation relocation : unit.relocations()) {
-            plan(relocation);
-        }
+        plan();
         addNote();
         SymbolHashes hashes = new SymbolHashes(selectSymbols(true));
         SymbolTable dynamicSymbols = symbolTable(".dynsym", Elf.SHT_DYNSYM, Load.READ_ONLY, hashes.order());
@@ -87,8 +87,25 @@ final class SharedObjectWriter {
         return bytes;
     }
 
-    /** Checks a relocation, and counts what it needs of the loader. */
-    private void plan(Relocation relocation) {
+    private void plan() {
+        Set<String> slotted = new HashSet<>();
+        for (Relocation relocation : unit.relocations()) {
+            Symbol symbol = check(relocation);
+            RelocationType type = relocation.type();
+            if (type == RelocationType.ABS64 || (type.usesOffsetTable() && slotted.add(symbol.name()))) {
+                loaderRelocationCount++;
+                relativeCount += boundByLoader(symbol) ? 0 : 1;
+            }
+        }
+        for (String name : unit.names()) {
+            if (slotted.contains(name)) {
+                offsetTableSlots.put(name, offsetTableSlots.size());
+            }
+        }
+    }
+
+    /** Checks a relocation, and returns its symbol. */
+    private Symbol check(Relocation relocation) {
         String name = relocation.symbol();
         Symbol symbol = symbols.get(name);
         if (symbol == null) {
@@ -104,11 +121,7 @@ final class SharedObjectWriter {
             throw new ObjectFormatException(
                     "the address of '" + name + "' is not known before loading, and then fits only 64 bits of data");
         }
-        boolean newSlot = type.usesOffsetTable() && offsetTableSlots.putIfAbsent(name, offsetTableSlots.size()) == null;
-        if (newSlot || type == RelocationType.ABS64) {
-            loaderRelocationCount++;
-            relativeCount += boundByLoader(symbol) ? 0 : 1;
-        }
+        return symbol;
     }
 
     /** The loader may bind such a name to another object's definition. */
