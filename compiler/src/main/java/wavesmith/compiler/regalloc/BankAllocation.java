@@ -2,26 +2,34 @@ package wavesmith.compiler.regalloc;
 
 import java.util.List;
 import java.util.function.IntFunction;
+import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Function;
 
 /** The allocation of one bank. Making it analyses the function, so that its pressure is known before it is carried out. */
 final class BankAllocation {
+    /** How many constants an instruction is taken to need in registers at once. */
+    private static final int CONSTANT_OPERANDS = 2;
+
+    /** A step of occupancy is worth one more move in this many steps. */
+    private static final int STEPS_PER_MOVE = 8;
+
+    /** The operands have the registers of the latest attempt. */
+    private record Attempt(Walk walk, Assignment assignment, List<EdgeMoves.Edge> edges) {}
+
     private final RegisterFile file;
     private final Steps steps;
     private final Liveness liveness;
     private final Groups groups;
     private final int[] pressure;
-    private int peak;
+    private final int peak;
 
     BankAllocation(Function function, RegisterFile file) {
         this.file = file;
         steps = StepBuilder.build(function, file.bank);
         liveness = new Liveness(steps);
         groups = Coalescer.run(steps, liveness, file);
-        pressure = liveness.pressure();
-        for (int live : pressure) {
-            peak = Math.max(peak, live);
-        }
+        pressure = liveness.pressure(value -> true);
+        peak = highest(pressure);
     }
 
     /** The most registers that values need at once. */
@@ -34,14 +42,54 @@ final class BankAllocation {
         Function function = steps.function;
         // The occupancy of a function that calls or is called is not its own affair.
         if (function.isKernel() && !function.frame().hasCalls()) {
-            file.fit(Math.max(peak, fixedRegisters()));
+            file.fit(Math.max(demand(), fixedRegisters()));
+        } else {
+            file.expect(peak);
         }
+        Attempt attempt = cheapestAttempt();
+        Walk walk = attempt.walk;
+        RedundantMoves.drop(walk, attempt.assignment, attempt.edges);
+        SpillArea area = areas.apply(walk.slots.pack(peak));
+        Rewriter.run(walk, attempt.assignment, attempt.edges, new MoveWriter(walk, area));
+    }
+
+    /** Values are moved rather than occupancy lost, but not at any price. */
+    private Attempt cheapestAttempt() {
+        Attempt tight = attempt();
+        int affordable = steps.count() / STEPS_PER_MOVE + 16;
+        if (tight.walk.plan.homeless == 0 || !file.canGrow() || tight.walk.moves.count() <= affordable) {
+            return tight;
+        }
+        int limit = file.limit();
+        file.grow();
+        Attempt loose = attempt();
+        if (tight.walk.moves.count() - loose.walk.moves.count() > affordable) {
+            return loose;
+        }
+        file.fit(limit);
+        return attempt();
+    }
+
+    private Attempt attempt() {
         Walk walk = new Walk(steps, liveness, groups, file);
         Assignment assignment = Assigner.run(walk, pressure);
-        List<EdgeMoves.Edge> edges = EdgeMoves.find(walk, assignment);
-        RedundantMoves.drop(walk, assignment, edges);
-        SpillArea area = areas.apply(walk.slots.pack(peak));
-        Rewriter.run(walk, assignment, edges, new MoveWriter(walk, area));
+        return new Attempt(walk, assignment, EdgeMoves.find(walk, assignment));
+    }
+
+    /** The pressure, less the constants if making those again where they are needed would gain occupancy. */
+    private int demand() {
+        if (file.bank != Bank.VECTOR || file.isWithinBestOccupancy(peak)) {
+            return peak;
+        }
+        return Math.min(peak, highest(liveness.pressure(value -> !groups.isLoneConstant(value))) + CONSTANT_OPERANDS);
+    }
+
+    private static int highest(int[] pressure) {
+        int highest = 0;
+        for (int live : pressure) {
+            highest = Math.max(highest, live);
+        }
+        return highest;
     }
 
     /** One more than the highest ordinary register that an operand is bound to. */

@@ -40,6 +40,8 @@ final class BlockEntry {
         }
         if (isHeader) {
             sendHome();
+        } else if (block.predecessors().size() > 1) {
+            followOtherEdges(block);
         }
         for (int i = 0; i < waitingCount; i++) {
             int register = walk.findRoom(waiting[i], noneTaken);
@@ -115,7 +117,8 @@ final class BlockEntry {
         for (int base = 0; base + width <= file.limit(); base += file.alignment(width)) {
             int obstacles = 0;
             for (int register = base; register < base + width; register++) {
-                obstacles += !file.isOrdinary(register) || isSettled(register) ? width : occupants.isFree(register) ? 0 : 1;
+                obstacles +=
+                        !file.isOrdinary(register) || isSettled(register) ? width : occupants.isFree(register) ? 0 : 1;
             }
             if (obstacles < fewest) {
                 best = base;
@@ -142,6 +145,29 @@ final class BlockEntry {
             if (home != NONE && occupants.isFree(home) && file.isUsable(home)) {
                 occupants.remove(value);
                 occupants.put(home, value);
+            }
+        }
+    }
+
+    /** A value that is at home on any edge is at home after the join, so that a displacement costs only its own path. */
+    private void followOtherEdges(Block join) {
+        for (int register = 0; register < occupants.top(); register++) {
+            int value = occupants.valueIn(register);
+            int home = value == Values.NONE ? NONE : walk.plan.home(value);
+            if (home == NONE || home == register || isSettled(home)) {
+                continue;
+            }
+            for (Block predecessor : join.predecessors()) {
+                int[] exit = assignment.exits[predecessor.index()];
+                if (home < exit.length && exit[home] == value) {
+                    if (!occupants.isFree(home)) {
+                        addWaiting(occupants.valueIn(home));
+                        occupants.remove(occupants.valueIn(home));
+                    }
+                    occupants.remove(value);
+                    occupants.put(home, value);
+                    break;
+                }
             }
         }
     }
@@ -176,7 +202,7 @@ final class BlockEntry {
 
     /** Takes the register from a value that the loop does not use, if there is one. */
     private boolean evictUnused() {
-        int register = walk.mostDispensable(noneTaken);
+        int register = walk.mostDispensable(noneTaken, false);
         if (register == NONE || walk.distance(occupants.valueIn(register)) < NextUses.LOOP_EXIT) {
             return false;
         }

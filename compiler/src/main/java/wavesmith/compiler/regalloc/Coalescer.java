@@ -1,13 +1,19 @@
 package wavesmith.compiler.regalloc;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import wavesmith.compiler.ir.Block;
 
 /** Forms {@link Groups} from ties, copies and phis, inner loops first, and drops the copies that this makes needless. */
 final class Coalescer {
+    private record Affinity(int argument, int phi, int edges) {}
+
     private final Steps steps;
     private final Values values;
     private final Liveness liveness;
     private final Groups groups;
+    private int[] edgeCounts = {};
 
     private Coalescer(Steps steps, Liveness liveness) {
         this.steps = steps;
@@ -38,7 +44,9 @@ final class Coalescer {
                 step += width - 1;
                 continue;
             }
-            for (int def = steps.lastOperand(step); def >= steps.firstOperand(step) && steps.is(def, Steps.DEF); def--) {
+            for (int def = steps.lastOperand(step);
+                    def >= steps.firstOperand(step) && steps.is(def, Steps.DEF);
+                    def--) {
                 if (steps.width(def) > 1) {
                     groups.addTuple(steps.firstValue(def), steps.width(def), file.alignment(steps.width(def)));
                 }
@@ -56,6 +64,9 @@ final class Coalescer {
         }
         for (Block block : steps.blocks) {
             if (steps.kind(steps.firstStep(block)) == Steps.PHI) {
+                if (block.predecessors().size() > 2 && block.loopDepth() == depth) {
+                    mergeCommonArguments(block);
+                }
                 for (int edge = 0; edge < block.predecessors().size(); edge++) {
                     if (Math.min(block.predecessor(edge).loopDepth(), block.loopDepth()) == depth) {
                         mergePhis(block, edge);
@@ -85,6 +96,31 @@ final class Coalescer {
                 dword++;
             }
             merge(steps.incoming(step, edge, dword), steps.value(def, dword));
+        }
+    }
+
+    /** A value that comes in on many edges saves as many moves, so the most common ones go first. */
+    private void mergeCommonArguments(Block block) {
+        if (edgeCounts.length == 0) {
+            edgeCounts = new int[values.count()];
+        }
+        int edges = block.predecessors().size();
+        List<Affinity> common = new ArrayList<>();
+        for (int step = steps.firstStep(block); steps.kind(step) == Steps.PHI; step++) {
+            for (int edge = 0; edge < edges; edge++) {
+                edgeCounts[steps.incoming(step, edge, 0)]++;
+            }
+            for (int edge = 0; edge < edges; edge++) {
+                int value = steps.incoming(step, edge, 0);
+                if (edgeCounts[value] > 1) {
+                    common.add(new Affinity(value, steps.firstValue(steps.lastOperand(step)), edgeCounts[value]));
+                }
+                edgeCounts[value] = 0;
+            }
+        }
+        common.sort(Comparator.comparingInt(Affinity::edges).reversed());
+        for (Affinity affinity : common) {
+            merge(affinity.argument, affinity.phi);
         }
     }
 

@@ -87,7 +87,8 @@ final class Groups {
 
     private int mergedWidth(int large, int small, int shift) {
         int low = lowestColumns[small] + shift;
-        return Math.max(lowestColumns[large] + widths[large], low + widths[small]) - Math.min(lowestColumns[large], low);
+        return Math.max(lowestColumns[large] + widths[large], low + widths[small])
+                - Math.min(lowestColumns[large], low);
     }
 
     private boolean interfere(int large, int small, int shift) {
@@ -148,6 +149,11 @@ final class Groups {
         return groups[first] == groups[second] && columns[first] == columns[second];
     }
 
+    /** Whether a value is a constant that nothing is coalesced with, and so can do without a home. */
+    boolean isLoneConstant(int value) {
+        return values.isConstant(value) && sizes[groups[value]] == 1;
+    }
+
     int size(int group) {
         return sizes[group];
     }
@@ -165,12 +171,8 @@ final class Groups {
         return (lowestColumns[group] - alignedColumns[group]) & (alignments[group] - 1);
     }
 
-    /** The first position at which a member is live. */
-    int start(int group) {
-        return starts[group];
-    }
-
-    int end(int group) {
-        return ends[group];
+    /** The positions from the first at which a member is live to the last. */
+    int lifetime(int group) {
+        return ends[group] - starts[group];
     }
 }

@@ -1,6 +1,7 @@
 package wavesmith.compiler.regalloc;
 
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Loop;
 
@@ -91,7 +92,8 @@ final class Liveness {
         if (kind == Steps.COPY && places[steps.firstValue(steps.lastOperand(step))] == 0) {
             return;
         }
-        int birth = kind == Steps.PHI ? blockStart : kind == Steps.COPY ? Steps.afterReading(step) : Steps.writing(step);
+        int birth =
+                kind == Steps.PHI ? blockStart : kind == Steps.COPY ? Steps.afterReading(step) : Steps.writing(step);
         for (int operand = steps.lastOperand(step); operand >= steps.firstOperand(step); operand--) {
             int first = steps.firstValue(operand);
             int last = first + steps.width(operand);
@@ -225,11 +227,14 @@ final class Liveness {
         return false;
     }
 
-    /** The most values that are live at once in each step. */
-    int[] pressure() {
+    /** The most values of some kind that are live at once in each step. */
+    int[] pressure(IntPredicate counts) {
         int[] changes = new int[Steps.start(steps.count()) + 1];
-        for (int head : heads) {
-            for (int segment = head; segment != END; segment = links[segment]) {
+        for (int value = 1; value < heads.length; value++) {
+            if (!counts.test(value)) {
+                continue;
+            }
+            for (int segment = heads[value]; segment != END; segment = links[segment]) {
                 changes[starts[segment]]++;
                 changes[ends[segment]]--;
             }

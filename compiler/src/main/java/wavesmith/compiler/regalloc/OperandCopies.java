@@ -1,5 +1,6 @@
 package wavesmith.compiler.regalloc;
 
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Bindings.Constraint;
@@ -13,8 +14,16 @@ import wavesmith.isa.Operand;
 
 /** Copies each argument that must be in a register of some bank, and is a constant or lies elsewhere, into that bank. */
 final class OperandCopies {
+    /** In nodes. */
+    private static final int SHARING_DISTANCE = 256;
+
     private final Function function;
     private final Builder builder;
+    private int time;
+
+    // By node, once there is inline assembly.
+    private @Nullable Node[] recentCopies = {};
+    private int[] lastShared = {};
 
     private OperandCopies(Function function) {
         this.function = function;
@@ -25,6 +34,7 @@ final class OperandCopies {
         OperandCopies copies = new OperandCopies(function);
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
+                copies.time++;
                 switch (node.op()) {
                     case MACHINE -> copies.machine(node);
                     case PHI -> copies.phi(node);
@@ -83,15 +93,44 @@ final class OperandCopies {
         if (!(node.detail() instanceof Bindings bindings)) {
             return;
         }
+        if (node.is(Op.INLINE_ASM) && lastShared.length == 0) {
+            recentCopies = new Node[function.nodeCount()];
+            lastShared = new int[function.nodeCount()];
+        }
         for (int i = 0; i < node.argCount(); i++) {
             Constraint input = bindings.inputs().get(i);
             Node argument = node.arg(i);
             boolean isFixed = input.register() != Operand.NONE;
             boolean isSettled = isFixed && (argument.is(Op.UNDEF) || argument.register() == input.register());
-            if (input.bank() != Bank.NONE && !isSettled) {
+            if (input.bank() == Bank.NONE || isSettled) {
+                continue;
+            }
+            if (isFixed || input.tiedOutput() >= 0) {
                 require(node, i, input.bank(), node);
+            } else {
+                requireShared(node, i, input.bank());
             }
         }
+    }
+
+    /** Statements that follow each other closely share the copy of a constant or scalar. */
+    private void requireShared(Node user, int index, Bank bank) {
+        Node argument = user.arg(index);
+        if (argument.id() >= recentCopies.length || argument.is(Op.REGISTER)) {
+            require(user, index, bank, user);
+            return;
+        }
+        Node copy = recentCopies[argument.id()];
+        if (copy != null
+                && copy.bank() == bank
+                && copy.block() == user.block()
+                && time - lastShared[argument.id()] <= SHARING_DISTANCE) {
+            user.setArg(index, copy);
+        } else {
+            require(user, index, bank, user);
+            recentCopies[argument.id()] = user.arg(index) == argument ? null : user.arg(index);
+        }
+        lastShared[argument.id()] = time;
     }
 
     /** An aperture gives its address only to a 64-bit read, so it cannot be copied dword by dword. */

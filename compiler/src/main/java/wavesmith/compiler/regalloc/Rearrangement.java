@@ -90,7 +90,8 @@ final class Rearrangement {
         if (steps.kind(walk.step) == Steps.CLOBBER) {
             for (int clobber : steps.node(walk.step).detail(Bindings.class).clobbers()) {
                 if (Operand.kind(clobber) == file.kind) {
-                    Arrays.fill(isWritten, Operand.number(clobber), Operand.number(clobber) + Operand.width(clobber), true);
+                    Arrays.fill(
+                            isWritten, Operand.number(clobber), Operand.number(clobber) + Operand.width(clobber), true);
                 }
             }
         }
@@ -260,12 +261,17 @@ final class Rearrangement {
             displacementCosts[register] = isHeld ? 1 : 0;
             free += !isHeld && file.isOrdinary(register) && !isWritten[register] && !isReadLate[register] ? 1 : 0;
         }
-        if (free >= needed || file.canGrow()) {
+        if (free >= needed) {
             return;
         }
         for (int register = 0; register < file.limit(); register++) {
-            if (displacementCosts[register] != 0) {
-                displacementCosts[register] = EVICTION + URGENCY / (8 + walk.dispensability(occupants.valueIn(register)));
+            if (displacementCosts[register] != 0
+                    && file.canGrow()
+                    && !walk.values.isConstant(occupants.valueIn(register))) {
+                displacementCosts[register] = EVICTION + URGENCY;
+            } else if (displacementCosts[register] != 0) {
+                displacementCosts[register] =
+                        EVICTION + URGENCY / (8 + walk.dispensability(occupants.valueIn(register)));
             }
         }
     }

@@ -25,6 +25,7 @@ final class RegisterFile {
     private final boolean paysForCalleeSaved;
     private int ceiling;
     private int limit;
+    private int roomy = Integer.MAX_VALUE;
 
     RegisterFile(Function function, Bank bank, int ceiling) {
         this.bank = bank;
@@ -49,15 +50,32 @@ final class RegisterFile {
         return limit;
     }
 
+    /** How many registers may be spread over for the sake of speed alone. */
+    int roomy() {
+        return Math.min(roomy, limit);
+    }
+
     /** Sets the limit to the most registers that give the same occupancy as this many. */
     void fit(int registers) {
-        int budget =
-                switch (bank) {
-                    case SCALAR -> target.sgprBudget(target.occupancyForSgprs(registers));
-                    case VECTOR -> target.vgprBudget(target.occupancyForVgprs(registers));
-                    default -> ceiling;
-                };
-        limit = Math.min(Math.max(budget, registers), ceiling);
+        limit = budgetFor(registers);
+    }
+
+    /** Leaves the limit alone, but spreads over no more registers than give the same occupancy as this many. */
+    void expect(int registers) {
+        roomy = budgetFor(registers);
+    }
+
+    private int budgetFor(int registers) {
+        int budget = switch (bank) {
+            case SCALAR -> target.sgprBudget(target.occupancyForSgprs(registers));
+            case VECTOR -> target.vgprBudget(target.occupancyForVgprs(registers));
+            default -> ceiling;
+        };
+        return Math.min(Math.max(budget, registers), ceiling);
+    }
+
+    boolean isWithinBestOccupancy(int registers) {
+        return registers <= budgetFor(1);
     }
 
     boolean canGrow() {

@@ -247,7 +247,7 @@ final class Steps {
 
     /** Settles a {@link #TIED_OR_LATE} use. */
     void settleTie(int use, boolean isTied) {
-        addFlags(use, isTied ? TIED : LATE);
+        operands[use * FIELDS + FLAGS] ^= TIED_OR_LATE | (isTied ? TIED : LATE);
         if (!isTied) {
             operands[tie(use) * FIELDS + TIE] = -1;
             operands[use * FIELDS + TIE] = -1;

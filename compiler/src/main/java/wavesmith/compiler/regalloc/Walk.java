@@ -35,7 +35,7 @@ final class Walk {
         this.liveness = liveness;
         this.groups = groups;
         this.file = file;
-        this.plan = new Plan(steps, liveness, groups, file);
+        this.plan = Planner.plan(steps, liveness, groups, file);
         this.slots = new SpillSlots(steps, liveness, groups);
         this.occupants = new Occupants(file.size, values.count());
         this.parallel = new ParallelMove(file, slots, moves);
@@ -74,7 +74,7 @@ final class Walk {
     int tenure(int register, int value) {
         int from = Steps.writing(step);
         int end = Math.max(cursor.liveUntil(value, Steps.start(step)), from + 1);
-        int until = plan.freeUntil(register, from, end);
+        int until = plan.timetable.freeUntil(register, from, end);
         return until == end ? Integer.MAX_VALUE - (file.mustBeSaved(register) ? 1 : 0) : until - from;
     }
 
@@ -104,6 +104,12 @@ final class Walk {
      */
     int findRoom(int value, boolean[] taken) {
         int register = freeRegister(value, taken);
+        if (register == NONE && file.canGrow() && !values.isConstant(value)) {
+            register = mostDispensable(taken, true);
+            if (register != NONE) {
+                occupants.remove(occupants.valueIn(register));
+            }
+        }
         while (register == NONE && file.canGrow() && !values.isConstant(value)) {
             file.grow();
             register = freeRegister(value, taken);
@@ -111,7 +117,7 @@ final class Walk {
         if (register != NONE || file.canGrow()) {
             return register;
         }
-        register = mostDispensable(taken);
+        register = mostDispensable(taken, false);
         if (register == NONE || dispensability(occupants.valueIn(register)) / 2 <= dispensability(value)) {
             return NONE;
         }
@@ -120,11 +126,14 @@ final class Walk {
     }
 
     /** The register, not {@code taken}, whose value is needed last; or none. */
-    int mostDispensable(boolean[] taken) {
+    int mostDispensable(boolean[] taken, boolean constantsOnly) {
         int best = NONE;
         int highest = 0;
         for (int register = 0; register < file.limit(); register++) {
-            if (!occupants.isFree(register) && !taken[register] && file.isOrdinary(register)) {
+            if (!occupants.isFree(register)
+                    && !taken[register]
+                    && file.isOrdinary(register)
+                    && (!constantsOnly || values.isConstant(occupants.valueIn(register)))) {
                 int dispensability = dispensability(occupants.valueIn(register));
                 if (dispensability > highest) {
                     best = register;
