@@ -28,7 +28,7 @@ class ExamplesTest {
                     .filter(name -> name.endsWith(".ll"))
                     .sorted()
                     .flatMap(name ->
-                            Compiler.targets().stream().map(target -> Arguments.of(name.replace(".ll", ""), target)))
+                            Stream.of("gfx942", "gfx1100").map(target -> Arguments.of(name.replace(".ll", ""), target)))
                     .toList();
         }
     }

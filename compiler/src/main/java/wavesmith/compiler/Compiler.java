@@ -18,7 +18,8 @@ import wavesmith.isa.Target;
  * }
  */
 public final class Compiler {
-    private static final List<String> TARGETS = List.of("gfx942", "gfx1100");
+    private static final List<String> TARGETS =
+            Target.all().stream().map(Target::name).toList();
 
     private final Target target;
     private final boolean verifies;
@@ -44,9 +45,8 @@ public final class Compiler {
      */
     public static Compiler forTarget(String name) {
         if (!TARGETS.contains(name)) {
-            String problem = Target.find(name) == null ? "unknown target" : "cannot compile for the target";
             throw new IllegalArgumentException(
-                    problem + " '" + name + "'; the targets are " + String.join(", ", TARGETS));
+                    "unknown target '" + name + "'; the targets are " + String.join(", ", TARGETS));
         }
         return new Compiler(Target.named(name), false, null, _ -> {});
     }

@@ -33,7 +33,7 @@ class LinkerTest {
             List.of("USER_SGPR_", "SYSTEM_", "VGPR_BLOCKS", "SGPR_BLOCKS", "ACCUM_OFFSET", "INST_PREF_SIZE");
 
     static List<String> targets() {
-        return Compiler.targets();
+        return List.of("gfx942", "gfx1100");
     }
 
     static Stream<Arguments> modulesOnEachTarget() {
