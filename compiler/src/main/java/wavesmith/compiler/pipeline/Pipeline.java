@@ -112,6 +112,19 @@ public final class Pipeline {
         return names.stream().distinct().toList();
     }
 
+    /** Runs one pass by itself, on a program that is ready for it. */
+    public void runPass(String name, Program program) {
+        List<Pass<Program>> passes = new ArrayList<>(PROGRAM_PASSES);
+        EARLY_PASSES.forEach(pass -> passes.add(forEachFunction(pass.name, pass.action)));
+        LATE_PASSES.forEach(pass -> passes.add(forEachFunction(pass.name, pass.action)));
+        passes.removeIf(pass -> !pass.name.equals(name));
+        if (passes.isEmpty()) {
+            throw new IllegalArgumentException("there is no pass named " + name);
+        }
+        passes.getFirst().action.accept(program);
+        observe(name, program);
+    }
+
     public LinkedProgram compile(byte[] text, Target target) {
         Program program = TextReader.read(text, target);
         observe(READ, program);

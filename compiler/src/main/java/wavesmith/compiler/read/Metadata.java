@@ -4,9 +4,6 @@ import java.util.List;
 
 /** A metadata operand. Readers take a node apart only when its operands are asked for. */
 interface Metadata {
-    /** Null, debug information, or anything else that does not matter here. */
-    Metadata OTHER = new Text("");
-
     record Text(String text) implements Metadata {}
 
     record Value(Constant constant) implements Metadata {
@@ -28,10 +25,10 @@ interface Metadata {
         return List.of();
     }
 
-    /** {@link #OTHER} if there are too few. */
+    /** An empty text if there are too few. */
     default Metadata operand(int index) {
         List<Metadata> operands = operands();
-        return index < operands.size() ? operands.get(index) : OTHER;
+        return index < operands.size() ? operands.get(index) : new Text("");
     }
 
     default String text() {

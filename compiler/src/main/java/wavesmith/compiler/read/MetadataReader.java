@@ -81,7 +81,7 @@ final class MetadataReader {
             skip();
             return new Tuple(start);
         }
-        return lexer.accept(Keyword.NULL) ? Metadata.OTHER : new Metadata.Value(constants.typed());
+        return lexer.accept(Keyword.NULL) ? new Metadata.Text("") : new Metadata.Value(constants.typed());
     }
 
     /** Skips a node, or a reference to one. */

@@ -7,6 +7,7 @@ import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Encoding;
 import wavesmith.isa.Format;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
@@ -59,7 +60,10 @@ final class MachineRules {
                 for (int i = 0; i < node.argCount(); i++) {
                     require(isInLanes(node) || !isInLanes(node.arg(i)), node, "a vector value goes into a scalar one");
                     require(
-                            node.is(Op.TUPLE) || node.is(Op.EXTRACT) || !node.arg(i).isPlaced() || function.width(node.arg(i)) == function.width(node),
+                            node.is(Op.TUPLE)
+                                    || node.is(Op.EXTRACT)
+                                    || !node.arg(i).isPlaced()
+                                    || function.width(node.arg(i)) == function.width(node),
                             node,
                             "an argument has another width");
                 }
@@ -67,7 +71,9 @@ final class MachineRules {
             case MACHINE, RESULT, ADDRESS, ENTRY, CALL, INLINE_ASM, JUMP, BRANCH, RETURN, UNREACHABLE -> {}
             default -> require(false, node, "an operation was not selected");
         }
-        for (int i = 0; i < node.argCount() && !node.is(Op.RESULT) && hasReached(Function.Stage.VECTORS_ALLOCATED); i++) {
+        for (int i = 0;
+                i < node.argCount() && !node.is(Op.RESULT) && hasReached(Function.Stage.VECTORS_ALLOCATED);
+                i++) {
             require(!node.arg(i).isPlaced() || !isInLanes(node.arg(i)), node, "a vector argument is not a register");
         }
     }
@@ -108,21 +114,26 @@ final class MachineRules {
 
     private void checkOperands(Node node) {
         Opcode opcode = node.opcode();
+        // A move of a literal gets the 32-bit encoding when encodings are shrunk.
+        Encoding encoding =
+                node.isMachine(Opcodes.V_MOV_B32) && node.arg(0).isConstant() ? Encoding.E32 : node.encoding();
         long[] candidates = new long[Math.max(3, opcode.sourceCount())];
         for (int i = 0; i < opcode.sourceCount(); i++) {
             Node source = node.arg(i);
             candidates[i] = candidate(source, opcode.source(i));
             int kind = Operand.kind(OperandRules.operand(candidates[i]));
-            boolean isAllowed = (rules.kinds(opcode, node.encoding(), i) >> kind & 1) != 0
+            boolean isAllowed = (rules.kinds(opcode, encoding, i) >> kind & 1) != 0
                     || source.is(Op.UNDEF)
                     || source.is(Op.NONE)
-                    || (source.isConstant() && opcode.source(i).allows(Operand.LITERAL) && !opcode.source(i).allows(Operand.INLINE));
+                    || (source.isConstant()
+                            && opcode.source(i).allows(Operand.LITERAL)
+                            && !opcode.source(i).allows(Operand.INLINE));
             require(isAllowed, node, "a source is of a kind that its slot does not take");
         }
         // Where the bus is narrow, the emitter passes the lane of v_writelane in M0.
         if (opcode.format().isVectorAlu() && !node.isMachine(Opcodes.V_WRITELANE_B32) && !hasLooseSource(node)) {
             require(
-                    rules.isLegal(opcode, node.encoding(), candidates[0], candidates[1], candidates[2]),
+                    rules.isLegal(opcode, encoding, candidates[0], candidates[1], candidates[2]),
                     node,
                     "the sources need too many literals or too much of the constant bus");
         }
@@ -131,7 +142,8 @@ final class MachineRules {
     /** Whether the emitter still has a choice. */
     private static boolean hasLooseSource(Node node) {
         for (int i = 0; i < node.opcode().sourceCount(); i++) {
-            if (node.arg(i).is(Op.UNDEF) || (node.arg(i).isConstant() && !node.opcode().source(i).allows(Operand.INLINE))) {
+            if (node.arg(i).is(Op.UNDEF)
+                    || (node.arg(i).isConstant() && !node.opcode().source(i).allows(Operand.INLINE))) {
                 return true;
             }
         }
@@ -141,7 +153,9 @@ final class MachineRules {
     private long candidate(Node source, Slot slot) {
         return switch (source.op()) {
             case NONE, UNDEF -> 0;
-            case CONST -> rules.constant(slot, source.type().isBool() || slot.isLaneMask() ? source.signedValue() : source.immediate());
+            case CONST ->
+                rules.constant(
+                        slot, source.type().isBool() || slot.isLaneMask() ? source.signedValue() : source.immediate());
             case REGISTER ->
                 Operand.isNull(source.register())
                         ? source.register()
