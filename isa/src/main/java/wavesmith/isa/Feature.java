@@ -20,9 +20,9 @@ public enum Feature {
     ARCHITECTED_SGPRS,
     /** Leading kernel arguments can arrive in user SGPRs. */
     KERNARG_PRELOAD,
-    /** The processor can replay memory instructions after a page fault. */
+    /** The processor may replay memory instructions after a page fault. A target with xnack- lacks this. */
     XNACK,
-    /** The processor can protect its SRAM with ECC, in which case d16 loads overwrite the other half. */
+    /** SRAM may be protected with ECC, and then d16 loads overwrite the other half. A target with sramecc- lacks this. */
     SRAM_ECC,
     /** The null register exists. */
     NULL_REGISTER,

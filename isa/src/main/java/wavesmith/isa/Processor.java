@@ -53,7 +53,8 @@ record Processor(
     static final List<Processor> ALL = List.of(
             new Processor("gfx900", 0x2c, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
             new Processor("gfx902", 0x2d, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
-            new Processor("gfx906", 0x2f, InstructionSet.GFX906, 256, 4, 10, 64, VEGA20),
+            new Processor("gfx904", 0x2e, InstructionSet.GFX904, 256, 4, 10, 64, VEGA),
+new Processor("gfx906", 0x2f, InstructionSet.GFX906, 256, 4, 10, 64, VEGA20),
             new Processor("gfx908", 0x30, InstructionSet.GFX908, 256, 4, 10, 64, CDNA1),
             new Processor("gfx909", 0x31, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
             new Processor("gfx90a", 0x3f, InstructionSet.GFX90A, 512, 8, 8, 64, CDNA2),
@@ -76,9 +77,19 @@ record Processor(
             new Processor("gfx1152", 0x55, InstructionSet.GFX1150, 512, 8, 16, 64, RDNA35),
             new Processor("gfx1153", 0x58, InstructionSet.GFX1150, 512, 8, 16, 64, RDNA35),
             new Processor("gfx1200", 0x48, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4),
-            new Processor("gfx1201", 0x4e, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4));
+            new Processor("gfx1201", 0x4e, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4),
+// Code for a generic target runs on a whole family, so it has the fewest registers and all the bugs of that family.
+new Processor("gfx9-generic", 0x51, InstructionSet.GFX9X, 256, 4, 10, 64, VEGA),
+new Processor("gfx9-4-generic", 0x5f, InstructionSet.GFX94X, 512, 8, 8, 64, CDNA3),
+new Processor("gfx10-3-generic", 0x53, InstructionSet.GFX1030, 512, 8, 16, 64, RDNA2),
+new Processor("gfx11-generic", 0x54, InstructionSet.GFX1100, 512, 8, 16, 64, RDNA3_EARLY),
+new Processor("gfx12-generic", 0x59, InstructionSet.GFX1200, 512, 8, 16, 64, RDNA4));
 
-    boolean has(Feature feature) {
+    boolean isGeneric() {
+return name.endsWith("-generic");
+}
+
+boolean has(Feature feature) {
         return (features & feature.bit) != 0;
     }
 

@@ -4,26 +4,37 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A processor together with a wave size. This describes every processor whose code can be assembled; the compiler and
+ * A processor together with a wave size and other modes. This describes every processor whose code can be assembled; the compiler and
  * the emulator each say which of them they support.
  */
 public final class Target {
     private static final int SIMDS = 4;
+private static final int MACHINE_BITS = 0xff;
+/** The first edition of a generic target, in the top byte of the flags. */
+private static final int GENERIC_VERSION = 1 << 24;
 
     private final Processor processor;
     private final int waveSize;
+private final int elfFlags;
+private final boolean isCuMode;
     // Copied out of the processor's row, because every instruction that is checked asks for them.
     private final Generation generation;
     private final long features;
     /** The place of this target's instruction set in each opcode's record. */
     final int column;
 
-    private Target(Processor processor, int waveSize) {
+    private Target(Processor processor, int waveSize, int elfFlags, boolean isCuMode) {
         this.processor = processor;
         this.waveSize = waveSize;
+        this.elfFlags = elfFlags;
+        this.isCuMode = isCuMode;
         this.generation = processor.set().generation;
-        this.features = processor.features();
         this.column = processor.set().ordinal();
+        long present = processor.features();
+        for (Setting setting : Setting.values()) {
+            present &= setting.state(elfFlags) == Setting.OFF ? ~setting.feature.bit : -1;
+        }
+        this.features = present;
     }
 
     /**
@@ -65,8 +76,105 @@ public final class Target {
     }
 
     private static Target of(Processor processor) {
-        return new Target(processor, processor.has(Feature.WAVE32) ? 32 : 64);
-    }
+        int flags = processor.machine() | (processor.isGeneric() ? GENERIC_VERSION : 0);
+for (Setting setting : Setting.values()) {
+flags = setting.withState(flags, processor.has(setting.feature) ? Setting.ANY : 0);
+}
+return new Target(processor, processor.has(Feature.WAVE32) ? 32 : 64, flags, false);
+}
+
+/**
+ * The target of an id such as {@code gfx90a:sramecc+:xnack-}.
+ *
+ * @throws IllegalArgumentException if the processor or a setting is unknown
+ */
+public static Target parse(String id) {
+String[] parts = id.split(":", -1);
+Target target = named(parts[0]);
+for (int i = 1; i < parts.length; i++) {
+int last = parts[i].length() - 1;
+if (last < 0 || "+-".indexOf(parts[i].charAt(last)) < 0 || !target.hasSetting(parts[i].substring(0, last))) {
+throw new IllegalArgumentException(target + " has no setting '" + parts[i] + "'");
+}
+target = target.with(parts[i].charAt(last) + parts[i].substring(0, last));
+}
+return target;
+}
+
+/** The processor and settings that a code object's e_flags give, or null. */
+public static @Nullable Target forElfFlags(int flags) {
+Target target = forElfMachine(flags & MACHINE_BITS);
+for (Setting setting : Setting.values()) {
+if (target != null && target.hasSetting(setting.spelling) && setting.state(flags) >= Setting.OFF) {
+target = target.with((setting.state(flags) == Setting.ON ? "+" : "-") + setting.spelling);
+}
+}
+return target;
+}
+
+private boolean hasSetting(String name) {
+for (Setting setting : Setting.values()) {
+if (setting.spelling.equals(name)) {
+return processor.has(setting.feature);
+}
+}
+return false;
+}
+
+/**
+ * This target with one of LLVM's mode attributes applied: a plus or a minus, and then wavefrontsize32,
+ * wavefrontsize64, cumode, xnack or sramecc. Switching off what the processor lacks changes nothing.
+ *
+ * @throws IllegalArgumentException for any other attribute, or a mode that the processor lacks
+ */
+public Target with(String attribute) {
+boolean on = attribute.startsWith("+");
+String name = on || attribute.startsWith("-") ? attribute.substring(1) : "";
+return switch (name) {
+case "wavefrontsize64" -> withWaveSize(on || !has(Feature.WAVE32) ? 64 : 32);
+case "wavefrontsize32" -> withWaveSize(on ? 32 : 64);
+case "cumode" -> new Target(processor, waveSize, elfFlags, on && has(Feature.WORKGROUP_PROCESSOR));
+case "xnack" -> with(Setting.XNACK, on);
+case "sramecc" -> with(Setting.SRAM_ECC, on);
+default -> throw new IllegalArgumentException("unknown attribute '" + attribute + "'");
+};
+}
+
+private Target with(Setting setting, boolean on) {
+if (processor.has(setting.feature)) {
+return new Target(processor, waveSize, setting.withState(elfFlags, on ? Setting.ON : Setting.OFF), isCuMode);
+}
+if (on) {
+throw new IllegalArgumentException(name() + " has no " + setting.spelling);
+}
+return this;
+}
+
+/** The name, and the settings that the code requires. */
+public String id() {
+StringBuilder id = new StringBuilder(name());
+for (Setting setting : Setting.values()) {
+if (setting.state(elfFlags) >= Setting.OFF) {
+id.append(':').append(setting.spelling).append(setting.state(elfFlags) == Setting.ON ? '+' : '-');
+}
+}
+return id.toString();
+}
+
+/** A code object's e_flags. */
+public int elfFlags() {
+return elfFlags;
+}
+
+/** Whether this stands for a family of processors, which needs version 6 of the code object format. */
+public boolean isGeneric() {
+return processor.isGeneric();
+}
+
+/** Whether a workgroup stays on one compute unit, although the processor could spread it over two. */
+public boolean isCuMode() {
+return isCuMode;
+}
 
     /**
      * The same processor with another wave size.
@@ -77,7 +185,7 @@ public final class Target {
         if (lanes != 64 && !(lanes == 32 && has(Feature.WAVE32))) {
             throw new IllegalArgumentException(name() + " has no waves of " + lanes + " lanes");
         }
-        return lanes == waveSize ? this : new Target(processor, lanes);
+        return lanes == waveSize ? this : new Target(processor, lanes, elfFlags, isCuMode);
     }
 
     public String name() {
@@ -235,14 +343,14 @@ public final class Target {
         if (bytes == 0) {
             return maxOccupancy();
         }
-        int shared = has(Feature.WORKGROUP_PROCESSOR) ? 2 * ldsBytes() : ldsBytes();
+        int shared = has(Feature.WORKGROUP_PROCESSOR) && !isCuMode ? 2 * ldsBytes() : ldsBytes();
         int waves = shared / bytes * Math.ceilDiv(workgroupSize, waveSize);
-        return Math.clamp(Math.ceilDiv(waves, SIMDS), 1, maxOccupancy());
+        return Math.clamp(Math.ceilDiv(waves, simds()), 1, maxOccupancy());
     }
 
     /** The occupancy below which a workgroup of this many work items does not fit at all. */
     public int minOccupancy(int workgroupSize) {
-        return Math.ceilDiv(Math.ceilDiv(workgroupSize, waveSize), SIMDS);
+        return Math.ceilDiv(Math.ceilDiv(workgroupSize, waveSize), simds());
     }
 
     /** The most {@link #vectorRegisters} that keep an occupancy. In a unified file this can exceed the addressable VGPRs. */
@@ -293,7 +401,12 @@ public final class Target {
         };
     }
 
-    private int vectorFile() {
+    /** The SIMDs that the waves of one workgroup are spread over. */
+private int simds() {
+return isCuMode ? SIMDS / 2 : SIMDS;
+}
+
+private int vectorFile() {
         return processor.vectorFile() * 64 / waveSize;
     }
 
@@ -303,7 +416,7 @@ public final class Target {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Target target && name().equals(target.name()) && waveSize == target.waveSize;
+        return other instanceof Target target && elfFlags == target.elfFlags && waveSize == target.waveSize && isCuMode == target.isCuMode;
     }
 
     @Override

@@ -24,7 +24,7 @@ public final class TableCompiler {
     private static final Set<String> KEYS = Set.of("as", "swaps", "passes", "bytes", "dual", "arguments", "immediate");
     private static final Map<String, String> MIRRORS = Map.of("lt", "gt", "gt", "lt", "le", "ge", "ge", "le");
     /** A string constant holds at most 65,535 bytes. */
-    private static final int RECORDS_PER_CONSTANT = 400;
+    private static final int RECORDS_PER_CONSTANT = 300;
 
     private final List<Row> rows;
     private final Map<String, Integer> ids = new HashMap<>();

@@ -7,7 +7,7 @@ import java.util.List;
 /** Parses a table file into rows, one for each member of a family such as {@code v_cmp_{lt,eq}_f32}. */
 final class TableReader {
     /** The first instruction set of each generation's column, and the end of the last. */
-    private static final int[] COLUMN_STARTS = {0, 6, 7, 9, 10};
+    private static final int[] COLUMN_STARTS = {0, 9, 10, 12, 13};
 
     private static final int FIRST_NUMBER = 2;
     private static final int FIRST_TRAIT = FIRST_NUMBER + COLUMN_STARTS.length - 1;

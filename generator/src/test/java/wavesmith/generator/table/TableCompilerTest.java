@@ -18,7 +18,7 @@ class TableCompilerTest {
         Row second = read("v_{a,b} b32=b32 0x10@906-908;0x20@950 - 0x30 - clamp@906,1150")
                 .getLast();
         assertThat(second.name()).isEqualTo("v_b");
-        assertThat(second.numbers()).containsExactly(-1, 0x11, 0x11, -1, -1, 0x21, -1, 0x31, 0x31, -1);
+        assertThat(second.numbers()).containsExactly(-1, -1, -1, 0x11, 0x11, -1, -1, -1, 0x21, -1, 0x31, 0x31, -1);
         assertThat(second.traitsIn(Row.SETS.indexOf("1150"))).containsExactly("clamp");
         assertThat(second.traitsIn(Row.SETS.indexOf("1100"))).isEmpty();
     }

@@ -10,8 +10,8 @@ final class Elf {
     static final int MACHINE_AMDGPU = 224;
     static final int TYPE_RELOCATABLE = 1;
     static final int TYPE_SHARED = 3;
-    static final int EF_XNACK_ANY = 0x100;
-    static final int EF_SRAM_ECC_ANY = 0x400;
+    
+    
 
     /** The header holds a code object version less this. */
     static final int VERSION_BIAS = 2;

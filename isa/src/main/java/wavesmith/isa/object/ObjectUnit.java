@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import wavesmith.isa.Feature;
+
 import wavesmith.isa.Target;
 
 /**
@@ -80,12 +80,10 @@ public final class ObjectUnit {
     private final List<Relocation> relocations = new ArrayList<>();
     private MetadataNode.@Nullable Mapping metadata;
 
-    /** Starts an empty unit whose code runs whether or not XNACK and SRAM ECC are switched on. */
+    /** Starts an empty unit for a target, with that target's XNACK and SRAM ECC settings. */
     public ObjectUnit(Target target, int version) {
         this(
-                target.elfMachine()
-                        | (target.has(Feature.XNACK) ? Elf.EF_XNACK_ANY : 0)
-                        | (target.has(Feature.SRAM_ECC) ? Elf.EF_SRAM_ECC_ANY : 0),
+                target.elfFlags(),
                 version);
     }
 

@@ -30,7 +30,7 @@ public final class Assembler {
         while (lines.hasNext()) {
             Cursor in = new Cursor(lines.next(), lines.number(), unused);
             if (in.acceptWord(".amdgcn_target")) {
-                return TargetId.parse(in).target();
+                return TargetId.parse(in);
             }
         }
         return null;

@@ -75,7 +75,7 @@ public final class Disassembler {
      * @throws ObjectFormatException if its processor is unknown
      */
     public static String disassemble(CodeObject object) {
-        Target target = Target.forElfMachine(object.machine());
+        Target target = Target.forElfFlags(object.flags());
         if (target == null) {
             throw new ObjectFormatException(
                     "its processor, number 0x" + Integer.toHexString(object.machine()) + ", is not supported");
@@ -84,9 +84,7 @@ public final class Disassembler {
     }
 
     private String text() {
-        out.append("\t.amdgcn_target \"")
-                .append(new TargetId(target, object.flags()).text())
-                .append("\"\n");
+        out.append("\t.amdgcn_target ").append(TargetId.quoted(target)).append('\n');
         out.append("\t.amdhsa_code_object_version ").append(object.version()).append("\n\t.text\n");
         for (CodeObject.Range range : object.codeRanges()) {
             byte[] code = object.bytes(range.address(), range.size());

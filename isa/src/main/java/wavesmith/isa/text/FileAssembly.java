@@ -123,12 +123,13 @@ final class FileAssembly {
                 in.until(Cursor.END);
             }
             case ".amdgcn_target" -> {
-                draft.targetId = TargetId.parse(in);
-                if (!draft.targetId.target().name().equals(target.name())) {
-                    throw start.error("the file is for " + draft.targetId.target() + ", not for " + target);
+                Target declared = TargetId.parse(in);
+draft.elfFlags = declared.elfFlags();
+                if (!declared.name().equals(target.name())) {
+                    throw start.error("the file is for " + declared + ", not for " + target);
                 }
             }
-            case ".amdhsa_code_object_version" -> draft.version = in.integer(5, 6);
+            case ".amdhsa_code_object_version" -> draft.version = in.integer(target.isGeneric() ? 6 : 4, 6);
             case ".amdhsa_kernel" -> blocks.descriptor(in);
             case ".amdgpu_metadata" -> blocks.metadata(start);
             default -> {

@@ -36,7 +36,7 @@ final class ObjectDraft {
 
     final Symbols symbols;
     int version = DEFAULT_VERSION;
-    TargetId targetId;
+    int elfFlags;
     MetadataNode.@Nullable Mapping metadata;
     /** Whether the current section is one that a loader never sees, such as debug information. */
     boolean discarding;
@@ -48,7 +48,7 @@ final class ObjectDraft {
     private SectionContents current;
 
     ObjectDraft(Target target) {
-        targetId = TargetId.of(target);
+        elfFlags = target.elfFlags();
         current = contents(Section.TEXT);
         symbols = new Symbols(target, this::location);
     }
@@ -97,7 +97,7 @@ final class ObjectDraft {
 
     byte[] link(Place end) {
         deferred.forEach(Runnable::run);
-        ObjectUnit unit = new ObjectUnit(targetId.flags(), version);
+        ObjectUnit unit = new ObjectUnit(elfFlags, version);
         sections.values().forEach(contents -> contents.copyTo(unit));
         for (Use use : uses) {
             check(use);

@@ -41,7 +41,7 @@ final class RandomInstructions {
     /** A target for each instruction set, and for each generation of RDNA one with waves of 64 lanes. */
     static List<Target> oneOfEachInstructionSet() {
         List<Target> targets = new ArrayList<>();
-        for (String name : "900 906 908 90a 942 950 1030 1100 1150 1201".split(" ", -1)) {
+        for (String name : "900 9-generic 904 906 908 90a 942 9-4-generic 950 1030 1100 1150 1201".split(" ", -1)) {
             targets.add(Target.named("gfx" + name));
         }
         for (String name : List.of("gfx1031", "gfx1101", "gfx1200")) {
