@@ -65,6 +65,13 @@ public final class CodeBlock {
         instructions[index] = instruction;
     }
 
+    /** Moves an instruction to a later index. Those in between move up. */
+    public void sink(int from, int to) {
+        Instruction moved = instructions[from];
+        System.arraycopy(instructions, from + 1, instructions, from, to - from);
+        instructions[to] = moved;
+    }
+
     public void removeFirst(int count) {
         size -= count;
         System.arraycopy(instructions, count, instructions, 0, size);

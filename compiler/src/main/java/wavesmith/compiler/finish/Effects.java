@@ -97,6 +97,15 @@ final class Effects {
                 || (instruction.partner != null && writes(instruction.partner, register));
     }
 
+    static boolean changesSourceOf(Instruction writer, Instruction reader) {
+        for (int source : reader.sources) {
+            if (Operand.isRegister(source) && writes(writer, source)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     static boolean overlapsAny(int[] operands, int register) {
         for (int operand : operands) {
             if (Operand.isRegister(operand) && Operand.overlap(operand, register)) {

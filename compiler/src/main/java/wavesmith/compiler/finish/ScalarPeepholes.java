@@ -5,7 +5,6 @@ import static wavesmith.isa.Opcodes.*;
 import java.util.List;
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
-import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
@@ -21,6 +20,7 @@ final class ScalarPeepholes {
     private final Target target;
     private final int exec;
     private final ScalarLiveness liveness;
+    private final ExecCompares compares;
     /** What is live after the instruction in hand. */
     private ScalarSet live = new ScalarSet();
 
@@ -28,6 +28,7 @@ final class ScalarPeepholes {
         target = function.target();
         exec = target.exec();
         liveness = new ScalarLiveness(function);
+        compares = new ExecCompares(target);
     }
 
     static void run(CodeFunction function) {
@@ -48,7 +49,9 @@ final class ScalarPeepholes {
         for (int i = block.size() - 1; i >= 0; i--) {
             Instruction instruction = block.get(i);
             if (instruction.marks == 0 && Effects.isSalu(instruction)) {
-                if (isDead(instruction) || (i > 0 && block.get(i - 1).marks == 0 && absorb(block, i))) {
+                if (isDead(instruction)
+                        || compares.fold(block, i, live)
+                        || (i > 0 && block.get(i - 1).marks == 0 && absorb(block, i))) {
                     continue;
                 }
                 instruction = block.get(i);
@@ -79,32 +82,16 @@ final class ScalarPeepholes {
         return number >= target.addressableSgprs() && number < Operand.NULL && !Operand.overlap(def, Effects.VCC);
     }
 
-    /** Returns whether the instruction has become a part of the one before it. Otherwise both may still have changed. */
+    /** Returns whether the instruction has become a part of the one before it.  */
     private boolean absorb(CodeBlock block, int index) {
-        Instruction previous = block.get(index - 1);
         Instruction instruction = block.get(index);
-        switch (instruction.opcode.id()) {
-            case S_MOV_B32, S_MOV_B64 -> {
-                return forwardResult(previous, instruction)
-                        || narrowExec(previous, instruction, instruction.sources[0]);
-            }
-            case S_AND_B32, S_AND_B64 -> {
-                return saveExec(block, index, S_AND_SAVEEXEC_B32, S_AND_SAVEEXEC_B64)
-                        || narrowExec(previous, instruction, otherThan(exec, instruction));
-            }
-            case S_OR_B32, S_OR_B64 -> {
-                return saveExec(block, index, S_OR_SAVEEXEC_B32, S_OR_SAVEEXEC_B64);
-            }
-            case S_XOR_B32, S_XOR_B64 -> {
-                return saveExec(block, index, S_XOR_SAVEEXEC_B32, S_XOR_SAVEEXEC_B64);
-            }
-            case S_AND_SAVEEXEC_B32, S_AND_SAVEEXEC_B64 -> {
-                return saveThenCompare(block, index);
-            }
-            default -> {
-                return false;
-            }
-        }
+        return switch (instruction.opcode.id()) {
+            case S_MOV_B32, S_MOV_B64 -> forwardResult(block.get(index - 1), instruction);
+            case S_AND_B32, S_AND_B64 -> saveExec(block, index, S_AND_SAVEEXEC_B32, S_AND_SAVEEXEC_B64);
+            case S_OR_B32, S_OR_B64 -> saveExec(block, index, S_OR_SAVEEXEC_B32, S_OR_SAVEEXEC_B64);
+            case S_XOR_B32, S_XOR_B64 -> saveExec(block, index, S_XOR_SAVEEXEC_B32, S_XOR_SAVEEXEC_B64);
+            default -> false;
+        };
     }
 
     /** {@code op t, ...; s_mov d, t} becomes {@code op d, ...} when t dies. */
@@ -139,46 +126,6 @@ final class ScalarPeepholes {
         }
         int opcode = target.waveSize() == 32 ? narrow : wide;
         block.set(index - 1, Instruction.of(opcode, saved, mask).withLiteral(change.literal));
-        return true;
-    }
-
-    /** {@code v_cmp m; s_and exec, exec, m} becomes {@code v_cmpx}; so does a move, as m has no inactive lane set. */
-    private boolean narrowExec(Instruction compare, Instruction change, int mask) {
-        boolean flagUsed = change.opcode.has(Trait.WRITES_SCC) && live.containsAny(ScalarSet.SCC);
-        return change.defs[0] == exec && !flagUsed && !live.containsAny(mask) && writeExecInstead(compare, mask);
-    }
-
-    /** {@code v_cmp m; s_and_saveexec s, m} becomes {@code s_mov s, exec; v_cmpx}, where SALU need not wait for VALU. */
-    private boolean saveThenCompare(CodeBlock block, int index) {
-        Instruction compare = block.get(index - 1);
-        int saved = block.get(index).defs[0];
-        int mask = block.get(index).sources[0];
-        if (live.containsAny(ScalarSet.SCC)
-                || (mask != saved && live.containsAny(mask))
-                || Effects.reads(compare, saved)
-                || !writeExecInstead(compare, mask)) {
-            return false;
-        }
-        block.set(index - 1, Instruction.of(maskMove(), saved, exec));
-        block.set(index, compare);
-        return false;
-    }
-
-    private boolean writeExecInstead(Instruction compare, int mask) {
-        // Where v_cmpx also writes a mask, it costs more wait states than it saves.
-        if (compare.opcode.format() != Format.VOPC
-                || compare.opcode.has(Trait.WRITES_EXEC)
-                || compare.defs[0] != mask
-                || !Shrinker.isPlain(compare)
-                || target.has(Feature.CMPX_WRITES_MASK)) {
-            return false;
-        }
-        Opcode twin = Opcode.named("v_cmpx" + compare.opcode.name().substring("v_cmp".length()));
-        if (twin == null || !target.has(twin)) {
-            return false;
-        }
-        compare.opcode = twin;
-        compare.defs[0] = Operand.NONE;
         return true;
     }
 

@@ -64,10 +64,11 @@ final class ScalarRepeats {
             forget();
             return;
         }
-        if (compare != null && changesSourceOf(instruction, compare)) {
+        if (compare != null && Effects.changesSourceOf(instruction, compare)) {
             compare = null;
         }
-        if (m0Move != null && (changesSourceOf(instruction, m0Move) || Effects.writes(instruction, Effects.M0))) {
+        if (m0Move != null
+                && (Effects.changesSourceOf(instruction, m0Move) || Effects.writes(instruction, Effects.M0))) {
             m0Move = null;
         }
         if (mirror != Operand.NONE && Effects.writes(instruction, mirror)) {
@@ -106,15 +107,6 @@ final class ScalarRepeats {
             }
         }
         return instruction.marks == 0;
-    }
-
-    private static boolean changesSourceOf(Instruction writer, Instruction reader) {
-        for (int source : reader.sources) {
-            if (Operand.isRegister(source) && Effects.writes(writer, source)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private static boolean same(Instruction instruction, @Nullable Instruction earlier) {

@@ -62,6 +62,26 @@ final class RandomCode {
             "v_dot4_i32_i8 %v, %v, %v, %v",
             "v_mov_b32_sdwa %v, %v dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:BYTE_1");
 
+    private static final String REJOIN = "LABEL:; s_or_b%w %e, %e, SAVED; s_mov_b%w %m, -1; s_mov_b%w %c, -1";
+
+    /** What goes before and after the statements of a region. */
+    private static final List<List<String>> REGIONS = List.of(
+            List.of("s_bitcmp1_b32 %s, %k; s_cbranch_scc1 LABEL", "LABEL:"),
+            List.of(
+                    "s_mov_b32 COUNTER, 3; LABEL:",
+                    "s_add_i32 COUNTER, COUNTER, -1; s_cmp_lg_u32 COUNTER, 0; s_cbranch_scc1 LABEL"),
+            List.of(
+                    "v_cmp_eq_u32_e64 %m, %v, %v; s_mov_b%w SAVED, %e; s_and_b%w %e, %e, %M; s_cbranch_execz LABEL",
+                    REJOIN),
+            List.of(
+                    "v_cmp_lt_f32_e64 %m, %v, %v; v_not_b32 %v, %v; s_mov_b%w SAVED, %e; s_and_not1_b%w %e, %e, %M",
+                    REJOIN),
+            List.of(
+                    "v_cmp_lt_u32_e64 %m, %v, %v; v_cmp_le_i32_e64 %m, %v, %s; s_and_b%w %m, %m, %m; s_not_b32 %s, %s; "
+                            + "s_and_saveexec_b%w SAVED, %c; s_cbranch_execz LABEL",
+                    REJOIN),
+            List.of("v_cmp_gt_u32_e64 %c, %v, %v; s_and_not1_b%w %c, %m, %c; s_and_saveexec_b%w SAVED, %c", REJOIN));
+
     private final Target target;
     private final Random random;
     private final List<String> lines = new ArrayList<>();
@@ -114,23 +134,16 @@ final class RandomCode {
         String label = "label" + labels++;
         int save = FIRST_SAVE + 2 * depth;
         String saved = tuple("s", save, target.laneMaskWidth());
-        String[] ends = switch (random.nextInt(3)) {
-            case 0 -> new String[] {"s_bitcmp1_b32 %s, %k; s_cbranch_scc1 " + label, label + ":"};
-            case 1 ->
-                new String[] {
-                    "s_mov_b32 s" + save + ", 3; " + label + ":",
-                    "s_add_i32 s" + save + ", s" + save + ", -1; s_cmp_lg_u32 s" + save + ", 0; s_cbranch_scc1 " + label
-                };
-            default ->
-                new String[] {
-                    "v_cmp_" + (random.nextBoolean() ? "lt" : "eq") + "_u32_e64 %m, %v, %v; s_mov_b%w " + saved
-                            + ", %e; s_and_b%w %e, %e, %M; s_cbranch_execz " + label,
-                    label + ":; s_or_b%w %e, %e, " + saved
-                };
-        };
-        emit(ends[0]);
+        List<String> region = REGIONS.get(random.nextInt(REGIONS.size()));
+        emit(named(region.get(0), label, save, saved));
         statements(depth + 1, 1 + random.nextInt(6));
-        emit(ends[1]);
+        emit(named(region.get(1), label, save, saved));
+    }
+
+    private static String named(String template, String label, int counter, String saved) {
+        return template.replace("LABEL", label)
+                .replace("COUNTER", "s" + counter)
+                .replace("SAVED", saved);
     }
 
     private void emit(String template) {
