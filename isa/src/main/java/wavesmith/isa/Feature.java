@@ -18,7 +18,9 @@ public enum Feature {
     ARCHITECTED_FLAT_SCRATCH,
     /** Workgroup ids arrive in trap temporaries. */
     ARCHITECTED_SGPRS,
-    /** Leading kernel arguments can arrive in user SGPRs. */
+    /** s_getpc_b64 fills the top 16 bits with zeros, although an address is sign-extended from 48 bits. */
+GETPC_ZERO_EXTENDS,
+/** Leading kernel arguments can arrive in user SGPRs. */
     KERNARG_PRELOAD,
     /** The processor may replay memory instructions after a page fault. A target with xnack- lacks this. */
     XNACK,

@@ -48,7 +48,7 @@ record Processor(
                     SCRATCH_VECTOR_AND_SCALAR);
     private static final long RDNA3 = (RDNA35 & ~bits(DPP_SCALAR_SOURCE1)) | bits(MAD64_OVERLAP_BUG, TRANS_USE_HAZARD);
     private static final long RDNA3_EARLY = RDNA3 | bits(USER_SGPR_INIT16_BUG);
-    private static final long RDNA4 = RDNA35 | bits(ARCHITECTED_SGPRS, SPLIT_WAIT_COUNTERS, OCP_BYTE_FLOATS);
+    private static final long RDNA4 = RDNA35 | bits(ARCHITECTED_SGPRS, GETPC_ZERO_EXTENDS, SPLIT_WAIT_COUNTERS, OCP_BYTE_FLOATS);
 
     static final List<Processor> ALL = List.of(
             new Processor("gfx900", 0x2c, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),

@@ -130,7 +130,7 @@ public final class ConventionLowering {
         boolean needsWorkitemIds = false;
         for (Input input : inputs) {
             needsWorkitemIds |= input.isWorkitemId();
-            if (Operand.isSgpr(Convention.register(input))) {
+            if (Operand.isSgpr(Convention.register(input)) && !Convention.isArchitected(function.target(), input)) {
                 bind(incoming.input(input), Convention.register(input));
             }
         }

@@ -53,8 +53,10 @@ final class Incoming {
         if (input.isWorkitemId()) {
             return workitemId(input.dimension());
         }
-        if (kernelInputs == null) {
-            return input == Input.KERNARG_POINTER ? builder.i64(0) : register(Convention.register(input));
+        if (Convention.isArchitected(function.target(), input)) {
+return architectedId(input);
+}
+if (kernelInputs == null) { return input == Input.KERNARG_POINTER ? builder.i64(0) : register(Convention.register(input));
         }
         return switch (input) {
             case LDS_KERNEL_ID -> builder.i32(function.resources().ldsKernelId());
@@ -67,7 +69,16 @@ final class Incoming {
         };
     }
 
-    private Node workitemId(int dimension) {
+    private Node architectedId(Input input) {
+Node register = function.register(Convention.trapTemporary(input));
+return switch (input.dimension()) {
+case 0 -> register;
+case 1 -> builder.op(Op.AND32, register, builder.i32(0xffff));
+default -> builder.op(Op.LSHR32, register, builder.i32(16));
+};
+}
+
+private Node workitemId(int dimension) {
         if (kernelInputs != null && !function.target().has(Feature.PACKED_WORK_ITEM_IDS)) {
             return register(Operand.vgpr(dimension, 1));
         }

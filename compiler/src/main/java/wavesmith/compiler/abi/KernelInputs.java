@@ -19,7 +19,8 @@ public final class KernelInputs {
     private static final int INITIALIZED_SGPRS = 16;
 
     private final Map<Input, Integer> registers = new EnumMap<>(Input.class);
-    private final int userSgprs;
+    private final int scratchBase;
+private final int userSgprs;
     private final int sgprs;
     private final int lastWorkitemDimension;
 
@@ -33,7 +34,11 @@ public final class KernelInputs {
                 next += 2;
             }
         }
-        if (target.has(Feature.USER_SGPR_INIT16_BUG) && target.waveSize() == 32) {
+        // Whether there is a stack is known only after register allocation, too late to move the other inputs.
+boolean setsUpScratch = !target.has(Feature.ARCHITECTED_FLAT_SCRATCH);
+scratchBase = setsUpScratch ? Operand.sgpr(next, 2) : Operand.NONE;
+next += Operand.width(scratchBase);
+if (target.has(Feature.USER_SGPR_INIT16_BUG) && target.waveSize() == 32) {
             next = INITIALIZED_SGPRS;
             for (Input input : SYSTEM_SGPRS) {
                 next -= isEnabled(input, needed) ? 1 : 0;
@@ -42,7 +47,7 @@ public final class KernelInputs {
         userSgprs = next;
         for (Input input : SYSTEM_SGPRS) {
             if (isEnabled(input, needed)) {
-                registers.put(input, Operand.sgpr(next++, 1));
+                registers.put(input, target.has(Feature.ARCHITECTED_SGPRS) ? Convention.trapTemporary(input) : Operand.sgpr(next++, 1));
             }
         }
         sgprs = next;
@@ -63,7 +68,17 @@ public final class KernelInputs {
         return registers.getOrDefault(input, Operand.NONE);
     }
 
-    /** The descriptor's count of user SGPRs, with any padding. */
+    /** The SGPRs with the address of the dispatch's scratch memory, where the kernel sets up its own; else none. */
+public int scratchBase() {
+return scratchBase;
+}
+
+/** The SGPR with this wave's offset from {@link #scratchBase}. It comes last, and only if there is a stack. */
+public int scratchWaveOffset() {
+return Operand.sgpr(sgprs, 1);
+}
+
+/** The descriptor's count of user SGPRs, with any padding. */
     public int userSgprs() {
         return userSgprs;
     }

@@ -13,6 +13,7 @@ import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Symbol;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
@@ -86,6 +87,9 @@ public final class Emitter {
         int pair = node.register();
         boolean throughTable = node.has(Flags.THROUGH_GOT);
         code.add(Instruction.of(Opcodes.S_GETPC_B64, pair));
+if (function.target().has(Feature.GETPC_ZERO_EXTENDS)) {
+code.add(Instruction.of(Opcodes.S_SEXT_I32_I16, Operand.part(pair, 1, 1), Operand.part(pair, 1, 1)));
+}
         addHalf(Opcodes.S_ADD_U32, Operand.part(pair, 0, 1), node, throughTable ? Kind.GOTPCREL32_LO : Kind.REL32_LO);
         addHalf(Opcodes.S_ADDC_U32, Operand.part(pair, 1, 1), node, throughTable ? Kind.GOTPCREL32_HI : Kind.REL32_HI);
     }

@@ -13,7 +13,10 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.regalloc.SpillLanes;
 import wavesmith.compiler.regalloc.UsedRegisters;
+import wavesmith.compiler.abi.KernelInputs;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
+import wavesmith.isa.Generation;
 import wavesmith.isa.InlineConstants;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcodes;
@@ -31,6 +34,8 @@ final class FrameCode {
 
     /** Eight SGPRs from here are neither arguments nor callee-saved. */
     private static final int ALWAYS_FREE = 40;
+/** All 32 bits of hardware register 20, as s_setreg names them. The high half is the next register. */
+private static final int WHOLE_FLAT_SCRATCH_LO = 31 << 11 | 20;
 
     private final Function function;
     private final Frame frame;
@@ -88,7 +93,10 @@ final class FrameCode {
     void addPrologue() {
         int size = (int) Type.alignUp(frame.size(), Frame.ALIGNMENT);
         if (function.isKernel()) {
-            if (frame.movesStackPointer()) {
+if (frame.isUsed() && !target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
+setScratchBase(new KernelInputs(function));
+}
+if (frame.movesStackPointer()) {
                 addWithConstant(Instruction.of(Opcodes.S_MOV_B32, STACK_POINTER), 0, size);
             }
             return;
@@ -104,7 +112,19 @@ final class FrameCode {
         }
     }
 
-    void addEpilogue() {
+    /** Scratch and flat instructions find the wave's memory through FLAT_SCRATCH, an SGPR pair on gfx9 and later a hardware register. */
+private void setScratchBase(KernelInputs inputs) {
+int base = inputs.scratchBase();
+boolean isSgprPair = target.generation() == Generation.GFX9;
+int sum = isSgprPair ? Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2) : base;
+code.add(Instruction.of(Opcodes.S_ADD_U32, Operand.part(sum, 0, 1), Operand.part(base, 0, 1), inputs.scratchWaveOffset()));
+code.add(Instruction.of(Opcodes.S_ADDC_U32, Operand.part(sum, 1, 1), Operand.part(base, 1, 1), Operand.inlineInteger(0)));
+for (int half = 0; half < 2 && !isSgprPair; half++) {
+code.add(Instruction.of(Opcodes.S_SETREG_B32, Operand.part(sum, half, 1)).withOffset(WHOLE_FLAT_SCRATCH_LO + half));
+}
+}
+
+void addEpilogue() {
         if (frame.movesStackPointer()) {
             code.add(Instruction.of(Opcodes.S_MOV_B32, STACK_POINTER, FRAME_POINTER));
         }

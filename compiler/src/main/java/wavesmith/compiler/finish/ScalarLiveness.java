@@ -3,6 +3,7 @@ package wavesmith.compiler.finish;
 import java.util.List;
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
+import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
@@ -105,7 +106,10 @@ final class ScalarLiveness {
         if (Effects.readsExec(instruction)) {
             live.add(target.exec());
         }
-        if (opcode.has(Trait.READS_VCC)) {
+        if (opcode.format().isFlatFamily() && target.generation() == Generation.GFX9) {
+live.add(Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2));
+}
+if (opcode.has(Trait.READS_VCC)) {
             live.add(target.vcc());
         }
         if (opcode.has(Trait.READS_SCC)) {

@@ -72,7 +72,12 @@ public final class Frame {
         return spilledVgprs;
     }
 
-    /** Whether the stack pointer must be moved past the frame, because something else will use the memory there. */
+    /** Whether the function, or something that it calls, may touch private memory. */
+public boolean isUsed() {
+return size > 0 || movesStackPointer();
+}
+
+/** Whether the stack pointer must be moved past the frame, because something else will use the memory there. */
     public boolean movesStackPointer() {
         return isDynamic || hasCalls;
     }

@@ -31,7 +31,11 @@ public enum Input implements Detail {
         return compareTo(WORKITEM_ID_X) >= 0;
     }
 
-    /** 0, 1 or 2 for the ids of x, y and z. */
+    public boolean isWorkgroupId() {
+return this == WORKGROUP_ID_X || this == WORKGROUP_ID_Y || this == WORKGROUP_ID_Z;
+}
+
+/** 0, 1 or 2 for the ids of x, y and z. */
     public int dimension() {
         return switch (this) {
             case WORKGROUP_ID_Y, WORKITEM_ID_Y -> 1;

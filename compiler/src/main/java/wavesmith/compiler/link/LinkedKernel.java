@@ -7,6 +7,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.isa.Feature;
+import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.KernelDescriptor;
 import wavesmith.isa.object.KernelDescriptor.Field;
@@ -52,7 +53,10 @@ public final class LinkedKernel {
         descriptor.set(Field.USER_SGPR_QUEUE_PTR, inputs.has(Input.QUEUE_POINTER));
         descriptor.set(Field.USER_SGPR_KERNARG_SEGMENT_PTR, inputs.has(Input.KERNARG_POINTER));
         descriptor.set(Field.USER_SGPR_DISPATCH_ID, inputs.has(Input.DISPATCH_ID));
-        descriptor.set(Field.USER_SGPR_COUNT, inputs.userSgprs());
+        if (inputs.scratchBase() != Operand.NONE) {
+descriptor.set(Field.USER_SGPR_FLAT_SCRATCH_INIT, true);
+}
+descriptor.set(Field.USER_SGPR_COUNT, inputs.userSgprs());
         descriptor.set(Field.SYSTEM_SGPR_WORKGROUP_ID_X, inputs.has(Input.WORKGROUP_ID_X));
         descriptor.set(Field.SYSTEM_SGPR_WORKGROUP_ID_Y, inputs.has(Input.WORKGROUP_ID_Y));
         descriptor.set(Field.SYSTEM_SGPR_WORKGROUP_ID_Z, inputs.has(Input.WORKGROUP_ID_Z));
@@ -64,7 +68,9 @@ public final class LinkedKernel {
         descriptor.set(Field.PRIVATE_SEGMENT_FIXED_SIZE, scratchBytes());
         descriptor.set(Field.KERNARG_SIZE, kernargBytes());
         descriptor.set(Field.USES_DYNAMIC_STACK, usesDynamicStack());
-        descriptor.set(Field.ENABLE_PRIVATE_SEGMENT, usesDynamicStack() || scratchBytes() > 0);
+        // A kernel that sets up its own scratch base reads the wave's offset even if its callees turn out to need no stack.
+boolean readsWaveOffset = !target.has(Feature.ARCHITECTED_FLAT_SCRATCH) && function.frame().isUsed();
+descriptor.set(Field.ENABLE_PRIVATE_SEGMENT, usesDynamicStack() || scratchBytes() > 0 || readsWaveOffset);
     }
 
     private void describeRegisters() {
