@@ -20,10 +20,12 @@ public final class SourceModifiers {
     private final BankedBuilder builder;
     private final PackedSources packed;
     private final SubDwordSources subDword;
+    private final LaneSources lanes;
 
     public SourceModifiers(BankedBuilder builder) {
         this.builder = builder;
         this.packed = new PackedSources(builder);
+        this.lanes = new LaneSources(builder.target(), builder.rules());
         this.subDword = new SubDwordSources(builder);
     }
 
@@ -56,7 +58,7 @@ public final class SourceModifiers {
         }
         if (node.isMachine(Opcodes.V_FMA_F32)) {
             foldExtensions(node);
-        } else if (builder.target().has(opcode, Encoding.SDWA)) {
+        } else if (!lanes.fold(node) && builder.target().has(opcode, Encoding.SDWA)) {
             subDword.fold(node);
         }
     }

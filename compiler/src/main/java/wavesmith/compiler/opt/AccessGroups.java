@@ -6,6 +6,7 @@ import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /**
  * Gathers the loads, and the stores, of a block that go through the same base address and may be moved next to each
@@ -109,11 +110,16 @@ abstract class AccessGroups {
         if (member.access().is(Access.INVARIANT)) {
             return false;
         }
-        if (other.has(Flags.PINNED)) {
+        // A volatile access is pinned, but orders only other volatile ones.
+        if (other.has(Flags.PINNED) && (!(other.is(Op.LOAD) || other.is(Op.STORE)) || isAtomic(other))) {
             return true;
         }
-        return (member.has(Flags.WRITES) || other.has(Flags.WRITES))
+        return (member.has(Flags.WRITES) || other.has(Flags.WRITES | Flags.PINNED))
                 && (!(other.detail() instanceof Access access) || access.mayAlias(member.access()));
+    }
+
+    private static boolean isAtomic(Node access) {
+        return access.access().ordering() != Access.Ordering.NOT_ATOMIC;
     }
 
     private void close(int index) {

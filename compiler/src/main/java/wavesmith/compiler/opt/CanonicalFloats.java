@@ -72,11 +72,25 @@ final class CanonicalFloats {
             case FNEG16, FNEG32, FNEG64, FNEG2X16, FABS16, FABS32, FABS64, FABS2X16 ->
                 formatOf(value) == format && holds(value.arg(0), depth + 1);
             case SELECT32 -> holds(value.arg(1), depth + 1) && holds(value.arg(2), depth + 1);
+            case UNDEF -> true;
+            case READFIRSTLANE -> holds(value.arg(0), depth + 1);
+            case MACHINE -> holdsForInstruction(value, depth);
             case PHI -> holdsForPhi(value, depth);
             case EXTRACT -> format == SlotType.F32 && formatOf(value.arg(0)) == SlotType.PACKED_F32;
             case FMIN16, FMIN32, FMIN64, FMIN2X16, FMAX16, FMAX32, FMAX64, FMAX2X16 ->
                 formatOf(value) == format && quietens;
-            default -> formatOf(value) == format && (quietens || !value.is(Op.MACHINE));
+            default -> formatOf(value) == format;
+        };
+    }
+
+    /** A move between lanes gives the value of some lane, zero, or its last argument. */
+    private boolean holdsForInstruction(Node node, int depth) {
+        return switch (node.opcode().id()) {
+            case Opcodes.V_READLANE_B32 -> holds(node.arg(0), depth + 1);
+            case Opcodes.DS_BPERMUTE_B32 -> holds(node.arg(1), depth + 1);
+            case Opcodes.V_MOV_B32, Opcodes.V_PERMLANE16_B32, Opcodes.V_PERMLANEX16_B32, Opcodes.DS_SWIZZLE_B32 ->
+                holds(node.arg(0), depth + 1) && holds(node.arg(node.argCount() - 1), depth + 1);
+            default -> quietens && formatOf(node) == format;
         };
     }
 

@@ -107,7 +107,7 @@ abstract class SimplifyingBuilder extends Builder {
     }
 
     /** Cuts the constant amounts of a shift or a bit field to the bits that count. */
-    final void reduceAmounts(Node node) {
+    private void reduceAmounts(Node node) {
         int first = switch (node.op()) {
             case SHL32, LSHR32, ASHR32, SHL64, LSHR64, ASHR64, UBFE32, SBFE32 -> 1;
             case FSHR32 -> 2;

@@ -2,6 +2,7 @@ package wavesmith.compiler.pipeline;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.abi.ConventionLowering;
@@ -95,12 +96,19 @@ public final class Pipeline {
     private final boolean verifies;
     private final @Nullable String printedPass;
     private final Consumer<String> printer;
+    private BiConsumer<String, Function> watcher = (pass, function) -> {};
 
     /** Sets up a pipeline that gives the printer the text after one pass, or after each for {@code all}. */
     public Pipeline(boolean verifies, @Nullable String printedPass, Consumer<String> printer) {
         this.verifies = verifies;
         this.printedPass = printedPass;
         this.printer = printer;
+    }
+
+    /** Shows each function to a watcher after each of its passes. Tests use this to put in code of their own. */
+    public Pipeline watchedBy(BiConsumer<String, Function> newWatcher) {
+        watcher = newWatcher;
+        return this;
     }
 
     /** The names that can be printed after, in their order. */
@@ -173,6 +181,7 @@ public final class Pipeline {
     }
 
     private void observe(String pass, Function function) {
+        watcher.accept(pass, function);
         if (prints(pass)) {
             printer.accept("; after " + pass + "\n" + IrPrinter.print(function));
         }
