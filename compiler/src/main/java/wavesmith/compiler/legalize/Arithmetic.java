@@ -33,14 +33,18 @@ final class Arithmetic {
         } else {
             Value a = values.of(node.arg(0));
             Value b = count > 1 ? values.of(node.arg(1)) : a;
-            Value c = count > 2 ? values.of(node.arg(2)) : a;
-            Value result = type.isAggregate() ? pairs(node, a, b) : packed.lower(node, a, b, c);
-            values.define(node, result != null ? result : elementwise(node, a, b, c));
+            values.define(node, apply(node, a, b, count > 2 ? values.of(node.arg(2)) : a));
         }
     }
 
+    /** Operands that the node does not have repeat the first. */
+    Value apply(Node node, Value a, Value b, Value c) {
+        Value result = node.type().isAggregate() ? pairs(node, a, b) : packed.lower(node, a, b, c);
+        return result != null ? result : elementwise(node, a, b, c);
+    }
+
     private Value elementwise(Node node, Value a, Value b, Value c) {
-        // An expansion may branch, so every view that is made at a definition is made first.
+
         Node[] first = values.elements(a);
         Node[] second = b == a ? first : values.elements(b);
         Node[] third = c == a ? first : values.elements(c);

@@ -27,6 +27,7 @@ final class Atomics {
     private final MemoryModel model;
     private final ScalarOperations scalars;
     private final Integers integers;
+    private final WaveAtomics wave;
 
     Atomics(SizedBuilder code, Values values, Memory memory, MemoryModel model, ScalarOperations scalars) {
         this.code = code;
@@ -35,12 +36,13 @@ final class Atomics {
         this.model = model;
         this.scalars = scalars;
         this.integers = scalars.integers;
+        this.wave = new WaveAtomics(code, integers);
     }
 
-    private Memory.Place placeOf(Node atomic) {
+    private Memory.Place placeOf(Node atomic, Access access) {
         Type type = atomic.arg(1).type();
-        memory.checkAtomic(type, atomic.access());
-        return memory.part(memory.place(atomic.arg(0), atomic.access(), true), 0, type.storeSize());
+        memory.checkAtomic(type, access);
+        return memory.part(memory.placeOf(atomic.arg(0), access, true), 0, type.storeSize());
     }
 
     private Node bitsOf(Node source) {
@@ -48,30 +50,53 @@ final class Atomics {
     }
 
     void lowerUpdate(Node atomic) {
-        Memory.Place place = placeOf(atomic);
-        AtomicOp op = AtomicOp.of(atomic);
-        Type type = atomic.type();
+        Node old = update(atomic, AtomicOp.of(atomic), atomic.type(), atomic.access());
+        values.define(atomic, values.fromBits(atomic.type(), old));
+    }
+
+    /** Gives the old bits. The node's first arguments are the address and the operand. */
+    Node update(Node atomic, AtomicOp op, Type type, Access access) {
+        Memory.Place place = placeOf(atomic, access);
         Node operand = bitsOf(atomic.arg(1));
+        if (changesNothing(op, operand) && !access.ordering().releases() && !access.is(Access.VOLATILE)) {
+            Node old = memory.loadBytes(place);
+            model.after(place.access(), true, Accesses.VECTOR_LOADS);
+            return old;
+        }
         UnaryOperator<Node> change = old -> apply(op, type, old, operand);
         boolean isUsed = atomic.uses() > 0;
         AtomicOp direct = hardwareOperation(op, type, place.access(), isUsed);
         model.before(place.access(), true);
         Node old = perform(place, change, () -> {
-            if (direct != null) {
-                return instruction(direct, place, isUsed, op == AtomicOp.FSUB ? negated(operand, type) : operand);
+            if (direct == null) {
+                return place.access().bytes() < 4
+                        ? updatePart(op, place, operand, change)
+                        : updateInLoop(place, change);
             }
-            return place.access().bytes() < 4 ? updatePart(op, place, operand, change) : updateInLoop(place, change);
+            if (wave.applies(op, place, operand)) {
+                return wave.update(
+                        op,
+                        operand,
+                        isUsed,
+                        total -> instruction(op, place, isUsed, total),
+                        (a, b) -> apply(op, type, a, b));
+            }
+            return instruction(direct, place, isUsed, op == AtomicOp.FSUB ? negated(operand, type) : operand);
         });
-        boolean isOneStore = direct != null && !isUsed && !mayBePrivate(place.access());
-        model.after(
-                place.access(),
-                true,
-                isOneStore ? Accesses.VECTOR_STORES : Accesses.VECTOR_LOADS | Accesses.VECTOR_STORES);
-        values.define(atomic, values.fromBits(type, old));
+        model.after(place.access(), true, Accesses.VECTOR_LOADS | Accesses.VECTOR_STORES);
+        return old;
+    }
+
+    private static boolean changesNothing(AtomicOp op, Node operand) {
+        return switch (op) {
+            case ADD, SUB, OR, XOR, UMAX -> operand.isConstant(0);
+            case AND, UMIN -> operand.isConstant(-1);
+            default -> false;
+        };
     }
 
     void lowerCompareAndSwap(Node atomic) {
-        Memory.Place place = placeOf(atomic);
+        Memory.Place place = placeOf(atomic, atomic.access());
         Type type = atomic.arg(1).type();
         Node expected = bitsOf(atomic.arg(1));
         Node replacement = bitsOf(atomic.arg(2));

@@ -51,7 +51,7 @@ final class BlockTransfers {
     private Memory.Place place(IntrinsicCall call, int index) {
         Node pointer = call.node().arg(index);
         Access access = Access.plain(pointer.type().addressSpace(), 0, call.alignment(index));
-        return memory.place(pointer, call.immediate(3) != 0 ? access.with(Access.VOLATILE) : access, index == 0);
+        return memory.placeOf(pointer, call.immediate(3) != 0 ? access.with(Access.VOLATILE) : access, index == 0);
     }
 
     void lower(boolean mayOverlap) {
@@ -113,7 +113,7 @@ final class BlockTransfers {
             loop.again(integers.compare(Predicate.NE, next, isDownward ? start : end));
             return code.none();
         };
-        Node _ = hasWork.isConstant() ? body.get() : code.choose(hasWork, body, code::none);
+        code.choose(hasWork, body, code::none);
     }
 
     /** Loads some bytes and then stores them, at an offset that is a multiple of {@code unit}. */

@@ -119,8 +119,6 @@ final class BufferIntrinsics {
             case "amdgcn.make.buffer.rsrc" -> makeResource(call);
             case "amdgcn.s.buffer.load" -> scalarLoad(call);
             case "amdgcn.global.load.lds", "amdgcn.load.to.lds" -> globalToLds(call);
-            case "amdgcn.ds.append" -> count(call, DS_APPEND);
-            case "amdgcn.ds.consume" -> count(call, DS_CONSUME);
             case "amdgcn.ds.read.tr4.b64" -> transposed(call, DS_LOAD_B64_TR_B4);
             case "amdgcn.ds.read.tr6.b96" -> transposed(call, DS_LOAD_B96_TR_B6);
             case "amdgcn.ds.read.tr8.b64" -> transposed(call, DS_LOAD_B64_TR_B8);
@@ -363,7 +361,7 @@ final class BufferIntrinsics {
             throw call.refusal("cannot take " + offset + " as its offset");
         }
         code.before(load);
-        load.addArg(code.op(Op.READFIRSTLANE, call.argument(1)));
+        load.addArg(code.uniform(call.argument(1)));
         code.before(call.node());
         load.setImmediate(offset);
         load.setType(Type.VOID);
@@ -391,22 +389,6 @@ final class BufferIntrinsics {
         load.setImmediate(isImmediate ? offset.immediate() : 0);
         load.setDetail(Access.plain(AddressSpace.CONSTANT, 4 * dwords, 4).with(Access.INVARIANT | Access.UNCLOBBERED));
         call.give(code.extract(load, 0, dwords));
-    }
-
-    /** Adds or subtracts the number of active lanes. */
-    private void count(IntrinsicCall call, int opcode) {
-        call.expect("w:p#");
-        if (call.type(0).addressSpace() != AddressSpace.LDS) {
-            throw call.refusal("is supported only on LDS");
-        }
-        Node address = call.argument(0);
-        boolean hasOffset = address.is(Op.ADD32)
-                && address.arg(1).isConstant()
-                && code.target().offsetFits(Format.DS, address.arg(1).immediate());
-        Node base = code.op(Op.READFIRSTLANE, hasOffset ? address.arg(0) : address);
-        Node counter = code.effect(opcode, hasOffset ? address.arg(1).immediate() : 0, base);
-        counter.addFlags(Flags.CONVERGENT);
-        call.give(counter);
     }
 
     private void transposed(IntrinsicCall call, int opcodeId) {

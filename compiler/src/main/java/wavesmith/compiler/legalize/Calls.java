@@ -244,7 +244,7 @@ final class Calls {
             Node argument = call.arg(i + 1);
             Value value = parameter.pointee() == null
                     ? values.of(argument)
-                    : memory.load(memory.place(argument, Access.plain(0, 0, 1), false), 0, type);
+                    : memory.load(memory.placeOf(argument, Access.plain(0, 0, 1), false), 0, type);
             memory.store(area, offset, value);
             offset += Type.alignUp(type.size(), 4);
         }

@@ -119,6 +119,12 @@ final class Floats {
         return fma(a, b, c, 0);
     }
 
+    /** Rounded once or twice. The unfused instruction flushes denormals, but has short forms that the fused one may lack. */
+    Node multiplyAdd(Node a, Node b, Node c, int flags) {
+        boolean isUnfused = bits == 32 && code.floatMode().flushes32() && !code.has(V_FMAC_F32);
+        return isUnfused ? code.machine(V_MAD_F32, a, b, c) : fma(a, b, c, flags);
+    }
+
     /** {@code c - a * b}, rounded once. */
     Node residual(Node a, Node b, Node c) {
         return fma(negate(a), b, c);

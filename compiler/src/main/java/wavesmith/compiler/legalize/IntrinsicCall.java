@@ -80,7 +80,7 @@ final class IntrinsicCall {
      * <ul>
      *   <li>{@code T} is the overloaded type, a scalar or a vector; with {@code F}, {@code I} or {@code P} its elements
      *       are floats, integers or pointers, and with {@code f} it is a half, float or double.
-     *   <li>{@code N} and {@code B} are integers and bools, one for each element of the overloaded type.
+     *   <li>{@code N}, {@code G} and {@code B} are integers, floats and bools, one for each element of the overloaded type.
      *   <li>{@code b c h w d q o} have 1, 8, 16, 32, 64, 128 and 256 bits.
      *   <li>{@code n} is an integer, {@code #} a constant one, {@code p} a pointer, and {@code *} anything.
      * </ul>
@@ -122,6 +122,7 @@ final class IntrinsicCall {
             case 'P' -> type.scalar().isPointer() && isOverloaded(type);
             case 'f' -> type.isFloatingPoint() && type.kind() != Type.Kind.BFLOAT && isOverloaded(type);
             case 'N' -> type.scalar().isInteger() && hasSameLanes(type);
+            case 'G' -> type.scalar().isFloatingPoint() && hasSameLanes(type);
             case 'B' -> type.scalar().isBool() && hasSameLanes(type);
             case 'b' -> type.isBool();
             case 'c' -> type.bits() == 8;

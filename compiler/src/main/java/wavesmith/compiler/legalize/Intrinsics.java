@@ -2,8 +2,10 @@ package wavesmith.compiler.legalize;
 
 import static wavesmith.isa.Opcodes.*;
 
+import wavesmith.compiler.abi.Convention;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
@@ -19,6 +21,7 @@ final class Intrinsics {
     private final ScalarOperations scalars;
     private final Arithmetic arithmetic;
     private final Memory memory;
+    private final Atomics atomics;
     private final SystemIntrinsics system;
     private final AluIntrinsics alu;
     private final LaneIntrinsics lanes;
@@ -26,12 +29,19 @@ final class Intrinsics {
     private final BufferIntrinsics buffers;
     private final ImageIntrinsics images;
 
-    Intrinsics(SizedBuilder code, Values values, ScalarOperations scalars, Arithmetic arithmetic, Memory memory) {
+    Intrinsics(
+            SizedBuilder code,
+            Values values,
+            ScalarOperations scalars,
+            Arithmetic arithmetic,
+            Memory memory,
+            Atomics atomics) {
         this.code = code;
         this.values = values;
         this.scalars = scalars;
         this.arithmetic = arithmetic;
         this.memory = memory;
+        this.atomics = atomics;
         this.system = new SystemIntrinsics(code, scalars.pointers, memory.model());
         this.alu = new AluIntrinsics(code, scalars);
         this.lanes = new LaneIntrinsics(code, scalars);
@@ -60,7 +70,9 @@ final class Intrinsics {
                 || matrices.lower(call)
                 || images.lower(call)
                 || buffers.lower(call)
-                || alu.lower(call);
+                || alu.lower(call)
+                || new DataShareIntrinsics(code).lower(call)
+                || RetiredAtomics.lower(call, values, atomics);
     }
 
     private boolean lowerGeneric(IntrinsicCall call) {
@@ -84,14 +96,33 @@ final class Intrinsics {
             case "convert.from.fp16" -> convertHalf(call, "F:h", Type.HALF, call.type());
             case "convert.to.fp16" -> convertHalf(call, "h:F", call.count() == 1 ? call.type(0) : Type.VOID, Type.HALF);
             case "va_start", "va_copy" -> startVariadic(call);
+            case "masked.load", "masked.gather" -> new MaskedAccesses(code, values, memory).lower(call, false);
+            case "masked.store", "masked.scatter" -> new MaskedAccesses(code, values, memory).lower(call, true);
+            case "stacksave" -> {
+                call.expect("w:");
+                call.give(code.effect(S_MOV_B32, 0, stackPointer()));
+            }
+            case "stackrestore" -> {
+                call.expect(":w");
+                Node move = code.effect(S_MOV_B32, 0, code.uniform(call.argument(0)));
+                move.setBank(Bank.SCALAR);
+                move.setRegister(stackPointer().register());
+            }
+            case "read_register", "read_volatile_register" -> system.readRegister(call);
             case "readcyclecounter" -> system.readClock(call, false);
             case "readsteadycounter" -> system.readClock(call, true);
             default -> {
                 return call.name().startsWith(REDUCTION)
-                        && reduce(call, call.name().substring(REDUCTION.length()));
+                        ? reduce(call, call.name().substring(REDUCTION.length()))
+                        : new FloatEnvironment(code, values, arithmetic).lower(call);
             }
         }
         return true;
+    }
+
+    private Node stackPointer() {
+        code.function().frame().setDynamic();
+        return code.function().register(Convention.STACK_POINTER);
     }
 
     private static void identity(IntrinsicCall call, String shape) {
@@ -124,10 +155,10 @@ final class Intrinsics {
         }
         Access access = Access.plain(AddressSpace.FLAT, 4, 4);
         Node list = copies
-                ? memory.loadBytes(memory.place(call.node().arg(1), access, false))
+                ? memory.loadBytes(memory.placeOf(call.node().arg(1), access, false))
                 : code.add(
                         Op.PARAM, Type.I32, code.function().signature().pieces().size() - 1L);
-        memory.storeBytes(memory.place(call.node().arg(0), access, true), list);
+        memory.storeBytes(memory.placeOf(call.node().arg(0), access, true), list);
     }
 
     private boolean reduce(IntrinsicCall call, String operation) {

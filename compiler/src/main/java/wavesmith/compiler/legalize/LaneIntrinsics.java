@@ -83,13 +83,9 @@ final class LaneIntrinsics {
         return node;
     }
 
-    private Node ballot(Node condition) {
-        return code.add(Op.BALLOT, Type.dwords(code.target().laneMaskWidth()), 0, condition);
-    }
-
     private void vote(IntrinsicCall call, Node condition) {
         call.give(integers.resize(
-                ballot(condition), code.target().waveSize(), call.type().bits(), false));
+                code.ballot(condition), code.target().waveSize(), call.type().bits(), false));
     }
 
     private void compare(IntrinsicCall call) {
@@ -169,10 +165,10 @@ final class LaneIntrinsics {
 
     private Node move(IntrinsicCall call, Node first, Node second) {
         return switch (call.name()) {
-            case "amdgcn.readfirstlane" -> uniform(first);
-            case "amdgcn.readlane" -> code.machine(V_READLANE_B32, first, uniform(call.argument(1)));
+            case "amdgcn.readfirstlane" -> code.uniform(first);
+            case "amdgcn.readlane" -> code.machine(V_READLANE_B32, first, code.uniform(call.argument(1)));
             case "amdgcn.writelane" ->
-                crossing(code.machine(V_WRITELANE_B32, uniform(first), uniform(call.argument(1)), second));
+                crossing(code.machine(V_WRITELANE_B32, code.uniform(first), code.uniform(call.argument(1)), second));
             case "amdgcn.permlane64" ->
                 code.target().waveSize() == 32 ? first : crossing(code.machine(call.require(V_PERMLANE64_B32), first));
             case "amdgcn.update.dpp" -> dpp(call, second, first);
@@ -184,8 +180,8 @@ final class LaneIntrinsics {
                         opcode,
                         permutationFlags(call),
                         second,
-                        uniform(call.argument(2)),
-                        uniform(call.argument(3)),
+                        code.uniform(call.argument(2)),
+                        code.uniform(call.argument(3)),
                         first));
             }
             default -> {
@@ -194,10 +190,6 @@ final class LaneIntrinsics {
                 yield crossing(code.modified(opcode, permutationFlags(call), second, call.argument(2), first));
             }
         };
-    }
-
-    private Node uniform(Node value) {
-        return value.op().isFloating() ? value : code.op(Op.READFIRSTLANE, value);
     }
 
     private Node dpp(IntrinsicCall call, Node value, Node old) {
@@ -238,7 +230,7 @@ final class LaneIntrinsics {
             throw call.malformed();
         }
         Node[] words = call.words(0);
-        Node active = ballot(code.bool(true));
+        Node active = code.ballot(code.bool(true));
         SizedBuilder.Repetition loop = code.repeat();
         Node total = loop.carry(identity(operation, call.type()));
         Node waiting = loop.carry(active);

@@ -42,7 +42,7 @@ public final class Legalizer {
         this.memory = new Memory(code, values, pointers, model);
         this.atomics = new Atomics(code, values, memory, model, scalars);
         this.calls = new Calls(code, values, memory, pointers);
-        this.intrinsics = new Intrinsics(code, values, scalars, arithmetic, memory);
+        this.intrinsics = new Intrinsics(code, values, scalars, arithmetic, memory, atomics);
     }
 
     public static void run(Function function) {

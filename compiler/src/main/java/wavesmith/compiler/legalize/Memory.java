@@ -35,10 +35,14 @@ final class Memory {
         return model;
     }
 
-    /** The place that a source pointer names, in one of the address spaces that the hardware has. */
-    Place place(Node pointer, Access access, boolean writes) {
-        Node address = values.scalar(pointer);
-        int space = pointer.type().addressSpace();
+    Place placeOf(Node sourcePointer, Access access, boolean writes) {
+        int space = sourcePointer.type().addressSpace();
+        return place(values.scalar(sourcePointer), access.space() == space ? access : access.inSpace(space), writes);
+    }
+
+    /** The same place in one of the address spaces that the hardware has. */
+    Place place(Node address, Access access, boolean writes) {
+        int space = access.space();
         int hardwareSpace = switch (space) {
             case AddressSpace.FLAT, AddressSpace.LDS, AddressSpace.PRIVATE, AddressSpace.BUFFER_FAT_POINTER -> space;
             case AddressSpace.CONSTANT, AddressSpace.CONSTANT_32 ->
@@ -74,7 +78,7 @@ final class Memory {
     }
 
     void lowerLoad(Node load) {
-        Place place = place(load.arg(0), load.access(), false);
+        Place place = placeOf(load.arg(0), load.access(), false);
         values.checkSize(load.type());
         if (place.access.isSimple()) {
             values.define(load, load(place, 0, load.type()));
@@ -89,7 +93,7 @@ final class Memory {
     }
 
     void lowerStore(Node store) {
-        Place place = place(store.arg(0), store.access(), true);
+        Place place = placeOf(store.arg(0), store.access(), true);
         Value value = values.of(store.arg(1));
         if (place.access.ordering() != Access.Ordering.NOT_ATOMIC) {
             checkAtomic(value.type, place.access);

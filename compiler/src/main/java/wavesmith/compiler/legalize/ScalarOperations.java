@@ -218,11 +218,10 @@ final class ScalarOperations {
         if (name.equals("ucmp") || name.equals("scmp")) {
             return integers.resize(functions.order(a, b, from.bits(), name.equals("scmp")), 32, bits, true);
         }
-        return asType(onIntegers(name, bits, asDwords(a), b.isConstant() ? b : asDwords(b), asDwords(c)), bits);
+        return asType(onIntegers(name, bits, asDwords(a), asDwords(b), asDwords(c)), bits);
     }
 
-    private Node onIntegers(String name, int bits, Node a, Node second, Node c) {
-        Node b = asDwords(second);
+    private Node onIntegers(String name, int bits, Node a, Node b, Node c) {
         boolean isSigned = name.charAt(0) == 's';
         return switch (name) {
             case "smin" -> functions.extremum(Predicate.SLT, a, b, bits);
@@ -308,7 +307,8 @@ final class ScalarOperations {
         Node a = conversions.toWorking(first, type);
         Node b = conversions.toWorking(second, type);
         Node result = switch (name) {
-            case "fma", "fmuladd" -> floats.fma(a, b, conversions.toWorking(third, type), flags);
+            case "fma" -> floats.fma(a, b, conversions.toWorking(third, type), flags);
+            case "fmuladd" -> floats.multiplyAdd(a, b, conversions.toWorking(third, type), flags);
             case "minnum", "minimumnum" -> floats.extremum(a, b, false, flags);
             case "maxnum", "maximumnum" -> floats.extremum(a, b, true, flags);
             case "minimum", "maximum" -> floats.strictExtremum(a, b, name.equals("maximum"), flags);

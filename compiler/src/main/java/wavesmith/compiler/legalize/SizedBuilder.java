@@ -82,6 +82,15 @@ final class SizedBuilder extends Builder {
         return node;
     }
 
+    /** The first active lane's dword. */
+    Node uniform(Node value) {
+        return value.op().isFloating() ? value : op(Op.READFIRSTLANE, value);
+    }
+
+    Node ballot(Node condition) {
+        return add(Op.BALLOT, Type.dwords(target().laneMaskWidth()), 0, condition);
+    }
+
     // Dwords.
 
     Node plus(Node a, Node b) {
@@ -285,6 +294,9 @@ final class SizedBuilder extends Builder {
 
     /** Runs one of two pieces of code, and gives the value of the one that ran, which may be {@link #none()}. */
     Node choose(Node condition, Supplier<Node> ifTrue, Supplier<Node> ifFalse) {
+        if (condition.isConstant()) {
+            return condition.isConstant(0) ? ifFalse.get() : ifTrue.get();
+        }
         Block rest = interrupt();
         Block first = function().newBlock();
         Block second = function().newBlock();

@@ -5,12 +5,14 @@ import static wavesmith.isa.Opcodes.*;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.Accesses;
 import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Predicate;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
+import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 
 /** The amdgcn intrinsics that ask about the launch, synchronize waves, or reach the hardware's own state. */
@@ -18,8 +20,8 @@ final class SystemIntrinsics {
     private static final long WHOLE_WORKGROUP = -1;
     private static final int GET_REAL_TIME = 0x83;
 
-    /** The 20 bits of the hardware register that counts cycles. */
-    private static final int SHADER_CYCLES = 29 | 19 << 11;
+    private static final int SHADER_CYCLES = 29;
+    private static final int SHADER_CYCLES_HIGH = 30;
 
     private final SizedBuilder code;
     private final Pointers pointers;
@@ -29,6 +31,11 @@ final class SystemIntrinsics {
         this.code = code;
         this.pointers = pointers;
         this.model = model;
+    }
+
+    /** How s_getreg and s_setreg name the low bits of a hardware register. */
+    static int hardwareField(int register, int bits) {
+        return register | (bits - 1) << 11;
     }
 
     boolean lower(IntrinsicCall call) {
@@ -68,6 +75,8 @@ final class SystemIntrinsics {
             case "amdgcn.sched.group.barrier" -> order(call, ":###", Accesses.NO_MOTION);
             case "amdgcn.iglp.opt" -> call.expect(":#");
             case "amdgcn.unreachable" -> call.expect(":");
+            case "amdgcn.s.prefetch.data" -> call.expect(":pw");
+            case "amdgcn.s.buffer.prefetch.data" -> call.expect(":q#w");
             case "amdgcn.s.barrier.signal" -> {
                 call.expect(":#");
                 code.effect(call.require(S_BARRIER_SIGNAL), 0, code.i32(call.immediate(0)))
@@ -153,7 +162,9 @@ final class SystemIntrinsics {
             case "amdgcn.s.getreg" -> withImmediate(call, "w:#", S_GETREG_B32);
             case "amdgcn.s.sendmsg.rtn" -> {
                 boolean isWide = call.type().bits() == 64;
-                withImmediate(call, isWide ? "d:#" : "w:#", isWide ? S_SENDMSG_RTN_B64 : S_SENDMSG_RTN_B32);
+                call.expect(isWide ? "d:#" : "w:#");
+                call.give(code.effect(
+                        call.require(isWide ? S_SENDMSG_RTN_B64 : S_SENDMSG_RTN_B32), call.immediate(0) & 0xff));
             }
             default -> {
                 return false;
@@ -169,18 +180,14 @@ final class SystemIntrinsics {
     /** A scalar instruction whose first operand is its immediate. Of a second one, the first active lane's counts. */
     private void withImmediate(IntrinsicCall call, String shape, int opcode) {
         call.expect(shape);
-        Node[] operands = call.count() > 1 ? new Node[] {uniform(call.argument(1))} : new Node[0];
+        Node[] operands = call.count() > 1 ? new Node[] {code.uniform(call.argument(1))} : new Node[0];
         call.give(code.effect(call.require(opcode), call.immediate(0) & 0xffff, operands));
     }
 
     private void bare(IntrinsicCall call, String shape, int opcode) {
         call.expect(shape);
-        Node[] operands = call.count() > 0 ? new Node[] {uniform(call.argument(0))} : new Node[0];
+        Node[] operands = call.count() > 0 ? new Node[] {code.uniform(call.argument(0))} : new Node[0];
         call.give(code.effect(call.require(opcode), 0, operands));
-    }
-
-    private Node uniform(Node value) {
-        return value.isConstant() ? value : code.op(Op.READFIRSTLANE, value);
     }
 
     /** The counter that follows the shader clock, or the one with a steady rate. */
@@ -190,8 +197,31 @@ final class SystemIntrinsics {
             call.give(code.effect(isSteady ? S_MEMREALTIME : S_MEMTIME, 0));
         } else if (isSteady) {
             call.give(code.effect(S_SENDMSG_RTN_B64, GET_REAL_TIME));
+        } else if (code.target().generation().atLeast(Generation.GFX12)) {
+            // If the low half wraps around between the reads, the moment at which it did is as good a time as any.
+            Node before = code.effect(S_GETREG_B32, hardwareField(SHADER_CYCLES_HIGH, 32));
+            Node low = code.effect(S_GETREG_B32, hardwareField(SHADER_CYCLES, 32));
+            Node high = code.effect(S_GETREG_B32, hardwareField(SHADER_CYCLES_HIGH, 32));
+            call.give(code.tuple(code.select(code.test(Predicate.EQ, before, high), low, code.i32(0)), high));
         } else {
-            call.give(code.tuple(code.effect(S_GETREG_B32, SHADER_CYCLES), code.i32(0)));
+            call.give(code.tuple(code.effect(S_GETREG_B32, hardwareField(SHADER_CYCLES, 20)), code.i32(0)));
+        }
+    }
+
+    void readRegister(IntrinsicCall call) {
+        call.expect("n:*");
+        String name = call.node().arg(0).detail() instanceof Detail.Text text ? text.value() : "";
+        if (call.type().bits() != (name.equals("exec") ? 64 : 32)) {
+            throw call.malformed();
+        }
+        Node active = code.ballot(code.bool(true));
+        Node high = code.target().waveSize() == 64 ? code.high(active) : code.i32(0);
+        switch (name) {
+            case "exec" -> call.giveWords(code.low(active), high);
+            case "exec_lo" -> call.give(code.low(active));
+            case "exec_hi" -> call.give(high);
+            case "m0" -> call.give(code.effect(S_MOV_B32, 0, code.function().register(Operand.sgpr(Operand.M0, 1))));
+            default -> throw call.refusal("cannot read the register '" + name + "'");
         }
     }
 }
