@@ -1,6 +1,7 @@
 package wavesmith.cli;
 
 import java.io.File;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +27,24 @@ final class CompileCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "LLVM IR as text, or - for standard input.")
     private List<String> files = List.of();
 
-    @Option(names = "-mcpu", required = true, paramLabel = "TARGET", description = "The processor, such as gfx1100.")
+    @Option(
+            names = "-mcpu",
+            required = true,
+            paramLabel = "TARGET",
+            description = "A processor or a target id, such as gfx1100 or gfx90a:xnack+.")
     private String target = "";
+
+    @Option(
+            names = "-mattr",
+            paramLabel = "MODES",
+            description = "Modes, such as +wavefrontsize64,+cumode,-xnack,+sramecc.")
+    private List<String> attributes = new ArrayList<>();
+
+    @Option(
+            names = "--code-object-version",
+            paramLabel = "N",
+            description = "4, 5 or 6 (the default), unless a module names its own.")
+    private @Nullable Integer version;
 
     @Option(names = "-o", paramLabel = "FILE", description = "The output of a single input; - for standard output.")
     private @Nullable String output;
@@ -74,7 +91,9 @@ final class CompileCommand implements Callable<Integer> {
 
     private Compiler compiler() {
         try {
-            Compiler compiler = verify ? Compiler.forTarget(target).verifying() : Compiler.forTarget(target);
+            Compiler compiler = Compiler.forTarget(target).withAttributes(String.join(",", attributes));
+            compiler = version == null ? compiler : compiler.withCodeObjectVersion(version);
+            compiler = verify ? compiler.verifying() : compiler;
             if (printedPass == null) {
                 return compiler;
             }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.link.LinkedProgram;
 import wavesmith.compiler.pipeline.Pipeline;
@@ -18,42 +19,61 @@ import wavesmith.isa.Target;
  * }
  */
 public final class Compiler {
-    private static final List<String> TARGETS =
-            Target.all().stream().map(Target::name).toList();
-
     private final Target target;
+    private final int version;
     private final boolean verifies;
     private final @Nullable String printedPass;
     private final Consumer<String> printer;
 
-    private Compiler(Target target, boolean verifies, @Nullable String printedPass, Consumer<String> printer) {
+    private Compiler(
+            Target target, int version, boolean verifies, @Nullable String printedPass, Consumer<String> printer) {
         this.target = target;
+        this.version = version;
         this.verifies = verifies;
         this.printedPass = printedPass;
         this.printer = printer;
     }
 
-    /** Returns the names of the processors that code can be compiled for. */
+    /** Returns the names of the processors, and of the generic targets, that code can be compiled for. */
     public static List<String> targets() {
-        return TARGETS;
+        return Target.all().stream().map(Target::name).toList();
     }
 
     /**
-     * Returns a compiler for a processor, such as {@code gfx1100}.
+     * Returns a compiler for a processor, such as {@code gfx1100}, or for a target id, such as {@code gfx90a:xnack+}.
      *
-     * @throws IllegalArgumentException unless it is one of {@link #targets()}
+     * @throws IllegalArgumentException unless the name is one of {@link #targets()}, and has the settings given
      */
-    public static Compiler forTarget(String name) {
-        if (!TARGETS.contains(name)) {
-            throw new IllegalArgumentException(
-                    "unknown target '" + name + "'; the targets are " + String.join(", ", TARGETS));
+    public static Compiler forTarget(String id) {
+        return new Compiler(TargetChoice.parse(id), Program.DEFAULT_VERSION, false, null, _ -> {});
+    }
+
+    /**
+     * Returns a compiler with other modes, given as LLVM spells them: {@code +wavefrontsize64,-xnack}. The modes are
+     * {@code wavefrontsize32}, {@code wavefrontsize64}, {@code cumode}, {@code xnack} and {@code sramecc}. A wave size or
+     * CU mode in a function's own "target-features" comes first.
+     *
+     * @throws IllegalArgumentException for any other mode, or one that the processor lacks
+     */
+    public Compiler withAttributes(String attributes) {
+        return new Compiler(TargetChoice.with(target, attributes), version, verifies, printedPass, printer);
+    }
+
+    /**
+     * Returns a compiler that gives this code object version, in place of 6, to a module that does not name its own.
+     *
+     * @throws IllegalArgumentException unless it is 4, 5 or 6
+     */
+    public Compiler withCodeObjectVersion(int number) {
+        if (number < 4 || number > 6) {
+            throw new IllegalArgumentException("the code object version must be 4, 5 or 6, not " + number);
         }
-        return new Compiler(Target.named(name), false, null, _ -> {});
+        return new Compiler(target, number, verifies, printedPass, printer);
     }
 
     /** Returns a slower compiler that checks its own work after every pass. */
     public Compiler verifying() {
-        return new Compiler(target, true, printedPass, printer);
+        return new Compiler(target, version, true, printedPass, printer);
     }
 
     /**
@@ -67,7 +87,7 @@ public final class Compiler {
             throw new IllegalArgumentException(
                     "unknown pass '" + pass + "'; the passes are all, " + String.join(", ", Pipeline.passNames()));
         }
-        return new Compiler(target, verifies, pass, Objects.requireNonNull(text));
+        return new Compiler(target, version, verifies, pass, Objects.requireNonNull(text));
     }
 
     /**
@@ -97,6 +117,6 @@ public final class Compiler {
     }
 
     private LinkedProgram link(Source source) {
-        return new Pipeline(verifies, printedPass, printer).compile(source.contents(), target);
+        return new Pipeline(verifies, printedPass, printer).compile(source.contents(), target, version);
     }
 }

@@ -31,7 +31,7 @@ public final class LaunchFile {
     public LaunchFile(Console console, String file) {
         this.console = console;
         json = Json.parse(Console.displayName(file), console.read(file));
-        json.allowKeys("code", "target", "launches");
+        json.allowKeys("code", "target", "attributes", "launches");
         try {
             code = Path.of(file).resolveSibling(json.get("code").string()).toString();
         } catch (InvalidPathException e) {
@@ -63,7 +63,7 @@ public final class LaunchFile {
         } catch (EmulationException e) {
             throw new InputError(code, e.reason());
         }
-        if (wanted != null && !wanted.equals(emulator.target())) {
+        if (wanted != null && !wanted.split(":", 2)[0].equals(emulator.target())) {
             throw json.get("code").error("this code object is for " + emulator.target() + ", not for " + wanted);
         }
         return emulator;
@@ -78,6 +78,14 @@ public final class LaunchFile {
             compiler = Compiler.forTarget(wanted);
         } catch (IllegalArgumentException e) {
             throw json.get(wanted.equals(target) ? "target" : "code").error(String.valueOf(e.getMessage()));
+        }
+        Json attributes = json.find("attributes");
+        if (attributes != null) {
+            try {
+                compiler = compiler.withAttributes(attributes.string());
+            } catch (IllegalArgumentException e) {
+                throw attributes.error(String.valueOf(e.getMessage()));
+            }
         }
         try {
             return compiler.compile(Source.of(code, ir)).codeObject();

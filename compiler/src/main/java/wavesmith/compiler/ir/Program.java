@@ -6,16 +6,18 @@ import wavesmith.isa.Target;
 
 /** One module of LLVM IR: what becomes one code object. */
 public final class Program {
+    public static final int DEFAULT_VERSION = 6;
+
     /** A further name that other objects can use for an address within a symbol. */
     public record Alias(
             String name, Symbol symbol, long addend, Symbol.Linkage linkage, Symbol.Visibility visibility) {}
 
-    private final Target target;
+    private Target target;
     private final List<Function> functions = new ArrayList<>();
     private final List<Variable> variables = new ArrayList<>();
     private final List<Alias> aliases = new ArrayList<>();
     private final List<String> printfFormats = new ArrayList<>();
-    private int codeObjectVersion = 6;
+    private int codeObjectVersion;
     private List<Integer> openClVersion = List.of();
 
     public Program(Target target) {
@@ -25,6 +27,10 @@ public final class Program {
     /** The target asked for. A function may have the same processor with another wave size. */
     public Target target() {
         return target;
+    }
+
+    public void setTarget(Target target) {
+        this.target = target;
     }
 
     /** Definitions and declarations, in the input's order. */
@@ -45,7 +51,12 @@ public final class Program {
     }
 
     public int codeObjectVersion() {
-        return codeObjectVersion;
+        return codeObjectVersion == 0 ? DEFAULT_VERSION : codeObjectVersion;
+    }
+
+    /** Sets the version unless the module has one of its own, for whose hidden arguments its code was written. */
+    public void preferCodeObjectVersion(int version) {
+        codeObjectVersion = codeObjectVersion == 0 ? version : codeObjectVersion;
     }
 
     public void setCodeObjectVersion(int version) {

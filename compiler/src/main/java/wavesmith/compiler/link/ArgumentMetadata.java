@@ -32,15 +32,32 @@ final class ArgumentMetadata {
         for (int i = 0; i < kernel.function().parameters().size(); i++) {
             arguments.add(metadata.explicit(i));
         }
-        if (kernel.hasHiddenArguments()) {
-            for (HiddenArgument hidden : HiddenArgument.ALL) {
-                if (hidden.isNeeded(kernel.function(), program)) {
-                    int offset = kernel.arguments().hiddenOffset() + hidden.offset;
-                    arguments.add(argument(offset, hidden.size, hidden.valueKind));
-                }
-            }
+        if (kernel.hiddenBytes() > 0 && program.codeObjectVersion() == 4) {
+            metadata.addSlots(program, kernel.hiddenBytes() / Long.BYTES, arguments);
+        } else if (kernel.hiddenBytes() > 0) {
+            metadata.addHidden(program, arguments);
         }
         return new Sequence(arguments);
+    }
+
+    private void addHidden(Program program, List<MetadataNode> arguments) {
+        for (HiddenArgument hidden : HiddenArgument.ALL) {
+            if (hidden.isNeeded(function, program)) {
+                arguments.add(argument(layout.hiddenOffset() + hidden.offset, hidden.size, hidden.valueKind));
+            }
+        }
+    }
+
+    /** Version 4 has a row of 64-bit slots, and lists even those that stay empty. */
+    private void addSlots(Program program, int room, List<MetadataNode> arguments) {
+        for (int i = 0; i < Math.min(room, HiddenArgument.SLOTS_OF_VERSION_4.size()); i++) {
+            HiddenArgument hidden = HiddenArgument.SLOTS_OF_VERSION_4.get(i);
+            if (hidden == HiddenArgument.HOSTCALL_BUFFER && HiddenArgument.PRINTF_BUFFER.isNeeded(function, program)) {
+                hidden = HiddenArgument.PRINTF_BUFFER;
+            }
+            String kind = hidden.isNeeded(function, program) ? hidden.valueKind : "hidden_none";
+            arguments.add(argument(layout.hiddenOffset() + i * Long.BYTES, Long.BYTES, kind));
+        }
     }
 
     private static Mapping argument(int offset, int size, String valueKind) {

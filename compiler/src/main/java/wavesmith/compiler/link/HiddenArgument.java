@@ -8,8 +8,9 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Refusal;
 
-/** What a launcher can put after a kernel's own arguments, and where, in code object versions 5 and 6. */
+/** What a launcher can put after a kernel's own arguments, with its place from code object version 5 on. */
 enum HiddenArgument {
     BLOCK_COUNT_X(0, 4),
     BLOCK_COUNT_Y(4, 4),
@@ -34,8 +35,16 @@ enum HiddenArgument {
     QUEUE_PTR(200, 8);
 
     static final List<HiddenArgument> ALL = List.of(values());
-    static final int BLOCK_BYTES = 256;
+    static final List<HiddenArgument> SLOTS_OF_VERSION_4 = List.of(
+            GLOBAL_OFFSET_X,
+            GLOBAL_OFFSET_Y,
+            GLOBAL_OFFSET_Z,
+            HOSTCALL_BUFFER,
+            DEFAULT_QUEUE,
+            COMPLETION_ACTION,
+            MULTIGRID_SYNC_ARG);
     static final int BLOCK_ALIGNMENT = 8;
+    private static final int BLOCK_BYTES = 256;
 
     final int offset;
     final int size;
@@ -44,6 +53,26 @@ enum HiddenArgument {
     HiddenArgument(int offset, int size) {
         this.offset = offset;
         this.size = size;
+    }
+
+    /** The room that a kernel's hidden arguments take; 0 if it has none. */
+    static int blockBytes(Function kernel, int version) {
+        // The attribute is a promise that some producers break, so the code has the last word.
+        if (kernel.attributes().has("amdgpu-no-implicitarg-ptr")
+                && !kernel.resources().inputs().contains(Input.IMPLICIT_ARGUMENT_POINTER)) {
+            return 0;
+        }
+        if (version > 4) {
+            return BLOCK_BYTES;
+        }
+        String asked = kernel.attributes().get("amdgpu-implicitarg-num-bytes");
+        try {
+            return asked == null
+                    ? SLOTS_OF_VERSION_4.size() * Long.BYTES
+                    : Math.clamp(Integer.parseInt(asked), 0, BLOCK_BYTES);
+        } catch (NumberFormatException e) {
+            throw new Refusal(kernel.location(), "amdgpu-implicitarg-num-bytes of " + kernel + " must be a number");
+        }
     }
 
     /** The launcher sets up only what is listed, and some of it is costly. */

@@ -16,19 +16,26 @@ import wavesmith.isa.object.KernelDescriptor.Field;
 public final class LinkedKernel {
     private static final int INSTRUCTION_CACHE_LINE = 128;
 
+    /** Version 4 cannot ask the launcher for more stack, so a kernel that may need more takes this much. */
+    private static final int STACK_ALLOWANCE = 16384;
+
     private final Function function;
     private final Target target;
+    private final int version;
     private final Demand demand;
     private final KernelArguments arguments;
     private final KernelDescriptor descriptor;
 
-    LinkedKernel(Function function, Demand demand, int codeBytes) {
+    LinkedKernel(Function function, Demand demand, int codeBytes, int version) {
+        this.version = version;
         this.function = function;
         this.target = function.target();
-        this.demand = demand;
+        this.demand = version == 4 && demand.unboundedStack()
+                ? demand.withStack(demand.stackBytes() + STACK_ALLOWANCE, false)
+                : demand;
         this.arguments = new KernelArguments(function);
         require(ldsBytes(), target.ldsBytes(), "bytes of LDS");
-        require(demand.stackBytes(), target.scratchBytesPerLane(), "bytes of scratch memory for each work item");
+        require(this.demand.stackBytes(), target.scratchBytesPerLane(), "bytes of scratch memory for each work item");
         require(demand.sgprs(), target.addressableSgprs(), "SGPRs");
         require(demand.vgprs(), target.addressableVgprs(), "VGPRs");
         require(demand.agprs(), target.addressableAgprs(), "AGPRs");
@@ -101,17 +108,12 @@ descriptor.set(Field.ENABLE_PRIVATE_SEGMENT, usesDynamicStack() || scratchBytes(
             descriptor.set(Field.DX10_CLAMP, mode.dx10Clamp());
         }
         if (target.has(Feature.WORKGROUP_PROCESSOR)) {
-            descriptor.set(Field.WORKGROUP_PROCESSOR_MODE, !asksFor("+cumode"));
+            descriptor.set(Field.WORKGROUP_PROCESSOR_MODE, !target.isCuMode());
         }
         if (Field.INST_PREF_SIZE.existsOn(target)) {
             long lines = Math.ceilDiv(codeBytes, INSTRUCTION_CACHE_LINE);
             descriptor.set(Field.INST_PREF_SIZE, (int) Math.min(lines, Field.INST_PREF_SIZE.largest(target)));
         }
-    }
-
-    private boolean asksFor(String feature) {
-        String features = function.attributes().get("target-features");
-        return features != null && features.contains(feature);
     }
 
     public String name() {
@@ -158,16 +160,13 @@ descriptor.set(Field.ENABLE_PRIVATE_SEGMENT, usesDynamicStack() || scratchBytes(
                 target.occupancyForLds(ldsBytes(), function.attributes().maxWorkgroupSize()));
     }
 
-    /** The attribute is a promise that some producers break, so the code has the last word. */
-    boolean hasHiddenArguments() {
-        return function.resources().inputs().contains(Input.IMPLICIT_ARGUMENT_POINTER)
-                || !function.attributes().has("amdgpu-no-implicitarg-ptr");
+    int hiddenBytes() {
+        return HiddenArgument.blockBytes(function, version);
     }
 
     int kernargBytes() {
-        return hasHiddenArguments()
-                ? arguments.hiddenOffset() + HiddenArgument.BLOCK_BYTES
-                : Math.ceilDiv(arguments.size(), 4) * 4;
+        int hidden = hiddenBytes();
+        return Math.ceilDiv(hidden > 0 ? arguments.hiddenOffset() + hidden : arguments.size(), 4) * 4;
     }
 
     Function function() {

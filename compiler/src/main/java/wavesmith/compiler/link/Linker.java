@@ -61,7 +61,7 @@ public final class Linker {
             }
             if (function.isKernel()) {
                 checkDescriptorName(function);
-                kernels.add(new LinkedKernel(function, demands[i], body.code().length));
+                kernels.add(new LinkedKernel(function, demands[i], body.code().length, program.codeObjectVersion()));
             }
         }
         List<Data> data = new ArrayList<>();

@@ -2,6 +2,7 @@ package wavesmith.compiler.link;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import wavesmith.compiler.ir.Attributes;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
@@ -18,6 +19,8 @@ import wavesmith.isa.object.MetadataNode.Whole;
 /** Builds the metadata note, by which a runtime finds the kernels and learns how to launch them. */
 final class ProgramMetadata {
     private static final long UNLIMITED = 0xffff_ffffL;
+    private static final Set<String> SINCE_VERSION_5 =
+            Set.of(".uses_dynamic_stack", ".uniform_work_group_size", ".workgroup_processor_mode");
 
     private ProgramMetadata() {}
 
@@ -29,7 +32,7 @@ final class ProgramMetadata {
         Mapping root = new Mapping();
         root.put("amdhsa.kernels", new Sequence(entries));
         root.put("amdhsa.target", targetId(program.target()));
-        root.put("amdhsa.version", Sequence.of(1, 2));
+        root.put("amdhsa.version", Sequence.of(1, program.codeObjectVersion() == 4 ? 1 : 2));
         if (!program.printfFormats().isEmpty()) {
             List<MetadataNode> formats = new ArrayList<>();
             for (String format : program.printfFormats()) {
@@ -41,7 +44,7 @@ final class ProgramMetadata {
     }
 
     static String targetId(Target target) {
-        return "amdgcn-amd-amdhsa--" + target.name();
+        return "amdgcn-amd-amdhsa--" + target.id();
     }
 
     private static Mapping kernel(LinkedKernel kernel, Program program) {
@@ -50,7 +53,7 @@ final class ProgramMetadata {
         entry.put(".name", kernel.name());
         entry.put(".symbol", kernel.name() + ".kd");
         entry.put(".args", ArgumentMetadata.of(kernel, program));
-        int leastAlignment = kernel.hasHiddenArguments() ? HiddenArgument.BLOCK_ALIGNMENT : Integer.BYTES;
+        int leastAlignment = kernel.hiddenBytes() > 0 ? HiddenArgument.BLOCK_ALIGNMENT : Integer.BYTES;
         entry.put(
                 ".kernarg_segment_align",
                 Math.max(leastAlignment, kernel.arguments().alignment()));
@@ -58,6 +61,9 @@ final class ProgramMetadata {
         describeResources(kernel, entry);
         describeGrid(function, entry);
         describeSource(function, program, entry);
+        if (program.codeObjectVersion() == 4) {
+            entry.entries().keySet().removeAll(SINCE_VERSION_5);
+        }
         return entry;
     }
 

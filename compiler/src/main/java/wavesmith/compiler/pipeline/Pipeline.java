@@ -27,6 +27,7 @@ import wavesmith.compiler.prepare.Inliner;
 import wavesmith.compiler.prepare.LdsLayout;
 import wavesmith.compiler.prepare.MemoryObjects;
 import wavesmith.compiler.prepare.NormalForm;
+import wavesmith.compiler.prepare.ProcessorSettings;
 import wavesmith.compiler.prepare.SlotPromotion;
 import wavesmith.compiler.prepare.SpaceInference;
 import wavesmith.compiler.prepare.StackLayout;
@@ -47,6 +48,7 @@ public final class Pipeline {
 
     /** What needs the whole program, before any function is compiled. */
     private static final List<Pass<Program>> PROGRAM_PASSES = List.of(
+            new Pass<>("settings", ProcessorSettings::run),
             new Pass<>("inline", Inliner::run),
             forEachFunction("merge-blocks", BlockMerging::run),
             forEachFunction("normal-form", NormalForm::run),
@@ -133,8 +135,9 @@ public final class Pipeline {
         observe(name, program);
     }
 
-    public LinkedProgram compile(byte[] text, Target target) {
+    public LinkedProgram compile(byte[] text, Target target, int codeObjectVersion) {
         Program program = TextReader.read(text, target);
+        program.preferCodeObjectVersion(codeObjectVersion);
         observe(READ, program);
         for (Pass<Program> pass : PROGRAM_PASSES) {
             pass.action.accept(program);

@@ -96,8 +96,8 @@ final class ModuleBuilder {
         if (!variable.name().startsWith("llvm.")) {
             InitialValue.define(variable, value, isConstant);
         } else if (value instanceof Constant.Members list && !list.members().isEmpty()) {
-            if (variable.name().equals("llvm.global_ctors") || variable.name().equals("llvm.global_dtors")) {
-                throw new Refusal(variable.location(), "constructors and destructors of globals are not supported");
+            if (Constructors.isList(variable.name())) {
+                Constructors.addKernel(program, variable, list.members());
             }
             for (Constant member : list.members()) {
                 Constant.Address address = withoutCasts(member);
@@ -125,7 +125,7 @@ final class ModuleBuilder {
         }
     }
 
-    private static Constant.@Nullable Address withoutCasts(Constant constant) {
+    static Constant.@Nullable Address withoutCasts(Constant constant) {
         if (constant instanceof Constant.Expression cast && cast.operands().size() == 1) {
             return withoutCasts(cast.operands().getFirst());
         }
@@ -159,11 +159,11 @@ final class ModuleBuilder {
     }
 
     private void setCodeObjectVersion(long flag, int location) {
-        if (flag != 500 && flag != 600) {
+        if (flag != 400 && flag != 500 && flag != 600) {
             throw new Refusal(
                     location,
                     "code object version " + flag / 100 + " is not supported",
-                    "run the front end for version 5 or 6: with clang, give -mcode-object-version=6");
+                    "run the front end for version 4, 5 or 6: with clang, give -mcode-object-version=6");
         }
         program.setCodeObjectVersion((int) flag / 100);
     }

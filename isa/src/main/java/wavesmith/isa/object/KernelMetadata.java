@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param symbol the name of the kernel's descriptor
  * @param requiredWorkgroupSize three numbers, or none if any size will do
  * @param vgprCount the vector registers used, accumulators included
+ * @param initializer whether a loader runs it once, with one work item, before any other kernel
  */
 public record KernelMetadata(
         String name,
@@ -27,7 +28,8 @@ public record KernelMetadata(
         int vgprCount,
         int agprCount,
         int sgprSpillCount,
-        int vgprSpillCount) {
+        int vgprSpillCount,
+        boolean initializer) {
 
     /**
      * An explicit or hidden argument and its place in the argument segment.
@@ -63,7 +65,8 @@ public record KernelMetadata(
                 kernel.count(".vgpr_count"),
                 kernel.count(".agpr_count", 0),
                 kernel.count(".sgpr_spill_count", 0),
-                kernel.count(".vgpr_spill_count", 0));
+                kernel.count(".vgpr_spill_count", 0),
+                "init".equals(kernel.optionalText(".kind")));
     }
 
     private static Argument argument(MetadataNode.Mapping argument, MetadataNode.Mapping kernel) {
