@@ -28,11 +28,11 @@ public final class Convention {
     private Convention() {}
 
     /** Whether a call leaves a register of an {@link Operand} kind as it was. The call itself writes s[30:31]. */
-    public static boolean isCalleeSaved(int kind, int number) {
+    public static boolean isCalleeSaved(Target target, int kind, int number) {
         return switch (kind) {
             case Operand.SGPR -> number >= 32 && number < Operand.VCC_LO && (number >= 96 || (number & 8) == 0);
             case Operand.VGPR -> number >= 40 && (number & 8) != 0;
-            default -> number >= 32;
+            default -> number >= 32 && target.has(Feature.UNIFIED_REGISTER_FILE);
         };
     }
 

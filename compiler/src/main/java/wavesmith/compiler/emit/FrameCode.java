@@ -67,7 +67,7 @@ private static final int WHOLE_FLAT_SCRATCH_LO = 31 << 11 | 20;
         for (int number = Operand.number(FRAME_POINTER); number < target.addressableSgprs(); number++) {
             boolean isWritten = used.isWritten(Operand.SGPR, number)
                     || (number == Operand.number(FRAME_POINTER) && frame.movesStackPointer());
-            if (isWritten && Convention.isCalleeSaved(Operand.SGPR, number)) {
+            if (isWritten && Convention.isCalleeSaved(target, Operand.SGPR, number)) {
                 savedScalars.add(Operand.sgpr(number, 1));
             }
         }
@@ -75,7 +75,7 @@ private static final int WHOLE_FLAT_SCRATCH_LO = 31 << 11 | 20;
         for (int kind : new int[] {Operand.VGPR, Operand.AGPR}) {
             for (int number = 0; number < target.addressableVgprs(); number++) {
                 if (used.isWritten(kind, number)
-                        && Convention.isCalleeSaved(kind, number)
+                        && Convention.isCalleeSaved(target, kind, number)
                         && !frame.laneRegisters().contains(Operand.register(kind, number, 1))) {
                     savedVectors.add(Operand.register(kind, number, 1));
                 }

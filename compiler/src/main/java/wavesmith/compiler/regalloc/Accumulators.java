@@ -14,7 +14,8 @@ import wavesmith.isa.Trait;
 
 /**
  * Moves the sums that matrix instructions carry round a loop into AGPRs. Those cost a move only where they start and
- * where they are finally used, which makes them the best values to take out of a full VGPR file.
+ * where they are finally used, which makes them the best values to take out of a full VGPR file. Where the
+ * AGPRs are a file of their own, all sums must be there.
  */
 final class Accumulators {
     private final Function function;
@@ -24,15 +25,14 @@ final class Accumulators {
         this.function = function;
     }
 
-    /** Tells whether there were any. */
-    static boolean moveToAgprs(Function function) {
+    /** Moves the sums that are carried round loops, or with {@code all} every one. Tells whether there were any. */
+    static boolean moveToAgprs(Function function, boolean all) {
         Accumulators accumulators = new Accumulators(function);
-        accumulators.findCarriedSums();
+        accumulators.findSums(all);
         if (accumulators.moved.isEmpty()) {
             return false;
         }
         accumulators.spread(new Users(function));
-        accumulators.copyAtBorders();
         return true;
     }
 
@@ -50,7 +50,7 @@ final class Accumulators {
         return node.is(Op.TUPLE) || node.is(Op.EXTRACT) || node.is(Op.COPY);
     }
 
-    private void findCarriedSums() {
+    private void findSums(boolean all) {
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 if (sumArgument(node) < 0) {
@@ -60,7 +60,7 @@ final class Accumulators {
                 while (isName(sum)) {
                     sum = sum.arg(0);
                 }
-                if (sum.is(Op.PHI) && sum.block().isLoopHeader()) {
+                if (all || (sum.is(Op.PHI) && sum.block().isLoopHeader())) {
                     move(node);
                 }
             }
@@ -100,7 +100,8 @@ final class Accumulators {
         return user.is(Op.PHI) || (sumArgument(user) >= 0 && user.arg(sumArgument(user)) == tuple);
     }
 
-    private void copyAtBorders() {
+    /** Gives instructions their arguments in VGPRs, except for the sums that are in AGPRs. */
+static void copyAtBorders(Function function) {
         Builder builder = new Builder(function);
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {

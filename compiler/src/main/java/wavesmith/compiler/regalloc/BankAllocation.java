@@ -10,8 +10,10 @@ final class BankAllocation {
     /** How many constants an instruction is taken to need in registers at once. */
     private static final int CONSTANT_OPERANDS = 2;
 
-    /** A step of occupancy is worth one more move in this many steps. */
-    private static final int STEPS_PER_MOVE = 8;
+    /** A step of occupancy is worth one more move for this many instructions, and a few besides. */
+private static final int INSTRUCTIONS_PER_MOVE = 8;
+
+private static final int FREE_MOVES = 16;
 
     /** The operands have the registers of the latest attempt. */
     private record Attempt(Walk walk, Assignment assignment, List<EdgeMoves.Edge> edges) {}
@@ -56,8 +58,11 @@ final class BankAllocation {
     /** Values are moved rather than occupancy lost, but not at any price. */
     private Attempt cheapestAttempt() {
         Attempt tight = attempt();
-        int affordable = steps.count() / STEPS_PER_MOVE + 16;
-        if (tight.walk.plan.homeless == 0 || !file.canGrow() || tight.walk.moves.count() <= affordable) {
+        int instructions = 0;
+for (int step = 0; step < steps.count(); step++) { instructions += steps.kind(step) == Steps.INSTRUCTION ? 1 : 0; }
+int affordable = instructions / INSTRUCTIONS_PER_MOVE + FREE_MOVES;
+        boolean isRelaxed = tight.walk.plan.homeless == 0 && peak <= file.limit();
+if (isRelaxed || !file.canGrow() || tight.walk.moves.count() <= affordable) {
             return tight;
         }
         int limit = file.limit();
@@ -72,7 +77,8 @@ final class BankAllocation {
 
     private Attempt attempt() {
         Walk walk = new Walk(steps, liveness, groups, file);
-        Assignment assignment = Assigner.run(walk, pressure);
+        walk.spills = !file.canGrow() && peak > file.capacity();
+Assignment assignment = Assigner.run(walk, pressure);
         return new Attempt(walk, assignment, EdgeMoves.find(walk, assignment));
     }
 

@@ -8,6 +8,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Feature;
 import wavesmith.isa.InlineConstants;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
@@ -46,21 +47,30 @@ final class PhysicalBuilder extends Builder {
                         readsAccumulator ? Opcodes.V_ACCVGPR_READ_B32 : isPair ? Opcodes.V_MOV_B64 : Opcodes.V_MOV_B32,
                         to,
                         from);
-            default ->
-                write(readsAccumulator ? Opcodes.V_ACCVGPR_MOV_B32 : Opcodes.V_ACCVGPR_WRITE_B32, to, withoutLiteral(from));
+            default -> moveToAgpr(to, from);
         }
     }
 
-    private Node withoutLiteral(Node value) {
-        return value.isConstant() && InlineConstants.find(SlotType.B32, value.immediate()) == Operand.NONE
-                ? scalar(value)
-                : value;
+    private void moveToAgpr(int to, Node from) {
+        boolean isInline = from.isConstant() && InlineConstants.find(SlotType.B32, from.immediate()) != Operand.NONE;
+        if (from.bank() == Bank.ACCUMULATOR && hasUnifiedFile()) {
+            write(Opcodes.V_ACCVGPR_MOV_B32, to, from);
+        } else if (isInline || from.bank() == Bank.VECTOR || (from.bank() == Bank.SCALAR && hasUnifiedFile())) {
+            write(Opcodes.V_ACCVGPR_WRITE_B32, to, from);
+        } else {
+            write(Opcodes.V_ACCVGPR_WRITE_B32, to, copy(Bank.VECTOR, from));
+        }
     }
 
-    /** A constant in an SGPR, which the later round allocates. */
-    Node scalar(Node constant) {
-        Node copy = add(Op.COPY, constant.type(), 0, constant);
-        copy.setBank(Bank.SCALAR);
+    /** Without one, all that enters or leaves an AGPR passes through a VGPR. */
+    boolean hasUnifiedFile() {
+        return target().has(Feature.UNIFIED_REGISTER_FILE);
+    }
+
+    /** A copy in a bank that a later round allocates. */
+    Node copy(Bank bank, Node value) {
+        Node copy = add(Op.COPY, value.type(), 0, value);
+        copy.setBank(bank);
         return copy;
     }
 }

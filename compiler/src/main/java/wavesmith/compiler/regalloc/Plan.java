@@ -21,13 +21,16 @@ final class Plan {
     /** By group: the register of its first column. */
     private final int[] bases;
 
+/** By value: the home of a member whose group has none. */
+private final int[] ownHomes;
+
     Plan(Steps steps, Liveness liveness, Groups groups, RegisterFile file) {
         this.liveness = liveness;
         this.groups = groups;
         this.file = file;
         this.timetable = new Timetable(file.size, Steps.start(steps.count()));
         this.bases = new int[steps.values.count()];
-        Arrays.fill(bases, NONE);
+        Arrays.fill(bases, NONE); this.ownHomes = bases.clone();
     }
 
     boolean isPlaced(int group) {
@@ -37,7 +40,7 @@ final class Plan {
     /** The register that a value should have, or none. */
     int home(int value) {
         int base = bases[groups.of(value)];
-        return base == NONE ? NONE : base + groups.column(value);
+        return ownHomes[value] != NONE || base == NONE ? ownHomes[value] : base + groups.column(value);
     }
 
     /** Moves the home of a value's whole group, if that stays within the limit. Nothing is booked. */
@@ -53,7 +56,15 @@ final class Plan {
         return base >= 0 && (base & (groups.alignment(group) - 1)) == groups.lowestBase(group);
     }
 
-    /** Gives a value's group, if it has no home yet, the one that puts the value in a register, if that is free. */
+    /** Gives one value a home apart from its group, if that is free. */
+boolean tryPlaceAlone(int value, int home) {
+  if (!file.isOrdinary(home) || !timetable.isFree(home, liveness, value)) { return false; }
+  timetable.book(home, liveness, value);
+  ownHomes[value] = home;
+  return true;
+}
+
+/** Gives a value's group, if it has no home yet, the one that puts the value in a register, if that is free. */
     boolean tryPlace(int value, int home) {
         int group = groups.of(value);
         int base = home - groups.column(value);

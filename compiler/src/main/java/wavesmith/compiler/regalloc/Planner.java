@@ -1,5 +1,8 @@
 package wavesmith.compiler.regalloc;
 
+
+import java.util.Arrays;
+
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Bank;
@@ -63,7 +66,7 @@ final class Planner {
         for (Order order : Order.values()) {
             Planner attempt = new Planner(steps, liveness, groups, file, wishes, order);
             attempt.placeAll();
-            if (best == null || attempt.plan.homeless < best.plan.homeless) {
+if (best == null || attempt.plan.homeless < best.plan.homeless) {
                 best = attempt;
             }
             if (best.plan.homeless == 0) {
@@ -81,15 +84,34 @@ final class Planner {
         if (file.bank == Bank.SCALAR) {
             placeMasksInVcc();
         }
-        for (int leader : sortedLeaders()) {
+        
+for (int leader : sortedLeaders()) {
             if (!plan.isPlaced(groups.of(leader)) && !place(leader)) {
-                plan.homeless += groups.isLoneConstant(leader) ? 0 : groups.size(groups.of(leader));
-            }
+                plan.homeless += groups.isLoneConstant(leader) ? 0 : groups.size(groups.of(leader)); if (groups.width(groups.of(leader)) == 1 && groups.size(groups.of(leader)) > 1) { placeApart(groups.of(leader)); } }
             if (order == Order.GENEROUS && groups.width(groups.of(leader)) > 1 && plan.isPlaced(groups.of(leader))) {
-                bookUnusedLoads(groups.of(leader));
-            }
-        }
+                bookUnusedLoads(groups.of(leader)); } }
+ }
+
+/** Breaks up a web of phis that fits nowhere as a whole. Its members share as few registers as they can. */
+private void placeApart(int group) {
+  int[] members = new int[groups.size(group)];
+  for (int i = 0, member = group; i < members.length; i++, member = groups.nextMember(member)) { members[i] = member; }
+  Arrays.sort(members);
+  int next = 0;
+  while (next < members.length) {
+    int best = NONE;
+    int farthest = next;
+    for (int register = 0; register < file.limit(); register++) {
+      int end = next;
+      while (file.isOrdinary(register) && end < members.length && timetable.isFree(register, liveness, members[end])) { end++; }
+      if (end > farthest) { best = register; farthest = end; }
     }
+    for (; next < farthest; next++) { plan.homeless -= plan.tryPlaceAlone(members[next], best) ? 1 : 0; }
+    // What remains is the move from one run of members to the next.
+    plan.homeless += best == NONE ? 0 : 1;
+    next += best == NONE ? 1 : 0;
+  }
+}
 
     private int[] sortedLeaders() {
         int[] leaders = wishes.leaders;

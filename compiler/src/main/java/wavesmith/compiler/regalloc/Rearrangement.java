@@ -173,8 +173,8 @@ final class Rearrangement {
         int best = NONE;
         float lowest = IMPOSSIBLE;
         if (home != NONE && file.isUsable(home) && file.isUsable(home + width - 1) && isPossible(operand, home)) {
-            best = home;
-            lowest = cost(operand, home) - (hasCompany ? HOME_GAIN * width : 0);
+            if (steps.is(operand, Steps.DEF | Steps.TIED) && !walk.spills && holdsOnlyGuests(home, width)) { return home; }
+best = home; lowest = cost(operand, home) - (hasCompany ? HOME_GAIN * width : 0);
         }
         for (int base = 0; base + width <= file.limit(); base += file.alignment(width)) {
             float cost = cost(operand, base);
@@ -186,13 +186,21 @@ final class Rearrangement {
                 }
             }
         }
-        if (best != NONE && best != home && (width > 1 || home == NONE)) {
+        if (best != NONE && best != home && (width > 1 || (home == NONE && hasCompany))) {
             walk.plan.moveHome(owner, best);
         }
         return best;
     }
 
-    /** Where a use can be read without a move: from another operand's window, or from where it lies. */
+    /** Guests must give way, or the owner would become a guest elsewhere, and so on without end. */
+private boolean holdsOnlyGuests(int base, int width) {
+  for (int register = base; register < base + width; register++) {
+    if (displacementCosts[register] != 0 && walk.plan.home(occupants.valueIn(register)) == register) { return false; }
+  }
+  return true;
+}
+
+/** Where a use can be read without a move: from another operand's window, or from where it lies. */
     private int sharedWindow(int use) {
         if (steps.is(use, Steps.DEF | Steps.TIED)) {
             return NONE;
@@ -349,14 +357,41 @@ final class Rearrangement {
         adoptInputs();
         for (int i = 0; i < count; i++) {
             int value = displaced[i];
-            int register = occupants.holds(value) ? NONE : walk.findRoom(value, isTaken);
-            if (register != NONE) {
-                occupants.put(register, value);
-                isTaken[register] = true;
-                walk.parallel.add(register, displacedFrom[i]);
-            }
-        }
+            if (occupants.holds(value) || (walk.groups.isLoneConstant(value) && walk.plan.home(value) == NONE)) { continue; }
+int width = displacedTuple(i, count);
+int base = width > 1 ? freeWindow(value, width) : NONE;
+if (base == NONE) { width = 1; base = walk.findRoom(value, isTaken); }
+for (int dword = 0; base != NONE && dword < width; dword++) {
+                occupants.put(base + dword, displaced[i + dword]);
+                isTaken[base + dword] = true;
+                walk.parallel.add(base + dword, displacedFrom[i + dword]);
+} } }
+
+/** How many of the displaced values, from one on, are neighbours in a group and should stay so. */
+private int displacedTuple(int start, int count) {
+  Groups groups = walk.groups;
+  int value = displaced[start];
+  int width = 1;
+  while (start + width < count && !occupants.holds(displaced[start + width])
+      && groups.of(displaced[start + width]) == groups.of(value)
+      && groups.column(displaced[start + width]) == groups.column(value) + width) { width++; }
+  return width;
+}
+
+/** The free registers for a tuple that it could keep the longest, or none. */
+private int freeWindow(int value, int width) {
+  int best = NONE;
+  int longest = -1;
+  for (int base = 0; base + width <= file.limit(); base += file.alignment(width)) {
+    int tenure = Integer.MAX_VALUE;
+    for (int register = base; register < base + width && tenure > longest; register++) {
+      boolean isFree = occupants.isFree(register) && !isTaken[register] && file.isOrdinary(register);
+      tenure = isFree ? Math.min(tenure, walk.tenure(register, value)) : -1;
     }
+    if (tenure > longest) { best = base; longest = tenure; }
+  }
+  return best;
+}
 
     /** A value that was brought to an operand's window stays there, unless it is better off where it came from. */
     private void adoptInputs() {

@@ -125,7 +125,7 @@ final class RegisterFile {
     }
 
     boolean survivesCalls(int register) {
-        return Convention.isCalleeSaved(kind, register);
+        return Convention.isCalleeSaved(target, kind, register);
     }
 
     /** Whether writing the register obliges the function to save and restore it. */

@@ -24,7 +24,7 @@ public final class SpillLanes {
     }
 
     static boolean canHoldLanes(Function function, int vgpr) {
-        return !function.frame().hasCalls() || Convention.isCalleeSaved(Operand.VGPR, vgpr);
+        return !function.frame().hasCalls() || Convention.isCalleeSaved(function.target(), Operand.VGPR, vgpr);
     }
 
     /** Reserves consecutive cells, and gives the first. */

@@ -10,6 +10,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Opcode;
@@ -237,9 +238,10 @@ final class StepBuilder {
 
     private void describeMask(Node node, int operand) {
         Format format = node.opcode().format();
-        if (format.isVectorAlu() && !node.encoding().isWide()) {
+        boolean namesMask = node.encoding().isWide() || (node.encoding() == Encoding.SDWA && format == Format.VOPC);
+if (format.isVectorAlu() && !namesMask) {
             steps.setFixed(operand, Operand.VCC_LO);
-        } else if (format.hasShortEncoding()) {
+        } else if (format.hasShortEncoding() && node.encoding() != Encoding.SDWA) {
             steps.addFlags(operand, Steps.LIKES_VCC);
         }
     }

@@ -2,6 +2,7 @@ package wavesmith.compiler.regalloc;
 
 import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -34,7 +35,9 @@ public final class VectorAllocation {
 
     public static void run(Function function) {
         ControlFlow.analyse(function);
-        OperandCopies.insert(function);
+        Target target = function.target();
+if (target.has(Feature.AGPRS) && !target.has(Feature.UNIFIED_REGISTER_FILE)) { Accumulators.moveToAgprs(function, true); }
+OperandCopies.insert(function);
         VectorAllocation allocation = new VectorAllocation(function);
         allocation.allocateAccumulators();
         allocation.allocateVgprs();
@@ -45,7 +48,8 @@ public final class VectorAllocation {
         if (!target.has(Feature.AGPRS) || !hasAccumulators()) {
             return;
         }
-        int ceiling = target.has(Feature.UNIFIED_REGISTER_FILE) ? budget / 2 : budget;
+        Accumulators.copyAtBorders(function);
+int ceiling = target.has(Feature.UNIFIED_REGISTER_FILE) ? budget / 2 : budget;
         new BankAllocation(function, new RegisterFile(function, Bank.ACCUMULATOR, ceiling))
                 .carryOut(cells -> new ScratchArea(function, cells, 0, 0));
         agprs = new UsedRegisters(function).count(Operand.AGPR);
@@ -55,13 +59,14 @@ public final class VectorAllocation {
     private boolean hasAccumulators() {
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.bank() == Bank.ACCUMULATOR || node.is(Op.INLINE_ASM)) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
+                if (node.bank() == Bank.ACCUMULATOR || (node.is(Op.INLINE_ASM) && namesAgprs(node.detail(Bindings.class)))) { return true; } } } return false; }
+
+private static boolean namesAgprs(Bindings bindings) {
+  boolean names = false;
+  for (int clobber : bindings.clobbers()) { names |= Operand.isAgpr(clobber); }
+  for (Bindings.Constraint output : bindings.outputs()) { names |= output.bank() == Bank.ACCUMULATOR; }
+  return names;
+}
 
     private void allocateVgprs() {
         boolean isUnified = target.has(Feature.UNIFIED_REGISTER_FILE);
@@ -69,7 +74,7 @@ public final class VectorAllocation {
         RegisterFile file = new RegisterFile(function, Bank.VECTOR, ceiling);
         BankAllocation allocation = new BankAllocation(function, file);
         boolean hasUnusedAgprs = isUnified && agprs == 0 && budget >= 2 * target.addressableVgprs();
-        if (allocation.peakPressure() > ceiling && hasUnusedAgprs && Accumulators.moveToAgprs(function)) {
+        if (allocation.peakPressure() > ceiling && hasUnusedAgprs && Accumulators.moveToAgprs(function, false)) {
             OperandCopies.insert(function);
             allocateAccumulators();
             allocation = new BankAllocation(function, file);
@@ -78,8 +83,8 @@ public final class VectorAllocation {
             reserveForScalars(file, ceiling);
         }
         // Across calls AGPRs would have to be saved like any others, which is no better than spilling to the stack.
-        boolean hasSpare = isUnified && function.isKernel() && !function.frame().hasCalls();
-        int spare = hasSpare ? Math.max(0, budget - target.addressableVgprs() - agprs) : 0;
+        boolean hasSpare = target.has(Feature.AGPRS) && function.isKernel() && !function.frame().hasCalls();
+        int spare = hasSpare ? Math.max(0, budget - (isUnified ? target.addressableVgprs() : 0) - agprs) : 0;
         allocation.carryOut(cells -> new ScratchArea(function, cells, agprs, spare));
     }
 

@@ -23,7 +23,10 @@ final class Walk {
 
     final ParallelMove parallel;
 
-    Block block;
+    /** Whether the values outnumber the registers, so that the plan cannot be kept. */
+boolean spills;
+
+Block block;
     int step;
 
     private final Liveness.Cursor cursor;

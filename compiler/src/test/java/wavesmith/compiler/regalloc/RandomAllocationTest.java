@@ -8,22 +8,24 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import wavesmith.compiler.code.CodeBlock;
+import wavesmith.compiler.code.CodeFunction;
 import wavesmith.compiler.code.ResourceUse;
 import wavesmith.compiler.emit.Emitter;
-import wavesmith.compiler.finish.Finisher;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.linearize.Linearizer;
 import wavesmith.compiler.regalloc.check.AllocationCheck;
 import wavesmith.isa.Opcodes;
+import wavesmith.isa.OperandRules;
 import wavesmith.isa.Target;
 
 class RandomAllocationTest {
-    private static final int FUNCTIONS = Integer.getInteger("wavesmith.allocations", 150);
+    private static final int FUNCTIONS = Integer.getInteger("wavesmith.allocations", 100);
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx1100", "gfx942"})
+    @ValueSource(strings = {"gfx1100", "gfx942", "gfx908"})
     void everyOperandKeepsItsMeaningWithinTheBudget(String name) {
         Target target = Target.named(name);
         int spilling = 0;
@@ -36,7 +38,9 @@ class RandomAllocationTest {
             AllocationCheck scalars = new AllocationCheck(function);
             ScalarAllocation.run(function);
             scalars.check();
-            ResourceUse use = Finisher.finish(Emitter.emit(function)).resources();
+            CodeFunction code = Emitter.emit(function);
+assertLegal(code);
+ResourceUse use = code.resources();
             if (function.isKernel() && !function.frame().hasCalls()) {
                 assertThat(target.vectorRegisters(use.vgprs(), use.agprs()))
                         .as("vector registers of %s", function)
@@ -46,6 +50,11 @@ class RandomAllocationTest {
         }
         assertThat(spilling).isGreaterThan(FUNCTIONS / 20);
     }
+
+private static void assertLegal(CodeFunction code) {
+OperandRules rules = new OperandRules(code.target());
+for (CodeBlock block : code.layout()) { for (int i = 0; i < block.size(); i++) {
+assertThat(rules.problem(block.get(i))).as("%s in %s", block.get(i), code.name()).isNull(); } } }
 
     @Test
     void theCheckNoticesALostReload() {

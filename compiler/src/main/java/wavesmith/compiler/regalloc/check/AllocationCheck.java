@@ -142,7 +142,7 @@ public final class AllocationCheck {
         }
         if (node.is(Op.CALL)) {
             for (Place place : demands.keySet()) {
-                if (place.kind < STACK && !Convention.isCalleeSaved(place.kind, place.number)) {
+                if (place.kind < STACK && !Convention.isCalleeSaved(function.target(), place.kind, place.number)) {
                     throw fault(node, "it clobbers " + place);
                 }
             }
