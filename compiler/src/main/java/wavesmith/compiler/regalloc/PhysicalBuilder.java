@@ -8,6 +8,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.InlineConstants;
 import wavesmith.isa.Opcodes;
@@ -29,6 +30,10 @@ final class PhysicalBuilder extends Builder {
     Node write(int opcodeId, int register, Node... arguments) {
         Node node = machine(opcodeId, Type.dwords(Operand.width(register)), arguments);
         colour(node, register);
+        if (opcodeId == Opcodes.V_MOV_B32) {
+            // Not every target takes a literal in the long form.
+            node.setEncoding(Encoding.E32);
+        }
         return node;
     }
 
