@@ -19,8 +19,8 @@ public enum Feature {
     /** Workgroup ids arrive in trap temporaries. */
     ARCHITECTED_SGPRS,
     /** s_getpc_b64 fills the top 16 bits with zeros, although an address is sign-extended from 48 bits. */
-GETPC_ZERO_EXTENDS,
-/** Leading kernel arguments can arrive in user SGPRs. */
+    GETPC_ZERO_EXTENDS,
+    /** Leading kernel arguments can arrive in user SGPRs. */
     KERNARG_PRELOAD,
     /** The processor may replay memory instructions after a page fault. A target with xnack- lacks this. */
     XNACK,
@@ -68,6 +68,10 @@ GETPC_ZERO_EXTENDS,
     SCRATCH_VECTOR_AND_SCALAR,
     /** Transcendental, partial and scalar results of VALU instructions need wait states before the next one reads them. */
     FORWARDING_HAZARDS,
+    /** Products of narrow elements deliver their results one wait state later than on gfx942. */
+    LATE_MATRIX_RESULTS,
+    /** A 64-bit shift misreads an amount that lies in the last VGPR of the wave. */
+    SHIFT64_LAST_VGPR_BUG,
     /** A VALU instruction that reads a transcendental result too soon gets the old value. */
     TRANS_USE_HAZARD,
     /** The 8-bit floats are the Open Compute Project's, not CDNA 3's. */

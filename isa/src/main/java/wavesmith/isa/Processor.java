@@ -32,7 +32,7 @@ record Processor(
     private static final long CDNA3 = (CDNA2 & ~bits(IMAGES))
             | bits(FORWARDING_HAZARDS)
             | bits(ARCHITECTED_FLAT_SCRATCH, SCOPE_CACHE_BITS, SCRATCH_OFFSET_ONLY, SCRATCH_VECTOR_AND_SCALAR);
-    private static final long CDNA4 = CDNA3 | bits(OCP_BYTE_FLOATS);
+    private static final long CDNA4 = CDNA3 | bits(LATE_MATRIX_RESULTS, OCP_BYTE_FLOATS);
     private static final long RDNA = bits(WAVE32, WORKGROUP_PROCESSOR, NULL_REGISTER, VOP3_LITERAL, DPP8, DPP_ROW_SHARE)
             | bits(BARRIER_LEAVES_COUNTERS, STORE_COUNTER, IMAGES, IMAGE_NSA, SCRATCH_OFFSET_ONLY);
     private static final long RDNA2 = RDNA | bits(SDWA);
@@ -48,16 +48,17 @@ record Processor(
                     SCRATCH_VECTOR_AND_SCALAR);
     private static final long RDNA3 = (RDNA35 & ~bits(DPP_SCALAR_SOURCE1)) | bits(MAD64_OVERLAP_BUG, TRANS_USE_HAZARD);
     private static final long RDNA3_EARLY = RDNA3 | bits(USER_SGPR_INIT16_BUG);
-    private static final long RDNA4 = RDNA35 | bits(ARCHITECTED_SGPRS, GETPC_ZERO_EXTENDS, SPLIT_WAIT_COUNTERS, OCP_BYTE_FLOATS);
+    private static final long RDNA4 =
+            RDNA35 | bits(ARCHITECTED_SGPRS, GETPC_ZERO_EXTENDS, SPLIT_WAIT_COUNTERS, OCP_BYTE_FLOATS);
 
     static final List<Processor> ALL = List.of(
             new Processor("gfx900", 0x2c, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
             new Processor("gfx902", 0x2d, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
             new Processor("gfx904", 0x2e, InstructionSet.GFX904, 256, 4, 10, 64, VEGA),
-new Processor("gfx906", 0x2f, InstructionSet.GFX906, 256, 4, 10, 64, VEGA20),
+            new Processor("gfx906", 0x2f, InstructionSet.GFX906, 256, 4, 10, 64, VEGA20),
             new Processor("gfx908", 0x30, InstructionSet.GFX908, 256, 4, 10, 64, CDNA1),
             new Processor("gfx909", 0x31, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
-            new Processor("gfx90a", 0x3f, InstructionSet.GFX90A, 512, 8, 8, 64, CDNA2),
+            new Processor("gfx90a", 0x3f, InstructionSet.GFX90A, 512, 8, 8, 64, CDNA2 | bits(SHIFT64_LAST_VGPR_BUG)),
             new Processor("gfx90c", 0x32, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
             new Processor("gfx942", 0x4c, InstructionSet.GFX942, 512, 8, 8, 64, CDNA3),
             new Processor("gfx950", 0x4f, InstructionSet.GFX950, 512, 8, 8, 160, CDNA4),
@@ -78,18 +79,19 @@ new Processor("gfx906", 0x2f, InstructionSet.GFX906, 256, 4, 10, 64, VEGA20),
             new Processor("gfx1153", 0x58, InstructionSet.GFX1150, 512, 8, 16, 64, RDNA35),
             new Processor("gfx1200", 0x48, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4),
             new Processor("gfx1201", 0x4e, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4),
-// Code for a generic target runs on a whole family, so it has the fewest registers and all the bugs of that family.
-new Processor("gfx9-generic", 0x51, InstructionSet.GFX9X, 256, 4, 10, 64, VEGA),
-new Processor("gfx9-4-generic", 0x5f, InstructionSet.GFX94X, 512, 8, 8, 64, CDNA3),
-new Processor("gfx10-3-generic", 0x53, InstructionSet.GFX1030, 512, 8, 16, 64, RDNA2),
-new Processor("gfx11-generic", 0x54, InstructionSet.GFX1100, 512, 8, 16, 64, RDNA3_EARLY),
-new Processor("gfx12-generic", 0x59, InstructionSet.GFX1200, 512, 8, 16, 64, RDNA4));
+            // Code for a generic target runs on a whole family, so it has the fewest registers and all the bugs of that
+            // family.
+            new Processor("gfx9-generic", 0x51, InstructionSet.GFX9X, 256, 4, 10, 64, VEGA),
+            new Processor("gfx9-4-generic", 0x5f, InstructionSet.GFX94X, 512, 8, 8, 64, CDNA3),
+            new Processor("gfx10-3-generic", 0x53, InstructionSet.GFX1030, 512, 8, 16, 64, RDNA2),
+            new Processor("gfx11-generic", 0x54, InstructionSet.GFX1100, 512, 8, 16, 64, RDNA3_EARLY),
+            new Processor("gfx12-generic", 0x59, InstructionSet.GFX1200, 512, 8, 16, 64, RDNA4));
 
     boolean isGeneric() {
-return name.endsWith("-generic");
-}
+        return name.endsWith("-generic");
+    }
 
-boolean has(Feature feature) {
+    boolean has(Feature feature) {
         return (features & feature.bit) != 0;
     }
 

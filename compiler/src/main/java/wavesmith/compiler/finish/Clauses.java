@@ -3,6 +3,7 @@ package wavesmith.compiler.finish;
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.compiler.code.Marks;
+import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
@@ -28,10 +29,11 @@ final class Clauses {
     private Clauses() {}
 
     static void run(CodeFunction function) {
+        boolean joinsStores = function.target().generation().atLeast(Generation.GFX11);
         for (CodeBlock block : function.layout()) {
             CodeBlock out = CodeBlock.buffer(block.size() + 2);
             for (int start = 0, end; start < block.size(); start = end) {
-                Type type = type(block.get(start));
+                Type type = joinsStores || block.get(start).opcode.has(Trait.LOAD) ? type(block.get(start)) : Type.NONE;
                 end = start + 1;
                 while (type != Type.NONE
                         && end < block.size()

@@ -23,6 +23,8 @@ final class Counter {
     static final int SCRATCH = 1 << 5;
     /** A scalar load that a later store must not overtake. */
     static final int OVERTAKEABLE = 1 << 6;
+    /** Fills a register. */
+    static final int LOAD = 1 << 7;
 
     private static final int AGE_BITS = 8;
     private static final int AGE_MASK = (1 << AGE_BITS) - 1;
@@ -39,10 +41,6 @@ final class Counter {
         private State(int kinds, int[] loads) {
             this.kinds = kinds;
             this.loads = loads;
-        }
-
-        static State of(int kinds) {
-            return new State(kinds, NO_LOADS);
         }
 
         /** This state itself if it covers the other. */
@@ -73,6 +71,7 @@ final class Counter {
 
     private int issued;
     private int finished;
+    private int required = NO_WAIT;
     private int kinds;
 
     /** The limit is the count that the hardware takes to mean no wait. */
@@ -137,33 +136,38 @@ final class Counter {
     }
 
     private void fill(int slot, int operation) {
+        kinds |= LOAD;
         writer[slot] = operation;
         touched[slot >> 6] |= 1L << slot;
     }
 
-    /** The count at which all of these operands have been filled. */
-    int countFor(int[] operands) {
-        int count = NO_WAIT;
-        for (int operand : operands) {
-            count = Math.min(count, countFor(Effects.slot(operand), Effects.width(operand)));
-        }
-        return count;
-    }
-
-    int countFor(int firstSlot, int slots) {
+    /** Asks for a wait until these slots have been filled. */
+    void require(int firstSlot, int slots) {
         int youngest = 0;
         for (int i = 0; i < slots; i++) {
             youngest = Math.max(youngest, writer[firstSlot + i]);
         }
-        if (youngest <= finished) {
-            return NO_WAIT;
+        if (youngest > finished) {
+            required = has(UNORDERED) ? 0 : Math.min(required, Math.min(issued - youngest, highestCount));
         }
-        return has(UNORDERED) ? 0 : Math.min(issued - youngest, highestCount);
     }
 
-    /** The count at which everything is complete. */
-    int countForAll() {
-        return kinds == 0 ? NO_WAIT : 0;
+    /** Asks for a wait until everything is complete. */
+    void requireAll() {
+        required = kinds == 0 ? required : 0;
+    }
+
+    /** The count that has been asked for, or {@link #NO_WAIT}. */
+    int required() {
+        return required;
+    }
+
+    /** Returns that count, which the caller waits for. */
+    int satisfy() {
+        int count = required;
+        required = NO_WAIT;
+        waitFor(count);
+        return count;
     }
 
     void waitFor(int count) {

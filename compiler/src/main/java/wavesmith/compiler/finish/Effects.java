@@ -4,7 +4,6 @@ import wavesmith.compiler.code.Marks;
 import wavesmith.isa.Format;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
-import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Trait;
 
@@ -62,10 +61,13 @@ final class Effects {
 
     /** Calls, returns, inline assembly, and the moves that M0 indexes. */
     static boolean mayReadAnyRegister(Instruction instruction) {
-        Opcode opcode = instruction.opcode;
-        return opcode.has(Trait.JUMP)
+        return instruction.opcode.has(Trait.JUMP)
                 || Marks.has(instruction, Marks.INLINE_ASSEMBLY)
-                || (opcode.has(Trait.READS_M0) && (isValu(instruction) || isSalu(instruction)));
+                || isIndexedByM0(instruction);
+    }
+
+    static boolean isIndexedByM0(Instruction instruction) {
+        return instruction.opcode.has(Trait.READS_M0) && (isValu(instruction) || isSalu(instruction));
     }
 
     static boolean readsExec(Instruction instruction) {

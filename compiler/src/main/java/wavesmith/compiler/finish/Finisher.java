@@ -21,21 +21,17 @@ public final class Finisher {
             new Step("peepholes", _ -> true, ScalarPeepholes::run),
             new Step("shrink", _ -> true, Shrinker::run),
             new Step("pair", target -> target.has(Feature.VOPD) && target.waveSize() == 32, DualIssue::run),
+            new Step("errata", target -> !target.generation().atLeast(Generation.GFX11), Errata::run),
             new Step("waits", _ -> true, Waits::run),
             new Step("replay", target -> target.has(Feature.XNACK), ReplayBreaks::run),
             new Step("wait-states", target -> target.generation() == Generation.GFX9, WaitStates::run),
-            new Step("forwarding", target -> target.generation() == Generation.GFX11, ForwardingHazards::run),
+            new Step("forwarding", target -> target.generation().atLeast(Generation.GFX11), ForwardingHazards::run),
+            new Step("scalar-hazards", target -> target.generation() == Generation.GFX12, ScalarHazards::run),
             new Step("clauses", target -> target.generation().atLeast(Generation.GFX10), Clauses::run),
             new Step("delays", target -> target.has(Feature.DELAY_ALU), DelayHints::run),
             new Step("long-branches", _ -> true, LongBranches::run));
 
     private Finisher() {}
-
-    /** Whether the waits and hazards of a target are known here. Code for any other would be wrong. */
-    public static boolean supports(Target target) {
-        return target.generation() == Generation.GFX11
-                || (target.generation() == Generation.GFX9 && target.has(Feature.FORWARDING_HAZARDS));
-    }
 
     public static List<String> stepNames() {
         return STEPS.stream().map(Step::name).toList();
@@ -47,9 +43,6 @@ public final class Finisher {
 
     /** Finishes the function in place, and shows it to an observer after each step, with that step's name. */
     public static FinishedFunction finish(CodeFunction function, BiConsumer<String, CodeFunction> observer) {
-        if (!supports(function.target())) {
-            throw new IllegalArgumentException("the hazards of " + function.target() + " are not described");
-        }
         for (Step step : STEPS) {
             if (step.applies.test(function.target())) {
                 step.run.accept(function);

@@ -6,6 +6,7 @@ import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
+import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
@@ -13,7 +14,7 @@ import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
 /**
- * Cures the hazards of gfx11, where distances count VALU instructions. The WMMA rule is in the RDNA3 instruction set
+ * Cures the hazards of gfx11 and gfx12, where distances count VALU instructions. The WMMA rule is in the RDNA3 instruction set
  * manual; the others are described in Mesa's README-ISA.md.
  *
  * <table>
@@ -23,9 +24,9 @@ import wavesmith.isa.Trait;
  *       instructions between<td>Wait for va_vdst(0)
  *   <tr><td>WMMA<td>WMMA reads as A or B the result of the VALU instruction before it, a WMMA<td>v_nop
  *   <tr><td>Permlane<td>A permlane is the first VALU instruction after v_cmpx<td>A move, as v_nop is discarded
- *   <tr><td>Partial forwarding (wave64)<td>VALU reads two recent results, with a scalar write of EXEC between them
+ *   <tr><td>Partial forwarding (gfx11, wave64)<td>VALU reads two recent results, with a scalar write of EXEC between them
  *       <td>Wait for va_vdst(0)
- *   <tr><td>Mask write (wave64)<td>SALU writes an SGPR that VALU has read as a lane mask<td>Wait for sa_sdst(0)
+ *   <tr><td>Mask write (gfx11, wave64)<td>SALU writes an SGPR that VALU has read as a lane mask<td>Wait for sa_sdst(0)
  * </table>
  */
 final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
@@ -53,7 +54,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
 
     private ForwardingHazards(Target target) {
         transUse = target.has(Feature.TRANS_USE_HAZARD);
-        wave64 = target.waveSize() == 64;
+        wave64 = target.waveSize() == 64 && target.generation() == Generation.GFX11;
     }
 
     static void run(CodeFunction function) {
@@ -138,7 +139,8 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
     private boolean multipliesMatrixResult(Instruction matrix) {
         for (int i = 0; i < window.size(); i++) {
             int result = window.facts(i) == MATRIX ? window.instruction(i).defs[0] : Operand.NONE;
-            if (Operand.overlap(result, matrix.sources[0]) || Operand.overlap(result, matrix.sources[1])) {
+            boolean index = matrix.opcode.tiedSource() > 2 && Operand.overlap(result, matrix.sources[2]);
+            if (index || Operand.overlap(result, matrix.sources[0]) || Operand.overlap(result, matrix.sources[1])) {
                 return true;
             }
         }
@@ -226,6 +228,10 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
     }
 
     private static boolean isPermlane(Opcode opcode) {
-        return opcode.id() == V_PERMLANE16_B32 || opcode.id() == V_PERMLANEX16_B32 || opcode.id() == V_PERMLANE64_B32;
+        return switch (opcode.id()) {
+            case V_PERMLANE16_B32, V_PERMLANEX16_B32, V_PERMLANE64_B32, V_PERMLANE16_VAR_B32, V_PERMLANEX16_VAR_B32 ->
+                true;
+            default -> false;
+        };
     }
 }

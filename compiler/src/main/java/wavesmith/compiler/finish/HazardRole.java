@@ -10,9 +10,9 @@ import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Trait;
 
-/** The classes of instruction that the {@link Hazard} table speaks of, as bits of a set. */
+/** The classes of instruction that {@link HazardTables} speaks of, as bits of a set. */
 final class HazardRole {
-    static final int COUNT = 22;
+    static final int COUNT = 25;
 
     /** Any VALU instruction except the matrix ones. */
     static final int VALU = 1;
@@ -47,6 +47,10 @@ final class HazardRole {
     static final int GETREG = 1 << 20;
     /** A VALU instruction with vccz or execz as a source. */
     static final int READS_ZERO_FLAG = 1 << 21;
+
+    static final int ACCUMULATOR_READ = 1 << 22;
+    static final int ACCUMULATOR_WRITE = 1 << 23;
+    static final int SWAPS_LANES = 1 << 24;
 
     static final int DGEMM = DGEMM_4X4 | DGEMM_16X16;
     static final int MFMA = XDL | SGEMM | DGEMM;
@@ -112,7 +116,9 @@ final class HazardRole {
                     case V_DIV_FMAS_F32, V_DIV_FMAS_F64 -> DIV_FMAS;
                     case V_FMA_F64, V_FMAC_F64 -> FMA64;
                     case V_FMA_MIXHI_F16 -> PARTIAL_RESULT;
-                    case V_CVT_SR_FP8_F32, V_CVT_SR_BF8_F32 -> instruction.modifiers != 0 ? PARTIAL_RESULT : 0;
+                    case V_ACCVGPR_READ_B32 -> ACCUMULATOR_READ;
+                    case V_ACCVGPR_WRITE_B32 -> ACCUMULATOR_WRITE;
+                    case V_PERMLANE16_SWAP_B32, V_PERMLANE32_SWAP_B32 -> SWAPS_LANES;
                     default -> 0;
                 };
     }
@@ -122,6 +128,9 @@ final class HazardRole {
             return instruction.opcode.format() != Format.VOPC
                     && Modifiers.get(instruction.modifiers, Modifiers.DST_SEL) != Modifiers.SELECT_DWORD;
         }
-        return Modifiers.has(instruction.modifiers, Modifiers.OP_SEL_DEF);
+        // The conversions to narrow floats keep the rest of their register, and choose their part in several ways.
+        Opcode opcode = instruction.opcode;
+        return Modifiers.has(instruction.modifiers, Modifiers.OP_SEL_DEF)
+                || (opcode.tiedSource() >= 0 && opcode.name().startsWith("v_cvt"));
     }
 }

@@ -39,6 +39,15 @@ final class ScalarSet {
         high &= ~highBits(operand);
     }
 
+    boolean isEmpty() {
+        return (low | high) == 0;
+    }
+
+    void retain(int operand) {
+        low &= lowBits(operand);
+        high &= highBits(operand);
+    }
+
     void retainAll(ScalarSet other) {
         low &= other.low;
         high &= other.high;

@@ -2,6 +2,7 @@ package wavesmith.compiler.finish;
 
 import static wavesmith.isa.Opcodes.*;
 
+import java.util.List;
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.isa.Instruction;
@@ -16,19 +17,10 @@ final class WaitStates extends ForwardFlow<Window> {
     /** What a caller does before a call is this far from its callee's code: the call itself, and the opening wait. */
     private static final int CALL_WAIT_STATES = 2;
 
+    private final List<Hazard> table;
     // For each role, the rows in which it comes first and second.
-    private static final long[] ROWS_AS_FIRST = new long[HazardRole.COUNT];
-    private static final long[] ROWS_AS_SECOND = new long[HazardRole.COUNT];
-
-    static {
-        for (int row = 0; row < Hazard.TABLE.size(); row++) {
-            Hazard hazard = Hazard.TABLE.get(row);
-            for (int role = 0; role < HazardRole.COUNT; role++) {
-                ROWS_AS_FIRST[role] |= (long) (hazard.first() >> role & 1) << row;
-                ROWS_AS_SECOND[role] |= (long) (hazard.second() >> role & 1) << row;
-            }
-        }
-    }
+    private final long[] rowsAsFirst = new long[HazardRole.COUNT];
+    private final long[] rowsAsSecond = new long[HazardRole.COUNT];
 
     private final Target target;
     private final Window window = new Window();
@@ -37,6 +29,17 @@ final class WaitStates extends ForwardFlow<Window> {
 
     private WaitStates(Target target) {
         this.target = target;
+        table = HazardTables.of(target);
+        for (int row = 0; row < table.size(); row++) {
+            enter(row, table.get(row).first(), rowsAsFirst);
+            enter(row, table.get(row).second(), rowsAsSecond);
+        }
+    }
+
+    private static void enter(int row, int roles, long[] rowsByRole) {
+        for (int left = roles; left != 0; left &= left - 1) {
+            rowsByRole[Integer.numberOfTrailingZeros(left)] |= 1L << row;
+        }
     }
 
     static void run(CodeFunction function) {
@@ -55,8 +58,7 @@ final class WaitStates extends ForwardFlow<Window> {
             Instruction instruction = block.get(i);
             int roles = HazardRole.of(instruction);
             boolean leaves = instruction.opcode.has(Trait.JUMP);
-            int missing =
-                    leaves ? missingBeforeLeaving(instruction) : missing(instruction, rows(ROWS_AS_SECOND, roles));
+            int missing = leaves ? missingBeforeLeaving(instruction) : missing(instruction, rows(rowsAsSecond, roles));
             for (int left = missing; left > 0; left -= MOST_PER_NOP) {
                 out.add(Instruction.of(S_NOP).withOffset(Math.min(left, MOST_PER_NOP) - 1));
             }
@@ -82,7 +84,7 @@ final class WaitStates extends ForwardFlow<Window> {
     }
 
     private void remember(Instruction instruction, int roles) {
-        long rows = rows(ROWS_AS_FIRST, roles);
+        long rows = rows(rowsAsFirst, roles);
         int lifetime = 0;
         for (long left = rows; left != 0; left &= left - 1) {
             lifetime = Math.max(lifetime, firstRow(left).waitStatesAfter(instruction, target));
@@ -112,7 +114,7 @@ final class WaitStates extends ForwardFlow<Window> {
         int missing = 0;
         for (int i = 0; i < window.size(); i++) {
             Instruction earlier = window.instruction(i);
-            boolean expected = window.facts(i) == rows(ROWS_AS_FIRST, HazardRole.VALU | HazardRole.NOT_TRANS);
+            boolean expected = window.facts(i) == rows(rowsAsFirst, HazardRole.VALU | HazardRole.NOT_TRANS);
             boolean madeAddress = earlier.defs.length == 1 && Operand.overlap(earlier.defs[0], jump.sources[0]);
             if (!expected && !madeAddress) {
                 int passing = jump.opcode.id() == S_SETPC_B64 ? 1 : CALL_WAIT_STATES;
@@ -122,7 +124,7 @@ final class WaitStates extends ForwardFlow<Window> {
         return missing;
     }
 
-    private static Hazard firstRow(long rows) {
-        return Hazard.TABLE.get(Long.numberOfTrailingZeros(rows));
+    private Hazard firstRow(long rows) {
+        return table.get(Long.numberOfTrailingZeros(rows));
     }
 }

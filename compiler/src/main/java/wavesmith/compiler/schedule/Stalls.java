@@ -5,6 +5,7 @@ import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Feature;
+import wavesmith.isa.Generation;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
@@ -29,6 +30,7 @@ final class Stalls {
     private final Sweep sweep;
     private final Target target;
     private final boolean waitStates;
+    private final boolean forwardsLittle;
     private final int valuDistance;
     private final int transDistance;
     /** By unit: when it went out. */
@@ -48,9 +50,10 @@ final class Stalls {
         this.graph = graph;
         this.sweep = sweep;
         this.target = target;
-        waitStates = target.has(Feature.FORWARDING_HAZARDS);
-        valuDistance = target.has(Feature.DELAY_ALU) ? DUAL_ISSUE_DISTANCE : 1;
-        transDistance = target.has(Feature.TRANS_USE_HAZARD) ? TRANS_USE_DISTANCE : 2;
+        waitStates = target.generation() == Generation.GFX9;
+        forwardsLittle = target.has(Feature.FORWARDING_HAZARDS);
+        valuDistance = waitStates ? 1 : DUAL_ISSUE_DISTANCE;
+        transDistance = target.has(Feature.TRANS_USE_HAZARD) ? TRANS_USE_DISTANCE : forwardsLittle ? 2 : valuDistance;
         issuedAt = new int[graph.units()];
         awaited = new boolean[graph.units()];
     }
@@ -148,7 +151,7 @@ final class Stalls {
         if (bank == Bank.SCALAR) {
             boolean late =
                     !second.isAlu() || (reader.is(Op.MACHINE) && reader.opcode().has(Trait.READS_VCC));
-            return second == Kind.SALU ? 1 : late ? LATE_READER_DISTANCE : SCALAR_RESULT_DISTANCE;
+            return second == Kind.SALU ? 1 : late ? LATE_READER_DISTANCE : forwardsLittle ? SCALAR_RESULT_DISTANCE : 1;
         }
         if (second == Kind.MATRIX || reader.encoding().isDpp()) {
             return SCALAR_RESULT_DISTANCE;

@@ -27,10 +27,22 @@ import wavesmith.isa.Target;
 
 /** Runs random code on the emulator, whose checks of waits and hazards share nothing with the steps under test. */
 class ExecutionTest {
-    private static final int KERNELS = Integer.getInteger("wavesmith.kernels", 25);
+    private static final int KERNELS = Integer.getInteger("wavesmith.kernels", 15);
 
     @ParameterizedTest
-    @CsvSource({"gfx1100, 32", "gfx1100, 64", "gfx942, 64"})
+    @CsvSource({
+        "gfx1100, 32",
+        "gfx1100, 64",
+        "gfx942, 64",
+        "gfx900, 64",
+        "gfx908, 64",
+        "gfx90a, 64",
+        "gfx950, 64",
+        "gfx1030, 32",
+        "gfx1150, 32",
+        "gfx1201, 32",
+        "gfx1201, 64"
+    })
     void finishedCodeGivesWhatCodeGivesThatWaitsForEverything(String name, int lanes) {
         Target target = Target.named(name).withWaveSize(lanes);
 
@@ -61,13 +73,17 @@ class ExecutionTest {
 
     /** Changes nothing, and lets everything settle before each instruction. */
     private static FinishedFunction finishCautiously(CodeFunction function) {
-        Instruction wait = Instruction.of(Opcodes.S_WAITCNT);
+        List<Integer> waits = function.target().has(Feature.SPLIT_WAIT_COUNTERS)
+                ? List.of(Opcodes.S_WAIT_LOADCNT_DSCNT, Opcodes.S_WAIT_KMCNT)
+                : List.of(Opcodes.S_WAITCNT);
         Instruction pause = function.target().has(Feature.DELAY_ALU)
                 ? Instruction.of(Opcodes.S_WAITCNT_DEPCTR)
                 : Instruction.of(Opcodes.S_NOP).withOffset(15);
         for (CodeBlock block : function.layout()) {
             for (int i = block.size() - 1; i >= 0; i--) {
-                block.insert(i, wait);
+                for (int wait : waits) {
+                    block.insert(i, Instruction.of(wait));
+                }
                 block.insert(i, pause);
             }
         }

@@ -62,6 +62,16 @@ final class RandomCode {
             "v_dot4_i32_i8 %v, %v, %v, %v",
             "v_mov_b32_sdwa %v, %v dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:BYTE_1");
 
+    private static final List<String> OLDER_MATRIX = List.of(
+            "v_mfma_i32_16x16x16_i8 %4, %v, %v, 0",
+            "v_mfma_i32_4x4x4_16b_i8 v[4:7], %v, %v, v[4:7]", "v_dot4_i32_i8 %v, %v, %v, %v");
+
+    private static final List<String> ACCUMULATORS = List.of(
+            "v_mfma_i32_16x16x16_i8 a[0:3], %v, %v, a[0:3]",
+            "v_mfma_i32_4x4x4_16b_i8 a[0:3], %v, a1, a[0:3]",
+            "v_accvgpr_write_b32 a1, %v",
+            "v_accvgpr_read_b32 %v, a1");
+
     private static final String REJOIN = "LABEL:; s_or_b%w %e, %e, SAVED; s_mov_b%w %m, -1; s_mov_b%w %c, -1";
 
     /** What goes before and after the statements of a region. */
@@ -108,6 +118,9 @@ final class RandomCode {
             emit("global_load_b128 " + tuple("v", first, 4) + ", v1, s[4:5] offset:%o");
         }
         emit("ds_store_b128 v1, %4");
+        for (int i = 0; i < 4 && target.has(Feature.AGPRS); i++) {
+            emit("v_accvgpr_write_b32 a" + i + ", %v");
+        }
     }
 
     private void end() {
@@ -124,10 +137,16 @@ final class RandomCode {
                 region(depth);
             } else {
                 boolean matrix = depth == 0 && target.has(Feature.AGPRS) && random.nextInt(6) == 0;
-                List<String> templates = matrix ? MATRIX : COMMON;
+                List<String> templates = matrix ? matrixTemplates() : COMMON;
                 emit(templates.get(random.nextInt(templates.size())));
             }
         }
+    }
+
+    private List<String> matrixTemplates() {
+        return target.has(Feature.FORWARDING_HAZARDS)
+                ? MATRIX
+                : target.has(Feature.UNIFIED_REGISTER_FILE) ? OLDER_MATRIX : ACCUMULATORS;
     }
 
     private void region(int depth) {

@@ -1,0 +1,115 @@
+package wavesmith.compiler.finish;
+
+import static wavesmith.isa.Opcodes.*;
+
+import wavesmith.compiler.code.CodeBlock;
+import wavesmith.compiler.code.CodeFunction;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Instruction;
+import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
+
+/**
+ * Works around three faults of older hardware that no wait cures.
+ *
+ * <ul>
+ *   <li>gfx9 does not update vccz when half of VCC is written, so VCC is moved onto itself before a branch on it.
+ *   <li>On gfx90a a 64-bit shift misreads an amount in the last register that the wave has, so that register changes
+ *       places with another for the time of the shift.
+ *   <li>On gfx10 a floating-point atomic can see a denormal mode that is set up to three instructions after it.
+ * </ul>
+ */
+final class Errata {
+    private static final int ALLOCATION_BLOCK = 8;
+
+    private final Target target;
+    private final int lastVgpr;
+    private boolean writesHalfOfVcc;
+    private boolean hasAtomics;
+    private boolean shiftsByLastVgpr;
+
+    private Errata(CodeFunction function) {
+        target = function.target();
+        int vgprs =
+                target.has(Feature.SHIFT64_LAST_VGPR_BUG) ? function.resources().vgprs() : 0;
+        lastVgpr = vgprs > 0 && vgprs % ALLOCATION_BLOCK == 0 ? Operand.vgpr(vgprs - 1, 1) : Operand.NONE;
+    }
+
+    static void run(CodeFunction function) {
+        Errata errata = new Errata(function);
+        for (CodeBlock block : function.layout()) {
+            for (int i = 0; i < block.size(); i++) {
+                errata.survey(block.get(i));
+            }
+        }
+        if (errata.writesHalfOfVcc || errata.hasAtomics || errata.shiftsByLastVgpr) {
+            function.layout().forEach(errata::cure);
+        }
+    }
+
+    private void survey(Instruction instruction) {
+        writesHalfOfVcc |= target.generation() == Generation.GFX9 && writesHalfOfVcc(instruction);
+        hasAtomics |= target.generation() == Generation.GFX10 && instruction.opcode.has(Trait.ATOMIC);
+        shiftsByLastVgpr |= shiftsByLastVgpr(instruction);
+    }
+
+    private static boolean writesHalfOfVcc(Instruction instruction) {
+        return instruction.defs.length > 0
+                && Operand.width(instruction.defs[0]) == 1
+                && Operand.overlap(instruction.defs[0], Effects.VCC);
+    }
+
+    private boolean shiftsByLastVgpr(Instruction instruction) {
+        return switch (instruction.opcode.id()) {
+            case V_LSHLREV_B64, V_LSHRREV_B64, V_ASHRREV_I64 -> instruction.sources[0] == lastVgpr;
+            default -> false;
+        };
+    }
+
+    private void cure(CodeBlock block) {
+        CodeBlock out = CodeBlock.buffer(block.size() + 2);
+        boolean flagIsStale = writesHalfOfVcc;
+        for (int i = 0; i < block.size(); i++) {
+            Instruction instruction = block.get(i);
+            int opcode = instruction.opcode.id();
+            if (flagIsStale && (opcode == S_CBRANCH_VCCZ || opcode == S_CBRANCH_VCCNZ)) {
+                out.add(Instruction.of(S_MOV_B64, Effects.VCC, Effects.VCC));
+            } else if (hasAtomics && opcode == S_DENORM_MODE) {
+                out.add(Instruction.of(S_NOP).withOffset(2));
+            } else if (writesHalfOfVcc && Effects.writes(instruction, Effects.VCC)) {
+                flagIsStale = writesHalfOfVcc(instruction);
+            }
+            if (shiftsByLastVgpr(instruction)) {
+                shiftElsewhere(instruction, out);
+            } else {
+                out.add(instruction);
+            }
+        }
+        block.adopt(out);
+    }
+
+    /** Whole pairs change places, since the result or the shifted value may include the last register too. */
+    private void shiftElsewhere(Instruction shift, CodeBlock out) {
+        int last = Operand.vgpr(Operand.number(lastVgpr) - 1, 2);
+        int spare = Operand.vgpr(0, 2);
+        while (Effects.reads(shift, spare) || Effects.writes(shift, spare)) {
+            spare = Operand.part(spare, 2, 2);
+        }
+        shift.sources[0] = Operand.part(spare, 1, 1);
+        shift.sources[1] = shift.sources[1] == last ? spare : shift.sources[1];
+        shift.defs[0] = shift.defs[0] == last ? spare : shift.defs[0];
+        exchange(last, spare, out);
+        out.add(shift);
+        exchange(last, spare, out);
+    }
+
+    private static void exchange(int first, int second, CodeBlock out) {
+        for (int half = 0; half < 2; half++) {
+            int a = Operand.part(first, half, 1);
+            int b = Operand.part(second, half, 1);
+            out.add(Instruction.of(V_SWAP_B32, a, b, b, a));
+        }
+    }
+}
