@@ -102,7 +102,7 @@ public final class Argument {
     }
 
     /**
-     * Returns an OpenCL image whose texels are this buffer's contents, row by row. Only RDNA targets take images.
+     * Returns an OpenCL image whose texels are this buffer's contents, row by row.
      *
      * @param channels 1 for R, 2 for RG or 4 for RGBA
      * @param size the width, and the height and depth where there are such

@@ -4,6 +4,7 @@ import java.util.List;
 import wavesmith.emulator.dispatch.Dispatch;
 import wavesmith.emulator.dispatch.InstructionFault;
 import wavesmith.emulator.dispatch.LoadedObject;
+import wavesmith.emulator.inspect.Inspection;
 import wavesmith.emulator.state.Fault;
 
 /**
@@ -39,6 +40,16 @@ public final class Emulator {
     /** Returns the names of the kernels. */
     public List<String> kernels() {
         return object.kernelNames();
+    }
+
+    /**
+     * Examines every path through every kernel and function, without running any, for missing waits,
+     * hazards, invalid instructions, and descriptors that grant too little.
+     *
+     * @return the findings by ascending address; none if all is well
+     */
+    public List<Finding> check() {
+        return Inspection.of(object).stream().map(Finding::new).toList();
     }
 
     /**

@@ -26,6 +26,7 @@ public final class Launch {
     private int dynamicLds;
     private long instructionLimit = DEFAULT_INSTRUCTION_LIMIT;
     private List<Argument> arguments = List.of();
+    private Consumer<String> output = _ -> {};
     private long tracedWave;
     private @Nullable Consumer<String> trace;
 
@@ -94,6 +95,13 @@ public final class Launch {
         return changed;
     }
 
+    /** Sets what receives the text of HIP's {@code printf} and of a failed {@code assert}, call by call. By default it is dropped. */
+    public Launch output(Consumer<String> text) {
+        Launch changed = copy();
+        changed.output = Objects.requireNonNull(text);
+        return changed;
+    }
+
     /**
      * Reports each instruction that one wave executes, with the values that it wrote, as a line.
      * Waves are numbered from 0 through the whole grid, workgroup by workgroup, as in errors.
@@ -111,7 +119,15 @@ public final class Launch {
     Request request() {
         List<Binding> bindings = arguments.stream().map(Argument::binding).toList();
         return new Request(
-                list(global), list(local), list(offset), dynamicLds, bindings, instructionLimit, tracedWave, trace);
+                list(global),
+                list(local),
+                list(offset),
+                dynamicLds,
+                bindings,
+                instructionLimit,
+                output,
+                tracedWave,
+                trace);
     }
 
     private static List<Long> list(long[] sizes) {
@@ -126,6 +142,7 @@ public final class Launch {
         copy.dynamicLds = dynamicLds;
         copy.instructionLimit = instructionLimit;
         copy.arguments = arguments;
+        copy.output = output;
         copy.tracedWave = tracedWave;
         copy.trace = trace;
         return copy;

@@ -28,7 +28,7 @@ class ImageTest {
         """;
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx1030", "gfx1100", "gfx1201"})
+    @ValueSource(strings = {"gfx900", "gfx1030", "gfx1100", "gfx1201"})
     void samplesAndStores(String target) {
         Emulator emulator = Emulator.load(LlvmTool.compile(target, COPY));
         assertThat(sample(emulator, NEAREST_CLAMP_TO_EDGE, 1.9f, 1)).containsExactly(0, 0, 0, 0, 50, 0, 0, 255);
@@ -36,6 +36,26 @@ class ImageTest {
         assertThat(sample(emulator, NEAREST_BORDER, 7, -1)[4]).isZero();
         assertThat(sample(emulator, LINEAR_CLAMP_TO_EDGE, 1, 1)[4]).isEqualTo(30);
         assertThat(sample(emulator, NORMALIZED_NEAREST_REPEAT, 1.5f, -0.25f)[4]).isEqualTo(50);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx900", "gfx1100"})
+    void gathersAndUpdatesAtomically(String target) {
+        String ir = """
+            define amdgpu_kernel void @k(ptr addrspace(4) %image, ptr addrspace(4) %how, ptr addrspace(1) %out) {
+              %resource = load <8 x i32>, ptr addrspace(4) %image
+              %sampler = load <4 x i32>, ptr addrspace(4) %how
+              call i32 @llvm.amdgcn.image.atomic.smin.2d.i32.i32(i32 -5, i32 1, i32 0, <8 x i32> %resource, i32 0, i32 0)
+              %four = call <4 x float> @llvm.amdgcn.image.gather4.lz.2d.v4f32.f32(i32 1, float 1.0, float 1.0, <8 x i32> %resource, <4 x i32> %sampler, i1 false, i32 0, i32 0)
+              store <4 x float> %four, ptr addrspace(1) %out
+              ret void
+            }
+            """;
+        int[] gathered = new int[4];
+        Argument image = Argument.buffer(new int[] {1, 2, 3, 4}).asImage(ChannelType.SIGNED_INT32, 1, 2, 2);
+        Emulator.load(LlvmTool.compile(target, ir))
+                .run(Launch.of("k").arguments(image, Argument.sampler(NEAREST_BORDER), Argument.buffer(gathered)));
+        assertThat(gathered).containsExactly(3, 4, -5, 1);
     }
 
     @Test

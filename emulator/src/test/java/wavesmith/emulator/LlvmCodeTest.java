@@ -40,6 +40,7 @@ class LlvmCodeTest {
     @ValueSource(strings = {"gfx900", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"})
     void callsRecursivelyAndStartsFromFreshGlobals(String target) throws IOException {
         Emulator emulator = Emulator.load(LlvmTool.compile(target, resource("recursion.ll")));
+        assertThat(emulator.check()).isEmpty();
         for (int launch = 0; launch < 2; launch++) {
             int[] results = new int[9];
             emulator.run(Launch.of("fibonacci").global(8).arguments(Argument.buffer(results)));

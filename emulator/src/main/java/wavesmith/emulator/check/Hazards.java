@@ -13,6 +13,12 @@ public interface Hazards {
      */
     void check(Step step);
 
+    /** Returns the time that has passed, in the unit in which the rules measure distances. */
+    long now();
+
+    /** Returns the time after which an instruction can cause no more hazards. */
+    int horizon();
+
     /**
      * Returns the rules of a target.
      *

@@ -1,19 +1,15 @@
 package wavesmith.emulator.check;
 
 import wavesmith.emulator.execute.Step;
-import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
-/** The wait states around CDNA's matrix and dot instructions, from the manuals' table "VOP3P-Matrix Opcodes Required NOPs". */
-final class MatrixWaitStates {
+/** The wait states around matrix and dot instructions from CDNA 2 on, from the manuals' table "VOP3P-Matrix Opcodes Required NOPs". */
+final class MatrixWaitStates implements MatrixRules {
     private static final int DOT_RESULT = 3;
 
     private final Target target;
-
-    /** CDNA 1 keeps results in a file of their own, under other rules, which are not checked. */
-    private final boolean applies;
 
     /** From CDNA 3 on, single precision has a unit of its own that is done one state sooner. */
     private final boolean separatesSingles;
@@ -24,34 +20,26 @@ final class MatrixWaitStates {
     MatrixWaitStates(Target target) {
         this.isSlower = target.has(Feature.OCP_BYTE_FLOATS);
         this.target = target;
-        this.applies = target.has(Feature.UNIFIED_REGISTER_FILE);
+
         this.separatesSingles = target.has(Feature.SCOPE_CACHE_BITS);
     }
 
-    /** Returns the operand that holds matrix C. */
-    static int accumulator(Step step) {
-        int[] sources = step.instruction.sources;
-        return sources[sources.length - 1];
-    }
-
-    /** Returns the wait states between a VALU instruction's write of a vector register and a read. */
-    int beforeRead(Step writer, Step reader, int register) {
+    @Override
+    public int beforeRead(Step writer, Step reader, int register) {
         boolean intoMatrix = reader.opcode.has(Trait.MATRIX);
-        if (!applies) {
-            return 0;
-        } else if (writer.opcode.has(Trait.DOT)) {
-            return writer.opcode == reader.opcode && !isFactor(reader, register) ? 0 : DOT_RESULT;
+        if (writer.opcode.has(Trait.DOT)) {
+            return writer.opcode == reader.opcode && !MatrixRules.isFactor(reader, register) ? 0 : DOT_RESULT;
         } else if (!writer.opcode.has(Trait.MATRIX)) {
             return intoMatrix ? 2 : 0;
-        } else if (intoMatrix && !isFactor(reader, register)) {
+        } else if (intoMatrix && !MatrixRules.isFactor(reader, register)) {
             return beforeAccumulating(writer, reader);
         }
         return writer.isDouble && reader.isMemory ? (isSmall(writer) ? 9 : 18) : untilCommitted(writer);
     }
 
-    /** Returns the wait states between two VALU instructions that write the same vector register. */
-    int beforeOverwrite(Step writer, Step next) {
-        if (!applies || next.opcode.has(Trait.MATRIX)) {
+    @Override
+    public int beforeOverwrite(Step writer, Step next) {
+        if (next.opcode.has(Trait.MATRIX)) {
             return 0;
         } else if (writer.opcode.has(Trait.DOT)) {
             return writer.opcode == next.opcode ? 0 : DOT_RESULT;
@@ -59,12 +47,13 @@ final class MatrixWaitStates {
         return writer.opcode.has(Trait.MATRIX) ? untilCommitted(writer) : 0;
     }
 
-    int beforeOverwritingAccumulator(Step reader, Step next) {
-        return applies && !next.opcode.has(Trait.MATRIX) && isXdl(reader) ? passes(reader) - 1 : 0;
+    @Override
+    public int beforeOverwritingAccumulator(Step reader, Step next) {
+        return !next.opcode.has(Trait.MATRIX) && isXdl(reader) ? passes(reader) - 1 : 0;
     }
 
     private int beforeAccumulating(Step writer, Step reader) {
-        if (accumulator(reader) == writer.instruction.defs[0]) {
+        if (MatrixRules.accumulator(reader) == writer.instruction.defs[0]) {
             return writer.isDouble && isSmall(writer)
                     ? 4
                     : separatesSingles && isXdl(writer) && passes(writer) == 2 ? 2 : 0;
@@ -98,15 +87,5 @@ final class MatrixWaitStates {
 
     private static boolean isSmall(Step step) {
         return step.stem.contains("_4x4");
-    }
-
-    private static boolean isFactor(Step step, int register) {
-        int[] sources = step.instruction.sources;
-        for (int i = 0; i < sources.length - 1; i++) {
-            if (Registers.contains(sources[i], register)) {
-                return true;
-            }
-        }
-        return false;
     }
 }

@@ -18,6 +18,9 @@ import wavesmith.isa.Trait;
  */
 final class RdnaHazards implements Hazards {
 
+    /** No rule that counts VALU instructions spans more. */
+    private static final int LONGEST = 9;
+
     private final boolean missesTransResults;
     private final boolean misreadsWideFactors;
     private final boolean checksNeighbours;
@@ -54,6 +57,16 @@ final class RdnaHazards implements Hazards {
         } else if (drainsVectorAlu(step)) {
             drainedAt = now;
         }
+    }
+
+    @Override
+    public long now() {
+        return now;
+    }
+
+    @Override
+    public int horizon() {
+        return LONGEST;
     }
 
     /** A clause that starts with a memory instruction may hold nothing else but {@code s_nop}. */

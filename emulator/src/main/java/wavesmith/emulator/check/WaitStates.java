@@ -22,7 +22,7 @@ final class WaitStates implements Hazards {
     /** No rule asks for more. */
     private static final int LONGEST = 20;
 
-    private final MatrixWaitStates matrix;
+    private final MatrixRules matrix;
     private final @Nullable ReplayClause clause;
 
     /** CDNA 3 dropped several interlocks between VALU instructions. */
@@ -39,7 +39,9 @@ final class WaitStates implements Hazards {
 
     WaitStates(Target target, boolean replays) {
 
-        this.matrix = new MatrixWaitStates(target);
+        this.matrix = target.has(Feature.UNIFIED_REGISTER_FILE)
+                ? new MatrixWaitStates(target)
+                : new AccumulatorWaitStates(target);
         this.clause = replays ? new ReplayClause() : null;
         this.forwardsLate = target.has(Feature.FORWARDING_HAZARDS);
     }
@@ -62,10 +64,20 @@ final class WaitStates implements Hazards {
         now += step.waitStates;
         writes.record(step.writes, step, now);
         if (step.opcode.has(Trait.MATRIX)) {
-            lateReads.record(Registers.of(MatrixWaitStates.accumulator(step)), step, now);
+            lateReads.record(Registers.of(MatrixRules.accumulator(step)), step, now);
         } else if (step.opcode.has(Trait.STORE)) {
             lateReads.record(Registers.of(wideStoreData(step)), step, now);
         }
+    }
+
+    @Override
+    public long now() {
+        return now;
+    }
+
+    @Override
+    public int horizon() {
+        return LONGEST;
     }
 
     private void checkRead(Step step, int register) {

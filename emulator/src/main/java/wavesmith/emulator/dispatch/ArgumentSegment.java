@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Region;
@@ -37,7 +38,7 @@ final class ArgumentSegment {
             Request request,
             Grid grid,
             GlobalMemory memory,
-            long queue) {
+            Map<String, Long> services) {
         KernelMetadata metadata = kernel.metadata();
         if (metadata.kernargSegmentSize() > LARGEST_SIZE) {
             throw new Fault(
@@ -63,7 +64,7 @@ final class ArgumentSegment {
         }
         for (KernelMetadata.Argument argument : metadata.arguments()) {
             if (argument.hidden()) {
-                put(argument, hiddenValue(argument.valueKind(), grid, queue, ldsBytes - fixedLds));
+                put(argument, hiddenValue(argument.valueKind(), grid, services, ldsBytes - fixedLds));
             }
         }
     }
@@ -159,8 +160,8 @@ final class ArgumentSegment {
         }
     }
 
-    /** The services that the emulator lacks, such as printf and the heap, get null pointers. */
-    private static long hiddenValue(String kind, Grid grid, long queue, long dynamicLds) {
+    /** The services that the emulator lacks, such as the heap, get null pointers. */
+    private static long hiddenValue(String kind, Grid grid, Map<String, Long> services, long dynamicLds) {
         int axis = kind.charAt(kind.length() - 1) - 'x';
         return switch (kind) {
             case "hidden_block_count_x", "hidden_block_count_y", "hidden_block_count_z" ->
@@ -173,8 +174,7 @@ final class ArgumentSegment {
             case "hidden_dynamic_lds_size" -> dynamicLds;
             case "hidden_private_base" -> GlobalMemory.PRIVATE_APERTURE;
             case "hidden_shared_base" -> GlobalMemory.SHARED_APERTURE;
-            case "hidden_queue_ptr" -> queue;
-            default -> 0;
+            default -> services.getOrDefault(kind, 0L);
         };
     }
 }

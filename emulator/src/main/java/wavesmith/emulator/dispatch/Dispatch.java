@@ -4,10 +4,15 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.check.Allocation;
+import wavesmith.emulator.check.Counting;
+import wavesmith.emulator.check.DescriptorRules;
 import wavesmith.emulator.check.Hazards;
 import wavesmith.emulator.execute.Program;
+import wavesmith.emulator.host.Hostcalls;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Region;
@@ -24,13 +29,13 @@ public final class Dispatch {
     /** What each lane gets beyond its fixed scratch when the stack's depth is not known. */
     private static final int DYNAMIC_STACK_BYTES = 16 * 1024;
 
-    private static final int LARGEST_SCRATCH = 256 * 1024;
-
     private final LoadedObject object;
     private final Request request;
     private final KernelDescriptor descriptor;
     private final Program program;
     private final Allocation allocation;
+    private final Counting counting;
+    private final @Nullable Hostcalls hostcalls;
     private final GlobalMemory memory;
     private final Grid grid;
     private final ArgumentSegment arguments;
@@ -49,11 +54,18 @@ public final class Dispatch {
         this.descriptor = kernel.descriptor();
         this.program = object.program(kernel);
         Target target = program.target();
+        DescriptorRules.check(kernel, target);
+        this.counting = new Counting(target, object.mayCorrectErrors());
         this.allocation = Allocation.of(descriptor, target);
         this.memory = object.freshMemory();
         this.grid = new Grid(request, kernel.metadata());
         long queue = memory.allocate("the queue", queue(), false);
-        this.arguments = new ArgumentSegment(kernel, target.generation(), request, grid, memory, queue);
+        boolean callsHost = kernel.metadata().arguments().stream()
+                .anyMatch(argument -> argument.valueKind().equals("hidden_hostcall_buffer"));
+        this.hostcalls = callsHost ? new Hostcalls(memory, request.output()) : null;
+        Map<String, Long> services = Map.of(
+                "hidden_queue_ptr", queue, "hidden_hostcall_buffer", hostcalls == null ? 0 : hostcalls.address());
+        this.arguments = new ArgumentSegment(kernel, target.generation(), request, grid, memory, services);
         this.scratchBytes = scratchBytes(descriptor);
         if (arguments.ldsBytes() > target.ldsBytes()) {
             throw new Fault("the launch needs %d bytes of LDS, but %s has %d"
@@ -104,7 +116,8 @@ public final class Dispatch {
         for (int index = 0; index * target.waveSize() < extent[0] * extent[1] * extent[2]; index++) {
             Wave wave = initialState.start(workgroup, id, extent, index, waves++);
             Consumer<String> trace = wave.number == request.tracedWave() ? request.trace() : null;
-            started.add(new Interpreter(wave, program, allocation, Hazards.of(target, object.mayReplay()), trace));
+            started.add(new Interpreter(
+                    wave, program, allocation, counting, Hazards.of(target, object.mayReplay()), trace));
         }
         return started;
     }
@@ -117,6 +130,9 @@ public final class Dispatch {
                         interpreter.takeTurn(request.instructionLimit() - instructions, request.instructionLimit());
                 cycles += interpreter.hasEnded() ? interpreter.cycles() : 0;
             }
+            if (hostcalls != null) {
+                hostcalls.serve();
+            }
             running.removeIf(Interpreter::hasEnded);
             if (running.stream().allMatch(Interpreter::isAtBarrier)) {
                 long last =
@@ -127,14 +143,10 @@ public final class Dispatch {
     }
 
     private static int scratchBytes(KernelDescriptor descriptor) {
-        long fixed = Integer.toUnsignedLong(descriptor.get(Field.PRIVATE_SEGMENT_FIXED_SIZE));
-        if (fixed > LARGEST_SCRATCH) {
-            throw new Fault("the kernel needs %d bytes of scratch for each work item, more than any processor has"
-                    .formatted(fixed));
-        }
+        int fixed = descriptor.get(Field.PRIVATE_SEGMENT_FIXED_SIZE);
         int stack = descriptor.has(Field.USES_DYNAMIC_STACK) ? DYNAMIC_STACK_BYTES : 0;
         return descriptor.has(Field.ENABLE_PRIVATE_SEGMENT)
-                ? Math.ceilDiv((int) fixed, Integer.BYTES) * Integer.BYTES + stack
+                ? Math.ceilDiv(fixed, Integer.BYTES) * Integer.BYTES + stack
                 : 0;
     }
 

@@ -3,7 +3,6 @@ package wavesmith.emulator.dispatch;
 import java.util.ArrayList;
 import java.util.List;
 import wavesmith.emulator.number.FloatMode;
-import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Registers;
 import wavesmith.emulator.state.Wave;
@@ -55,7 +54,6 @@ final class InitialState {
         for (int i = 0; i < preloaded; i++) {
             userSgprs.add(arguments.dword(descriptor.get(Field.USER_SGPR_KERNARG_PRELOAD_OFFSET) + i));
         }
-        validate(kernel);
     }
 
     /**
@@ -116,27 +114,6 @@ final class InitialState {
             } else {
                 wave.vector(Registers.FIRST_VGPR + axis)[lane] = coordinate;
             }
-        }
-    }
-
-    private void validate(CodeObject.Kernel kernel) {
-        int declared = descriptor.get(Field.USER_SGPR_COUNT);
-        int system = descriptor.get(Field.SYSTEM_SGPR_WORKGROUP_INFO)
-                + WORKGROUP_IDS.stream().mapToInt(descriptor::get).sum();
-        if (userSgprs.size() > declared) {
-            throw new Fault("the kernel descriptor enables %d user SGPRs, but counts only %d"
-                    .formatted(userSgprs.size(), declared));
-        } else if (target.has(Feature.USER_SGPR_INIT16_BUG)
-                && target.waveSize() == 32
-                && system > 0
-                && declared + system < 16) {
-            throw new Fault("on this processor a wave32 kernel must declare 16 user and system SGPRs, not "
-                    + (declared + system));
-        } else if (kernel.entryAddress() % 256 != 0) {
-            throw new Fault("the kernel's code must start at a multiple of 256 bytes, not at 0x%x"
-                    .formatted(kernel.entryAddress()));
-        } else if (kernel.metadata().wavefrontSize() != target.waveSize()) {
-            throw new Fault("the kernel descriptor and the metadata disagree on the wave size");
         }
     }
 

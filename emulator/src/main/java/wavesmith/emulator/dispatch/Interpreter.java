@@ -3,6 +3,7 @@ package wavesmith.emulator.dispatch;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.check.Allocation;
+import wavesmith.emulator.check.Counting;
 import wavesmith.emulator.check.CycleEstimate;
 import wavesmith.emulator.check.Hazards;
 import wavesmith.emulator.check.Waits;
@@ -25,13 +26,19 @@ final class Interpreter {
     private final @Nullable Consumer<String> trace;
     private @Nullable Step current;
 
-    Interpreter(Wave wave, Program program, Allocation allocation, Hazards hazards, @Nullable Consumer<String> trace) {
+    Interpreter(
+            Wave wave,
+            Program program,
+            Allocation allocation,
+            Counting counting,
+            Hazards hazards,
+            @Nullable Consumer<String> trace) {
         this.wave = wave;
         this.program = program;
         this.allocation = allocation;
         this.hazards = hazards;
         this.clock = new CycleEstimate(program.target());
-        this.waits = new Waits(wave, program.target(), clock);
+        this.waits = new Waits(wave, counting, clock);
         this.trace = trace;
     }
 

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import wavesmith.emulator.execute.Program;
 import wavesmith.emulator.state.Fault;
@@ -17,6 +18,7 @@ import wavesmith.isa.Target;
 import wavesmith.isa.object.CodeObject;
 import wavesmith.isa.object.KernelDescriptor;
 import wavesmith.isa.object.ObjectFormatException;
+import wavesmith.isa.object.SymbolType;
 
 /** A code object, relocated, with the instructions that its launches have decoded so far. */
 public final class LoadedObject {
@@ -28,6 +30,7 @@ public final class LoadedObject {
     private final Target target;
     private final byte[] image;
     private final Map<String, CodeObject.Kernel> kernels = new LinkedHashMap<>();
+    private final Map<Long, CodeObject.Symbol> functions = new TreeMap<>();
     private final Map<Integer, Program> programs = new ConcurrentHashMap<>();
 
     /** Reads a code object, or fails with a {@link Fault}. */
@@ -44,6 +47,11 @@ public final class LoadedObject {
             throw new Fault("the code object is for an unknown processor, number 0x%x".formatted(object.machine()));
         }
         this.target = found;
+        for (CodeObject.Symbol symbol : object.symbols()) {
+            if (symbol.type() == SymbolType.FUNCTION && symbol.origin() == CodeObject.Origin.IMAGE) {
+                functions.putIfAbsent(symbol.address(), symbol);
+            }
+        }
     }
 
     public Target target() {
@@ -63,10 +71,23 @@ public final class LoadedObject {
         return kernel;
     }
 
-    Program program(CodeObject.Kernel kernel) {
-        int lanes = target.has(Feature.WAVE32) && kernel.descriptor().has(KernelDescriptor.Field.WAVEFRONT_SIZE32)
-                ? 32
-                : 64;
+    public List<CodeObject.Kernel> kernels() {
+        return List.copyOf(kernels.values());
+    }
+
+    /** Returns the symbols of the kernels and functions, by address. */
+    public Map<Long, CodeObject.Symbol> functions() {
+        return functions;
+    }
+
+    public Program program(CodeObject.Kernel kernel) {
+        return program(
+                target.has(Feature.WAVE32) && kernel.descriptor().has(KernelDescriptor.Field.WAVEFRONT_SIZE32)
+                        ? 32
+                        : 64);
+    }
+
+    public Program program(int lanes) {
         return programs.computeIfAbsent(
                 lanes, _ -> new Program(image, object.codeRanges(), target.withWaveSize(lanes)));
     }
@@ -88,11 +109,11 @@ public final class LoadedObject {
         return new GlobalMemory(regions);
     }
 
-    boolean mayReplay() {
+    public boolean mayReplay() {
         return mayBeOn(Feature.XNACK, XNACK_SETTING);
     }
 
-    boolean mayCorrectErrors() {
+    public boolean mayCorrectErrors() {
         return mayBeOn(Feature.SRAM_ECC, SRAM_ECC_SETTING);
     }
 

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that the user says about a launch. Sizes have as many elements as were given.
  *
+ * @param output receives the text of each call of printf
  * @param trace receives a line for each instruction of the wave {@code tracedWave}
  */
 public record Request(
@@ -16,5 +17,6 @@ public record Request(
         int dynamicLds,
         List<Binding> arguments,
         long instructionLimit,
+        Consumer<String> output,
         long tracedWave,
         @Nullable Consumer<String> trace) {}

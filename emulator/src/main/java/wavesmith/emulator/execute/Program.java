@@ -55,12 +55,12 @@ public final class Program {
             Instruction instruction = decoder.decode(image, address);
             return new Step(address, decoder.size(), instruction, target);
         } catch (IsaException unknown) {
-            throw new Fault("execution goes on at 0x%x, where there is no valid instruction: %s"
-                    .formatted(address, unknown.getMessage()));
+            throw new Fault(
+                    "reaches 0x%x, where there is no valid instruction: %s".formatted(address, unknown.getMessage()));
         }
     }
 
     private static Fault notCode(long address) {
-        return new Fault("execution goes on at 0x%x, which is outside the code".formatted(address));
+        return new Fault("reaches 0x%x, which is outside the code".formatted(address));
     }
 }

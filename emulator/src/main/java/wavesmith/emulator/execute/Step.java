@@ -105,6 +105,10 @@ public final class Step implements Supplier<String> {
         return new Step(address, size, shifted, target);
     }
 
+    public boolean isCall() {
+        return stem.equals("swappc") || stem.equals("call");
+    }
+
     public String text() {
         return new Printer(target).print(instruction);
     }

@@ -15,9 +15,6 @@ public final class Access {
     /** Whether any lane took part. A flat instruction counts only where its lanes went. */
     public boolean used;
 
-    /** Whether it goes past the cache of the compute unit, as atomics and coherent loads do. */
-    public boolean bypassesCache;
-
     /** The estimated cycle of completion. */
     public long readyAt;
 
@@ -25,10 +22,12 @@ public final class Access {
     final long workgroup;
     final int barriersAtIssue;
     final boolean passesThroughLds;
+    final boolean isCached;
     int barriersAtCompletion = IN_FLIGHT;
 
     /** An access that passes through the LDS unit is ordered with the other ones of its wave that do. */
-    public Access(Wave wave, Supplier<String> origin, boolean passesThroughLds) {
+    public Access(Wave wave, Supplier<String> origin, boolean passesThroughLds, boolean isCached) {
+        this.isCached = isCached;
         this.origin = origin;
         this.wave = wave.number;
         this.workgroup = wave.workgroup.number();

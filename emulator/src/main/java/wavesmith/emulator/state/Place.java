@@ -66,7 +66,7 @@ public record Place(Wave wave, Region region, long address, Space space) {
 
     private void requireFresh(Access writer, Access reader) {
         boolean otherCache = space == Space.GLOBAL && writer.wave != wave.number && wave.workgroup.spansComputeUnits();
-        if (otherCache && !reader.bypassesCache && wave.barriersAtInvalidation <= writer.barriersAtIssue) {
+        if (otherCache && reader.isCached && wave.barriersAtInvalidation <= writer.barriersAtIssue) {
             throw new Fault(
                     "reads what wave %d stored with %s, through a cache that it has not invalidated since the barrier"
                             .formatted(writer.wave, writer.origin.get()));

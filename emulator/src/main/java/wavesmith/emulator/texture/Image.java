@@ -9,12 +9,13 @@ import wavesmith.emulator.state.Wave;
 import wavesmith.isa.Generation;
 
 /**
- * An RDNA image resource with one mip level, whose rows follow each other in memory without tiling.
+ * An image resource with one mip level, whose rows follow each other in memory without tiling.
  *
+ * @param dimension 0 to 5: 1D, 2D, 3D, cube, 1D array, 2D array
  * @param size the width, the height, and the depth or number of layers
  * @param selects the four {@code dst_sel} fields
  */
-public record Image(long address, TexelFormat format, int[] size, int selects) {
+public record Image(long address, TexelFormat format, int dimension, int[] size, int selects) {
     private static final int LARGEST_SIZE = 1 << 14;
     private static final int LARGEST_DEPTH = 1 << 13;
     private static final int TYPE_1D = 8;
@@ -33,15 +34,16 @@ public record Image(long address, TexelFormat format, int[] size, int selects) {
             throw new Fault("the resource is no image with one mip level and a linear layout");
         }
         long address = Wave.join(words[0], words[1] & 0xff) << 8;
-        int width = (words[1] >>> 30 | (words[2] & 0xfff) << 2) + 1;
+        int width = (generation == Generation.GFX9
+                        ? words[2] & (LARGEST_SIZE - 1)
+                        : words[1] >>> 30 | (words[2] & 0xfff) << 2)
+                + 1;
         int height = (words[2] >> 14 & (LARGEST_SIZE - 1)) + 1;
         int depth = (words[4] & (LARGEST_DEPTH - 1)) + 1;
         int[] size = type == TYPE_1D_ARRAY ? new int[] {width, depth, 1} : new int[] {width, height, depth};
-        return new Image(
-                address,
-                TexelFormat.of(generation, words[1] >> formatShift(generation) & 0xff),
-                size,
-                words[3] & 0xfff);
+        int field = words[1] >> formatShift(generation);
+        int code = generation == Generation.GFX9 ? (field & 15) | (field >> 6 & 7) << 4 : field & 0xff;
+        return new Image(address, TexelFormat.of(generation, code), type - TYPE_1D, size, words[3] & 0xfff);
     }
 
     /** Returns what ROCm passes for an OpenCL image: the resource, then the channel type, the channel order and the width. */
@@ -54,8 +56,14 @@ public record Image(long address, TexelFormat format, int[] size, int selects) {
         }
         int[] words = new int[12];
         words[0] = (int) (address >> 8);
-        words[1] = (int) (address >> 40) | format.code(generation) << formatShift(generation) | last[0] << 30;
-        words[2] = last[0] >> 2 | last[1] << 14;
+        int code = format.code(generation);
+        if (generation == Generation.GFX9) {
+            words[1] = (int) (address >> 40) | ((code & 15) | code >> 4 << 6) << formatShift(generation);
+            words[2] = last[0] | last[1] << 14;
+        } else {
+            words[1] = (int) (address >> 40) | code << formatShift(generation) | last[0] << 30;
+            words[2] = last[0] >> 2 | last[1] << 14;
+        }
         words[3] = SELECTS_BY_CHANNELS[format.channels()] | (TYPE_1D + size.size() - 1) << 28;
         words[4] = last[2];
         words[8] = hsaType;

@@ -49,11 +49,9 @@ public record Sampler(int wrapModes, boolean isNormalized, boolean isLinear) {
             for (int axis = 0; axis < position.length; axis++) {
                 int size = image.size()[axis];
                 if (axis == axes) {
-                    texel[axis] = Math.clamp((long) Math.rint(position[axis]), 0, size - 1);
+                    texel[axis] = layer(image, position, axis);
                 } else {
-                    double exact =
-                            Math.rint((isNormalized ? position[axis] * (double) size : position[axis]) * SUBTEXELS)
-                                    / SUBTEXELS;
+                    double exact = texels(image, position, axis);
                     double left = Math.floor(blends ? exact - 0.5 : exact);
                     int step = corner >> axis & 1;
                     texel[axis] = wrap(wrapModes >> (3 * axis) & 7, (int) (left + step), size);
@@ -71,6 +69,29 @@ public record Sampler(int wrapModes, boolean isNormalized, boolean isLinear) {
         return Arrays.stream(sums)
                 .mapToInt(sum -> Float.floatToRawIntBits((float) sum))
                 .toArray();
+    }
+
+    /** Returns one channel of the four texels around a position in two dimensions, anticlockwise from the lower left. */
+    public int[] gather(Wave wave, Image image, float[] position, int channel) {
+        int[] values = new int[4];
+        for (int corner = 0; corner < 4; corner++) {
+            int[] texel = {0, 0, position.length > 2 ? layer(image, position, 2) : 0};
+            for (int axis = 0; axis < 2; axis++) {
+                int step = (axis == 0 ? 0b0110 : 0b0011) >> corner & 1;
+                int left = (int) Math.floor(texels(image, position, axis) - 0.5);
+                texel[axis] = wrap(wrapModes >> (3 * axis) & 7, left + step, image.size()[axis]);
+            }
+            values[corner] = image.load(wave, texel)[channel];
+        }
+        return values;
+    }
+
+    private double texels(Image image, float[] position, int axis) {
+        return Math.rint(position[axis] * (isNormalized ? image.size()[axis] : 1.0) * SUBTEXELS) / SUBTEXELS;
+    }
+
+    private static int layer(Image image, float[] position, int axis) {
+        return Math.clamp((long) Math.rint(position[axis]), 0, image.size()[axis] - 1);
     }
 
     private static int wrap(int mode, int texel, int size) {

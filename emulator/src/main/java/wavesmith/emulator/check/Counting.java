@@ -1,0 +1,154 @@
+package wavesmith.emulator.check;
+
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.execute.Step;
+import wavesmith.emulator.state.Fault;
+import wavesmith.emulator.state.Registers;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Format;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
+import wavesmith.isa.WaitCounter;
+
+/** How a target counts memory accesses: what an instruction issues, what a wait awaits, and which uses must wait. */
+public final class Counting {
+    /** No counter goes higher: a wave stalls instead. */
+    static final int LIMIT = 63;
+
+    private static final int LOW_HALF = 1;
+    private static final int HIGH_HALF = 2;
+    private static final int WHOLE = LOW_HALF | HIGH_HALF;
+
+    private final Target target;
+    private final boolean sramEcc;
+
+    /** Under SRAM ECC, a 16-bit load writes the whole register. */
+    public Counting(Target target, boolean sramEcc) {
+        this.target = target;
+        this.sramEcc = sramEcc;
+    }
+
+    /** Returns the channel on which an instruction reaches LDS, if it can. */
+    @Nullable
+    Channel ldsChannel(Step step) {
+        return switch (step.opcode.format()) {
+            case DS -> Channel.LDS;
+            case FLAT -> target.generation() == Generation.GFX9 ? Channel.FLAT_LDS : Channel.LDS;
+            default -> null;
+        };
+    }
+
+    /** Returns the channel on which an instruction reaches anything else, if it is counted. */
+    @Nullable
+    Channel memoryChannel(Step step) {
+        Opcode opcode = step.opcode;
+        if (!opcode.format().isVectorMemory()) {
+            return opcode.format() == Format.SMEM || step.stem.equals("sendmsg_rtn") ? Channel.SCALAR : null;
+        } else if (step.stem.startsWith("gl")) {
+            return null;
+        } else if (opcode.format() == Format.FLAT && target.generation() == Generation.GFX9) {
+            return Channel.FLAT_MEMORY;
+        } else if (isSample(step) && target.has(Feature.SPLIT_WAIT_COUNTERS)) {
+            return Channel.SAMPLE;
+        }
+        boolean onlyWrites = (opcode.has(Trait.STORE) && step.writes.length == 0) || step.stem.startsWith("wb");
+        return onlyWrites && target.has(Feature.STORE_COUNTER) ? Channel.STORE : Channel.LOAD;
+    }
+
+    /** Reports each channel that an instruction waits for, with the count that its counter falls to. */
+    void awaited(Step step, ObjIntConsumer<Channel> wait) {
+        int count = step.instruction.offset & 0xffff;
+        switch (step.stem) {
+            case "waitcnt" -> {
+                vectorMemory(wait, WaitCounter.VM.unpack(target, count));
+                ldsAndScalar(wait, WaitCounter.LGKM.unpack(target, count));
+            }
+            case "waitcnt_vmcnt", "wait_loadcnt" -> vectorMemory(wait, count);
+            case "waitcnt_lgkmcnt" -> ldsAndScalar(wait, count);
+            case "waitcnt_vscnt", "wait_storecnt" -> wait.accept(Channel.STORE, count);
+            case "wait_samplecnt" -> wait.accept(Channel.SAMPLE, count);
+            case "wait_dscnt" -> wait.accept(Channel.LDS, count);
+            case "wait_kmcnt" -> wait.accept(Channel.SCALAR, count);
+            case "wait_loadcnt_dscnt", "wait_storecnt_dscnt" -> {
+                wait.accept(step.stem.contains("load") ? Channel.LOAD : Channel.STORE, count >> 8 & LIMIT);
+                wait.accept(Channel.LDS, count & LIMIT);
+            }
+            case "wait_idle" -> everything(wait);
+            case "barrier" -> {
+                if (!target.has(Feature.BARRIER_LEAVES_COUNTERS)) {
+                    everything(wait);
+                }
+            }
+            default -> {}
+        }
+    }
+
+    /** Fails if an instruction may not read or write a register while a load into it is in flight. */
+    void requireIndependent(Step step, int register, boolean writes, Step load, Channel channel) {
+        if ((halves(load, register, true) & halves(step, register, writes)) != 0
+                && !(writes && followsInOrder(step, load, channel))) {
+            throw missingWait(writes ? "overwrites" : "reads", register, load, channel);
+        }
+    }
+
+    Fault missingWait(String verb, int register, Step load, Channel channel) {
+        return new Fault("missing wait for %s: %s %s, which %s may still be loading"
+                .formatted(channel.counter(target), verb, Registers.name(register), load.get()));
+    }
+
+    /** Returns whether an access may hit in the cache of its compute unit. */
+    boolean isCached(Step step) {
+        long coherent = target.has(Feature.SPLIT_WAIT_COUNTERS) ? Modifiers.SCOPE : Modifiers.GLC | Modifiers.DLC;
+        return !step.opcode.has(Trait.ATOMIC) && !Modifiers.has(step.instruction.modifiers, coherent);
+    }
+
+    /** A load may target the register of an earlier one that is sure to return first. */
+    private boolean followsInOrder(Step step, Step earlier, Channel channel) {
+        if (step.opcode.format() == Format.DS) {
+            return channel == Channel.LDS;
+        }
+        return channel.isOrdered
+                && channel == memoryChannel(step)
+                && isSample(step) == isSample(earlier)
+                && !target.has(Feature.SPLIT_WAIT_COUNTERS);
+    }
+
+    /** Memory instructions keep to their half of a register. The ALU does not: a 16-bit load may undo its write to the other. */
+    private int halves(Step step, int register, boolean writes) {
+        int half = step.stem.contains("d16_hi") ? HIGH_HALF : LOW_HALF;
+        boolean narrow = step.opcode.accessBytes() > 0 && step.opcode.accessBytes() <= 2;
+        if (!narrow || sramEcc) {
+            return WHOLE;
+        } else if (writes) {
+            return step.stem.contains("d16") ? half : WHOLE;
+        }
+        return step.opcode.has(Trait.STORE) && !Registers.contains(step.instruction.sources[0], register)
+                ? half
+                : WHOLE;
+    }
+
+    private static boolean isSample(Step step) {
+        return step.opcode.has(Trait.SAMPLER) || step.opcode.has(Trait.GATHER);
+    }
+
+    private static void vectorMemory(ObjIntConsumer<Channel> wait, int count) {
+        wait.accept(Channel.LOAD, count);
+        wait.accept(Channel.FLAT_MEMORY, count);
+    }
+
+    private static void ldsAndScalar(ObjIntConsumer<Channel> wait, int count) {
+        wait.accept(Channel.LDS, count);
+        wait.accept(Channel.FLAT_LDS, count);
+        wait.accept(Channel.SCALAR, count);
+    }
+
+    private static void everything(ObjIntConsumer<Channel> wait) {
+        for (Channel channel : Channel.values()) {
+            wait.accept(channel, 0);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package wavesmith.emulator.check;
+
+import wavesmith.emulator.execute.Step;
+import wavesmith.emulator.state.Registers;
+
+/** The wait states that one kind of matrix unit needs. */
+interface MatrixRules {
+    /** Returns the wait states between a VALU instruction's write of a vector register and a read. */
+    int beforeRead(Step writer, Step reader, int register);
+
+    /** Returns the wait states between two VALU instructions that write the same vector register. */
+    int beforeOverwrite(Step writer, Step next);
+
+    /** Returns the wait states between a matrix instruction and a VALU instruction that writes a part of its C. */
+    int beforeOverwritingAccumulator(Step reader, Step next);
+
+    /** Returns the operand that holds matrix C. */
+    static int accumulator(Step step) {
+        int[] sources = step.instruction.sources;
+        return sources[sources.length - 1];
+    }
+
+    /** Returns whether a register is read as anything but the accumulator. */
+    static boolean isFactor(Step step, int register) {
+        int[] sources = step.instruction.sources;
+        for (int i = 0; i < sources.length - 1; i++) {
+            if (Registers.contains(sources[i], register)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
