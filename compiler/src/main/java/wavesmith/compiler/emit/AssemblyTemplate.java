@@ -1,5 +1,6 @@
 package wavesmith.compiler.emit;
 
+import java.util.List;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Refusal;
@@ -52,7 +53,9 @@ final class AssemblyTemplate {
                 throw refusal("has '${' without '}'");
             }
             int colon = template.indexOf(':', at, close);
-            substitute(template.substring(at + 1, colon < 0 ? close : colon), colon < 0 ? "" : template.substring(colon + 1, close));
+            substitute(
+                    template.substring(at + 1, colon < 0 ? close : colon),
+                    colon < 0 ? "" : template.substring(colon + 1, close));
             at = close + 1;
         } else {
             int start = at;
@@ -65,6 +68,13 @@ final class AssemblyTemplate {
 
     private void substitute(String number, String modifier) {
         if (number.isEmpty()) {
+            List<Integer> whole = statement.block().function().frame().laneRegisters();
+            for (int i = 0; i < whole.size(); i++) {
+                if (modifier.equals("w" + i)) {
+                    appendRegister(whole.get(i));
+                    return;
+                }
+            }
             switch (modifier) {
                 case "uid" -> text.append(statement.id());
                 case "comment" -> text.append(';');

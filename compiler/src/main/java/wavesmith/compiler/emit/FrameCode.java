@@ -3,6 +3,7 @@ package wavesmith.compiler.emit;
 import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.abi.Convention;
+import wavesmith.compiler.abi.KernelInputs;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Bindings.Constraint;
@@ -13,7 +14,6 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.regalloc.SpillLanes;
 import wavesmith.compiler.regalloc.UsedRegisters;
-import wavesmith.compiler.abi.KernelInputs;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
@@ -34,8 +34,8 @@ final class FrameCode {
 
     /** Eight SGPRs from here are neither arguments nor callee-saved. */
     private static final int ALWAYS_FREE = 40;
-/** All 32 bits of hardware register 20, as s_setreg names them. The high half is the next register. */
-private static final int WHOLE_FLAT_SCRATCH_LO = 31 << 11 | 20;
+    /** All 32 bits of hardware register 20, as s_setreg names them. The high half is the next register. */
+    private static final int WHOLE_FLAT_SCRATCH_LO = 31 << 11 | 20;
 
     private final Function function;
     private final Frame frame;
@@ -56,6 +56,8 @@ private static final int WHOLE_FLAT_SCRATCH_LO = 31 << 11 | 20;
         this.target = function.target();
         this.code = code;
         this.lanes = new SpillLanes(function);
+        // Whole-wave code has reserved its cells before there were registers to give them.
+        lanes.allocate(0);
         if (!function.isKernel()) {
             chooseSaves();
         }
@@ -93,10 +95,10 @@ private static final int WHOLE_FLAT_SCRATCH_LO = 31 << 11 | 20;
     void addPrologue() {
         int size = (int) Type.alignUp(frame.size(), Frame.ALIGNMENT);
         if (function.isKernel()) {
-if (frame.isUsed() && !target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
-setScratchBase(new KernelInputs(function));
-}
-if (frame.movesStackPointer()) {
+            if (frame.isUsed() && !target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
+                setScratchBase(new KernelInputs(function));
+            }
+            if (frame.movesStackPointer()) {
                 addWithConstant(Instruction.of(Opcodes.S_MOV_B32, STACK_POINTER), 0, size);
             }
             return;
@@ -113,23 +115,27 @@ if (frame.movesStackPointer()) {
     }
 
     /** Scratch and flat instructions find the wave's memory through FLAT_SCRATCH, an SGPR pair on gfx9 and later a hardware register. */
-private void setScratchBase(KernelInputs inputs) {
-int base = inputs.scratchBase();
-boolean isSgprPair = target.generation() == Generation.GFX9;
-int sum = isSgprPair ? Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2) : base;
-code.add(Instruction.of(Opcodes.S_ADD_U32, Operand.part(sum, 0, 1), Operand.part(base, 0, 1), inputs.scratchWaveOffset()));
-code.add(Instruction.of(Opcodes.S_ADDC_U32, Operand.part(sum, 1, 1), Operand.part(base, 1, 1), Operand.inlineInteger(0)));
-for (int half = 0; half < 2 && !isSgprPair; half++) {
-code.add(Instruction.of(Opcodes.S_SETREG_B32, Operand.part(sum, half, 1)).withOffset(WHOLE_FLAT_SCRATCH_LO + half));
-}
-}
+    private void setScratchBase(KernelInputs inputs) {
+        int base = inputs.scratchBase();
+        boolean isSgprPair = target.generation() == Generation.GFX9;
+        int sum = isSgprPair ? Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2) : base;
+        code.add(Instruction.of(
+                Opcodes.S_ADD_U32, Operand.part(sum, 0, 1), Operand.part(base, 0, 1), inputs.scratchWaveOffset()));
+        code.add(Instruction.of(
+                Opcodes.S_ADDC_U32, Operand.part(sum, 1, 1), Operand.part(base, 1, 1), Operand.inlineInteger(0)));
+        for (int half = 0; half < 2 && !isSgprPair; half++) {
+            code.add(Instruction.of(Opcodes.S_SETREG_B32, Operand.part(sum, half, 1))
+                    .withOffset(WHOLE_FLAT_SCRATCH_LO + half));
+        }
+    }
 
-void addEpilogue() {
+    void addEpilogue() {
         if (frame.movesStackPointer()) {
             code.add(Instruction.of(Opcodes.S_MOV_B32, STACK_POINTER, FRAME_POINTER));
         }
         for (int i = 0; i < savedScalars.size(); i++) {
-            code.add(Instruction.of(Opcodes.V_READLANE_B32, savedScalars.get(i), lanes.register(firstLane + i), lane(i)));
+            code.add(Instruction.of(
+                    Opcodes.V_READLANE_B32, savedScalars.get(i), lanes.register(firstLane + i), lane(i)));
         }
         transferVectors(false);
     }
@@ -167,8 +173,10 @@ void addEpilogue() {
                 addWithConstant(Instruction.of(Opcodes.S_ADD_I32, base, STACK_POINTER), 1, offset - near);
             }
             Instruction access = saves
-                    ? Instruction.of(isQuad ? Opcodes.SCRATCH_STORE_B128 : Opcodes.SCRATCH_STORE_B32, Operand.NONE, base, tuple)
-                    : Instruction.of(isQuad ? Opcodes.SCRATCH_LOAD_B128 : Opcodes.SCRATCH_LOAD_B32, tuple, Operand.NONE, base);
+                    ? Instruction.of(
+                            isQuad ? Opcodes.SCRATCH_STORE_B128 : Opcodes.SCRATCH_STORE_B32, Operand.NONE, base, tuple)
+                    : Instruction.of(
+                            isQuad ? Opcodes.SCRATCH_LOAD_B128 : Opcodes.SCRATCH_LOAD_B32, tuple, Operand.NONE, base);
             code.add(access.withOffset(near));
             index += Operand.width(tuple);
         }

@@ -139,7 +139,8 @@ final class LaneIntrinsics {
     /** The intrinsics that move a value of any type, a dword at a time. */
     private boolean move(IntrinsicCall call) {
         String shape = switch (call.name()) {
-            case "amdgcn.readfirstlane", "amdgcn.permlane64" -> "T:T";
+            case "amdgcn.readfirstlane", "amdgcn.permlane64", "amdgcn.strict.wwm", "amdgcn.wwm" -> "T:T";
+            case "amdgcn.set.inactive" -> "T:TT";
             case "amdgcn.readlane" -> "T:Tw";
             case "amdgcn.writelane" -> "T:TwT";
             case "amdgcn.update.dpp" -> "T:TT####";
@@ -171,6 +172,8 @@ final class LaneIntrinsics {
                 crossing(code.machine(V_WRITELANE_B32, code.uniform(first), code.uniform(call.argument(1)), second));
             case "amdgcn.permlane64" ->
                 code.target().waveSize() == 32 ? first : crossing(code.machine(call.require(V_PERMLANE64_B32), first));
+            case "amdgcn.set.inactive" -> WholeWave.setInactive(code, first, second);
+            case "amdgcn.strict.wwm", "amdgcn.wwm" -> new WholeWave(code, call).compute(first);
             case "amdgcn.update.dpp" -> dpp(call, second, first);
             case "amdgcn.mov.dpp" -> dpp(call, first, first);
             case "amdgcn.mov.dpp8" -> dpp8(call, first);

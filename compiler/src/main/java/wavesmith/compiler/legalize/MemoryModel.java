@@ -12,8 +12,7 @@ import wavesmith.isa.Modifiers;
 
 /**
  * The cache bits, waits and cache operations that give accesses and fences their ordering, as the memory model of LLVM's
- * "User Guide for AMDGPU Backend" lays them down. A workgroup is assumed to span a workgroup processor where there are
- * any, and one compute unit elsewhere.
+ * "User Guide for AMDGPU Backend" lays them down.
  */
 final class MemoryModel {
     private static final int VECTOR_MEMORY = Accesses.VECTOR_LOADS | Accesses.VECTOR_STORES;
@@ -33,7 +32,8 @@ final class MemoryModel {
         this.code = code;
         this.generation = code.target().generation();
         this.hasScopeBits = code.target().has(Feature.SCOPE_CACHE_BITS);
-        this.workgroupSpansCaches = code.target().has(Feature.WORKGROUP_PROCESSOR);
+        this.workgroupSpansCaches =
+                code.target().has(Feature.WORKGROUP_PROCESSOR) && !code.target().isCuMode();
     }
 
     /** No other thread sees private memory, and no other workgroup sees LDS. */
@@ -170,7 +170,10 @@ final class MemoryModel {
     }
 
     private int pending(Access.Scope scope, boolean ordersGlobal, boolean ordersLds) {
-        return (ordersGlobal && leavesFirstCache(scope) ? VECTOR_MEMORY : 0)
+        // RDNA's waves see one another's accesses in order only through their shared cache, which others may not use.
+        boolean isUnordered =
+                generation == Generation.GFX9 ? leavesFirstCache(scope) : reaches(scope, Access.Scope.WORKGROUP);
+        return (ordersGlobal && isUnordered ? VECTOR_MEMORY : 0)
                 | (ordersLds && reaches(scope, Access.Scope.WORKGROUP) ? Accesses.LDS : 0);
     }
 

@@ -212,7 +212,7 @@ final class SystemIntrinsics {
         call.expect("n:*");
         String name = call.node().arg(0).detail() instanceof Detail.Text text ? text.value() : "";
         if (call.type().bits() != (name.equals("exec") ? 64 : 32)) {
-            throw call.malformed();
+            throw call.refusal("cannot read the register '" + name + "' as " + call.type());
         }
         Node active = code.ballot(code.bool(true));
         Node high = code.target().waveSize() == 64 ? code.high(active) : code.i32(0);

@@ -48,7 +48,7 @@ final class WaveAtomics {
         boolean followsArguments = switch (value.op()) {
             case TUPLE, EXTRACT -> true;
             case LOAD -> value.access().space() == AddressSpace.CONSTANT;
-            default -> value.op().hasSignature() && !value.is(Op.READFIRSTLANE);
+            default -> value.op().hasSignature() && !WholeWave.setsInactive(value);
         };
         if (!followsArguments) {
             return value.isConstant()
