@@ -48,7 +48,7 @@ public final class MemoryShapes {
     }
 
     /** The most address operands of an image opcode. */
-    static int maxAddresses(Target target, Opcode opcode) {
+    public static int maxAddresses(Target target, Opcode opcode) {
         boolean sampled = opcode.has(Trait.SAMPLER) || opcode.has(Trait.GATHER);
         return target.maxImageAddresses() - (sampled && target.generation() == Generation.GFX12 ? 1 : 0);
     }

@@ -11,7 +11,9 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Feature;
+import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Format;
+import wavesmith.isa.MemoryShapes;
 
 /** Looks through copies and tuples, and leaves each constant and scalar in its operand if it is legal there. */
 public final class OperandFolder {
@@ -118,12 +120,14 @@ public final class OperandFolder {
     /** The addresses that the encoding has no field for share one tuple. */
     private void groupImageAddresses(Node image) {
         int count = image.argCount() - FIRST_IMAGE_ADDRESS;
-        int fields = builder.target().has(Feature.IMAGE_NSA) ? builder.target().maxImageAddresses() : 1;
+        int fields = MemoryShapes.maxAddresses(builder.target(), image.opcode());
         if (count > fields) {
             int last = FIRST_IMAGE_ADDRESS + fields - 1;
             builder.before(image);
             Node[] arguments = Arrays.copyOf(image.args(), last + 1);
-            arguments[last] = builder.tuple(Arrays.copyOfRange(image.args(), last, image.argCount()));
+            Node[] shared = Arrays.copyOfRange(image.args(), last, last + MemoryShapes.addressTupleWidth(count - fields + 1));
+Arrays.fill(shared, count - fields + 1, shared.length, builder.function().undef(Type.I32));
+arguments[last] = builder.tuple(shared);
             image.setArgs(arguments);
         }
     }
