@@ -63,7 +63,12 @@ final class SourceLegality {
         if (candidate != 0 && (kinds >> Operand.kind(OperandRules.operand(candidate)) & 1) != 0) {
             return;
         }
-        boolean takesScalar = (kinds >> Operand.SGPR & 1) != 0;
+        if (value.isConstant(0) && opcode.format().isBuffer() && opcode.source(source).allows(Operand.INLINE)) {
+// gfx12 has no inline constant for a buffer's scalar offset, but null reads as zero.
+node.setArg(source, builder.function().register(Operand.sgpr(Operand.NULL, 1)));
+return;
+}
+boolean takesScalar = (kinds >> Operand.SGPR & 1) != 0;
         boolean takesVector = (kinds >> Operand.VGPR & 1) != 0 || !takesScalar;
         boolean prefersVector = takesVector && (!takesScalar || moves.isInVectorRegisters(value) || isBusTaken(node));
         node.setArg(source, prefersVector ? moves.toVector(value) : moves.toScalar(value));

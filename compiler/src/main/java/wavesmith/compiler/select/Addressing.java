@@ -27,7 +27,7 @@ final class Addressing {
         Node address = access.arg(0);
         return switch (access.access().space()) {
             case AddressSpace.GLOBAL, AddressSpace.CONSTANT ->
-                access.bank() == Bank.SCALAR ? scalarMemory(address) : global(address);
+                access.bank() == Bank.SCALAR ? scalarMemory(address, Math.min(access.access().bytes(), 4)) : global(address);
             case AddressSpace.LDS -> lds(address, target.maxOffset(Format.DS), 1);
             case AddressSpace.PRIVATE -> scratch(address);
             case AddressSpace.FLAT -> flat(address);
@@ -85,14 +85,14 @@ final class Addressing {
         return sum.arg(1 - argument).bank() == Bank.SCALAR && builder.known().fitsUnsigned(sum.arg(argument), 32);
     }
 
-    /** The hardware drops the two lowest bits of each part, so each must be a multiple of four by itself. */
-    private Address scalarMemory(Node address) {
+    /** The hardware drops the low bits of each part, so each must be a multiple of the access's unit by itself. */
+private Address scalarMemory(Node address, int unit) {
         long addend = addend(address);
-        boolean folds = addend > 0 && addend % 4 == 0 && target.offsetFits(Format.SMEM, addend);
+        boolean folds = addend > 0 && addend % unit == 0 && target.offsetFits(Format.SMEM, addend);
         Node base = folds ? address.arg(0) : address;
         int offset = folds ? (int) addend : 0;
         for (int i = 0; base.is(Op.ADD64) && i < 2; i++) {
-            if (isIndex(base, i) && (builder.known().possible(base.arg(i)) & 3) == 0) {
+            if (isIndex(base, i) && (builder.known().possible(base.arg(i)) & (unit - 1)) == 0) {
                 return new Address(Format.SMEM, none, base.arg(1 - i), builder.low(base.arg(i)), offset);
             }
         }

@@ -28,7 +28,9 @@ final class Conditions {
     private static final int[] FLOAT_16 = opcodes("v_cmp_", FLOAT_RELATIONS, "_f16");
     private static final int[] FLOAT_32 = opcodes("v_cmp_", FLOAT_RELATIONS, "_f32");
     private static final int[] FLOAT_64 = opcodes("v_cmp_", FLOAT_RELATIONS, "_f64");
-    private static final int SEARCH_DEPTH = 4;
+    private static final int[] SCALAR_FLOAT_16 = opcodes("s_cmp_", withoutConstants(FLOAT_RELATIONS), "_f16");
+private static final int[] SCALAR_FLOAT_32 = opcodes("s_cmp_", withoutConstants(FLOAT_RELATIONS), "_f32");
+private static final int SEARCH_DEPTH = 4;
 
     private final BankedBuilder builder;
     private final MaskOpcodes masks;
@@ -44,7 +46,14 @@ final class Conditions {
         return new int[][] {opcodes(prefix, relations, "_u" + bits), opcodes(prefix, relations, "_i" + bits)};
     }
 
-    private static int[] opcodes(String prefix, String[] relations, String suffix) {
+    private static String[] withoutConstants(String[] relations) {
+String[] others = relations.clone();
+others[0] = "";
+others[others.length - 1] = "";
+return others;
+}
+
+private static int[] opcodes(String prefix, String[] relations, String suffix) {
         int[] ids = new int[relations.length];
         for (int i = 0; i < ids.length; i++) {
             if (!relations[i].isEmpty()) {
@@ -202,8 +211,9 @@ final class Conditions {
         Node y = compare.arg(1);
         boolean isEqual = compare.immediate() == Predicate.EQ;
         int opcode;
-        if (compare.is(Op.ICMP64)) {
-            opcode = isEqual ? Opcodes.S_CMP_EQ_U64 : Opcodes.S_CMP_LG_U64;
+        if (compare.is(Op.FCMP32) || compare.is(Op.FCMP16)) {
+opcode = (compare.is(Op.FCMP32) ? SCALAR_FLOAT_32 : SCALAR_FLOAT_16)[(int) compare.immediate()];
+} else if (compare.is(Op.ICMP64)) { opcode = isEqual ? Opcodes.S_CMP_EQ_U64 : Opcodes.S_CMP_LG_U64;
         } else if (Predicate.isEquality(compare.immediate()) && y.isConstant(0) && isSingleBit(x)) {
             opcode = isEqual ? Opcodes.S_BITCMP0_B32 : Opcodes.S_BITCMP1_B32;
             y = builder.i32(Long.numberOfTrailingZeros(x.arg(1).immediate()));
@@ -221,7 +231,7 @@ final class Conditions {
     }
 
     private static boolean isScalarCompare(Node bool) {
-        return (bool.is(Op.ICMP32) || bool.is(Op.ICMP64)) && bool.bank() == Bank.SCALAR;
+        return (bool.is(Op.ICMP32) || bool.is(Op.ICMP64) || bool.is(Op.FCMP32) || bool.is(Op.FCMP16)) && bool.bank() == Bank.SCALAR;
     }
 
     /** Whether the mask is all ones or all zeros, inactive lanes included. */

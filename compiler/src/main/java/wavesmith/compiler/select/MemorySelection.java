@@ -37,7 +37,7 @@ final class MemorySelection {
     Node load(Node load) {
         Access access = load.access();
         int bytes = access.bytes();
-        if (load.bank() == Bank.SCALAR && (bytes < 4 || Integer.bitCount(bytes) > 1)) {
+        if (load.bank() == Bank.SCALAR && !hasScalarLoad(bytes)) {
             int widened = Math.max(4, Integer.highestOneBit(bytes - 1) << 1);
             if (access.alignment() >= widened || (access.is(Access.DEREFERENCEABLE) && widened - bytes <= bytes / 2)) {
                 return narrow(load, part(load, 0, widened));
@@ -142,12 +142,16 @@ final class MemorySelection {
         return instruction;
     }
 
-    /** How many bytes from an offset on go into one instruction. */
-    private static int firstPiece(Node node, int offset) {
+    private boolean hasScalarLoad(int bytes) {
+return bytes < 4 || bytes == 12 ? builder.has(Opcodes.S_LOAD_B96) : Integer.bitCount(bytes) == 1;
+}
+
+/** How many bytes from an offset on go into one instruction. */
+private int firstPiece(Node node, int offset) {
         Access access = node.access();
         int rest = access.bytes() - offset;
         if (node.bank() == Bank.SCALAR) {
-            return Integer.highestOneBit(rest);
+            return hasScalarLoad(rest) ? rest : Integer.highestOneBit(rest);
         }
         int piece = Math.min(rest, WIDEST_VECTOR_ACCESS);
         // LDS is slow where a wide access is not aligned. Below four bytes nothing is gained by splitting.

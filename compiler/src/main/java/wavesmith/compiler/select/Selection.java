@@ -182,7 +182,16 @@ abstract class Selection {
         return !value.is(Op.TUPLE) || !isVector(value) || (isVector(value.arg(0)) && isVector(value.arg(1)));
     }
 
-    final boolean areUnsigned24(Node x, Node y) {
+    /** Whether the scalar unit has 64-bit arithmetic, and takes these operands with no more moves than two halves would cost. */
+final boolean fitScalar64(Node x, Node y) {
+return has(Opcodes.S_ADD_NC_U64) && isScalarOperand(x) && isScalarOperand(y) && !(x.is(Op.TUPLE) && y.is(Op.TUPLE));
+}
+
+private static boolean isScalarOperand(Node pair) {
+return !pair.isConstant() || (pair.signedValue() >= -16 && pair.signedValue() <= Integer.MAX_VALUE);
+}
+
+final boolean areUnsigned24(Node x, Node y) {
         return known().fitsUnsigned(y, 24) && known().fitsUnsigned(x, 24);
     }
 
