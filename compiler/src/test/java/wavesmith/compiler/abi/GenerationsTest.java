@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
-import wavesmith.compiler.finish.Finisher;
 import wavesmith.emulator.Argument;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Launch;
@@ -20,7 +20,7 @@ import wavesmith.isa.Target;
 /** Executes what each generation does in a way of its own: the stack, the ids, and work on the scalar unit. */
 class GenerationsTest {
     static List<Target> targets() {
-        return Target.all().stream().filter(Finisher::supports).toList();
+        return Stream.of("900", "908", "90a", "950", "1030", "1100", "1150", "1201", "9-generic", "12-generic").map(name -> Target.named("gfx" + name)).toList();
     }
 
     private static void run(Target target, String ir, Launch launch) {
