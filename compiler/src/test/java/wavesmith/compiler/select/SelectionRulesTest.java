@@ -43,7 +43,7 @@ import wavesmith.isa.Target;
  * the emulator makes of the finished code with what the sized operations mean.
  */
 class SelectionRulesTest {
-    private static final List<String> TARGETS = List.of("gfx1100", "gfx942");
+    private static final List<String> TARGETS = List.of("gfx1100", "gfx942", "gfx1201");
     private static final int INSTANCES = 16;
     private static final int MAX_ARGUMENTS = 8;
     private static final int ROW = INSTANCES * MAX_ARGUMENTS;
@@ -52,16 +52,16 @@ class SelectionRulesTest {
 
     /** The store tells the test where an item's rows of input and output are. */
     private static final String KERNEL = """
-            target triple = "amdgcn-amd-amdhsa"
-            declare i32 @llvm.amdgcn.%1$s.id.x()
-            define amdgpu_kernel void @k(ptr addrspace(1) %%in, ptr addrspace(1) %%out) %3$s {
-              %%item = call i32 @llvm.amdgcn.%1$s.id.x()
-              %%from = getelementptr [%2$d x i64], ptr addrspace(1) %%in, i32 %%item
-              %%to = getelementptr [%2$d x i64], ptr addrspace(1) %%out, i32 %%item
-              store ptr addrspace(1) %%from, ptr addrspace(1) %%to
-              ret void
-            }
-            """;
+        target triple = "amdgcn-amd-amdhsa"
+        declare i32 @llvm.amdgcn.%1$s.id.x()
+        define amdgpu_kernel void @k(ptr addrspace(1) %%in, ptr addrspace(1) %%out) %3$s {
+          %%item = call i32 @llvm.amdgcn.%1$s.id.x()
+          %%from = getelementptr [%2$d x i64], ptr addrspace(1) %%in, i32 %%item
+          %%to = getelementptr [%2$d x i64], ptr addrspace(1) %%out, i32 %%item
+          store ptr addrspace(1) %%from, ptr addrspace(1) %%to
+          ret void
+        }
+        """;
 
     private static final String LOOSE_MODE =
             "\"amdgpu-ieee\"=\"false\" \"denormal-fp-math-f32\"=\"preserve-sign,preserve-sign\"";
@@ -122,7 +122,8 @@ class SelectionRulesTest {
                     instances.add(instance);
                 }
             }
-            String text = KERNEL.formatted(bank == Bank.SCALAR ? "workgroup" : "workitem", ROW, isLoose ? LOOSE_MODE : "");
+            String text =
+                    KERNEL.formatted(bank == Bank.SCALAR ? "workgroup" : "workitem", ROW, isLoose ? LOOSE_MODE : "");
             Pipeline pipeline = new Pipeline(true, null, unused -> {}).watchedBy((pass, function) -> {
                 switch (pass) {
                     case "sink" -> insertInstances(function);
@@ -131,7 +132,7 @@ class SelectionRulesTest {
                 }
             });
             try {
-                check(pipeline.compile(text.getBytes(UTF_8), target).codeObject(), isLoose);
+                check(pipeline.compile(text.getBytes(UTF_8), target, 6).codeObject(), isLoose);
             } catch (NothingToRun expected) {
                 return 0;
             }
@@ -156,7 +157,8 @@ class SelectionRulesTest {
                 Node inputs = builder.op(Op.ADD64, marker.arg(1), builder.i64(8L * i * MAX_ARGUMENTS));
                 Node root = copy(instances.get(i).root(), builder, inputs, new HashMap<>());
                 Node output = builder.op(Op.ADD64, marker.arg(0), builder.i64(8L * i));
-                Access access = Access.plain(AddressSpace.GLOBAL, 4 * root.type().dwords(), 8);
+                Access access =
+                        Access.plain(AddressSpace.GLOBAL, 4 * root.type().dwords(), 8);
                 roots.add(root);
                 stores.add(builder.withDetail(Op.STORE, Type.VOID, access, output, root));
             }
@@ -183,7 +185,8 @@ class SelectionRulesTest {
             Node address = builder.op(Op.ADD64, inputs, builder.i64(8 * parameter.immediate()));
             Node value = builder.withDetail(Op.LOAD, type, Access.constant(4 * type.dwords(), 4), address);
             return parameter.type().isBool()
-                    ? builder.compare(Op.ICMP32, Predicate.NE, builder.op(Op.AND32, value, builder.i32(1)), builder.i32(0))
+                    ? builder.compare(
+                            Op.ICMP32, Predicate.NE, builder.op(Op.AND32, value, builder.i32(1)), builder.i32(0))
                     : value;
         }
 
@@ -240,7 +243,10 @@ class SelectionRulesTest {
                     long[] arguments = Arrays.copyOfRange(input, at, at + MAX_ARGUMENTS);
                     if (!instance.gives(arguments, output[item * ROW + i])) {
                         throw new AssertionError("%x is wrong for %s in%n%s"
-                                .formatted(output[item * ROW + i], Arrays.toString(arguments), IrPrinter.print(instance.function())));
+                                .formatted(
+                                        output[item * ROW + i],
+                                        Arrays.toString(arguments),
+                                        IrPrinter.print(instance.function())));
                     }
                 }
             }
