@@ -25,6 +25,7 @@ public final class ConventionLowering {
     private final Builder builder;
     private final Incoming incoming;
     private final Stack stack;
+    private final @Nullable PreloadedArguments preloaded;
     private final @Nullable Placement ownPlacement;
 
     /** Arguments on the stack open the frame, so the function's own objects move up by this much. */
@@ -38,6 +39,7 @@ public final class ConventionLowering {
         this.builder = new Builder(function);
         this.incoming = new Incoming(builder);
         this.stack = new Stack(builder);
+        this.preloaded = function.isKernel() ? new PreloadedArguments(builder, incoming) : null;
         this.ownPlacement = function.isKernel() ? null : new Placement(function.signature(), function);
         this.objectsStart = ownPlacement == null ? 0 : (int) Type.alignUp(ownPlacement.stackBytes(), Frame.ALIGNMENT);
         function.frame().allocate(objectsStart, 1);
@@ -67,6 +69,11 @@ public final class ConventionLowering {
             case INPUT -> node.setArgs(incoming.input(node.detail(Input.class)));
             case FRAME -> node.replaceWith(stack.frame(objectsStart + node.immediate()));
             case PARAM -> node.replaceWith(parameter((int) node.immediate()));
+            case LOAD -> {
+                if (preloaded != null) {
+                    preloaded.replace(node);
+                }
+            }
             case CALL -> lowerCall(node);
             case RETURN -> lowerReturn(node);
             default -> {}

@@ -4,8 +4,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.code.FinishedFunction;
-import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
@@ -15,6 +13,7 @@ import wavesmith.isa.object.MetadataNode;
 import wavesmith.isa.object.MetadataText;
 import wavesmith.isa.object.ObjectUnit.Section;
 import wavesmith.isa.object.SymbolNames;
+import wavesmith.isa.text.Printer;
 
 /** Writes a program's pieces as assembly text in LLVM's syntax. */
 final class AssemblyOutput implements Output {
@@ -34,10 +33,17 @@ final class AssemblyOutput implements Output {
     }
 
     @Override
-    public void function(Function function, FinishedFunction code, int alignment) {
-        String name = begin(function, Section.TEXT, alignment, "@function");
-        code.appendAssembly(out, ".LBB" + functionCount++ + "_");
-        directive(".size", name + ", " + code.code().length);
+    public void function(LinkedProgram.Code code, int alignment) {
+        String name = begin(code.function(), Section.TEXT, alignment, "@function");
+        if (!code.header().isEmpty()) {
+            Printer printer = new Printer(code.function().target());
+            code.header()
+                    .forEach(instruction ->
+                            out.append('\t').append(printer.print(instruction)).append('\n'));
+            directive(".p2align", Integer.numberOfTrailingZeros(PreloadHeader.BYTES));
+        }
+        code.body().appendAssembly(out, ".LBB" + functionCount++ + "_");
+        directive(".size", name + ", " + code.size());
     }
 
     @Override

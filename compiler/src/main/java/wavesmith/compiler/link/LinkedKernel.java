@@ -61,9 +61,10 @@ public final class LinkedKernel {
         descriptor.set(Field.USER_SGPR_KERNARG_SEGMENT_PTR, inputs.has(Input.KERNARG_POINTER));
         descriptor.set(Field.USER_SGPR_DISPATCH_ID, inputs.has(Input.DISPATCH_ID));
         if (inputs.scratchBase() != Operand.NONE) {
-descriptor.set(Field.USER_SGPR_FLAT_SCRATCH_INIT, true);
-}
-descriptor.set(Field.USER_SGPR_COUNT, inputs.userSgprs());
+            descriptor.set(Field.USER_SGPR_FLAT_SCRATCH_INIT, true);
+        }
+        descriptor.set(Field.USER_SGPR_KERNARG_PRELOAD_LENGTH, inputs.preloadedDwords());
+        descriptor.set(Field.USER_SGPR_COUNT, inputs.userSgprs());
         descriptor.set(Field.SYSTEM_SGPR_WORKGROUP_ID_X, inputs.has(Input.WORKGROUP_ID_X));
         descriptor.set(Field.SYSTEM_SGPR_WORKGROUP_ID_Y, inputs.has(Input.WORKGROUP_ID_Y));
         descriptor.set(Field.SYSTEM_SGPR_WORKGROUP_ID_Z, inputs.has(Input.WORKGROUP_ID_Z));
@@ -75,9 +76,11 @@ descriptor.set(Field.USER_SGPR_COUNT, inputs.userSgprs());
         descriptor.set(Field.PRIVATE_SEGMENT_FIXED_SIZE, scratchBytes());
         descriptor.set(Field.KERNARG_SIZE, kernargBytes());
         descriptor.set(Field.USES_DYNAMIC_STACK, usesDynamicStack());
-        // A kernel that sets up its own scratch base reads the wave's offset even if its callees turn out to need no stack.
-boolean readsWaveOffset = !target.has(Feature.ARCHITECTED_FLAT_SCRATCH) && function.frame().isUsed();
-descriptor.set(Field.ENABLE_PRIVATE_SEGMENT, usesDynamicStack() || scratchBytes() > 0 || readsWaveOffset);
+        // A kernel that sets up its own scratch base reads the wave's offset even if its callees turn out to need no
+        // stack.
+        boolean readsWaveOffset = !target.has(Feature.ARCHITECTED_FLAT_SCRATCH)
+                && function.frame().isUsed();
+        descriptor.set(Field.ENABLE_PRIVATE_SEGMENT, usesDynamicStack() || scratchBytes() > 0 || readsWaveOffset);
     }
 
     private void describeRegisters() {

@@ -8,6 +8,7 @@ import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
+import wavesmith.isa.Instruction;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.ObjectUnit.Section;
 
@@ -18,7 +19,12 @@ public final class LinkedProgram {
     private static final int S_CODE_END = 0xbf9f0000;
     private static final int KERNEL_ALIGNMENT = 256;
 
-    record Code(Function function, FinishedFunction finished) {}
+    /** A function's own code, and before it any {@link PreloadHeader}. */
+    record Code(Function function, List<Instruction> header, FinishedFunction body) {
+        int size() {
+            return (header.isEmpty() ? 0 : PreloadHeader.BYTES) + body.code().length;
+        }
+    }
 
     record Data(Variable variable, Section section) {}
 
@@ -56,7 +62,7 @@ public final class LinkedProgram {
     private void write(Output output) {
         for (Code piece : code) {
             int least = piece.function.isKernel() ? KERNEL_ALIGNMENT : Integer.BYTES;
-            output.function(piece.function, piece.finished, Math.max(least, piece.function.alignment()));
+            output.function(piece, Math.max(least, piece.function.alignment()));
         }
         if (!code.isEmpty()) {
             padCode(output);

@@ -54,14 +54,15 @@ public final class Linker {
         for (int i = 0; i < demands.length; i++) {
             FinishedFunction body = finished.get(i);
             Function function = (Function) symbol(body.name());
-            code.add(new Code(function, body));
-            reserve(function, body.code().length, false);
+            Code piece = new Code(function, PreloadHeader.of(function), body);
+            code.add(piece);
+            reserve(function, piece.size(), false);
             for (Fixup fixup : body.fixups()) {
                 use(fixup);
             }
             if (function.isKernel()) {
                 checkDescriptorName(function);
-                kernels.add(new LinkedKernel(function, demands[i], body.code().length, program.codeObjectVersion()));
+                kernels.add(new LinkedKernel(function, demands[i], piece.size(), program.codeObjectVersion()));
             }
         }
         List<Data> data = new ArrayList<>();

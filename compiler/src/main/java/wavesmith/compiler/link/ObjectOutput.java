@@ -1,12 +1,13 @@
 package wavesmith.compiler.link;
 
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.code.FinishedFunction;
 import wavesmith.compiler.code.Fixup;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
+import wavesmith.isa.Encoder;
+import wavesmith.isa.object.Bytes;
 import wavesmith.isa.object.KernelDescriptor;
 import wavesmith.isa.object.MetadataNode;
 import wavesmith.isa.object.ObjectUnit;
@@ -30,12 +31,18 @@ final class ObjectOutput implements Output {
     }
 
     @Override
-    public void function(Function function, FinishedFunction code, int alignment) {
+    public void function(LinkedProgram.Code code, int alignment) {
+        Bytes text = unit.contents(Section.TEXT);
         unit.alignText(alignment, LinkedProgram.S_NOP);
-        int start = unit.contents(Section.TEXT).size();
-        unit.contents(Section.TEXT).put(code.code());
-        add(function, SymbolType.FUNCTION, Section.TEXT, start, code.code().length);
-        for (Fixup fixup : code.fixups()) {
+        add(code.function(), SymbolType.FUNCTION, Section.TEXT, text.size(), code.size());
+        if (!code.header().isEmpty()) {
+            Encoder encoder = new Encoder(code.function().target());
+            code.header().forEach(instruction -> text.put(encoder.encode(instruction)));
+            unit.alignText(PreloadHeader.BYTES, LinkedProgram.S_NOP);
+        }
+        int start = text.size();
+        text.put(code.body().code());
+        for (Fixup fixup : code.body().fixups()) {
             unit.add(new Relocation(Section.TEXT, start + fixup.offset(), type(fixup), fixup.symbol(), fixup.addend()));
         }
     }

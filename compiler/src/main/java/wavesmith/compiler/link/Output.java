@@ -1,7 +1,5 @@
 package wavesmith.compiler.link;
 
-import wavesmith.compiler.code.FinishedFunction;
-import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
@@ -10,7 +8,7 @@ import wavesmith.isa.object.ObjectUnit.Section;
 
 /** Takes the pieces of a program in their order. Bytes and text come from the same calls, so that they agree. */
 interface Output {
-    void function(Function function, FinishedFunction code, int alignment);
+    void function(LinkedProgram.Code code, int alignment);
 
     /** Fills the code with an instruction up to an alignment, and then for {@code bytes} more. */
     void padCode(int instruction, int alignment, int bytes);
