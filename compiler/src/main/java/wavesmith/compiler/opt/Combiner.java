@@ -23,12 +23,14 @@ public final class Combiner {
     private final Function function;
     private final CombineRules rules;
     private final Addresses addresses;
+    private final Changes changes;
     /** Changes whenever memory may have. */
     private int memoryVersion;
 
     private Combiner(Function function) {
         this.function = function;
         rules = new CombineRules(function);
+        changes = new Changes(function);
         addresses = new Addresses(rules);
     }
 
@@ -69,7 +71,12 @@ public final class Combiner {
         }
         rules.divergence().visit(node);
         rules.before(node);
-        Node better = SimplifyingBuilder.isSimplified(node.op()) ? rules.simplify(node) : simplifyOther(node);
+        Node better;
+        if (!SimplifyingBuilder.isSimplified(node.op())) {
+            better = simplifyOther(node);
+        } else {
+            better = changes.affect(node) ? rules.simplify(node) : rules.share(node);
+        }
         if (better != node) {
             rules.replace(node, better);
         } else if (node.has(Flags.WRITES | Flags.PINNED)) {
