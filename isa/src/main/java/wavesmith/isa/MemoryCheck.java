@@ -41,7 +41,7 @@ final class MemoryCheck {
         };
     }
 
-    private static boolean isTemporalHint(Opcode opcode, long modifiers) {
+    static boolean isTemporalHint(Opcode opcode, long modifiers) {
         int hint = Modifiers.get(modifiers, Modifiers.TEMPORAL_HINT);
         if (opcode.has(Trait.ATOMIC)) {
             // A cascading atomic returns nothing, and needs the device's or the system's scope.

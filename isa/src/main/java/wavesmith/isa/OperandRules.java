@@ -183,6 +183,12 @@ public final class OperandRules {
         return modifierRules.allowed(opcode, encoding);
     }
 
+    /** Whether a memory opcode takes these cache bits, among them the one that makes an atomic return. */
+    public boolean isCachePolicy(Opcode opcode, long bits) {
+        return (bits & ~allowedModifiers(opcode, Encoding.FIXED)) == 0
+                && (target.generation() != Generation.GFX12 || MemoryCheck.isTemporalHint(opcode, bits));
+    }
+
     /** Whether a physical instruction can be encoded as it stands. */
     public boolean isLegal(Instruction instruction) {
         return problem(instruction) == null;

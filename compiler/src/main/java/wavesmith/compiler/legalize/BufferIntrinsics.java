@@ -19,6 +19,7 @@ import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.OperandRules;
 import wavesmith.isa.Trait;
 
 /** The amdgcn intrinsics that reach memory through buffer resources, or in ways that plain accesses cannot. */
@@ -30,6 +31,7 @@ final class BufferIntrinsics {
 
     private final SizedBuilder code;
     private final MemoryModel model;
+    private @Nullable OperandRules rules;
 
     BufferIntrinsics(SizedBuilder code, MemoryModel model) {
         this.code = code;
@@ -103,6 +105,17 @@ final class BufferIntrinsics {
             case GFX10, GFX11 -> Modifiers.of(Modifiers.TEMPORAL_HINT, (int) policy & 7);
             case GFX12 -> Modifiers.of(Modifiers.TEMPORAL_HINT | Modifiers.SCOPE, (int) policy & 31);
         };
+        if (node.opcode().has(Trait.ATOMIC)) {
+            // The use of the result decides the return bit, and gfx10's atomics have no dlc.
+            bits &= code.target().generation() == Generation.GFX10 ? ~(Modifiers.GLC | Modifiers.DLC) : ~Modifiers.GLC;
+            bits |= call.node().uses() > 0 ? Modifiers.GLC : 0;
+        }
+        if (bits != 0 && !rules().isCachePolicy(node.opcode(), bits)) {
+            throw call.refusal(
+                    node.opcode().has(Trait.NO_RETURN, code.target())
+                            ? "cannot give the old value on " + code.target()
+                            : "has a cache policy that " + code.target() + " does not have");
+        }
         Access access = Access.plain(AddressSpace.GLOBAL, bytes, 1);
         boolean isStore = node.opcode().has(Trait.STORE);
         boolean isVolatile = (policy & VOLATILE) != 0 && !node.opcode().has(Trait.ATOMIC);
@@ -111,6 +124,13 @@ final class BufferIntrinsics {
         if (isVolatile) {
             model.waitFor(isStore ? Accesses.VECTOR_STORES : Accesses.VECTOR_LOADS);
         }
+    }
+
+    private OperandRules rules() {
+        if (rules == null) {
+            rules = new OperandRules(code.target());
+        }
+        return rules;
     }
 
     boolean lower(IntrinsicCall call) {
