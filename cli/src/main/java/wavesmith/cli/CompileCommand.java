@@ -86,7 +86,7 @@ final class CompileCommand implements Callable<Integer> {
         if (outputFolder != null) {
             console.createFolder(outputFolder);
         }
-        return workers.forEach(files, file -> compile(compiler, file));
+        return workers.forEach(main, files, file -> compile(compiler, file));
     }
 
     private Compiler compiler() {
@@ -143,23 +143,18 @@ final class CompileCommand implements Callable<Integer> {
     }
 
     private IntSupplier compile(Compiler compiler, String file) {
-        try {
-            Source source = Source.of(Console.displayName(file), console.read(file));
-            if (assembly) {
-                console.write(outputOf(file), compiler.compileToAssembly(source));
-                return () -> Main.SUCCESS;
-            }
-            Compilation compilation = compiler.compile(source);
-            console.write(outputOf(file), compilation.codeObject());
-            List<KernelResources> shown = resources ? compilation.kernels() : List.of();
-            return () -> {
-                shown.forEach(kernel -> console.err().println(Console.displayName(file) + ": " + kernel));
-                return Main.SUCCESS;
-            };
-        } catch (RuntimeException | VirtualMachineError | AssertionError e) {
-            Failure failure = main.failure(file, e);
-            return () -> main.report(failure);
+        Source source = Source.of(Console.displayName(file), console.read(file));
+        if (assembly) {
+            console.write(outputOf(file), compiler.compileToAssembly(source));
+            return () -> Main.SUCCESS;
         }
+        Compilation compilation = compiler.compile(source);
+        console.write(outputOf(file), compilation.codeObject());
+        List<KernelResources> shown = resources ? compilation.kernels() : List.of();
+        return () -> {
+            shown.forEach(kernel -> console.err().println(Console.displayName(file) + ": " + kernel));
+            return Main.SUCCESS;
+        };
     }
 
     private ParameterException usage(String problem) {

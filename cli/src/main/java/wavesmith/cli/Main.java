@@ -60,6 +60,7 @@ public final class Main {
         CommandLine commands = new CommandLine(main)
                 .addSubcommand(new CompileCommand(main))
                 .addSubcommand(new RunCommand(main))
+                .addSubcommand(new CheckCommand(main))
                 .addSubcommand(new AsmCommand(main))
                 .addSubcommand(new DisasmCommand(main))
                 .addSubcommand(new TargetsCommand(main))

@@ -62,7 +62,7 @@ final class RunCommand implements Callable<Integer> {
         if (tracedWave != null) {
             workers.setThreads(1);
         }
-        return workers.forEach(files, this::run);
+        return workers.forEach(main, files, this::run);
     }
 
     private Launch configure(Launch launch) {
@@ -79,7 +79,7 @@ final class RunCommand implements Callable<Integer> {
             return () -> {
                 if (json) {
                     console.out()
-                            .println(Outcome.failure(null, failure.report()).toJson(file));
+                            .println(Outcome.failure(null, failure.report(), "").toJson(file));
                 }
                 return main.report(failure);
             };
@@ -90,6 +90,7 @@ final class RunCommand implements Callable<Integer> {
         String lastError = null;
         for (Outcome outcome : outcomes) {
             String error = outcome.error();
+            console.out().print(json ? "" : outcome.output());
             if (json) {
                 console.out().println(outcome.toJson(file));
             } else if (error == null) {

@@ -33,23 +33,33 @@ final class Workers {
      * Does the work on each file, on any thread. The work returns the step that prints its results and gives an exit
      * status; those steps run on the calling thread, and the worst status is returned.
      */
-    int forEach(List<String> files, Function<String, IntSupplier> work) {
+    int forEach(Main main, List<String> files, Function<String, IntSupplier> work) {
         int status = Main.SUCCESS;
         if (threads == 1 || files.size() == 1) {
             for (String file : files) {
-                status = Math.max(status, work.apply(file).getAsInt());
+                status = Math.max(status, attempt(main, file, work).getAsInt());
             }
             return status;
         }
         try (ExecutorService pool = Executors.newFixedThreadPool(Math.min(threads, files.size()))) {
             Queue<CompletableFuture<IntSupplier>> pending = new ArrayDeque<>();
             for (String file : files) {
-                pending.add(CompletableFuture.supplyAsync(() -> work.apply(file), pool));
+                pending.add(CompletableFuture.supplyAsync(() -> attempt(main, file, work), pool));
             }
             while (!pending.isEmpty()) {
                 status = Math.max(status, pending.remove().join().getAsInt());
             }
         }
         return status;
+    }
+
+    /** One file's failure must not end the work on the others. */
+    private static IntSupplier attempt(Main main, String file, Function<String, IntSupplier> work) {
+        try {
+            return work.apply(file);
+        } catch (RuntimeException | VirtualMachineError | AssertionError e) {
+            Failure failure = main.failure(file, e);
+            return () -> main.report(failure);
+        }
     }
 }

@@ -47,6 +47,14 @@ class CompileCommandTest {
     }
 
     @Test
+    void takesModesAndAVersion() {
+        assertThat(wavesmith("compile -mcpu=gfx90a:sramecc- -mattr=+xnack --code-object-version 5 -S good.ll -o -")
+                        .out())
+                .contains("amdgcn-amd-amdhsa--gfx90a:sramecc-:xnack+", ".amdhsa_code_object_version 5");
+        assertThat(wavesmith("targets").out()).containsPattern("\ngfx942 +64 +64 KiB +no +sramecc, xnack\n");
+    }
+
+    @Test
     void namesOutputsAfterInputs() throws IOException {
         assertThat(wavesmith("compile -mcpu=gfx1100 good.ll")).isEqualTo(QUIET_SUCCESS);
         assertThat(wavesmith("compile -mcpu gfx1100 -S --verify good.ll")).isEqualTo(QUIET_SUCCESS);

@@ -76,7 +76,28 @@ public enum LlvmTool {
                 MC.bytes(assembly.getBytes(UTF_8), "-triple=amdgcn-amd-amdhsa", "-mcpu=" + target, "-filetype=obj"));
     }
 
-    private static byte[] link(byte[] relocatable) {
+    /** Compiles the device side of a HIP program to IR. clang finds the headers and libraries by two variables. */
+    public static String compileHip(String target, Path source, String level) {
+        for (String variable : List.of("ROCM_PATH", "HIP_DEVICE_LIB_PATH")) {
+            if (System.getenv(variable) == null) {
+                throw missing(variable + " is not set");
+            }
+        }
+        return CLANG.text(
+                "",
+                "-xhip",
+                "--cuda-device-only",
+                "--offload-arch=" + target,
+                level,
+                "-S",
+                "-emit-llvm",
+                source.toString(),
+                "-o",
+                "-");
+    }
+
+    /** Links an object into a loadable one. */
+    public static byte[] link(byte[] relocatable) {
         return LLD.bytes(relocatable, "-shared", "/dev/stdin", "-o", "-");
     }
 
@@ -151,9 +172,13 @@ public enum LlvmTool {
                 return file;
             }
         }
+        throw missing(command + " is not installed");
+    }
+
+    private static TestAbortedException missing(String reason) {
         if (System.getenv("WAVESMITH_REQUIRE_LLVM") != null) {
-            throw new AssertionError(command + " is not installed, and WAVESMITH_REQUIRE_LLVM is set");
+            throw new AssertionError(reason + ", and WAVESMITH_REQUIRE_LLVM is set");
         }
-        throw new TestAbortedException("skipped a comparison with LLVM: " + command + " is not installed");
+        return new TestAbortedException("skipped a test that needs LLVM: " + reason);
     }
 }

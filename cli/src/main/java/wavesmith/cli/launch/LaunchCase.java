@@ -60,11 +60,13 @@ final class LaunchCase {
 
     Outcome run(Emulator emulator, UnaryOperator<Launch> settings) {
         String context = "launch '" + name + "'";
+        StringBuilder output = new StringBuilder();
         LaunchResult result;
         try {
-            result = emulator.run(settings.apply(launch));
+            result = emulator.run(settings.apply(launch).output(output::append));
         } catch (EmulationException e) {
-            return failed(json.error(context + ": " + e.getMessage()));
+            return Outcome.failure(
+                    name, json.error(context + ": " + e.getMessage()).report(), output.toString());
         }
         InputError error = null;
         List<@Nullable String> buffers = new ArrayList<>();
@@ -85,10 +87,11 @@ final class LaunchCase {
                 result.instructions(),
                 result.cycles(),
                 buffers,
+                output.toString(),
                 summaries);
     }
 
     Outcome failed(InputError error) {
-        return Outcome.failure(name, error.report());
+        return Outcome.failure(name, error.report(), "");
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param name null if the launch file could not be read
  * @param buffers each buffer argument's final bytes in hexadecimal, null for other arguments; none if the kernel did
  *     not end
+ * @param output what the kernel printed
  * @param summaries a line for people on each buffer of interest
  */
 public record Outcome(
@@ -22,10 +23,11 @@ public record Outcome(
         long instructions,
         long cycles,
         List<@Nullable String> buffers,
+        String output,
         List<String> summaries) {
 
-    public static Outcome failure(@Nullable String name, String error) {
-        return new Outcome(name, error, 0, 0, List.of(), List.of());
+    public static Outcome failure(@Nullable String name, String error, String output) {
+        return new Outcome(name, error, 0, 0, List.of(), output, List.of());
     }
 
     /** One line of JSON. */
@@ -43,7 +45,11 @@ public record Outcome(
             for (String buffer : buffers) {
                 json.value(buffer);
             }
-            json.endArray().endObject();
+            json.endArray();
+            if (!output.isEmpty()) {
+                json.name("output").value(output);
+            }
+            json.endObject();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

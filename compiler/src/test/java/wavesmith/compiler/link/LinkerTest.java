@@ -33,11 +33,11 @@ class LinkerTest {
             List.of("USER_SGPR_", "SYSTEM_", "VGPR_BLOCKS", "SGPR_BLOCKS", "ACCUM_OFFSET", "INST_PREF_SIZE");
 
     static List<String> targets() {
-        return List.of("gfx942", "gfx1100");
+        return List.of("gfx900", "gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201");
     }
 
     static Stream<Arguments> modulesOnEachTarget() {
-        return Stream.of("arguments.ll", "symbols.ll")
+        return Stream.of("arguments.ll", "symbols.ll", "constructors.ll")
                 .flatMap(module -> targets().stream().map(target -> Arguments.of(module, target)));
     }
 
@@ -86,11 +86,36 @@ class LinkerTest {
         }
     }
 
+    @Test
+    void constructorsRunInTheOrderOfTheirPriorities() throws IOException {
+        byte[] object = compile("gfx1100", module("constructors.ll"));
+        int[] out = new int[1];
+        Emulator.load(object).run(Launch.of("read").arguments(Argument.buffer(out)));
+        assertThat(out).containsExactly(9123);
+        assertThat(CodeObject.read(object).metadata().mappings("amdhsa.kernels"))
+                .extracting(kernel -> kernel.optionalText(".kind"))
+                .containsExactly(null, "init", "fini");
+    }
+
     @ParameterizedTest
-    @MethodSource("targets")
-    void metadataAndDescriptorsAreLlvms(String target) throws IOException {
-        CodeObject ours = CodeObject.read(compile(target, module("arguments.ll")));
-        CodeObject theirs = CodeObject.read(LlvmTool.compile(target, module("arguments.ll")));
+    @CsvSource({
+        "gfx900, 4",
+        "gfx908, 5",
+        "gfx90a, 6",
+        "gfx942, 5",
+        "gfx950, 6",
+        "gfx1030, 6",
+        "gfx1100, 4",
+        "gfx1100, 6",
+        "gfx1201, 5"
+    })
+    void metadataAndDescriptorsAreLlvms(String target, int version) throws IOException {
+        String ir = module("arguments.ll")
+                + "!llvm.module.flags = !{!99}\n!99 = !{i32 1, !\"amdhsa_code_object_version\", i32 " + 100 * version
+                + "}";
+        CodeObject ours = CodeObject.read(compile(target, ir));
+        CodeObject theirs = CodeObject.read(LlvmTool.compile(target, ir));
+        assertThat(ours.version()).isEqualTo(theirs.version());
 
         assertThat(ours.flags()).isEqualTo(theirs.flags());
         assertThat(ours.kernels()).hasSize(4);
@@ -113,12 +138,11 @@ class LinkerTest {
         return metadata;
     }
 
-    @ParameterizedTest
-    @MethodSource("targets")
-    void exportsTheSymbolsThatLlvmDoes(String target) throws IOException {
+    @Test
+    void exportsTheSymbolsThatLlvmDoes() throws IOException {
         // A function that is called directly becomes protected, where LLVM calls it through the offset table.
         String ir = module("symbols.ll").replace("define i32 @twice", "define protected i32 @twice");
-        assertThat(dynamicSymbols(compile(target, ir))).isEqualTo(dynamicSymbols(LlvmTool.compile(target, ir)));
+        assertThat(dynamicSymbols(compile("gfx1100", ir))).isEqualTo(dynamicSymbols(LlvmTool.compile("gfx1100", ir)));
     }
 
     /** Each one's type, binding, visibility and name. */

@@ -1,0 +1,48 @@
+package wavesmith.cli;
+
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.IntSupplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import wavesmith.cli.io.Console;
+import wavesmith.cli.io.InputError;
+import wavesmith.emulator.EmulationException;
+import wavesmith.emulator.Emulator;
+import wavesmith.emulator.Finding;
+
+/** {@code wavesmith check}: looks for faults in code objects without running them. */
+@Command(name = "check", description = "Check every path of code objects for missing waits, hazards and overruns.")
+final class CheckCommand implements Callable<Integer> {
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "A code object, or - for standard input.")
+    private List<String> files = List.of();
+
+    @Mixin
+    private Workers workers = new Workers();
+
+    private final Main main;
+
+    CheckCommand(Main main) {
+        this.main = main;
+    }
+
+    @Override
+    public Integer call() {
+        return workers.forEach(main, files, this::check);
+    }
+
+    private IntSupplier check(String file) {
+        String name = Console.displayName(file);
+        List<Finding> findings;
+        try {
+            findings = Emulator.load(main.console().read(file)).check();
+        } catch (EmulationException e) {
+            throw new InputError(name, e.reason());
+        }
+        return () -> {
+            findings.forEach(finding -> main.console().err().println(name + ": error: " + finding));
+            return findings.isEmpty() ? Main.SUCCESS : Main.BAD_INPUT;
+        };
+    }
+}
