@@ -97,16 +97,18 @@ abstract class Selection {
     final Node addCrossTerms(Node product, Node x, Node y) {
         Node sum = high(product);
         if (!known().fitsUnsigned(x, 32)) {
-            sum = op(Op.ADD32, sum, builder.machine(multiplier(product), high(x), low(y)));
+            sum = op(Op.ADD32, sum, crossTerm(product, high(x), low(y)));
         }
         if (!known().fitsUnsigned(y, 32)) {
-            sum = op(Op.ADD32, sum, builder.machine(multiplier(product), low(x), high(y)));
+            sum = op(Op.ADD32, sum, crossTerm(product, low(x), high(y)));
         }
         return pair(low(product), sum);
     }
 
-    private static int multiplier(Node product) {
-        return isVector(product) ? Opcodes.V_MUL_LO_U32 : Opcodes.S_MUL_I32;
+    /** The high half of a factor can be divergent although both low halves are uniform. */
+private Node crossTerm(Node product, Node x, Node y) {
+boolean isVector = isVector(product) || isVector(x) || isVector(y);
+return builder.machine(isVector ? Opcodes.V_MUL_LO_U32 : Opcodes.S_MUL_I32, x, y);
     }
 
     /** An operand for a 24-bit multiplication, which does its own extending. */
