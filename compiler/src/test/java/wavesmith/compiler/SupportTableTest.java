@@ -1,0 +1,51 @@
+package wavesmith.compiler;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Keeps the manual's table of features true: each row has a probe, which must compile or be refused as the row says. */
+class SupportTableTest {
+    private static final List<String> TARGETS =
+            List.of("gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201");
+    private static final String KERNEL = """
+        define amdgpu_kernel void @probe(ptr addrspace(1) %%p, ptr addrspace(3) %%lds, ptr addrspace(8) %%buffer,
+            <8 x i32> %%image, <4 x i32> %%four) {
+          %%i = call i32 @llvm.amdgcn.workitem.id.x()
+          %%x = uitofp i32 %%i to float
+          %s
+          ret void
+        }
+        """;
+
+    @Test
+    void theManualSaysWhatCompiles() throws IOException {
+        StringBuilder table = new StringBuilder("| Feature | " + String.join(" | ", TARGETS) + " |\n");
+        table.repeat("| --- ", TARGETS.size() + 1).append("|\n");
+        try (InputStream in = getClass().getResourceAsStream("support.probes")) {
+            String probes = new String(in.readAllBytes(), UTF_8).substring(";;; ".length());
+            for (String probe : probes.split("\n;;; ", -1)) {
+                String[] titleAndBody = probe.split("\n", 2);
+                table.append("| ").append(titleAndBody[0]).append(" |");
+                TARGETS.forEach(target -> table.append(compiles(target, titleAndBody[1]) ? " yes |" : " - |"));
+                table.append('\n');
+            }
+        }
+        assertThat(Files.readString(Path.of("../docs/support.md"))).contains(table + "\n");
+    }
+
+    private static boolean compiles(String target, String body) {
+        try {
+            Compiler.forTarget(target).verifying().compile(Source.of("probe.ll", KERNEL.formatted(body)));
+            return true;
+        } catch (CompileException refusal) {
+            return false;
+        }
+    }
+}
