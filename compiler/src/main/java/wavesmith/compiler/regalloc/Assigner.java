@@ -118,7 +118,7 @@ final class Assigner {
             }
         }
         steps.setRegister(use, base);
-        return width == 1 || base % file.alignment(width) == 0;
+        return width == 1 || (base & (file.alignment(width) - 1)) == 0;
     }
 
     /** The operands from {@code first} up to the def have their registers. */
@@ -134,7 +134,8 @@ final class Assigner {
             return false;
         }
         for (int register = base; register < base + width; register++) {
-            if (!file.isUsable(register) || (!occupants.isFree(register) && walk.survives(occupants.valueIn(register)))) {
+            if (!file.isUsable(register)
+                    || (!occupants.isFree(register) && walk.survives(occupants.valueIn(register)))) {
                 return false;
             }
         }

@@ -11,9 +11,9 @@ final class BankAllocation {
     private static final int CONSTANT_OPERANDS = 2;
 
     /** A step of occupancy is worth one more move for this many instructions, and a few besides. */
-private static final int INSTRUCTIONS_PER_MOVE = 8;
+    private static final int INSTRUCTIONS_PER_MOVE = 8;
 
-private static final int FREE_MOVES = 16;
+    private static final int FREE_MOVES = 16;
 
     /** The operands have the registers of the latest attempt. */
     private record Attempt(Walk walk, Assignment assignment, List<EdgeMoves.Edge> edges) {}
@@ -25,9 +25,10 @@ private static final int FREE_MOVES = 16;
     private final int[] pressure;
     private final int peak;
 
-    BankAllocation(Function function, RegisterFile file) {
+    /** {@code dwords} is how many values to expect. */
+    BankAllocation(Function function, RegisterFile file, int dwords) {
         this.file = file;
-        steps = StepBuilder.build(function, file.bank);
+        steps = StepBuilder.build(function, file.bank, dwords);
         liveness = new Liveness(steps);
         groups = Coalescer.run(steps, liveness, file);
         pressure = liveness.pressure(value -> true);
@@ -59,10 +60,12 @@ private static final int FREE_MOVES = 16;
     private Attempt cheapestAttempt() {
         Attempt tight = attempt();
         int instructions = 0;
-for (int step = 0; step < steps.count(); step++) { instructions += steps.kind(step) == Steps.INSTRUCTION ? 1 : 0; }
-int affordable = instructions / INSTRUCTIONS_PER_MOVE + FREE_MOVES;
+        for (int step = 0; step < steps.count(); step++) {
+            instructions += steps.kind(step) == Steps.INSTRUCTION ? 1 : 0;
+        }
+        int affordable = instructions / INSTRUCTIONS_PER_MOVE + FREE_MOVES;
         boolean isRelaxed = tight.walk.plan.homeless == 0 && peak <= file.limit();
-if (isRelaxed || !file.canGrow() || tight.walk.moves.count() <= affordable) {
+        if (isRelaxed || !file.canGrow() || tight.walk.moves.count() <= affordable) {
             return tight;
         }
         int limit = file.limit();
@@ -78,7 +81,7 @@ if (isRelaxed || !file.canGrow() || tight.walk.moves.count() <= affordable) {
     private Attempt attempt() {
         Walk walk = new Walk(steps, liveness, groups, file);
         walk.spills = !file.canGrow() && peak > file.capacity();
-Assignment assignment = Assigner.run(walk, pressure);
+        Assignment assignment = Assigner.run(walk, pressure);
         return new Attempt(walk, assignment, EdgeMoves.find(walk, assignment));
     }
 

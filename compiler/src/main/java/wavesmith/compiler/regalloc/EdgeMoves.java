@@ -3,6 +3,7 @@ package wavesmith.compiler.regalloc;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Block;
 
 /** Finds the moves that lead from the registers at the end of each block to those that its successors start with. */
@@ -27,6 +28,9 @@ final class EdgeMoves {
 
     private final boolean[] isNeededByOther;
 
+    /** The block at whose end the occupants stand. */
+    private @Nullable Block current;
+
     private EdgeMoves(Walk walk, Assignment assignment) {
         this.walk = walk;
         this.steps = walk.steps;
@@ -38,7 +42,6 @@ final class EdgeMoves {
     static List<Edge> find(Walk walk, Assignment assignment) {
         EdgeMoves finder = new EdgeMoves(walk, assignment);
         for (Block block : walk.steps.blocks) {
-            walk.occupants.restore(assignment.exits[block.index()]);
             boolean mayHoist = true;
             for (int i = 0; i < block.successors().size(); i++) {
                 mayHoist &= finder.resolve(block, i, mayHoist) != Place.PREDECESSOR;
@@ -49,6 +52,14 @@ final class EdgeMoves {
 
     private Place resolve(Block block, int position, boolean mayHoist) {
         Block successor = block.successor(position);
+        if (successor.predecessors().size() == 1 && steps.kind(steps.firstStep(successor)) != Steps.PHI) {
+            // Such a block starts as its predecessor ends.
+            return Place.SUCCESSOR;
+        }
+        if (current != block) {
+            walk.occupants.restore(assignment.exits[block.index()]);
+            current = block;
+        }
         Moves pending = walk.parallel.pending();
         collect(block, successor, isNeeded, pending);
         if (pending.count() == 0) {
@@ -73,7 +84,8 @@ final class EdgeMoves {
 
     /** Whether the moves may stand before the branch, and so run whichever way it goes. */
     private boolean sparesOtherEdge(Block block, int position, Moves moves) {
-        if (block.successor(position).loopDepth() < block.loopDepth() && !block.terminator().isDivergent()) {
+        if (block.successor(position).loopDepth() < block.loopDepth()
+                && !block.terminator().isDivergent()) {
             return false;
         }
         collect(block, block.successor(1 - position), isNeededByOther, new Moves());

@@ -14,12 +14,18 @@ import wavesmith.isa.Operand;
 
 /** Copies each argument that must be in a register of some bank, and is a constant or lies elsewhere, into that bank. */
 final class OperandCopies {
+    /** How many dwords each bank has yet to allocate. */
+    record Tally(int scalars, int vectors, int accumulators) {}
+
     /** In nodes. */
     private static final int SHARING_DISTANCE = 256;
 
     private final Function function;
     private final Builder builder;
     private int time;
+    private int scalars;
+    private int vectors;
+    private int accumulators;
 
     // By node, once there is inline assembly.
     private @Nullable Node[] recentCopies = {};
@@ -30,11 +36,13 @@ final class OperandCopies {
         this.builder = new Builder(function);
     }
 
-    static void insert(Function function) {
+    /** Gives the tally of the function as it is afterwards. */
+    static Tally insert(Function function) {
         OperandCopies copies = new OperandCopies(function);
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 copies.time++;
+                copies.count(node);
                 switch (node.op()) {
                     case MACHINE -> copies.machine(node);
                     case PHI -> copies.phi(node);
@@ -44,6 +52,19 @@ final class OperandCopies {
                     default -> {}
                 }
             }
+        }
+        return new Tally(copies.scalars, copies.vectors, copies.accumulators);
+    }
+
+    private void count(Node node) {
+        if (node.bank() == Bank.NONE || node.register() != Operand.NONE || node.is(Op.EXTRACT)) {
+            return;
+        }
+        switch (node.bank()) {
+            case SCALAR -> scalars += function.width(node);
+            case VECTOR -> vectors += function.width(node);
+            case ACCUMULATOR -> accumulators += function.width(node);
+            default -> {}
         }
     }
 
@@ -92,6 +113,13 @@ final class OperandCopies {
     private void bound(Node node) {
         if (!(node.detail() instanceof Bindings bindings)) {
             return;
+        }
+        for (int i = 0; i < bindings.outputs().size(); i++) {
+            // An output needs its register even if it is unused.
+            accumulators += bindings.outputs().get(i).bank() == Bank.ACCUMULATOR ? 1 : 0;
+        }
+        for (int i = 0; i < bindings.clobbers().size(); i++) {
+            accumulators += Operand.isAgpr(bindings.clobbers().get(i)) ? 1 : 0;
         }
         if (node.is(Op.INLINE_ASM) && lastShared.length == 0) {
             recentCopies = new Node[function.nodeCount()];
@@ -159,6 +187,7 @@ final class OperandCopies {
         Node copy = builder.add(Op.COPY, argument.type(), 0, argument);
         copy.setBank(bank);
         readApertures(copy);
+        count(copy);
         user.setArg(index, copy);
     }
 

@@ -1,6 +1,8 @@
 package wavesmith.compiler.regalloc;
 
 import java.util.Arrays;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.isa.Operand;
 
 /**
  * A <em>home</em> for each group: registers that are free for as long as its members live.
@@ -21,16 +23,18 @@ final class Plan {
     /** By group: the register of its first column. */
     private final int[] bases;
 
-/** By value: the home of a member whose group has none. */
-private final int[] ownHomes;
+    /** By value: the home of a member whose group has none. */
+    private final int[] ownHomes;
 
     Plan(Steps steps, Liveness liveness, Groups groups, RegisterFile file) {
         this.liveness = liveness;
         this.groups = groups;
         this.file = file;
-        this.timetable = new Timetable(file.size, Steps.start(steps.count()));
+        this.timetable =
+                new Timetable(file.bank == Bank.SCALAR ? Operand.VCC_HI + 1 : file.limit(), Steps.start(steps.count()));
         this.bases = new int[steps.values.count()];
-        Arrays.fill(bases, NONE); this.ownHomes = bases.clone();
+        Arrays.fill(bases, NONE);
+        this.ownHomes = bases.clone();
     }
 
     boolean isPlaced(int group) {
@@ -57,14 +61,16 @@ private final int[] ownHomes;
     }
 
     /** Gives one value a home apart from its group, if that is free. */
-boolean tryPlaceAlone(int value, int home) {
-  if (!file.isOrdinary(home) || !timetable.isFree(home, liveness, value)) { return false; }
-  timetable.book(home, liveness, value);
-  ownHomes[value] = home;
-  return true;
-}
+    boolean tryPlaceAlone(int value, int home) {
+        if (!file.isOrdinary(home) || !timetable.isFree(home, liveness, value)) {
+            return false;
+        }
+        timetable.book(home, liveness, value);
+        ownHomes[value] = home;
+        return true;
+    }
 
-/** Gives a value's group, if it has no home yet, the one that puts the value in a register, if that is free. */
+    /** Gives a value's group, if it has no home yet, the one that puts the value in a register, if that is free. */
     boolean tryPlace(int value, int home) {
         int group = groups.of(value);
         int base = home - groups.column(value);

@@ -1,8 +1,6 @@
 package wavesmith.compiler.regalloc;
 
-
 import java.util.Arrays;
-
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Bank;
@@ -66,7 +64,7 @@ final class Planner {
         for (Order order : Order.values()) {
             Planner attempt = new Planner(steps, liveness, groups, file, wishes, order);
             attempt.placeAll();
-if (best == null || attempt.plan.homeless < best.plan.homeless) {
+            if (best == null || attempt.plan.homeless < best.plan.homeless) {
                 best = attempt;
             }
             if (best.plan.homeless == 0) {
@@ -84,34 +82,51 @@ if (best == null || attempt.plan.homeless < best.plan.homeless) {
         if (file.bank == Bank.SCALAR) {
             placeMasksInVcc();
         }
-        
-for (int leader : sortedLeaders()) {
-            if (!plan.isPlaced(groups.of(leader)) && !place(leader)) {
-                plan.homeless += groups.isLoneConstant(leader) ? 0 : groups.size(groups.of(leader)); if (groups.width(groups.of(leader)) == 1 && groups.size(groups.of(leader)) > 1) { placeApart(groups.of(leader)); } }
-            if (order == Order.GENEROUS && groups.width(groups.of(leader)) > 1 && plan.isPlaced(groups.of(leader))) {
-                bookUnusedLoads(groups.of(leader)); } }
- }
 
-/** Breaks up a web of phis that fits nowhere as a whole. Its members share as few registers as they can. */
-private void placeApart(int group) {
-  int[] members = new int[groups.size(group)];
-  for (int i = 0, member = group; i < members.length; i++, member = groups.nextMember(member)) { members[i] = member; }
-  Arrays.sort(members);
-  int next = 0;
-  while (next < members.length) {
-    int best = NONE;
-    int farthest = next;
-    for (int register = 0; register < file.limit(); register++) {
-      int end = next;
-      while (file.isOrdinary(register) && end < members.length && timetable.isFree(register, liveness, members[end])) { end++; }
-      if (end > farthest) { best = register; farthest = end; }
+        for (int leader : sortedLeaders()) {
+            if (!plan.isPlaced(groups.of(leader)) && !place(leader)) {
+                plan.homeless += groups.isLoneConstant(leader) ? 0 : groups.size(groups.of(leader));
+                if (groups.width(groups.of(leader)) == 1 && groups.size(groups.of(leader)) > 1) {
+                    placeApart(groups.of(leader));
+                }
+            }
+            if (order == Order.GENEROUS && groups.width(groups.of(leader)) > 1 && plan.isPlaced(groups.of(leader))) {
+                bookUnusedLoads(groups.of(leader));
+            }
+        }
     }
-    for (; next < farthest; next++) { plan.homeless -= plan.tryPlaceAlone(members[next], best) ? 1 : 0; }
-    // What remains is the move from one run of members to the next.
-    plan.homeless += best == NONE ? 0 : 1;
-    next += best == NONE ? 1 : 0;
-  }
-}
+
+    /** Breaks up a web of phis that fits nowhere as a whole. Its members share as few registers as they can. */
+    private void placeApart(int group) {
+        int[] members = new int[groups.size(group)];
+        for (int i = 0, member = group; i < members.length; i++, member = groups.nextMember(member)) {
+            members[i] = member;
+        }
+        Arrays.sort(members);
+        int next = 0;
+        while (next < members.length) {
+            int best = NONE;
+            int farthest = next;
+            for (int register = 0; register < file.limit(); register++) {
+                int end = next;
+                while (file.isOrdinary(register)
+                        && end < members.length
+                        && timetable.isFree(register, liveness, members[end])) {
+                    end++;
+                }
+                if (end > farthest) {
+                    best = register;
+                    farthest = end;
+                }
+            }
+            for (; next < farthest; next++) {
+                plan.homeless -= plan.tryPlaceAlone(members[next], best) ? 1 : 0;
+            }
+            // What remains is the move from one run of members to the next.
+            plan.homeless += best == NONE ? 0 : 1;
+            next += best == NONE ? 1 : 0;
+        }
+    }
 
     private int[] sortedLeaders() {
         int[] leaders = wishes.leaders;
@@ -227,9 +242,11 @@ private void placeApart(int group) {
         int column = groups.column(value);
         int start = liveness.start(liveness.first(value));
         int end = limit - width + column + 1;
-        for (int register = timetable.nextFree(column, end, start);
+        int early = Math.min(from, start);
+        int until = liveness.end(liveness.first(value));
+        for (int register = timetable.nextFree(column, end, early, start, until);
                 register < end;
-                register = timetable.nextFree(register + 1, end, start)) {
+                register = timetable.nextFree(register + 1, end, early, start, until)) {
             boolean saves = file.mustBeSaved(register - column) || file.mustBeSaved(register - column + width - 1);
             if ((maySave || !saves)
                     && (parity == NONE || (register & 1) == parity)

@@ -14,17 +14,17 @@ final class Rearrangement {
     private static final int NONE = RegisterFile.NONE;
 
     // Costs, in moves.
-    private static final float IMPOSSIBLE = Float.POSITIVE_INFINITY;
+    private static final double IMPOSSIBLE = Double.POSITIVE_INFINITY;
     /** Being at home saves later moves. */
-    private static final float HOME_GAIN = 1.5f;
+    private static final double HOME_GAIN = 1.5;
     /** A value that is read twice must be read from one register, or it would take two slots of the constant bus. */
-    private static final float SHARING_GAIN = 1000;
+    private static final double SHARING_GAIN = 1000;
     /** A register that another group is planned to have soon. */
-    private static final float TRESPASS = 0.5f;
+    private static final double TRESPASS = 0.5;
 
-    private static final float EVICTION = 2;
+    private static final double EVICTION = 2;
     /** Divided by the distance to the next use. */
-    private static final float URGENCY = 64;
+    private static final double URGENCY = 64;
 
     private final Walk walk;
     private final Steps steps;
@@ -38,7 +38,7 @@ final class Rearrangement {
     private final boolean[] isWritten;
     private final boolean[] isReadLate;
     private final boolean[] isTaken;
-    private final float[] displacementCosts;
+    private final double[] displacementCosts;
 
     private final int[] displaced;
     private final int[] displacedFrom;
@@ -54,7 +54,7 @@ final class Rearrangement {
         isWritten = new boolean[file.size];
         isReadLate = new boolean[file.size];
         isTaken = new boolean[file.size];
-        displacementCosts = new float[file.size];
+        displacementCosts = new double[file.size];
         displaced = new int[file.size];
         displacedFrom = new int[file.size];
     }
@@ -163,7 +163,7 @@ final class Rearrangement {
         if (shared != NONE) {
             return shared;
         }
-        priceDisplacements(width);
+        boolean isCrowded = priceDisplacements(width);
         int owner = steps.value(steps.is(operand, Steps.TIED) ? steps.tie(operand) : operand, 0);
         if (steps.is(operand, Steps.DEF)) {
             reconsiderHome(owner, width);
@@ -171,15 +171,18 @@ final class Rearrangement {
         int home = walk.plan.home(owner);
         boolean hasCompany = walk.groups.size(walk.groups.of(owner)) > width;
         int best = NONE;
-        float lowest = IMPOSSIBLE;
+        double lowest = IMPOSSIBLE;
         if (home != NONE && file.isUsable(home) && file.isUsable(home + width - 1) && isPossible(operand, home)) {
-            if (steps.is(operand, Steps.DEF | Steps.TIED) && !walk.spills && holdsOnlyGuests(home, width)) { return home; }
-best = home; lowest = cost(operand, home) - (hasCompany ? HOME_GAIN * width : 0);
+            if (steps.is(operand, Steps.DEF | Steps.TIED) && !walk.spills && holdsOnlyGuests(home, width)) {
+                return home;
+            }
+            best = home;
+            lowest = cost(operand, home) - (hasCompany ? HOME_GAIN * width : 0);
         }
         for (int base = 0; base + width <= file.limit(); base += file.alignment(width)) {
-            float cost = cost(operand, base);
+            double cost = cost(operand, base);
             if (cost < lowest && isOrdinary(base, width) && isPossible(operand, base)) {
-                cost += walk.tenure(base, owner) == Integer.MAX_VALUE ? 0 : TRESPASS;
+                cost += isCrowded || walk.tenure(base, owner) == Integer.MAX_VALUE ? 0 : TRESPASS;
                 if (cost < lowest) {
                     best = base;
                     lowest = cost;
@@ -193,14 +196,16 @@ best = home; lowest = cost(operand, home) - (hasCompany ? HOME_GAIN * width : 0)
     }
 
     /** Guests must give way, or the owner would become a guest elsewhere, and so on without end. */
-private boolean holdsOnlyGuests(int base, int width) {
-  for (int register = base; register < base + width; register++) {
-    if (displacementCosts[register] != 0 && walk.plan.home(occupants.valueIn(register)) == register) { return false; }
-  }
-  return true;
-}
+    private boolean holdsOnlyGuests(int base, int width) {
+        for (int register = base; register < base + width; register++) {
+            if (displacementCosts[register] != 0 && walk.plan.home(occupants.valueIn(register)) == register) {
+                return false;
+            }
+        }
+        return true;
+    }
 
-/** Where a use can be read without a move: from another operand's window, or from where it lies. */
+    /** Where a use can be read without a move: from another operand's window, or from where it lies. */
     private int sharedWindow(int use) {
         if (steps.is(use, Steps.DEF | Steps.TIED)) {
             return NONE;
@@ -245,10 +250,10 @@ private boolean holdsOnlyGuests(int base, int width) {
         }
         int home = walk.plan.home(value);
         int planned = home == NONE ? NONE : home - groups.column(value);
-        float lowest = IMPOSSIBLE;
+        double lowest = IMPOSSIBLE;
         int best = NONE;
         for (int base = groups.lowestBase(group); base + width <= file.limit(); base += groups.alignment(group)) {
-            float cost = base == planned ? -HOME_GAIN * width : 0;
+            double cost = base == planned ? -HOME_GAIN * width : 0;
             for (int register = base; register < base + width; register++) {
                 cost += displacementCosts[register];
             }
@@ -262,7 +267,8 @@ private boolean holdsOnlyGuests(int base, int width) {
         }
     }
 
-    private void priceDisplacements(int needed) {
+    /** Tells whether there are too few free registers, so that some value must lose its own. */
+    private boolean priceDisplacements(int needed) {
         int free = 0;
         for (int register = 0; register < file.size; register++) {
             boolean isHeld = !occupants.isFree(register) && walk.survives(occupants.valueIn(register));
@@ -270,7 +276,7 @@ private boolean holdsOnlyGuests(int base, int width) {
             free += !isHeld && file.isOrdinary(register) && !isWritten[register] && !isReadLate[register] ? 1 : 0;
         }
         if (free >= needed) {
-            return;
+            return false;
         }
         for (int register = 0; register < file.limit(); register++) {
             if (displacementCosts[register] != 0
@@ -282,11 +288,12 @@ private boolean holdsOnlyGuests(int base, int width) {
                         EVICTION + URGENCY / (8 + walk.dispensability(occupants.valueIn(register)));
             }
         }
+        return true;
     }
 
-    private float cost(int operand, int base) {
+    private double cost(int operand, int base) {
         boolean isDef = steps.is(operand, Steps.DEF);
-        float cost = 0;
+        double cost = 0;
         for (int dword = 0; dword < steps.width(operand); dword++) {
             int register = base + dword;
             int value = steps.value(operand, dword);
@@ -357,41 +364,54 @@ private boolean holdsOnlyGuests(int base, int width) {
         adoptInputs();
         for (int i = 0; i < count; i++) {
             int value = displaced[i];
-            if (occupants.holds(value) || (walk.groups.isLoneConstant(value) && walk.plan.home(value) == NONE)) { continue; }
-int width = displacedTuple(i, count);
-int base = width > 1 ? freeWindow(value, width) : NONE;
-if (base == NONE) { width = 1; base = walk.findRoom(value, isTaken); }
-for (int dword = 0; base != NONE && dword < width; dword++) {
+            if (occupants.holds(value) || (walk.groups.isLoneConstant(value) && walk.plan.home(value) == NONE)) {
+                continue;
+            }
+            int width = displacedTuple(i, count);
+            int base = width > 1 ? freeWindow(value, width) : NONE;
+            if (base == NONE) {
+                width = 1;
+                base = walk.findRoom(value, isTaken);
+            }
+            for (int dword = 0; base != NONE && dword < width; dword++) {
                 occupants.put(base + dword, displaced[i + dword]);
                 isTaken[base + dword] = true;
                 walk.parallel.add(base + dword, displacedFrom[i + dword]);
-} } }
-
-/** How many of the displaced values, from one on, are neighbours in a group and should stay so. */
-private int displacedTuple(int start, int count) {
-  Groups groups = walk.groups;
-  int value = displaced[start];
-  int width = 1;
-  while (start + width < count && !occupants.holds(displaced[start + width])
-      && groups.of(displaced[start + width]) == groups.of(value)
-      && groups.column(displaced[start + width]) == groups.column(value) + width) { width++; }
-  return width;
-}
-
-/** The free registers for a tuple that it could keep the longest, or none. */
-private int freeWindow(int value, int width) {
-  int best = NONE;
-  int longest = -1;
-  for (int base = 0; base + width <= file.limit(); base += file.alignment(width)) {
-    int tenure = Integer.MAX_VALUE;
-    for (int register = base; register < base + width && tenure > longest; register++) {
-      boolean isFree = occupants.isFree(register) && !isTaken[register] && file.isOrdinary(register);
-      tenure = isFree ? Math.min(tenure, walk.tenure(register, value)) : -1;
+            }
+        }
     }
-    if (tenure > longest) { best = base; longest = tenure; }
-  }
-  return best;
-}
+
+    /** How many of the displaced values, from one on, are neighbours in a group and should stay so. */
+    private int displacedTuple(int start, int count) {
+        Groups groups = walk.groups;
+        int value = displaced[start];
+        int width = 1;
+        while (start + width < count
+                && !occupants.holds(displaced[start + width])
+                && groups.of(displaced[start + width]) == groups.of(value)
+                && groups.column(displaced[start + width]) == groups.column(value) + width) {
+            width++;
+        }
+        return width;
+    }
+
+    /** The free registers for a tuple that it could keep the longest, or none. */
+    private int freeWindow(int value, int width) {
+        int best = NONE;
+        int longest = -1;
+        for (int base = 0; base + width <= file.limit(); base += file.alignment(width)) {
+            int tenure = Integer.MAX_VALUE;
+            for (int register = base; register < base + width && tenure > longest; register++) {
+                boolean isFree = occupants.isFree(register) && !isTaken[register] && file.isOrdinary(register);
+                tenure = isFree ? Math.min(tenure, walk.tenure(register, value)) : -1;
+            }
+            if (tenure > longest) {
+                best = base;
+                longest = tenure;
+            }
+        }
+        return best;
+    }
 
     /** A value that was brought to an operand's window stays there, unless it is better off where it came from. */
     private void adoptInputs() {

@@ -23,6 +23,8 @@ final class RegisterFile {
     private final Target target;
     private final boolean[] reserved;
     private final boolean paysForCalleeSaved;
+    private final int pairAlignment;
+    private final int tupleAlignment;
     private int ceiling;
     private int limit;
     private int roomy = Integer.MAX_VALUE;
@@ -34,6 +36,8 @@ final class RegisterFile {
         this.size = bank == Bank.SCALAR ? Operand.SGPR_NUMBERS : target.addressableVgprs();
         this.reserved = new boolean[size];
         this.paysForCalleeSaved = !function.isKernel();
+        this.pairAlignment = target.tupleAlignment(kind, 2);
+        this.tupleAlignment = target.tupleAlignment(kind, 4);
         this.ceiling = ceiling;
         this.limit = ceiling;
         if (bank == Bank.SCALAR && (!function.isKernel() || function.frame().movesStackPointer())) {
@@ -134,7 +138,7 @@ final class RegisterFile {
     }
 
     int alignment(int width) {
-        return target.tupleAlignment(kind, width);
+        return width == 1 ? 1 : width == 2 ? pairAlignment : tupleAlignment;
     }
 
     int operand(int register, int width) {

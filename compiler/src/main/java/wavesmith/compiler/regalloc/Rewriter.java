@@ -37,7 +37,9 @@ final class Rewriter {
             rewriter.rewrite(step);
         }
         writer.flush();
-        rewriter.removeNames();
+        for (Node name : walk.steps.names) {
+            name.remove();
+        }
         for (EdgeMoves.Edge edge : edges) {
             rewriter.write(edge);
         }
@@ -104,17 +106,6 @@ final class Rewriter {
         for (int move = first; move < end; move++) {
             writer.before(position);
             writer.move(walk.moves.to(move), walk.moves.from(move));
-        }
-    }
-
-    private void removeNames() {
-        for (Block block : steps.blocks) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                boolean isName = node.is(Op.PHI) || node.is(Op.TUPLE) || node.is(Op.EXTRACT) || node.is(Op.COPY);
-                if (isName && node.bank() == file.bank) {
-                    node.remove();
-                }
-            }
         }
     }
 

@@ -10,9 +10,9 @@ public final class ScalarAllocation {
 
     public static void run(Function function) {
         ControlFlow.analyse(function);
-        OperandCopies.insert(function);
+        int dwords = OperandCopies.insert(function).scalars();
         RegisterFile file = new RegisterFile(function, Bank.SCALAR, Budget.scalarRegisters(function));
-        new BankAllocation(function, file).carryOut(cells -> new LaneArea(function, cells));
+        new BankAllocation(function, file, dwords).carryOut(cells -> new LaneArea(function, cells));
         function.setStage(Function.Stage.ALLOCATED);
     }
 }

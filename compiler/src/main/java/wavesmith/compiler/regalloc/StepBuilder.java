@@ -28,18 +28,18 @@ final class StepBuilder {
     private final Steps steps;
     private final Values values;
 
-    private StepBuilder(Function function, Bank bank) {
+    private StepBuilder(Function function, Bank bank, int dwords) {
         this.function = function;
         this.target = function.target();
         this.bank = bank;
         this.kind = RegisterFile.kindOf(bank);
-        this.steps = new Steps(function, countNodes(function, bank));
+        this.steps = new Steps(function, dwords);
         this.values = steps.values;
     }
 
-    /** The function must be analysed, and have been through {@link OperandCopies}. */
-    static Steps build(Function function, Bank bank) {
-        StepBuilder builder = new StepBuilder(function, bank);
+    /** The function must be analysed, and have been through {@link OperandCopies}, which tells the {@code dwords} to expect. */
+    static Steps build(Function function, Bank bank, int dwords) {
+        StepBuilder builder = new StepBuilder(function, bank, dwords);
         for (Block block : builder.steps.blocks) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 builder.add(node);
@@ -47,16 +47,6 @@ final class StepBuilder {
             builder.steps.endBlock(block);
         }
         return builder.steps;
-    }
-
-    private static int countNodes(Function function, Bank bank) {
-        int count = 0;
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                count += node.bank() == bank ? 1 : 0;
-            }
-        }
-        return count + count / 2 + function.blocks().size();
     }
 
     private void add(Node node) {
@@ -67,15 +57,19 @@ final class StepBuilder {
                 if (isOurs(node)) {
                     def(node, Steps.OWN_RESULT);
                     steps.endStep(Steps.PHI, node);
+                    steps.names.add(node);
                 }
             }
             case EXTRACT, TUPLE, COPY -> {
                 if (!isOurs(node)) {
                     plain(node);
-                } else if (node.is(Op.EXTRACT)) {
-                    extract(node);
                 } else {
-                    tuple(node);
+                    steps.names.add(node);
+                    if (node.is(Op.EXTRACT)) {
+                        extract(node);
+                    } else {
+                        tuple(node);
+                    }
                 }
             }
             case ENTRY, CALL, INLINE_ASM, RETURN -> bound(node);
@@ -84,13 +78,15 @@ final class StepBuilder {
     }
 
     private boolean isOurs(Node node) {
-        return node.bank() == bank && node.register() == Operand.NONE && !node.type().isVoid();
+        return node.bank() == bank
+                && node.register() == Operand.NONE
+                && !node.type().isVoid();
     }
 
     /** Gives the new operand, or -1 if the argument is not in this bank. */
     private int use(Node node, int index, int flags) {
         Node argument = node.arg(index);
-        int first = values.first(argument);
+        int first = argument.bank() == bank ? values.first(argument) : Values.NONE;
         return first == Values.NONE ? -1 : steps.addOperand(first, function.width(argument), flags, index);
     }
 
@@ -163,8 +159,9 @@ final class StepBuilder {
     private void machine(Node node) {
         Opcode opcode = node.opcode();
         int firstUse = steps.operandCount();
-        int tied = MachineOperands.tiedArgument(node);
-        int flags = isOurs(node) && writesEarly(node) ? Steps.LATE : 0;
+        boolean defines = isOurs(node);
+        int tied = defines ? MachineOperands.tiedArgument(node) : -1;
+        int flags = defines && writesEarly(node) ? Steps.LATE : 0;
         int tiedUse = -1;
         int tieFlag = Steps.TIED;
         for (int i = 0; i < node.argCount(); i++) {
@@ -176,7 +173,7 @@ final class StepBuilder {
                 tieFlag = accumulates ? Steps.TIED_OR_LATE : tieFlag;
             }
         }
-        if (isOurs(node)) {
+        if (defines) {
             int def = machineDef(node, node, Steps.OWN_RESULT);
             if (tiedUse >= 0) {
                 steps.tie(tiedUse, def, tieFlag);
@@ -201,7 +198,8 @@ final class StepBuilder {
             return result;
         }
         boolean isMask = node.opcode().def(index).isLaneMask();
-        boolean canDiscard = isMask && target.has(Feature.NULL_REGISTER) && node.encoding().isWide();
+        boolean canDiscard =
+                isMask && target.has(Feature.NULL_REGISTER) && node.encoding().isWide();
         if (canDiscard || bank != (isMask ? Bank.SCALAR : Bank.VECTOR)) {
             return node;
         }
@@ -239,7 +237,7 @@ final class StepBuilder {
     private void describeMask(Node node, int operand) {
         Format format = node.opcode().format();
         boolean namesMask = node.encoding().isWide() || (node.encoding() == Encoding.SDWA && format == Format.VOPC);
-if (format.isVectorAlu() && !namesMask) {
+        if (format.isVectorAlu() && !namesMask) {
             steps.setFixed(operand, Operand.VCC_LO);
         } else if (format.hasShortEncoding() && node.encoding() != Encoding.SDWA) {
             steps.addFlags(operand, Steps.LIKES_VCC);

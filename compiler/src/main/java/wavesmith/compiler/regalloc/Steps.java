@@ -1,5 +1,6 @@
 package wavesmith.compiler.regalloc;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import wavesmith.compiler.ir.Block;
@@ -43,18 +44,21 @@ final class Steps {
 
     static final int POSITIONS = 4;
 
-    private static final int VALUE = 0;
-    private static final int WIDTH = 1;
-    private static final int FLAGS = 2;
-    private static final int INDEX = 3;
-    private static final int FIXED = 4;
-    private static final int TIE = 5;
-    private static final int REGISTER = 6;
-    private static final int FIELDS = 7;
+    // The fields of an operand, apart from its value. A tie is the distance to the other operand.
+    private static final int WIDTH = 0;
+    private static final int FLAGS = 1;
+    private static final int INDEX = 2;
+    private static final int FIXED = 3;
+    private static final int TIE = 4;
+    private static final int REGISTER = 5;
+    private static final int FIELDS = 6;
 
     final Function function;
     final List<Block> blocks;
     final Values values;
+
+    /** The phis, tuples, extracts and copies, of which only moves will remain. */
+    final List<Node> names = new ArrayList<>();
 
     private final int[] blockStarts;
     private int count;
@@ -62,18 +66,21 @@ final class Steps {
     private byte[] kinds;
     private int[] operandStarts;
     private int operandCount;
-    private int[] operands;
+    private int[] operandValues;
+    private short[] operands;
 
-    /** {@code expected} is a guess at the number of steps. */
-    Steps(Function function, int expected) {
+    /** {@code dwords} is a guess at the number of values. */
+    Steps(Function function, int dwords) {
+        int expected = dwords + dwords / 4 + function.blocks().size();
         this.function = function;
         this.blocks = List.copyOf(function.blocks());
-        this.values = new Values(function.nodeCount());
+        this.values = new Values(function.nodeCount(), dwords);
         this.blockStarts = new int[blocks.size() + 1];
         this.nodes = new Node[expected + 8];
         this.kinds = new byte[expected + 8];
         this.operandStarts = new int[expected + 9];
-        this.operands = new int[(expected + 8) * 3 * FIELDS];
+        this.operandValues = new int[(expected + 8) * 5 / 2];
+        this.operands = new short[operandValues.length * FIELDS];
     }
 
     // Positions. A live range includes its start and excludes its end.
@@ -100,16 +107,17 @@ final class Steps {
 
     /** Adds an operand to the step that is being built. */
     int addOperand(int value, int width, int flags, int index) {
-        if ((operandCount + 1) * FIELDS > operands.length) {
+        if (operandCount == operandValues.length) {
+            operandValues = Arrays.copyOf(operandValues, 2 * operandCount);
             operands = Arrays.copyOf(operands, 2 * operands.length);
         }
         int at = operandCount * FIELDS;
-        operands[at + VALUE] = value;
-        operands[at + WIDTH] = width;
-        operands[at + FLAGS] = flags;
-        operands[at + INDEX] = index;
+        operandValues[operandCount] = value;
+        operands[at + WIDTH] = (short) width;
+        operands[at + FLAGS] = (short) flags;
+        operands[at + INDEX] = (short) index;
         operands[at + FIXED] = RegisterFile.NONE;
-        operands[at + TIE] = -1;
+
         operands[at + REGISTER] = RegisterFile.NONE;
         return operandCount++;
     }
@@ -201,11 +209,11 @@ final class Steps {
 
     /** The first value as it was defined, whether or not it has an alias. */
     int firstValue(int operand) {
-        return operands[operand * FIELDS + VALUE];
+        return operandValues[operand];
     }
 
     int value(int operand, int dword) {
-        return values.resolve(operands[operand * FIELDS + VALUE] + dword);
+        return values.resolve(operandValues[operand] + dword);
     }
 
     int width(int operand) {
@@ -217,7 +225,7 @@ final class Steps {
     }
 
     void addFlags(int operand, int flags) {
-        operands[operand * FIELDS + FLAGS] |= flags;
+        operands[operand * FIELDS + FLAGS] |= (short) flags;
     }
 
     /** A use's place among the node's arguments; a def's result number, or {@link #OWN_RESULT}. */
@@ -231,26 +239,27 @@ final class Steps {
     }
 
     void setFixed(int operand, int register) {
-        operands[operand * FIELDS + FIXED] = register;
+        operands[operand * FIELDS + FIXED] = (short) register;
     }
 
     /** The other operand of a tied pair, or -1. */
     int tie(int operand) {
-        return operands[operand * FIELDS + TIE];
+        int distance = operands[operand * FIELDS + TIE];
+        return distance == 0 ? -1 : operand + distance;
     }
 
     void tie(int use, int def, int flag) {
-        operands[use * FIELDS + TIE] = def;
-        operands[def * FIELDS + TIE] = use;
+        operands[use * FIELDS + TIE] = (short) (def - use);
+        operands[def * FIELDS + TIE] = (short) (use - def);
         addFlags(use, flag);
     }
 
     /** Settles a {@link #TIED_OR_LATE} use. */
     void settleTie(int use, boolean isTied) {
-        operands[use * FIELDS + FLAGS] ^= TIED_OR_LATE | (isTied ? TIED : LATE);
+        operands[use * FIELDS + FLAGS] ^= (short) (TIED_OR_LATE | (isTied ? TIED : LATE));
         if (!isTied) {
-            operands[tie(use) * FIELDS + TIE] = -1;
-            operands[use * FIELDS + TIE] = -1;
+            operands[tie(use) * FIELDS + TIE] = 0;
+            operands[use * FIELDS + TIE] = 0;
         }
     }
 
@@ -260,6 +269,6 @@ final class Steps {
     }
 
     void setRegister(int operand, int register) {
-        operands[operand * FIELDS + REGISTER] = register;
+        operands[operand * FIELDS + REGISTER] = (short) register;
     }
 }

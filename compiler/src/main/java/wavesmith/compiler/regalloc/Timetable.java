@@ -23,7 +23,11 @@ final class Timetable {
         return (words[last * places + place] & mask & (-1L >>> -to)) == 0;
     }
 
+    /** Places beyond the row are never asked for, and so need no booking. */
     void book(int place, int from, int to) {
+        if (place >= places) {
+            return;
+        }
         int last = (to - 1) >> 6;
         long mask = -1L << from;
         for (int word = from >> 6; word < last; word++) {
@@ -33,12 +37,13 @@ final class Timetable {
         words[last * places + place] |= mask & (-1L >>> -to);
     }
 
-    /** The first place from {@code first} up to {@code end} that is free at a position, or else {@code end}. */
-    int nextFree(int first, int end, int position) {
-        int row = (position >> 6) * places;
-        long bit = 1L << position;
+    /** The first place from {@code first} up to {@code end} that may be free for some positions, or else {@code end}. It looks only at those near {@code position}. */
+    int nextFree(int first, int end, int from, int position, int to) {
+        int word = position >> 6;
+        int row = word * places;
+        long mask = (from >> 6 == word ? -1L << from : -1L) & ((to - 1) >> 6 == word ? -1L >>> -to : -1L);
         int place = first;
-        while (place < end && (words[row + place] & bit) != 0) {
+        while (place < end && (words[row + place] & mask) != 0) {
             place++;
         }
         return place;
@@ -47,7 +52,7 @@ final class Timetable {
     /** The first position from {@code from} up to {@code to} at which a place is booked, or else {@code to}. */
     int freeUntil(int place, int from, int to) {
         long mask = -1L << from;
-        for (int word = from >> 6; word << 6 < to; word++) {
+        for (int word = from >> 6; word << 6 < to && place < places; word++) {
             long booked = words[word * places + place] & mask;
             if (booked != 0) {
                 return Math.min(to, (word << 6) + Long.numberOfTrailingZeros(booked));

@@ -21,9 +21,9 @@ final class Values {
     private @Nullable Node[] sources;
     private byte[] sourceDwords;
 
-    Values(int nodes) {
+    Values(int nodes, int expected) {
         firstOfNode = new int[nodes + 16];
-        int capacity = nodes + 16;
+        int capacity = expected + expected / 8 + 16;
         definitions = new int[capacity];
         aliases = new int[capacity];
         origins = new int[capacity];

@@ -2,11 +2,8 @@ package wavesmith.compiler.regalloc;
 
 import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.ir.Bank;
-import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
@@ -22,22 +19,27 @@ public final class VectorAllocation {
     /** The most lane masks that linearizing is expected to keep live at once. */
     private static final int MOST_CONTROL_MASKS = 48;
 
+    private static final int FIRST_CALLEE_SAVED = 40;
+
     private final Function function;
     private final Target target;
     private final int budget;
+    private OperandCopies.Tally tally;
     private int agprs;
 
     private VectorAllocation(Function function) {
         this.function = function;
         this.target = function.target();
         this.budget = Budget.vectorRegisters(function);
+        this.tally = OperandCopies.insert(function);
     }
 
     public static void run(Function function) {
         ControlFlow.analyse(function);
         Target target = function.target();
-if (target.has(Feature.AGPRS) && !target.has(Feature.UNIFIED_REGISTER_FILE)) { Accumulators.moveToAgprs(function, true); }
-OperandCopies.insert(function);
+        if (target.has(Feature.AGPRS) && !target.has(Feature.UNIFIED_REGISTER_FILE)) {
+            Accumulators.moveToAgprs(function, true);
+        }
         VectorAllocation allocation = new VectorAllocation(function);
         allocation.allocateAccumulators();
         allocation.allocateVgprs();
@@ -45,45 +47,37 @@ OperandCopies.insert(function);
     }
 
     private void allocateAccumulators() {
-        if (!target.has(Feature.AGPRS) || !hasAccumulators()) {
+        if (!target.has(Feature.AGPRS) || tally.accumulators() == 0) {
             return;
         }
         Accumulators.copyAtBorders(function);
-int ceiling = target.has(Feature.UNIFIED_REGISTER_FILE) ? budget / 2 : budget;
-        new BankAllocation(function, new RegisterFile(function, Bank.ACCUMULATOR, ceiling))
+        int ceiling = target.has(Feature.UNIFIED_REGISTER_FILE) ? budget / 2 : budget;
+        new BankAllocation(function, new RegisterFile(function, Bank.ACCUMULATOR, ceiling), tally.accumulators())
                 .carryOut(cells -> new ScratchArea(function, cells, 0, 0));
         agprs = new UsedRegisters(function).count(Operand.AGPR);
         ControlFlow.analyse(function);
     }
 
-    private boolean hasAccumulators() {
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.bank() == Bank.ACCUMULATOR || (node.is(Op.INLINE_ASM) && namesAgprs(node.detail(Bindings.class)))) { return true; } } } return false; }
-
-private static boolean namesAgprs(Bindings bindings) {
-  boolean names = false;
-  for (int clobber : bindings.clobbers()) { names |= Operand.isAgpr(clobber); }
-  for (Bindings.Constraint output : bindings.outputs()) { names |= output.bank() == Bank.ACCUMULATOR; }
-  return names;
-}
-
     private void allocateVgprs() {
         boolean isUnified = target.has(Feature.UNIFIED_REGISTER_FILE);
         int ceiling = Math.min(isUnified && agprs > 0 ? (budget - agprs) & -4 : budget, target.addressableVgprs());
         RegisterFile file = new RegisterFile(function, Bank.VECTOR, ceiling);
-        BankAllocation allocation = new BankAllocation(function, file);
+        BankAllocation allocation = new BankAllocation(function, file, tally.vectors());
         boolean hasUnusedAgprs = isUnified && agprs == 0 && budget >= 2 * target.addressableVgprs();
         if (allocation.peakPressure() > ceiling && hasUnusedAgprs && Accumulators.moveToAgprs(function, false)) {
-            OperandCopies.insert(function);
+            tally = OperandCopies.insert(function);
             allocateAccumulators();
-            allocation = new BankAllocation(function, file);
+            allocation = new BankAllocation(function, file, tally.vectors());
         }
-        if (allocation.peakPressure() + AMPLE_ROOM > ceiling || function.frame().hasCalls()) {
+        // Values that live across calls can fill the callee-saved half of the file, which is where the lanes must be.
+        int room = function.frame().hasCalls() ? (ceiling - FIRST_CALLEE_SAVED) / 2 : ceiling;
+        if (allocation.peakPressure() + AMPLE_ROOM > room) {
             reserveForScalars(file, ceiling);
         }
         // Across calls AGPRs would have to be saved like any others, which is no better than spilling to the stack.
-        boolean hasSpare = target.has(Feature.AGPRS) && function.isKernel() && !function.frame().hasCalls();
+        boolean hasSpare = target.has(Feature.AGPRS)
+                && function.isKernel()
+                && !function.frame().hasCalls();
         int spare = hasSpare ? Math.max(0, budget - (isUnified ? target.addressableVgprs() : 0) - agprs) : 0;
         allocation.carryOut(cells -> new ScratchArea(function, cells, agprs, spare));
     }
@@ -95,8 +89,11 @@ private static boolean namesAgprs(Bindings bindings) {
         for (Block block : function.blocks()) {
             masks += block.terminator().isDivergent() ? 2 : 0;
         }
-        int demand = new BankAllocation(function, scalars).peakPressure()
-                + Math.min(masks, MOST_CONTROL_MASKS) * target.laneMaskWidth();
+        int demand = Math.min(masks, MOST_CONTROL_MASKS) * target.laneMaskWidth();
+
+        demand += tally.scalars() <= AMPLE_ROOM
+                ? tally.scalars()
+                : new BankAllocation(function, scalars, tally.scalars()).peakPressure();
         boolean mustSave = function.frame().hasCalls() || !function.isKernel();
         if (demand + 8 <= scalars.capacity() && !mustSave) {
             return;
