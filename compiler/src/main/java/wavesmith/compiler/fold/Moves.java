@@ -111,12 +111,23 @@ final class Moves {
 
     /** A scalar tuple is put together in the vector registers directly. */
     private Node spread(Node value) {
-        if (!value.is(Op.TUPLE)) {
+        if (!value.is(Op.TUPLE) || movesAsPair(value)) {
             return builder.copy(Bank.VECTOR, value);
         }
         Node tuple = builder.add(Op.TUPLE, value.type(), 0, value.args());
         tuple.setBank(Bank.VECTOR);
         return tuple;
+    }
+
+    /** Whether both halves can be made side by side, for one instruction to move them. */
+    private boolean movesAsPair(Node tuple) {
+        for (int i = 0; i < tuple.argCount(); i++) {
+            Node half = tuple.arg(i);
+            if (!half.isPlaced() || half.is(Op.EXTRACT) || half.uses() > 1) {
+                return false;
+            }
+        }
+        return tuple.type().dwords() == 2 && builder.has(Opcodes.V_MOV_B64);
     }
 
     private Node gather(Node value) {

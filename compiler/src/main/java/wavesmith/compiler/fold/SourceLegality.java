@@ -63,12 +63,14 @@ final class SourceLegality {
         if (candidate != 0 && (kinds >> Operand.kind(OperandRules.operand(candidate)) & 1) != 0) {
             return;
         }
-        if (value.isConstant(0) && opcode.format().isBuffer() && opcode.source(source).allows(Operand.INLINE)) {
-// gfx12 has no inline constant for a buffer's scalar offset, but null reads as zero.
-node.setArg(source, builder.function().register(Operand.sgpr(Operand.NULL, 1)));
-return;
-}
-boolean takesScalar = (kinds >> Operand.SGPR & 1) != 0;
+        if (value.isConstant(0)
+                && opcode.format().isBuffer()
+                && opcode.source(source).allows(Operand.INLINE)) {
+            // gfx12 has no inline constant for a buffer's scalar offset, but null reads as zero.
+            node.setArg(source, builder.function().register(Operand.sgpr(Operand.NULL, 1)));
+            return;
+        }
+        boolean takesScalar = (kinds >> Operand.SGPR & 1) != 0;
         boolean takesVector = (kinds >> Operand.VGPR & 1) != 0 || !takesScalar;
         boolean prefersVector = takesVector && (!takesScalar || moves.isInVectorRegisters(value) || isBusTaken(node));
         node.setArg(source, prefersVector ? moves.toVector(value) : moves.toScalar(value));
@@ -139,11 +141,14 @@ boolean takesScalar = (kinds >> Operand.SGPR & 1) != 0;
                 || opcode.def(0).isLaneMask()) {
             return false;
         }
-        if (opcode.id() == Opcodes.V_FMA_F32) {
+        boolean isFused = opcode.id() == Opcodes.V_FMA_F32;
+        if (isFused || opcode.id() == Opcodes.V_MAD_F32) {
             return literal == 2
                     ? tryShortForm(
-                            node, Opcode.of(Opcodes.V_FMAAK_F32), node.arg(0).isConstant() ? 0 : 1)
-                    : tryShortForm(node, Opcode.of(Opcodes.V_FMAMK_F32), 1 - literal);
+                            node,
+                            Opcode.of(isFused ? Opcodes.V_FMAAK_F32 : Opcodes.V_MADAK_F32),
+                            node.arg(0).isConstant() ? 0 : 1)
+                    : tryShortForm(node, Opcode.of(isFused ? Opcodes.V_FMAMK_F32 : Opcodes.V_MADMK_F32), 1 - literal);
         }
         Opcode form = literal == 0 ? opcode : opcode.swapped();
         return opcode.sourceCount() <= 2 && form != null && tryShortForm(node, form, literal);

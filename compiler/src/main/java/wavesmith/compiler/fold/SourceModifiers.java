@@ -57,7 +57,9 @@ public final class SourceModifiers {
             }
         }
         if (node.isMachine(Opcodes.V_FMA_F32)) {
-            foldExtensions(node);
+            foldExtensions(node, Opcodes.V_FMA_MIX_F32);
+        } else if (node.isMachine(Opcodes.V_MAD_F32)) {
+            foldExtensions(node, Opcodes.V_MAD_MIX_F32);
         } else if (!lanes.fold(node) && builder.target().has(opcode, Encoding.SDWA)) {
             subDword.fold(node);
         }
@@ -100,13 +102,13 @@ public final class SourceModifiers {
     }
 
     /** The mixed-precision FMA reads a half as it would read that half extended to a float. */
-    private void foldExtensions(Node fma) {
-        if (!builder.has(Opcodes.V_FMA_MIX_F32) || Modifiers.has(fma.modifiers(), Modifiers.OMOD)) {
+    private void foldExtensions(Node fma, int mixed) {
+        if (!builder.has(mixed) || Modifiers.has(fma.modifiers(), Modifiers.OMOD)) {
             return;
         }
         for (int i = 0; i < MODIFIED_SOURCES; i++) {
             if (fma.arg(i).is(Op.F16_TO_F32)) {
-                fma.replaceOpcode(Opcode.of(Opcodes.V_FMA_MIX_F32));
+                fma.replaceOpcode(Opcode.of(mixed));
                 fma.setModifiers(fma.modifiers() | Modifiers.opSelHi(i));
                 fma.setArg(i, fma.arg(i).arg(0));
                 foldSigns(fma, i, SlotType.F16);

@@ -3,6 +3,8 @@ package wavesmith.compiler.ir;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 
@@ -222,6 +224,11 @@ public final class Function extends Symbol {
             constants = new ConstantPool(this);
         }
         return constants;
+    }
+
+    /** Whether v_mad_f32 is to be had and beats v_fma_f32: it flushes denormals, but has short forms that the other may lack. */
+    public boolean prefersUnfusedMad() {
+        return attributes.floatMode().flushes32() && !target.has(Opcode.of(Opcodes.V_FMAC_F32));
     }
 
     /** The registers that a legalized value takes. */

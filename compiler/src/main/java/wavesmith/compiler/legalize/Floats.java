@@ -119,9 +119,9 @@ final class Floats {
         return fma(a, b, c, 0);
     }
 
-    /** Rounded once or twice. The unfused instruction flushes denormals, but has short forms that the fused one may lack. */
+    /** Rounded once or twice. */
     Node multiplyAdd(Node a, Node b, Node c, int flags) {
-        boolean isUnfused = bits == 32 && code.floatMode().flushes32() && !code.has(V_FMAC_F32);
+        boolean isUnfused = bits == 32 && code.function().prefersUnfusedMad();
         return isUnfused ? code.machine(V_MAD_F32, a, b, c) : fma(a, b, c, flags);
     }
 

@@ -162,7 +162,12 @@ final class DemandedBits {
         return switch (node.op()) {
             case ASHR32 -> needsOnlyShifted ? builder.op(Op.LSHR32, node.arg(0), last) : null;
             case FSHR32 -> needsOnlyShifted ? builder.op(Op.LSHR32, node.arg(1), last) : null;
-            case SBFE32 -> demand >>> amount == 0 ? builder.op(Op.UBFE32, node.args()) : null;
+            case SBFE32 ->
+                demand >>> amount == 0
+                                && node.arg(1).isConstant()
+                                && node.arg(1).immediate() + amount <= 32
+                        ? builder.op(Op.UBFE32, node.args())
+                        : null;
             // The high half of a dword is an operand of its own for many instructions.
             case UBFE32 ->
                 demand >>> amount == 0 && node.arg(1).isConstant(16)

@@ -31,10 +31,6 @@ abstract class Rewriter extends SimplifyingBuilder {
         return function().constant(type, bits);
     }
 
-    final Node undefined() {
-        return function().undef(Type.I32);
-    }
-
     // Numbers.
 
     static boolean isPowerOfTwo(long value) {
@@ -179,7 +175,8 @@ abstract class Rewriter extends SimplifyingBuilder {
 
     final boolean invertsFreely(Node bool) {
         return switch (bool.op()) {
-            case ICMP32, ICMP64, FCMP16, FCMP32, FCMP64 -> bool.uses() == 1 && bool.block().loop() == block().loop();
+            case ICMP32, ICMP64, FCMP16, FCMP32, FCMP64 ->
+                bool.uses() == 1 && bool.block().loop() == block().loop();
             case XORB -> bool.arg(1).isConstant();
             default -> false;
         };
@@ -191,7 +188,19 @@ abstract class Rewriter extends SimplifyingBuilder {
         return value.isConstant() || value.is(Op.FNEG32) || value.is(Op.FNEG16) || value.is(Op.FNEG64);
     }
 
-    static boolean fuses(Node sum, Node product) {
+    /** Where the selector has an unfused instruction for a product with one use, that one is the shorter. */
+    final boolean fuses(Node sum, Node product) {
+        return mayContract(sum, product)
+                && !(sum.is(Op.FADD32) && product.uses() == 1 && function().prefersUnfusedMad());
+    }
+
+    /** Whether a product of halves may be done in the sum's precision, by an instruction that extends its sources. */
+    final boolean fusesExtended(Node sum, Node product) {
+        int mixed = function().prefersUnfusedMad() ? Opcodes.V_MAD_MIX_F32 : Opcodes.V_FMA_MIX_F32;
+        return mayContract(sum, product) && target().has(Opcode.of(mixed));
+    }
+
+    private static boolean mayContract(Node sum, Node product) {
         return sum.has(Flags.CONTRACT)
                 && product.has(Flags.CONTRACT)
                 && product.block().loop() == sum.block().loop();
@@ -200,10 +209,6 @@ abstract class Rewriter extends SimplifyingBuilder {
     /** Whether a select on this comparison need care for neither NaN nor the sign of zero. */
     static boolean hasPlainOrder(Node select, Node comparison) {
         return select.has(Flags.NO_SIGNED_ZEROS) && comparison.has(Flags.NO_NANS);
-    }
-
-    final boolean hasMixedPrecision() {
-        return target().has(Opcode.of(Opcodes.V_FMA_MIX_F32));
     }
 
     final boolean isCanonical(Node user, Node value) {

@@ -59,13 +59,23 @@ enum FloatFormat {
             case "FABS" -> a & (sign - 1);
             case "FADD" -> encode(x + y);
             case "FMUL" -> encode(x * y);
-            case "FMA" ->
-                encode(this == DOUBLE ? Math.fma(x, y, decode(c)) : Math.fma((float) x, (float) y, (float) decode(c)));
+            case "FMA" -> encode(fused(x, y, decode(c)));
             case "FMIN" -> encode(Double.isNaN(x) ? y : Double.isNaN(y) ? x : Math.min(x, y));
             case "FMAX" -> encode(Double.isNaN(x) ? y : Double.isNaN(y) ? x : Math.max(x, y));
             case "FCANON" -> encode(x);
             default -> (predicate & outcome(x, y)) != 0 ? 1 : 0;
         };
+    }
+
+    /** Rounding a half's exact result to odd on the way keeps it from being rounded twice. */
+    private double fused(double x, double y, double z) {
+        if (this != HALF) {
+            return this == DOUBLE ? Math.fma(x, y, z) : Math.fma((float) x, (float) y, (float) z);
+        }
+        double exact = Math.fma(x, y, z);
+        float near = (float) exact;
+        boolean isSettled = near == exact || !Float.isFinite(near) || (Float.floatToRawIntBits(near) & 1) != 0;
+        return isSettled ? near : Math.nextAfter(near, exact);
     }
 
     private static int outcome(double x, double y) {

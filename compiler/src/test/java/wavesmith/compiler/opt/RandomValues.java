@@ -13,7 +13,7 @@ import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Target;
 
 /** Starts a function, and gives it random constants and inputs that favour the edges that rules care about. */
-final class RandomValues extends Builder {
+class RandomValues extends Builder {
     private static final long[] AMOUNTS = {0, 1, 2, 3, 5, 7, 8, 8, 13, 15, 16, 16, 24, 24, 29, 30, 31, 32, 33, 63};
     private static final long[] SELECTORS = {0x03020100, 0x07060504, 0x00010203, 0x05010400, 0x0c0c0c01, 0x0d020c07};
     private static final int[] INTEGER_PREDICATES = {
@@ -25,10 +25,14 @@ final class RandomValues extends Builder {
     private final List<Node> parameters = new ArrayList<>();
 
     RandomValues(Random random) {
-        super(new Function("f", 0, Target.named("gfx1100")));
-        this.random = random;
+        this(random, new Function("f", 0, Target.named("gfx1100")));
         function().setStage(Function.Stage.SIZED);
         atEnd(function().newBlock());
+    }
+
+    RandomValues(Random random, Function function) {
+        super(function);
+        this.random = random;
     }
 
     long number() {
@@ -57,9 +61,13 @@ final class RandomValues extends Builder {
     }
 
     Node parameter(Type type) {
-        Node parameter = add(Op.PARAM, type, parameters.size());
+        Node parameter = argument(type, parameters.size());
         parameters.add(parameter);
         return parameter;
+    }
+
+    Node argument(Type type, int index) {
+        return add(Op.PARAM, type, index);
     }
 
     int parameterCount() {

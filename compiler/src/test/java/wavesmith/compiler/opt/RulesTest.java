@@ -6,25 +6,14 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import wavesmith.compiler.analysis.ControlFlow;
-import wavesmith.compiler.ir.Access;
-import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Predicate;
-import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.text.IrPrinter;
 import wavesmith.generator.rules.Rule;
 import wavesmith.generator.rules.RuleFile;
-import wavesmith.generator.rules.Term;
 
 /** Builds random instances of each rule's pattern, applies that rule alone, and runs both sides on random values. */
 class RulesTest {
@@ -49,7 +38,8 @@ class RulesTest {
         assertThat(firings).as("times that the rule fired").isPositive();
     }
 
-    private static boolean fires(Method rule, PatternInstance instance, Random random) throws ReflectiveOperationException {
+    private static boolean fires(Method rule, PatternInstance instance, Random random)
+            throws ReflectiveOperationException {
         Node root = instance.root();
         CombineRules rules = new CombineRules(instance.function());
         for (Node node = root.block().first(); node != null; node = node.next()) {
@@ -69,11 +59,18 @@ class RulesTest {
         random.nextBytes(memory);
         Interpreter zeros = new Interpreter(arguments, memory, 0);
         long wanted = zeros.run(instance.function()).getFirst();
-        long defined = ~(wanted ^ new Interpreter(arguments, memory, -1).run(instance.function()).getFirst());
+        Interpreter ones = new Interpreter(arguments, memory, -1);
+        long defined = ~(wanted ^ ones.run(instance.function()).getFirst());
         assertThat(result.type()).isEqualTo(instance.root().type());
-        if (!instance.agree(wanted & defined, zeros.bits(result) & defined)) {
+        if (!instance.agree(wanted & defined, zeros.bits(result) & defined)
+                || !instance.agree(wanted & defined, ones.bits(result) & defined)) {
             throw new AssertionError("%s gives %x, not %x, for %s in%n%s"
-                    .formatted(result, zeros.bits(result), wanted, Arrays.toString(arguments), IrPrinter.print(instance.function())));
+                    .formatted(
+                            result,
+                            zeros.bits(result),
+                            wanted,
+                            Arrays.toString(arguments),
+                            IrPrinter.print(instance.function())));
         }
     }
 }

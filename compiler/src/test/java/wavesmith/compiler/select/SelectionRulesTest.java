@@ -43,12 +43,12 @@ import wavesmith.isa.Target;
  * the emulator makes of the finished code with what the sized operations mean.
  */
 class SelectionRulesTest {
-    private static final List<String> TARGETS = List.of("gfx1100", "gfx942", "gfx1201");
+    private static final List<String> TARGETS = List.of("gfx1100", "gfx942", "gfx900", "gfx1201", "gfx1201");
     private static final int INSTANCES = 16;
     private static final int MAX_ARGUMENTS = 8;
     private static final int ROW = INSTANCES * MAX_ARGUMENTS;
     private static final int ITEMS = 12;
-    private static final int MAX_KERNELS = 100;
+    private static final int MAX_KERNELS = 400;
 
     /** The store tells the test where an item's rows of input and output are. */
     private static final String KERNEL = """
@@ -84,7 +84,7 @@ class SelectionRulesTest {
                     int firings = 0;
                     for (int i = 0; i < MAX_KERNELS && (firings < 4 || i < TARGETS.size()); i++) {
                         Target target = Target.named(TARGETS.get(i % TARGETS.size()));
-                        boolean isLoose = i >= MAX_KERNELS / 2;
+                        boolean isLoose = i >= 24 && i / TARGETS.size() % 2 == 1;
                         firings += new Trial(rule, matcher, bank, random).run(target, isLoose);
                     }
                     assertThat(firings).as("times that the rule fired").isPositive();
