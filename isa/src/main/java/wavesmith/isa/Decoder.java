@@ -187,7 +187,7 @@ public final class Decoder {
         }
         Instruction instruction = new Instruction(opcode).withEncoding(encoding);
         long unused = (Modifiers.OP_SEL_HI | (encoding == Encoding.SDWA ? Modifiers.SRC1_SEL : 0))
-                & ~rules.allowedModifiers(opcode, encoding);
+                & ~rules.encodableModifiers(opcode, encoding);
         instruction.modifiers = (fields[MODIFIERS] & ~unused) | (instruction.modifiers & unused);
         vectorDefs(instruction);
         sources(instruction, !wide);

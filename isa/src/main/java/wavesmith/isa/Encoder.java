@@ -166,7 +166,7 @@ public final class Encoder {
                     | (Operand.isAgpr(instruction.sources[0]) ? Layout.ACCUMULATOR_SOURCE0 : 0)
                     | (Operand.isAgpr(instruction.sources[1]) ? Layout.ACCUMULATOR_SOURCE1 : 0);
         } else if (opcode.format() == Format.VOP3P) {
-            fields[MODIFIERS] |= Modifiers.OP_SEL_HI & ~rules.allowedModifiers(opcode, instruction.encoding);
+            fields[MODIFIERS] |= Modifiers.OP_SEL_HI & ~rules.encodableModifiers(opcode, instruction.encoding);
         }
         return alu.wideOf(opcode);
     }

@@ -21,7 +21,7 @@ final class InstructionCheck {
                     ? "the instruction does not have this encoding"
                     : "the target does not have this instruction";
         }
-        if (((instruction.modifiers ^ opcode.defaultModifiers()) & ~rules.allowedModifiers(opcode, encoding)) != 0) {
+        if (((instruction.modifiers ^ opcode.defaultModifiers()) & ~rules.encodableModifiers(opcode, encoding)) != 0) {
             return "a modifier is not allowed here";
         }
         String problem = operands(rules, instruction, encoding);

@@ -176,16 +176,26 @@ public final class OperandRules {
     }
 
     /**
+     * The {@link #encodableModifiers} that new code should use. On gfx12 LLVM 22's tools cannot read the high halves of most
+     * instructions, and code that no outside tool can check or show is not worth the shift that it saves.
+     */
+    public long allowedModifiers(Opcode opcode, Encoding encoding) {
+        boolean hidesHalves =
+                target.generation() == Generation.GFX12 && !(encoding.isWide() && opcode.has(Trait.OP_SEL, target));
+        return encodableModifiers(opcode, encoding) & ~(hidesHalves ? opcode.halves() : 0);
+    }
+
+    /**
      * The mask of all {@link Modifiers} that may be set in this encoding. In a 32-bit encoding, op_sel also needs its
      * operand to be a VGPR.
      */
-    public long allowedModifiers(Opcode opcode, Encoding encoding) {
+    public long encodableModifiers(Opcode opcode, Encoding encoding) {
         return modifierRules.allowed(opcode, encoding);
     }
 
     /** Whether a memory opcode takes these cache bits, among them the one that makes an atomic return. */
     public boolean isCachePolicy(Opcode opcode, long bits) {
-        return (bits & ~allowedModifiers(opcode, Encoding.FIXED)) == 0
+        return (bits & ~encodableModifiers(opcode, Encoding.FIXED)) == 0
                 && (target.generation() != Generation.GFX12 || MemoryCheck.isTemporalHint(opcode, bits));
     }
 

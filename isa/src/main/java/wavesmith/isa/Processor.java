@@ -85,7 +85,7 @@ record Processor(
             new Processor("gfx9-4-generic", 0x5f, InstructionSet.GFX94X, 512, 8, 8, 64, CDNA3),
             new Processor("gfx10-3-generic", 0x53, InstructionSet.GFX1030, 512, 8, 16, 64, RDNA2),
             new Processor("gfx11-generic", 0x54, InstructionSet.GFX1100, 512, 8, 16, 64, RDNA3_EARLY),
-            new Processor("gfx12-generic", 0x59, InstructionSet.GFX1200, 512, 8, 16, 64, RDNA4));
+            new Processor("gfx12-generic", 0x59, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4));
 
     boolean isGeneric() {
         return name.endsWith("-generic");

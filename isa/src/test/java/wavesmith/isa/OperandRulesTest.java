@@ -99,6 +99,18 @@ class OperandRulesTest {
     }
 
     @Test
+    void onGfx12NewCodeSelectsOnlyTheHalvesThatLlvmCanRead() {
+        OperandRules rules = new OperandRules(Target.named("gfx1201"));
+        Opcode convert = Opcode.of(Opcodes.V_CVT_F32_F16);
+        assertThat(rules.encodableModifiers(convert, Encoding.E64) & Modifiers.OP_SEL)
+                .isEqualTo(Modifiers.opSel(0));
+        assertThat(rules.allowedModifiers(convert, Encoding.E64) & Modifiers.OP_SEL)
+                .isZero();
+        assertThat(rules.allowedModifiers(Opcode.of(Opcodes.V_FMA_F16), Encoding.E64) & Modifiers.OP_SEL)
+                .isEqualTo(Modifiers.OP_SEL);
+    }
+
+    @Test
     void theShortEncodingNeedsVccAVectorSecondSourceAndLowHalves() {
         assertThat(rdna.fits(Instruction.of(Opcodes.V_CMP_LT_F32, RDNA.vcc(), sgpr(0, 1), vgpr(1, 1)), Encoding.E32))
                 .isTrue();

@@ -132,7 +132,7 @@ final class InstructionParser {
                     | Modifiers.of(Modifiers.DST_UNUSED, 2)
                     | Modifiers.of(Modifiers.SRC0_SEL, Modifiers.SELECT_DWORD)
                     | Modifiers.of(Modifiers.SRC1_SEL, Modifiers.SELECT_DWORD);
-            return selects & rules.allowedModifiers(instruction.opcode, Encoding.SDWA);
+            return selects & rules.encodableModifiers(instruction.opcode, Encoding.SDWA);
         }
         if (instruction.opcode.format() == Format.MTBUF) {
             return Modifiers.of(Modifiers.BUFFER_FORMAT, BufferFormatSuffix.DEFAULT);

@@ -42,7 +42,7 @@ final class Suffixes {
     }
 
     static List<Suffix> of(Target target, OperandRules rules, Opcode opcode, Encoding encoding) {
-        Suffixes suffixes = new Suffixes(target, opcode, rules.allowedModifiers(opcode, encoding));
+        Suffixes suffixes = new Suffixes(target, opcode, rules.encodableModifiers(opcode, encoding));
         if (opcode.isMfma()) {
             suffixes.matrix();
         } else if (opcode.format().isVectorAlu()) {

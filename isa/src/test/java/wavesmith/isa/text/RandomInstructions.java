@@ -81,7 +81,7 @@ final class RandomInstructions {
     private Instruction draw(Opcode opcode, Encoding encoding) {
         Instruction instruction = new Instruction(opcode).withEncoding(encoding);
         long sparse = random.nextLong() & (random.nextBoolean() ? -1 : random.nextLong());
-        instruction.modifiers ^= sparse & rules.allowedModifiers(opcode, encoding);
+        instruction.modifiers ^= sparse & rules.encodableModifiers(opcode, encoding);
         boolean isMemory = encoding == Encoding.FIXED && !opcode.format().isScalarAlu();
         for (int i = 0; i < instruction.defs.length; i++) {
             int width = isMemory
