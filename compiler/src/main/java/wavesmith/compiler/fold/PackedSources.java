@@ -6,6 +6,7 @@ import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Slot;
 import wavesmith.isa.SlotType;
+import wavesmith.isa.Trait;
 
 /** Folds swizzles, splats and negations into the sources of a packed instruction, which picks each element by op_sel. */
 final class PackedSources {
@@ -39,6 +40,10 @@ final class PackedSources {
         Node value = node.arg(source);
         for (; isFloat && value.is(Op.FNEG2X16); value = value.arg(0)) {
             use(node, source, value.arg(0), Modifiers.neg(source) | Modifiers.negHi(source));
+        }
+        // Several processors ignore or forbid the choice of halves in a dot product.
+        if (node.opcode().has(Trait.DOT)) {
+            return;
         }
         if (value.isConstant()) {
             long low = value.immediate() & 0xffff;

@@ -8,7 +8,6 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
-import wavesmith.isa.Slot;
 import wavesmith.isa.Trait;
 
 /** The amdgcn intrinsics for arithmetic within a lane, most of which are one instruction. */
@@ -30,7 +29,7 @@ final class AluIntrinsics {
             call.give(instruction(call, Opcode.of(call.require(opcode))));
             return true;
         }
-        return lowerSpecial(call) || lowerEightBitFloats(call);
+        return lowerSpecial(call);
     }
 
     /** The instruction whose sources are the operands, by the format of the first. */
@@ -124,14 +123,11 @@ final class AluIntrinsics {
     private Node instruction(IntrinsicCall call, Opcode opcode) {
         boolean takesClamp = opcode.has(Trait.DOT) && opcode.has(Trait.CLAMP);
         Node[] sources = new Node[opcode.sourceCount()];
-        if (call.count() != sources.length + (takesClamp ? 1 : 0) || !fits(call.type(), opcode.def(0))) {
+        if (call.count() != sources.length + (takesClamp ? 1 : 0) || !IntrinsicCall.fits(call.type(), opcode.def(0))) {
             throw call.malformed();
         }
         for (int i = 0; i < sources.length; i++) {
-            if (!fits(call.type(i), opcode.source(i))) {
-                throw call.malformed();
-            }
-            sources[i] = call.argument(i);
+            sources[i] = call.source(i, opcode.source(i));
         }
         if (opcode.id() == V_PERM_B32) {
             return code.op(Op.PERM32, sources);
@@ -142,13 +138,6 @@ final class AluIntrinsics {
         Node node = code.modified(opcode.id(), modifiers, sources);
         node.addFlags(call.node().flags() & Flags.FAST_MATH);
         return node;
-    }
-
-    private static boolean fits(Type type, Slot slot) {
-        boolean isWhole = type.bits() == 32 * slot.dwords();
-        return !slot.type().isHalf()
-                ? isWhole
-                : type.bits() == 16 || (isWhole && !slot.type().isFloat() && type.isInteger());
     }
 
     private boolean lowerSpecial(IntrinsicCall call) {
@@ -176,6 +165,11 @@ final class AluIntrinsics {
             case "amdgcn.div.fmas" -> {
                 call.expect("f:fffb");
                 call.give(code.machine(byFormat(call, NONE, V_DIV_FMAS_F32, V_DIV_FMAS_F64), call.arguments()));
+            }
+            case "amdgcn.fdot2c" -> {
+                call.expect("w:www#");
+                call.give(code.machine(
+                        call.require(V_DOT2C_F32_BF16), call.argument(0), call.argument(1), call.argument(2)));
             }
             case "amdgcn.fdiv.fast" -> {
                 call.expect("w:ww");
@@ -237,36 +231,5 @@ final class AluIntrinsics {
         long modifiers =
                 call.field(0, Modifiers.neg(0)) | call.field(2, Modifiers.neg(1)) | call.field(5, Modifiers.CLAMP);
         call.give(code.modified(call.require(opcode), modifiers, call.argument(1), call.argument(3), call.argument(4)));
-    }
-
-    private boolean lowerEightBitFloats(IntrinsicCall call) {
-        boolean isFp8 = call.name().endsWith("fp8");
-        switch (call.name()) {
-            case "amdgcn.cvt.f32.fp8", "amdgcn.cvt.f32.bf8" -> {
-                call.expect("w:w#");
-                Node selected = code.lshr(call.argument(0), 8 * (int) (call.immediate(1) & 3));
-                call.give(code.machine(call.require(isFp8 ? V_CVT_F32_FP8 : V_CVT_F32_BF8), selected));
-            }
-            case "amdgcn.cvt.pk.f32.fp8", "amdgcn.cvt.pk.f32.bf8" -> {
-                call.expect("d:w#");
-                Node selected = code.lshr(call.argument(0), 16 * (int) (call.immediate(1) & 1));
-                call.give(code.machine(call.require(isFp8 ? V_CVT_PK_F32_FP8 : V_CVT_PK_F32_BF8), selected));
-            }
-            case "amdgcn.cvt.pk.fp8", "amdgcn.cvt.pk.bf8" ->
-                intoPart(call, isFp8 ? V_CVT_PK_FP8_F32 : V_CVT_PK_BF8_F32, Modifiers.OP_SEL_DEF);
-            case "amdgcn.cvt.sr.fp8", "amdgcn.cvt.sr.bf8" ->
-                intoPart(call, isFp8 ? V_CVT_SR_FP8_F32 : V_CVT_SR_BF8_F32, Modifiers.opSel(2) | Modifiers.OP_SEL_DEF);
-            default -> {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /** A conversion that writes the part of its third operand which the fourth selects. */
-    private void intoPart(IntrinsicCall call, int opcode, long selector) {
-        call.expect("w:www#");
-        call.give(code.modified(
-                call.require(opcode), call.field(3, selector), call.argument(0), call.argument(1), call.argument(2)));
     }
 }

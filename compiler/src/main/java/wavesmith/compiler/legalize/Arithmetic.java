@@ -77,11 +77,13 @@ final class Arithmetic {
                 || !root.detail(Function.class).intrinsic().equals("sqrt")) {
             return false;
         }
-        int loose = Flags.APPROXIMATE | Flags.ULP_1;
         boolean isLoose = type.kind() == Type.Kind.HALF
-                || (type.kind() == Type.Kind.FLOAT && quotient.has(loose) && root.has(loose));
+                || (type.kind() == Type.Kind.FLOAT && quotient.has(Flags.APPROXIMATE | Flags.ULP_1));
         if (!isLoose || !quotient.has(Flags.CONTRACT) || !root.has(Flags.CONTRACT)) {
             return false;
+        }
+        if (quotient.has(Flags.ALLOW_RECIPROCAL | Flags.APPROXIMATE)) {
+            return true;
         }
         for (Node numerator : values.elements(values.of(quotient.arg(0)))) {
             if (Math.abs(scalars.formats.of(type).valueOf(numerator)) != 1) {
@@ -98,7 +100,10 @@ final class Arithmetic {
         for (int i = 0; i < results.length; i++) {
             Node root = scalars.floatDivision.reciprocalRoot(
                     floats, results[i], quotient.flags() & quotient.arg(1).flags());
-            results[i] = floats.valueOf(numerators[i]) < 0 ? floats.negate(root) : root;
+            double numerator = floats.valueOf(numerators[i]);
+            results[i] = numerator == 1
+                    ? root
+                    : numerator == -1 ? floats.negate(root) : floats.multiply(numerators[i], root, quotient.flags());
         }
         values.define(quotient, values.fromElements(quotient.type(), results));
     }

@@ -58,13 +58,21 @@ final class Atomics {
     Node update(Node atomic, AtomicOp op, Type type, Access access) {
         Memory.Place place = placeOf(atomic, access);
         Node operand = bitsOf(atomic.arg(1));
-        if (changesNothing(op, operand) && !access.ordering().releases() && !access.is(Access.VOLATILE)) {
-            Node old = memory.loadBytes(place);
-            model.after(place.access(), true, Accesses.VECTOR_LOADS);
-            return old;
+        if (!changesNothing(op, operand) || access.is(Access.VOLATILE)) {
+            return update(place, op, type, operand, atomic.uses() > 0);
         }
+        if (access.ordering().releases()) {
+            // Every memory can do an addition.
+            return update(place, AtomicOp.ADD, type, integers.constantLike(operand, 0), atomic.uses() > 0);
+        }
+        Node old = memory.loadBytes(place);
+        model.after(place.access(), true, Accesses.VECTOR_LOADS);
+        return old;
+    }
+
+    private Node update(Memory.Place place, AtomicOp op, Type type, Node operand, boolean isUsed) {
         UnaryOperator<Node> change = old -> apply(op, type, old, operand);
-        boolean isUsed = atomic.uses() > 0;
+
         AtomicOp direct = hardwareOperation(op, type, place.access(), isUsed);
         model.before(place.access(), true);
         Node old = perform(place, change, () -> {

@@ -81,6 +81,9 @@ final class BlockTransfers {
     }
 
     private Node flat(Memory.Place place) {
+        if (place.access().space() == AddressSpace.BUFFER_FAT_POINTER) {
+            throw code.refusal("llvm.memmove cannot tell whether a buffer overlaps memory in another address space");
+        }
         return pointers.cast(place.address(), place.access().space(), AddressSpace.FLAT, false);
     }
 

@@ -70,8 +70,14 @@ final class ImageIntrinsics {
     private static @Nullable Form parse(String name) {
         int dot = name.lastIndexOf('.');
         String operation = name.substring(PREFIX.length(), Math.max(dot, PREFIX.length()));
-        Opcode opcode = Opcode.named("image_"
-                + (operation.startsWith("get") ? "get_" + operation.substring(3) : operation.replace('.', '_')));
+        String spelled = switch (operation) {
+            case "getlod" -> "get_lod";
+            case "getresinfo" -> "get_resinfo";
+            case "atomic.min.flt" -> "atomic_fmin";
+            case "atomic.max.flt" -> "atomic_fmax";
+            default -> operation.replace('.', '_');
+        };
+        Opcode opcode = Opcode.named("image_" + spelled);
         int arguments = 0;
         for (String word : operation.split("\\.", -1)) {
             arguments += word.equals("o") || word.equals("b") || word.equals("c") ? 1 : 0;

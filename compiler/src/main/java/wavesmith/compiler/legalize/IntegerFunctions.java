@@ -89,6 +89,9 @@ final class IntegerFunctions {
         boolean isPowerOfTwo = Integer.bitCount(bits) == 1;
         if (isPowerOfTwo && bits >= 32) {
             Node distance = code.low(amount);
+            if (bits == 64 && !distance.isConstant()) {
+                return funnelByShifts(high, low, distance, isLeft);
+            }
             if (isLeft && high != low) {
                 return integers.funnelLeft(high, low, distance);
             }
@@ -107,6 +110,16 @@ final class IntegerFunctions {
             return integers.funnelLeft(high, raise(low, bits), distance);
         }
         return lower(integers.funnelRight(high, raise(low, bits), distance), bits);
+    }
+
+    /** Shifts take their amount modulo the width, so unless both operands are one, the other first moves by one bit. */
+    private Node funnelByShifts(Node high, Node low, Node distance, boolean isLeft) {
+        Op away = isLeft ? Op.LSHR : Op.SHL;
+        Node kept = integers.shift(isLeft ? Op.SHL : Op.LSHR, isLeft ? high : low, distance);
+        Node other = high == low
+                ? integers.shift(away, low, code.negate(distance))
+                : integers.shift(away, integers.shift(away, isLeft ? low : high, 1), code.xor(distance, -1));
+        return integers.bitwise(Op.OR, kept, other);
     }
 
     /** {@link Op#ADD}, {@link Op#SUB} or {@link Op#MUL}. */

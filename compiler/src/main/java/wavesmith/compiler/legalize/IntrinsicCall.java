@@ -6,6 +6,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Modifiers;
+import wavesmith.isa.Slot;
 
 /** One call of an intrinsic: checks it against what the intrinsic takes, and gives its operands in sized form. */
 final class IntrinsicCall {
@@ -152,6 +153,21 @@ final class IntrinsicCall {
 
     Node argument(int index) {
         return values.whole(node.arg(index));
+    }
+
+    /** An operand that goes into a slot of an instruction as it is. */
+    Node source(int index, Slot slot) {
+        if (!fits(type(index), slot)) {
+            throw malformed();
+        }
+        return argument(index);
+    }
+
+    static boolean fits(Type type, Slot slot) {
+        boolean isWhole = type.bits() == 32 * slot.dwords();
+        return !slot.type().isHalf()
+                ? isWhole
+                : type.bits() == 16 || (isWhole && !slot.type().isFloat() && type.isInteger());
     }
 
     Node[] arguments() {

@@ -71,6 +71,7 @@ final class Intrinsics {
                 || images.lower(call)
                 || buffers.lower(call)
                 || alu.lower(call)
+                || new SmallFloatIntrinsics(code).lower(call)
                 || new DataShareIntrinsics(code).lower(call)
                 || RetiredAtomics.lower(call, values, atomics);
     }

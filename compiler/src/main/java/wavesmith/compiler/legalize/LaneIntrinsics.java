@@ -12,6 +12,7 @@ import wavesmith.compiler.ir.Type;
 import wavesmith.isa.DppControl;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
+import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
 
 /** The amdgcn intrinsics by which the lanes of a wave vote and exchange values. */
@@ -61,6 +62,7 @@ final class LaneIntrinsics {
             case "amdgcn.ds.permute" -> permute(call, DS_PERMUTE_B32);
             case "amdgcn.ds.bpermute" -> permute(call, DS_BPERMUTE_B32);
             case "amdgcn.ds.bpermute.fi.b32" -> permute(call, DS_BPERMUTE_FI_B32);
+            case "amdgcn.wave.shuffle" -> shuffle(call);
             case "amdgcn.ds.swizzle" -> {
                 call.expect("w:w#");
                 Node swizzle = crossing(code.machine(DS_SWIZZLE_B32, call.argument(0)));
@@ -124,10 +126,27 @@ final class LaneIntrinsics {
         call.give(crossing(code.machine(call.require(opcode), call.arguments())));
     }
 
+    private void shuffle(IntrinsicCall call) {
+        call.expect("T:Tw");
+        Generation generation = code.target().generation();
+        // There, an exchange through LDS stays within 32 lanes.
+        if (code.target().waveSize() == 64 && (generation == Generation.GFX10 || generation == Generation.GFX11)) {
+            throw call.refusal("is not supported on " + code.target() + " in waves of 64");
+        }
+        Node address = code.shl(call.argument(1), 2);
+        Node[] words = call.words(0).clone();
+        for (int i = 0; i < words.length; i++) {
+            words[i] = crossing(code.machine(DS_BPERMUTE_B32, address, words[i]));
+        }
+        call.giveWords(words);
+    }
+
     private void swap(IntrinsicCall call, int opcode) {
         call.expect("ww:ww##");
-        Node swap = crossing(
-                code.modified(call.require(opcode), permutationFlags(call), call.argument(1), call.argument(0)));
+        if (permutationFlags(call) != 0) {
+            throw call.refusal("is supported only with both flags clear");
+        }
+        Node swap = crossing(code.machine(call.require(opcode), call.argument(1), call.argument(0)));
         call.givePair(swap, code.result(swap, 1, Type.I32));
     }
 

@@ -33,11 +33,44 @@ final class MatrixIntrinsics {
     }
 
     boolean lower(IntrinsicCall call) {
-        if (!covers(call.name())
-                || call.fullName().contains(".tied")
-                || call.name().contains(".scale.")) {
+        if (!covers(call.name())) {
             return false;
         }
+        if (call.name().startsWith("amdgcn.mfma.scale.")) {
+            multiplySmallFloats(call);
+        } else {
+            multiply(call);
+        }
+        return true;
+    }
+
+    /** The formats of both factors are operands, and so are their scales, for which a constant zero means none. */
+    private void multiplySmallFloats(IntrinsicCall call) {
+        call.expect("T:**T###w#w");
+        Opcode opcode = Opcode.named(
+                "v_mfma" + call.name().substring("amdgcn.mfma.scale".length()).replace('.', '_'));
+        if (opcode == null || call.type().dwords() != opcode.def(0).dwords()) {
+            throw call.malformed();
+        }
+        call.require(opcode.id());
+        if (!call.argument(6).isConstant(0) || !call.argument(8).isConstant(0)) {
+            throw call.refusal("is supported only without scales");
+        }
+        Node[] sources = {smallFloats(call, 0), smallFloats(call, 1), call.argument(2)};
+        call.give(code.modified(opcode.id(), call.field(3, Modifiers.CBSZ) | call.field(4, Modifiers.BLGP), sources));
+    }
+
+    /** Two formats have 8 bits, the next two 6 and the last 4. A lane holds 32 elements, so as many dwords. */
+    private Node smallFloats(IntrinsicCall call, int factor) {
+        long format = call.immediate(3 + factor);
+        int dwords = 8 - (int) (format & 6);
+        if (format >>> 3 != 0 || format > 4 || call.type(factor).dwords() < dwords) {
+            throw call.malformed();
+        }
+        return code.extract(call.argument(factor), 0, dwords);
+    }
+
+    private void multiply(IntrinsicCall call) {
         // Integer operands are each preceded by a flag that says whether they are signed.
         boolean hasSigns = call.count() > 0 && call.type(0).isBool();
         int[] matrices = hasSigns ? new int[] {1, 3, 4} : new int[] {0, 1, 2};
@@ -58,8 +91,17 @@ final class MatrixIntrinsics {
         Node product = code.machine(opcode.id(), c.type(), sources);
         long signs = hasSigns ? call.field(0, Modifiers.neg(0)) | call.field(2, Modifiers.neg(1)) : 0;
         product.setModifiers(product.modifiers() | signs | options(call, firstOption, hasSigns));
-        call.give(product);
-        return true;
+        if (!call.name().endsWith(".tied")) {
+            call.give(product);
+            return;
+        }
+        // The half of each dword that the product does not fill is the accumulator's.
+        Node filled = code.i32(Modifiers.has(product.modifiers(), Modifiers.opSel(2)) ? 0xffff0000L : 0xffff);
+        Node[] words = code.words(product);
+        for (int i = 0; i < words.length; i++) {
+            words[i] = code.blend(filled, words[i], code.word(c, i));
+        }
+        call.giveWords(words);
     }
 
     private static Node index(IntrinsicCall call, int operand) {

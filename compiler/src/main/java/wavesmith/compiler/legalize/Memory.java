@@ -105,7 +105,12 @@ final class Memory {
 
     Value load(Place place, long offset, Type type) {
         if (!type.isAggregate()) {
-            return values.fromBits(type, loadBytes(part(place, offset, type.storeSize())));
+            // Reading a value's own padding can save a load.
+            long bytes = type.storeSize();
+            boolean isPadded = bytes > 2
+                    && place.access.isSimple()
+                    && place.access.part(offset, 0).alignment() >= bytes;
+            return values.fromBits(type, loadBytes(part(place, offset, isPadded ? Type.alignUp(bytes, 4) : bytes)));
         }
         Value[] members = new Value[(int) type.count()];
         for (int i = 0; i < members.length; i++) {
@@ -136,14 +141,9 @@ final class Memory {
 
     /** All bytes of a place, in as many dwords as they need. */
     Node loadBytes(Place place) {
-        Access access = place.access;
-        int bytes = access.bytes();
+        int bytes = place.access.bytes();
         if (pieceSize(place, bytes) == bytes) {
             return loadPiece(place);
-        }
-        // The padding up to the alignment belongs to the same page, so reading it saves a load at no risk.
-        if (access.isSimple() && bytes % 4 != 0 && access.alignment() >= bytes) {
-            return loadBytes(part(place, 0, Type.alignUp(bytes, 4)));
         }
         List<Node> pieces = new ArrayList<>();
         for (int done = 0; done < bytes; done += pieceSize(place, bytes - done)) {

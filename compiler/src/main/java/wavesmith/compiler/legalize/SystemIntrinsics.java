@@ -9,6 +9,7 @@ import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
@@ -20,6 +21,7 @@ final class SystemIntrinsics {
     private static final long WHOLE_WORKGROUP = -1;
     private static final int GET_REAL_TIME = 0x83;
 
+    private static final int WAVE_ID = Operand.sgpr(Operand.TTMP0 + 8, 1);
     private static final int SHADER_CYCLES = 29;
     private static final int SHADER_CYCLES_HIGH = 30;
 
@@ -130,6 +132,17 @@ final class SystemIntrinsics {
             case "amdgcn.wavefrontsize" -> {
                 call.expect("w:");
                 call.give(code.i32(code.target().waveSize()));
+            }
+            case "amdgcn.wave.id" -> {
+                call.expect("w:");
+                if (!code.target().has(Feature.ARCHITECTED_SGPRS)) {
+                    throw call.absent();
+                }
+                call.give(code.op(
+                        Op.UBFE32,
+                        code.machine(S_MOV_B32, code.function().register(WAVE_ID)),
+                        code.i32(25),
+                        code.i32(5)));
             }
             case "amdgcn.is.shared", "amdgcn.is.private" -> {
                 call.expect("b:d");

@@ -72,10 +72,10 @@ final class WaveAtomics {
     Node update(
             AtomicOp op, Node operand, boolean isUsed, UnaryOperator<Node> instruction, BinaryOperator<Node> apply) {
         Node active = code.ballot(code.bool(true));
-        Node lanes = code.i32(0);
+        Node lanes = code.machine(active.type().dwords() == 2 ? S_BCNT1_I32_B64 : S_BCNT1_I32_B32, active);
         Node below = code.i32(0);
         for (int i = 0; i < active.type().dwords(); i++) {
-            lanes = code.plus(lanes, code.op(Op.CTPOP32, code.word(active, i)));
+
             below = code.machine(i == 0 ? V_MBCNT_LO_U32_B32 : V_MBCNT_HI_U32_B32, code.word(active, i), below);
             below.addFlags(Flags.DIVERGENT);
         }

@@ -83,7 +83,7 @@ final class OperandConstraints {
                         && target.has(Feature.XNACK)
                         && Operand.width(def) > 1);
         for (int i = 0; isEarly && i < node.argCount(); i++) {
-            boolean accumulates = opcode.has(Trait.MATRIX) && i == 2 && source(i) == def;
+            boolean accumulates = opcode.has(Trait.MATRIX) && i == opcode.sourceCount() - 1 && source(i) == def;
             require(accumulates || !Operand.overlap(def, source(i)), "the result overlaps a source");
         }
     }
