@@ -64,6 +64,9 @@ final class CompileCommand implements Callable<Integer> {
     @Option(names = "--verify", description = "Check the compiler's own work after every pass.")
     private boolean verify;
 
+    @Option(names = "--time-passes", description = "Print the time spent in each pass.")
+    private boolean timesPasses;
+
     @Mixin
     private Workers workers = new Workers();
 
@@ -86,7 +89,13 @@ final class CompileCommand implements Callable<Integer> {
         if (outputFolder != null) {
             console.createFolder(outputFolder);
         }
-        return workers.forEach(main, files, file -> compile(compiler, file));
+        PassTimes times = new PassTimes();
+        Compiler timed = timesPasses ? compiler.timingPasses(times::add) : compiler;
+        int status = workers.forEach(main, files, file -> compile(timed, file));
+        if (timesPasses) {
+            times.print(console.err());
+        }
+        return status;
     }
 
     private Compiler compiler() {
@@ -95,7 +104,7 @@ final class CompileCommand implements Callable<Integer> {
             compiler = version == null ? compiler : compiler.withCodeObjectVersion(version);
             compiler = verify ? compiler.verifying() : compiler;
             if (printedPass == null) {
-                return compiler;
+                return compiler.withThreads(workers.threadsForEach(files.size()));
             }
             workers.setThreads(1);
             return compiler.printingAfter(printedPass, console.err()::print);

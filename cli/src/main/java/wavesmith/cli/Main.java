@@ -57,13 +57,7 @@ public final class Main {
     /** Runs one command line, and returns its exit status. */
     static int run(Console console, String... arguments) {
         Main main = new Main(console);
-        CommandLine commands = new CommandLine(main)
-                .addSubcommand(new CompileCommand(main))
-                .addSubcommand(new RunCommand(main))
-                .addSubcommand(new CheckCommand(main))
-                .addSubcommand(new AsmCommand(main))
-                .addSubcommand(new DisasmCommand(main))
-                .addSubcommand(new TargetsCommand(main))
+        CommandLine commands = main.commandsFor(arguments)
                 .setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setOut(new PrintWriter(console.out(), true, UTF_8))
@@ -86,6 +80,20 @@ public final class Main {
         } finally {
             console.out().flush();
         }
+    }
+
+    /** Reading a subcommand's annotations takes milliseconds, so the one that is run most often is set up alone. */
+    private CommandLine commandsFor(String... arguments) {
+        CommandLine commands = new CommandLine(this).addSubcommand(new CompileCommand(this));
+        if (arguments.length > 0 && arguments[0].equals("compile")) {
+            return commands;
+        }
+        return commands.addSubcommand(new RunCommand(this))
+                .addSubcommand(new CheckCommand(this))
+                .addSubcommand(new AsmCommand(this))
+                .addSubcommand(new DisasmCommand(this))
+                .addSubcommand(new TargetsCommand(this))
+                .addSubcommand(new ServerCommand(this));
     }
 
     Console console() {

@@ -21,12 +21,17 @@ final class Workers {
 
     private int threads = Runtime.getRuntime().availableProcessors();
 
-    @Option(names = "--threads", paramLabel = "N", description = "Work on N files at once (default: one a core).")
+    @Option(names = "--threads", paramLabel = "N", description = "Use N threads (default: one a core).")
     void setThreads(int count) {
         if (count < 1) {
             throw new ParameterException(command.commandLine(), "--threads needs a number of at least 1");
         }
         threads = count;
+    }
+
+    /** The threads that the work on one of so many files may use by itself. */
+    int threadsForEach(int files) {
+        return Math.max(1, threads / files);
     }
 
     /**

@@ -3,10 +3,13 @@ package wavesmith.compiler;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.link.LinkedProgram;
+import wavesmith.compiler.pipeline.Observer;
+import wavesmith.compiler.pipeline.Passes;
 import wavesmith.compiler.pipeline.Pipeline;
 import wavesmith.isa.Target;
 
@@ -21,17 +24,14 @@ import wavesmith.isa.Target;
 public final class Compiler {
     private final Target target;
     private final int version;
-    private final boolean verifies;
-    private final @Nullable String printedPass;
-    private final Consumer<String> printer;
+    private final int threads;
+    private final List<Observer> observers;
 
-    private Compiler(
-            Target target, int version, boolean verifies, @Nullable String printedPass, Consumer<String> printer) {
+    private Compiler(Target target, int version, int threads, List<Observer> observers) {
         this.target = target;
         this.version = version;
-        this.verifies = verifies;
-        this.printedPass = printedPass;
-        this.printer = printer;
+        this.threads = threads;
+        this.observers = observers;
     }
 
     /** Returns the names of the processors, and of the generic targets, that code can be compiled for. */
@@ -45,7 +45,7 @@ public final class Compiler {
      * @throws IllegalArgumentException unless the name is one of {@link #targets()}, and has the settings given
      */
     public static Compiler forTarget(String id) {
-        return new Compiler(TargetChoice.parse(id), Program.DEFAULT_VERSION, false, null, _ -> {});
+        return new Compiler(TargetChoice.parse(id), Program.DEFAULT_VERSION, 1, List.of());
     }
 
     /**
@@ -56,7 +56,7 @@ public final class Compiler {
      * @throws IllegalArgumentException for any other mode, or one that the processor lacks
      */
     public Compiler withAttributes(String attributes) {
-        return new Compiler(TargetChoice.with(target, attributes), version, verifies, printedPass, printer);
+        return new Compiler(TargetChoice.with(target, attributes), version, threads, observers);
     }
 
     /**
@@ -68,12 +68,25 @@ public final class Compiler {
         if (number < 4 || number > 6) {
             throw new IllegalArgumentException("the code object version must be 4, 5 or 6, not " + number);
         }
-        return new Compiler(target, number, verifies, printedPass, printer);
+        return new Compiler(target, number, threads, observers);
+    }
+
+    /**
+     * Returns a compiler that works on up to this many functions of a module at once. The default is one. The bytes are
+     * the same for any number.
+     *
+     * @throws IllegalArgumentException if the number is below one
+     */
+    public Compiler withThreads(int count) {
+        if (count < 1) {
+            throw new IllegalArgumentException("a compile needs at least one thread, not " + count);
+        }
+        return new Compiler(target, version, count, observers);
     }
 
     /** Returns a slower compiler that checks its own work after every pass. */
     public Compiler verifying() {
-        return new Compiler(target, version, true, printedPass, printer);
+        return observedBy(Observer.verifier());
     }
 
     /**
@@ -83,11 +96,27 @@ public final class Compiler {
      * @throws IllegalArgumentException if there is no such pass; the message lists those that there are
      */
     public Compiler printingAfter(String pass, Consumer<String> text) {
-        if (!pass.equals("all") && !Pipeline.passNames().contains(pass)) {
+        if (!pass.equals("all") && !Passes.names().contains(pass)) {
             throw new IllegalArgumentException(
-                    "unknown pass '" + pass + "'; the passes are all, " + String.join(", ", Pipeline.passNames()));
+                    "unknown pass '" + pass + "'; the passes are all, " + String.join(", ", Passes.names()));
         }
-        return new Compiler(target, version, verifies, pass, Objects.requireNonNull(text));
+        return observedBy(Observer.printer(pass, Objects.requireNonNull(text)));
+    }
+
+    /**
+     * Returns a compiler that reports the name and the nanoseconds of each run of a pass, on the thread that ran it. The
+     * passes may change with any release.
+     */
+    public Compiler timingPasses(ObjLongConsumer<String> times) {
+        return observedBy(Observer.timer(Objects.requireNonNull(times)));
+    }
+
+    private Compiler observedBy(Observer observer) {
+        return new Compiler(
+                target,
+                version,
+                threads,
+                Stream.concat(Stream.of(observer), observers.stream()).toList());
     }
 
     /**
@@ -117,6 +146,6 @@ public final class Compiler {
     }
 
     private LinkedProgram link(Source source) {
-        return new Pipeline(verifies, printedPass, printer).compile(source.contents(), target, version);
+        return new Pipeline(observers, threads).compile(source.contents(), target, version);
     }
 }

@@ -38,6 +38,11 @@ public final class Program {
         return functions;
     }
 
+    /** The functions that have a body at this moment. */
+    public List<Function> definitions() {
+        return functions.stream().filter(Function::isDefined).toList();
+    }
+
     public List<Variable> variables() {
         return variables;
     }

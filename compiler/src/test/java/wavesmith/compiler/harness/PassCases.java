@@ -9,6 +9,7 @@ import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.pipeline.Pipeline;
 import wavesmith.compiler.read.TextReader;
 import wavesmith.compiler.text.IrParser;
@@ -62,7 +63,7 @@ public final class PassCases {
                 Verifier.verify(function, "reading");
             }
         }
-        Pipeline pipeline = new Pipeline(true, null, _ -> {});
+        Pipeline pipeline = new Pipeline(List.of(Observer.verifier()), 1);
         passes.forEach(pass -> pipeline.runPass(pass, program));
         program.functions().forEach(Function::renumberNodes);
         return IrPrinter.print(program);

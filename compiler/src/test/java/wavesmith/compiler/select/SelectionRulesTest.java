@@ -27,6 +27,7 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.opt.PatternInstance;
+import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.pipeline.Pipeline;
 import wavesmith.compiler.text.IrPrinter;
 import wavesmith.emulator.Argument;
@@ -124,13 +125,17 @@ class SelectionRulesTest {
             }
             String text =
                     KERNEL.formatted(bank == Bank.SCALAR ? "workgroup" : "workitem", ROW, isLoose ? LOOSE_MODE : "");
-            Pipeline pipeline = new Pipeline(true, null, unused -> {}).watchedBy((pass, function) -> {
-                switch (pass) {
-                    case "sink" -> insertInstances(function);
-                    case "banks" -> applyRule(function);
-                    default -> {}
+            Observer inserter = new Observer() {
+                @Override
+                public void after(String pass, Function function) {
+                    switch (pass) {
+                        case "sink" -> insertInstances(function);
+                        case "banks" -> applyRule(function);
+                        default -> {}
+                    }
                 }
-            });
+            };
+            Pipeline pipeline = new Pipeline(List.of(inserter, Observer.verifier()), 1);
             try {
                 check(pipeline.compile(text.getBytes(UTF_8), target, 6).codeObject(), isLoose);
             } catch (NothingToRun expected) {

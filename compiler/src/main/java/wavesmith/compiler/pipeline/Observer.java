@@ -1,0 +1,72 @@
+package wavesmith.compiler.pipeline;
+
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.regalloc.check.AllocationCheck;
+import wavesmith.compiler.text.IrPrinter;
+import wavesmith.compiler.verify.Verifier;
+
+/** Watches the passes of a compile, on the threads that run them. */
+public interface Observer {
+    /** Gives what is to be done once the pass, and every observer's {@link #after}, has run. */
+    default Runnable before(String pass, Function function) {
+        return () -> {};
+    }
+
+    default void after(String pass, Function function) {}
+
+    default void after(String pass, Program program) {
+        program.definitions().forEach(function -> after(pass, function));
+    }
+
+    default void took(String step, long nanoseconds) {}
+
+    /** Checks the code after each pass, and each register allocation against the code before it. */
+    static Observer verifier() {
+        return new Observer() {
+            @Override
+            public Runnable before(String pass, Function function) {
+                return pass.startsWith("allocate-") ? new AllocationCheck(function)::check : () -> {};
+            }
+
+            @Override
+            public void after(String pass, Function function) {
+                Verifier.verify(function, pass);
+            }
+        };
+    }
+
+    /** Prints the code after one pass, or after each for {@code all}. */
+    static Observer printer(String chosen, Consumer<String> output) {
+        return new Observer() {
+            @Override
+            public void after(String pass, Function function) {
+                if (isChosen(pass)) {
+                    output.accept("; after " + pass + "\n" + IrPrinter.print(function));
+                }
+            }
+
+            @Override
+            public void after(String pass, Program program) {
+                if (isChosen(pass)) {
+                    output.accept("; after " + pass + "\n" + IrPrinter.print(program));
+                }
+            }
+
+            private boolean isChosen(String pass) {
+                return chosen.equals(pass) || chosen.equals("all");
+            }
+        };
+    }
+
+    static Observer timer(ObjLongConsumer<String> output) {
+        return new Observer() {
+            @Override
+            public void took(String step, long nanoseconds) {
+                output.accept(step, nanoseconds);
+            }
+        };
+    }
+}

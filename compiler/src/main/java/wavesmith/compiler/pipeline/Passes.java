@@ -1,0 +1,94 @@
+package wavesmith.compiler.pipeline;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import wavesmith.compiler.abi.ConventionLowering;
+import wavesmith.compiler.abi.InputNeeds;
+import wavesmith.compiler.fold.OperandFolder;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.legalize.Legalizer;
+import wavesmith.compiler.linearize.Linearizer;
+import wavesmith.compiler.opt.Clobbers;
+import wavesmith.compiler.opt.Combiner;
+import wavesmith.compiler.opt.Hoisting;
+import wavesmith.compiler.opt.LdsPairing;
+import wavesmith.compiler.opt.Sinking;
+import wavesmith.compiler.prepare.BlockMerging;
+import wavesmith.compiler.prepare.Inliner;
+import wavesmith.compiler.prepare.LdsLayout;
+import wavesmith.compiler.prepare.MemoryObjects;
+import wavesmith.compiler.prepare.NormalForm;
+import wavesmith.compiler.prepare.ProcessorSettings;
+import wavesmith.compiler.prepare.SlotPromotion;
+import wavesmith.compiler.prepare.SpaceInference;
+import wavesmith.compiler.prepare.StackLayout;
+import wavesmith.compiler.regalloc.ScalarAllocation;
+import wavesmith.compiler.regalloc.VectorAllocation;
+import wavesmith.compiler.schedule.Scheduler;
+import wavesmith.compiler.select.Selector;
+import wavesmith.compiler.uniformity.Banks;
+
+/** The passes between reading a module and emitting its functions, in their order. */
+public final class Passes {
+    /** What needs the whole program, before any function is compiled. */
+    static final List<Pass<Program>> PROGRAM = List.of(
+            new Pass<>("settings", ProcessorSettings::run),
+            new Pass<>("inline", Inliner::run),
+            forEachFunction("merge-blocks", BlockMerging::run),
+            forEachFunction("normal-form", NormalForm::run),
+            forEachFunction("promote-slots", SlotPromotion::run),
+            forEachFunction("infer-spaces", SpaceInference::run),
+            forEachFunction("lay-out-stack", StackLayout::run),
+            forEachFunction("find-objects", MemoryObjects::run),
+            new Pass<>("lay-out-lds", LdsLayout::run));
+
+    /** From LLVM's operations to good sized ones. A function goes through them all while it is in the cache. */
+    static final List<Pass<Function>> EARLY = List.of(
+            new Pass<>("legalize", Legalizer::run),
+            new Pass<>("derive-inputs", InputNeeds::derive),
+            new Pass<>("clobbers", Clobbers::run),
+            new Pass<>("combine", Combiner::run),
+            new Pass<>("hoist", Hoisting::run),
+            new Pass<>("sink", Sinking::run));
+
+    /** From sized operations to instructions with registers. What each callee needs is known by then. */
+    static final List<Pass<Function>> LATE = List.of(
+            new Pass<>("convention", ConventionLowering::run),
+            new Pass<>("banks", Banks::run),
+            new Pass<>("select", Selector::run),
+            new Pass<>("pair-lds", LdsPairing::run),
+            new Pass<>("fold", OperandFolder::run),
+            new Pass<>("schedule", Scheduler::run),
+            new Pass<>("allocate-vectors", VectorAllocation::run),
+            new Pass<>("linearize", Linearizer::run),
+            new Pass<>("allocate-scalars", ScalarAllocation::run));
+
+    /** The step before the first pass, after which a program can be printed too. */
+    static final String READ = "read";
+
+    record Pass<T>(String name, Consumer<T> action) {}
+
+    private Passes() {}
+
+    private static Pass<Program> forEachFunction(String name, Consumer<Function> action) {
+        return new Pass<>(name, program -> program.definitions().forEach(action));
+    }
+
+    /** Every pass, as one over a whole program. */
+    static List<Pass<Program>> all() {
+        List<Pass<Program>> passes = new ArrayList<>(PROGRAM);
+        EARLY.forEach(pass -> passes.add(forEachFunction(pass.name, pass.action)));
+        LATE.forEach(pass -> passes.add(forEachFunction(pass.name, pass.action)));
+        return passes;
+    }
+
+    /** The names that can be printed after. */
+    public static List<String> names() {
+        return Stream.concat(Stream.of(READ), all().stream().map(Pass::name))
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Hands a command line to the server, with as few processes as it can. Mailbox.java describes the exchange.
+
+# Exits with the command's status, or returns if there is no server or it did not do the work.
+try_server() {
+    local mailbox=$1 server name argument previous='' reads_input='' status
+    shift
+    [[ -O $mailbox && -p $mailbox/inbox && -z ${WAVESMITH_JAVA_OPTIONS:-} ]] || return 0
+    { read -r server <"$mailbox/pid" && kill -0 "$server"; } 2>/dev/null || return 0
+    for argument; do
+        case $argument in
+        /dev/null) ;;
+        /dev/* | /proc/* | *=/dev/* | *=/proc/*) return 0 ;; # These mean something else in another process.
+        -) [[ $previous == -o ]] || reads_input=yes ;;
+        esac
+        previous=$argument
+    done
+
+    name=$$-$RANDOM$RANDOM
+    local files=$mailbox/$name
+    { umask && printf '\0' && printf '%s\0' "$PWD" "$@"; } 2>/dev/null >"$files.request" || return 0
+    mkfifo "$files.reply" 2>/dev/null || return 0
+    if [[ $reads_input ]]; then
+        cat >"$files.in"
+        exec <"$files.in"
+    fi
+    # A pipe that is opened in both directions never waits for the other side.
+    exec 8<>"$files.reply" 9<>"$mailbox/inbox"
+    echo "$name" >&9
+    until read -r -t 0.2 status <&8; do
+        # The server that died may be a zombie yet, or its id may have gone to another process.
+        if [[ $(ps -ww -o args= -p "$server" 2>/dev/null) != *"$mailbox"* ]]; then
+            status=declined
+            break
+        fi
+    done
+    exec 8>&- 9>&-
+    [[ $status =~ ^[0-9]+$ ]] || return 0
+    [[ ! -e $files.err ]] || cat "$files.err" >&2
+    [[ ! -e $files.out ]] || cat "$files.out" || exit 1
+    exit "$status"
+}
