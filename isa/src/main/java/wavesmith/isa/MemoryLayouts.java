@@ -147,12 +147,12 @@ final class MemoryLayouts {
         }
         layout.field(SEGMENT, 14, 2).modifier(GLC | SLC, 16);
         if (generation == Generation.GFX10) {
-            return layout.field(OFFSET, 0, 12).modifier(DLC, 12);
+            return layout.field(OFFSET, 0, 12).modifier(DLC, 12).modifier(LDS, 13);
         }
         layout.field(OFFSET, 0, 13).mode(ACCUMULATOR_DATA, 55);
         return target.has(Feature.SCOPE_CACHE_BITS)
                 ? layout.mode(HAS_VECTOR_ADDRESS, 13).modifier(SC1, 25)
-                : layout;
+                : layout.modifier(LDS, 13);
     }
 
     private static Layout flat12() {

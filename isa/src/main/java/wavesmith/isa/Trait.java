@@ -27,7 +27,7 @@ public enum Trait {
     NO_COORDINATES,
     /** An image instruction that takes {@link Modifiers#D16}. */
     D16,
-    /** A buffer load that takes {@link Modifiers#LDS}. */
+    /** A buffer or global load that takes {@link Modifiers#LDS}. */
     LDS_OPTION,
     /** A DS instruction that must have {@link Modifiers#GDS}. */
     NEEDS_GDS,

@@ -51,7 +51,7 @@ final class Effects {
 
     static boolean loadsIntoLds(Instruction instruction) {
         return instruction.opcode.has(Trait.TO_LDS)
-                || (instruction.opcode.format().isBuffer() && Modifiers.has(instruction.modifiers, Modifiers.LDS));
+                || (instruction.opcode.has(Trait.LDS_OPTION) && Modifiers.has(instruction.modifiers, Modifiers.LDS));
     }
 
     /** Whether more happens than the operands and traits tell, so that nothing may be assumed or moved across it. */

@@ -337,9 +337,7 @@ final class BufferIntrinsics {
 
     private void bufferToLds(IntrinsicCall call) {
         int bytes = ldsTransferSize(call);
-        if (code.target().generation().atLeast(Generation.GFX11)) {
-            throw call.absent();
-        }
+
         Node load = instruction(call, loadOpcode(bytes), 0, 3, 0, null);
         // The instruction's offset counts on both sides, so the buffer's own must stay in its register.
         if (load.immediate() != 0) {
@@ -355,17 +353,26 @@ final class BufferIntrinsics {
 
     private void globalToLds(IntrinsicCall call) {
         call.expect(":dw###");
-        int opcode = switch (ldsTransferSize(call)) {
-            case 1 -> GLOBAL_LOAD_LDS_U8;
-            case 2 -> GLOBAL_LOAD_LDS_U16;
-            case 4 -> GLOBAL_LOAD_LDS_B32;
+        int bytes = ldsTransferSize(call);
+        // Before there were instructions for this, it was an option of ordinary loads.
+        boolean isOption = !code.has(GLOBAL_LOAD_LDS_B32);
+        int opcode = switch (bytes) {
+            case 1 -> isOption ? GLOBAL_LOAD_U8 : GLOBAL_LOAD_LDS_U8;
+            case 2 -> isOption ? GLOBAL_LOAD_U16 : GLOBAL_LOAD_LDS_U16;
+            case 4 -> isOption ? GLOBAL_LOAD_B32 : GLOBAL_LOAD_LDS_B32;
             case 12 -> GLOBAL_LOAD_LDS_B96;
             default -> GLOBAL_LOAD_LDS_B128;
         };
-        finishLdsTransfer(call, code.machine(call.require(opcode), call.argument(0), code.none()), Format.GLOBAL);
+        finishLdsTransfer(
+                call,
+                code.modified(opcode, isOption ? Modifiers.LDS : 0, call.argument(0), code.none()),
+                Format.GLOBAL);
     }
 
     private int ldsTransferSize(IntrinsicCall call) {
+        if (code.target().generation().atLeast(Generation.GFX11)) {
+            throw call.absent();
+        }
         long bytes = call.immediate(2);
         if (bytes == 12 || bytes == 16) {
             call.require(GLOBAL_LOAD_LDS_B128);

@@ -146,7 +146,7 @@ final class EffectOrder {
     private static boolean writesLdsToo(Node node) {
         return node.is(Op.MACHINE)
                 && (node.opcode().has(Trait.TO_LDS)
-                        || (node.opcode().format().isBuffer() && Modifiers.has(node.modifiers(), Modifiers.LDS)));
+                        || (node.opcode().has(Trait.LDS_OPTION) && Modifiers.has(node.modifiers(), Modifiers.LDS)));
     }
 
     /** Whatever changes the active lanes, the mode or a fixed register, or is there to mark a point in time. */
