@@ -1,5 +1,6 @@
 package wavesmith.compiler.regalloc;
 
+import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
 
 /**
@@ -15,6 +16,7 @@ final class Assigner {
     private final Occupants occupants;
     private final RegisterFile file;
     private final Rearrangement rearrangement;
+    private final EarlyReloads earlyReloads;
     private final Assignment assignment;
 
     private Assigner(Walk walk) {
@@ -23,6 +25,7 @@ final class Assigner {
         this.occupants = walk.occupants;
         this.file = walk.file;
         this.rearrangement = new Rearrangement(walk);
+        this.earlyReloads = new EarlyReloads(walk);
         this.assignment = new Assignment(steps);
     }
 
@@ -34,6 +37,7 @@ final class Assigner {
         for (Block block : walk.steps.blocks) {
             walk.block = block;
             walk.step = walk.steps.firstStep(block);
+            walk.occupants.setStep(walk.step);
             entry.enter();
             for (; walk.step < walk.steps.endStep(block); walk.step++) {
                 assigner.assign(walk.step);
@@ -44,6 +48,7 @@ final class Assigner {
     }
 
     private void assign(int step) {
+        occupants.setStep(step);
         byte kind = steps.kind(step);
         if (kind == Steps.COPY) {
             copy(step);
@@ -57,6 +62,12 @@ final class Assigner {
         assignment.endMovesBefore(step, walk.moves.count());
         if (kind != Steps.COPY && kind != Steps.PHI) {
             sendFixedDefsHome(step);
+        }
+        if (walk.spills
+                && kind == Steps.INSTRUCTION
+                && file.bank != Bank.SCALAR
+                && step + 1 < steps.endStep(walk.block)) {
+            earlyReloads.run();
         }
         assignment.endMovesAfter(step, walk.moves.count());
     }

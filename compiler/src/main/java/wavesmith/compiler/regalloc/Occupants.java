@@ -9,10 +9,25 @@ final class Occupants {
     /** No register from here up has ever been filled. */
     private int top;
 
+    /** By value: the step at which it first left a register, or 0. */
+    private final int[] departures;
+
+    private int step;
+
     Occupants(int registerCount, int valueCount) {
         values = new int[registerCount];
         registers = new int[valueCount];
+        departures = new int[valueCount];
         Arrays.fill(registers, RegisterFile.NONE);
+    }
+
+    void setStep(int step) {
+        this.step = step;
+    }
+
+    /** The step in which a value first moved or lost its register; 0 if it never did. */
+    int departure(int value) {
+        return departures[value];
     }
 
     int top() {
@@ -44,6 +59,7 @@ final class Occupants {
 
     void remove(int value) {
         if (holds(value)) {
+            departures[value] = departures[value] == 0 ? step : departures[value];
             values[registers[value]] = Values.NONE;
             registers[value] = RegisterFile.NONE;
         }

@@ -163,7 +163,7 @@ final class Rearrangement {
         if (shared != NONE) {
             return shared;
         }
-        boolean isCrowded = priceDisplacements(width);
+        boolean isCrowded = priceDisplacements(width, steps.is(operand, Steps.DEF));
         int owner = steps.value(steps.is(operand, Steps.TIED) ? steps.tie(operand) : operand, 0);
         if (steps.is(operand, Steps.DEF)) {
             reconsiderHome(owner, width);
@@ -268,12 +268,18 @@ final class Rearrangement {
     }
 
     /** Tells whether there are too few free registers, so that some value must lose its own. */
-    private boolean priceDisplacements(int needed) {
+    private boolean priceDisplacements(int needed, boolean isForDef) {
         int free = 0;
         for (int register = 0; register < file.size; register++) {
-            boolean isHeld = !occupants.isFree(register) && walk.survives(occupants.valueIn(register));
+            // A value that dies here is an operand: in the way of another use, but not of a def.
+            boolean isHeld = !occupants.isFree(register) && (!isForDef || walk.survives(occupants.valueIn(register)));
             displacementCosts[register] = isHeld ? 1 : 0;
-            free += !isHeld && file.isOrdinary(register) && !isWritten[register] && !isReadLate[register] ? 1 : 0;
+            free += !isHeld
+                            && file.isOrdinary(register)
+                            && !isWritten[register]
+                            && !(isForDef ? isReadLate[register] : inputs[register] != Values.NONE)
+                    ? 1
+                    : 0;
         }
         if (free >= needed) {
             return false;
@@ -300,12 +306,12 @@ final class Rearrangement {
             if (isDef) {
                 cost += displacementCosts[register];
             } else if (steps.is(operand, Steps.TIED)) {
-                cost += displacementCosts[register] + (occupants.valueIn(register) == value ? 0 : 1);
+                boolean isThere = occupants.valueIn(register) == value;
+                cost += isThere && !walk.survives(value) ? 0 : displacementCosts[register] + (isThere ? 0 : 1);
             } else if (inputs[register] == value) {
                 cost -= SHARING_GAIN;
             } else if (occupants.valueIn(register) != value) {
-                // A value that dies here is another operand, which would have to move.
-                cost += 1 + (occupants.isFree(register) ? 0 : Math.max(displacementCosts[register], 1));
+                cost += 1 + displacementCosts[register];
             }
         }
         return cost;

@@ -1,7 +1,10 @@
 package wavesmith.compiler.regalloc;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
@@ -12,6 +15,11 @@ import wavesmith.compiler.ir.Op;
 
 /** Writes a finished assignment into the function: registers for values, and moves for copies, phis and spills. */
 final class Rewriter {
+    /** The spilled dwords of a def, to be stored before a later step. */
+    private record LateStore(int step, int def) {}
+
+    private final Queue<LateStore> lateStores =
+            new PriorityQueue<>(Comparator.comparingInt(LateStore::step).thenComparingInt(LateStore::def));
     private final Walk walk;
     private final Steps steps;
     private final Function function;
@@ -48,11 +56,14 @@ final class Rewriter {
     private void rewrite(int step) {
         Node node = steps.node(step);
         byte kind = steps.kind(step);
+        while (!lateStores.isEmpty() && lateStores.peek().step == step) {
+            store(lateStores.remove().def, node.op().isTerminator() ? node.startOfGroup() : node);
+        }
         writeMoves(node, assignment.firstMoveBefore(step), assignment.firstMoveAfter(step));
         for (int operand = steps.firstOperand(step); operand < steps.endOperand(step); operand++) {
             boolean isDef = steps.is(operand, Steps.DEF);
-            if (isDef) {
-                storeSpilled(node, kind, operand);
+            if (isDef && isSpilled(operand)) {
+                scheduleStore(step, operand);
             }
             if (kind == Steps.COPY || kind == Steps.PHI) {
                 continue;
@@ -72,10 +83,37 @@ final class Rewriter {
         }
     }
 
-    private void storeSpilled(Node node, byte kind, int def) {
+    private boolean isSpilled(int def) {
+        for (int value = steps.firstValue(def); value < steps.firstValue(def) + steps.width(def); value++) {
+            if (walk.slots.isSpilled(value)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Storing the result of a load means waiting for it, so that is put off for as long as it stays where it is. */
+    private void scheduleStore(int step, int def) {
+        Node node = steps.node(step);
+        int latest = step;
+        if (steps.kind(step) == Steps.INSTRUCTION && node.has(Flags.READS)) {
+            latest = steps.endStep(node.block()) - 1;
+            for (int value = steps.firstValue(def); value < steps.firstValue(def) + steps.width(def); value++) {
+                int departure = walk.occupants.departure(value);
+                latest = departure != 0 && walk.slots.isSpilled(value) ? Math.min(latest, departure) : latest;
+            }
+        }
+        if (latest > step && step > 0) {
+            lateStores.add(new LateStore(latest, def));
+        } else {
+            store(def, steps.kind(step) == Steps.COPY ? node : following(node));
+        }
+    }
+
+    private void store(int def, Node position) {
         for (int value = steps.firstValue(def); value < steps.firstValue(def) + steps.width(def); value++) {
             if (walk.slots.isSpilled(value) && assignment.birthplaces[value] != RegisterFile.NONE) {
-                writer.before(kind == Steps.COPY ? node : following(node));
+                writer.before(position);
                 writer.move(walk.slots.slotOf(value), assignment.birthplaces[value]);
             }
         }

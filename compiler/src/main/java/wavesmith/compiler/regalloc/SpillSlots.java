@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Block;
 
 /**
- * Where spilled values wait. A value is stored once, where it is defined, and so with exactly the lanes that define it.
+ * Where spilled values wait. A value is stored once, in the block that defines it, and so with exactly the lanes that define it.
  *
  * <p>Each column of a group has one slot, which spares the moves between the slots of a phi and its arguments. At the
  * end, slots that are never in use together are packed into the same <em>cells</em>.
