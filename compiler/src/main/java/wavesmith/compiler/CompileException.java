@@ -3,6 +3,8 @@ package wavesmith.compiler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.read.InputKinds;
+import wavesmith.compiler.read.Origin;
 
 /**
  * Says where and why a module was refused: it is malformed, or it needs something that the compiler or the target does
@@ -29,7 +31,9 @@ public final class CompileException extends RuntimeException {
 
     CompileException(Source source, Refusal refusal) {
         super(null, refusal);
-        byte[] text = source.contents();
+        // Bitcode has no lines to show, so its place is line 1 and the number of the byte.
+        boolean isBitcode = InputKinds.isBitcode(source.contents());
+        byte[] text = isBitcode ? new byte[0] : source.contents();
         int place = Math.clamp(refusal.location(), 0, text.length);
         int lineStart = 0;
         int lines = 1;
@@ -47,10 +51,15 @@ public final class CompileException extends RuntimeException {
         String after = printable(new String(text, place, lineEnd - place, UTF_8));
         file = source.name();
         line = lines;
-        column = before.codePointCount(0, before.length()) + 1;
+        column = (isBitcode ? refusal.location() : before.codePointCount(0, before.length())) + 1;
         reason = printable(String.valueOf(refusal.getMessage()));
         details = excerpt(before.stripLeading(), after.stripTrailing())
-                + (refusal.note().isEmpty() ? "" : "\n  note: " + refusal.note());
+                + note(printable(Origin.describe(source.contents(), refusal.location())))
+                + note(refusal.note());
+    }
+
+    private static String note(String text) {
+        return text.isEmpty() ? "" : "\n  note: " + text;
     }
 
     private static String excerpt(String before, String after) {

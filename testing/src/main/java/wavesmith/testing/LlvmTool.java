@@ -17,6 +17,7 @@ import org.opentest4j.TestAbortedException;
  * {@code WAVESMITH_REQUIRE_LLVM} is set: then it fails.
  */
 public enum LlvmTool {
+    AS("llvm-as-22"),
     CLANG("clang-22"),
     LLC("llc-22"),
     LLD("ld.lld-22"),

@@ -27,6 +27,10 @@ public record Parameter(
         return new Parameter("", type, 0, null, 0);
     }
 
+    public Parameter named(String newName) {
+        return new Parameter(newName, type, attributes, pointee, alignment);
+    }
+
     /** Whether it has any of the attributes. */
     public boolean is(int attribute) {
         return (attributes & attribute) != 0;

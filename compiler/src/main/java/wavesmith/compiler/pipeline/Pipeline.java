@@ -12,7 +12,7 @@ import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.link.LinkedProgram;
 import wavesmith.compiler.link.Linker;
 import wavesmith.compiler.pipeline.Passes.Pass;
-import wavesmith.compiler.read.TextReader;
+import wavesmith.compiler.read.ModuleReader;
 import wavesmith.isa.Target;
 
 /** Runs the {@link Passes}, from the bytes of a module to a linked program. */
@@ -27,7 +27,7 @@ public final class Pipeline {
     }
 
     public LinkedProgram compile(byte[] text, Target target, int codeObjectVersion) {
-        Program program = timed(Passes.READ, () -> TextReader.read(text, target));
+        Program program = timed(Passes.READ, () -> ModuleReader.read(text, target));
         program.preferCodeObjectVersion(codeObjectVersion);
         observers.forEach(observer -> observer.after(Passes.READ, program));
         Passes.PROGRAM.forEach(pass -> run(pass, program));

@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Parameter;
-import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
 
 /** Reads calling conventions, and the attributes of parameters, functions and calls. */
@@ -74,15 +73,9 @@ final class AttributeReader {
     }
 
     private Type pointee(Type type) {
-        if (!type.isPointer()) {
-            throw lexer.error("only a pointer can be passed byval or byref");
-        }
         lexer.expect(Token.OPEN_PARENTHESIS);
         int location = lexer.start();
-        Type pointee = types.sized();
-        if (pointee.size() > 1 << 24) {
-            throw new Refusal(location, "an argument of type " + pointee + " is too large");
-        }
+        Type pointee = Types.requirePointee(type, types.any(), location);
         lexer.expect(Token.CLOSE_PARENTHESIS);
         return pointee;
     }

@@ -41,7 +41,7 @@ final class BodyReader {
     /** Reads from the opening brace to after the closing one; {@code nameStarts} has -1 for an unnamed parameter. */
     void read(List<Integer> nameStarts, int brace) {
         Block entry = function.newBlock();
-        builder.atEnd(entry);
+        body.begin(entry);
         for (int i = 0; i < nameStarts.size(); i++) {
             int start = nameStarts.get(i);
             int slot = Locals.UNNAMED;
@@ -49,8 +49,7 @@ final class BodyReader {
                 lexer.seek(start);
                 slot = locals.slot();
             }
-            Type type = Types.requireSized(function.parameters().get(i).type(), function.location());
-            locals.defineValue(slot, builder.add(Op.PARAM, type, i), Math.max(start, function.location()));
+            locals.defineValue(slot, body.parameter(i), Math.max(start, function.location()));
         }
         lexer.seek(brace + 1);
         block(entry);
@@ -169,7 +168,7 @@ final class BodyReader {
             case EXTRACTVALUE -> builder.extractValue(typed(), path());
             case INSERTVALUE -> builder.insertValue(typed(), nextTyped(), path());
             case FNEG -> builder.negate(typed());
-            case FREEZE -> freeze(typed());
+            case FREEZE -> builder.freeze(typed());
             case PHI -> phi();
             case BR -> branch();
             case SWITCH -> multiwayBranch();
@@ -179,7 +178,8 @@ final class BodyReader {
             case ATOMICRMW -> atomic();
             case CMPXCHG -> compareAndSwap();
             case FENCE -> builder.fence(order());
-            default -> throw builder.refusal("the instruction '" + keyword + "' is not supported on AMD GPUs");
+            case VA_ARG -> builder.nextVariadic(typed(), nextType());
+            default -> throw builder.unsupported(keyword.toString());
         };
     }
 
@@ -207,6 +207,11 @@ final class BodyReader {
         return typed();
     }
 
+    private Type nextType() {
+        lexer.expect(Token.COMMA);
+        return types.sized();
+    }
+
     private Constant nextConstant() {
         lexer.expect(Token.COMMA);
         return module.constants().typed();
@@ -224,10 +229,6 @@ final class BodyReader {
             path[path.length - 1] = (int) lexer.count("an index", Integer.MAX_VALUE);
         }
         return path;
-    }
-
-    private Node freeze(Node value) {
-        return builder.add(Op.FREEZE, value.type(), 0, value);
     }
 
     private Node comparison(Op op, int predicate) {

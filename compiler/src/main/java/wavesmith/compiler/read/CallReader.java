@@ -29,9 +29,7 @@ final class CallReader {
     /** Gives null for an annotation without a result. */
     @Nullable
     Node read() {
-        if (module.attributes().convention()) {
-            throw builder.refusal("a kernel can be launched but not called");
-        }
+        Calls.checkConvention(builder, module.attributes().convention());
         Parameter early = module.attributes().parameter(Type.VOID);
         int space = module.types().addressSpace();
         Type type = module.types().any();
@@ -95,7 +93,10 @@ final class CallReader {
             int location = lexer.start();
             Type type = module.types().any();
             parameters.add(module.attributes().parameter(type));
-            arguments.add(Types.isMetadata(type) ? text() : body.value(Types.requireSized(type, location)));
+            arguments.add(
+                    Types.isMetadata(type)
+                            ? Calls.text(builder.function(), module.metadata().read())
+                            : body.value(Types.requireSized(type, location)));
         }
         trailer();
         if (prototype == null) {
@@ -110,11 +111,6 @@ final class CallReader {
                     prototype.parameters().get(i), parameters.get(i).type(), "an argument", builder.location());
         }
         return new Detail.CallSite(parameters, result, fixedCount);
-    }
-
-    private Node text() {
-        Metadata metadata = module.metadata().read();
-        return builder.function().text((metadata instanceof Metadata.Text ? metadata : metadata.operand(0)).text());
     }
 
     /** Reads the call's attributes, and skips its operand bundles, none of which changes the code. */

@@ -10,6 +10,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Parameter;
+import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
 
 /** Builds the three things that a call instruction can be: a real call, an intrinsic, or inline assembly. */
@@ -41,9 +42,29 @@ final class Calls {
         };
     }
 
+    static void checkConvention(Instructions builder, boolean isKernel) {
+        if (isKernel) {
+            throw builder.refusal("a kernel can be launched but not called");
+        }
+    }
+
+    static void checkHasAddress(Function function, int location) {
+        if (!function.intrinsic().isEmpty()) {
+            throw new Refusal(location, "the intrinsic " + function + " has no address");
+        }
+    }
+
+    /** The argument for a metadata string, or for a node that holds one. */
+    static Node text(Function function, Metadata metadata) {
+        return function.text((metadata instanceof Metadata.Text ? metadata : metadata.operand(0)).text());
+    }
+
     static Node call(Instructions builder, Node callee, Detail.CallSite site, Node[] arguments) {
         if (callee.detail() instanceof Function function && function.isKernel()) {
             throw builder.refusal(function + " is a kernel, which can be launched but not called");
+        }
+        if (!callee.type().isPointer() || callee.type().bits() != 64) {
+            throw builder.refusal("a callee cannot have type " + callee.type());
         }
         Type result = site.result().type();
         if (!result.isVoid()) {
@@ -73,6 +94,10 @@ final class Calls {
         };
         if (same != null && same.type().equals(type)) {
             return same;
+        }
+        Node upgraded = Upgrades.of(builder, callee.intrinsic(), type, arguments);
+        if (upgraded != null) {
+            return upgraded;
         }
         Node node = builder.withDetail(Op.INTRINSIC, type, callee, arguments);
         long alignments = 0;
@@ -106,7 +131,8 @@ final class Calls {
 
     /** Declarations that LLVM wrote say when an intrinsic is pure; others may say nothing, and are taken at their worst. */
     private static int effects(Attributes attributes) {
-        if (!"none".equals(attributes.get("memory")) || !attributes.has("willreturn")) {
+        boolean isPure = "none".equals(attributes.get("memory")) || attributes.has("readnone");
+        if (!isPure || !attributes.has("willreturn")) {
             return Flags.EFFECTS;
         }
         return attributes.has("convergent") ? Flags.CONVERGENT : 0;

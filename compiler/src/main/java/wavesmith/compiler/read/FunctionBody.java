@@ -26,6 +26,21 @@ final class FunctionBody {
         this.builder = builder;
     }
 
+    void begin(Block entry) {
+        if (!function.intrinsic().isEmpty()) {
+            throw new Refusal(function.location(), "the intrinsic " + function + " cannot be defined");
+        }
+        if (!function.result().type().isVoid()) {
+            Types.requireSized(function.result().type(), function.location());
+        }
+        builder.atEnd(entry);
+    }
+
+    Node parameter(int index) {
+        return builder.add(
+                Op.PARAM, Types.requireSized(function.parameters().get(index).type(), function.location()), index);
+    }
+
     /** The value that a name stands for until its definition is read. */
     Node placeholder(Type type, int location) {
         return function.newNode(Op.FREEZE, type, location);

@@ -43,10 +43,11 @@ public final class InputKinds {
         return startsWith(input, "\357\273\277") ? 3 : 0;
     }
 
+    public static boolean isBitcode(byte[] input) {
+        return startsWith(input, "BC\300\336") || startsWith(input, "\336\300\27\13");
+    }
+
     static void checkIsText(byte[] input) {
-        if (startsWith(input, "BC\300\336") || startsWith(input, "\336\300\27\13")) {
-            throw new Refusal(0, "this is LLVM bitcode, not text", "turn it into text with llvm-dis");
-        }
         if (startsWith(input, "\177ELF")
                 || startsWith(input, "__CLANG_OFFLOAD_BUNDLE__")
                 || startsWith(input, "CCOB")) {

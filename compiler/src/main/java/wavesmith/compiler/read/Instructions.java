@@ -41,6 +41,10 @@ final class Instructions extends Builder {
         return new Refusal(location(), cause);
     }
 
+    Refusal unsupported(String instruction) {
+        return ModuleBuilder.unsupported("the instruction '" + instruction + "'", location());
+    }
+
     private void require(boolean holds, Op op, String needed, Node given) {
         if (!holds) {
             throw refusal(op + " needs " + needed + ", but is given " + given.type());
@@ -55,6 +59,10 @@ final class Instructions extends Builder {
     Node negate(Node value) {
         TypeRules.checkBinary(Op.FNEG, value.type(), value.type(), location());
         return add(Op.FNEG, value.type(), 0, value);
+    }
+
+    Node freeze(Node value) {
+        return add(Op.FREEZE, value.type(), 0, value);
     }
 
     Node cast(Op op, Node value, Type to) {
@@ -203,6 +211,13 @@ final class Instructions extends Builder {
         Access access = exchange(Op.CMPXCHG, type, address, alignment, order);
         Type pair = Type.struct(List.of(type, Type.I1), false);
         return withDetail(Op.CMPXCHG, pair, access, address, expected, replacement);
+    }
+
+    /** A list of variadic arguments is the private address of the next one, and each starts at a multiple of four. */
+    Node nextVariadic(Node list, Type type) {
+        Node next = load(Type.pointer(AddressSpace.PRIVATE), list, 0, Order.PLAIN);
+        store(list, add(Op.PTRADD, next.type(), 0, next, i32(Type.alignUp(type.size(), 4))), 0, Order.PLAIN);
+        return load(type, next, 4, Order.PLAIN);
     }
 
     Node fence(Order order) {

@@ -6,7 +6,6 @@ import wavesmith.compiler.ir.Refusal;
 
 /** Cuts LLVM's text into tokens, one at a time and from any offset, without making an object for any of them. */
 final class Lexer {
-    private static final int MAX_NESTING = 200;
     private static final int MAX_DIGITS = 18;
     private static final int MAX_QUOTED = 40;
     private static final boolean[] IN_NAME =
@@ -171,11 +170,8 @@ final class Lexer {
         return value;
     }
 
-    /** Counts one more level of a type or constant, so that no input can overflow the stack. */
     void descend() {
-        if (++nesting > MAX_NESTING) {
-            throw error("types and constants may be nested at most " + MAX_NESTING + " deep");
-        }
+        nesting = Types.deeper(nesting, start);
     }
 
     void ascend() {

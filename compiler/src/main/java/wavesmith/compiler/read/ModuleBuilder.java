@@ -24,6 +24,7 @@ final class ModuleBuilder {
     }
 
     private final Program program;
+    private boolean hasVersionFlag;
 
     ModuleBuilder(Target target) {
         program = new Program(target);
@@ -45,6 +46,10 @@ final class ModuleBuilder {
             throw new Refusal(
                     location, "the graphics runtime of " + triple + " is not supported", "use amdgcn-amd-amdhsa");
         }
+    }
+
+    static Refusal unsupported(String what, int location) {
+        return new Refusal(location, what + " is not supported on AMD GPUs");
     }
 
     static void checkAssembly(String text, int location) {
@@ -142,6 +147,14 @@ final class ModuleBuilder {
                     }
                 }
             }
+            case "llvm.ident" -> {
+                // Up to version 14, clang laid out the hidden arguments for code object version 4 without saying so.
+                String producer = node.operand(0).operand(0).text();
+                if (!hasVersionFlag
+                        && (producer.contains("clang version 14.") || producer.contains("clang version 13."))) {
+                    program.setCodeObjectVersion(4);
+                }
+            }
             case "opencl.ocl.version" -> {
                 Metadata version = node.operand(0);
                 if (version.operands().size() >= 2) {
@@ -166,5 +179,6 @@ final class ModuleBuilder {
                     "run the front end for version 4, 5 or 6: with clang, give -mcode-object-version=6");
         }
         program.setCodeObjectVersion((int) flag / 100);
+        hasVersionFlag = true;
     }
 }

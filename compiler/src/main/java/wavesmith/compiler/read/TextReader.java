@@ -181,8 +181,8 @@ public final class TextReader {
             throw lexer.error(lexer.spelling() + " is neither defined nor declared");
         }
         Function function = functionAtLexer();
-        if (function != null && !function.intrinsic().isEmpty()) {
-            throw lexer.error("the intrinsic " + function + " has no address");
+        if (function != null) {
+            Calls.checkHasAddress(function, lexer.start());
         }
         lexer.next();
         if (globals.get(index) instanceof Alias alias) {
@@ -210,7 +210,7 @@ public final class TextReader {
                 case WEAK, WEAK_ODR, COMMON, EXTERN_WEAK -> linkage = Symbol.Linkage.WEAK;
                 case HIDDEN -> visibility = Symbol.Visibility.HIDDEN;
                 case PROTECTED -> visibility = Symbol.Visibility.PROTECTED;
-                case THREAD_LOCAL -> throw lexer.error("AMD GPUs have no thread-local variables");
+                case THREAD_LOCAL -> throw ModuleBuilder.unsupported("a thread-local variable", lexer.start());
                 default -> {}
             }
         }
@@ -236,7 +236,7 @@ public final class TextReader {
             return;
         }
         if (lexer.keyword() == Keyword.IFUNC) {
-            throw lexer.error("an ifunc is not supported on AMD GPUs");
+            throw ModuleBuilder.unsupported("an ifunc", lexer.start());
         }
         boolean isConstant = lexer.accept(Keyword.CONSTANT);
         if (!isConstant) {
@@ -300,8 +300,13 @@ public final class TextReader {
         while (placement(function)) {
             all = all.isEmpty() ? attributes.functionAttributes() : all;
         }
-        if (lexer.keyword().isBetween(Keyword.GC, Keyword.PERSONALITY)) {
-            throw lexer.error("'" + lexer.keyword() + "' on a function is not supported on AMD GPUs");
+        if (lexer.keyword() == Keyword.PREFIX || lexer.keyword() == Keyword.PROLOGUE) {
+            throw ModuleBuilder.unsupported("data before a function", lexer.start());
+        }
+        // Nothing unwinds on a GPU, so a personality is never used.
+        if (lexer.accept(Keyword.PERSONALITY)) {
+            types.any();
+            lexer.expect(Token.GLOBAL);
         }
         if (isDefinition) {
             Map<String, Metadata> attached = attachments();
@@ -326,12 +331,7 @@ public final class TextReader {
             Parameter parameter = attributes.parameter(types.any());
             int start = lexer.start();
             if (lexer.is(Token.LOCAL)) {
-                parameter = new Parameter(
-                        lexer.name(),
-                        parameter.type(),
-                        parameter.attributes(),
-                        parameter.pointee(),
-                        parameter.alignment());
+                parameter = parameter.named(lexer.name());
             }
             nameStarts.add(lexer.accept(Token.LOCAL) || lexer.accept(Token.NUMBERED_LOCAL) ? start : -1);
             parameters.add(parameter);
@@ -355,9 +355,6 @@ public final class TextReader {
 
     private void define(Body body) {
         Function function = body.function();
-        if (!function.intrinsic().isEmpty()) {
-            throw new Refusal(function.location(), "the intrinsic " + function + " cannot be defined");
-        }
         FunctionSettings.apply(function, body.attributes(), body.metadata());
         new BodyReader(lexer, this, function).read(body.nameStarts(), body.brace());
         endEntity();

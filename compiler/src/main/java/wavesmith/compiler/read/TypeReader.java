@@ -9,8 +9,6 @@ import wavesmith.compiler.ir.Type;
 
 /** Reads types, among them the typed pointers of older producers. A named type is read when it is first used. */
 final class TypeReader {
-    private static final int MAX_DEPTH = 200;
-
     private final Lexer lexer;
     private final Outline outline;
     private final Types types = new Types();
@@ -124,7 +122,7 @@ final class TypeReader {
             long count = length();
             Type array = Types.array(any(), count, location);
             lexer.expect(Token.CLOSE_BRACKET);
-            deepen(depth, location);
+            depth = Types.deeper(depth, location);
             return array;
         }
         if (!lexer.accept(Token.LESS)) {
@@ -162,15 +160,8 @@ final class TypeReader {
             fields.add(any());
             deepest = Math.max(deepest, depth);
         }
-        deepen(deepest, location);
+        depth = Types.deeper(deepest, location);
         return Types.struct(fields, isPacked, location);
-    }
-
-    private void deepen(int inner, int location) {
-        depth = inner + 1;
-        if (depth > MAX_DEPTH) {
-            throw new Refusal(location, "types may be nested at most " + MAX_DEPTH + " deep");
-        }
     }
 
     private Type function(Type result) {

@@ -20,6 +20,7 @@ final class Types {
 
     static final int MAX_ADDRESS_SPACE = (1 << 24) - 1;
     private static final int MAX_INTEGER_BITS = 1 << 16;
+    private static final int MAX_DEPTH = 200;
     private static final int MAX_LANES = 1 << 16;
 
     private final @Nullable Type[] recentVectors = new Type[64];
@@ -63,6 +64,25 @@ final class Types {
             return type == LABEL ? "label" : type == TOKEN ? "token" : "metadata";
         }
         return type == FUNCTION ? "a function type" : type == OPAQUE ? "an opaque type" : type.toString();
+    }
+
+    /** The type of what a byval or byref parameter points to. */
+    static Type requirePointee(Type parameter, Type pointee, int location) {
+        if (!parameter.isPointer()) {
+            throw new Refusal(location, "only a pointer can be passed byval or byref");
+        }
+        if (requireSized(pointee, location).size() > 1 << 24) {
+            throw new Refusal(location, "an argument of type " + pointee + " is too large");
+        }
+        return pointee;
+    }
+
+    /** Counts one more level of a type or constant, so that no input can overflow the stack. */
+    static int deeper(int depth, int location) {
+        if (depth >= MAX_DEPTH) {
+            throw new Refusal(location, "types and constants may be nested at most " + MAX_DEPTH + " deep");
+        }
+        return depth + 1;
     }
 
     static Refusal unsupported(String name, int location) {

@@ -1,0 +1,145 @@
+package wavesmith.compiler.read;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The numbered metadata of a bitcode module and of the function being read. */
+final class BitcodeMetadata {
+    private static final int VALUE = 2;
+    private static final int NODE = 3;
+    private static final int NAME = 4;
+    private static final int DISTINCT_NODE = 5;
+    private static final int KIND = 6;
+    private static final int NAMED_NODE = 10;
+    private static final int FILE = 16;
+    private static final int SUBPROGRAM = 21;
+    private static final int LEXICAL_BLOCK = 22;
+    private static final int LEXICAL_BLOCK_FILE = 23;
+    private static final int STRINGS = 35;
+    private static final int GLOBAL_ATTACHMENT = 36;
+    private static final int INDEX_OFFSET = 38;
+    private static final int INDEX = 39;
+
+    /** A named list of nodes, such as llvm.module.flags. */
+    record Named(String name, Metadata node, int location) {}
+
+    /** The operands of a node are one more than their numbers, and 0 is null; a named node's are the numbers. */
+    private final class Tuple implements Metadata {
+        private final BitRecord record;
+
+        Tuple(BitRecord record) {
+            this.record = record.copy();
+        }
+
+        @Override
+        public List<Metadata> operands() {
+            List<Metadata> operands = new ArrayList<>();
+            for (int i = 0; i < record.remaining(); i++) {
+                long id = record.at(i) - (record.code() == NAMED_NODE ? 0 : 1);
+                operands.add(id < 0 ? new Metadata.Text("") : get(id, record));
+            }
+            return operands;
+        }
+    }
+
+    private final BitcodeValues values;
+    /** A {@link Metadata}, or the record of a value or of debug information. */
+    private final List<Object> entries = new ArrayList<>();
+
+    private final List<Named> named = new ArrayList<>();
+    private final Map<Long, String> kinds = new HashMap<>();
+    private final Map<Long, Keyword> keywords = new HashMap<>();
+
+    BitcodeMetadata(BitcodeValues values) {
+        this.values = values;
+    }
+
+    /** Reads a block of metadata, or of its kinds. */
+    void read(BitStream stream) {
+        stream.enterBlock();
+        String name = "";
+        while (stream.nextRecord()) {
+            BitRecord record = stream.record();
+            switch (record.code()) {
+                case STRINGS -> readStrings(record, stream.blob());
+                case NODE, DISTINCT_NODE -> entries.add(new Tuple(record));
+                case NAME -> name = record.remainingText();
+                case NAMED_NODE -> named.add(new Named(name, new Tuple(record), record.location()));
+                case KIND -> readKind(record);
+                case GLOBAL_ATTACHMENT, INDEX_OFFSET, INDEX -> {}
+                default -> entries.add(record.copy());
+            }
+        }
+    }
+
+    private void readKind(BitRecord record) {
+        long id = record.next();
+        byte[] name = record.bytes(record.remaining());
+        kinds.put(id, new String(name, StandardCharsets.UTF_8));
+        keywords.put(id, Keyword.find(name, 0, name.length, NameTable.hash(name, 0, name.length)));
+    }
+
+    /** The blob holds the lengths of all strings, and then their characters. */
+    private void readStrings(BitRecord record, byte[] blob) {
+        long count = record.next();
+        int start = record.nextBelow(blob.length + 1, "offset");
+        BitStream lengths = new BitStream(blob, 0, start);
+        for (long i = 0; i < count; i++) {
+            int length = record.checked(lengths.variable(6), blob.length - start + 1, "length");
+            entries.add(new Metadata.Text(new String(blob, start, length, StandardCharsets.UTF_8)));
+            start += length;
+        }
+    }
+
+    int count() {
+        return entries.size();
+    }
+
+    void truncate(int kept) {
+        entries.subList(kept, entries.size()).clear();
+    }
+
+    List<Named> named() {
+        return named;
+    }
+
+    String kindName(long kind) {
+        return kinds.getOrDefault(kind, "");
+    }
+
+    Keyword kind(long kind) {
+        return keywords.getOrDefault(kind, Keyword.UNKNOWN);
+    }
+
+    Metadata get(long id, BitRecord user) {
+        return switch (entries.get(user.checked(id, entries.size(), "metadata"))) {
+            case Metadata known -> known;
+            case BitRecord record
+            when record.code() == VALUE -> new Metadata.Value(values.constant(record.at(1), record));
+            default -> new Metadata.Text("");
+        };
+    }
+
+    /** The name of the file that a scope of debug information lies in, or an empty string. */
+    String fileOf(long scopeOperand) {
+        BitRecord scope = debugRecord(scopeOperand);
+        int code = scope == null ? 0 : scope.code();
+        if (scope == null || (code != SUBPROGRAM && code != LEXICAL_BLOCK && code != LEXICAL_BLOCK_FILE)) {
+            return "";
+        }
+        BitRecord file = debugRecord(scope.at(code == SUBPROGRAM ? 4 : 2));
+        return file != null && file.code() == FILE && file.at(1) > 0
+                ? get(file.at(1) - 1, file).text()
+                : "";
+    }
+
+    private @Nullable BitRecord debugRecord(long operand) {
+        return operand > 0 && operand <= entries.size() && entries.get((int) operand - 1) instanceof BitRecord record
+                ? record
+                : null;
+    }
+}

@@ -1,0 +1,288 @@
+package wavesmith.compiler.read;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Parameter;
+import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.ir.Symbol;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.ir.Variable;
+import wavesmith.isa.Target;
+
+/** Reads a module of LLVM IR in bitcode. It makes the same nodes in the same order as its text would. */
+final class BitcodeReader {
+    // Blocks.
+    static final int CONSTANTS = 11;
+    static final int METADATA = 15;
+    private static final int MODULE = 8;
+    private static final int ATTRIBUTE_LISTS = 9;
+    private static final int ATTRIBUTE_GROUPS = 10;
+    private static final int FUNCTION_BODY = 12;
+    private static final int TYPES = 17;
+    private static final int METADATA_KINDS = 22;
+    private static final int STRING_TABLE = 23;
+    private static final int SCOPE_NAMES = 26;
+
+    // Records of the module.
+    private static final int VERSION = 1;
+    private static final int TRIPLE = 2;
+    private static final int ASSEMBLY = 4;
+    private static final int VARIABLE = 7;
+    private static final int FUNCTION = 8;
+    private static final int ALIAS = 14;
+    private static final int INDIRECT_FUNCTION = 15;
+
+    private static final int WRAPPER_BYTES = 20;
+
+    private record Definition(Function function, Map<String, String> attributes) {}
+
+    private final BitStream stream;
+    private final ModuleBuilder module;
+    private final BitcodeTypes types = new BitcodeTypes();
+    private final BitcodeAttributes attributes = new BitcodeAttributes(types);
+    private final BitcodeValues values = new BitcodeValues(types);
+    private final BitcodeMetadata metadata = new BitcodeMetadata(values);
+    private final List<String> scopeNames = new ArrayList<>();
+    private final Deque<Definition> definitions = new ArrayDeque<>();
+    /** What has to wait for the module's constants. */
+    private final List<Runnable> deferred = new ArrayList<>();
+
+    private final Origin.Search search;
+    private byte[] strings = {};
+    private int unnamedSymbols;
+
+    BitcodeReader(byte[] input, Target target, Origin.Search search) {
+        this.stream = open(input);
+        this.module = new ModuleBuilder(target);
+        this.search = search;
+    }
+
+    /** Some platforms wrap the bitcode in a header that says where it is. */
+    private static BitStream open(byte[] input) {
+        if (input[0] == 'B') {
+            return new BitStream(input, 4, input.length);
+        }
+        ByteBuffer header = ByteBuffer.wrap(input).order(ByteOrder.LITTLE_ENDIAN);
+        int start = input.length < WRAPPER_BYTES ? -1 : header.getInt(8);
+        int size = start < 0 ? -1 : header.getInt(12);
+        if (start < 0 || start % 4 != 0 || size < 4 || size > input.length - start) {
+            throw BitStream.malformed(0, "its wrapper points outside the file");
+        }
+        return new BitStream(input, start + 4, start + size);
+    }
+
+    Program read() {
+        int moduleStart = -1;
+        while (stream.hasMore()) {
+            int start = stream.location();
+            if (stream.advance() != BitStream.Entry.BLOCK) {
+                throw BitStream.malformed(start, "there is something other than a block at the top level");
+            }
+            if (stream.blockId() == MODULE && moduleStart >= 0) {
+                throw new Refusal(start, "this file holds several modules", "join them with llvm-link");
+            }
+            moduleStart = stream.blockId() == MODULE ? start : moduleStart;
+            if (stream.blockId() == STRING_TABLE) {
+                readStrings();
+            } else {
+                stream.skipBlock();
+            }
+        }
+        if (moduleStart < 0) {
+            throw BitStream.malformed(0, "it holds no module");
+        }
+        stream.seek(moduleStart);
+        stream.advance();
+        readModule();
+        return module.program();
+    }
+
+    BitcodeTypes types() {
+        return types;
+    }
+
+    BitcodeAttributes attributes() {
+        return attributes;
+    }
+
+    BitcodeValues values() {
+        return values;
+    }
+
+    BitcodeMetadata metadata() {
+        return metadata;
+    }
+
+    List<String> scopeNames() {
+        return scopeNames;
+    }
+
+    Origin.Search search() {
+        return search;
+    }
+
+    private void readStrings() {
+        stream.enterBlock();
+        while (stream.nextRecord()) {
+            strings = stream.blob();
+        }
+    }
+
+    private void readModule() {
+        stream.enterBlock();
+        for (BitStream.Entry entry = stream.advance(); entry != BitStream.Entry.END; entry = stream.advance()) {
+            if (entry == BitStream.Entry.BLOCK) {
+                readBlock();
+            } else {
+                readRecord(stream.record());
+            }
+        }
+        if (!definitions.isEmpty()) {
+            throw BitStream.malformed(stream.location(), definitions.getFirst().function() + " has no body");
+        }
+        for (BitcodeMetadata.Named named : metadata.named()) {
+            module.addNamedMetadata(named.name(), named.node(), named.location());
+        }
+        deferred.forEach(Runnable::run);
+    }
+
+    private void readBlock() {
+        switch (stream.blockId()) {
+            case TYPES -> types.read(stream);
+            case ATTRIBUTE_GROUPS -> attributes.readGroups(stream);
+            case ATTRIBUTE_LISTS -> attributes.readLists(stream);
+            case CONSTANTS -> values.readConstants(stream);
+            case METADATA, METADATA_KINDS -> metadata.read(stream);
+            case SCOPE_NAMES -> {
+                stream.enterBlock();
+                while (stream.nextRecord()) {
+                    scopeNames.add(stream.record().remainingText());
+                }
+            }
+            case FUNCTION_BODY -> {
+                Definition definition = definitions.poll();
+                if (definition == null) {
+                    throw BitStream.malformed(stream.location(), "a body belongs to no function");
+                }
+                new BitcodeBody(this, stream, definition.function()).read(definition.attributes());
+            }
+            default -> stream.skipBlock();
+        }
+    }
+
+    private void readRecord(BitRecord record) {
+        switch (record.code()) {
+            case VERSION -> {
+                if (record.next() != 2) {
+                    throw new Refusal(
+                            record.location(),
+                            "this version of bitcode is not supported",
+                            "turn it into text with llvm-dis");
+                }
+            }
+            case TRIPLE -> ModuleBuilder.checkTriple(record.remainingText(), record.location());
+            case ASSEMBLY -> ModuleBuilder.checkAssembly(record.remainingText(), record.location());
+            case VARIABLE -> variable(record.copy());
+            case FUNCTION -> function(record);
+            case ALIAS -> alias(record.copy());
+            case INDIRECT_FUNCTION -> throw ModuleBuilder.unsupported("an ifunc", record.location());
+            default -> {}
+        }
+    }
+
+    private String name(BitRecord record) {
+        int start = record.nextBelow(strings.length + 1, "string");
+        int length = record.nextBelow(strings.length - start + 1, "length");
+        return length == 0
+                ? "__unnamed_" + unnamedSymbols++
+                : new String(strings, start, length, StandardCharsets.UTF_8);
+    }
+
+    private static ModuleBuilder.Binding binding(long linkage, long visibility) {
+        return new ModuleBuilder.Binding(
+                switch ((int) linkage) {
+                    case 9, 13, 14 -> Symbol.Linkage.PRIVATE;
+                    case 3, 12 -> Symbol.Linkage.INTERNAL;
+                    case 4, 11, 18, 19 -> Symbol.Linkage.LINK_ONCE;
+                    case 1, 7, 8, 10, 16, 17 -> Symbol.Linkage.WEAK;
+                    default -> Symbol.Linkage.EXTERNAL;
+                },
+                switch ((int) visibility) {
+                    case 1 -> Symbol.Visibility.HIDDEN;
+                    case 2 -> Symbol.Visibility.PROTECTED;
+                    default -> Symbol.Visibility.DEFAULT;
+                });
+    }
+
+    private void variable(BitRecord record) {
+        String name = name(record);
+        Type type = types.any(record);
+        long properties = record.next();
+        long initializer = record.next() - 1;
+        long linkage = record.next();
+        int alignment = BitRecord.alignment(record.next());
+        record.skip(1); // The section.
+        ModuleBuilder.Binding binding = binding(linkage, record.optional());
+        if (record.optional() != 0) {
+            throw ModuleBuilder.unsupported("a thread-local variable", record.location());
+        }
+        record.optional(); // Whether its address matters.
+        boolean isConstant = record.optional() == 0 && (properties & 1) != 0;
+        Type pointer = BitcodeTypes.pointer(properties >>> 2, record);
+        Variable variable = binding.applyTo(module.addVariable(name, record.location(), type, pointer.addressSpace()));
+        variable.setAlignment(alignment == 0 ? variable.alignment() : alignment);
+        values.add(new Constant.Address(pointer, variable, 0));
+        if (initializer >= 0) {
+            deferred.add(() -> {
+                Constant value = values.constant(initializer, record);
+                TypeRules.checkSame(variable.type(), value.type(), "the initial value", record.location());
+                module.defineVariable(variable, value, isConstant);
+            });
+        }
+    }
+
+    private void function(BitRecord record) {
+        String name = name(record);
+        Types.Prototype prototype = types.prototype(record);
+        boolean isKernel = CallingConventions.isKernel(record.next(), record.location());
+        boolean isDefinition = record.next() == 0;
+        long linkage = record.next();
+        int list = attributes.list(record);
+        List<Parameter> parameters = new ArrayList<>();
+        for (Type type : prototype.parameters()) {
+            parameters.add(attributes.parameter(list, parameters.size(), type, record));
+        }
+        Parameter result = attributes.parameter(list, -1, prototype.result(), record);
+        Function function =
+                module.addFunction(name, record.location(), isKernel, parameters, result, prototype.isVariadic());
+        function.setAlignment(BitRecord.alignment(record.next()));
+        binding(linkage, record.at(9)).applyTo(function);
+        if (record.at(12) != 0 || record.at(15) != 0) {
+            throw ModuleBuilder.unsupported("data before a function", record.location());
+        }
+        values.add(new Constant.Address(BitcodeTypes.pointer(record.at(18), record), function, 0));
+        search.note(record.location(), function);
+        if (isDefinition) {
+            definitions.add(new Definition(function, attributes.ofFunction(list)));
+        } else {
+            FunctionSettings.applyToDeclaration(function, attributes.ofFunction(list));
+        }
+    }
+
+    private void alias(BitRecord record) {
+        String name = name(record);
+        record.skip(2); // Its type.
+        long aliasee = record.next();
+        ModuleBuilder.Binding binding = binding(record.next(), record.optional());
+        values.add(new BitcodeValues.Alias(aliasee));
+        deferred.add(() -> module.addAlias(name, binding, values.constant(aliasee, record), record.location()));
+    }
+}
