@@ -15,6 +15,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.pipeline.Pipeline;
 import wavesmith.compiler.prepare.NormalForm;
 import wavesmith.emulator.Argument;
@@ -59,12 +60,16 @@ class RandomKernelTest {
     private static void check(Target target, int seed) {
         Random random = new Random(seed);
         int uniform = random.nextInt() | (random.nextBoolean() ? random.nextInt() | random.nextInt() : 0);
-        Pipeline pipeline = new Pipeline(true, System.getProperty("wavesmith.printAfter"), System.out::print)
-                .watchedBy((pass, kernel) -> {
-                    if (pass.equals("legalize")) {
-                        fill(kernel, seed, uniform);
-                    }
-                });
+        Observer filler = new Observer() {
+            @Override
+            public void after(String pass, Function kernel) {
+                if (pass.equals("legalize")) {
+                    fill(kernel, seed, uniform);
+                }
+            }
+        };
+        Observer printer = Observer.printer(System.getProperty("wavesmith.printAfter", ""), System.out::print);
+        Pipeline pipeline = new Pipeline(List.of(filler, printer, Observer.verifier()), 1);
         long[] input = new long[ITEMS * ROW];
         for (int item = 0; item < ITEMS; item++) {
             long[] arguments = RandomFunction.arguments(random);
