@@ -53,14 +53,13 @@ public final class Emulator {
     }
 
     /**
-     * Runs a kernel to its end, on freshly loaded global variables, and updates its buffers.
+     * Runs a kernel to its end, on freshly loaded and constructed global variables, and updates its buffers.
      *
      * @throws EmulationException if the launch does not fit the kernel, or the code breaks a rule
      */
     public LaunchResult run(Launch launch) {
         try {
-            Dispatch dispatch = new Dispatch(object, launch.kernel, launch.request());
-            dispatch.run();
+            Dispatch dispatch = Dispatch.run(object, launch.kernel, launch.request());
             return new LaunchResult(dispatch.instructions(), dispatch.cycles());
         } catch (Fault fault) {
             throw new EmulationException(fault.reason(), launch.kernel);

@@ -44,7 +44,7 @@ class LlvmCodeTest {
         for (int launch = 0; launch < 2; launch++) {
             int[] results = new int[9];
             emulator.run(Launch.of("fibonacci").global(8).arguments(Argument.buffer(results)));
-            assertThat(results).containsExactly(0, 1, 1, 2, 3, 5, 8, 13, 42);
+            assertThat(results).containsExactly(0, 1, 1, 2, 3, 5, 8, 13, 43);
         }
     }
 

@@ -1,7 +1,13 @@
-; Each work item computes its Fibonacci number by recursion; then a global counter is stored and increased.
+; Each work item computes its Fibonacci number by recursion; then a constructed global counter is stored and increased.
 target triple = "amdgcn-amd-amdhsa"
 
 @counter = addrspace(1) global i32 42
+@llvm.global_ctors = appending addrspace(1) global [1 x {i32, ptr, ptr}] [{i32, ptr, ptr} {i32 1, ptr @construct, ptr null}]
+
+define internal void @construct() {
+  atomicrmw add ptr addrspace(1) @counter, i32 1 monotonic
+  ret void
+}
 
 define internal i32 @recurse(i32 %n) noinline {
   %small = icmp ult i32 %n, 2

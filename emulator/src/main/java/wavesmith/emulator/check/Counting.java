@@ -24,12 +24,9 @@ public final class Counting {
     private static final int WHOLE = LOW_HALF | HIGH_HALF;
 
     private final Target target;
-    private final boolean sramEcc;
 
-    /** Under SRAM ECC, a 16-bit load writes the whole register. */
-    public Counting(Target target, boolean sramEcc) {
+    public Counting(Target target) {
         this.target = target;
-        this.sramEcc = sramEcc;
     }
 
     /** Returns the channel on which an instruction reaches LDS, if it can. */
@@ -111,17 +108,17 @@ public final class Counting {
         if (step.opcode.format() == Format.DS) {
             return channel == Channel.LDS;
         }
-        return channel.isOrdered
-                && channel == memoryChannel(step)
-                && isSample(step) == isSample(earlier)
-                && !target.has(Feature.SPLIT_WAIT_COUNTERS);
+        // A flat load is out of order on its counter only: what it gets from memory arrives in turn.
+        boolean bothFromMemory =
+                step.opcode.format().isVectorMemory() && (channel == Channel.LOAD || channel == Channel.FLAT_MEMORY);
+        return bothFromMemory && isSample(step) == isSample(earlier) && !target.has(Feature.SPLIT_WAIT_COUNTERS);
     }
 
     /** Memory instructions keep to their half of a register. The ALU does not: a 16-bit load may undo its write to the other. */
     private int halves(Step step, int register, boolean writes) {
         int half = step.stem.contains("d16_hi") ? HIGH_HALF : LOW_HALF;
         boolean narrow = step.opcode.accessBytes() > 0 && step.opcode.accessBytes() <= 2;
-        if (!narrow || sramEcc) {
+        if (!narrow || target.has(Feature.SRAM_ECC)) {
             return WHOLE;
         } else if (writes) {
             return step.stem.contains("d16") ? half : WHOLE;

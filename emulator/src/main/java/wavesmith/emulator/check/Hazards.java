@@ -19,12 +19,7 @@ public interface Hazards {
     /** Returns the time after which an instruction can cause no more hazards. */
     int horizon();
 
-    /**
-     * Returns the rules of a target.
-     *
-     * @param replays whether the code must survive the replay of memory instructions after a page fault
-     */
-    static Hazards of(Target target, boolean replays) {
-        return target.generation() == Generation.GFX9 ? new WaitStates(target, replays) : new RdnaHazards(target);
+    static Hazards of(Target target) {
+        return target.generation() == Generation.GFX9 ? new WaitStates(target) : new RdnaHazards(target);
     }
 }

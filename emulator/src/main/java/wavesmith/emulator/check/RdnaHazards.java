@@ -8,6 +8,7 @@ import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.Modifiers;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
@@ -26,6 +27,7 @@ final class RdnaHazards implements Hazards {
     private final boolean checksNeighbours;
 
     private final @Nullable Wave64Hazards wave64;
+    private final @Nullable ScalarReadHazards scalarReads;
     private final History transResults = new History();
     private @Nullable Step lastVectorAlu;
 
@@ -43,12 +45,16 @@ final class RdnaHazards implements Hazards {
         this.missesTransResults = target.has(Feature.TRANS_USE_HAZARD);
         this.misreadsWideFactors = target.has(Feature.MAD64_OVERLAP_BUG);
         this.checksNeighbours = target.generation().atLeast(Generation.GFX11);
+        this.scalarReads = target.generation() == Generation.GFX12 ? new ScalarReadHazards() : null;
         this.wave64 = target.generation() == Generation.GFX11 && target.waveSize() == 64 ? new Wave64Hazards() : null;
     }
 
     @Override
     public void check(Step step) {
         checkClause(step);
+        if (scalarReads != null) {
+            scalarReads.check(step);
+        }
         if (wave64 != null) {
             wave64.check(step, now, drainedAt);
         }
@@ -124,12 +130,30 @@ final class RdnaHazards implements Hazards {
         for (int register : step.reads) {
             Step writer = transResults.step(register);
             long time = transResults.time(register);
-            if (writer != null && time > drainedAt && now - time <= 5 && time >= previousTransAt) {
+            if (writer != null
+                    && time > drainedAt
+                    && now - time <= 5
+                    && time >= previousTransAt
+                    && !readsOtherHalf(step, register, writer)) {
                 throw new Fault(
                         "hazard: reads %s too soon after the transcendental %s; that needs s_waitcnt_depctr with va_vdst(0)"
                                 .formatted(Registers.name(register), writer.get()));
             }
         }
+    }
+
+    private static boolean readsOtherHalf(Step reader, int register, Step writer) {
+        Instruction instruction = reader.instruction;
+        boolean wroteHigh = Modifiers.has(writer.instruction.modifiers, Modifiers.OP_SEL_DEF);
+        for (int i = 0; i < instruction.sources.length; i++) {
+            long select = i == reader.opcode.tiedSource() ? Modifiers.OP_SEL_DEF : Modifiers.opSel(i);
+            boolean isOther = reader.opcode.source(i).type().isHalf()
+                    && Modifiers.has(instruction.modifiers, select) != wroteHigh;
+            if (Registers.contains(instruction.sources[i], register) && !isOther) {
+                return false;
+            }
+        }
+        return writer.opcode.def(0).type().isHalf() && instruction.partner == null;
     }
 
     private static void checkWideMultiply(Step step) {

@@ -37,12 +37,12 @@ final class WaitStates implements Hazards {
     private long lastSetregTime;
     private long now;
 
-    WaitStates(Target target, boolean replays) {
+    WaitStates(Target target) {
 
         this.matrix = target.has(Feature.UNIFIED_REGISTER_FILE)
                 ? new MatrixWaitStates(target)
                 : new AccumulatorWaitStates(target);
-        this.clause = replays ? new ReplayClause() : null;
+        this.clause = target.has(Feature.XNACK) ? new ReplayClause() : null;
         this.forwardsLate = target.has(Feature.FORWARDING_HAZARDS);
     }
 
@@ -123,8 +123,10 @@ final class WaitStates implements Hazards {
 
     private int afterScalarWrite(Step writer, Step reader, int register) {
         if (!writer.isVectorAlu) {
-            boolean needsM0Early =
-                    reader.isMemory || reader.stem.startsWith("sendmsg") || (reader.isRelative && !reader.isVectorAlu);
+            boolean counts = reader.stem.equals("append") || reader.stem.equals("consume");
+            boolean needsM0Early = (reader.isMemory && !counts)
+                    || reader.stem.startsWith("sendmsg")
+                    || (reader.isRelative && !reader.isVectorAlu);
             boolean implicit =
                     Arrays.stream(reader.instruction.sources).noneMatch(source -> Registers.contains(source, register));
             return register == Operand.M0 && needsM0Early && implicit ? 1 : 0;

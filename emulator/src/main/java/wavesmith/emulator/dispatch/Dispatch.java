@@ -29,7 +29,6 @@ public final class Dispatch {
     /** What each lane gets beyond its fixed scratch when the stack's depth is not known. */
     private static final int DYNAMIC_STACK_BYTES = 16 * 1024;
 
-    private final LoadedObject object;
     private final Request request;
     private final KernelDescriptor descriptor;
     private final Program program;
@@ -46,18 +45,15 @@ public final class Dispatch {
     private long instructions;
     private long cycles;
 
-    /** Prepares a launch, or fails with a {@link Fault} if it does not fit the kernel. */
-    public Dispatch(LoadedObject object, String kernelName, Request request) {
-        CodeObject.Kernel kernel = object.kernel(kernelName);
-        this.object = object;
+    private Dispatch(LoadedObject object, CodeObject.Kernel kernel, Request request, GlobalMemory memory) {
         this.request = request;
         this.descriptor = kernel.descriptor();
         this.program = object.program(kernel);
         Target target = program.target();
         DescriptorRules.check(kernel, target);
-        this.counting = new Counting(target, object.mayCorrectErrors());
+        this.counting = new Counting(target);
         this.allocation = Allocation.of(descriptor, target);
-        this.memory = object.freshMemory();
+        this.memory = memory;
         this.grid = new Grid(request, kernel.metadata());
         long queue = memory.allocate("the queue", queue(), false);
         boolean callsHost = kernel.metadata().arguments().stream()
@@ -82,11 +78,26 @@ public final class Dispatch {
     }
 
     /**
-     * Runs the grid, and updates the user's buffers.
+     * Runs the object's global constructors and then a kernel, and updates the user's buffers.
      *
+     * @throws Fault if the launch does not fit the kernel
      * @throws InstructionFault if the code breaks a rule
      */
-    public void run() {
+    public static Dispatch run(LoadedObject object, String kernelName, Request request) {
+        CodeObject.Kernel kernel = object.kernel(kernelName);
+        GlobalMemory memory = object.freshMemory();
+        for (CodeObject.Kernel initializer : object.kernels()) {
+            if (initializer.metadata().initializer() && !initializer.equals(kernel)) {
+                new Dispatch(object, initializer, request.forInitializer(), memory).runGrid();
+            }
+        }
+        Dispatch dispatch = new Dispatch(object, kernel, request, memory);
+        dispatch.runGrid();
+        return dispatch;
+    }
+
+    private void runGrid() {
+        memory.forgetWriters();
         for (long z = 0; z < grid.groups(2); z++) {
             for (long y = 0; y < grid.groups(1); y++) {
                 for (long x = 0; x < grid.groups(0); x++) {
@@ -110,14 +121,14 @@ public final class Dispatch {
         boolean spans = descriptor.has(
                 target.has(Feature.WORKGROUP_PROCESSOR) ? Field.WORKGROUP_PROCESSOR_MODE : Field.TG_SPLIT);
         Region lds = Region.uninitialized("LDS", (int) arguments.ldsBytes(), workgroups);
-        Workgroup workgroup = new Workgroup(workgroups++, memory, lds, scratchBytes, spans, object.mayCorrectErrors());
+        Workgroup workgroup =
+                new Workgroup(workgroups++, memory, lds, scratchBytes, spans, target.has(Feature.SRAM_ECC));
         int[] extent = {grid.extent(0, id[0]), grid.extent(1, id[1]), grid.extent(2, id[2])};
         List<Interpreter> started = new ArrayList<>();
         for (int index = 0; index * target.waveSize() < extent[0] * extent[1] * extent[2]; index++) {
             Wave wave = initialState.start(workgroup, id, extent, index, waves++);
             Consumer<String> trace = wave.number == request.tracedWave() ? request.trace() : null;
-            started.add(new Interpreter(
-                    wave, program, allocation, counting, Hazards.of(target, object.mayReplay()), trace));
+            started.add(new Interpreter(wave, program, allocation, counting, Hazards.of(target), trace));
         }
         return started;
     }

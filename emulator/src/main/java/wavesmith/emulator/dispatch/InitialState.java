@@ -20,6 +20,9 @@ final class InitialState {
     /** Firmware that preloads arguments skips the code that loads them for older firmware. */
     private static final int PRELOAD_HEADER_BYTES = 256;
 
+    private static final long SCRATCH_BASE =
+            Wave.join(0, GlobalMemory.SCRATCH_BACKING) - GlobalMemory.SCRATCH_WAVE_OFFSET;
+
     private static final List<Field> WORKGROUP_IDS = List.of(
             Field.SYSTEM_SGPR_WORKGROUP_ID_X, Field.SYSTEM_SGPR_WORKGROUP_ID_Y, Field.SYSTEM_SGPR_WORKGROUP_ID_Z);
 
@@ -41,13 +44,13 @@ final class InitialState {
         int preloaded = descriptor.get(Field.USER_SGPR_KERNARG_PRELOAD_LENGTH);
         this.entry = GlobalMemory.IMAGE_BASE + kernel.entryAddress() + (preloaded > 0 ? PRELOAD_HEADER_BYTES : 0);
         this.mode = new FloatMode(modeBits());
-        addPair(Field.USER_SGPR_PRIVATE_SEGMENT_BUFFER, Wave.join(0, GlobalMemory.SCRATCH_BACKING | swizzleBit()));
+        addPair(Field.USER_SGPR_PRIVATE_SEGMENT_BUFFER, SCRATCH_BASE | Wave.join(0, swizzleBit()));
         addPair(Field.USER_SGPR_PRIVATE_SEGMENT_BUFFER, Wave.join(-1, scratchResourceFlags()));
         addPair(Field.USER_SGPR_DISPATCH_PTR, packet);
         addPair(Field.USER_SGPR_QUEUE_PTR, queue);
         addPair(Field.USER_SGPR_KERNARG_SEGMENT_PTR, arguments.address());
         addPair(Field.USER_SGPR_DISPATCH_ID, 0);
-        addPair(Field.USER_SGPR_FLAT_SCRATCH_INIT, Wave.join(0, GlobalMemory.SCRATCH_BACKING));
+        addPair(Field.USER_SGPR_FLAT_SCRATCH_INIT, SCRATCH_BASE);
         if (descriptor.has(Field.USER_SGPR_PRIVATE_SEGMENT_SIZE)) {
             userSgprs.add(scratchBytes);
         }
@@ -98,7 +101,7 @@ final class InitialState {
         }
         if (descriptor.has(Field.ENABLE_PRIVATE_SEGMENT) && !target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
             // Every wave sees its own scratch at the same address.
-            wave.sgprs[next] = 0;
+            wave.sgprs[next] = GlobalMemory.SCRATCH_WAVE_OFFSET;
         }
     }
 

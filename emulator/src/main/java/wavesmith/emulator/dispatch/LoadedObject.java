@@ -22,9 +22,6 @@ import wavesmith.isa.object.SymbolType;
 
 /** A code object, relocated, with the instructions that its launches have decoded so far. */
 public final class LoadedObject {
-    private static final int XNACK_SETTING = 8;
-    private static final int SRAM_ECC_SETTING = 10;
-    private static final int SETTING_OFF = 2;
 
     private final CodeObject object;
     private final Target target;
@@ -37,12 +34,12 @@ public final class LoadedObject {
     public LoadedObject(byte[] file) {
         try {
             this.object = CodeObject.read(file);
-            this.image = object.load(GlobalMemory.IMAGE_BASE);
+            this.image = codeImage(object);
             object.kernels().forEach(kernel -> kernels.put(kernel.metadata().name(), kernel));
         } catch (ObjectFormatException malformed) {
             throw new Fault(Objects.requireNonNull(malformed.getMessage()));
         }
-        Target found = Target.forElfMachine(object.machine());
+        Target found = Target.forElfFlags(object.flags());
         if (found == null) {
             throw new Fault("the code object is for an unknown processor, number 0x%x".formatted(object.machine()));
         }
@@ -92,13 +89,19 @@ public final class LoadedObject {
                 lanes, _ -> new Program(image, object.codeRanges(), target.withWaveSize(lanes)));
     }
 
-    /** Returns memory that holds the object, with its variables as they were at first. */
+    /** Returns memory that holds the object, with its variables as the file gives them. */
     GlobalMemory freshMemory() {
+        byte[] fresh;
+        try {
+            fresh = object.load(GlobalMemory.IMAGE_BASE);
+        } catch (ObjectFormatException unlinked) {
+            throw new Fault(Objects.requireNonNull(unlinked.getMessage()));
+        }
         List<Region> regions = new ArrayList<>();
         for (CodeObject.Segment segment : object.segments()) {
             int start = (int) segment.range().address();
             byte[] contents = Arrays.copyOfRange(
-                    image, start, start + (int) segment.range().size());
+                    fresh, start, start + (int) segment.range().size());
             regions.add(new Region(
                     "the code object's segment at 0x" + Integer.toHexString(start),
                     GlobalMemory.IMAGE_BASE + start,
@@ -109,16 +112,16 @@ public final class LoadedObject {
         return new GlobalMemory(regions);
     }
 
-    public boolean mayReplay() {
-        return mayBeOn(Feature.XNACK, XNACK_SETTING);
-    }
-
-    public boolean mayCorrectErrors() {
-        return mayBeOn(Feature.SRAM_ECC, SRAM_ECC_SETTING);
-    }
-
-    /** Code that does not say "off" claims to work with the feature on. */
-    private boolean mayBeOn(Feature feature, int setting) {
-        return target.has(feature) && (object.flags() >> setting & 3) != SETTING_OFF;
+    /** An object that needs symbols from elsewhere cannot run, but its code can still be examined. */
+    private static byte[] codeImage(CodeObject object) {
+        if (object.symbols().stream().noneMatch(symbol -> symbol.origin() == CodeObject.Origin.UNDEFINED)) {
+            return object.load(GlobalMemory.IMAGE_BASE);
+        }
+        byte[] image = new byte[object.imageSize()];
+        for (CodeObject.Range range : object.codeRanges()) {
+            System.arraycopy(
+                    object.bytes(range.address(), range.size()), 0, image, (int) range.address(), (int) range.size());
+        }
+        return image;
     }
 }

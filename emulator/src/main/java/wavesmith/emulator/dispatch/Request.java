@@ -19,4 +19,9 @@ public record Request(
         long instructionLimit,
         Consumer<String> output,
         long tracedWave,
-        @Nullable Consumer<String> trace) {}
+        @Nullable Consumer<String> trace) {
+    /** Returns the launch of a global constructor that precedes this one. */
+    Request forInitializer() {
+        return new Request(List.of(1L), List.of(1L), List.of(), 0, List.of(), instructionLimit, output, 0, null);
+    }
+}

@@ -100,7 +100,8 @@ final class ProgramControl {
             return wave -> wave.setScalar(
                     instruction.defs[0], Bits.field(hardwareValue(wave, register), offset, width, false));
         } else if (register == SCRATCH_BASE_LOW || register == SCRATCH_BASE_HIGH) {
-            return Operation.NOTHING;
+            ScalarSource half = new ScalarSource(instruction, 0);
+            return wave -> wave.scratchBase[register - SCRATCH_BASE_LOW] = (int) half.read(wave);
         } else if (register != MODE_REGISTER) {
             return Operation.failing("the emulator can set no hardware register other than MODE");
         } else if (stem.equals("setreg_imm32")) {

@@ -4,7 +4,9 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Place;
+import wavesmith.emulator.state.Wave;
 import wavesmith.emulator.texture.TexelFormat;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
@@ -85,7 +87,7 @@ final class VectorMemory {
             long address = base + offset + distance;
             return switch ((int) ((offsetCounts ? address : base) >>> Integer.SIZE)) {
                 case GlobalMemory.SHARED_APERTURE -> Place.lds(wave, (int) address);
-                case GlobalMemory.PRIVATE_APERTURE -> Place.scratch(wave, lane, address & 0xffff_ffffL);
+                case GlobalMemory.PRIVATE_APERTURE -> scratchPlace(wave, lane, address & 0xffff_ffffL, target);
                 default -> Place.global(wave, address);
             };
         };
@@ -117,7 +119,19 @@ final class VectorMemory {
                         "gfx11 computes a wrong address when the low two bits of the vector and scalar parts carry");
             }
             long address = own + shared + distance;
-            return Place.scratch(wave, lane, signed ? (int) address : address);
+            return scratchPlace(wave, lane, signed ? (int) address : address, target);
         };
+    }
+
+    private static Place scratchPlace(Wave wave, int lane, long address, Target target) {
+        if (!target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
+            long base = target.generation() == Generation.GFX9
+                    ? wave.scalar(Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2))
+                    : Wave.join(wave.scratchBase[0], wave.scratchBase[1]);
+            if (base != Wave.join(0, GlobalMemory.SCRATCH_BACKING)) {
+                throw new Fault("FLAT_SCRATCH has not been set to the scratch base plus the wave's offset");
+            }
+        }
+        return Place.scratch(wave, lane, address);
     }
 }

@@ -26,6 +26,7 @@ public final class Inspection {
     private record Function(String name, FlowGraph graph) {}
 
     private final LoadedObject object;
+    private final boolean hasSizes;
     private final Map<Long, Function> functions = new TreeMap<>();
 
     /** The first defect at each address. */
@@ -33,6 +34,7 @@ public final class Inspection {
 
     private Inspection(LoadedObject object) {
         this.object = object;
+        this.hasSizes = object.functions().values().stream().anyMatch(symbol -> symbol.size() > 0);
     }
 
     /** Returns the defects by ascending address. */
@@ -61,13 +63,14 @@ public final class Inspection {
             return;
         }
         CodeObject.Symbol symbol = object.functions().get(address);
-        long size = symbol != null && symbol.size() > 0 ? symbol.size() : Integer.MAX_VALUE;
+        // Assembly written by hand often gives no sizes.
+        long size = symbol != null && hasSizes ? symbol.size() : Integer.MAX_VALUE;
         FlowGraph graph = new FlowGraph(program, new CodeObject.Range(address, size));
         functions.put(address, new Function(name, graph));
         graph.invalid().forEach((at, reason) -> defects.putIfAbsent(at, new Defect(name, at, null, reason)));
         BiConsumer<Step, Fault> report = (step, fault) -> report(name, step, fault.reason());
-        WaitPaths.check(graph, new Counting(program.target(), object.mayCorrectErrors()), report);
-        new HazardPaths(() -> Hazards.of(program.target(), object.mayReplay()), report).check(graph);
+        WaitPaths.check(graph, new Counting(program.target()), report);
+        new HazardPaths(() -> Hazards.of(program.target()), report).check(graph);
     }
 
     /** Holds the kernel, and the functions that it calls directly or through others, against its descriptor. */

@@ -16,6 +16,9 @@ public final class GlobalMemory {
     /** The high half of the address at which a buffer resource finds the wave's scratch. */
     public static final int SCRATCH_BACKING = 0x7fff;
 
+    /** What a kernel must add to the scratch base that it is given, where hardware leaves that to it. The sum carries. */
+    public static final int SCRATCH_WAVE_OFFSET = 0x400;
+
     /** Where the code object is loaded. Its text and its constants usually fall on either side of a carry. */
     public static final long IMAGE_BASE = slotAddress(0) - 0x1000;
 
@@ -35,6 +38,11 @@ public final class GlobalMemory {
         long base = slotAddress(allocations.size() + 1) - ALIGNMENT;
         allocations.add(new Region(name, base, contents, writable));
         return base;
+    }
+
+    /** Starts a kernel, which sees all that earlier ones have stored. */
+    public void forgetWriters() {
+        segments.forEach(Region::forgetWriters);
     }
 
     /** Returns the region that an address is in or near. */

@@ -79,6 +79,10 @@ public final class Region {
         return writers == null ? null : writers[(int) (address - base) / Integer.BYTES];
     }
 
+    void forgetWriters() {
+        writers = null;
+    }
+
     void setWriter(long address, Access access) {
         if (writers == null) {
             writers = new Access[Math.ceilDiv(size, Integer.BYTES)];

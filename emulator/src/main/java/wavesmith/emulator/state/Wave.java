@@ -46,6 +46,9 @@ public final class Wave {
 
     public boolean invalidatesScalarCache;
 
+    /** The two halves of FLAT_SCRATCH on gfx10, where they are hardware registers. */
+    public final int[] scratchBase = new int[2];
+
     /** The parts of the latest memory instruction that go to LDS, and to any other memory. */
     public @Nullable Access ldsAccess;
 
