@@ -31,6 +31,8 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
     private static final int VALU_FIELD = 0x0e00;
     private static final int NO_WAIT = 0xffff;
 
+    private static final int ANTICIPATED = 6;
+
     private final int vcc;
     private State state = new State(new ScalarSet(), new ScalarSet(), new ScalarSet());
 
@@ -66,13 +68,25 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
             } else if (format == Format.SMEM || (format.isVectorMemory() && !format.isFlatFamily())) {
                 // These issue only when all writes of SGPRs are done.
                 settle(NO_WAIT);
-            } else if (format.isVectorAlu() || Effects.isSalu(instruction)) {
-                waitFor(fieldsFor(instruction), out);
+            } else if (format.isVectorAlu() || Effects.isSalu(instruction) || instruction.opcode.has(Trait.READS_VCC)) {
+                int fields = fieldsFor(instruction);
+                if (fields != 0) {
+                    waitFor(fields | neededSoon(block, i), out);
+                }
                 record(instruction);
             }
             out.add(instruction);
         }
         return state;
+    }
+
+    /** A scalar write settles within a few cycles, so any wait takes those along, and what the next instructions need. */
+    private int neededSoon(CodeBlock block, int index) {
+        int fields = state.fromSalu.isEmpty() ? 0 : SALU_FIELD;
+        for (int i = index + 1; i < Math.min(block.size(), index + 1 + ANTICIPATED); i++) {
+            fields |= fieldsFor(block.get(i));
+        }
+        return fields;
     }
 
     private int fieldsFor(Instruction instruction) {
@@ -107,10 +121,8 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
     }
 
     private void waitFor(int fields, CodeBlock out) {
-        if (fields != 0) {
-            out.add(Instruction.of(Opcodes.S_WAITCNT_DEPCTR).withOffset(NO_WAIT & ~fields));
-            settle(fields);
-        }
+        out.add(Instruction.of(Opcodes.S_WAITCNT_DEPCTR).withOffset(NO_WAIT & ~fields));
+        settle(fields);
     }
 
     private void settle(int fields) {
@@ -144,6 +156,7 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
         for (int def : instruction.defs) {
             if (isTracked(def) && state.exposed.containsAny(def)) {
                 (vector ? state.fromValu : state.fromSalu).add(def);
+                (vector ? state.fromSalu : state.fromValu).remove(def);
             }
         }
     }
@@ -153,8 +166,8 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
             int first = Operand.number(register) & -2;
             int end = (Operand.number(register) + Operand.width(register) + 1) & -2;
             state.exposed.add(Operand.sgpr(first, end - first));
-        } else {
-            // SALU reads an SGPR only when VALU has finished writing any, and VCC likewise.
+        } else if (state.exposed.containsAny(register)) {
+            // SALU reads such an SGPR only when VALU has finished writing any, and VCC likewise.
             settle(Operand.overlap(register, Effects.VCC) ? VCC_FIELD : VALU_FIELD);
         }
     }

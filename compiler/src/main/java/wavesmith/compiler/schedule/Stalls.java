@@ -33,6 +33,7 @@ final class Stalls {
     private final boolean forwardsLittle;
     private final int valuDistance;
     private final int transDistance;
+    private final int maskDistance;
     /** By unit: when it went out. */
     private final int[] issuedAt;
     /** By unit: whether a use of its load has gone out, and so the wait for it. */
@@ -54,6 +55,8 @@ final class Stalls {
         forwardsLittle = target.has(Feature.FORWARDING_HAZARDS);
         valuDistance = waitStates ? 1 : DUAL_ISSUE_DISTANCE;
         transDistance = target.has(Feature.TRANS_USE_HAZARD) ? TRANS_USE_DISTANCE : forwardsLittle ? 2 : valuDistance;
+        // On gfx12 one wait then serves several lane masks.
+        maskDistance = target.generation() == Generation.GFX12 ? SCALAR_RESULT_DISTANCE : 0;
         issuedAt = new int[graph.units()];
         awaited = new boolean[graph.units()];
     }
@@ -142,7 +145,9 @@ final class Stalls {
         Kind second = graph.kind(consumer);
         if (!waitStates) {
             boolean unsafe = first == Kind.TRANS && issuedAt[producer] >= transSafeBefore;
-            return !second.isVectorAlu() || bank == Bank.SCALAR ? 0 : unsafe ? transDistance : valuDistance;
+            return !second.isVectorAlu()
+                    ? 0
+                    : bank == Bank.SCALAR ? maskDistance : unsafe ? transDistance : valuDistance;
         }
         Node reader = graph.node(consumer);
         if (first == Kind.MATRIX) {
