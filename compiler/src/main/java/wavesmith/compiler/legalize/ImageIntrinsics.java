@@ -111,7 +111,9 @@ final class ImageIntrinsics {
         Type type = data > 0 ? call.type(0) : call.type();
         boolean isShort = type.scalar().bits() == 16 && !isAtomic;
         int mask = isAtomic ? (1 << (data * type.dwords())) - 1 : (int) call.immediate(data) & 15;
-        if (type.dwords() * Math.max(1, data) > 4 || (isShort ? !opcode.has(Trait.D16) : type.bits() % 32 != 0)) {
+        if (type.dwords() > (isAtomic ? 2 : 4)
+                || (opcode.has(Trait.GATHER) && Integer.bitCount(mask) != 1)
+                || (isShort ? !opcode.has(Trait.D16) : type.bits() % 32 != 0)) {
             throw call.malformed();
         }
         if (mask == 0 && data == 0) {

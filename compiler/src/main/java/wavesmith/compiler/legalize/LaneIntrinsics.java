@@ -55,7 +55,7 @@ final class LaneIntrinsics {
                 call.expect("b:n");
                 Node mask = integers.resize(
                         call.argument(0), call.type(0).bits(), code.target().waveSize(), false);
-                call.give(code.add(Op.INVERSE_BALLOT, Type.I1, 0, mask));
+                call.give(code.add(Op.INVERSE_BALLOT, Type.I1, 0, code.uniform(mask)));
             }
             case "amdgcn.mbcnt.lo", "amdgcn.mbcnt.hi" ->
                 countBelow(call, call.name().endsWith("hi"));

@@ -82,9 +82,16 @@ final class SizedBuilder extends Builder {
         return node;
     }
 
-    /** The first active lane's dword. */
+    /** The first active lane's value. */
     Node uniform(Node value) {
-        return value.op().isFloating() ? value : op(Op.READFIRSTLANE, value);
+        if (value.op().isFloating()) {
+            return value;
+        }
+        Node[] words = words(value);
+        for (int i = 0; i < words.length; i++) {
+            words[i] = op(Op.READFIRSTLANE, words[i]);
+        }
+        return tuple(words);
     }
 
     Node ballot(Node condition) {

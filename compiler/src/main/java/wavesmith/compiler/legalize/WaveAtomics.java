@@ -86,11 +86,7 @@ final class WaveAtomics {
         if (!isUsed) {
             return old;
         }
-        Node[] words = code.words(old);
-        for (int i = 0; i < words.length; i++) {
-            words[i] = code.uniform(words[i]);
-        }
-        Node first = code.tuple(words);
+        Node first = code.uniform(old);
         Node later = apply.apply(first, repeated(op, operand, below));
         return op == AtomicOp.ADD || op == AtomicOp.SUB || op == AtomicOp.XOR
                 ? later

@@ -85,7 +85,7 @@ final class OperandCopies {
                 require(node, i, Bank.SCALAR, node);
             } else if (argument.is(Op.UNDEF)
                     && i < sources
-                    && !node.opcode().source(i).allows(Operand.INLINE)) {
+                    && (node.encoding().isDpp() || !node.opcode().source(i).allows(Operand.INLINE))) {
                 require(node, i, node.opcode().source(i).allows(Operand.VGPR) ? Bank.VECTOR : Bank.SCALAR, node);
             }
         }

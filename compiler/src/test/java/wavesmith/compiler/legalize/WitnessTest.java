@@ -16,7 +16,7 @@ import wavesmith.testing.LlvmTool;
 
 /** Compares with LLVM what no execution can check: cache bits, cache operations, and the options of instructions. */
 class WitnessTest {
-    private static final String PARAMETERS = """
+    static final String PARAMETERS = """
         <8 x i32> inreg %image, <4 x i32> inreg %v4i32, i32 inreg %uniform, ptr addrspace(3) inreg %lds, ptr %flat, \
         ptr addrspace(1) %global, i32 %i32, i32 %j32, i32 %k32, i16 %i16, i64 %i64, half %f16, float %f32, float %g32, \
         double %f64, <2 x half> %v2f16, <4 x i16> %v4i16, <2 x i32> %v2i32, <4 x float> %v4f32, <16 x half> %v16f16\
@@ -25,7 +25,7 @@ class WitnessTest {
     private static final String MEMORY = "(global|flat|ds)_.*|buffer_(inv|wb|gl).*";
 
     /** A statement, and a pattern for the mnemonics that count. */
-    private record Case(String statement, String mnemonics) {}
+    record Case(String statement, String mnemonics) {}
 
     @ParameterizedTest
     @ValueSource(strings = {"gfx900", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"})
@@ -52,7 +52,7 @@ class WitnessTest {
         assertThat(String.join("\n", differences)).isEmpty();
     }
 
-    private static List<Case> listed(String target) throws IOException {
+    static List<Case> listed(String target) throws IOException {
         List<Case> cases = new ArrayList<>();
         try (InputStream stream = WitnessTest.class.getResourceAsStream("witnessed.txt")) {
             String heading = "";
@@ -103,7 +103,7 @@ class WitnessTest {
         }
     }
 
-    private static String function(int index, String statement) {
+    static String function(int index, String statement) {
         String type = switch (statement.substring(0, statement.indexOf(' '))) {
             case "call" -> statement.substring("call ".length(), statement.indexOf(" @"));
             case "load" -> "i32";
