@@ -57,8 +57,8 @@ final class Constructors {
         if (member instanceof Constant.Members(Type _, List<Constant> fields)
                 && fields.size() >= 2
                 && fields.get(0) instanceof Constant.Bits(Type _, long priority)
-                && ModuleBuilder.withoutCasts(fields.get(1)) instanceof Constant.Address address
-                && address.symbol() instanceof Function function
+                && ModuleBuilder.withoutCasts(fields.get(1))
+                        instanceof Constant.Address(Type _, Function function, long _)
                 && !function.isKernel()
                 && function.parameters().isEmpty()) {
             return new Entry(priority, function);
