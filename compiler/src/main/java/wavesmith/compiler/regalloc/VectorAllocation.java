@@ -71,7 +71,7 @@ public final class VectorAllocation {
         }
         // Values that live across calls can fill the callee-saved half of the file, which is where the lanes must be.
         int room = function.frame().hasCalls() ? (ceiling - FIRST_CALLEE_SAVED) / 2 : ceiling;
-        if (allocation.peakPressure() + AMPLE_ROOM > room) {
+        if (allocation.peakPressure() + AMPLE_ROOM + promisedLaneRegisters() > room) {
             reserveForScalars(file, ceiling);
         }
         // Across calls AGPRs would have to be saved like any others, which is no better than spilling to the stack.
@@ -82,7 +82,10 @@ public final class VectorAllocation {
         allocation.carryOut(cells -> new ScratchArea(function, cells, agprs, spare));
     }
 
-    /** Keeps the highest VGPRs free if the scalar round is likely to spill. */
+    /** The VGPRs that earlier passes asked the frame to keep apart. */
+private int promisedLaneRegisters() { return Math.ceilDiv(function.frame().allocateLanes(0), target.waveSize()); }
+
+/** Keeps the highest VGPRs free if the scalar round is likely to spill. */
     private void reserveForScalars(RegisterFile file, int ceiling) {
         RegisterFile scalars = new RegisterFile(function, Bank.SCALAR, Budget.scalarRegisters(function));
         int masks = 0;
@@ -95,10 +98,8 @@ public final class VectorAllocation {
                 ? tally.scalars()
                 : new BankAllocation(function, scalars, tally.scalars()).peakPressure();
         boolean mustSave = function.frame().hasCalls() || !function.isKernel();
-        if (demand + 8 <= scalars.capacity() && !mustSave) {
-            return;
-        }
-        int count = Math.min(Math.ceilDiv(demand + (mustSave ? demand : 0) + 4, target.waveSize()), ceiling / 4);
+        int lanes = demand + 8 <= scalars.capacity() && !mustSave ? 0 : demand + (mustSave ? demand : 0) + 4;
+        int count = Math.min(Math.ceilDiv(lanes, target.waveSize()), ceiling / 4) + promisedLaneRegisters();
         for (int vgpr = ceiling - 1; vgpr >= 0 && count > 0; vgpr--) {
             if (SpillLanes.canHoldLanes(function, vgpr)) {
                 file.reserve(vgpr);
