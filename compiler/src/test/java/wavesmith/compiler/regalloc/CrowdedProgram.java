@@ -40,14 +40,14 @@ final class CrowdedProgram {
 
     /** A module with the kernel, which claims the registers that a callee from elsewhere may need. */
     String kernelAlone() {
-        return "declare hidden i64 @callee(i64, i64 inreg)\n"
+        return "declare i64 @callee(i64, i64 inreg)\n"
                 + text.substring(text.indexOf("define amdgpu_kernel"), text.indexOf("attributes #0"))
                         .replace("  ret void", "  call void asm sideeffect \"\", \"~{v127},~{s93}\"()\n  ret void")
                 + "attributes #0 = { nounwind }\ndeclare i32 @llvm.amdgcn.workitem.id.x()\n";
     }
 
     String calleeAlone() {
-        return text.substring(0, text.indexOf("define amdgpu_kernel")).replace("define internal", "define hidden")
+        return text.substring(0, text.indexOf("define amdgpu_kernel")).replace("define internal", "define protected")
                 + text.substring(text.indexOf("attributes #0"));
     }
 
