@@ -5,6 +5,7 @@ import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 
 /** Lowers an operation that works element by element: a dword at a time where the hardware can, else one by one. */
@@ -68,6 +69,33 @@ final class Arithmetic {
                 type, values.fromElements(type.member(0), first), values.fromElements(type.member(1), second));
     }
 
+    /** Lowers a select between the short integers that its condition compares, which extending them would hide. */
+    boolean lowerAsExtremum(Node select) {
+        Node compare = select.arg(0);
+        Type type = select.type();
+        int bits = type.scalar().bits();
+        if (bits >= 32 || bits == 1 || !compare.is(Op.ICMP) || Predicate.isEquality(compare.immediate())) {
+            return false;
+        }
+        boolean isSwapped = compare.arg(0) != select.arg(1);
+        if (compare.arg(isSwapped ? 1 : 0) != select.arg(1) || compare.arg(isSwapped ? 0 : 1) != select.arg(2)) {
+            return false;
+        }
+        int predicate =
+                (isSwapped ? Predicate.swapped(compare.immediate()) : (int) compare.immediate()) & ~Predicate.EQUAL;
+        boolean isPacked = bits == 16 && type.lanes() > 1;
+        Node[] first = isPacked ? values.words(values.of(select.arg(1))) : values.elements(values.of(select.arg(1)));
+        Node[] second = isPacked ? values.words(values.of(select.arg(2))) : values.elements(values.of(select.arg(2)));
+        Node[] results = new Node[first.length];
+        for (int i = 0; i < results.length; i++) {
+            results[i] = isPacked
+                    ? packed.extremum(predicate, first[i], second[i])
+                    : scalars.functions.extremum(predicate, first[i], second[i], bits);
+        }
+        values.define(select, isPacked ? values.fromWords(type, results) : values.fromElements(type, results));
+        return true;
+    }
+
     /** Whether a division by a square root may become one estimate, which takes the leave of both. */
     private boolean isReciprocalRoot(Node quotient) {
         Node root = quotient.arg(1);
@@ -108,23 +136,51 @@ final class Arithmetic {
         values.define(quotient, values.fromElements(quotient.type(), results));
     }
 
+    /** The source operation that LLVM spells like this; {@link Op#INTRINSIC} for the name of anything else. */
+    static Op operatorNamed(String name) {
+        return switch (name) {
+            case "add",
+                    "sub",
+                    "mul",
+                    "and",
+                    "or",
+                    "xor",
+                    "fadd",
+                    "fsub",
+                    "fmul",
+                    "fdiv",
+                    "frem",
+                    "fcmp",
+                    "fptrunc",
+                    "fpext",
+                    "fptoui",
+                    "fptosi",
+                    "uitofp",
+                    "sitofp" -> Op.valueOf(name.toUpperCase(Locale.ROOT));
+            default -> Op.INTRINSIC;
+        };
+    }
+
     /** Lowers {@code vector.reduce.OPERATION}; the start value, if any, comes first. */
     void reduce(Node node, String operation) {
+        String name = switch (operation) {
+            case "fmin", "fmax" -> operation.substring(1) + "num";
+            case "fminimum", "fmaximum" -> operation.substring(1);
+            default -> operation;
+        };
+        Op op = operatorNamed(name);
         Type type = node.type();
-        Node[] elements = values.elements(values.of(node.arg(node.argCount() - 1)));
+        Node[] elements = values.elements(packed.foldPairs(node, name, values.of(node.arg(node.argCount() - 1))));
         int first = node.argCount() == 2 ? 0 : 1;
         Node result = first == 0 ? values.scalar(node.arg(0)) : elements[0];
         for (int i = first; i < elements.length; i++) {
-            Node next = elements[i];
-            result = switch (operation) {
-                case "add", "mul", "and", "or", "xor" ->
-                    scalars.integer(Op.valueOf(operation.toUpperCase(Locale.ROOT)), type.bits(), 0, result, next);
-                case "fadd" -> scalars.floating(Op.FADD, type, node.flags(), result, next);
-                case "fmul" -> scalars.floating(Op.FMUL, type, node.flags(), result, next);
-                case "fmin", "fmax" -> scalars.intrinsic(node, operation.substring(1) + "num", result, next, next);
-                case "fminimum", "fmaximum" -> scalars.intrinsic(node, operation.substring(1), result, next, next);
-                default -> scalars.intrinsic(node, operation, result, next, code.none());
-            };
+            if (op == Op.INTRINSIC) {
+                result = scalars.intrinsic(node, name, result, elements[i], elements[i]);
+            } else if (type.isInteger()) {
+                result = scalars.integer(op, type.bits(), 0, result, elements[i]);
+            } else {
+                result = scalars.floating(op, type, node.flags(), result, elements[i]);
+            }
         }
         values.define(node, result);
     }

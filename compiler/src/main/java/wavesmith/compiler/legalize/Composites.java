@@ -94,6 +94,9 @@ final class Composites {
                     ? values.element(vector, (int) index.immediate())
                     : code.function().undef(SizedBuilder.sized(type.scalar()));
         }
+        if (type.scalar().isBool() && vector.elements == null) {
+            return code.testBits(code.lshr(pick(values.words(vector), index, 32), index), 1);
+        }
         if (!Value.isPacked(type)) {
             return pick(values.elements(vector), index, 1);
         }

@@ -4,7 +4,7 @@ import static wavesmith.isa.Opcodes.*;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Detail;
@@ -108,7 +108,7 @@ final class FloatEnvironment {
         }
         String option =
                 count < call.count() && node.arg(count).detail() instanceof Detail.Text text ? text.value() : "";
-        Op op = operationOf(operation);
+        Op op = operation.equals("fcmps") ? Op.FCMP : Arithmetic.operatorNamed(operation);
         String shape = op == Op.INTRINSIC ? ScalarOperations.shapeOf(operation) : shapeOf(op);
         if (shape == null) {
             return false;
@@ -136,32 +136,14 @@ final class FloatEnvironment {
         return true;
     }
 
-    private static Op operationOf(String name) {
-        return switch (name) {
-            case "fadd",
-                    "fsub",
-                    "fmul",
-                    "fdiv",
-                    "frem",
-                    "fptrunc",
-                    "fpext",
-                    "fptoui",
-                    "fptosi",
-                    "uitofp",
-                    "sitofp",
-                    "fcmp" -> Op.valueOf(name.toUpperCase(Locale.ROOT));
-            case "fcmps" -> Op.FCMP;
-            default -> Op.INTRINSIC;
-        };
-    }
-
-    private static String shapeOf(Op op) {
+    private static @Nullable String shapeOf(Op op) {
         return switch (op) {
             case FCMP -> "B:FF";
             case FPTOUI, FPTOSI -> "N:F";
             case UITOFP, SITOFP -> "G:I";
             case FPTRUNC, FPEXT -> "G:F";
-            default -> "F:FF";
+            case FADD, FSUB, FMUL, FDIV, FREM -> "F:FF";
+            default -> null;
         };
     }
 

@@ -183,11 +183,18 @@ final class Floats {
         if (code.has(opcode)) {
             return code.machine(opcode, a, b);
         }
-        Node extremum = code.promising(flags, isMaximum ? operations.maximum : operations.minimum, a, b);
-        if ((flags & Flags.NO_NANS) != 0) {
-            return extremum;
+        if (bits == 32 && code.has(V_MAXIMUM3_F32)) {
+            return code.machine(isMaximum ? V_MAXIMUM3_F32 : V_MINIMUM3_F32, a, b, b);
         }
-        return code.select(compare(Predicate.F_ORD, a, b, 0), extremum, constant(Double.NaN));
+        return unlessUnordered(
+                code.promising(flags, isMaximum ? operations.maximum : operations.minimum, a, b), a, b, flags);
+    }
+
+    /** The value, or NaN if one of two operands is. */
+    Node unlessUnordered(Node value, Node a, Node b, int flags) {
+        return (flags & Flags.NO_NANS) != 0
+                ? value
+                : code.select(compare(Predicate.F_ORD, a, b, 0), value, constant(Double.NaN));
     }
 
     Node copySign(Node magnitude, Node sign) {

@@ -3,7 +3,6 @@ package wavesmith.compiler.legalize;
 import static wavesmith.isa.Opcodes.*;
 
 import java.util.List;
-import java.util.Locale;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -288,8 +287,8 @@ final class LaneIntrinsics {
             case "umin" -> integers.extremum(Predicate.ULT, a, b);
             case "umax" -> integers.extremum(Predicate.UGT, a, b);
             case "fmin", "fmax" -> scalars.formats.of(type).extremum(a, b, operation.equals("fmax"), 0);
-            case "fadd", "fsub" -> scalars.floating(operation.equals("fadd") ? Op.FADD : Op.FSUB, type, 0, a, b);
-            default -> scalars.integer(Op.valueOf(operation.toUpperCase(Locale.ROOT)), type.bits(), 0, a, b);
+            case "fadd", "fsub" -> scalars.floating(Arithmetic.operatorNamed(operation), type, 0, a, b);
+            default -> scalars.integer(Arithmetic.operatorNamed(operation), type.bits(), 0, a, b);
         };
     }
 }

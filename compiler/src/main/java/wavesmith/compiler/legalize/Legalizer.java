@@ -91,7 +91,12 @@ public final class Legalizer {
             case CMPXCHG -> atomics.lowerCompareAndSwap(node);
             case FENCE -> model.fence(node.access());
             case BITCAST -> values.define(node, values.reinterpret(values.of(node.arg(0)), node.type()));
-            case SELECT, FREEZE, EXTRACTELEMENT, INSERTELEMENT, SHUFFLEVECTOR, EXTRACTVALUE, INSERTVALUE ->
+            case SELECT -> {
+                if (!arithmetic.lowerAsExtremum(node)) {
+                    composites.lower(node);
+                }
+            }
+            case FREEZE, EXTRACTELEMENT, INSERTELEMENT, SHUFFLEVECTOR, EXTRACTVALUE, INSERTVALUE ->
                 composites.lower(node);
             default -> arithmetic.lower(node);
         }

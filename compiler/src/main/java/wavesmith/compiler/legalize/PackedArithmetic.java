@@ -3,9 +3,11 @@ package wavesmith.compiler.legalize;
 import static wavesmith.isa.Opcodes.*;
 
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Modifiers;
 
@@ -45,7 +47,7 @@ final class PackedArithmetic {
         Node[] results = new Node[first.length];
         for (int i = 0; i < results.length; i++) {
             results[i] = name.isEmpty()
-                    ? operation(node, first[i], second[i])
+                    ? operation(node.op(), node, first[i], second[i])
                     : intrinsic(node, name, first[i], second[i], third[i]);
         }
         return values.fromWords(type, results);
@@ -73,8 +75,15 @@ final class PackedArithmetic {
                             "ssub.sat",
                             "fshl",
                             "fshr" -> element.bits() == 16;
-                    case "fma", "fmuladd", "minnum", "maxnum", "minimumnum", "maximumnum", "canonicalize" ->
-                        element.kind() == Type.Kind.HALF;
+                    case "fma",
+                            "fmuladd",
+                            "minnum",
+                            "maxnum",
+                            "minimumnum",
+                            "maximumnum",
+                            "minimum",
+                            "maximum",
+                            "canonicalize" -> element.kind() == Type.Kind.HALF;
                     default -> false;
                 };
             default -> false;
@@ -85,8 +94,8 @@ final class PackedArithmetic {
         return value.elements == null;
     }
 
-    private Node operation(Node node, Node a, Node b) {
-        return switch (node.op()) {
+    private Node operation(Op op, Node node, Node a, Node b) {
+        return switch (op) {
             case ADD -> code.machine(V_PK_ADD_U16, a, b);
             case SUB -> code.machine(V_PK_SUB_I16, a, b);
             case MUL -> code.machine(V_PK_MUL_LO_U16, a, b);
@@ -97,7 +106,7 @@ final class PackedArithmetic {
             case FADD -> halves.add(a, b, node.flags());
             case FSUB -> halves.subtract(a, b, node.flags());
             case FMUL -> halves.multiply(a, b, node.flags());
-            default -> scalars.integers.bitwise(node.op(), a, b);
+            default -> scalars.integers.bitwise(op, a, b);
         };
     }
 
@@ -115,16 +124,61 @@ final class PackedArithmetic {
             case "canonicalize" -> halves.canonicalize(a);
             case "abs" -> code.machine(V_PK_MAX_I16, a, code.machine(V_PK_SUB_I16, code.i32(0), a));
             case "bswap" -> code.op(Op.PERM32, a, a, code.i32(0x02030001));
-            case "smin" -> code.machine(V_PK_MIN_I16, a, b);
-            case "smax" -> code.machine(V_PK_MAX_I16, a, b);
-            case "umin" -> code.machine(V_PK_MIN_U16, a, b);
-            case "umax" -> code.machine(V_PK_MAX_U16, a, b);
+            case "smin" -> extremum(Predicate.SLT, a, b);
+            case "smax" -> extremum(Predicate.SGT, a, b);
+            case "umin" -> extremum(Predicate.ULT, a, b);
+            case "umax" -> extremum(Predicate.UGT, a, b);
+            case "minimum", "maximum" -> strictExtremum(a, b, name.equals("maximum"), node.flags());
             case "uadd.sat" -> code.modified(V_PK_ADD_U16, Modifiers.CLAMP, a, b);
             case "usub.sat" -> code.modified(V_PK_SUB_U16, Modifiers.CLAMP, a, b);
             case "sadd.sat" -> code.modified(V_PK_ADD_I16, Modifiers.CLAMP, a, b);
             case "ssub.sat" -> code.modified(V_PK_SUB_I16, Modifiers.CLAMP, a, b);
             default -> funnel(a, b, c, name.equals("fshl"));
         };
+    }
+
+    /** The elements that a strict predicate prefers. */
+    Node extremum(int predicate, Node a, Node b) {
+        int opcode = switch (predicate) {
+            case Predicate.SLT -> V_PK_MIN_I16;
+            case Predicate.SGT -> V_PK_MAX_I16;
+            case Predicate.ULT -> V_PK_MIN_U16;
+            default -> V_PK_MAX_U16;
+        };
+        return code.machine(opcode, a, b);
+    }
+
+    private Node strictExtremum(Node a, Node b, boolean isMaximum, int flags) {
+        if (code.has(V_PK_MAXIMUM_F16)) {
+            return code.machine(isMaximum ? V_PK_MAXIMUM_F16 : V_PK_MINIMUM_F16, a, b);
+        }
+        if (code.has(V_PK_MAXIMUM3_F16)) {
+            return code.machine(isMaximum ? V_PK_MAXIMUM3_F16 : V_PK_MINIMUM3_F16, a, b, b);
+        }
+        Node pair = code.promising(flags, isMaximum ? Op.FMAX2X16 : Op.FMIN2X16, a, b);
+        Floats half = scalars.formats.half();
+        Node high = half.unlessUnordered(code.lshr(pair, 16), code.lshr(a, 16), code.lshr(b, 16), flags);
+        return Packing.halves(code, half.unlessUnordered(pair, a, b, flags), high);
+    }
+
+    /** Halves the number of dwords of a vector of 16-bit elements until one is left, if the order does not matter. */
+    Value foldPairs(Node reduction, String name, Value vector) {
+        Type element = vector.type.scalar();
+        boolean isOrdered = reduction.argCount() == 2 && !reduction.has(Flags.REASSOCIATE);
+        if (element.bits() != 16 || element.kind() == Type.Kind.BFLOAT || vector.type.lanes() % 2 != 0 || isOrdered) {
+            return vector;
+        }
+        Op op = Arithmetic.operatorNamed(name);
+        Node[] words = values.words(vector).clone();
+        for (int count = words.length; count > 1; count = (count + 1) / 2) {
+            for (int i = 0; i < count / 2; i++) {
+                Node other = words[count - 1 - i];
+                words[i] = op == Op.INTRINSIC
+                        ? intrinsic(reduction, name, words[i], other, other)
+                        : operation(op, reduction, words[i], other);
+            }
+        }
+        return values.fromWhole(Type.vector(element, 2), words[0]);
     }
 
     /** The hardware takes each amount modulo 16, so the other operand first moves by the one bit that it must. */

@@ -141,6 +141,11 @@ class FloatTest {
                 if (from.bits() != to.bits()) {
                     String op = from.bits() < to.bits() ? "fpext " : "fptrunc ";
                     trials.addLanewise(
+                            op + from.times(3) + " %a to " + to.times(3),
+                            to.times(3),
+                            List.of(from.times(3)),
+                            x -> to.encode(from.decode(x[0])));
+                    trials.addLanewise(
                             op + from + " %a to " + to, to, List.of(from), x -> to.encode(from.decode(x[0])));
                 }
             }

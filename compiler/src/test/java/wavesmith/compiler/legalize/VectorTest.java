@@ -18,6 +18,7 @@ class VectorTest {
             integer(8).times(8),
             integer(8).times(13),
             integer(16).times(2),
+            integer(16).times(10),
             integer(16).times(7),
             integer(24).times(3),
             integer(32).times(5),
@@ -56,6 +57,19 @@ class VectorTest {
                             .mapToObj(i -> shape.signed(shape.lane(x[0], i)))
                             .reduce(BigInteger::max)
                             .orElseThrow()));
+            trials.addLanewise(
+                    "%p = icmp uge " + shape + " %a, %b\n%r = select " + Shape.BOOL.times(shape.lanes()) + " %p, "
+                            + shape + " %b, " + shape + " %a",
+                    shape,
+                    List.of(shape, shape),
+                    x -> x[0].min(x[1]));
+            trials.add(
+                    call("vector.reduce.add", element, List.of(shape)),
+                    element,
+                    List.of(shape),
+                    x -> shape.wrap(IntStream.range(0, shape.lanes())
+                            .mapToObj(i -> shape.lane(x[0], i))
+                            .reduce(BigInteger.ZERO, BigInteger::add)));
             Shape wider = integer(shape.bits() + 8).times(shape.lanes());
             trials.addLanewise("sext " + shape + " %a to " + wider, wider, List.of(shape), x -> shape.signed(x[0]));
             trials.addLanewise("trunc " + wider + " %a to " + shape, shape, List.of(wider), x -> x[0]);
