@@ -71,7 +71,7 @@ final class RedundantMoves {
         for (int def = steps.lastOperand(step); def >= steps.firstOperand(step) && steps.is(def, Steps.DEF); def--) {
             int base = steps.register(def);
             for (int dword = 0; dword < steps.width(def) && base + dword < size; dword++) {
-                contents[base + dword] = steps.firstValue(def) + dword;
+                contents[base + dword] = steps.value(def, dword);
             }
         }
     }

@@ -15,6 +15,8 @@ import wavesmith.compiler.Source;
 import wavesmith.emulator.Argument;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Launch;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Target;
 import wavesmith.testing.LlvmTool;
 
 /** Spills, reloads and saved registers keep every lane's values, whichever lanes are active when they run. */
@@ -42,11 +44,12 @@ class CrowdedExecutionTest {
     @CsvSource({"gfx1100,true", "gfx1100,false", "gfx942,true", "gfx942,false"})
     void callsToAndFromLlvmsCodeWork(String target, boolean oursCalls, @TempDir Path directory) throws IOException {
         CrowdedProgram program = new CrowdedProgram(38);
+        String kernel = program.kernelAlone(Target.named(target).has(Feature.AGPRS) ? "~{v95},~{a47},~{s93}" : "~{v95},~{s93}");
         String[] assembly = {
             Compiler.forTarget(target)
                     .verifying()
-                    .compileToAssembly(Source.of("ours.ll", oursCalls ? program.kernelAlone() : program.calleeAlone())),
-            LlvmTool.compileToAssembly(target, oursCalls ? program.calleeAlone() : program.kernelAlone())
+                    .compileToAssembly(Source.of("ours.ll", oursCalls ? kernel : program.calleeAlone())),
+            LlvmTool.compileToAssembly(target, oursCalls ? program.calleeAlone() : kernel)
         };
         String[] objects = new String[assembly.length];
         for (int i = 0; i < objects.length; i++) {

@@ -39,10 +39,10 @@ final class CrowdedProgram {
     }
 
     /** A module with the kernel, which claims the registers that a callee from elsewhere may need. */
-    String kernelAlone() {
+    String kernelAlone(String claims) {
         return "declare i64 @callee(i64, i64 inreg)\n"
                 + text.substring(text.indexOf("define amdgpu_kernel"), text.indexOf("attributes #0"))
-                        .replace("  ret void", "  call void asm sideeffect \"\", \"~{v127},~{s93}\"()\n  ret void")
+                        .replace("  ret void", "  call void asm sideeffect \"\", \"" + claims + "\"()\n  ret void")
                 + "attributes #0 = { nounwind }\ndeclare i32 @llvm.amdgcn.workitem.id.x()\n";
     }
 
