@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import wavesmith.testing.LlvmTool;
@@ -46,6 +47,30 @@ class LlvmCodeTest {
             emulator.run(Launch.of("fibonacci").global(8).arguments(Argument.buffer(results)));
             assertThat(results).containsExactly(0, 1, 1, 2, 3, 5, 8, 13, 43);
         }
+    }
+
+    @Test
+    void eitherTheCallerOrTheCalleeMustWait() {
+        String assembly = LlvmTool.compileToAssembly("gfx1100", """
+            define internal i32 @twice(i32 %first, i32 %x) noinline {
+              %y = shl i32 %x, 1
+              ret i32 %y
+            }
+            define amdgpu_kernel void @k(ptr addrspace(1) %p) {
+              %item = call i32 @llvm.amdgcn.workitem.id.x()
+              %own = getelementptr i32, ptr addrspace(1) %p, i32 %item
+              %x = load i32, ptr addrspace(1) %own
+              %y = call i32 @twice(i32 %item, i32 %x)
+              store i32 %y, ptr addrspace(1) %p
+              ret void
+            }
+            """);
+        assertThat(Emulator.load(LlvmTool.assemble("gfx1100", assembly)).check())
+                .isEmpty();
+        assertThat(Emulator.load(LlvmTool.assemble("gfx1100", without(assembly, "s_waitcnt vmcnt(0) expcnt(0)")))
+                        .check())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.function()).isEqualTo("twice"));
     }
 
     private static float[] exchange(String target, String assembly) {

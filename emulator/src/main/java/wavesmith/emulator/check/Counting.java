@@ -1,5 +1,8 @@
 package wavesmith.emulator.check;
 
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.Step;
@@ -82,6 +85,19 @@ public final class Counting {
             }
             default -> {}
         }
+    }
+
+    /** Returns whether a run of instructions starts by waiting for every load, as the calling convention has a function do. */
+    public boolean startsWithFullWait(List<Step> steps) {
+        Set<Channel> open = EnumSet.of(Channel.LOAD, Channel.LDS, Channel.SCALAR);
+        for (int i = 0; i < steps.size() && steps.get(i).opcode.has(Trait.WAIT); i++) {
+            awaited(steps.get(i), (channel, count) -> {
+                if (count == 0) {
+                    open.remove(channel);
+                }
+            });
+        }
+        return open.isEmpty();
     }
 
     /** Fails if an instruction may not read or write a register while a load into it is in flight. */

@@ -45,6 +45,10 @@ public final class PossibleLoads {
         }
     }
 
+    public boolean isEmpty() {
+        return followers.isEmpty();
+    }
+
     /** Fails if there is any load, since a caller does not wait for what its callee began. */
     public void checkReturn() {
         if (!followers.isEmpty()) {

@@ -51,8 +51,9 @@ final class FlowGraph {
         return List.copyOf(blocks.values());
     }
 
-    Iterable<Step> steps() {
-        return reached.values();
+    /** Returns the instructions by ascending address. */
+    List<Step> steps() {
+        return List.copyOf(reached.values());
     }
 
     /** Returns whether the function calls or jumps to another, or may return. */

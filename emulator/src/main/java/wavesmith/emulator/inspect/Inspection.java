@@ -1,6 +1,7 @@
 package wavesmith.emulator.inspect;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,9 @@ public final class Inspection {
     /** The first defect at each address. */
     private final Map<Long, Defect> defects = new TreeMap<>();
 
+    /** The calls that are made with loads in flight. */
+    private final List<Step> hastyCalls = new ArrayList<>();
+
     private Inspection(LoadedObject object) {
         this.object = object;
         this.hasSizes = object.functions().values().stream().anyMatch(symbol -> symbol.size() > 0);
@@ -56,6 +60,21 @@ public final class Inspection {
             examine(symbol.name(), symbol.address(), program);
         }
         kernels.forEach(this::examineResources);
+        if (!hastyCalls.isEmpty()) {
+            kernels.forEach(kernel -> functions.remove(kernel.entryAddress()));
+            functions.values().forEach(this::examineEntry);
+        }
+    }
+
+    private void examineEntry(Function function) {
+        List<Step> steps = function.graph.steps();
+        if (!steps.isEmpty() && !new Counting(object.target()).startsWithFullWait(steps)) {
+            report(
+                    function.name,
+                    steps.getFirst(),
+                    "missing wait: the function does not wait for its caller's loads, and calls such as "
+                            + hastyCalls.getFirst().get() + " leave that to the callee");
+        }
     }
 
     private void examine(String name, long address, Program program) {
@@ -69,7 +88,7 @@ public final class Inspection {
         functions.put(address, new Function(name, graph));
         graph.invalid().forEach((at, reason) -> defects.putIfAbsent(at, new Defect(name, at, null, reason)));
         BiConsumer<Step, Fault> report = (step, fault) -> report(name, step, fault.reason());
-        WaitPaths.check(graph, new Counting(program.target()), report);
+        hastyCalls.addAll(WaitPaths.check(graph, new Counting(program.target()), report));
         new HazardPaths(() -> Hazards.of(program.target()), report).check(graph);
     }
 

@@ -1,7 +1,9 @@
 package wavesmith.emulator.inspect;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -19,7 +21,9 @@ final class WaitPaths {
 
     private WaitPaths() {}
 
-    static void check(FlowGraph graph, Counting counting, BiConsumer<Step, Fault> report) {
+    /** Returns the calls that leave it to the callee to wait. */
+    static List<Step> check(FlowGraph graph, Counting counting, BiConsumer<Step, Fault> report) {
+        List<Step> calls = new ArrayList<>();
         Map<Block, PossibleLoads> atStart = solve(graph, counting);
         for (Block block : graph.blocks()) {
             PossibleLoads loads = Objects.requireNonNull(atStart.get(block));
@@ -34,9 +38,13 @@ final class WaitPaths {
                     // One missing wait is reported once in a block.
                     loads = new PossibleLoads(counting);
                 }
+                if (step.isCall() && !loads.isEmpty()) {
+                    calls.add(step);
+                }
                 loads.advance(step);
             }
         }
+        return calls;
     }
 
     private static Map<Block, PossibleLoads> solve(FlowGraph graph, Counting counting) {
