@@ -189,8 +189,15 @@ final class SourceLegality {
             case UNDEF -> undefined(node, source);
             case CONST -> constant(node, source, slot, value);
             case REGISTER -> OperandRules.register(Operand.kind(value.register()), value.id());
-            default -> OperandRules.register(value.bank() == Bank.VECTOR ? Operand.VGPR : Operand.SGPR, value.id());
+            default ->
+                OperandRules.register(
+                        value.bank() == Bank.VECTOR ? vectorKind(node, source) : Operand.SGPR, value.id());
         };
+    }
+
+    /** The allocator moves a matrix sum to AGPRs where nothing else will do. */
+    private int vectorKind(Node node, int source) {
+        return rules.kinds(node.opcode(), node.encoding(), source) == 1 << Operand.AGPR ? Operand.AGPR : Operand.VGPR;
     }
 
     private long undefined(Node node, int source) {

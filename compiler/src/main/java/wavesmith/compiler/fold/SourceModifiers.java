@@ -122,7 +122,8 @@ public final class SourceModifiers {
         int source = 2;
         Slot slot = node.opcode().source(source);
         Node value = node.arg(source);
-        if (!value.is(Op.TUPLE) || !slot.allows(Operand.INLINE)) {
+        int kinds = builder.rules().kinds(node.opcode(), node.encoding(), source);
+        if (!value.is(Op.TUPLE) || (kinds >> Operand.INLINE & 1) == 0) {
             return;
         }
         Node element = value.arg(0);

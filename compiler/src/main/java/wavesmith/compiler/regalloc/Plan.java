@@ -1,6 +1,7 @@
 package wavesmith.compiler.regalloc;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.isa.Operand;
 
@@ -20,13 +21,16 @@ final class Plan {
     private final Liveness liveness;
     private final Groups groups;
     private final RegisterFile file;
+    private final @Nullable Wishes wishes;
     /** By group: the register of its first column. */
     private final int[] bases;
 
     /** By value: the home of a member whose group has none. */
     private final int[] ownHomes;
 
-    Plan(Steps steps, Liveness liveness, Groups groups, RegisterFile file) {
+    /** With {@code wishes}, values are booked for as long as those would keep them. */
+    Plan(Steps steps, Liveness liveness, Groups groups, RegisterFile file, @Nullable Wishes wishes) {
+        this.wishes = wishes;
         this.liveness = liveness;
         this.groups = groups;
         this.file = file;
@@ -83,12 +87,21 @@ final class Plan {
             }
         }
         for (int member = group; member != Values.NONE; member = groups.nextMember(member)) {
-            if (!timetable.isFree(base + groups.column(member), liveness, member)) {
+            int register = base + groups.column(member);
+            if (!timetable.isFree(register, liveness, member)) {
+                return false;
+            }
+            if (wishes != null
+                    && wishes.keptUntil(member) != 0
+                    && !timetable.isFree(register, wishes.keptFrom(member), wishes.keptUntil(member))) {
                 return false;
             }
         }
         for (int member = group; member != Values.NONE; member = groups.nextMember(member)) {
             timetable.book(base + groups.column(member), liveness, member);
+            if (wishes != null && wishes.keptUntil(member) != 0) {
+                timetable.book(base + groups.column(member), wishes.keptFrom(member), wishes.keptUntil(member));
+            }
         }
         bases[group] = base;
         return true;

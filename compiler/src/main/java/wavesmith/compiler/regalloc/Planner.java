@@ -50,7 +50,7 @@ final class Planner {
         this.file = file;
         this.wishes = wishes;
         this.order = order;
-        this.plan = new Plan(steps, liveness, groups, file);
+        this.plan = new Plan(steps, liveness, groups, file, order == Order.GENEROUS ? wishes : null);
         this.timetable = plan.timetable;
         boolean pairs = order == Order.GENEROUS
                 && file.bank == Bank.VECTOR
@@ -59,7 +59,7 @@ final class Planner {
     }
 
     static Plan plan(Steps steps, Liveness liveness, Groups groups, RegisterFile file) {
-        Wishes wishes = new Wishes(steps, liveness, groups);
+        Wishes wishes = new Wishes(steps, liveness, groups, file.bank);
         Planner best = null;
         for (Order order : Order.values()) {
             Planner attempt = new Planner(steps, liveness, groups, file, wishes, order);

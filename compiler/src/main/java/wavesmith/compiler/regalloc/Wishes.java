@@ -4,7 +4,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Format;
 
 /** What the steps say about where values should lie, gathered once for all attempts at a {@link Plan}. */
 final class Wishes {
@@ -32,7 +37,11 @@ final class Wishes {
     /** By value: the first step that reads it, in the order of the blocks; 0 if there is none. */
     private final int[] firstUses;
 
-    Wishes(Steps steps, Liveness liveness, Groups groups) {
+    // By value, on a target that replays loads: the last access that reads it, and the step up to which that may go on.
+    private int[] heldUses = {};
+    private int[] runEnds = {};
+
+    Wishes(Steps steps, Liveness liveness, Groups groups, Bank bank) {
         this.steps = steps;
         this.liveness = liveness;
         this.groups = groups;
@@ -46,12 +55,92 @@ final class Wishes {
             if (kind == Steps.CALL || kind == Steps.CLOBBER) {
                 clobberingSteps.add(step);
             }
-            if (kind != Steps.COPY || !liveness.isDead(steps.firstValue(steps.lastOperand(step)))) {
+            if (!isDroppedCopy(step)) {
                 note(step);
             }
         }
         fixedOperands.sort(Comparator.comparingInt(Fixed::lifetime));
         leaders = findLeaders();
+        if (steps.function.target().has(Feature.XNACK)) {
+            findHolds(bank);
+        }
+    }
+
+    private void findHolds(Bank bank) {
+        heldUses = new int[hints.length];
+        runEnds = new int[hints.length];
+        int last = 0;
+        int latest = 0;
+        for (int step = steps.count() - 1; step > 0; step--) {
+            if (isLoad(step, bank)) {
+                if (last == 0) {
+                    last = step;
+                } else {
+                    holdAddress(step, last);
+                    holdAddress(latest, last);
+                }
+                latest = step;
+            } else if (!isDroppedCopy(step)) {
+                last = 0;
+                if (bank != Bank.SCALAR) {
+                    holdWideData(step);
+                }
+            }
+        }
+    }
+
+    private boolean isLoad(int step, Bank bank) {
+        Node node = steps.node(step);
+        return node.is(Op.MACHINE)
+                && node.bank() == bank
+                && (node.opcode().format() == Format.SMEM
+                        || node.opcode().format().isVectorMemory());
+    }
+
+    private void holdAddress(int load, int last) {
+        for (int use = steps.firstOperand(load); use < steps.lastOperand(load); use++) {
+            for (int dword = 0; dword < steps.width(use); dword++) {
+                hold(steps.value(use, dword), load, last);
+            }
+        }
+    }
+
+    /** A store of more than two dwords still reads them while the next instructions start. */
+    private void holdWideData(int step) {
+        Node node = steps.node(step);
+        int data = steps.lastOperand(step);
+        if (node.is(Op.MACHINE)
+                && node.opcode().format().isVectorMemory()
+                && node.type().isVoid()
+                && steps.width(data) > 2) {
+            for (int dword = 0; dword < steps.width(data); dword++) {
+                hold(steps.value(data, dword), step, Math.min(step + steps.width(data) + 2, steps.count() - 1));
+            }
+        }
+    }
+
+    private void hold(int value, int use, int last) {
+        if (heldUses[value] == 0) {
+            heldUses[value] = use;
+            runEnds[value] = last;
+        }
+    }
+
+    private boolean isDroppedCopy(int step) {
+        return steps.kind(step) == Steps.COPY && liveness.isDead(steps.firstValue(steps.lastOperand(step)));
+    }
+
+    /**
+     * A run of loads may be replayed after a page fault, so one that overwrites an address of its run must be set apart by
+     * an {@code s_nop}. This is the position from which an address had best be kept; see {@link #keptUntil}.
+     */
+    int keptFrom(int value) {
+        return Steps.start(heldUses[value]);
+    }
+
+    /** 0 if the value need not be kept beyond its life. */
+    int keptUntil(int value) {
+        return runEnds.length == 0 || runEnds[value] == 0 ? 0 : Steps.afterWriting(runEnds[value]);
     }
 
     private void note(int step) {
