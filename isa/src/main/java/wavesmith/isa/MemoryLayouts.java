@@ -41,6 +41,8 @@ final class MemoryLayouts {
     static final int NO_ADDRESS = 0x7f;
     /** On gfx12, typed buffer instructions are those of the buffer format from this number up. */
     static final int FIRST_TYPED_NUMBER = 0x80;
+    /** A field of the flat format, which has no sampler. */
+    static final int SEGMENT = SAMPLER;
 
     final Layout scalar;
     final Layout lds;
@@ -52,8 +54,6 @@ final class MemoryLayouts {
     final Layout image;
     /** Only on gfx12 does this differ from {@link #image}. */
     final Layout sampledImage;
-
-    static final int SEGMENT = SAMPLER;
 
     private final Target target;
     private final Generation generation;

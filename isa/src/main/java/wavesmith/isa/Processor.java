@@ -36,18 +36,12 @@ record Processor(
     private static final long RDNA = bits(WAVE32, WORKGROUP_PROCESSOR, NULL_REGISTER, VOP3_LITERAL, DPP8, DPP_ROW_SHARE)
             | bits(BARRIER_LEAVES_COUNTERS, STORE_COUNTER, IMAGES, IMAGE_NSA, SCRATCH_OFFSET_ONLY);
     private static final long RDNA2 = RDNA | bits(SDWA);
-    private static final long RDNA35 = RDNA
-            | bits(DPP_SCALAR_SOURCE1)
-            | bits(
-                    PACKED_WORK_ITEM_IDS,
-                    ARCHITECTED_FLAT_SCRATCH,
-                    VOP3_DPP,
-                    TRUE16,
-                    VOPD,
-                    DELAY_ALU,
-                    SCRATCH_VECTOR_AND_SCALAR);
-    private static final long RDNA3 = (RDNA35 & ~bits(DPP_SCALAR_SOURCE1)) | bits(MAD64_OVERLAP_BUG, TRANS_USE_HAZARD);
+    private static final long GFX11 = RDNA
+            | bits(VOP3_DPP, TRUE16, VOPD, DELAY_ALU)
+            | bits(PACKED_WORK_ITEM_IDS, ARCHITECTED_FLAT_SCRATCH, SCRATCH_VECTOR_AND_SCALAR);
+    private static final long RDNA3 = GFX11 | bits(MAD64_OVERLAP_BUG, TRANS_USE_HAZARD);
     private static final long RDNA3_EARLY = RDNA3 | bits(USER_SGPR_INIT16_BUG);
+    private static final long RDNA35 = GFX11 | bits(DPP_SCALAR_SOURCE1);
     private static final long RDNA4 =
             RDNA35 | bits(ARCHITECTED_SGPRS, GETPC_ZERO_EXTENDS, SPLIT_WAIT_COUNTERS, OCP_BYTE_FLOATS);
 

@@ -88,16 +88,16 @@ class GenerationsTest {
     @ParameterizedTest
     @MethodSource("targets")
     void kernelsAndFunctionsSeeAllSixIds(Target target) {
-        StringBuilder body = new StringBuilder("%s0 = add i32 0, 0\n");
+        StringBuilder body = new StringBuilder("%v0 = add i32 0, 0\n");
         for (int i = 0; i < 6; i++) {
             body.append("%%i%d = call i32 @llvm.amdgcn.%s.id.%c()\n"
                     .formatted(i, i < 3 ? "workgroup" : "workitem", "xyz".charAt(i % 3)));
-            body.append("%%t%d = mul i32 %%s%d, 3\n%%s%d = add i32 %%t%d, %%i%d\n".formatted(i, i, i + 1, i, i));
+            body.append("%%t%d = mul i32 %%v%d, 3\n%%v%d = add i32 %%t%d, %%i%d\n".formatted(i, i, i + 1, i, i));
         }
-        String ir = "define internal i32 @index() noinline {\n" + body + "ret i32 %s6\n}\n"
+        String ir = "define internal i32 @index() noinline {\n" + body + "ret i32 %v6\n}\n"
                 + "define amdgpu_kernel void @k(ptr addrspace(1) %out) {\n" + body + """
                   %theirs = call i32 @index()
-                  %p = getelementptr i32, ptr addrspace(1) %out, i32 %s6
+                  %p = getelementptr i32, ptr addrspace(1) %out, i32 %v6
                   store i32 %theirs, ptr addrspace(1) %p
                   ret void
                 }
