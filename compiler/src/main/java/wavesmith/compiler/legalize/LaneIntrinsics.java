@@ -3,6 +3,8 @@ package wavesmith.compiler.legalize;
 import static wavesmith.isa.Opcodes.*;
 
 import java.util.List;
+import java.util.Locale;
+import wavesmith.compiler.ir.AtomicOp;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -239,56 +241,34 @@ final class LaneIntrinsics {
         return move;
     }
 
-    /** Visits the active lanes one by one on the scalar unit. */
     private boolean reduce(IntrinsicCall call, String operation) {
-        if (!List.of("add", "sub", "min", "umin", "max", "umax", "and", "or", "xor", "fadd", "fsub", "fmin", "fmax")
-                .contains(operation)) {
+        AtomicOp op = switch (operation) {
+            case "add", "sub", "min", "umin", "max", "umax", "and", "or", "xor", "fadd", "fsub", "fmin", "fmax" ->
+                AtomicOp.valueOf(operation.toUpperCase(Locale.ROOT));
+            default -> null;
+        };
+        if (op == null) {
             return false;
         }
         call.expect(operation.startsWith("f") ? "f:f#" : "I:I#");
-        int bits = call.type().bits();
-        if (call.type().isVector() || (bits != 32 && bits != 64)) {
+        Type type = call.type();
+        if (type.isVector() || (type.bits() != 32 && type.bits() != 64)) {
             throw call.malformed();
         }
-        Node[] words = call.words(0);
-        Node active = code.ballot(code.bool(true));
-        SizedBuilder.Repetition loop = code.repeat();
-        Node total = loop.carry(identity(operation, call.type()));
-        Node waiting = loop.carry(active);
-        Node lane = integers.zeros(waiting, false);
-        Node[] read = new Node[words.length];
-        for (int i = 0; i < read.length; i++) {
-            read[i] = code.machine(V_READLANE_B32, words[i], lane);
+        Node value = call.argument(0);
+        boolean isIdempotent = op != AtomicOp.ADD && op != AtomicOp.SUB && op != AtomicOp.XOR && type.isInteger();
+        if (isIdempotent && EvidentUniformity.holds(value)) {
+            call.give(value);
+            return true;
         }
-        Node next = combine(operation, call.type(), total, code.tuple(read));
-        Node rest = integers.bitwise(Op.AND, waiting, integers.add(waiting, integers.constantLike(waiting, -1)));
-        total.addArg(next);
-        waiting.addArg(rest);
-        loop.again(integers.compare(Predicate.NE, rest, integers.constantLike(rest, 0)));
-        call.give(next);
+        Updates updates = new Updates(code, scalars);
+        call.give(LaneScan.of(
+                        code,
+                        value,
+                        LaneScan.identity(code, op, type.dwords()),
+                        (a, b) -> updates.apply(op, type, a, b),
+                        false)
+                .total());
         return true;
-    }
-
-    private Node identity(String operation, Type type) {
-        long sign = 1L << (type.bits() - 1);
-        return switch (operation) {
-            case "fmin", "fmax" -> scalars.formats.of(type).constant(Double.NaN);
-            case "umin", "and" -> code.constant(-1, type.dwords());
-            case "min" -> code.constant(sign - 1, type.dwords());
-            case "max", "fadd" -> code.constant(sign, type.dwords());
-            default -> code.constant(0, type.dwords());
-        };
-    }
-
-    private Node combine(String operation, Type type, Node a, Node b) {
-        return switch (operation) {
-            case "min" -> integers.extremum(Predicate.SLT, a, b);
-            case "max" -> integers.extremum(Predicate.SGT, a, b);
-            case "umin" -> integers.extremum(Predicate.ULT, a, b);
-            case "umax" -> integers.extremum(Predicate.UGT, a, b);
-            case "fmin", "fmax" -> scalars.formats.of(type).extremum(a, b, operation.equals("fmax"), 0);
-            case "fadd", "fsub" -> scalars.floating(Arithmetic.operatorNamed(operation), type, 0, a, b);
-            default -> scalars.integer(Arithmetic.operatorNamed(operation), type.bits(), 0, a, b);
-        };
     }
 }

@@ -2,92 +2,75 @@ package wavesmith.compiler.legalize;
 
 import static wavesmith.isa.Opcodes.*;
 
-import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.AtomicOp;
 import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
+import wavesmith.compiler.ir.Type;
 
-/** Lets one lane do an atomic update for its whole wave, where all lanes ask for the same update of the same address. */
+/** Lets one lane do an atomic update for its whole wave, where all lanes update the same address. */
 final class WaveAtomics {
-    private static final int DEPTH = 6;
-
     private final SizedBuilder code;
     private final Integers integers;
+    private final Updates updates;
 
-    WaveAtomics(SizedBuilder code, Integers integers) {
+    WaveAtomics(SizedBuilder code, Integers integers, Updates updates) {
         this.code = code;
         this.integers = integers;
+        this.updates = updates;
     }
 
-    boolean applies(AtomicOp op, Memory.Place place, Node operand) {
-        int space = place.access().space();
+    boolean applies(AtomicOp op, Type type, Memory.Place place, Node operand, boolean isNative) {
+        Access access = place.access();
         boolean isCombinable = switch (op) {
-            case ADD, SUB, AND, OR, XOR, MAX, MIN, UMAX, UMIN -> true;
+            case ADD, SUB, AND, OR, XOR, MAX, MIN, UMAX, UMIN, FADD, FSUB, FMIN, FMAX ->
+                !type.isVector() && type.bits() >= 32;
             default -> false;
         };
+        // LDS works through the lanes faster than a loop over them could.
         return isCombinable
-                && (space == AddressSpace.GLOBAL || space == AddressSpace.LDS)
-                && !place.access().is(Access.VOLATILE)
+                && (access.space() == AddressSpace.GLOBAL
+                        || (access.space() == AddressSpace.LDS && (!isNative || isCounted(type, operand))))
+                && !access.is(Access.VOLATILE)
                 && code.function().attributes().maxWorkgroupSize() > 1
-                && isUniform(place.address())
-                && isUniform(operand);
+                && EvidentUniformity.holds(place.address());
     }
 
-    /** Whether a short look shows that a sized value is the same in all lanes. */
-    static boolean isUniform(Node value) {
-        return isUniform(value, DEPTH);
+    /** Whether the number of lanes tells what they give together. */
+    private static boolean isCounted(Type type, Node operand) {
+        return type.isInteger() && EvidentUniformity.holds(operand);
     }
 
-    private static boolean isUniform(Node value, int depth) {
-        boolean followsArguments = switch (value.op()) {
-            case TUPLE, EXTRACT -> true;
-            case LOAD -> value.access().space() == AddressSpace.CONSTANT;
-            default -> value.op().hasSignature() && !WholeWave.setsInactive(value);
-        };
-        if (!followsArguments) {
-            return value.isConstant()
-                    || value.is(Op.ADDRESS)
-                    || (value.detail() instanceof Input input && !input.isWorkitemId());
-        }
-        for (int i = 0; i < value.argCount(); i++) {
-            if (depth == 0 || !isUniform(value.arg(i), depth - 1)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /**
-     * Gives each lane the value that it would have seen if the lanes had taken turns from the lowest.
-     *
-     * @param instruction does the update with an operand
-     * @param apply computes it from an old value and an operand
-     */
-    Node update(
-            AtomicOp op, Node operand, boolean isUsed, UnaryOperator<Node> instruction, BinaryOperator<Node> apply) {
+    /** Gives each lane the value that it would have seen if the lanes had taken turns from the lowest. */
+    Node update(AtomicOp op, Type type, Node operand, boolean isUsed, UnaryOperator<Node> updateWith) {
         Node active = code.ballot(code.bool(true));
-        Node lanes = code.machine(active.type().dwords() == 2 ? S_BCNT1_I32_B64 : S_BCNT1_I32_B32, active);
-        Node below = code.i32(0);
+        Node rank = code.i32(0);
         for (int i = 0; i < active.type().dwords(); i++) {
-
-            below = code.machine(i == 0 ? V_MBCNT_LO_U32_B32 : V_MBCNT_HI_U32_B32, code.word(active, i), below);
-            below.addFlags(Flags.DIVERGENT);
+            rank = code.machine(i == 0 ? V_MBCNT_LO_U32_B32 : V_MBCNT_HI_U32_B32, code.word(active, i), rank);
+            rank.addFlags(Flags.DIVERGENT);
         }
-        Node total = repeated(op, operand, lanes);
-        Node isFirst = code.test(Predicate.EQ, below, 0);
+        LaneScan scan;
+        if (isCounted(type, operand)) {
+            Node lanes = code.machine(active.type().dwords() == 2 ? S_BCNT1_I32_B64 : S_BCNT1_I32_B32, active);
+            scan = new LaneScan(repeated(op, operand, lanes), repeated(op, operand, rank));
+        } else {
+            AtomicOp gather = op == AtomicOp.SUB ? AtomicOp.ADD : op == AtomicOp.FSUB ? AtomicOp.FADD : op;
+            Node identity = LaneScan.identity(code, gather, type.dwords());
+            scan = LaneScan.of(code, operand, identity, (a, b) -> updates.apply(gather, type, a, b), isUsed);
+        }
+        Node isFirst = code.test(Predicate.EQ, rank, 0);
         Node old = code.choose(
-                isFirst, () -> instruction.apply(total), () -> code.function().undef(operand.type()));
+                isFirst,
+                () -> updateWith.apply(scan.total()),
+                () -> code.function().undef(operand.type()));
         if (!isUsed) {
             return old;
         }
         Node first = code.uniform(old);
-        Node later = apply.apply(first, repeated(op, operand, below));
+        Node later = updates.apply(op, type, first, scan.below());
         return op == AtomicOp.ADD || op == AtomicOp.SUB || op == AtomicOp.XOR
                 ? later
                 : code.select(isFirst, first, later);

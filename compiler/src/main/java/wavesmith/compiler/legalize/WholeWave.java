@@ -109,7 +109,7 @@ final class WholeWave {
 
     /** A parameter is undefined in the inactive lanes, so any value will do for them. */
     private static boolean isInput(Node node) {
-        return node.op().isFloating() || node.is(Op.PARAM) || WaveAtomics.isUniform(node);
+        return node.op().isFloating() || node.is(Op.PARAM) || EvidentUniformity.holds(node);
     }
 
     /** The values that a node needs in all lanes. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.function.IntBinaryOperator;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import wavesmith.compiler.CompileException;
@@ -119,6 +120,27 @@ class IntrinsicTest {
                 "%r = call i32 @llvm.amdgcn.atomic.inc.i32.p3(ptr addrspace(3) @counter, i32 0, i32 0, i32 0, i1"
                         + " false)",
                 (_, rank) -> rank == 0 ? 100 : 0);
+    }
+
+    @Test
+    void oneLaneUpdatesWithWhatAllLanesBring() {
+        // The results overwrite the counter only afterwards.
+        IntUnaryOperator sumBelow =
+                lane -> activeLanes().filter(other -> other < lane).sum();
+        check(
+                "store volatile i32 0, ptr addrspace(1) %out\n"
+                        + "%r = atomicrmw sub ptr addrspace(1) %out, i32 %lane monotonic",
+                (lane, _) -> -sumBelow.applyAsInt(lane));
+        check(
+                "store volatile i32 0, ptr addrspace(1) %out\n"
+                        + "%r = atomicrmw umax ptr addrspace(1) %out, i32 %lane monotonic",
+                (lane, _) -> activeLanes().filter(other -> other < lane).max().orElse(0));
+        check("""
+            store volatile i64 0, ptr addrspace(1) %out
+            %x = uitofp i32 %lane to double
+            %old = atomicrmw fadd ptr addrspace(1) %out, double %x monotonic
+            %r = fptosi double %old to i32\
+            """, (lane, _) -> sumBelow.applyAsInt(lane));
     }
 
     @Test
