@@ -2,6 +2,7 @@ package wavesmith.compiler.opt;
 
 import java.util.Arrays;
 import java.util.List;
+import wavesmith.compiler.abi.KernelArguments;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
@@ -9,6 +10,7 @@ import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
@@ -17,6 +19,8 @@ import wavesmith.compiler.ir.Type;
 final class AccessMerging extends AccessGroups {
     private static final int WIDEST_VECTOR_ACCESS = 16;
     private static final int WIDEST_SCALAR_LOAD = 64;
+    /** The hidden arguments that describe the grid, which every version of the ABI has. */
+    private static final int HIDDEN_GRID_BYTES = 56;
     private static final int MAX_ALIGNMENT = 64;
 
     private final Builder builder;
@@ -100,7 +104,8 @@ final class AccessMerging extends AccessGroups {
         long groupEnd = members.getLast().end();
         for (int bytes = WIDEST_SCALAR_LOAD; bytes >= 4 && alignment.at(start) >= 4; bytes /= 2) {
             long end = start + bytes;
-            if (end > groupEnd + (mayReadMore ? 3 : 0)) {
+            boolean mayOverrun = mayReadMore && (end <= groupEnd + 3 || (bytes <= WIDEST_VECTOR_ACCESS && isSafeUpTo(first, end)));
+            if (end > groupEnd && !mayOverrun) {
                 continue;
             }
             int count = 0;
@@ -115,6 +120,15 @@ final class AccessMerging extends AccessGroups {
             }
         }
         return 0;
+    }
+
+    /** Whether the load is of a kernel's hidden arguments, which go on to this offset. */
+    private boolean isSafeUpTo(Member member, long end) {
+        if (baseOf(member.node()).detail() != Input.KERNARG_POINTER || builder.function().attributes().has("amdgpu-implicitarg-num-bytes")) {
+            return false;
+        }
+        int hidden = new KernelArguments(builder.function()).hiddenOffset();
+        return member.offset() >= hidden && end <= hidden + HIDDEN_GRID_BYTES;
     }
 
     /** Whether at least half of the dwords are used, some of them in the upper half. */

@@ -4,6 +4,7 @@ import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Format;
 
 /**
  * Brings addresses into the shape that memory instructions take: a constant added last, and a uniform base apart from
@@ -14,13 +15,6 @@ final class Addresses {
     private static final int MAX_TERMS = 6;
     /** Constants beyond this are seldom offsets. */
     private static final long MAX_OFFSET = 1 << 20;
-
-    /** How a dword is made part of a pair, which decides the kind of overflow that must be ruled out in it. */
-    private enum Extension {
-        NONE,
-        ZERO,
-        SIGN
-    }
 
     private final Rewriter builder;
     private final Node[] terms = new Node[MAX_TERMS];
@@ -58,16 +52,31 @@ final class Addresses {
     Node normalize(Node address) {
         Node base = baseOf(address);
         long inner = constantIn(base, Extension.NONE, 0);
-        Node offset = builder.constant(address.type(), inner + offsetOf(address));
-        if (inner == 0 || Math.abs(offset.signedValue()) > MAX_OFFSET) {
+        long offset = builder.constant(address.type(), inner + offsetOf(address)).signedValue();
+        if (Math.abs(offset) > MAX_OFFSET || offset == Long.MIN_VALUE) {
             inner = 0;
-            offset = builder.constant(address.type(), offsetOf(address));
+            offset = offsetOf(address);
         }
         Node rest = inner == 0 ? base : withoutConstant(base, Extension.NONE, 0);
         if (rest.is(Op.ADD64)) {
             rest = separateUniformBase(rest);
         }
-        return rest == base ? address : builder.op(address.type().dwords() == 1 ? Op.ADD32 : Op.ADD64, rest, offset);
+        if (address.type().dwords() == 2 && builder.isDivergent(rest) && !builder.target().offsetFits(Format.GLOBAL, offset)) {
+            long near = offset & builder.target().maxOffset(Format.GLOBAL);
+            rest = addFar(rest, builder.i64(offset - near));
+            offset = near;
+        }
+        return rest == base && offset == offsetOf(address)
+                ? address
+                : builder.op(address.type().dwords() == 1 ? Op.ADD32 : Op.ADD64, rest, builder.constant(address.type(), offset));
+    }
+
+    /** Adds what the offset field has no room for, to a uniform base if there is one. Neighbours share the sum. */
+    private Node addFar(Node address, Node far) {
+        if (address.is(Op.ADD64) && !builder.isDivergent(address.arg(0)) && builder.fitsUnsigned(address.arg(1), 32)) {
+            return builder.op(Op.ADD64, builder.op(Op.ADD64, address.arg(0), far), address.arg(1));
+        }
+        return builder.op(Op.ADD64, address, far);
     }
 
     // Constants.
@@ -82,7 +91,7 @@ final class Addresses {
         }
         Node first = value.arg(0);
         return switch (value.op()) {
-            case TUPLE -> constantIn(first, extensionOf(value), depth + 1);
+            case TUPLE -> constantIn(first, Extension.of(value), depth + 1);
             case SHL32, SHL64 -> constantIn(first, extension, depth + 1) << value.arg(1).immediate();
             case MUL32, MUL64 -> constantIn(first, extension, depth + 1) * value.arg(1).signedValue();
             case UMULWIDE -> constantIn(first, Extension.ZERO, depth + 1) * value.arg(1).immediate();
@@ -96,7 +105,7 @@ final class Addresses {
         return switch (value.op()) {
             case ADD64 -> true;
             case SHL64, MUL64, UMULWIDE, SMULWIDE -> value.arg(1).isConstant();
-            case TUPLE -> extensionOf(value) != Extension.NONE;
+            case TUPLE -> Extension.of(value) != Extension.NONE;
             case ADD32 -> isExact(value, extension);
             case SHL32, MUL32 -> value.arg(1).isConstant() && isExact(value, extension);
             case OR32, XOR32 ->                isDisjoint(value) && (extension != Extension.SIGN || value.arg(1).isConstant());
@@ -122,17 +131,6 @@ final class Addresses {
         return (value.has(Flags.NO_UNSIGNED_WRAP) || greatest >>> 32 == 0) && !(value.is(Op.MUL32) && b >>> 31 != 0);
     }
 
-    private static Extension extensionOf(Node tuple) {
-        if (tuple.argCount() != 2 || tuple.type().dwords() != 2) {
-            return Extension.NONE;
-        }
-        Node high = tuple.arg(1);
-        if (high.is(Op.ASHR32) && high.arg(0) == tuple.arg(0) && high.arg(1).isConstant(31)) {
-            return Extension.SIGN;
-        }
-        return high.isConstant(0) ? Extension.ZERO : Extension.NONE;
-    }
-
     private Node withoutConstant(Node value, Extension extension, int depth) {
         if (value.isConstant()) {
             return builder.constant(value.type(), 0);
@@ -143,10 +141,7 @@ final class Addresses {
         Node first = value.arg(0);
         Node second = value.arg(1);
         return switch (value.op()) {
-            case TUPLE -> {
-                Node low = withoutConstant(first, extensionOf(value), depth + 1);
-                yield builder.tuple(low, second.isConstant() ? second : builder.op(Op.ASHR32, low, builder.i32(31)));
-            }
+            case TUPLE -> Extension.of(value).apply(builder, withoutConstant(first, Extension.of(value), depth + 1));
             case UMULWIDE -> builder.op(Op.UMULWIDE, withoutConstant(first, Extension.ZERO, depth + 1), second);
             case SMULWIDE -> builder.op(Op.SMULWIDE, withoutConstant(first, Extension.SIGN, depth + 1), second);
             case SHL32, SHL64, MUL32, MUL64 ->

@@ -42,7 +42,7 @@ public final class Combiner {
         Speculation.run(function, combiner.rules.divergence());
         BlockMerging.run(function);
         AccessMerging.run(function, combiner.rules.known(), combiner.rules.divergence());
-        Counters.run(function, combiner.rules.divergence());
+        Counters.run(function, combiner.rules.known(), combiner.rules.divergence());
         combiner.rules.startSweep();
         combiner.rules.values().hoistWith(new PartialRedundancy(function, combiner.rules.divergence()));
         combiner.sweep();

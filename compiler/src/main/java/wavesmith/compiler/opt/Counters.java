@@ -3,6 +3,7 @@ package wavesmith.compiler.opt;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
@@ -37,10 +38,11 @@ final class Counters {
         this.loop = loop;
     }
 
-    static void run(Function function, LikelyDivergence divergence) {
+    static void run(Function function, KnownBits known, LikelyDivergence divergence) {
         for (Block block : function.blocks()) {
             Loop loop = block.loop();
             if (loop != null && loop.header() == block && block.predecessors().size() == 2) {
+                new StrengthReduction(function, known, divergence, loop).run();
                 new Counters(function, divergence, loop).tidy(block);
             }
         }
@@ -85,14 +87,14 @@ final class Counters {
                 continue;
             }
             Counter kept = standIn(tested);
-            if (kept == tested && test.arg(side) == tested.next()) {
+            if (kept.phi() == tested.phi() && test.arg(side) == tested.next()) {
                 return;
             }
             builder.before(loop.preheader().terminator());
             if (test.arg(side) == tested.phi()) {
                 limit = builder.op(Op.ADD32, limit, tested.step());
             }
-            if (kept != tested) {
+            if (kept.phi() != tested.phi()) {
                 limit = builder.op(Op.ADD32, limit, builder.op(Op.SUB32, kept.start(), tested.start()));
             }
             // The last step is now looked at, and it may overflow.
@@ -116,7 +118,7 @@ final class Counters {
     private Counter standIn(Counter tested) {
         if (tested.phi().uses() + tested.next().uses() == 3) {
             for (Counter other : counters) {
-                if (other != tested && other.step() == tested.step() && !divergence.holds(other.start())) {
+                if (other.phi() != tested.phi() && other.step() == tested.step() && !divergence.holds(other.start())) {
                     return other;
                 }
             }

@@ -28,10 +28,19 @@ final class LikelyDivergence {
 
     /** Judges a node by what is known of its arguments so far. */
     void visit(Node node) {
+        set(node, judge(node));
+    }
+
+    /** Says that a new node is like one that it stands for. */
+    void copy(Node from, Node to) {
+        set(to, holds(from));
+    }
+
+    private void set(Node node, boolean isDivergent) {
         if (node.id() >= divergent.length) {
             divergent = Arrays.copyOf(divergent, function.nodeCount() * 3 / 2);
         }
-        divergent[node.id()] = judge(node);
+        divergent[node.id()] = isDivergent;
     }
 
     private boolean judge(Node node) {

@@ -7,6 +7,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Format;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 
@@ -101,6 +102,12 @@ abstract class Rewriter extends SimplifyingBuilder {
             promises |= inner.flags() & outer.flags() & Flags.NO_SIGNED_WRAP;
         }
         return promising(promises, inner.op(), x, sum);
+    }
+
+    /** Whether two constants are the parts into which {@link Addresses} splits an offset that is too large. */
+    final boolean isFarAndNear(Node base, long far, long near) {
+        long field = target().maxOffset(Format.GLOBAL);
+        return base.type().dwords() == 2 && isDivergent(base) && (far & field) == 0 && (near & ~field) == 0;
     }
 
     final Node addWithoutWrap(Node a, Node b) {

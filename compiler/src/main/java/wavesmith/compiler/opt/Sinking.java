@@ -21,7 +21,11 @@ public final class Sinking {
     /** For each node, a block that dominates the uses seen so far. */
     private final @Nullable Block[] needed;
 
+    /** For each block, the node last moved to its start. */
+    private final @Nullable Node[] fronts;
+
     private Sinking(Function function) {
+        fronts = new Node[function.blocks().size()];
         needed = new Block[function.nodeCount()];
     }
 
@@ -52,11 +56,13 @@ public final class Sinking {
     private void visit(Node node) {
         Block place = needed[node.id()];
         if (place != null && place != node.block() && isMovable(node)) {
-            while (place != null && place.loop() != node.block().loop()) {
-                place = place.dominator();
+            for (int steps = 0; place != null && place.loop() != node.block().loop(); steps++) {
+                place = steps == MAX_STEPS ? null : place.dominator();
             }
             if (place != null && place != node.block()) {
-                place.insertBefore(place.afterPhis(), node);
+                Node front = fronts[place.index()];
+                place.insertBefore(front != null ? front : place.afterPhis(), node);
+                fronts[place.index()] = node;
             }
         }
         for (int i = 0; i < node.argCount(); i++) {

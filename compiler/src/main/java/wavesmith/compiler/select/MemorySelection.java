@@ -39,7 +39,7 @@ final class MemorySelection {
         int bytes = access.bytes();
         if (load.bank() == Bank.SCALAR && !hasScalarLoad(bytes)) {
             int widened = Math.max(4, Integer.highestOneBit(bytes - 1) << 1);
-            if (access.alignment() >= widened || (access.is(Access.DEREFERENCEABLE) && widened - bytes <= bytes / 2)) {
+            if (access.alignment() >= widened) {
                 return narrow(load, part(load, 0, widened));
             }
         }

@@ -123,21 +123,7 @@ return builder.machine(isVector ? Opcodes.V_MUL_LO_U32 : Opcodes.S_MUL_I32, x, y
     /** {@code (field << shift) + addend} as a dot product in which only that byte has a weight. */
     final Node scaledByte(Node field, long shift, Node addend) {
         return builder.machine(
-                Opcodes.V_DOT4_U32_U8, field.arg(0), builder.i32(1L << (byteOffset(field) + shift)), addend);
-    }
-
-    /** Where the byte that a node takes out of a dword starts; -1 if it does something else. */
-    private static int byteOffset(Node field) {
-        return switch (field.op()) {
-            case AND32 -> field.arg(1).isConstant(0xff) ? 0 : -1;
-            case LSHR32 -> field.arg(1).isConstant(24) ? 24 : -1;
-            case UBFE32 ->
-                field.arg(2).isConstant(8)
-                                && (field.arg(1).isConstant(8) || field.arg(1).isConstant(16))
-                        ? (int) field.arg(1).immediate()
-                        : -1;
-            default -> -1;
-        };
+                Opcodes.V_DOT4_U32_U8, field.arg(0), builder.i32(1L << (8 * DotProducts.byteIndex(field) + shift)), addend);
     }
 
     // Conditions.
@@ -145,7 +131,8 @@ return builder.machine(isVector ? Opcodes.V_MUL_LO_U32 : Opcodes.S_MUL_I32, x, y
     /** Whether {@link #scaledByte} saves an instruction. With SDWA the shift picks the byte itself. */
     final boolean scalesByte(Node field, long shift) {
         return shift < 8
-                && byteOffset(field) >= 0
+                && DotProducts.byteIndex(field) >= 0
+&& !DotProducts.isSigned(field)
                 && field.uses() == 1
                 && isVector(field)
                 && has(Opcodes.V_DOT4_U32_U8)

@@ -20,6 +20,7 @@ public final class Selector {
     private final Selection vectorRules;
     private final Conditions conditions;
     private final MemorySelection memory;
+    private final DotProducts dotProducts;
     private final SourceModifiers modifiers;
 
     private Selector(Function function) {
@@ -28,6 +29,7 @@ public final class Selector {
         vectorRules = new VectorRules(function).using(builder);
         conditions = new Conditions(builder);
         memory = new MemorySelection(builder);
+        dotProducts = new DotProducts(builder);
         modifiers = new SourceModifiers(builder);
     }
 
@@ -82,6 +84,10 @@ public final class Selector {
                 node.arg(0).bank() == Bank.VECTOR
                         ? builder.machine(Opcodes.V_READFIRSTLANE_B32, node.arg(0))
                         : node.arg(0);
+            case ADD32 -> {
+                Node dot = isScalar ? null : dotProducts.select(node);
+                yield dot != null ? dot : byRules(node);
+            }
             case PACK16 -> {
                 Node loaded = memory.loadHighHalf(node);
                 yield loaded != null ? loaded : byRules(node);

@@ -78,6 +78,7 @@ final class RandomFunction {
                 case 5, 6 ->
                     available.add(
                             new RandomFloats(random, values, () -> pick(Type.I32), () -> pick(Type.I1)).outcome());
+                case 7 -> dotProduct();
                 case 26, 27, 28 -> conditional(nesting - 1);
                 case 29 -> loop(nesting - 1);
                 default -> operation();
@@ -116,9 +117,35 @@ final class RandomFunction {
 
     private void accesses() {
         Node index = values.op(Op.AND32, pick(Type.I32), values.i32(31));
-        Node base = values.op(Op.ADD64, memory, values.tuple(index, values.i32(0)));
+        accesses(values.op(Op.ADD64, memory, values.tuple(index, values.i32(0))));
+    }
+
+    /** Accesses at {@code (counter * factor + stride) << shift}, which is between -16 and 20. */
+    private void stridedAccesses(Node counter, Node stride, Node factor) {
+        Node scaled = values.op(Op.MUL32, counter, factor);
+        Node index = values.op(Op.ADD32, scaled, stride);
+        scaled.addFlags(Flags.NO_SIGNED_WRAP);
+        index.addFlags(Flags.NO_SIGNED_WRAP);
+        Node bytes = values.op(Op.SHL64, signExtended(index), values.i32(random.nextInt(2)));
+        accesses(values.op(Op.ADD64, memory, bytes));
+    }
+
+    private void dotProduct() {
+        Op field = random.nextBoolean() ? Op.UBFE32 : Op.SBFE32;
+        Node[] factors = {pick(Type.I32), pick(Type.I32)};
+        Node sum = operand(Type.I32, false);
+        for (int i = 0; i < 4; i++) {
+            Node[] bytes = new Node[2];
+            Node offset = values.i32(random.nextInt(20) == 0 ? 8 : 8L * i);
+            Arrays.setAll(bytes, side -> values.op(field, factors[side], offset, values.i32(8)));
+            sum = values.op(Op.ADD32, sum, values.op(Op.MUL32, bytes));
+        }
+        available.add(sum);
+    }
+
+    private void accesses(Node base) {
         boolean stores = random.nextBoolean();
-        int offset = 24 + random.nextInt(8);
+        int offset = 36 + random.nextInt(8);
         for (int count = 1 + random.nextInt(6); count > 0; count--) {
             Access access = Access.plain(AddressSpace.GLOBAL, ACCESS_BYTES[random.nextInt(ACCESS_BYTES.length)], 1);
             Type type = access.bytes() == 8 ? Type.I64 : Type.I32;
@@ -170,17 +197,25 @@ final class RandomFunction {
     private void loop(int nesting) {
         Block header = values.function().newBlock();
         Block exit = values.function().newBlock();
+        Node stride = values.op(Op.UMIN32, pick(Type.I32), values.i32(2));
+        Node factor = values.op(Op.SUB32, stride, values.i32(1));
         values.jump(header);
         values.atEnd(header);
         Node counter = values.phi(header, Type.I32, values.i32(4L * random.nextInt(2)));
         Node carried = values.phi(header, Type.I32, pick(Type.I32));
         available.addAll(List.of(counter, carried));
         statements(1 + random.nextInt(8), nesting);
+        if (random.nextBoolean()) {
+            stridedAccesses(counter, stride, factor);
+        }
         Node next = values.op(Op.ADD32, counter, values.i32(4));
         next.addFlags(Flags.NO_SIGNED_WRAP);
         counter.addArg(next);
         carried.addArg(pick(Type.I32));
-        values.branch(values.compare(Op.ICMP32, Predicate.SLT, next, values.i32(12)), header, exit);
+        Node goesOn = random.nextBoolean()
+                ? values.compare(Op.ICMP32, Predicate.SLT, next, values.i32(12))
+                : values.compare(Op.ICMP32, Predicate.NE, counter, values.i32(8));
+        values.branch(goesOn, header, exit);
         values.atEnd(exit);
     }
 }
