@@ -142,11 +142,26 @@ final class StepBuilder {
         }
     }
 
-    private void copy(Node node, int value, Node source, int dword) {
+    /** A part of a scalar tuple that would need a scalar move of its own is better read where it comes from. */
+private void setSource(int value, Node source, int dword) {
+  if (source.is(Op.TUPLE) && source.bank() == Bank.SCALAR && source.uses() == 1) {
+    int part = 0;
+    int offset = dword;
+    for (; offset >= function.width(source.arg(part)); part++) { offset -= function.width(source.arg(part)); }
+    Node origin = source.arg(part);
+    boolean isRepeated = origin == source.arg(part == 0 ? source.argCount() - 1 : part - 1);
+    boolean isStable = !origin.is(Op.REGISTER) && !origin.type().isBool();
+    if (isStable && (isRepeated || !origin.isPlaced() || !target.has(Opcode.of(Opcodes.V_MOV_B64)))) {
+      values.setSource(value, origin, offset, steps.count());
+      return;
+    }
+  }
+  values.setSource(value, source, dword, steps.count());
+}
+
+private void copy(Node node, int value, Node source, int dword) {
         int first = values.first(source);
-        if (first == Values.NONE) {
-            values.setSource(value, source, dword, steps.count());
-        } else {
+        if (first == Values.NONE) { setSource(value, source, dword); } else {
             values.setCopy(value, first + dword, steps.count());
             steps.addOperand(first + dword, 1, 0, 0);
         }
