@@ -17,6 +17,7 @@ import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
+import wavesmith.isa.OperandRules;
 
 /** Writes out an allocated function, block by block in the order of control flow analysis. */
 public final class Emitter {
@@ -31,8 +32,9 @@ public final class Emitter {
         this.function = function;
         this.code = new CodeFunction(function.name(), function.isKernel(), function.target());
         this.blocks = new CodeBlock[function.blocks().size()];
-        this.instructions = new MachineInstructions(code);
-        this.statements = new InlineStatements(code);
+        OperandRules rules = new OperandRules(function.target());
+        this.instructions = new MachineInstructions(code, rules);
+        this.statements = new InlineStatements(code, rules);
         this.frame = new FrameCode(function, code);
         for (int i = 1; i < blocks.length; i++) {
             blocks[i] = code.newBlock();
@@ -87,9 +89,9 @@ public final class Emitter {
         int pair = node.register();
         boolean throughTable = node.has(Flags.THROUGH_GOT);
         code.add(Instruction.of(Opcodes.S_GETPC_B64, pair));
-if (function.target().has(Feature.GETPC_ZERO_EXTENDS)) {
-code.add(Instruction.of(Opcodes.S_SEXT_I32_I16, Operand.part(pair, 1, 1), Operand.part(pair, 1, 1)));
-}
+        if (function.target().has(Feature.GETPC_ZERO_EXTENDS)) {
+            code.add(Instruction.of(Opcodes.S_SEXT_I32_I16, Operand.part(pair, 1, 1), Operand.part(pair, 1, 1)));
+        }
         addHalf(Opcodes.S_ADD_U32, Operand.part(pair, 0, 1), node, throughTable ? Kind.GOTPCREL32_LO : Kind.REL32_LO);
         addHalf(Opcodes.S_ADDC_U32, Operand.part(pair, 1, 1), node, throughTable ? Kind.GOTPCREL32_HI : Kind.REL32_HI);
     }
@@ -105,7 +107,8 @@ code.add(Instruction.of(Opcodes.S_SEXT_I32_I16, Operand.part(pair, 1, 1), Operan
         Function callee = bindings.callee();
         reserve(bindings.inputs());
         reserve(bindings.outputs());
-        code.add(Instruction.of(Opcodes.S_SWAPPC_B64, Convention.RETURN_ADDRESS, node.arg(0).register()));
+        code.add(Instruction.of(
+                Opcodes.S_SWAPPC_B64, Convention.RETURN_ADDRESS, node.arg(0).register()));
         code.noteCall(callee == null ? null : callee.name());
     }
 

@@ -24,9 +24,9 @@ final class InlineStatements {
     /** By template: absent before its first use, and empty if it has no pattern. */
     private final Map<String, Optional<AssemblyPattern>> patterns = new HashMap<>();
 
-    InlineStatements(CodeFunction code) {
+    InlineStatements(CodeFunction code, OperandRules rules) {
         this.code = code;
-        this.rules = new OperandRules(code.target());
+        this.rules = rules;
     }
 
     void add(Node statement) {

@@ -25,10 +25,10 @@ final class MachineInstructions {
     private final Target target;
     private final OperandRules rules;
 
-    MachineInstructions(CodeFunction code) {
+    MachineInstructions(CodeFunction code, OperandRules rules) {
         this.code = code;
         this.target = code.target();
-        this.rules = new OperandRules(target);
+        this.rules = rules;
     }
 
     void add(Node node) {

@@ -51,6 +51,8 @@ final class Accumulators {
     }
 
     private void findSums(boolean all) {
+        // By loop header: the AGPRs that its sums take. Those that would not fit stay in VGPRs.
+        int[] taken = new int[function.blocks().size()];
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 if (sumArgument(node) < 0) {
@@ -60,7 +62,14 @@ final class Accumulators {
                 while (isName(sum)) {
                     sum = sum.arg(0);
                 }
-                if (all || (sum.is(Op.PHI) && sum.block().isLoopHeader())) {
+                boolean isCarried = sum.is(Op.PHI) && sum.block().isLoopHeader();
+                if (isCarried) {
+                    taken[sum.block().index()] += function.width(node);
+                }
+                if (all
+                        || (isCarried
+                                && taken[sum.block().index()]
+                                        <= function.target().addressableAgprs())) {
                     move(node);
                 }
             }
@@ -101,7 +110,7 @@ final class Accumulators {
     }
 
     /** Gives instructions their arguments in VGPRs, except for the sums that are in AGPRs. */
-static void copyAtBorders(Function function) {
+    static void copyAtBorders(Function function) {
         Builder builder = new Builder(function);
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {

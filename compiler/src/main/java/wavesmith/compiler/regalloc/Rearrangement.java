@@ -98,6 +98,7 @@ final class Rearrangement {
         for (int operand = first; operand < end; operand++) {
             steps.setRegister(operand, NONE);
             if (steps.fixed(operand) != NONE) {
+                refuseSharedOutput(operand);
                 claim(operand, steps.fixed(operand));
             }
         }
@@ -109,6 +110,16 @@ final class Rearrangement {
             claim(operand, base);
         }
         return true;
+    }
+
+    private void refuseSharedOutput(int def) {
+        for (int other = def - 1; other >= first && steps.is(other, Steps.DEF); other--) {
+            if (steps.fixed(other) != NONE
+                    && steps.fixed(other) < steps.fixed(def) + steps.width(def)
+                    && steps.fixed(def) < steps.fixed(other) + steps.width(other)) {
+                throw new Refusal(steps.node(walk.step).location(), "two outputs ask for the same register");
+            }
+        }
     }
 
     /** Uses before defs, and the widest first. A tied def gets its registers with its use. */
@@ -137,7 +148,7 @@ final class Rearrangement {
             }
             int value = steps.value(operand, dword);
             if (inputs[base + dword] != Values.NONE && inputs[base + dword] != value) {
-                throw new Refusal(steps.node(walk.step).location(), "two operands ask for the same register");
+                throw new Refusal(steps.node(walk.step).location(), "two inputs ask for the same register");
             }
             inputs[base + dword] = value;
             isReadLate[base + dword] |= steps.is(operand, Steps.LATE);

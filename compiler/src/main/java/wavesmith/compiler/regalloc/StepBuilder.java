@@ -9,6 +9,7 @@ import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
@@ -143,25 +144,29 @@ final class StepBuilder {
     }
 
     /** A part of a scalar tuple that would need a scalar move of its own is better read where it comes from. */
-private void setSource(int value, Node source, int dword) {
-  if (source.is(Op.TUPLE) && source.bank() == Bank.SCALAR && source.uses() == 1) {
-    int part = 0;
-    int offset = dword;
-    for (; offset >= function.width(source.arg(part)); part++) { offset -= function.width(source.arg(part)); }
-    Node origin = source.arg(part);
-    boolean isRepeated = origin == source.arg(part == 0 ? source.argCount() - 1 : part - 1);
-    boolean isStable = !origin.is(Op.REGISTER) && !origin.type().isBool();
-    if (isStable && (isRepeated || !origin.isPlaced() || !target.has(Opcode.of(Opcodes.V_MOV_B64)))) {
-      values.setSource(value, origin, offset, steps.count());
-      return;
+    private void setSource(int value, Node source, int dword) {
+        if (source.is(Op.TUPLE) && source.bank() == Bank.SCALAR && source.uses() == 1) {
+            int part = 0;
+            int offset = dword;
+            for (; offset >= function.width(source.arg(part)); part++) {
+                offset -= function.width(source.arg(part));
+            }
+            Node origin = source.arg(part);
+            boolean isRepeated = origin == source.arg(part == 0 ? source.argCount() - 1 : part - 1);
+            boolean isStable = !origin.is(Op.REGISTER) && !origin.type().isBool();
+            if (isStable && (isRepeated || !origin.isPlaced() || !target.has(Opcode.of(Opcodes.V_MOV_B64)))) {
+                values.setSource(value, origin, offset, steps.count());
+                return;
+            }
+        }
+        values.setSource(value, source, dword, steps.count());
     }
-  }
-  values.setSource(value, source, dword, steps.count());
-}
 
-private void copy(Node node, int value, Node source, int dword) {
+    private void copy(Node node, int value, Node source, int dword) {
         int first = values.first(source);
-        if (first == Values.NONE) { setSource(value, source, dword); } else {
+        if (first == Values.NONE) {
+            setSource(value, source, dword);
+        } else {
             values.setCopy(value, first + dword, steps.count());
             steps.addOperand(first + dword, 1, 0, 0);
         }
@@ -304,6 +309,9 @@ private void copy(Node node, int value, Node source, int dword) {
             int def = output(node, index, outputs.get(index));
             for (int use = firstUse; def >= 0 && use < endUse; use++) {
                 if (inputs.get(steps.index(use)).tiedOutput() == index) {
+                    if (steps.tie(def) >= 0) {
+                        throw new Refusal(node.location(), "two inputs are tied to the same output");
+                    }
                     steps.tie(use, def, Steps.TIED);
                 }
             }

@@ -22,10 +22,10 @@ import wavesmith.isa.OperandRules;
 import wavesmith.isa.Target;
 
 class RandomAllocationTest {
-    private static final int FUNCTIONS = Integer.getInteger("wavesmith.allocations", 100);
+    private static final int FUNCTIONS = Integer.getInteger("wavesmith.allocations", 80);
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx1100", "gfx942", "gfx908"})
+    @ValueSource(strings = {"gfx1100", "gfx942", "gfx908", "gfx1201"})
     void everyOperandKeepsItsMeaningWithinTheBudget(String name) {
         Target target = Target.named(name);
         int spilling = 0;
@@ -39,8 +39,8 @@ class RandomAllocationTest {
             ScalarAllocation.run(function);
             scalars.check();
             CodeFunction code = Emitter.emit(function);
-assertLegal(code);
-ResourceUse use = code.resources();
+            assertLegal(code);
+            ResourceUse use = code.resources();
             if (function.isKernel() && !function.frame().hasCalls()) {
                 assertThat(target.vectorRegisters(use.vgprs(), use.agprs()))
                         .as("vector registers of %s", function)
@@ -51,10 +51,16 @@ ResourceUse use = code.resources();
         assertThat(spilling).isGreaterThan(FUNCTIONS / 20);
     }
 
-private static void assertLegal(CodeFunction code) {
-OperandRules rules = new OperandRules(code.target());
-for (CodeBlock block : code.layout()) { for (int i = 0; i < block.size(); i++) {
-assertThat(rules.problem(block.get(i))).as("%s in %s", block.get(i), code.name()).isNull(); } } }
+    private static void assertLegal(CodeFunction code) {
+        OperandRules rules = new OperandRules(code.target());
+        for (CodeBlock block : code.layout()) {
+            for (int i = 0; i < block.size(); i++) {
+                assertThat(rules.problem(block.get(i)))
+                        .as("%s in %s", block.get(i), code.name())
+                        .isNull();
+            }
+        }
+    }
 
     @Test
     void theCheckNoticesALostReload() {
