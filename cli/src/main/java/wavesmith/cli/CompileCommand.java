@@ -24,7 +24,10 @@ import wavesmith.compiler.Source;
 /** {@code wavesmith compile}: compiles files of LLVM IR. */
 @Command(name = "compile", description = "Compile LLVM IR to loadable code objects.")
 final class CompileCommand implements Callable<Integer> {
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = "LLVM IR as text, or - for standard input.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "LLVM IR as text or bitcode, or - for standard input.")
     private List<String> files = List.of();
 
     @Option(

@@ -22,12 +22,14 @@ import wavesmith.compiler.ir.Variable;
  */
 public final class Inliner {
     private static final int CALL_COST = 12;
-    /** Forced inlining can double a program at each level of calls. Past this many nodes, calls stay calls. */
-    private static final int MAX_CALLER_SIZE = 1 << 20;
+    /** Each level of calls can double a program. Once this many nodes are copied, calls stay calls. */
+    private static final int MAX_COPIED = 1 << 20;
 
     private final Map<Symbol, Integer> references = new HashMap<>();
     /** The size of each function that is done with and can be inlined. */
     private final Map<Function, Integer> sizes = new HashMap<>();
+
+    private long copied;
 
     private Inliner() {}
 
@@ -90,6 +92,7 @@ public final class Inliner {
         for (Node call : calls.reversed()) {
             if (call.arg(0).detail() instanceof Function callee && shouldInline(call, caller, callee)) {
                 InlinedBody.replace(call, callee);
+                copied += callee.nodeCount();
                 for (Node global : callee.globals()) {
                     references.merge(global.detail(Symbol.class), isOnlyUse(callee) ? 0 : global.uses(), Integer::sum);
                 }
@@ -113,7 +116,8 @@ public final class Inliner {
                 }
                 size += switch (node.op()) {
                     case PARAM, RETURN, JUMP, BITCAST -> 0;
-                    case CALL, INTRINSIC, FDIV, FREM, UDIV, SDIV, UREM, SREM -> 4 * node.type().lanes();
+                    case CALL, INTRINSIC, FDIV, FREM, UDIV, SDIV, UREM, SREM ->
+                        4 * node.type().lanes();
                     default -> node.type().lanes();
                 };
             }
@@ -129,7 +133,7 @@ public final class Inliner {
                             + ", which was built for " + callee.target().waveSize());
         }
         Integer size = sizes.get(callee);
-        if (size == null || !matches(call, callee) || caller.nodeCount() > MAX_CALLER_SIZE) {
+        if (size == null || !matches(call, callee) || copied > MAX_COPIED) {
             return false;
         }
         if (callee.attributes().has("alwaysinline")) {

@@ -23,6 +23,9 @@ import wavesmith.compiler.ir.Variable;
  * own variables fill the gaps.
  */
 public final class LdsLayout {
+    /** Among more variables than this, no gaps are looked for. */
+    private static final int MAX_SEARCHED = 100;
+
     /** The addresses of the variables that one kernel can reach. */
     private static final class Layout {
         final Function kernel;
@@ -63,7 +66,10 @@ public final class LdsLayout {
         for (Layout layout : pass.layouts) {
             for (Variable variable : inOrder(layout.own)) {
                 if (!layout.addresses.containsKey(variable)) {
-                    layout.put(variable, firstGap(variable, List.of(layout)));
+                    long address = layout.addresses.size() < MAX_SEARCHED
+                            ? firstGap(variable, List.of(layout))
+                            : Type.alignUp(layout.end, alignment(variable));
+                    layout.put(variable, address);
                 }
             }
         }
@@ -97,14 +103,16 @@ public final class LdsLayout {
                 continue;
             }
             if (variable.addressSpace() == AddressSpace.REGION) {
-                throw new Refusal(variable.location(), variable + " is in the global data share, which is not supported");
+                throw new Refusal(
+                        variable.location(), variable + " is in the global data share, which is not supported");
             }
             if (variable.addressSpace() == AddressSpace.LDS) {
                 if (variable.type().size() > function.target().ldsBytes()) {
                     throw new Refusal(
                             variable.location(),
                             variable + " takes " + variable.type().size() + " bytes of LDS, but "
-                                    + function.target().name() + " has " + function.target().ldsBytes());
+                                    + function.target().name() + " has "
+                                    + function.target().ldsBytes());
                 }
                 variables.add(variable);
             }
@@ -205,7 +213,8 @@ public final class LdsLayout {
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 if (node.intrinsic().equals("amdgcn.groupstaticsize")) {
-                    node.replaceWith(function.constant(node.type(), function.resources().ldsBytes()));
+                    node.replaceWith(
+                            function.constant(node.type(), function.resources().ldsBytes()));
                 }
             }
         }

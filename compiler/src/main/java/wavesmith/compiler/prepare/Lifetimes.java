@@ -10,6 +10,9 @@ import wavesmith.compiler.ir.Op;
 
 /** Finds from llvm.lifetime.start and llvm.lifetime.end which stack slots may be alive at the same time. */
 final class Lifetimes {
+    /** The work grows with the square of the slots, so more than these are all taken to conflict. */
+    static final int MAX_SLOTS = 1024;
+
     private final int[] slotNumbers; // By node id; -1 for any other node.
     private final BitSet[] conflicts;
 
@@ -39,7 +42,7 @@ final class Lifetimes {
         Lifetimes lifetimes = new Lifetimes(function, slots);
         BitSet atEntry = new BitSet();
         atEntry.set(0, slots.size());
-        boolean isUnderstood = !markers.isEmpty();
+        boolean isUnderstood = !markers.isEmpty() && slots.size() <= MAX_SLOTS;
         for (Node marker : markers) {
             int slot = lifetimes.slotOf(marker);
             isUnderstood &= slot >= 0;

@@ -62,7 +62,7 @@ public final class StackLayout {
     }
 
     private static void add(List<Place> places, Node slot, int number, BitSet conflicts) {
-        int index = 0;
+        int index = number < Lifetimes.MAX_SLOTS ? 0 : places.size();
         while (index < places.size() && places.get(index).conflicts.get(number)) {
             index++;
         }
@@ -71,7 +71,7 @@ public final class StackLayout {
         }
         Place place = places.get(index);
         place.slots.add(slot);
-        place.conflicts.or(conflicts);
+        place.conflicts.or(conflicts.get(0, Lifetimes.MAX_SLOTS));
         place.size = Math.max(place.size, Math.max(1, slot.arg(0).immediate()));
         place.alignment = Math.max(place.alignment, (int) slot.immediate());
     }
@@ -81,7 +81,8 @@ public final class StackLayout {
         int slack = function.isKernel() ? 0 : Math.max(0, place.alignment - Frame.ALIGNMENT);
         if (function.frame().size() + place.size + place.alignment > MAX_FRAME_BYTES) {
             throw new Refusal(
-                    place.slots.getFirst().location(), "the stack frame of " + function + " is larger than any lane's stack");
+                    place.slots.getFirst().location(),
+                    "the stack frame of " + function + " is larger than any lane's stack");
         }
         int offset = function.frame().allocate((int) place.size + slack, place.alignment - slack);
         Builder builder = new Builder(function);

@@ -14,13 +14,17 @@ import wavesmith.compiler.ir.Type;
 
 /**
  * Variables that can be read and written anywhere in a function, and are then turned into SSA values as in Cytron et
- * al., "Efficiently Computing Static Single Assignment Form and the Control Dependence Graph".
+ * al., "Efficiently Computing Static Single Assignment Form and the Control Dependence Graph", with phis only
+ * where a variable is live.
  */
 final class Variables {
     /** One variable. Until {@link #resolve}, it is the detail of the nodes that read, write and merge it. */
     static final class Cell implements Detail {
         private final Type type;
         private final List<Block> writers = new ArrayList<>();
+        /** The blocks that read it before they write it. */
+        private final List<Block> readers = new ArrayList<>();
+
         private Node value;
 
         private Cell(Node undefined) {
@@ -51,12 +55,11 @@ final class Variables {
 
     void write(Cell cell, Node value) {
         builder.withDetail(Op.STORE, Type.VOID, cell, value);
-        cell.writers.add(builder.block());
     }
 
-    /** May leave phis that nothing uses. */
     void resolve() {
         ControlFlow.analyse(function);
+        findReadersAndWriters();
         List<Node> phis = placePhis();
         List<Overwritten> history = new ArrayList<>();
         for (Block block : dominatorPreorder()) {
@@ -71,6 +74,34 @@ final class Variables {
         }
         for (Block block : function.blocks()) {
             BlockMerging.dropTrivialPhis(block);
+        }
+    }
+
+    private void findReadersAndWriters() {
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (node.detail() instanceof Cell cell && (cell.writers.isEmpty() || cell.writers.getLast() != block)) {
+                    (node.is(Op.STORE) ? cell.writers : cell.readers).add(block);
+                }
+            }
+        }
+    }
+
+    /** Puts the cell at the index of each block at whose start it is live. */
+    private static void markLive(Cell cell, Cell[] live, Cell[] written) {
+        for (Block writer : cell.writers) {
+            written[writer.index()] = cell;
+        }
+        while (!cell.readers.isEmpty()) {
+            Block block = cell.readers.removeLast();
+            if (live[block.index()] != cell) {
+                live[block.index()] = cell;
+                for (Block predecessor : block.predecessors()) {
+                    if (written[predecessor.index()] != cell) {
+                        cell.readers.add(predecessor);
+                    }
+                }
+            }
         }
     }
 
@@ -100,13 +131,15 @@ final class Variables {
 
     private List<Node> placePhis() {
         List<List<Block>> frontiers = dominanceFrontiers();
-        Cell[] lastMerged = new Cell[frontiers.size()];
+        Cell[] live = new Cell[frontiers.size()];
+        Cell[] written = new Cell[frontiers.size()];
         List<Node> phis = new ArrayList<>();
         for (Cell cell : cells) {
+            markLive(cell, live, written);
             while (!cell.writers.isEmpty()) {
                 for (Block join : frontiers.get(cell.writers.removeLast().index())) {
-                    if (lastMerged[join.index()] != cell) {
-                        lastMerged[join.index()] = cell;
+                    if (live[join.index()] == cell) {
+                        live[join.index()] = null;
                         Node[] undefined = new Node[join.predecessors().size()];
                         Arrays.fill(undefined, cell.value);
                         phis.add(builder.phi(join, cell.type, undefined));
@@ -153,7 +186,9 @@ final class Variables {
         }
         for (Block successor : block.successors()) {
             int position = successor.predecessors().indexOf(block);
-            for (Node phi = successor.first(); phi != null && phi.detail() instanceof Cell cell && phi.is(Op.PHI); phi = phi.next()) {
+            for (Node phi = successor.first();
+                    phi != null && phi.detail() instanceof Cell cell && phi.is(Op.PHI);
+                    phi = phi.next()) {
                 phi.setArg(position, cell.value);
             }
         }

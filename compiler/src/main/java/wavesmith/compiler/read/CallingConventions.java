@@ -11,7 +11,7 @@ final class CallingConventions {
         return switch ((int) number) {
             case 0, 8, 9, 75 -> false;
             case 76, 91 -> true;
-            case 87, 88, 89, 90, 93, 95, 96, 100, 104, 105 -> throw unsupported("amdgpu_* number " + number, location);
+            case 87, 88, 89, 90, 93, 95, 96, 100, 104, 105, 124 -> throw forShaders("number " + number, location);
             default -> throw unsupported("number " + number, location);
         };
     }
@@ -21,11 +21,13 @@ final class CallingConventions {
     }
 
     static Refusal unsupported(String name, int location) {
+        return name.startsWith("amdgpu_")
+                ? forShaders(name, location)
+                : new Refusal(location, "the calling convention " + name + " is not supported on AMD GPUs");
+    }
+
+    private static Refusal forShaders(String name, int location) {
         return new Refusal(
-                location,
-                "the calling convention " + name + " is not supported",
-                name.startsWith("amdgpu_")
-                        ? "it is for graphics shaders; a compute kernel is an amdgpu_kernel"
-                        : "a kernel is an amdgpu_kernel, and other functions have the default convention");
+                location, "the calling convention " + name + " is for graphics shaders, which are out of scope");
     }
 }

@@ -35,6 +35,9 @@ final class ModuleBuilder {
     }
 
     static void checkTriple(String triple, int location) {
+        if (triple.startsWith("r600")) {
+            throw new Refusal(location, "this IR was made for R600 processors, which are out of scope");
+        }
         if (!triple.isEmpty() && !triple.startsWith("amdgcn") && !triple.startsWith("amdgpu")) {
             throw new Refusal(
                     location,
