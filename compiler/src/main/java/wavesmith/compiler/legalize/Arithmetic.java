@@ -10,13 +10,13 @@ import wavesmith.compiler.ir.Type;
 
 /** Lowers an operation that works element by element: a dword at a time where the hardware can, else one by one. */
 final class Arithmetic {
-    private final SizedBuilder code;
+
     private final Values values;
     private final ScalarOperations scalars;
     private final PackedArithmetic packed;
 
     Arithmetic(SizedBuilder code, Values values, ScalarOperations scalars) {
-        this.code = code;
+
         this.values = values;
         this.scalars = scalars;
         this.packed = new PackedArithmetic(code, values, scalars);

@@ -139,9 +139,8 @@ final class Atomics {
         Type type = operands[0].type();
         Node atomic;
         if (place.access().space() == AddressSpace.BUFFER_FAT_POINTER) {
-            atomic =
-                    memory.throughBuffer(BufferIntrinsics.atomicOpcode(op, type.dwords()), place, code.tuple(operands));
-            BufferIntrinsics.setReturns(atomic, isUsed);
+            atomic = memory.throughBuffer(BufferOpcodes.atomic(op, type.dwords()), place, code.tuple(operands));
+            CachePolicies.setReturns(atomic, isUsed);
         } else {
             atomic = code.add(Op.ATOMIC, type, op.code(), place.address(), operands[0]);
             if (operands.length > 1) {

@@ -44,12 +44,12 @@ final class ImageIntrinsics {
     }
 
     private final SizedBuilder code;
-    private final BufferIntrinsics buffers;
+    private final CachePolicies policies;
     private final Map<String, Form> known = new HashMap<>();
 
-    ImageIntrinsics(SizedBuilder code, BufferIntrinsics buffers) {
+    ImageIntrinsics(SizedBuilder code, CachePolicies policies) {
         this.code = code;
-        this.buffers = buffers;
+        this.policies = policies;
     }
 
     boolean lower(IntrinsicCall call) {
@@ -141,10 +141,8 @@ final class ImageIntrinsics {
                 opcode.has(Trait.LOAD) ? Type.dwords(dwords) : Type.VOID,
                 sources.toArray(new Node[0]));
         node.setModifiers(node.modifiers() | modifiers | (isUnnormalized ? Modifiers.UNORM : 0));
-        buffers.applyPolicy(call, node, 0);
-        if (isAtomic) {
-            BufferIntrinsics.setReturns(node, call.node().uses() > 0);
-        }
+        policies.apply(call, node, 0);
+
         if (!node.type().isVoid()) {
             call.give(resized(node, type.dwords()));
         }

@@ -28,6 +28,7 @@ final class Intrinsics {
     private final MatrixIntrinsics matrices;
     private final BufferIntrinsics buffers;
     private final ImageIntrinsics images;
+    private final SpecialLoads loads;
 
     Intrinsics(
             SizedBuilder code,
@@ -46,8 +47,10 @@ final class Intrinsics {
         this.alu = new AluIntrinsics(code, scalars);
         this.lanes = new LaneIntrinsics(code, scalars);
         this.matrices = new MatrixIntrinsics(code);
-        this.buffers = new BufferIntrinsics(code, memory.model());
-        this.images = new ImageIntrinsics(code, buffers);
+        CachePolicies policies = new CachePolicies(code, memory.model());
+        this.buffers = new BufferIntrinsics(code, policies);
+        this.images = new ImageIntrinsics(code, policies);
+        this.loads = new SpecialLoads(code, policies);
     }
 
     void lower(Node node) {
@@ -71,6 +74,7 @@ final class Intrinsics {
                 || images.lower(call)
                 || buffers.lower(call)
                 || alu.lower(call)
+                || loads.lower(call)
                 || new SmallFloatIntrinsics(code).lower(call)
                 || new DataShareIntrinsics(code).lower(call)
                 || RetiredAtomics.lower(call, values, atomics);

@@ -1,7 +1,5 @@
 package wavesmith.compiler.legalize;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.Accesses;
 import wavesmith.compiler.ir.Access;
@@ -134,38 +132,32 @@ final class Memory {
         }
     }
 
-    private static int pieceSize(Place place, int bytesLeft) {
-        int most = place.access.space() == AddressSpace.BUFFER_FAT_POINTER ? BufferIntrinsics.MAX_BYTES : MAX_BYTES;
-        return bytesLeft >= 4 ? Math.min(most, bytesLeft & ~3) : Math.min(2, bytesLeft);
+    private static int longestAccess(Place place) {
+        return place.access.space() == AddressSpace.BUFFER_FAT_POINTER ? BufferOpcodes.MAX_BYTES : MAX_BYTES;
     }
 
     /** All bytes of a place, in as many dwords as they need. */
     Node loadBytes(Place place) {
-        int bytes = place.access.bytes();
-        if (pieceSize(place, bytes) == bytes) {
-            return loadPiece(place);
-        }
-        List<Node> pieces = new ArrayList<>();
-        for (int done = 0; done < bytes; done += pieceSize(place, bytes - done)) {
-            Node piece = loadPiece(part(place, done, pieceSize(place, bytes - done)));
-            pieces.add(done % 4 == 0 ? piece : Packing.halves(code, pieces.removeLast(), piece));
-        }
-        return code.tuple(pieces.toArray(new Node[0]));
+        return Pieces.load(
+                code,
+                place.access.bytes(),
+                longestAccess(place),
+                (offset, bytes) -> loadPiece(part(place, offset, bytes)));
     }
 
     void storeBytes(Place place, Node data) {
-        int bytes = place.access.bytes();
-        for (int done = 0; done < bytes; done += pieceSize(place, bytes - done)) {
-            int size = pieceSize(place, bytes - done);
-            Node piece = code.extract(data, done / 4, Math.ceilDiv(size, 4));
-            storePiece(part(place, done, size), code.lshr(piece, 8 * (done % 4)));
-        }
+        Pieces.store(
+                code,
+                data,
+                place.access.bytes(),
+                longestAccess(place),
+                (offset, bytes, piece) -> storePiece(part(place, offset, bytes), piece));
     }
 
     private Node loadPiece(Place place) {
         int bytes = place.access.bytes();
         Node load = place.access.space() == AddressSpace.BUFFER_FAT_POINTER
-                ? throughBuffer(BufferIntrinsics.loadOpcode(bytes), place, null)
+                ? throughBuffer(BufferOpcodes.load(bytes), place, null)
                 : code.withDetail(Op.LOAD, Type.dwords(Math.ceilDiv(bytes, 4)), place.access, place.address);
         load.setModifiers(load.modifiers() | model.bitsOfLoadOrStore(place.access, false));
         return load;
@@ -173,7 +165,7 @@ final class Memory {
 
     private void storePiece(Place place, Node data) {
         Node store = place.access.space() == AddressSpace.BUFFER_FAT_POINTER
-                ? throughBuffer(BufferIntrinsics.storeOpcode(place.access.bytes()), place, data)
+                ? throughBuffer(BufferOpcodes.store(place.access.bytes()), place, data)
                 : code.withDetail(Op.STORE, Type.VOID, place.access, place.address, data);
         store.setModifiers(store.modifiers() | model.bitsOfLoadOrStore(place.access, true));
     }

@@ -25,10 +25,7 @@ final class NativeAtomics {
     @Nullable
     AtomicOp find(AtomicOp op, Type type, Access access, boolean isUsed) {
         AtomicOp direct = switch (op) {
-            case FADD, FSUB ->
-                type.scalar().kind() == Type.Kind.HALF
-                        ? AtomicOp.FADD_2X16
-                        : type.scalar().kind() == Type.Kind.BFLOAT ? AtomicOp.FADD_2XBF16 : AtomicOp.FADD;
+            case FADD, FSUB -> addition(type);
             case NAND, FMAXIMUM, FMINIMUM -> null;
             default -> op;
         };
@@ -41,6 +38,15 @@ final class NativeAtomics {
             return null;
         }
         return access.space() == AddressSpace.LDS || suitsGlobalMemory(direct, type, access, isUsed) ? direct : null;
+    }
+
+    static AtomicOp addition(Type type) {
+        return switch (type.scalar().kind()) {
+            case HALF -> AtomicOp.FADD_2X16;
+            // Older IR writes pairs of bfloat as integers.
+            case BFLOAT, INTEGER -> AtomicOp.FADD_2XBF16;
+            default -> AtomicOp.FADD;
+        };
     }
 
     /** An instruction that a target has exactly if it has this atomic. */

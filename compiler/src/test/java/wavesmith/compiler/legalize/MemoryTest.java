@@ -22,15 +22,14 @@ class MemoryTest {
         GLOBAL(1, "%p = getelementptr i8, ptr addrspace(1) %a.at, i32 0"),
         FLAT(0, "%q = addrspacecast ptr addrspace(1) %a.at to ptr\n%p = call ptr asm \"\", \"=v,0\"(ptr %q)"),
         LDS(3, "%p = getelementptr [64 x i8], ptr addrspace(3) @shared, i32 %lane"),
-        PRIVATE(
-                5,
-                "%q = alloca [64 x i8], align 16, addrspace(5)\n"
-                        + "%p = call ptr addrspace(5) asm \"\", \"=v,0\"(ptr addrspace(5) %q)"),
+        PRIVATE(5, """
+            %q = alloca [64 x i8], align 16, addrspace(5)
+            """ + "%p = call ptr addrspace(5) asm \"\", \"=v,0\"(ptr addrspace(5) %q)"),
         FLAT_TO_PRIVATE(
                 0,
-                "%s = alloca [64 x i8], align 16, addrspace(5)\n"
-                        + "%q = addrspacecast ptr addrspace(5) %s to ptr\n"
-                        + "%p = call ptr asm \"\", \"=v,0\"(ptr %q)"),
+                """
+                    %s = alloca [64 x i8], align 16, addrspace(5)
+                    """ + "%q = addrspacecast ptr addrspace(5) %s to ptr\n" + "%p = call ptr asm \"\", \"=v,0\"(ptr %q)"),
         BUFFER(7, """
             %q = call ptr addrspace(7) @llvm.amdgcn.make.buffer.rsrc(ptr addrspace(1) %in, i16 0, i64 -1, i32 822243328)
             %from = ptrtoint ptr addrspace(1) %in to i32
@@ -95,7 +94,9 @@ class MemoryTest {
         Shape length = integer(5);
         for (Space space : List.of(Space.GLOBAL, Space.LDS, Space.FLAT_TO_PRIVATE)) {
             for (String size : List.of("%n", "23")) {
-                String start = "%n = zext i5 %b to i64\n"
+                String start = """
+                        %n = zext i5 %b to i64
+                        """
                         + "%o = zext i5 %c to i32\n"
                         + "%x = getelementptr i8, PTR %p, i32 %o\n"
                         + "%y = getelementptr i8, PTR %p, i32 16\n";
