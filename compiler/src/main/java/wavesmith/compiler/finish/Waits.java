@@ -124,7 +124,8 @@ final class Waits extends ForwardFlow<Counter.State[]> {
     /** Whether little is lost if this instruction starts later. */
     private static boolean isQuick(Instruction instruction) {
         Opcode opcode = instruction.opcode;
-        return !opcode.has(Trait.LOAD)
+        // A load that fills the second half of a register has nothing to start before its wait anyway.
+        return (!opcode.has(Trait.LOAD) || opcode.tiedSource() >= 0)
                 && !opcode.has(Trait.MATRIX)
                 && !opcode.has(Trait.WAIT)
                 && !Effects.isOpaque(instruction);

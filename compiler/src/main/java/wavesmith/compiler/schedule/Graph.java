@@ -17,7 +17,12 @@ import wavesmith.compiler.ir.Op;
 final class Graph {
     private final Values values;
 
+    private static final int KINDS = Kind.values().length;
+
     private final int[] firstUnits;
+    /** For each block, how many units it has of each kind. */
+    private final int[] counts;
+
     private int units;
     private final Kind[] kinds;
     /** What is live after a unit and was not before it, leaving aside what it frees. */
@@ -47,6 +52,7 @@ final class Graph {
         int nodes = function.nodeCount();
         int most = nodes + blocks.size() + 1;
         firstUnits = new int[blocks.size() + 1];
+        counts = new int[blocks.size() * KINDS];
         kinds = new Kind[most];
         births = new long[most];
         firstNodes = new Node[most];
@@ -83,6 +89,10 @@ final class Graph {
 
     int tail(Block block) {
         return firstUnits[block.index() + 1] - 1;
+    }
+
+    int count(Block block, Kind kind) {
+        return counts[block.index() * KINDS + kind.ordinal()];
     }
 
     Kind kind(int unit) {
@@ -179,6 +189,7 @@ final class Graph {
                 attach(node, tuple.isPlaced() && tuple.block() == block ? unitOf[tuple.id()] : head);
             } else {
                 int unit = sccReaders > 0 ? units - 1 : open(Kind.of(node));
+                counts[block.index() * KINDS + kinds[unit].ordinal()]++;
                 attach(node, unit);
                 sccReaders -= readArguments(node, unit, block);
                 effects.add(node, unit);

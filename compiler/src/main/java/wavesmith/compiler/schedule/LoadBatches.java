@@ -10,6 +10,8 @@ import wavesmith.compiler.ir.Block;
 final class LoadBatches {
     private static final int LOOK_AHEAD = 2048;
     private static final int LARGEST_CONE = 256;
+    private static final int STREAM_INTERVAL = 4;
+    private static final int STREAM_DISTANCE = 96;
     private static final int MOST_REFUSALS = 3;
     private static final int MOST_BLOCKED = 48;
 
@@ -52,10 +54,17 @@ final class LoadBatches {
         // Where there is room for all later loads at once, starting early hides more latency and costs no further
         // batch.
         int roomy = sweep.firstPlaceWithRoomFor(kind);
+        int nextLookAhead = 0;
         for (boolean worthTrying = true; !sweep.isDone(); ) {
             if (worthTrying && sweep.cursor() >= roomy) {
                 worthTrying = false;
                 fill();
+                continue;
+            }
+            if (kind == Kind.LDS_LOAD && sweep.cursor() >= nextLookAhead) {
+                // LDS answers soon and in order, so a steady stream of loads hides its latency better than batches do.
+                nextLookAhead = sweep.cursor() + STREAM_INTERVAL;
+                fill(STREAM_DISTANCE, 1);
                 continue;
             }
             int unit = sweep.step();
@@ -71,14 +80,18 @@ final class LoadBatches {
     }
 
     private void fill() {
+        fill(LOOK_AHEAD, MOST_REFUSALS);
+    }
+
+    private void fill(int distance, int mostRefusals) {
         while (nextLoad < loads.size() && sweep.isGone(loads.get(nextLoad))) {
             nextLoad++;
         }
         int refusals = 0;
         int blocked = 0;
-        for (int i = nextLoad; i < loads.size() && refusals < MOST_REFUSALS && blocked < MOST_BLOCKED; i++) {
+        for (int i = nextLoad; i < loads.size() && refusals < mostRefusals && blocked < MOST_BLOCKED; i++) {
             int load = loads.get(i);
-            if (sweep.placeOf(load) - sweep.cursor() > LOOK_AHEAD) {
+            if (sweep.placeOf(load) - sweep.cursor() > distance) {
                 return;
             }
             if (sweep.isGone(load)) {

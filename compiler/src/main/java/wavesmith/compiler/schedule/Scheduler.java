@@ -18,6 +18,11 @@ public final class Scheduler {
     /** Left for the lane masks of control flow, which do not exist yet. */
     private static final int SPARE_SGPRS = 16;
 
+    /** A block with this many LDS loads keeps so many registers for those that are on their way. */
+    private static final int STREAM_LOADS = 8;
+
+    private static final int STREAM_VGPRS = 16;
+
     private static final Kind[] LOADS_SLOWEST_FIRST = {Kind.VECTOR_LOAD, Kind.LDS_LOAD, Kind.SCALAR_LOAD};
 
     private final Function function;
@@ -52,10 +57,15 @@ public final class Scheduler {
         Relief relief = null;
         for (Block block : function.blocks()) {
             long peak = orders.measure(block);
-            if (Pressure.excess(peak, budget(occupancy)) > 0) {
+            boolean streams = graph.count(block, Kind.LDS_LOAD) >= STREAM_LOADS;
+            long goal = budget(occupancy) - Pressure.of(streams ? STREAM_VGPRS : 0, 0);
+            if (Pressure.excess(peak, goal) > 0) {
                 relief = relief == null ? new Relief(graph, orders) : relief;
-                peak = relief.lower(block, peak, budget(occupancy));
-                occupancy = Math.min(occupancy, Math.max(1, target.occupancyForVgprs(Pressure.vector(peak))));
+                peak = relief.lower(block, peak, goal);
+                // One more wave is no gain if the matrix unit then waits for each of its factors.
+                int needed =
+                        Pressure.vector(peak) + (streams && graph.count(block, Kind.MATRIX) > 0 ? STREAM_VGPRS : 0);
+                occupancy = Math.clamp(target.occupancyForVgprs(needed), 1, occupancy);
             }
         }
         return budget(occupancy);
@@ -73,9 +83,9 @@ public final class Scheduler {
         Stalls stalls = new Stalls(graph, sweep, target);
         for (Block block : function.blocks()) {
             if (graph.tail(block) - graph.head(block) > 2) {
-                int kinds = kindsIn(block);
+
                 for (Kind load : LOADS_SLOWEST_FIRST) {
-                    if ((kinds >> load.ordinal() & 1) != 0) {
+                    if (graph.count(block, load) > 0) {
                         batches.gather(block, load, budget);
                     }
                 }
@@ -83,13 +93,5 @@ public final class Scheduler {
                 graph.apply(block, orders.units);
             }
         }
-    }
-
-    private int kindsIn(Block block) {
-        int kinds = 0;
-        for (int unit = graph.head(block); unit < graph.tail(block); unit++) {
-            kinds |= 1 << graph.kind(unit).ordinal();
-        }
-        return kinds;
     }
 }

@@ -39,6 +39,10 @@ final class Stalls {
     /** By unit: whether a use of its load has gone out, and so the wait for it. */
     private final boolean[] awaited;
 
+    /** By unit: whether its mask has to be in VCC, which holds only one at a time. */
+    private final boolean[] needsVcc;
+
+    private int masksInVcc;
     private final Ints single = new Ints(1);
     private int now;
     /** When the last transcendental instruction went out. */
@@ -59,9 +63,16 @@ final class Stalls {
         maskDistance = target.generation() == Generation.GFX12 ? SCALAR_RESULT_DISTANCE : 0;
         issuedAt = new int[graph.units()];
         awaited = new boolean[graph.units()];
+        needsVcc = new boolean[graph.units()];
     }
 
     void fill(Block block, long limit) {
+        masksInVcc = 0;
+        for (int unit = graph.head(block) + 1; unit < graph.tail(block); unit++) {
+            if (readsVcc(unit)) {
+                needsVcc[graph.predecessor(graph.endEdge(unit) - 1)] = true;
+            }
+        }
         sweep.start(block, limit);
         while (!sweep.isDone()) {
             int unit = sweep.unitAt(sweep.cursor());
@@ -75,6 +86,16 @@ final class Stalls {
             }
         }
         sweep.finish(block);
+    }
+
+    /** Whether a unit takes from VCC, as its last argument, a mask that is made in its block. */
+    private boolean readsVcc(int unit) {
+        Node node = graph.node(unit);
+        return graph.kind(unit) == Kind.VALU
+                && node.is(Op.MACHINE)
+                && node.opcode().has(Trait.READS_VCC)
+                && graph.endEdge(unit) > graph.firstEdge(unit)
+                && graph.carried(graph.endEdge(unit) - 1) == Bank.SCALAR;
     }
 
     private boolean pullFiller() {
@@ -95,7 +116,7 @@ final class Stalls {
 
     private boolean canFill(int unit) {
         Kind kind = graph.kind(unit);
-        if (!kind.isAlu() || (!waitStates && !kind.isVectorAlu())) {
+        if (!kind.isAlu() || (!waitStates && !kind.isVectorAlu()) || (needsVcc[unit] && masksInVcc > 0)) {
             return false;
         }
         for (int edge = graph.firstEdge(unit); edge < graph.endEdge(unit); edge++) {
@@ -116,6 +137,7 @@ final class Stalls {
     private void issue(int unit) {
         Kind kind = graph.kind(unit);
         issuedAt[unit] = now;
+        masksInVcc += needsVcc[unit] ? 1 : masksInVcc > 0 && readsVcc(unit) ? -1 : 0;
         if (kind == Kind.TRANS) {
             transSafeBefore = Math.max(transSafeBefore, lastTrans);
             lastTrans = now;
@@ -154,8 +176,7 @@ final class Stalls {
             return second == Kind.MATRIX ? 1 : graph.node(producer).opcode().passes(target) + MATRIX_RESULT_EXTRA;
         }
         if (bank == Bank.SCALAR) {
-            boolean late =
-                    !second.isAlu() || (reader.is(Op.MACHINE) && reader.opcode().has(Trait.READS_VCC));
+            boolean late = !second.isAlu() || readsVcc(consumer);
             return second == Kind.SALU ? 1 : late ? LATE_READER_DISTANCE : forwardsLittle ? SCALAR_RESULT_DISTANCE : 1;
         }
         if (second == Kind.MATRIX || reader.encoding().isDpp()) {
