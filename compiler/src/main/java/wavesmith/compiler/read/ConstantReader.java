@@ -13,11 +13,13 @@ import wavesmith.compiler.ir.Type;
 final class ConstantReader {
     private final Lexer lexer;
     private final TypeReader types;
+    private final AngleGroups<Constant> vectors;
     private final Supplier<Constant> globalAtLexer;
 
     ConstantReader(Lexer lexer, TypeReader types, Supplier<Constant> globalAtLexer) {
         this.lexer = lexer;
         this.types = types;
+        this.vectors = new AngleGroups<>(lexer);
         this.globalAtLexer = globalAtLexer;
     }
 
@@ -34,7 +36,7 @@ final class ConstantReader {
             case GLOBAL -> globalAtLexer.get();
             case OPEN_BRACKET -> members(type, Type.Kind.ARRAY, Token.CLOSE_BRACKET);
             case OPEN_BRACE -> members(type, Type.Kind.STRUCT, Token.CLOSE_BRACE);
-            case LESS -> lexer.peek() == '{' ? packedStruct(type) : members(type, Type.Kind.VECTOR, Token.GREATER);
+            case LESS -> lexer.peek() == '{' ? packedStruct(type) : vector(type);
             default -> throw lexer.expected("a value of type " + type);
         };
         lexer.ascend();
@@ -90,6 +92,12 @@ final class ConstantReader {
         Constant element = member(type.scalar());
         lexer.expect(Token.CLOSE_PARENTHESIS);
         return new Constant.Members(type, Collections.nCopies(type.lanes(), element));
+    }
+
+    private Constant vector(Type type) {
+        int group = vectors.number();
+        Constant known = vectors.accept(group);
+        return known != null ? known : vectors.remember(group, members(type, Type.Kind.VECTOR, Token.GREATER));
     }
 
     private Constant packedStruct(Type type) {

@@ -311,7 +311,7 @@ enum Keyword {
         this.spelling = spelling;
     }
 
-    static Keyword find(byte[] bytes, int start, int end, int hash) {
+    static Keyword find(byte[] bytes, int start, int end, long hash) {
         return ALL[Math.max(0, SPELLINGS.find(bytes, start, end, hash))];
     }
 

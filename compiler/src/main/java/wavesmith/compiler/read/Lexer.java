@@ -11,11 +11,14 @@ final class Lexer {
     private static final boolean[] IN_NAME =
             characters("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._");
     private static final boolean[] ENDS_SKIP = characters("(){}[]\";\0");
+    private static final boolean[] ENDS_ANGLE_GROUP = characters("<>{\";/\0");
+    private static final byte[] ADDRESS_SPACE = " addrspace(".getBytes(StandardCharsets.US_ASCII);
 
     private final byte[] text; // With a zero at the end, which stops every scan.
     private final int length;
     private int position;
     private int nesting;
+    private int angleGroupEnd;
 
     private Token token = Token.END;
     private Keyword keyword = Keyword.UNKNOWN;
@@ -24,7 +27,7 @@ final class Lexer {
     private byte[] nameBytes;
     private int nameStart;
     private int nameEnd;
-    private int nameHash;
+    private long nameHash;
 
     Lexer(byte[] input) {
         length = input.length;
@@ -188,7 +191,43 @@ final class Lexer {
         return error("expected " + what + ", but found " + (token == Token.END ? token : "'" + found + "'"));
     }
 
-    // Moving.
+    // Moving. Types and short vectors make up much of a text, so their usual spellings are taken in one step.
+
+    /** At the word "ptr", takes it with an address space of one digit and gives that; else gives -1 and stays. */
+    int acceptPointerType() {
+        int digit = position + ADDRESS_SPACE.length;
+        if (digit + 1 >= length
+                || text[digit + 1] != ')'
+                || text[digit] < '0'
+                || text[digit] > '9'
+                || !Arrays.equals(text, position, digit, ADDRESS_SPACE, 0, ADDRESS_SPACE.length)) {
+            return -1;
+        }
+        seek(digit + 2);
+        return text[digit] - '0';
+    }
+
+    /**
+     * At a '<', numbers the text up to its '>' in a table, so that what it means need be read only once. Gives -1 if other
+     * brackets, strings or comments come between.
+     */
+    int addAngleGroup(NameTable table) {
+        long hash = 0;
+        int at = position;
+        for (byte c = text[at]; !ENDS_ANGLE_GROUP[c & 0xff]; c = text[++at]) {
+            hash = hash * 31 + c;
+        }
+        if (text[at] != '>') {
+            return -1;
+        }
+        angleGroupEnd = at + 1;
+        return table.add(text, position, at, at - position > Long.BYTES ? hash : NameTable.hash(text, position, at));
+    }
+
+    /** Goes to after the group that was numbered last. */
+    void skipAngleGroup() {
+        seek(angleGroupEnd);
+    }
 
     void seek(int offset) {
         position = offset;
@@ -221,7 +260,10 @@ final class Lexer {
     }
 
     void next() {
-        int at = skipBlank(position);
+        int at = text[position] == ' ' ? position + 1 : position;
+        if (text[at] <= ' ' || text[at] == ';' || text[at] == '/') {
+            at = skipBlank(at);
+        }
         start = at;
         position = at + 1;
         keyword = Keyword.UNKNOWN;
@@ -334,7 +376,7 @@ final class Lexer {
     }
 
     private void scanName(int from) {
-        int hash = 0;
+        long hash = 0;
         int at = from;
         for (byte c = text[at]; IN_NAME[c & 0xff]; c = text[++at]) {
             hash = NameTable.extend(hash, c);
@@ -343,7 +385,7 @@ final class Lexer {
         position = at;
     }
 
-    private void setName(byte[] bytes, int from, int to, int hash) {
+    private void setName(byte[] bytes, int from, int to, long hash) {
         if (nameBytes != bytes) {
             nameBytes = bytes;
         }
@@ -383,7 +425,7 @@ final class Lexer {
         }
         int end = endOfString(quote);
         position = end + 1;
-        int hash = 0;
+        long hash = 0;
         for (int at = quote + 1; at < end; at++) {
             if (text[at] == '\\') {
                 unescape(quote + 1, end);

@@ -12,6 +12,7 @@ final class TypeReader {
     private final Lexer lexer;
     private final Outline outline;
     private final Types types = new Types();
+    private final AngleGroups<Type> vectors;
     private final @Nullable Type[] named;
     private final int[] namedDepths; // -1 while a type is being read.
     private int depth; // How deeply the aggregate that was read last is nested.
@@ -20,6 +21,7 @@ final class TypeReader {
     TypeReader(Lexer lexer, Outline outline) {
         this.lexer = lexer;
         this.outline = outline;
+        this.vectors = new AngleGroups<>(lexer);
         this.named = new Type[outline.typeCount()];
         this.namedDepths = new int[outline.typeCount()];
     }
@@ -80,17 +82,34 @@ final class TypeReader {
         Type type;
         if (lexer.is(Token.INTEGER_TYPE)) {
             type = Types.integer(lexer.number(), lexer.start());
-        } else if (lexer.accept(Keyword.PTR)) {
-            return Type.pointer(addressSpace());
+        } else if (lexer.keyword() == Keyword.PTR) {
+            return pointer();
         } else if (lexer.is(Token.WORD)) {
             type = simple();
+        } else if (lexer.is(Token.LESS)) {
+            int group = vectors.number();
+            Type known = vectors.accept(group);
+            return known != null ? known : vectors.remember(group, nested());
         } else {
-            lexer.descend();
-            type = compound();
-            lexer.ascend();
-            return type;
+            return nested();
         }
         lexer.next();
+        return type;
+    }
+
+    private Type pointer() {
+        int space = lexer.acceptPointerType();
+        if (space < 0) {
+            lexer.next();
+            space = addressSpace();
+        }
+        return Type.pointer(space);
+    }
+
+    private Type nested() {
+        lexer.descend();
+        Type type = compound();
+        lexer.ascend();
         return type;
     }
 
