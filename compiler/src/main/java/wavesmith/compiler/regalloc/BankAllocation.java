@@ -79,8 +79,7 @@ final class BankAllocation {
     }
 
     private Attempt attempt() {
-        Walk walk = new Walk(steps, liveness, groups, file);
-        walk.spills = !file.canGrow() && peak > file.capacity();
+        Walk walk = new Walk(steps, liveness, groups, file, !file.canGrow() && peak > file.capacity());
         Assignment assignment = Assigner.run(walk, pressure);
         return new Attempt(walk, assignment, EdgeMoves.find(walk, assignment));
     }

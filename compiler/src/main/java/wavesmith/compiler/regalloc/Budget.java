@@ -23,6 +23,13 @@ public final class Budget {
         return requested > 0 ? Math.min(budget, Math.max(requested, FEWEST)) : budget;
     }
 
+    /** With more VGPRs than this, the function's largest workgroup would not fit at all. */
+    static int launchableVgprs(Function function) {
+        Target target = function.target();
+        int occupancy = Math.max(1, target.minOccupancy(function.attributes().maxWorkgroupSize()));
+        return Math.min(target.vgprBudget(occupancy), target.addressableVgprs());
+    }
+
     /** Counts ordinary SGPRs only. */
     public static int scalarRegisters(Function function) {
         Target target = function.target();

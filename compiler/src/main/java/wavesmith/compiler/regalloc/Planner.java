@@ -1,6 +1,7 @@
 package wavesmith.compiler.regalloc;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Bank;
@@ -25,6 +26,7 @@ final class Planner {
     }
 
     private static final int NONE = RegisterFile.NONE;
+    private static final List<Order> ORDERS = List.of(Order.values());
     private static final int ROUNDS = 12;
 
     /** Lane masks get VCC in rounds, by how many steps they live. Longer ones would keep too many others out. */
@@ -58,10 +60,11 @@ final class Planner {
         this.partners = pairs ? new DualIssuePartners(steps, liveness, wishes, plan) : null;
     }
 
-    static Plan plan(Steps steps, Liveness liveness, Groups groups, RegisterFile file) {
+    /** If the function {@code spills}, no order can house all groups, and only one is tried. */
+    static Plan plan(Steps steps, Liveness liveness, Groups groups, RegisterFile file, boolean spills) {
         Wishes wishes = new Wishes(steps, liveness, groups, file.bank);
         Planner best = null;
-        for (Order order : Order.values()) {
+        for (Order order : spills ? List.of(Order.WIDEST_FIRST) : ORDERS) {
             Planner attempt = new Planner(steps, liveness, groups, file, wishes, order);
             attempt.placeAll();
             if (best == null || attempt.plan.homeless < best.plan.homeless) {

@@ -30,13 +30,15 @@ public final class SpillLanes {
     /** Reserves consecutive cells, and gives the first. */
     public int allocate(int cells) {
         int first = frame.allocateLanes(cells);
-        int missing = Math.ceilDiv(first + cells, waveSize) - frame.laneRegisters().size();
+        int missing =
+                Math.ceilDiv(first + cells, waveSize) - frame.laneRegisters().size();
         if (missing == 0) {
             return first;
         }
         UsedRegisters used = new UsedRegisters(function);
+        int end = Budget.launchableVgprs(function);
         for (int number = 0; missing > 0; number++) {
-            if (number == function.target().addressableVgprs()) {
+            if (number == end) {
                 throw new Refusal(
                         function.location(),
                         function + " needs more registers than there are",

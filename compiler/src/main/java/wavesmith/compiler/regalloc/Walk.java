@@ -24,21 +24,22 @@ final class Walk {
     final ParallelMove parallel;
 
     /** Whether the values outnumber the registers, so that the plan cannot be kept. */
-boolean spills;
+    final boolean spills;
 
-Block block;
+    Block block;
     int step;
 
     private final Liveness.Cursor cursor;
     private @Nullable NextUses nextUses;
 
-    Walk(Steps steps, Liveness liveness, Groups groups, RegisterFile file) {
+    Walk(Steps steps, Liveness liveness, Groups groups, RegisterFile file, boolean spills) {
+        this.spills = spills;
         this.steps = steps;
         this.values = steps.values;
         this.liveness = liveness;
         this.groups = groups;
         this.file = file;
-        this.plan = Planner.plan(steps, liveness, groups, file);
+        this.plan = Planner.plan(steps, liveness, groups, file, spills);
         this.slots = new SpillSlots(steps, liveness, groups);
         this.occupants = new Occupants(file.size, values.count());
         this.parallel = new ParallelMove(file, slots, moves);
