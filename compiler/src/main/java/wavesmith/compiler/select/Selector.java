@@ -1,5 +1,6 @@
 package wavesmith.compiler.select;
 
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.fold.BankedBuilder;
 import wavesmith.compiler.fold.SourceModifiers;
 import wavesmith.compiler.ir.Bank;
@@ -21,6 +22,7 @@ public final class Selector {
     private final Conditions conditions;
     private final MemorySelection memory;
     private final DotProducts dotProducts;
+    private final TruthTables truthTables;
     private final SourceModifiers modifiers;
 
     private Selector(Function function) {
@@ -29,6 +31,7 @@ public final class Selector {
         vectorRules = new VectorRules(function).using(builder);
         conditions = new Conditions(builder);
         memory = new MemorySelection(builder);
+        truthTables = new TruthTables(builder, vectorRules);
         dotProducts = new DotProducts(builder);
         modifiers = new SourceModifiers(builder);
     }
@@ -84,19 +87,18 @@ public final class Selector {
                 node.arg(0).bank() == Bank.VECTOR
                         ? builder.machine(Opcodes.V_READFIRSTLANE_B32, node.arg(0))
                         : node.arg(0);
-            case ADD32 -> {
-                Node dot = isScalar ? null : dotProducts.select(node);
-                yield dot != null ? dot : byRules(node);
-            }
-            case PACK16 -> {
-                Node loaded = memory.loadHighHalf(node);
-                yield loaded != null ? loaded : byRules(node);
-            }
+            case ADD32 -> orByRules(isScalar ? null : dotProducts.select(node), node);
+            case AND32, OR32, XOR32 -> orByRules(isScalar ? null : truthTables.select(node), node);
+            case PACK16 -> orByRules(memory.loadHighHalf(node), node);
             case INPUT -> node.arg(0);
             case COPY -> node;
             case TUPLE -> isScalar && node.argCount() == 2 ? fuseHalves(node) : node;
             default -> byRules(node);
         };
+    }
+
+    private Node orByRules(@Nullable Node selected, Node node) {
+        return selected != null ? selected : byRules(node);
     }
 
     private Node byRules(Node node) {

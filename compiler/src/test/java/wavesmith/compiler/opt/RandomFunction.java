@@ -78,6 +78,7 @@ final class RandomFunction {
                 case 5, 6 ->
                     available.add(
                             new RandomFloats(random, values, () -> pick(Type.I32), () -> pick(Type.I1)).outcome());
+                case 8 -> available.add(logic(3));
                 case 7 -> dotProduct();
                 case 26, 27, 28 -> conditional(nesting - 1);
                 case 29 -> loop(nesting - 1);
@@ -128,6 +129,14 @@ final class RandomFunction {
         index.addFlags(Flags.NO_SIGNED_WRAP);
         Node bytes = values.op(Op.SHL64, signExtended(index), values.i32(random.nextInt(2)));
         accesses(values.op(Op.ADD64, memory, bytes));
+    }
+
+    private Node logic(int depth) {
+        Op op = List.of(Op.AND32, Op.OR32, Op.XOR32).get(random.nextInt(3));
+        if (depth == 0 || random.nextInt(4) == 0) {
+            return random.nextInt(5) == 0 ? values.op(Op.XOR32, pick(Type.I32), values.i32(-1)) : pick(Type.I32);
+        }
+        return values.op(op, logic(depth - 1), logic(depth - 1));
     }
 
     private void dotProduct() {

@@ -46,7 +46,7 @@ class RandomKernelTest {
         """;
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx1100", "gfx942", "gfx900", "gfx1201"})
+    @ValueSource(strings = {"gfx1100", "gfx942", "gfx950", "gfx900", "gfx1201"})
     void eachLaneComputesWhatTheOperationsMean(String target) {
         for (int seed = FIRST; seed < FIRST + KERNELS; seed++) {
             try {
