@@ -32,6 +32,8 @@ public record Access(int space, int bytes, int alignment, Ordering ordering, Sco
     public static final int SKIPS_LDS = 1 << 10;
     /** A fence that need not order global memory. */
     public static final int SKIPS_GLOBAL = 1 << 11;
+    /** A buffer whose elements may be interleaved between lanes, so that neighbouring offsets are not neighbours. */
+    public static final int SWIZZLED = 1 << 12;
 
     /** Nothing is known about where the pointer came from. */
     public static final int ANY_OBJECT = 0;

@@ -52,7 +52,9 @@ final class CachePolicies {
                             ? "cannot give the old value on " + code.target()
                             : "has a cache policy that " + code.target() + " does not have");
         }
-        Access access = Access.plain(AddressSpace.GLOBAL, bytes, 1);
+        long swizzled = code.target().generation() == Generation.GFX12 ? 64 : 8;
+        Access access =
+                Access.plain(AddressSpace.GLOBAL, bytes, 1).with((policy & swizzled) != 0 ? Access.SWIZZLED : 0);
         boolean isStore = opcode.has(Trait.STORE);
         boolean isVolatile = (policy & VOLATILE) != 0 && !isAtomic;
         node.setModifiers(node.modifiers() | bits | (isVolatile ? model.volatileBits(isStore) : 0));

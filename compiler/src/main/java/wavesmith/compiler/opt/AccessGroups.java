@@ -133,6 +133,16 @@ abstract class AccessGroups {
         return outermost(members, members.getFirst().node().has(Flags.WRITES));
     }
 
+    /** Removes a machine store that a wider one stands for, or makes a load a name for its part of the wider one. */
+    static void dissolve(Node access, Node wide, long firstDword) {
+        if (access.has(Flags.WRITES)) {
+            access.remove();
+        } else {
+            access.become(Op.EXTRACT, wide);
+            access.setImmediate(firstDword);
+        }
+    }
+
     static Node earliestOf(List<Member> members) {
         return outermost(members, false);
     }

@@ -138,17 +138,7 @@ public final class LdsPairing extends AccessGroups {
         pair.setBank(low.bank());
         pair.addFlags(low.flags() & Flags.DIVERGENT);
         pair.setDetail(low.access().part(0, 0));
-        if (low.has(Flags.WRITES)) {
-            low.remove();
-            high.remove();
-        } else {
-            takeHalf(pair, low, 0);
-            takeHalf(pair, high, 1);
-        }
-    }
-
-    private static void takeHalf(Node pair, Node load, int half) {
-        load.become(Op.EXTRACT, pair);
-        load.setImmediate((long) half * load.type().dwords());
+        dissolve(low, pair, 0);
+        dissolve(high, pair, high.type().dwords());
     }
 }

@@ -163,6 +163,21 @@ abstract class Rewriter extends SimplifyingBuilder {
         return (outcomes & predicate) == 0 ? bool(false) : (outcomes & ~predicate) == 0 ? bool(true) : null;
     }
 
+    /** The comparison with these outcomes, in place of two of the same operands; null if they differ in sign. */
+    final @Nullable Node joinedComparison(long outcomes, long first, long second, Node a, Node b) {
+        long ordering = Predicate.isEquality(first) ? second : first;
+        if (!Predicate.isEquality(second) && Predicate.isSigned(second) != Predicate.isSigned(ordering)) {
+            return null;
+        }
+        long any = Predicate.LESS | Predicate.EQUAL | Predicate.GREATER;
+        long predicate = (ordering & ~any) | (outcomes & any);
+        if ((outcomes & any) == 0 || (outcomes & any) == any) {
+            return bool((outcomes & any) != 0);
+        }
+        boolean isEquality = Predicate.isEquality(Predicate.unsigned(predicate));
+        return compare(Op.ICMP32, isEquality ? Predicate.unsigned(predicate) : predicate, a, b);
+    }
+
     /** A select between bools. */
     final Node choose(Node condition, Node ifTrue, Node ifFalse) {
         if (ifTrue == ifFalse || ifFalse.is(Op.UNDEF)) {

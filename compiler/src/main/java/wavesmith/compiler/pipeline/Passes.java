@@ -11,6 +11,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.legalize.Legalizer;
 import wavesmith.compiler.linearize.Linearizer;
+import wavesmith.compiler.opt.BufferMerging;
 import wavesmith.compiler.opt.Clobbers;
 import wavesmith.compiler.opt.Combiner;
 import wavesmith.compiler.opt.Hoisting;
@@ -60,6 +61,7 @@ public final class Passes {
             new Pass<>("banks", Banks::run),
             new Pass<>("select", Selector::run),
             new Pass<>("pair-lds", LdsPairing::run),
+            new Pass<>("merge-buffers", BufferMerging::run),
             new Pass<>("fold", OperandFolder::run),
             new Pass<>("schedule", Scheduler::run),
             new Pass<>("allocate-vectors", VectorAllocation::run),
