@@ -80,6 +80,8 @@ public enum Feature {
     BARRIER_LEAVES_COUNTERS,
     /** A wave32 kernel must declare 16 user and system SGPRs, or the system SGPRs arrive wrong. */
     USER_SGPR_INIT16_BUG,
+    /** s_trap 2 does nothing in a wave that runs privileged. */
+    PRIVILEGED_TRAP_BUG,
     /** The result of v_mad_u64_u32 and v_mad_i64_i32 must not overlap their sources. */
     MAD64_OVERLAP_BUG;
 

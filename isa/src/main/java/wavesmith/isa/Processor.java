@@ -39,7 +39,7 @@ record Processor(
     private static final long GFX11 = RDNA
             | bits(VOP3_DPP, TRUE16, VOPD, DELAY_ALU)
             | bits(PACKED_WORK_ITEM_IDS, ARCHITECTED_FLAT_SCRATCH, SCRATCH_VECTOR_AND_SCALAR);
-    private static final long RDNA3 = GFX11 | bits(MAD64_OVERLAP_BUG, TRANS_USE_HAZARD);
+    private static final long RDNA3 = GFX11 | bits(MAD64_OVERLAP_BUG, PRIVILEGED_TRAP_BUG, TRANS_USE_HAZARD);
     private static final long RDNA3_EARLY = RDNA3 | bits(USER_SGPR_INIT16_BUG);
     private static final long RDNA35 = GFX11 | bits(DPP_SCALAR_SOURCE1);
     private static final long RDNA4 =

@@ -216,7 +216,7 @@ final class AluIntrinsics {
         boolean isWide = call.type().bits() == 64;
         call.expect(isWide ? "d:ww" : "w:ww");
         if (!isSigned && !call.name().endsWith("u24")) {
-            throw call.refusal("is not a supported intrinsic");
+            throw call.unknown();
         }
         Node low = code.machine(isSigned ? V_MUL_I32_I24 : V_MUL_U32_U24, call.arguments());
         call.give(

@@ -24,7 +24,7 @@ final class Arithmetic {
 
     void lower(Node node) {
         Type type = node.type();
-        int count = node.argCount();
+        int count = node.arg(node.argCount() - 1).is(Op.NONE) ? node.argCount() - 1 : node.argCount();
         if (node.is(Op.FDIV) && isReciprocalRoot(node)) {
             lowerReciprocalRoot(node);
         } else if (Values.isScalar(type)) {

@@ -137,7 +137,7 @@ final class Calls {
     void lowerParameter(Node node) {
         int index = (int) node.immediate();
         if (kernelArguments != null) {
-            values.checkSize(node.type());
+
             values.define(node, kernelParameter(function.parameters().get(index), kernelArguments.offset(index)));
             return;
         }

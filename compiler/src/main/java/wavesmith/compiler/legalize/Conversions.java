@@ -53,6 +53,20 @@ final class Conversions {
         };
     }
 
+    /** Rounds up for 1, down for -1 and toward zero for 0: to nearest, and then one step back if that went the other way. */
+    Node narrow(Node value, Type from, Type to, int direction) {
+        Floats floats = formats.of(from);
+        Node nearest = convert(value, from, to, 0);
+        Node back = convert(nearest, to, from, 0);
+        if (direction == 0) {
+            Node wentOut = floats.compare(Predicate.F_OGT, floats.absolute(back), floats.absolute(value), 0);
+            return code.op(Op.SUBB32, nearest, code.i32(0), wentOut);
+        }
+        Node missed = floats.compare(direction > 0 ? Predicate.F_OLT : Predicate.F_OGT, back, value, 0);
+        return code.select(
+                missed, code.plus(nearest, code.select(integers.isNegative(value), -direction, direction)), nearest);
+    }
+
     /** A value in the format in which its arithmetic is done. */
     Node toWorking(Node value, Type type) {
         return type.kind() == Type.Kind.BFLOAT ? code.shl(value, 16) : value;

@@ -75,9 +75,11 @@ final class Floats {
     }
 
     Node constant(double value) {
-        return bits == 64
-                ? code.f64(value)
-                : bits == 32 ? code.f32((float) value) : code.i32(Float.floatToFloat16((float) value) & 0xffff);
+        return switch (bits) {
+            case 16 -> code.i32(Float.floatToFloat16((float) value) & 0xffff);
+            case 32 -> code.f32((float) value);
+            default -> code.f64(value);
+        };
     }
 
     /** The value of a constant; NaN for any other node. */
@@ -86,9 +88,11 @@ final class Floats {
             return Double.NaN;
         }
         long raw = node.immediate();
-        return bits == 64
-                ? Double.longBitsToDouble(raw)
-                : bits == 32 ? Float.intBitsToFloat((int) raw) : Float.float16ToFloat((short) raw);
+        return switch (bits) {
+            case 16 -> Float.float16ToFloat((short) raw);
+            case 32 -> Float.intBitsToFloat((int) raw);
+            default -> Double.longBitsToDouble(raw);
+        };
     }
 
     Node add(Node a, Node b, int flags) {

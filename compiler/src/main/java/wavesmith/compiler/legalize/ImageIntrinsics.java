@@ -18,6 +18,7 @@ import wavesmith.isa.Trait;
 /** The intrinsics {@code amdgcn.image.OPERATION.DIMENSION}. */
 final class ImageIntrinsics {
     private static final String PREFIX = "amdgcn.image.";
+    private static final String NO_STATUS = "asks for a status of the texture, which is not supported";
 
     /** A kind of image, with its number in the hardware and the sizes of its address. */
     private record Dimension(String name, int number, int coordinates, int gradients, boolean isArray) {}
@@ -34,6 +35,19 @@ final class ImageIntrinsics {
 
     /** What an intrinsic's name says; {@code arguments} counts the offset, bias and reference that lead the address. */
     private record Form(Opcode opcode, Dimension dimension, int arguments) {
+        int dataOperands() {
+            return !opcode.has(Trait.STORE) ? 0 : opcode.name().endsWith("cmpswap") ? 2 : 1;
+        }
+
+        /** All but atomics have a mask of channels between data and address. */
+        int firstAddress() {
+            return dataOperands() + (opcode.has(Trait.ATOMIC) ? 0 : 1);
+        }
+
+        int resource() {
+            return firstAddress() + arguments + 2 * gradients() + coordinates();
+        }
+
         int gradients() {
             return opcode.has(Trait.GRADIENTS) ? dimension.gradients : 0;
         }
@@ -91,58 +105,70 @@ final class ImageIntrinsics {
     }
 
     private void lower(IntrinsicCall call, Form form) {
+        Type type = checkedDataType(call, form);
         Opcode opcode = form.opcode;
-        boolean isAtomic = opcode.has(Trait.ATOMIC);
-        boolean samples = opcode.has(Trait.SAMPLER);
-        int data = !opcode.has(Trait.STORE) ? 0 : opcode.name().endsWith("cmpswap") ? 2 : 1;
-        int first = isAtomic ? data : data + 1;
-        int resource = first + form.arguments + 2 * form.gradients() + form.coordinates();
-        if (call.type().isAggregate()) {
-            throw call.refusal("asks for a status of the texture, which is not supported");
-        }
-        call.expect((opcode.has(Trait.LOAD) ? "T:" : ":")
-                + "T".repeat(data)
-                + (isAtomic ? "" : "#")
-                + "*".repeat(resource - first)
-                + (samples ? "oq###" : "o##"));
-        if (call.immediate(call.count() - 2) != 0) {
-            throw call.refusal("asks for a status of the texture, which is not supported");
-        }
-        Type type = data > 0 ? call.type(0) : call.type();
-        boolean isShort = type.scalar().bits() == 16 && !isAtomic;
-        int mask = isAtomic ? (1 << (data * type.dwords())) - 1 : (int) call.immediate(data) & 15;
-        if (type.dwords() > (isAtomic ? 2 : 4)
-                || (opcode.has(Trait.GATHER) && Integer.bitCount(mask) != 1)
-                || (isShort ? !opcode.has(Trait.D16) : type.bits() % 32 != 0)) {
-            throw call.malformed();
+        int data = form.dataOperands();
+        int mask = opcode.has(Trait.ATOMIC) ? (1 << (data * type.dwords())) - 1 : (int) call.immediate(data) & 15;
+        if (opcode.has(Trait.GATHER) && Integer.bitCount(mask) != 1) {
+            throw call.refusal("must gather exactly one channel");
         }
         if (mask == 0 && data == 0) {
             call.give(code.function().undef(SizedBuilder.sized(type)));
-            return;
+        } else {
+            access(call, form, type, Math.max(mask, 1));
         }
-        mask = Math.max(mask, 1);
-        int channels = opcode.has(Trait.GATHER) ? 4 : Integer.bitCount(mask);
-        int dwords = isShort ? (channels + 1) / 2 : channels;
-        Node payload = data == 2
-                ? code.tuple(call.argument(0), call.argument(1))
-                : data == 1 ? resized(call.argument(0), dwords) : code.none();
-        List<Node> sources = new ArrayList<>(
-                List.of(call.argument(resource), samples ? call.argument(resource + 1) : code.none(), payload));
-        long modifiers = addAddress(call, form, first, sources)
-                | Modifiers.of(Modifiers.DMASK, mask)
-                | (isShort ? Modifiers.D16 : 0)
-                | dimensionBits(form.dimension);
+    }
+
+    private static Type checkedDataType(IntrinsicCall call, Form form) {
+        Opcode opcode = form.opcode;
+        boolean isAtomic = opcode.has(Trait.ATOMIC);
+        if (call.type().isAggregate()) {
+            throw call.refusal(NO_STATUS);
+        }
+        call.expect((opcode.has(Trait.LOAD) ? "T:" : ":")
+                + "T".repeat(form.dataOperands())
+                + (isAtomic ? "" : "#")
+                + "*".repeat(form.resource() - form.firstAddress())
+                + (opcode.has(Trait.SAMPLER) ? "oq###" : "o##"));
+        if (call.immediate(call.count() - 2) != 0) {
+            throw call.refusal(NO_STATUS);
+        }
+        Type type = form.dataOperands() > 0 ? call.type(0) : call.type();
+        boolean hasForm = isShort(form, type) ? opcode.has(Trait.D16) : type.bits() % 32 == 0;
+        if (!hasForm || type.dwords() > (isAtomic ? 2 : 4)) {
+            throw call.malformed();
+        }
+        return type;
+    }
+
+    private static boolean isShort(Form form, Type data) {
+        return data.scalar().bits() == 16 && !form.opcode.has(Trait.ATOMIC);
+    }
+
+    private void access(IntrinsicCall call, Form form, Type type, int mask) {
+        boolean samples = form.opcode.has(Trait.SAMPLER);
+        int resource = form.resource();
+        int channels = form.opcode.has(Trait.GATHER) ? 4 : Integer.bitCount(mask);
+        int dwords = isShort(form, type) ? (channels + 1) / 2 : channels;
+        Node data = switch (form.dataOperands()) {
+            case 0 -> code.none();
+            case 1 -> resized(call.argument(0), dwords);
+            default -> code.tuple(call.argument(0), call.argument(1));
+        };
+        Node sampler = samples ? call.argument(resource + 1) : code.none();
+        List<Node> sources = new ArrayList<>(List.of(call.argument(resource), sampler, data));
         boolean isUnnormalized = samples
                 ? call.immediate(resource + 2) != 0
                 : !code.target().generation().atLeast(Generation.GFX12);
-
-        Node node = code.machine(
-                call.require(opcodeFor(call, form, first)),
-                opcode.has(Trait.LOAD) ? Type.dwords(dwords) : Type.VOID,
-                sources.toArray(new Node[0]));
-        node.setModifiers(node.modifiers() | modifiers | (isUnnormalized ? Modifiers.UNORM : 0));
+        long modifiers = addAddress(call, form, sources)
+                | Modifiers.of(Modifiers.DMASK, mask)
+                | dimensionBits(form.dimension)
+                | (isShort(form, type) ? Modifiers.D16 : 0)
+                | (isUnnormalized ? Modifiers.UNORM : 0);
+        Type result = form.opcode.has(Trait.LOAD) ? Type.dwords(dwords) : Type.VOID;
+        Node node = code.machine(call.require(opcodeFor(call, form)), result, sources.toArray(new Node[0]));
+        node.setModifiers(node.modifiers() | modifiers);
         policies.apply(call, node, 0);
-
         if (!node.type().isVoid()) {
             call.give(resized(node, type.dwords()));
         }
@@ -163,7 +189,8 @@ final class ImageIntrinsics {
     }
 
     /** From gfx10 on, short gradients have opcodes of their own. */
-    private int opcodeFor(IntrinsicCall call, Form form, int first) {
+    private int opcodeFor(IntrinsicCall call, Form form) {
+        int first = form.firstAddress();
         if (form.gradients() == 0 || call.type(first + form.arguments).bits() != 16) {
             return form.opcode.id();
         }
@@ -178,8 +205,8 @@ final class ImageIntrinsics {
     }
 
     /** Gives the modifier that says whether the coordinates are short. */
-    private long addAddress(IntrinsicCall call, Form form, int first, List<Node> sources) {
-        int next = first;
+    private long addAddress(IntrinsicCall call, Form form, List<Node> sources) {
+        int next = form.firstAddress();
         for (int i = 0; i < form.arguments; i++) {
             next = addGroup(call, next, 1, sources);
         }

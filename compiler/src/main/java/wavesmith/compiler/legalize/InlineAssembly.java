@@ -175,17 +175,23 @@ final class InlineAssembly {
             }
             return Bindings.Constraint.fixed(register);
         }
-        Bank bank = constraint.contains("v") || constraint.equals("^VA")
-                ? Bank.VECTOR
-                : constraint.contains("s") || constraint.contains("r")
-                        ? Bank.SCALAR
-                        : constraint.contains("a") && code.target().has(Feature.AGPRS) ? Bank.ACCUMULATOR : Bank.NONE;
+        Bank bank = bankOf(constraint);
         if (bank == Bank.NONE || constraint.contains("*")) {
             throw refusal(
                     constraint,
                     asksForConstant(constraint) ? "needs a constant" : "is not supported on " + code.target());
         }
         return Bindings.Constraint.any(bank, dwordsIn(bank, type));
+    }
+
+    private Bank bankOf(String constraint) {
+        if (constraint.contains("v") || constraint.equals("^VA")) {
+            return Bank.VECTOR;
+        }
+        if (constraint.contains("s") || constraint.contains("r")) {
+            return Bank.SCALAR;
+        }
+        return constraint.contains("a") && code.target().has(Feature.AGPRS) ? Bank.ACCUMULATOR : Bank.NONE;
     }
 
     /** Reads a name in braces. A single register stands for the first of {@code dwords}. */

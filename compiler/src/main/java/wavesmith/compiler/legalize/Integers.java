@@ -202,9 +202,11 @@ final class Integers {
     Node shift(Op op, Node a, Node amount) {
         int dwords = a.type().dwords();
         if (dwords == 1) {
-            return op == Op.SHL
-                    ? code.shl(a, amount)
-                    : op == Op.LSHR ? code.lshr(a, amount) : code.op(Op.ASHR32, a, amount);
+            return switch (op) {
+                case SHL -> code.shl(a, amount);
+                case LSHR -> code.lshr(a, amount);
+                default -> code.op(Op.ASHR32, a, amount);
+            };
         }
         if (dwords == 2) {
             return code.op(op == Op.SHL ? Op.SHL64 : op == Op.LSHR ? Op.LSHR64 : Op.ASHR64, a, amount);

@@ -55,6 +55,10 @@ final class IntrinsicCall {
         return code.refusal(fullName() + " " + problem);
     }
 
+    Refusal unknown() {
+        return refusal("is not a supported intrinsic");
+    }
+
     Refusal malformed() {
         return refusal("is declared with the wrong operands or result");
     }
@@ -83,7 +87,7 @@ final class IntrinsicCall {
      *       are floats, integers or pointers, and with {@code f} it is a half, float or double.
      *   <li>{@code N}, {@code G} and {@code B} are integers, floats and bools, one for each element of the overloaded type.
      *   <li>{@code b c h w d q o} have 1, 8, 16, 32, 64, 128 and 256 bits.
-     *   <li>{@code n} is an integer, {@code #} a constant one, {@code p} a pointer, and {@code *} anything.
+     *   <li>{@code n} is an integer, {@code #} a constant one, {@code p} a pointer, {@code m} metadata, and {@code *} anything.
      * </ul>
      */
     void expect(String shape) {
@@ -101,18 +105,21 @@ final class IntrinsicCall {
                 immediate(i);
             }
         }
-        Type result = type();
-        boolean fits = colon == 0
-                ? result.isVoid()
-                : colon == 1
-                        ? matches(shape.charAt(0), result)
-                        : result.kind() == Type.Kind.STRUCT && result.count() == colon;
-        for (int i = 0; fits && colon > 1 && i < colon; i++) {
-            fits = matches(shape.charAt(i), result.member(i));
-        }
-        if (!fits) {
+        if (!matchesResult(shape, colon)) {
             throw malformed();
         }
+    }
+
+    private boolean matchesResult(String shape, int fields) {
+        Type result = type();
+        if (fields <= 1) {
+            return fields == 0 ? result.isVoid() : matches(shape.charAt(0), result);
+        }
+        boolean fits = result.kind() == Type.Kind.STRUCT && result.count() == fields;
+        for (int i = 0; fits && i < fields; i++) {
+            fits = matches(shape.charAt(i), result.member(i));
+        }
+        return fits;
     }
 
     private boolean matches(char letter, Type type) {
@@ -133,6 +140,7 @@ final class IntrinsicCall {
             case 'q' -> type.bits() == 128;
             case 'o' -> type.bits() == 256;
             case 'n', '#' -> type.isInteger();
+            case 'm' -> type.isVoid();
             case 'p' -> type.isPointer();
             default -> true;
         };

@@ -13,8 +13,6 @@ import wavesmith.compiler.ir.Type;
 /** Finds the family of an intrinsic, and lowers those that belong to no target and are not arithmetic. */
 final class Intrinsics {
     private static final String REDUCTION = "vector.reduce.";
-    private static final int TRAP = 2;
-    private static final int DEBUG_TRAP = 3;
 
     private final SizedBuilder code;
     private final Values values;
@@ -63,7 +61,7 @@ final class Intrinsics {
             }
             arithmetic.lower(node);
         } else if (!(call.name().startsWith("amdgcn.") ? lowerForTarget(call) : lowerGeneric(call))) {
-            throw call.refusal("is not a supported intrinsic");
+            throw call.unknown();
         }
     }
 
@@ -93,11 +91,11 @@ final class Intrinsics {
                 constant(call, "b:*", call.count() == 1 && call.node().arg(0).isConstant() ? 1 : 0);
             case "allow.runtime.check", "allow.ubsan.check" -> constant(call, "b:" + "*".repeat(call.count()), 1);
             case "objectsize" -> constant(call, "n:p###", call.count() == 4 && call.immediate(1) != 0 ? 0 : -1);
-            case "frameaddress" -> constant(call, "p:#", 0);
-            case "trap", "ubsantrap", "debugtrap" -> {
-                call.expect(call.name().equals("ubsantrap") ? ":#" : ":");
-                code.effect(S_TRAP, call.name().equals("debugtrap") ? DEBUG_TRAP : TRAP);
-            }
+            // Null stands for an address that cannot be identified.
+            case "frameaddress", "returnaddress" -> constant(call, "p:#", 0);
+            case "trap" -> system.trap(call, ":");
+            case "ubsantrap" -> system.trap(call, ":#");
+            case "debugtrap" -> system.debugTrap(call);
             case "convert.from.fp16" -> convertHalf(call, "F:h", Type.HALF, call.type());
             case "convert.to.fp16" -> convertHalf(call, "h:F", call.count() == 1 ? call.type(0) : Type.VOID, Type.HALF);
             case "va_start", "va_copy" -> startVariadic(call);

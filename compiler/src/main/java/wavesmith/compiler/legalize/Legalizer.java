@@ -68,6 +68,7 @@ public final class Legalizer {
         for (Node node = body; node != null; node = node.next()) {
             if (!node.isDead() || node.is(Op.INTRINSIC)) {
                 code.replace(node);
+                values.checkSize(node.type());
                 lower(node);
             }
         }

@@ -132,7 +132,7 @@ final class MatrixIntrinsics {
     private Opcode find(IntrinsicCall call, int[] matrices) {
         List<String> words = new ArrayList<>(List.of(call.fullName().split("\\.", -1)));
         if (words.size() < 5) {
-            throw call.refusal("is not a supported intrinsic");
+            throw call.unknown();
         }
         String shape = words.get(4);
         int end = shape.lastIndexOf('x') + 1;
@@ -160,10 +160,11 @@ final class MatrixIntrinsics {
                 }
             }
         }
-        throw isOnTarget
-                ? call.refusal("has no form with these operands on " + code.target() + " in waves of "
-                        + code.target().waveSize())
-                : exists ? call.absent() : call.refusal("is not a supported intrinsic");
+        if (isOnTarget) {
+            throw call.refusal("has no form with these operands on " + code.target() + " in waves of "
+                    + code.target().waveSize());
+        }
+        throw exists ? call.absent() : call.unknown();
     }
 
     private boolean fits(IntrinsicCall call, int[] matrices, Opcode opcode) {

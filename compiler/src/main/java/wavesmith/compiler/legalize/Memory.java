@@ -77,7 +77,7 @@ final class Memory {
 
     void lowerLoad(Node load) {
         Place place = placeOf(load.arg(0), load.access(), false);
-        values.checkSize(load.type());
+
         if (place.access.isSimple()) {
             values.define(load, load(place, 0, load.type()));
             return;

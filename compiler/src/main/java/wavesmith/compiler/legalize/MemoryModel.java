@@ -58,9 +58,10 @@ final class MemoryModel {
         if (access.ordering().compareTo(Access.Ordering.MONOTONIC) >= 0) {
             return atomicBits(scopeOf(access), isStore);
         }
-        return access.is(Access.VOLATILE)
-                ? volatileBits(isStore)
-                : access.is(Access.NONTEMPORAL) ? nonTemporalBits(isStore) : 0;
+        if (access.is(Access.VOLATILE)) {
+            return volatileBits(isStore);
+        }
+        return access.is(Access.NONTEMPORAL) ? nonTemporalBits(isStore) : 0;
     }
 
     private long atomicBits(Access.Scope scope, boolean isStore) {

@@ -1,6 +1,7 @@
 package wavesmith.compiler.legalize;
 
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -60,6 +61,7 @@ final class ScalarOperations {
             case "powi" -> "F:Fn";
             case "is.fpclass" -> "B:F#";
             case "fptosi.sat", "fptoui.sat", "lround", "llround", "lrint", "llrint" -> "N:F";
+            case "fptrunc.round" -> "G:Fm";
             case "frexp" -> "FN:F";
             case "modf", "sincos" -> "FF:F";
             case "ctpop", "bswap", "bitreverse" -> "I:I";
@@ -251,12 +253,25 @@ final class ScalarOperations {
             case "is.fpclass" -> floats.isClass(a, (int) second.immediate() & Floats.ALL_CLASSES);
             case "fptosi.sat", "fptoui.sat" ->
                 asType(conversions.toIntegerSaturating(first, type, bits, name.equals("fptosi.sat")), bits);
+            case "fptrunc.round" -> narrow(source, first, type);
             case "lround", "llround" -> toInteger(floats.roundAway(a), type, bits);
             case "lrint", "llrint" -> toInteger(floats.roundToEven(a), type, bits);
             case "ldexp" -> conversions.fromWorking(floats.scale(a, exponent(source, second)), type, 0);
             case "powi" ->
                 conversions.fromWorking(integerPower(floats, a, exponent(source, second), source.flags()), type, 0);
             default -> function(name, type, source.flags(), first, second, third);
+        };
+    }
+
+    private Node narrow(Node source, Node value, Type from) {
+        String mode = source.arg(1).detail() instanceof Detail.Text text ? text.value() : "";
+        Type to = source.type().scalar();
+        return switch (to.bits() < from.bits() ? mode : "") {
+            case "round.tonearest" -> conversions.convert(value, from, to, 0);
+            case "round.towardzero" -> conversions.narrow(value, from, to, 0);
+            case "round.upward" -> conversions.narrow(value, from, to, 1);
+            case "round.downward" -> conversions.narrow(value, from, to, -1);
+            default -> throw code.refusal("llvm.fptrunc.round needs a narrower format and a fixed direction");
         };
     }
 

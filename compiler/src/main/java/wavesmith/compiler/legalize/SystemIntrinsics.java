@@ -19,7 +19,16 @@ import wavesmith.isa.Target;
 /** The amdgcn intrinsics that ask about the launch, synchronize waves, or reach the hardware's own state. */
 final class SystemIntrinsics {
     private static final long WHOLE_WORKGROUP = -1;
+    private static final int TRAP = 2;
+    private static final int DEBUG_TRAP = 3;
+    private static final int HALT_FATALLY = 5;
+
+    // Messages.
+    private static final int INTERRUPT = 1;
+    private static final int GET_DOORBELL = 0x80;
     private static final int GET_REAL_TIME = 0x83;
+    private static final int DOORBELL_MASK = 0x3ff;
+    private static final int WAVE_ABORT = 1 << 10;
 
     private static final int WAVE_ID = Operand.sgpr(Operand.TTMP0 + 8, 1);
     private static final int SHADER_CYCLES = 29;
@@ -201,6 +210,22 @@ final class SystemIntrinsics {
         call.expect(shape);
         Node[] operands = call.count() > 0 ? new Node[] {code.uniform(call.argument(0))} : new Node[0];
         call.give(code.effect(call.require(opcode), 0, operands));
+    }
+
+    void trap(IntrinsicCall call, String shape) {
+        call.expect(shape);
+        code.effect(S_TRAP, TRAP);
+        if (code.target().has(Feature.PRIVILEGED_TRAP_BUG)) {
+            // The wave may get here, and then does what the trap handler would have: it tells its queue, and stops.
+            Node doorbell = code.and(code.effect(S_SENDMSG_RTN_B32, GET_DOORBELL), DOORBELL_MASK);
+            code.effect(S_SENDMSG, INTERRUPT, code.or(doorbell, WAVE_ABORT));
+            code.effect(S_SETHALT, HALT_FATALLY);
+        }
+    }
+
+    void debugTrap(IntrinsicCall call) {
+        call.expect(":");
+        code.effect(S_TRAP, DEBUG_TRAP);
     }
 
     /** The counter that follows the shader clock, or the one with a steady rate. */

@@ -13,8 +13,8 @@ import wavesmith.compiler.ir.Type;
  * bits beyond its width unspecified.
  */
 final class Values {
-    /** No value of more bytes could stay in registers, and expanding it would only exhaust the compiler's memory. */
-    private static final int MAX_BYTES = 1 << 16;
+    /** No larger value could stay in registers, and expanding it would only exhaust the compiler's memory. */
+    private static final int MAX_DWORDS = 1 << 14;
 
     private final SizedBuilder code;
     private final SizedBuilder atDefinition;
@@ -35,9 +35,25 @@ final class Values {
     }
 
     void checkSize(Type type) {
-        if (type.size() > MAX_BYTES || type.count() > MAX_BYTES) {
+        if (weight(type) > MAX_DWORDS) {
             throw new Refusal(code.location(), "a value of type " + type + " is too large", "keep it in memory");
         }
+    }
+
+    /** Roughly the dwords of a value, counted no further than the limit. Multiplying long integers costs their square. */
+    private static long weight(Type type) {
+        if (!type.isAggregate()) {
+            long dwords = type.scalar().dwords();
+            return type.lanes() * (dwords <= 2 ? dwords : dwords * dwords / 4 + 1);
+        }
+        if (type.kind() == Type.Kind.ARRAY) {
+            return 1 + Math.min(type.count(), MAX_DWORDS) * Math.min(weight(type.member(0)), MAX_DWORDS);
+        }
+        long sum = 1;
+        for (int i = 0; i < type.count() && sum <= MAX_DWORDS; i++) {
+            sum += weight(type.member(i));
+        }
+        return sum;
     }
 
     // Looking up.
@@ -50,7 +66,10 @@ final class Values {
         Type type = SizedBuilder.sized(source.type());
         return switch (source.op()) {
             case CONST -> remember(source, type);
-            case UNDEF -> code.function().undef(type);
+            case UNDEF -> {
+                checkSize(type);
+                yield code.function().undef(type);
+            }
             case GLOBAL -> pointers.addressOf(source);
             case AGGREGATE -> wideConstant(source);
             default -> throw new IllegalStateException(source + " is used before it is defined");
@@ -59,6 +78,7 @@ final class Values {
 
     private Node remember(Node constant, Type type) {
         if (type.dwords() > 2) {
+            checkSize(type);
             return code.constant(new BigInteger(Long.toUnsignedString(constant.immediate())), type.dwords());
         }
         Node sized = code.function().constant(type, constant.immediate());

@@ -154,6 +154,28 @@ class FloatTest {
     }
 
     @Test
+    void directedRounding() {
+        for (Shape from : List.of(FLOAT, DOUBLE)) {
+            for (String direction : List.of("towardzero", "upward", "downward")) {
+                Shape to = from.equals(DOUBLE) && direction.equals("upward") ? FLOAT : HALF;
+                trials.addLanewise(
+                        call("fptrunc.round", to, List.of(from), "metadata !\"round." + direction + "\""),
+                        to,
+                        List.of(from),
+                        x -> {
+                            double exact = from.decode(x[0]);
+                            BigInteger nearest = to.encode(exact);
+                            double excess = Math.abs(to.decode(nearest)) - Math.abs(exact);
+                            boolean isOutward = direction.equals(exact < 0 ? "downward" : "upward");
+                            return nearest.add(
+                                    BigInteger.valueOf(isOutward ? (excess < 0 ? 1 : 0) : (excess > 0 ? -1 : 0)));
+                        });
+            }
+        }
+        trials.run();
+    }
+
+    @Test
     void conversionsWithIntegers() {
         for (Shape format : FORMATS) {
             for (Shape whole :
@@ -180,7 +202,7 @@ class FloatTest {
                 }
             }
         }
-        trials.run();
+        trials.runInTurn();
     }
 
     private static BigInteger toInteger(double value) {

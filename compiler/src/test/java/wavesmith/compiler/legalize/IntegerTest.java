@@ -117,7 +117,7 @@ class IntegerTest {
                     List.of(shape),
                     x -> shape.signed(x[0]).divide(BigInteger.valueOf(16)));
         }
-        trials.run();
+        trials.runInTurn();
     }
 
     @Test
@@ -177,7 +177,7 @@ class IntegerTest {
                 overflow(sign, "mul", shape, BigInteger::multiply);
             }
         }
-        trials.run();
+        trials.runInTurn();
     }
 
     /** Complements the result where it overflows, so that both fields are checked. */
@@ -227,7 +227,7 @@ class IntegerTest {
                     List.of(shape, shape),
                     x -> BigInteger.valueOf(shape.signed(x[0]).compareTo(shape.signed(x[1]))));
         }
-        trials.run();
+        trials.runInTurn();
     }
 
     private static BigInteger reversed(BigInteger value, int bits, int unit) {

@@ -20,16 +20,20 @@ class MemoryTest {
     /** Ways to reach the area as {@code %p}. */
     private enum Space {
         GLOBAL(1, "%p = getelementptr i8, ptr addrspace(1) %a.at, i32 0"),
-        FLAT(0, "%q = addrspacecast ptr addrspace(1) %a.at to ptr\n%p = call ptr asm \"\", \"=v,0\"(ptr %q)"),
+        FLAT(0, """
+            %q = addrspacecast ptr addrspace(1) %a.at to ptr
+            %p = call PTR asm "", "=v,0"(PTR %q)
+            """),
         LDS(3, "%p = getelementptr [64 x i8], ptr addrspace(3) @shared, i32 %lane"),
         PRIVATE(5, """
             %q = alloca [64 x i8], align 16, addrspace(5)
-            """ + "%p = call ptr addrspace(5) asm \"\", \"=v,0\"(ptr addrspace(5) %q)"),
-        FLAT_TO_PRIVATE(
-                0,
-                """
-                    %s = alloca [64 x i8], align 16, addrspace(5)
-                    """ + "%q = addrspacecast ptr addrspace(5) %s to ptr\n" + "%p = call ptr asm \"\", \"=v,0\"(ptr %q)"),
+            %p = call PTR asm "", "=v,0"(PTR %q)
+            """),
+        FLAT_TO_PRIVATE(0, """
+            %s = alloca [64 x i8], align 16, addrspace(5)
+            %q = addrspacecast ptr addrspace(5) %s to ptr
+            %p = call PTR asm "", "=v,0"(PTR %q)
+            """),
         BUFFER(7, """
             %q = call ptr addrspace(7) @llvm.amdgcn.make.buffer.rsrc(ptr addrspace(1) %in, i16 0, i64 -1, i32 822243328)
             %from = ptrtoint ptr addrspace(1) %in to i32
@@ -86,7 +90,7 @@ class MemoryTest {
                         x -> put(x[0], offset + 32, shape.totalBits(), get(x[0], offset, shape.totalBits())));
             }
         }
-        trials.run();
+        trials.runInTurn();
     }
 
     @Test
@@ -129,7 +133,7 @@ class MemoryTest {
             call void @llvm.memcpy.p1.p5.i32(PTR %p, ptr addrspace(5) %v, i32 64, i1 false)\
             """;
         add(Space.GLOBAL, large, List.of(AREA, length), x -> get(x[0].shiftLeft(24), 0, AREA.totalBits()));
-        trials.run();
+        trials.runInTurn();
     }
 
     /** The update is at byte 8 plus its size, and the old value goes to byte 32. */
@@ -170,7 +174,7 @@ class MemoryTest {
                 compareAndSwap(space, shape);
             }
         }
-        trials.run();
+        trials.runInTurn();
     }
 
     /** Expects the right value or the wrong one, and stores the flag of success. */
@@ -213,6 +217,6 @@ class MemoryTest {
                         }));
             }
         }
-        trials.run();
+        trials.runInTurn();
     }
 }

@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
 import wavesmith.emulator.Argument;
@@ -14,11 +15,12 @@ import wavesmith.emulator.Launch;
 
 /**
  * Compiles expressions, runs them on seeded operands that differ between lanes and that do not, and compares the results
- * with Java's. The property {@code wavesmith.trials} multiplies the number of operands.
+ * with Java's. The property {@code wavesmith.trials} multiplies the number of operands, and {@code wavesmith.targets} names targets for every trial.
  */
 final class Trials {
     static final List<String> TARGETS = List.of("gfx1100", "gfx942");
 
+    private static final List<String> GENERATIONS = List.of("gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1201");
     private static final int SLOT_BYTES = 64;
     private static final int SAMPLES = 64 * Integer.getInteger("wavesmith.trials", 1);
 
@@ -97,11 +99,22 @@ final class Trials {
         return "call " + result + " @llvm." + name + "(" + String.join(", ", arguments) + ")";
     }
 
+    /** Runs each trial on both {@link #TARGETS}. */
     void run() {
+        run(_ -> TARGETS);
+    }
+
+    /** Runs each trial on one generation, taking them in turn. */
+    void runInTurn() {
+        run(index -> List.of(GENERATIONS.get(index % GENERATIONS.size())));
+    }
+
+    private void run(IntFunction<List<String>> targets) {
+        String chosen = System.getProperty("wavesmith.targets");
         List<String> failures = new ArrayList<>();
-        for (String target : System.getProperty("wavesmith.targets", String.join(",", TARGETS))
-                .split(",", -1)) {
-            for (Trial trial : trials) {
+        for (int i = 0; i < trials.size(); i++) {
+            Trial trial = trials.get(i);
+            for (String target : chosen == null ? targets.apply(i) : List.of(chosen.split(",", -1))) {
                 try {
                     run(trial, target);
                 } catch (RuntimeException | AssertionError failure) {

@@ -74,7 +74,7 @@ class VectorTest {
             trials.addLanewise("sext " + shape + " %a to " + wider, wider, List.of(shape), x -> shape.signed(x[0]));
             trials.addLanewise("trunc " + wider + " %a to " + shape, shape, List.of(wider), x -> x[0]);
         }
-        trials.run();
+        trials.runInTurn();
     }
 
     @Test
@@ -103,7 +103,7 @@ class VectorTest {
                         });
             }
         }
-        trials.run();
+        trials.runInTurn();
     }
 
     @Test
@@ -130,7 +130,7 @@ class VectorTest {
                 """.formatted(shape));
             trials.add(text, shape, List.of(shape, shape, Shape.BOOL), x -> x[2].testBit(0) ? x[0] : x[1]);
         }
-        trials.run();
+        trials.runInTurn();
     }
 
     @Test
@@ -151,6 +151,6 @@ class VectorTest {
         trials.addLanewise(
                 "call i64 (i32, ...) @difference(i32 0, i32 %a, i64 %b)",
                 integer(64), List.of(integer(32), integer(64)), x -> x[1].subtract(x[0]));
-        trials.run();
+        trials.runInTurn();
     }
 }
