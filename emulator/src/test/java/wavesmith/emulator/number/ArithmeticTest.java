@@ -50,8 +50,9 @@ class ArithmeticTest {
     void divisionSequenceIsCorrectlyRounded(FloatFormat format) {
         FloatUnit unit = FloatMode.STANDARD.unit(format);
         for (int i = 0; i < 20_000; i++) {
-            long numerator = finite(format);
-            long denominator = finite(format);
+            long ones = (1L << format.fractionBits) - 1;
+            long numerator = finite(format) & (i % 8 == 0 ? ~ones : -1);
+            long denominator = finite(format) | (i % 4 == 0 ? ones : 0);
             long d = Division.scale(unit, denominator, denominator, numerator).bits();
             Division.Scaled n = Division.scale(unit, numerator, denominator, numerator);
             long minusD = d ^ format.signBit();
