@@ -48,7 +48,9 @@ final class Relief {
         scalarWeight = Pressure.scalar(peak) > Pressure.scalar(limit) ? 1 : 0;
         System.arraycopy(orders.units, head, seed, head, tail + 1 - head);
         improve(block, limit);
-        if (Pressure.excess(best, limit) > 0 && seedByMatrixSteps(head, tail)) {
+        boolean matrix = graph.count(block, Kind.MATRIX) > 0;
+        if (Pressure.excess(best, limit) > 0 && (matrix || graph.count(block, Kind.LDS_LOAD) > 0)) {
+            seedBySteps(head, tail, matrix ? Kind.MATRIX : Kind.VALU);
             improve(block, limit);
         }
         return best;
@@ -73,14 +75,14 @@ final class Relief {
     }
 
     /**
-     * Sorts the units by the matrix instructions that still have to follow them. A tiled product then advances all its
-     * accumulators one step at a time, and needs the factors of that step only. Returns whether there are any.
+     * Sorts the units by the longest chain of one kind that still has to follow them. A tiled product then advances all its
+     * accumulators one step at a time, and needs the factors of that step only.
      */
-    private boolean seedByMatrixSteps(int head, int tail) {
+    private void seedBySteps(int head, int tail, Kind counted) {
         int[] steps = new int[tail - head];
         int most = 0;
         for (int unit = tail - 1; unit > head; unit--) {
-            int own = steps[unit - head] + (graph.kind(unit) == Kind.MATRIX ? 1 : 0);
+            int own = steps[unit - head] + (graph.kind(unit) == counted ? 1 : 0);
             steps[unit - head] = own;
             most = Math.max(most, own);
             for (int edge = graph.firstEdge(unit); edge < graph.endEdge(unit); edge++) {
@@ -98,7 +100,6 @@ final class Relief {
                 seed[place++] = bySteps.item(cursor);
             }
         }
-        return most > 0;
     }
 
     private void index(int head, int tail) {

@@ -64,7 +64,7 @@ public final class Scheduler {
                 peak = relief.lower(block, peak, goal);
                 // One more wave is no gain if the matrix unit then waits for each of its factors.
                 int needed =
-                        Pressure.vector(peak) + (streams && graph.count(block, Kind.MATRIX) > 0 ? STREAM_VGPRS : 0);
+                        Pressure.vector(peak) + (streams && graph.count(block, Kind.MATRIX) > 0 ? STREAM_VGPRS / 2 : 0);
                 occupancy = Math.clamp(target.occupancyForVgprs(needed), 1, occupancy);
             }
         }

@@ -135,6 +135,28 @@ class SchedulerTest {
     }
 
     @Test
+    void aTiledProductAdvancesOneStepAtATime() {
+        Kernel kernel = new Kernel("gfx942");
+        int size = 5;
+        int depth = 16;
+        Node[][] factors = new Node[2 * size][depth];
+        for (int i = 0; i < 2 * size * depth; i++) {
+            Node load = kernel.vector(DS_LOAD_B32, kernel.base);
+            load.setDetail(Access.plain(AddressSpace.LDS, 4, 4));
+            factors[i / depth][i % depth] = load;
+        }
+        for (int cell = 0; cell < size * size; cell++) {
+            Node sum = kernel.base;
+            for (int k = 0; k < depth; k++) {
+                sum = kernel.vector(V_FMA_F32, factors[cell / size][k], factors[size + cell % size][k], sum);
+            }
+            kernel.store(kernel.base, 4 * cell, 1, sum);
+        }
+        // Cell by cell, one whole factor of 80 registers would stay live.
+        assertThat(peakPressure(kernel.schedule())).isLessThanOrEqualTo(64);
+    }
+
+    @Test
     void independentWorkFillsTheWaitStatesAfterACompare() {
         Kernel kernel = new Kernel("gfx942");
         Node compare = kernel.make(V_CMP_EQ_U32, Type.I1, Bank.SCALAR, kernel.base, kernel.base);
