@@ -121,6 +121,11 @@ class RunCommandTest {
     }
 
     @Test
+    void codeIsNotTakenForALaunchFile() {
+        assertThat(Invocation.in(folder, "run", "k.ll").err()).startsWith("k.ll: error: this is code; 'run' takes a");
+    }
+
+    @Test
     void tracesAndLimitsInstructions() throws IOException {
         assertThat(run(file(PUT_7), "--trace", "0").err()).contains("global_store_b32", "s_endpgm");
         assertThat(run(file(PUT_7), "--instruction-limit", "1").status()).isEqualTo(1);

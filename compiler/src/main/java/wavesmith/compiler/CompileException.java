@@ -53,9 +53,18 @@ public final class CompileException extends RuntimeException {
         line = lines;
         column = (isBitcode ? refusal.location() : before.codePointCount(0, before.length())) + 1;
         reason = printable(String.valueOf(refusal.getMessage()));
-        details = excerpt(before.stripLeading(), after.stripTrailing())
+        details = (isText(text, lineStart, lineEnd) ? excerpt(before.stripLeading(), after.stripTrailing()) : "")
                 + note(printable(Origin.describe(source.contents(), refusal.location())))
                 + note(refusal.note());
+    }
+
+    private static boolean isText(byte[] bytes, int start, int end) {
+        for (int i = start; i < end; i++) {
+            if (bytes[i] == 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static String note(String text) {

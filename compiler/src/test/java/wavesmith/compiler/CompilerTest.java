@@ -68,6 +68,12 @@ class CompilerTest {
     }
 
     @Test
+    void anErrorShowsNothingOfABinaryFile() {
+        assertThat(new CompileException(Source.of("a.o", "\u007fELF\0\0"), new Refusal(0, "no")))
+                .hasMessage("a.o:1:1: error: no");
+    }
+
+    @Test
     void anErrorShowsOnlyPartOfALongLine() {
         Source source = Source.of("a.ll", "a".repeat(1000) + "!" + "b".repeat(1000));
         assertThat(new CompileException(source, new Refusal(1000, "no")))

@@ -17,6 +17,8 @@ import wavesmith.isa.object.CodeObject;
 
 /** A launch file that has been read and found well formed: the code to load, and the launches to run on it. */
 public final class LaunchFile {
+    private static final List<String> CODE_SUFFIXES = List.of(".ll", ".bc", ".hsaco");
+
     private final Console console;
     private final Json json;
     private final String code;
@@ -30,6 +32,10 @@ public final class LaunchFile {
      */
     public LaunchFile(Console console, String file) {
         this.console = console;
+        if (CODE_SUFFIXES.stream().anyMatch(file::endsWith)) {
+            throw new InputError(
+                    file, "this is code; 'run' takes a launch file, in JSON, that names the code and its arguments");
+        }
         json = Json.parse(Console.displayName(file), console.read(file));
         json.allowKeys("code", "target", "attributes", "launches");
         try {
