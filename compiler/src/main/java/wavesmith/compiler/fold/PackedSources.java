@@ -71,7 +71,7 @@ final class PackedSources {
         if (value.isConstant()) {
             Node low = builder.low(value);
             if (low == builder.high(value)) {
-                Node element = builder.rules().isInline(slot, low.immediate()) ? low : alone(low);
+                Node element = builder.rules().isInline(slot, low.immediate()) ? low : builder.i64(low.immediate());
                 use(node, source, element, Modifiers.opSelHi(source));
             }
         } else if (value.is(Op.TUPLE) && value.argCount() == 2) {

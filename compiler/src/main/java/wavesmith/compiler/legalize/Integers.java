@@ -110,8 +110,31 @@ final class Integers {
         return switch (a.type().dwords()) {
             case 1 -> code.times(a, b);
             case 2 -> code.op(Op.MUL64, a, b);
-            default -> code.tuple(product(code.words(a), code.words(b), a.type().dwords()));
+            default -> multiplyWide(code.words(a), code.words(b));
         };
+    }
+
+    private Node multiplyWide(Node[] a, Node[] b) {
+        if (!isSignExtendedPair(a) || !isSignExtendedPair(b)) {
+            return code.tuple(product(a, b, a.length));
+        }
+        Node[] unsigned = productOfPairs(a, b);
+        Node high = signedHigh(code.join(unsigned, 2, 2), code.join(a, 0, 2), code.join(b, 0, 2));
+        return code.tuple(unsigned[0], unsigned[1], high);
+    }
+
+    private static boolean isSignExtendedPair(Node[] words) {
+        Node signs = words[2];
+        return words.length == 4
+                && words[3] == signs
+                && signs.is(Op.ASHR32)
+                && signs.arg(0) == words[1]
+                && signs.arg(1).isConstant(31);
+    }
+
+    /** Taken as unsigned, a negative factor adds the other one to the upper half of the product. */
+    private Node signedHigh(Node unsignedHigh, Node a, Node b) {
+        return subtract(subtract(unsignedHigh, bitwise(Op.AND, signs(a), b)), bitwise(Op.AND, signs(b), a));
     }
 
     /** The upper half of the product. */
@@ -121,10 +144,7 @@ final class Integers {
             return code.op(isSigned ? Op.SMULHI32 : Op.UMULHI32, a, b);
         }
         Node high = code.join(product(code.words(a), code.words(b), 2 * dwords), dwords, dwords);
-        if (isSigned) {
-            high = subtract(subtract(high, bitwise(Op.AND, signs(a), b)), bitwise(Op.AND, signs(b), a));
-        }
-        return high;
+        return isSigned ? signedHigh(high, a, b) : high;
     }
 
     /** Long multiplication, row by row: a product and two dwords always fit 64 bits. */
@@ -132,9 +152,10 @@ final class Integers {
         Node zero = code.i32(0);
         Node[] sum = new Node[dwords];
         Arrays.fill(sum, zero);
-        int length = b.length;
-        while (length > 0 && b[length - 1] == zero) {
-            length--;
+        int length = significantWords(b);
+        if (length == 2 && significantWords(a) == 2 && dwords >= 4) {
+            System.arraycopy(productOfPairs(a, b), 0, sum, 0, 4);
+            return sum;
         }
         for (int i = 0; i < a.length; i++) {
             Node carry = zero;
@@ -153,6 +174,24 @@ final class Integers {
             }
         }
         return sum;
+    }
+
+    private static int significantWords(Node[] words) {
+        int count = words.length;
+        while (count > 0 && words[count - 1].isConstant(0)) {
+            count--;
+        }
+        return count;
+    }
+
+    /** Adding the two middle products with a carry saves the copies that putting each dword into a pair would take. */
+    private Node[] productOfPairs(Node[] a, Node[] b) {
+        Node lowest = code.op(Op.UMULWIDE, a[0], b[0]);
+        Node first = add(code.op(Op.UMULWIDE, a[1], b[0]), code.tuple(code.high(lowest), code.i32(0)));
+        Checked middle = ripple(Op.ADDC32, first, code.op(Op.UMULWIDE, a[0], b[1]));
+        Node carried = code.tuple(code.high(middle.value()), code.select(middle.overflow(), 1, 0));
+        Node highest = add(code.op(Op.UMULWIDE, a[1], b[1]), carried);
+        return new Node[] {code.low(lowest), code.low(middle.value()), code.low(highest), code.high(highest)};
     }
 
     /** {@link Op#AND}, {@link Op#OR} or {@link Op#XOR}, of bools too. */

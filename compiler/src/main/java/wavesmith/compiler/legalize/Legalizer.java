@@ -19,6 +19,7 @@ public final class Legalizer {
     private final Values values;
     private final Phis phis;
     private final Arithmetic arithmetic;
+    private final Idioms idioms;
     private final Composites composites;
     private final Memory memory;
     private final Atomics atomics;
@@ -37,6 +38,7 @@ public final class Legalizer {
         this.phis = new Phis(code, values);
         ScalarOperations scalars = new ScalarOperations(code, integers, pointers);
         this.arithmetic = new Arithmetic(code, values, scalars);
+        this.idioms = new Idioms(code, values, scalars);
         this.composites = new Composites(code, values);
         this.model = new MemoryModel(code);
         this.memory = new Memory(code, values, pointers, model);
@@ -75,6 +77,9 @@ public final class Legalizer {
     }
 
     private void lower(Node node) {
+        if (idioms.lower(node)) {
+            return;
+        }
         switch (node.op()) {
             case JUMP, UNREACHABLE -> {}
             case BRANCH -> node.setArg(0, values.scalar(node.arg(0)));
@@ -92,12 +97,7 @@ public final class Legalizer {
             case CMPXCHG -> atomics.lowerCompareAndSwap(node);
             case FENCE -> model.fence(node.access());
             case BITCAST -> values.define(node, values.reinterpret(values.of(node.arg(0)), node.type()));
-            case SELECT -> {
-                if (!arithmetic.lowerAsExtremum(node)) {
-                    composites.lower(node);
-                }
-            }
-            case FREEZE, EXTRACTELEMENT, INSERTELEMENT, SHUFFLEVECTOR, EXTRACTVALUE, INSERTVALUE ->
+            case SELECT, FREEZE, EXTRACTELEMENT, INSERTELEMENT, SHUFFLEVECTOR, EXTRACTVALUE, INSERTVALUE ->
                 composites.lower(node);
             default -> arithmetic.lower(node);
         }

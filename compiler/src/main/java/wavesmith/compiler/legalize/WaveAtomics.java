@@ -71,9 +71,9 @@ final class WaveAtomics {
         }
         Node first = code.uniform(old);
         Node later = updates.apply(op, type, first, scan.below());
-        return op == AtomicOp.ADD || op == AtomicOp.SUB || op == AtomicOp.XOR
-                ? later
-                : code.select(isFirst, first, later);
+        boolean addsUp = op == AtomicOp.ADD || op == AtomicOp.SUB || op == AtomicOp.XOR;
+        boolean startsNeutral = type.isInteger() && (addsUp || !isCounted(type, operand));
+        return startsNeutral ? later : code.select(isFirst, first, later);
     }
 
     /** The operand with which one update does as much as several, of which there must be some unless they add up. */

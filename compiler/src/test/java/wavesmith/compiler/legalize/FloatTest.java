@@ -102,6 +102,22 @@ class FloatTest {
     }
 
     @Test
+    void fraction() {
+        for (Shape shape : List.of(FLOAT, DOUBLE)) {
+            double limit = shape.decode(shape.encode(1).subtract(BigInteger.ONE));
+            String text = """
+                %%w = call %1$s @llvm.floor(%1$s %%a)
+                %%d = fsub %1$s %%a, %%w
+                %%m = call %1$s @llvm.minnum(%1$s %%d, %1$s 0x%2$X)
+                %%n = fcmp uno %1$s %%a, 0.0
+                %%r = select i1 %%n, %1$s %%a, %1$s %%m
+                """.formatted(shape, Double.doubleToLongBits(limit));
+            unary(text, shape, a -> Double.isInfinite(a) ? limit : Math.min(a - Math.floor(a), limit));
+        }
+        trials.run();
+    }
+
+    @Test
     void flushedDenormals() {
         DoubleUnaryOperator flush = x -> Math.abs((float) x) < Float.MIN_NORMAL ? Math.copySign(0, x) : x;
         trials.setAttributes("\"denormal-fp-math-f32\"=\"preserve-sign,preserve-sign\"");

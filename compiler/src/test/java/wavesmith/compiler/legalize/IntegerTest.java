@@ -121,6 +121,21 @@ class IntegerTest {
     }
 
     @Test
+    void productsOfExtendedOperands() {
+        Shape narrow = integer(64);
+        for (String sign : List.of("z", "s")) {
+            String text =
+                    "%x = " + sign + "ext i64 %a to i128\n%y = " + sign + "ext i64 %b to i128\n%r = mul i128 %x, %y";
+            trials.addLanewise(
+                    text,
+                    integer(128),
+                    List.of(narrow, narrow),
+                    x -> number(narrow, x[0], sign).multiply(number(narrow, x[1], sign)));
+        }
+        trials.run();
+    }
+
+    @Test
     void divisionOfExtendedOperands() {
         Shape wide = integer(64);
         for (int bits : new int[] {20, 21, 24, 31, 32}) {

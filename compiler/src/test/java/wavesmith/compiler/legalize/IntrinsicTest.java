@@ -49,7 +49,7 @@ class IntrinsicTest {
         int[] expected = IntStream.range(0, LANES)
                 .map(lane -> isActive(lane) ? reference.applyAsInt(lane, lane - lane / 3 - 1) : SKIPPED - 1001 * lane)
                 .toArray();
-        for (String target : Trials.TARGETS) {
+        for (String target : Trials.GENERATIONS) {
             int[] results = new int[LANES];
             Trials.compile(target, kernel(body))
                     .run(Launch.of("k")

@@ -99,11 +99,11 @@ class MemoryTest {
         for (Space space : List.of(Space.GLOBAL, Space.LDS, Space.FLAT_TO_PRIVATE)) {
             for (String size : List.of("%n", "23")) {
                 String start = """
-                        %n = zext i5 %b to i64
-                        """
-                        + "%o = zext i5 %c to i32\n"
-                        + "%x = getelementptr i8, PTR %p, i32 %o\n"
-                        + "%y = getelementptr i8, PTR %p, i32 16\n";
+                    %n = zext i5 %b to i64
+                    %o = zext i5 %c to i32
+                    %x = getelementptr i8, PTR %p, i32 %o
+                    %y = getelementptr i8, PTR %p, i32 16
+                    """;
                 List<Shape> operands = List.of(AREA, length, length);
                 ToIntFunction<BigInteger> bits = given -> 8 * (size.equals("23") ? 23 : given.intValue());
                 add(

@@ -18,9 +18,9 @@ import wavesmith.emulator.Launch;
  * with Java's. The property {@code wavesmith.trials} multiplies the number of operands, and {@code wavesmith.targets} names targets for every trial.
  */
 final class Trials {
-    static final List<String> TARGETS = List.of("gfx1100", "gfx942");
+    private static final List<String> TARGETS = List.of("gfx1100", "gfx942");
 
-    private static final List<String> GENERATIONS = List.of("gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1201");
+    static final List<String> GENERATIONS = List.of("gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1201");
     private static final int SLOT_BYTES = 64;
     private static final int SAMPLES = 64 * Integer.getInteger("wavesmith.trials", 1);
 
