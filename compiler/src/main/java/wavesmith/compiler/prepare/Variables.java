@@ -3,6 +3,7 @@ package wavesmith.compiler.prepare;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
@@ -88,7 +89,7 @@ final class Variables {
     }
 
     /** Puts the cell at the index of each block at whose start it is live. */
-    private static void markLive(Cell cell, Cell[] live, Cell[] written) {
+    private static void markLive(Cell cell, @Nullable Cell[] live, Cell[] written) {
         for (Block writer : cell.writers) {
             written[writer.index()] = cell;
         }
@@ -131,7 +132,7 @@ final class Variables {
 
     private List<Node> placePhis() {
         List<List<Block>> frontiers = dominanceFrontiers();
-        Cell[] live = new Cell[frontiers.size()];
+        @Nullable Cell[] live = new Cell[frontiers.size()];
         Cell[] written = new Cell[frontiers.size()];
         List<Node> phis = new ArrayList<>();
         for (Cell cell : cells) {
