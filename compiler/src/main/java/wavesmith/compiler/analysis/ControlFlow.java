@@ -95,13 +95,17 @@ public final class ControlFlow {
     private void findDominators() {
         dominators = new int[blocks.size()];
         Arrays.fill(dominators, 1, dominators.length, -1);
+        int[] climbedFor = new int[blocks.size()];
         for (boolean changed = true; changed; ) {
             changed = false;
+            Arrays.fill(climbedFor, 0);
             for (int i = 1; i < dominators.length; i++) {
                 int common = -1;
                 for (Block predecessor : blocks.get(i).predecessors()) {
                     if (dominators[predecessor.index()] >= 0) {
-                        common = common < 0 ? predecessor.index() : intersect(common, predecessor.index());
+                        common = common < 0
+                                ? predecessor.index()
+                                : intersect(common, predecessor.index(), climbedFor, i);
                     }
                 }
                 changed |= dominators[i] != common;
@@ -120,13 +124,16 @@ public final class ControlFlow {
         }
     }
 
-    private int intersect(int first, int second) {
-        int a = first;
-        int b = second;
-        while (a != b) {
+    /** The climb stops at a block that an earlier predecessor of the same join has passed, so wide joins stay cheap. */
+    private int intersect(int common, int predecessor, int[] climbedFor, int join) {
+        int a = common;
+        int b = predecessor;
+        while (a != b && (a > b || climbedFor[b] != join)) {
             if (a > b) {
+                climbedFor[a] = join;
                 a = dominators[a];
             } else {
+                climbedFor[b] = join;
                 b = dominators[b];
             }
         }

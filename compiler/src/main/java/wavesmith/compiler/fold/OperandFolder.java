@@ -10,7 +10,6 @@ import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.isa.Feature;
 import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Format;
 import wavesmith.isa.MemoryShapes;
@@ -54,7 +53,7 @@ public final class OperandFolder {
     }
 
     private void instruction(Node node) {
-        if (OutputModifiers.fold(node, builder.rules())) {
+        if (ConditionCodes.fold(node) || OutputModifiers.fold(node, builder.rules())) {
             return;
         }
         if (node.opcode().format() == Format.MIMG) {
@@ -125,9 +124,14 @@ public final class OperandFolder {
             int last = FIRST_IMAGE_ADDRESS + fields - 1;
             builder.before(image);
             Node[] arguments = Arrays.copyOf(image.args(), last + 1);
-            Node[] shared = Arrays.copyOfRange(image.args(), last, last + MemoryShapes.addressTupleWidth(count - fields + 1));
-Arrays.fill(shared, count - fields + 1, shared.length, builder.function().undef(Type.I32));
-arguments[last] = builder.tuple(shared);
+            Node[] shared =
+                    Arrays.copyOfRange(image.args(), last, last + MemoryShapes.addressTupleWidth(count - fields + 1));
+            Arrays.fill(
+                    shared,
+                    count - fields + 1,
+                    shared.length,
+                    builder.function().undef(Type.I32));
+            arguments[last] = builder.tuple(shared);
             image.setArgs(arguments);
         }
     }

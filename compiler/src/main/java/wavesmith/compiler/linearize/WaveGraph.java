@@ -36,7 +36,7 @@ final class WaveGraph {
         isGuarded = new boolean[blocks.size()];
         getsAllLanes = new boolean[blocks.size()];
         Joins joins = new Joins(function, _ -> {}, _ -> {});
-        for (Block block : blocks) {
+        for (Block block : blocks.reversed()) {
             if (parts(block)) {
                 joins.diverge(block);
             }
@@ -144,7 +144,8 @@ final class WaveGraph {
                 open.removeLast();
             }
             if (isGuarded(block)) {
-                getsAllLanes[block.index()] = open.isEmpty() || open.getLast().index() < origin(block).index();
+                getsAllLanes[block.index()] =
+                        open.isEmpty() || open.getLast().index() < origin(block).index();
             }
             open.add(block);
         }

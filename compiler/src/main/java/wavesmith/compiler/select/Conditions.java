@@ -29,8 +29,8 @@ final class Conditions {
     private static final int[] FLOAT_32 = opcodes("v_cmp_", FLOAT_RELATIONS, "_f32");
     private static final int[] FLOAT_64 = opcodes("v_cmp_", FLOAT_RELATIONS, "_f64");
     private static final int[] SCALAR_FLOAT_16 = opcodes("s_cmp_", withoutConstants(FLOAT_RELATIONS), "_f16");
-private static final int[] SCALAR_FLOAT_32 = opcodes("s_cmp_", withoutConstants(FLOAT_RELATIONS), "_f32");
-private static final int SEARCH_DEPTH = 4;
+    private static final int[] SCALAR_FLOAT_32 = opcodes("s_cmp_", withoutConstants(FLOAT_RELATIONS), "_f32");
+    private static final int SEARCH_DEPTH = 4;
 
     private final BankedBuilder builder;
     private final MaskOpcodes masks;
@@ -47,13 +47,13 @@ private static final int SEARCH_DEPTH = 4;
     }
 
     private static String[] withoutConstants(String[] relations) {
-String[] others = relations.clone();
-others[0] = "";
-others[others.length - 1] = "";
-return others;
-}
+        String[] others = relations.clone();
+        others[0] = "";
+        others[others.length - 1] = "";
+        return others;
+    }
 
-private static int[] opcodes(String prefix, String[] relations, String suffix) {
+    private static int[] opcodes(String prefix, String[] relations, String suffix) {
         int[] ids = new int[relations.length];
         for (int i = 0; i < ids.length; i++) {
             if (!relations[i].isEmpty()) {
@@ -134,7 +134,12 @@ private static int[] opcodes(String prefix, String[] relations, String suffix) {
 
     Node ballot(Node node) {
         Node bool = node.arg(0);
-        Node mask = isClearInInactiveLanes(bool) ? bool : builder.machine(masks.and(), Type.I1, bool, exec);
+        Node mask = bool;
+        if (bool.isConstant(1)) {
+            mask = builder.machine(masks.move(), Type.I1, exec);
+        } else if (!isClearInInactiveLanes(bool)) {
+            mask = builder.machine(masks.and(), Type.I1, bool, exec);
+        }
         Node bits = builder.copy(Bank.SCALAR, mask);
         bits.setType(node.type());
         if (mask != bool) {
@@ -212,8 +217,9 @@ private static int[] opcodes(String prefix, String[] relations, String suffix) {
         boolean isEqual = compare.immediate() == Predicate.EQ;
         int opcode;
         if (compare.is(Op.FCMP32) || compare.is(Op.FCMP16)) {
-opcode = (compare.is(Op.FCMP32) ? SCALAR_FLOAT_32 : SCALAR_FLOAT_16)[(int) compare.immediate()];
-} else if (compare.is(Op.ICMP64)) { opcode = isEqual ? Opcodes.S_CMP_EQ_U64 : Opcodes.S_CMP_LG_U64;
+            opcode = (compare.is(Op.FCMP32) ? SCALAR_FLOAT_32 : SCALAR_FLOAT_16)[(int) compare.immediate()];
+        } else if (compare.is(Op.ICMP64)) {
+            opcode = isEqual ? Opcodes.S_CMP_EQ_U64 : Opcodes.S_CMP_LG_U64;
         } else if (Predicate.isEquality(compare.immediate()) && y.isConstant(0) && isSingleBit(x)) {
             opcode = isEqual ? Opcodes.S_BITCMP0_B32 : Opcodes.S_BITCMP1_B32;
             y = builder.i32(Long.numberOfTrailingZeros(x.arg(1).immediate()));
@@ -231,7 +237,8 @@ opcode = (compare.is(Op.FCMP32) ? SCALAR_FLOAT_32 : SCALAR_FLOAT_16)[(int) compa
     }
 
     private static boolean isScalarCompare(Node bool) {
-        return (bool.is(Op.ICMP32) || bool.is(Op.ICMP64) || bool.is(Op.FCMP32) || bool.is(Op.FCMP16)) && bool.bank() == Bank.SCALAR;
+        return (bool.is(Op.ICMP32) || bool.is(Op.ICMP64) || bool.is(Op.FCMP32) || bool.is(Op.FCMP16))
+                && bool.bank() == Bank.SCALAR;
     }
 
     /** Whether the mask is all ones or all zeros, inactive lanes included. */

@@ -22,6 +22,9 @@ public final class Joins {
     private final boolean[] isJoin;
     private final boolean[] headsDivergentLoop;
 
+    /** For each branch that has been looked at, the block at which all its lanes are together again; otherwise 0. */
+    private final int[] reunions;
+
     private final int[] labels;
     private final BitSet frontier = new BitSet();
     private int paths;
@@ -34,6 +37,7 @@ public final class Joins {
         this.onDivergentLoop = onDivergentLoop;
         this.isJoin = new boolean[blocks.size()];
         this.headsDivergentLoop = new boolean[blocks.size()];
+        this.reunions = new int[blocks.size()];
         this.labels = new int[blocks.size()];
     }
 
@@ -72,10 +76,9 @@ public final class Joins {
         return exits;
     }
 
-    /** Takes note that the lanes part at the end of a block. */
+    /** Takes note that the lanes part at the end of a block. It is quickest to be told of later blocks first. */
     public void diverge(Block branch) {
         Loop loop = branch.loop();
-        frontier.clear();
         paths = 0;
         continuesLoop = false;
         for (Block successor : branch.successors()) {
@@ -91,9 +94,22 @@ public final class Joins {
             }
             index = next;
             paths--;
-            for (Block successor : blocks.get(index).successors()) {
-                follow(blocks.get(index), successor, labels[index], branch);
-            }
+            advance(blocks.get(index), branch);
+        }
+        reunions[branch.index()] = paths == 1 ? frontier.nextSetBit(index + 1) : 0;
+        frontier.clear(branch.index(), Math.max(index, reunions[branch.index()]) + 1);
+    }
+
+    /** Follows the edges of a block, or skips to its reunion if no other path can meet its own before that. */
+    private void advance(Block block, Block branch) {
+        int reunion = reunions[block.index()];
+        int label = labels[block.index()];
+        if (reunion > 0 && (paths == 0 || frontier.nextSetBit(block.index() + 1) >= reunion)) {
+            follow(block, blocks.get(reunion), label, branch);
+            return;
+        }
+        for (Block successor : block.successors()) {
+            follow(block, successor, label, branch);
         }
     }
 

@@ -1,7 +1,9 @@
 package wavesmith.compiler.uniformity;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
 import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
@@ -57,10 +59,15 @@ public final class Uniformity {
     }
 
     private void spread() {
-        while (!work.isEmpty()) {
+        PriorityQueue<Block> branches = new PriorityQueue<>(Comparator.comparingInt(block -> -block.index()));
+        while (!work.isEmpty() || !branches.isEmpty()) {
+            if (work.isEmpty()) {
+                joins.diverge(branches.remove());
+                continue;
+            }
             Node node = work.removeLast();
             if (node.is(Op.BRANCH)) {
-                joins.diverge(node.block());
+                branches.add(node.block());
             }
             for (int i = users.count(node) - 1; i >= 0; i--) {
                 mark(users.get(node, i));

@@ -109,18 +109,26 @@ final class Waterfall {
                 continue;
             }
             Node value = node.arg(i);
-            Node[] picked = new Node[value.type().dwords()];
-            for (int dword = 0; dword < picked.length; dword++) {
-                Node own = builder.extract(value, dword, 1);
-                picked[dword] = own;
+            int dwords = value.type().dwords();
+            int step = dwords % 2 == 0 ? 2 : 1;
+            Node[] picked = new Node[dwords / step];
+            for (int part = 0; part < picked.length; part++) {
+                Node own = builder.extract(value, part * step, step);
+                picked[part] = own;
                 if (own.isPlaced()) {
-                    picked[dword] = builder.op(Op.READFIRSTLANE, own);
-                    Node agrees = builder.compare(Op.ICMP32, Predicate.EQ, own, picked[dword]);
+                    picked[part] = firstLane(own);
+                    Node agrees = builder.compare(step == 2 ? Op.ICMP64 : Op.ICMP32, Predicate.EQ, own, picked[part]);
                     all = all.isConstant() ? agrees : builder.op(Op.ANDB, all, agrees);
                 }
             }
             node.setArg(i, builder.tuple(picked));
         }
         return all;
+    }
+
+    private Node firstLane(Node value) {
+        return value.type().dwords() == 1
+                ? builder.op(Op.READFIRSTLANE, value)
+                : builder.tuple(firstLane(builder.low(value)), firstLane(builder.high(value)));
     }
 }
