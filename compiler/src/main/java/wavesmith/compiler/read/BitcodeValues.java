@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Detail;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
 
@@ -27,6 +28,8 @@ final class BitcodeValues {
     private static final int BINARY = 10;
     private static final int CAST = 11;
     private static final int OLD_ELEMENT = 12;
+    private static final int SELECT = 13;
+    private static final int COMPARISON = 17;
     private static final int OLD_ELEMENT_IN_BOUNDS = 20;
     private static final int DATA = 22;
     private static final int OLD_ELEMENT_IN_RANGE = 24;
@@ -140,12 +143,14 @@ final class BitcodeValues {
             case BINARY ->
                 ConstantExpressions.binary(
                         BitcodeOperations.binary(record, type),
-                        constant(record.next(), record),
-                        constant(record.next(), record),
+                        next(record),
+                        next(record),
                         location);
             case CAST -> ConstantExpressions.cast(BitcodeOperations.cast(record), typed(record), type, location);
             case OLD_ELEMENT, OLD_ELEMENT_IN_BOUNDS, OLD_ELEMENT_IN_RANGE, ELEMENT_IN_RANGE, ELEMENT ->
                 element(record, location);
+            case SELECT -> ConstantExpressions.select(next(record), next(record), next(record), location);
+            case COMPARISON -> comparison(record);
             case LOCAL_EQUIVALENT, WITHOUT_CFI -> typed(record);
             default -> throw new Refusal(location, "constants of kind " + record.code() + " are not supported");
         };
@@ -153,9 +158,20 @@ final class BitcodeValues {
         return constant;
     }
 
+    private Constant comparison(BitRecord record) {
+        Constant left = typed(record);
+        Constant right = next(record);
+        Op op = left.type().scalar().isFloatingPoint() ? Op.FCMP : Op.ICMP;
+        return new Constant.Comparison(op, BitcodeOperations.predicate(record, op), left, right);
+    }
+
+    private Constant next(BitRecord record) {
+        return constant(record.next(), record);
+    }
+
     private Constant typed(BitRecord record) {
         record.skip(1);
-        return constant(record.next(), record);
+        return next(record);
     }
 
     private static Constant number(BitRecord record, Type type) {
@@ -187,7 +203,7 @@ final class BitcodeValues {
             }
             Constant member = record.code() == DATA
                     ? new Constant.Bits(expected, record.next())
-                    : constant(record.next(), record);
+                    : next(record);
             TypeRules.checkSame(expected, member.type(), "a member of this constant", record.location());
             members.add(member);
         }

@@ -159,8 +159,8 @@ final class BodyReader {
             case CALL, TAIL, MUSTTAIL, NOTAIL -> calls.read();
             case LOAD -> load();
             case STORE -> store();
-            case ICMP -> comparison(Op.ICMP, Operations.integerPredicate(lexer.keyword()));
-            case FCMP -> comparison(Op.FCMP, Operations.floatPredicate(lexer.keyword()));
+            case ICMP -> comparison(Op.ICMP);
+            case FCMP -> comparison(Op.FCMP);
             case SELECT -> builder.select(typed(), nextTyped(), nextTyped());
             case EXTRACTELEMENT -> builder.extractElement(typed(), nextTyped());
             case INSERTELEMENT -> builder.insertElement(typed(), nextTyped(), nextTyped());
@@ -231,11 +231,8 @@ final class BodyReader {
         return path;
     }
 
-    private Node comparison(Op op, int predicate) {
-        if (predicate < 0) {
-            throw lexer.expected("a predicate of " + op);
-        }
-        lexer.next();
+    private Node comparison(Op op) {
+        int predicate = Operations.predicate(lexer, op);
         Node left = typed();
         lexer.expect(Token.COMMA);
         return builder.comparison(op, predicate, left, value(left.type()));

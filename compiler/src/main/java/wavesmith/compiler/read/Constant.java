@@ -33,8 +33,16 @@ sealed interface Constant {
 
     record Address(Type type, Symbol symbol, long addend) implements Constant {}
 
-    /** A cast, or an operation on integers or vectors. */
+    /** A cast, a select, or a binary operation. */
     record Expression(Type type, Op op, List<Constant> operands) implements Constant {}
+
+    /** An icmp or fcmp, which were constant expressions up to LLVM 18. */
+    record Comparison(Op op, int predicate, Constant left, Constant right) implements Constant {
+        @Override
+        public Type type() {
+            return left.type().withScalar(Type.I1);
+        }
+    }
 
     /** A getelementptr, whose first operand is the base. */
     record Element(Type type, Type indexed, List<Constant> operands) implements Constant {}

@@ -38,6 +38,11 @@ final class ConstantExpressions {
         return new Constant.Expression(left.type(), op, List.of(left, right));
     }
 
+    static Constant select(Constant condition, Constant ifTrue, Constant ifFalse, int location) {
+        TypeRules.checkSelect(condition.type(), ifTrue.type(), ifFalse.type(), location);
+        return new Constant.Expression(ifTrue.type(), Op.SELECT, List.of(condition, ifTrue, ifFalse));
+    }
+
     static Constant element(Type indexed, List<Constant> operands, int location) {
         Constant base = operands.getFirst();
         if (!base.type().scalar().isPointer()) {

@@ -146,32 +146,45 @@ final class ConstantReader {
         if (lexer.accept(Keyword.INRANGE) && lexer.is(Token.OPEN_PARENTHESIS)) {
             lexer.skipGroup();
         }
-        Op cast = Operations.cast(keyword);
-        Op binary = Operations.binary(keyword);
-        if (cast == null && binary == null && keyword != Keyword.GETELEMENTPTR) {
-            throw new Refusal(location, "'" + keyword + "' is not supported in a constant");
-        }
+        Op compare = keyword == Keyword.ICMP ? Op.ICMP : keyword == Keyword.FCMP ? Op.FCMP : null;
+        int predicate = compare == null ? 0 : Operations.predicate(lexer, compare);
         lexer.expect(Token.OPEN_PARENTHESIS);
-        Constant result;
+        Constant result = compare == null
+                ? operation(keyword, location)
+                : new Constant.Comparison(compare, predicate, typed(), nextTyped());
+        lexer.expect(Token.CLOSE_PARENTHESIS);
+        return result;
+    }
+
+    private Constant operation(Keyword keyword, int location) {
+        Op cast = Operations.cast(keyword);
         if (cast != null) {
             Constant value = typed();
             lexer.expect(Keyword.TO);
-            result = ConstantExpressions.cast(cast, value, types.sized(), location);
-        } else if (binary != null) {
-            Constant left = typed();
-            lexer.expect(Token.COMMA);
-            result = ConstantExpressions.binary(binary, left, typed(), location);
-        } else {
-            Type indexed = types.sized();
-            List<Constant> operands = new ArrayList<>();
-            do {
-                lexer.expect(Token.COMMA);
-                lexer.accept(Keyword.INRANGE);
-                operands.add(typed());
-            } while (!lexer.is(Token.CLOSE_PARENTHESIS));
-            result = ConstantExpressions.element(indexed, operands, location);
+            return ConstantExpressions.cast(cast, value, types.sized(), location);
         }
-        lexer.expect(Token.CLOSE_PARENTHESIS);
-        return result;
+        Op binary = Operations.binary(keyword);
+        if (binary != null) {
+            return ConstantExpressions.binary(binary, typed(), nextTyped(), location);
+        }
+        if (keyword == Keyword.SELECT) {
+            return ConstantExpressions.select(typed(), nextTyped(), nextTyped(), location);
+        }
+        if (keyword != Keyword.GETELEMENTPTR) {
+            throw new Refusal(location, "'" + keyword + "' is not supported in a constant");
+        }
+        Type indexed = types.sized();
+        List<Constant> operands = new ArrayList<>();
+        do {
+            operands.add(nextTyped());
+        } while (!lexer.is(Token.CLOSE_PARENTHESIS));
+        return ConstantExpressions.element(indexed, operands, location);
+    }
+
+    /** Up to LLVM 18, an index of getelementptr could be marked inrange. */
+    private Constant nextTyped() {
+        lexer.expect(Token.COMMA);
+        lexer.accept(Keyword.INRANGE);
+        return typed();
     }
 }

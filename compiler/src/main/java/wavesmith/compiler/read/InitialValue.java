@@ -67,7 +67,7 @@ final class InitialValue {
                 placeBits(bits.value(), packedBits, bitOffset);
             } else if (member instanceof Constant.Wide wide) {
                 placeWide(wide.value(), packedBits, bitOffset);
-            } else if (member instanceof Constant.Expression) {
+            } else if (!(member instanceof Constant.Undefined || member instanceof Constant.Zero)) {
                 throw notLinkable();
             }
         }

@@ -82,12 +82,8 @@ final class Instructions extends Builder {
     }
 
     Node select(Node condition, Node ifTrue, Node ifFalse) {
-        Type type = ifTrue.type();
-        Type test = condition.type();
-        boolean fits = test.isBool() || (test.scalar().isBool() && type.isVector() && test.lanes() == type.lanes());
-        require(fits, Op.SELECT, "an i1 as its condition, or one for each element", condition);
-        TypeRules.checkSame(type, ifFalse.type(), "the last operand", location());
-        return add(Op.SELECT, type, 0, condition, ifTrue, ifFalse);
+        TypeRules.checkSelect(condition.type(), ifTrue.type(), ifFalse.type(), location());
+        return add(Op.SELECT, ifTrue.type(), 0, condition, ifTrue, ifFalse);
     }
 
     Node extractElement(Node vector, Node index) {

@@ -79,8 +79,17 @@ final class Operations {
         return flags;
     }
 
-    /** -1 if the keyword is none, as for {@link #floatPredicate}. */
-    static int integerPredicate(Keyword keyword) {
+    /** Reads the predicate of an icmp or fcmp. */
+    static int predicate(Lexer lexer, Op compare) {
+        int predicate = compare == Op.ICMP ? integerPredicate(lexer.keyword()) : floatPredicate(lexer.keyword());
+        if (predicate < 0) {
+            throw lexer.expected("a predicate of " + compare);
+        }
+        lexer.next();
+        return predicate;
+    }
+
+    private static int integerPredicate(Keyword keyword) {
         return switch (keyword) {
             case EQ -> Predicate.EQ;
             case NE -> Predicate.NE;
@@ -96,7 +105,7 @@ final class Operations {
         };
     }
 
-    static int floatPredicate(Keyword keyword) {
+    private static int floatPredicate(Keyword keyword) {
         return switch (keyword) {
             case FALSE -> Predicate.F_FALSE;
             case OEQ -> Predicate.F_OEQ;

@@ -23,6 +23,11 @@ final class TypeRules {
         }
     }
 
+    static void checkSelect(Type condition, Type ifTrue, Type ifFalse, int location) {
+        checkSame(condition.isVector() ? ifTrue.withScalar(Type.I1) : Type.I1, condition, "the condition", location);
+        checkSame(ifTrue, ifFalse, "the last operand", location);
+    }
+
     static void checkCast(Op op, Type from, Type to, int location) {
         boolean sameShape = from.isVector() == to.isVector() && from.lanes() == to.lanes();
         if (op == Op.BITCAST ? !isBitcast(from, to) : !(sameShape && converts(op, from.scalar(), to.scalar()))) {
