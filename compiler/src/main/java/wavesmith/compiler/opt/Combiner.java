@@ -153,18 +153,11 @@ public final class Combiner {
             return null;
         }
         long start = base.immediate() + Addresses.offsetOf(load.arg(0));
-        boolean isKnown = variable.isConstant()
-                && variable.isDefined()
-                && variable.linkage().isLocal()
-                && variable.references().isEmpty();
-        if (!isKnown || bytes > 8 || start < 0 || start > variable.contents().length - bytes) {
+        if (!variable.hasFixedBytes(start, bytes)) {
             return null;
         }
         int spare = Long.SIZE - 8 * bytes;
-        long bits = 0;
-        for (int i = 0; i < bytes; i++) {
-            bits |= (variable.contents()[(int) start + i] & 0xffL) << (8 * i);
-        }
+        long bits = variable.bitsAt(start, bytes);
         return function.constant(load.type(), load.has(Flags.SIGN_EXTENDS) ? bits << spare >> spare : bits);
     }
 

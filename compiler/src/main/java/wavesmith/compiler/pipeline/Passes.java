@@ -19,6 +19,7 @@ import wavesmith.compiler.opt.LdsPairing;
 import wavesmith.compiler.opt.Sinking;
 import wavesmith.compiler.prepare.BlockMerging;
 import wavesmith.compiler.prepare.Inliner;
+import wavesmith.compiler.prepare.KnownBranches;
 import wavesmith.compiler.prepare.LdsLayout;
 import wavesmith.compiler.prepare.MemoryObjects;
 import wavesmith.compiler.prepare.NormalForm;
@@ -37,6 +38,7 @@ public final class Passes {
     /** What needs the whole program, before any function is compiled. */
     static final List<Pass<Program>> PROGRAM = List.of(
             new Pass<>("settings", ProcessorSettings::run),
+            forEachFunction("decide-branches", KnownBranches::run),
             new Pass<>("inline", Inliner::run),
             forEachFunction("merge-blocks", BlockMerging::run),
             forEachFunction("normal-form", NormalForm::run),
