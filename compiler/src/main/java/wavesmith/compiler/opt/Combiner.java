@@ -36,6 +36,7 @@ public final class Combiner {
 
     public static void run(Function function) {
         ControlFlow.analyse(function);
+        function.renumberNodes();
         Combiner combiner = new Combiner(function);
         combiner.sweep();
         DemandedBits.run(function, combiner.rules.known());

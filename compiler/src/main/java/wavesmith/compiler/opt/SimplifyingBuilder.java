@@ -23,7 +23,7 @@ abstract class SimplifyingBuilder extends Builder {
     private final LikelyDivergence divergence;
     private final List<Node> perhapsDead = new ArrayList<>();
     private KnownBits known;
-    private ValueTable values;
+    private final ValueTable values;
     private int fastMath;
     private int depth;
 
@@ -40,7 +40,7 @@ abstract class SimplifyingBuilder extends Builder {
     /** Forgets all values and their bits. */
     final void startSweep() {
         known = new KnownBits(function());
-        values = new ValueTable(function().nodeCount());
+        values.clear();
     }
 
     final KnownBits known() {

@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
@@ -12,8 +13,13 @@ final class ValueTable {
     private @Nullable PartialRedundancy redundancy;
 
     ValueTable(int expected) {
-        nodes = new Node[Integer.highestOneBit(expected + 16) * 4];
+        nodes = new Node[Integer.highestOneBit(expected + expected / 2 + 16) * 2];
         hashes = new int[nodes.length];
+    }
+
+    void clear() {
+        Arrays.fill(nodes, null);
+        size = 0;
     }
 
     /** From now on an equal node that does not dominate may be moved so that it does. */
@@ -45,7 +51,7 @@ final class ValueTable {
         }
         nodes[slot] = node;
         hashes[slot] = hash;
-        if (++size * 2 > nodes.length) {
+        if (++size * 3 > nodes.length * 2) {
             grow();
         }
         return node;
