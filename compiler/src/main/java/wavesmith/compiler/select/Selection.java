@@ -123,7 +123,7 @@ return builder.machine(isVector ? Opcodes.V_MUL_LO_U32 : Opcodes.S_MUL_I32, x, y
     /** {@code (field << shift) + addend} as a dot product in which only that byte has a weight. */
     final Node scaledByte(Node field, long shift, Node addend) {
         return builder.machine(
-                Opcodes.V_DOT4_U32_U8, field.arg(0), builder.i32(1L << (8 * DotProducts.byteIndex(field) + shift)), addend);
+                Opcodes.V_DOT4_U32_U8, field.arg(0), builder.i32(1L << (8L * DotProducts.byteIndex(field) + shift)), addend);
     }
 
     // Conditions.

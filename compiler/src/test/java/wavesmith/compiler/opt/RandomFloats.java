@@ -62,7 +62,7 @@ final class RandomFloats {
             case "16" ->
                 isFirstKind
                         ? values.op(Op.F32_TO_F16, expression("32", depth))
-                        : values.op(Op.LSHR32, expression("2X16", depth), values.i32(16 * random.nextInt(2)));
+                        : values.op(Op.LSHR32, expression("2X16", depth), values.i32(16L * random.nextInt(2)));
             case "2X16" -> values.op(Op.PACK16, expression("16", depth - 1), expression("16", depth - 1));
             case "32" ->
                 isFirstKind

@@ -59,7 +59,8 @@ class RandomKernelTest {
 
     private static void check(Target target, int seed) {
         Random random = new Random(seed);
-        int uniform = random.nextInt() | (random.nextBoolean() ? random.nextInt() | random.nextInt() : 0);
+        // One bit for each argument that all items share: half of them, or most.
+        int uniform = random.ints(random.nextBoolean() ? 1 : 3).reduce(0, (a, b) -> a | b);
         Observer filler = new Observer() {
             @Override
             public void after(String pass, Function kernel) {

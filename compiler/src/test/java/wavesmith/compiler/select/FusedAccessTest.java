@@ -70,16 +70,16 @@ class FusedAccessTest {
 
     /** Loads four words, {@code step} apart from {@code first} on, and folds them so that their order matters. */
     private static String fourLoads(String base, int space, int first, int step) {
-        StringBuilder body = new StringBuilder("%fold0 = add i32 0, 0\n");
+        StringBuilder body = new StringBuilder("%value0 = add i32 0, 0\n");
         for (int i = 0; i < 4; i++) {
             body.append("""
                 %%at%1$d = getelementptr i32, ptr addrspace(%3$d) %%%4$s, i32 %5$d
                 %%got%1$d = load i32, ptr addrspace(%3$d) %%at%1$d
-                %%times%1$d = mul i32 %%fold%1$d, 31
-                %%fold%2$d = add i32 %%times%1$d, %%got%1$d
+                %%times%1$d = mul i32 %%value%1$d, 31
+                %%value%2$d = add i32 %%times%1$d, %%got%1$d
                 """.formatted(i, i + 1, space, base, first + i * step));
         }
-        return body + "%result = add i32 %fold4, 0";
+        return body + "%result = add i32 %value4, 0";
     }
 
     private static IntUnaryOperator foldOfFour(int first, int step) {
