@@ -14,6 +14,7 @@ import wavesmith.emulator.check.Hazards;
 import wavesmith.emulator.execute.Program;
 import wavesmith.emulator.host.Hostcalls;
 import wavesmith.emulator.state.Fault;
+import wavesmith.emulator.state.GlobalDataShare;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Region;
 import wavesmith.emulator.state.Wave;
@@ -36,6 +37,7 @@ public final class Dispatch {
     private final Counting counting;
     private final @Nullable Hostcalls hostcalls;
     private final GlobalMemory memory;
+    private final GlobalDataShare gds = new GlobalDataShare();
     private final Grid grid;
     private final ArgumentSegment arguments;
     private final InitialState initialState;
@@ -122,11 +124,12 @@ public final class Dispatch {
                 target.has(Feature.WORKGROUP_PROCESSOR) ? Field.WORKGROUP_PROCESSOR_MODE : Field.TG_SPLIT);
         Region lds = Region.uninitialized("LDS", (int) arguments.ldsBytes(), workgroups);
         Workgroup workgroup =
-                new Workgroup(workgroups++, memory, lds, scratchBytes, spans, target.has(Feature.SRAM_ECC));
+                new Workgroup(workgroups++, memory, gds, lds, scratchBytes, spans, target.has(Feature.SRAM_ECC));
         int[] extent = {grid.extent(0, id[0]), grid.extent(1, id[1]), grid.extent(2, id[2])};
         List<Interpreter> started = new ArrayList<>();
         for (int index = 0; index * target.waveSize() < extent[0] * extent[1] * extent[2]; index++) {
             Wave wave = initialState.start(workgroup, id, extent, index, waves++);
+            gds.enqueue(wave);
             Consumer<String> trace = wave.number == request.tracedWave() ? request.trace() : null;
             started.add(new Interpreter(wave, program, allocation, counting, Hazards.of(target), trace));
         }

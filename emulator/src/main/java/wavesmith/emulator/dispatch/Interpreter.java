@@ -12,6 +12,7 @@ import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Wave;
+import wavesmith.isa.Opcodes;
 
 /** Takes one wave through its instructions, with every check between them. */
 final class Interpreter {
@@ -85,6 +86,11 @@ final class Interpreter {
     private void advance() {
         current = program.at(wave.pc - GlobalMemory.IMAGE_BASE);
         Step step = current.in(wave);
+        if (step.opcode.id() == Opcodes.DS_ORDERED_COUNT
+                && !wave.workgroup.gds().isTurnOf(wave)) {
+            wave.status = Wave.Status.SLEEPING;
+            return;
+        }
         allocation.check(step);
         waits.before(step);
         hazards.check(step);

@@ -22,7 +22,7 @@ final class DataShare {
 
     static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
         if (Modifiers.has(instruction.modifiers, Modifiers.GDS)) {
-            return null;
+            return mnemonic.stem().equals("ordered_count") ? OrderedCount.of(instruction) : null;
         }
         // RDNA before gfx12 keeps the halves of a wave of 64 apart.
         boolean halves = target.generation() == Generation.GFX10 || target.generation() == Generation.GFX11;

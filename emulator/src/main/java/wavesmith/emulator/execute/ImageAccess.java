@@ -22,6 +22,11 @@ final class ImageAccess {
     private static final int[] COORDINATES = {1, 2, 3, 3, 2, 3};
 
     private static final int CUBE = 3;
+    private static final int ARRAY_1D = 4;
+    private static final int FACES = 6;
+
+    /** What a sample's face number advances by from one cube to the next. */
+    private static final int CUBE_STRIDE = 8;
 
     private interface LaneAction {
         void run(Wave wave, int lane, Image image);
@@ -48,10 +53,7 @@ final class ImageAccess {
             case "sample", "sample_lz", "sample_l" -> access.eachLane(access::sample);
             case "gather4", "gather4_lz", "gather4_l" -> access.eachLane(access::gather);
             case "get_resinfo" -> access.eachLane(access::describe);
-            default ->
-                instruction.opcode.has(Trait.ATOMIC)
-                        ? access.atomic(mnemonic.without("atomic_").stem())
-                        : null;
+            default -> instruction.opcode.has(Trait.ATOMIC) ? access.atomic(mnemonic.without("atomic_")) : null;
         };
     }
 
@@ -65,11 +67,12 @@ final class ImageAccess {
     }
 
     private void load(Wave wave, int lane, Image image) {
-        data(instruction.defs[0]).write(wave, lane, image.format(), image.load(wave, coordinates(wave, lane, image)));
+        data(instruction.defs[0])
+                .write(wave, lane, image.format(), image.format().load(texel(wave, lane, image), image.selects()));
     }
 
     private void store(Wave wave, int lane, Image image) {
-        Place texel = image.texel(wave, coordinates(wave, lane, image));
+        Place texel = texel(wave, lane, image);
         if (texel != null) {
             image.format().store(texel, data(instruction.sources[2]).read(wave, lane, image.format()));
         }
@@ -77,17 +80,18 @@ final class ImageAccess {
 
     private void sample(Wave wave, int lane, Image image) {
         float[] position = position(wave, lane, image);
-        int axes = dimension(image) > CUBE ? position.length - 1 : position.length;
+        int axes = dimension(image) >= CUBE ? position.length - 1 : position.length;
         data(instruction.defs[0])
-                .write(wave, lane, image.format(), sampler(wave).sample(wave, image, position, axes));
+                .write(wave, lane, image.format(), sampler(wave, lane, image).sample(wave, image, position, axes));
     }
 
     private void gather(Wave wave, int lane, Image image) {
         float[] position = position(wave, lane, image);
-        if (position.length < 2 || Integer.bitCount(channels) != 1) {
+        if (position.length < 2 || dimension(image) == ARRAY_1D || Integer.bitCount(channels) != 1) {
             throw new Fault("a gather needs two dimensions and one channel");
         }
-        int[] values = sampler(wave).gather(wave, image, position, Integer.numberOfTrailingZeros(channels));
+        int[] values =
+                sampler(wave, lane, image).gather(wave, image, position, Integer.numberOfTrailingZeros(channels));
         new TexelRegisters(instruction.defs[0], 15, has(Modifiers.D16)).write(wave, lane, image.format(), values);
     }
 
@@ -96,15 +100,18 @@ final class ImageAccess {
         data(instruction.defs[0]).write(wave, lane, image.format(), sizes);
     }
 
-    /** The names of image atomics spell no types: "smin" is a signed minimum, and the channel mask gives the width. */
-    private @Nullable Operation atomic(String name) {
+    /** Most image atomics spell no types: "smin" is a signed minimum, and the channel mask gives the width. */
+    private @Nullable Operation atomic(Mnemonic mnemonic) {
+        String name = mnemonic.stem();
         int data = instruction.sources[2];
-        boolean compares = name.equals("cmpswap");
+        boolean compares = name.endsWith("cmpswap");
         int dwords = Math.max(1, Integer.bitCount(channels) / (compares ? 2 : 1));
-        ElementType type = new ElementType(name.startsWith("sm") ? "i" : "u", Integer.SIZE * dwords);
-        Mnemonic typed = new Mnemonic(name, name.replaceFirst("^[su]m", "m"), List.of(type));
+        boolean isFloat = name.startsWith("f") || name.endsWith("_flt");
+        String kind = isFloat ? "f" : name.startsWith("sm") ? "i" : "u";
+        ElementType type = name.startsWith("pk") ? mnemonic.result() : new ElementType(kind, Integer.SIZE * dwords);
+        Mnemonic typed = new Mnemonic(name, name.replaceFirst("^[su](?=m)|^f|_flt$", ""), List.of(type));
         int def = instruction.defs[0] == Operand.NONE ? Operand.NONE : Operand.part(instruction.defs[0], 0, dwords);
-        Addressing addressing = (wave, lane, _, _) -> image(wave).texel(wave, coordinates(wave, lane, image(wave)));
+        Addressing addressing = (wave, lane, _, _) -> texel(wave, lane, image(wave));
         return Atomics.of(
                 addressing,
                 typed,
@@ -117,8 +124,10 @@ final class ImageAccess {
         return Image.at(wave.sgprs, Operand.number(instruction.sources[0]), generation);
     }
 
-    private Sampler sampler(Wave wave) {
-        Sampler given = Sampler.at(wave.sgprs, Operand.number(instruction.sources[1]));
+    private Sampler sampler(Wave wave, int lane, Image image) {
+        boolean minifies = real(level(wave, lane, image)) > 0;
+        Sampler stored = Sampler.at(wave.sgprs, Operand.number(instruction.sources[1]), minifies);
+        Sampler given = dimension(image) == CUBE ? stored.withinFace() : stored;
         return has(Modifiers.UNORM) ? new Sampler(given.wrapModes(), false, given.isLinear()) : given;
     }
 
@@ -126,29 +135,53 @@ final class ImageAccess {
     private int dimension(Image image) {
         int dimension =
                 generation == Generation.GFX9 ? image.dimension() : Modifiers.get(instruction.modifiers, Modifiers.DIM);
-        if (dimension == CUBE || dimension >= COORDINATES.length) {
-            throw new Fault("the emulator implements neither cube maps nor multisampled images");
+        if (dimension >= COORDINATES.length) {
+            throw new Fault("the emulator does not implement multisampled images");
         }
         return dimension;
     }
 
     private float[] position(Wave wave, int lane, Image image) {
-        FloatFormat format = has(Modifiers.A16) ? FloatFormat.F16 : FloatFormat.F32;
         int[] words = coordinates(wave, lane, image);
         float[] position = new float[COORDINATES[dimension(image)]];
         for (int axis = 0; axis < position.length; axis++) {
-            position[axis] = (float) format.value(words[axis]);
+            position[axis] = real(words[axis]);
         }
-        return position;
+        return dimension(image) == CUBE ? onFace(position) : position;
+    }
+
+    /** A cube's coordinates run from 1 to 2 across a face. */
+    private static float[] onFace(float[] position) {
+        int face = (int) Math.rint(position[2]);
+        int layer = face / CUBE_STRIDE * FACES + Math.min(face % CUBE_STRIDE, FACES - 1);
+        return new float[] {position[0] - 1, position[1] - 1, (float) layer};
+    }
+
+    private float real(int word) {
+        return (float) (has(Modifiers.A16) ? FloatFormat.F16 : FloatFormat.F32).value(word);
+    }
+
+    /** Returns null outside the image, which includes every level but the first. */
+    private @Nullable Place texel(Wave wave, int lane, Image image) {
+        return level(wave, lane, image) == 0 ? image.texel(wave, coordinates(wave, lane, image)) : null;
+    }
+
+    /** Returns the bits of the mip level or level of detail, which follows the coordinates. */
+    private int level(Wave wave, int lane, Image image) {
+        return instruction.opcode.has(Trait.LEVEL) ? addressPart(wave, lane, COORDINATES[dimension(image)]) : 0;
     }
 
     private int[] coordinates(Wave wave, int lane, Image image) {
         int[] coordinates = new int[3];
         for (int axis = 0; axis < COORDINATES[dimension(image)]; axis++) {
-            int word = wave.vector(addressRegister(has(Modifiers.A16) ? axis / 2 : axis))[lane];
-            coordinates[axis] = has(Modifiers.A16) ? word >>> (16 * (axis % 2)) & 0xffff : word;
+            coordinates[axis] = addressPart(wave, lane, axis);
         }
         return coordinates;
+    }
+
+    private int addressPart(Wave wave, int lane, int index) {
+        int word = wave.vector(addressRegister(has(Modifiers.A16) ? index / 2 : index))[lane];
+        return has(Modifiers.A16) ? word >>> (16 * (index % 2)) & 0xffff : word;
     }
 
     /** The last address operand goes on for as many registers as are needed: gfx9 does not encode their number. */

@@ -46,6 +46,9 @@ public final class Wave {
 
     public boolean invalidatesScalarCache;
 
+    /** How often it has handed the ordered counters on to the next wave. */
+    public int orderedReleases;
+
     /** The two halves of FLAT_SCRATCH on gfx10, where they are hardware registers. */
     public final int[] scratchBase = new int[2];
 

@@ -10,4 +10,10 @@ package wavesmith.emulator.state;
  * @param sramEcc whether the code must expect error correction, under which a 16-bit load clears the other half
  */
 public record Workgroup(
-        long number, GlobalMemory memory, Region lds, int scratchBytes, boolean spansComputeUnits, boolean sramEcc) {}
+        long number,
+        GlobalMemory memory,
+        GlobalDataShare gds,
+        Region lds,
+        int scratchBytes,
+        boolean spansComputeUnits,
+        boolean sramEcc) {}

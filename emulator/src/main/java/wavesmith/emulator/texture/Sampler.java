@@ -12,14 +12,21 @@ public record Sampler(int wrapModes, boolean isNormalized, boolean isLinear) {
     private static final int CLAMP_TO_BORDER = 6;
     private static final int UNNORMALIZED = 1 << 15;
     private static final int MAGNIFY_LINEAR = 1 << 20;
+    private static final int MINIFY_LINEAR = 1 << 22;
+    private static final int EVERY_AXIS = 0b001_001_001;
 
     /** The hardware keeps this many steps between two texels. */
     private static final double SUBTEXELS = 256;
 
-    /** Reads the resource in the four SGPRs from {@code first} on. */
-    public static Sampler at(int[] sgprs, int first) {
-        return new Sampler(
-                sgprs[first] & 0x1ff, (sgprs[first] & UNNORMALIZED) == 0, (sgprs[first + 2] & MAGNIFY_LINEAR) != 0);
+    /** Reads the resource in the four SGPRs from {@code first} on, with its filter for minifying or for magnifying. */
+    public static Sampler at(int[] sgprs, int first, boolean minifies) {
+        int linear = minifies ? MINIFY_LINEAR : MAGNIFY_LINEAR;
+        return new Sampler(sgprs[first] & 0x1ff, (sgprs[first] & UNNORMALIZED) == 0, (sgprs[first + 2] & linear) != 0);
+    }
+
+    /** Returns this sampler as it applies to a face of a cube, which has no border and does not repeat. */
+    public Sampler withinFace() {
+        return new Sampler(CLAMP_TO_EDGE * EVERY_AXIS, isNormalized, isLinear);
     }
 
     /** Returns the resource for the bits of an OpenCL {@code sampler_t}. */
@@ -31,8 +38,8 @@ public record Sampler(int wrapModes, boolean isNormalized, boolean isLinear) {
             default -> CLAMP_TO_BORDER;
         };
         // The filters for magnifying, for minifying and for depth.
-        int filters = (openClBits & 0x20) != 0 ? MAGNIFY_LINEAR | 1 << 22 | 2 << 24 : 1 << 24;
-        return new int[] {wrap * 0b001_001_001 | ((openClBits & 1) == 0 ? UNNORMALIZED : 0), 0, filters, 0};
+        int filters = (openClBits & 0x20) != 0 ? MAGNIFY_LINEAR | MINIFY_LINEAR | 2 << 24 : 1 << 24;
+        return new int[] {wrap * EVERY_AXIS | ((openClBits & 1) == 0 ? UNNORMALIZED : 0), 0, filters, 0};
     }
 
     /**

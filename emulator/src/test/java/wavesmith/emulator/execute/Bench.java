@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import wavesmith.emulator.Snippet;
 import wavesmith.emulator.number.FloatMode;
+import wavesmith.emulator.state.GlobalDataShare;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Region;
 import wavesmith.emulator.state.Registers;
@@ -19,8 +20,14 @@ final class Bench {
 
     Bench(String target) {
         this.target = Snippet.target(target);
-        Workgroup workgroup =
-                new Workgroup(0, new GlobalMemory(List.of()), Region.uninitialized("LDS", 0, 0), 0, false, false);
+        Workgroup workgroup = new Workgroup(
+                0,
+                new GlobalMemory(List.of()),
+                new GlobalDataShare(),
+                Region.uninitialized("LDS", 0, 0),
+                0,
+                false,
+                false);
         this.wave = new Wave(workgroup, 0, this.target.waveSize(), FloatMode.STANDARD);
         wave.setExec(-1);
     }
