@@ -1,5 +1,6 @@
 package wavesmith.compiler.ir;
 
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -24,6 +25,9 @@ public final class Predicate {
     public static final int SLT = SIGNED | ULT;
     public static final int SLE = SIGNED | ULE;
     public static final int SGE = SIGNED | UGE;
+
+    /** In the order in which LLVM numbers them, from 32 on. */
+    public static final List<Integer> OF_INTEGERS = List.of(EQ, NE, UGT, UGE, ULT, ULE, SGT, SGE, SLT, SLE);
 
     public static final int F_FALSE = 0;
     public static final int F_OEQ = 1;

@@ -2,7 +2,6 @@ package wavesmith.compiler.legalize;
 
 import static wavesmith.isa.Opcodes.*;
 
-import java.util.List;
 import java.util.Locale;
 import wavesmith.compiler.ir.AtomicOp;
 import wavesmith.compiler.ir.Flags;
@@ -20,20 +19,8 @@ import wavesmith.isa.Modifiers;
 final class LaneIntrinsics {
     private static final String REDUCTION = "amdgcn.wave.reduce.";
 
-    /** LLVM numbers its integer predicates from here, in the order of {@link #INTEGER_PREDICATES}. */
+    /** LLVM numbers its integer predicates from here, in the order of {@link Predicate#OF_INTEGERS}. */
     private static final int FIRST_INTEGER_PREDICATE = 32;
-
-    private static final List<Integer> INTEGER_PREDICATES = List.of(
-            Predicate.EQ,
-            Predicate.NE,
-            Predicate.UGT,
-            Predicate.UGE,
-            Predicate.ULT,
-            Predicate.ULE,
-            Predicate.SGT,
-            Predicate.SGE,
-            Predicate.SLT,
-            Predicate.SLE);
 
     private final SizedBuilder code;
     private final ScalarOperations scalars;
@@ -99,13 +86,16 @@ final class LaneIntrinsics {
         if (type.isVector()) {
             throw call.malformed();
         }
-        if (predicate < 0 || predicate >= (isInteger ? INTEGER_PREDICATES.size() : Predicate.F_TRUE + 1)) {
+        if (predicate < 0 || predicate >= (isInteger ? Predicate.OF_INTEGERS.size() : Predicate.F_TRUE + 1)) {
             call.give(code.function().undef(SizedBuilder.sized(call.type())));
         } else if (isInteger) {
             vote(
                     call,
                     integers.compare(
-                            INTEGER_PREDICATES.get((int) predicate), call.argument(0), call.argument(1), type.bits()));
+                            Predicate.OF_INTEGERS.get((int) predicate),
+                            call.argument(0),
+                            call.argument(1),
+                            type.bits()));
         } else {
             vote(call, scalars.formats.of(type).compare((int) predicate, call.argument(0), call.argument(1), 0));
         }

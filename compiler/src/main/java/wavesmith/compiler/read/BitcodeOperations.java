@@ -50,17 +50,6 @@ final class BitcodeOperations {
             AtomicOp.USUB_SAT,
             AtomicOp.FMAXIMUM,
             AtomicOp.FMINIMUM);
-    private static final List<Integer> INTEGER_PREDICATES = List.of(
-            Predicate.EQ,
-            Predicate.NE,
-            Predicate.UGT,
-            Predicate.UGE,
-            Predicate.ULT,
-            Predicate.ULE,
-            Predicate.SGT,
-            Predicate.SGE,
-            Predicate.SLT,
-            Predicate.SLE);
     private static final int FIRST_INTEGER_PREDICATE = 32;
     private static final List<Access.Ordering> ORDERINGS = List.of(Access.Ordering.values());
 
@@ -97,8 +86,8 @@ final class BitcodeOperations {
     static int predicate(BitRecord record, Op compare) {
         return compare == Op.FCMP
                 ? record.nextBelow(Predicate.F_TRUE + 1, "predicate")
-                : INTEGER_PREDICATES.get(record.checked(
-                        record.next() - FIRST_INTEGER_PREDICATE, INTEGER_PREDICATES.size(), "predicate"));
+                : Predicate.OF_INTEGERS.get(record.checked(
+                        record.next() - FIRST_INTEGER_PREDICATE, Predicate.OF_INTEGERS.size(), "predicate"));
     }
 
     /** The {@link Flags} of an operation, which its record may leave out. */

@@ -503,6 +503,9 @@ final class Lexer {
             return Token.END;
         }
         int c = slice(start, Math.min(length, start + 4)).codePointAt(0);
+        if (c == '\033') {
+            throw new Refusal(start, "this text has a terminal's colour codes in it", "write it without colours");
+        }
         boolean isVisible = c > ' ' && c < 127;
         throw error("unexpected character " + (isVisible ? "'" + (char) c + "'" : "U+%04X".formatted(c)));
     }

@@ -79,11 +79,13 @@ class ReadersAgreeTest {
 
     @Test
     void lineEndsAndEncodingsMakeNoDifference() {
-        String text = "; \u00e9\n"
-                + "define amdgpu_kernel void @\"\u00e9 k\"(ptr addrspace(1) %p) {\n"
-                + "\tstore i8 1, ptr addrspace(1) %p ; x\n"
-                + "ret void\n"
-                + "}\n";
+        String text = """
+            ; \u00e9
+            define amdgpu_kernel void @"\u00e9 k"(ptr addrspace(1) %p) {
+            \tstore i8 1, ptr addrspace(1) %p ; a comment
+            ret void
+            }
+            """;
         byte[] code = compile(text.getBytes(UTF_8));
         assertThat(Emulator.load(code).kernels()).containsExactly("\u00e9 k");
         assertThat(List.of(

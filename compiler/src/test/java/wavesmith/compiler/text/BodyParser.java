@@ -21,17 +21,6 @@ import wavesmith.isa.Operand;
 
 /** Reads the blocks of one printed function. Values may have any names. */
 final class BodyParser {
-    private static final List<Integer> INTEGER_PREDICATES = List.of(
-            Predicate.EQ,
-            Predicate.NE,
-            Predicate.UGT,
-            Predicate.UGE,
-            Predicate.ULT,
-            Predicate.ULE,
-            Predicate.SGT,
-            Predicate.SGE,
-            Predicate.SLT,
-            Predicate.SLE);
 
     private final Function function;
     private final Map<String, Symbol> symbols;
@@ -144,7 +133,7 @@ final class BodyParser {
             return words.constant(AtomicOp.class).code();
         }
         List<Integer> predicates = node.op().name().startsWith("ICMP")
-                ? INTEGER_PREDICATES
+                ? Predicate.OF_INTEGERS
                 : IntStream.rangeClosed(0, Predicate.F_TRUE).boxed().toList();
         String name = words.next();
         return predicates.stream()
