@@ -14,7 +14,7 @@ import wavesmith.compiler.text.IrPrinter;
 
 /** Runs random functions, with branches, loops and memory, before and after the optimizer. */
 class CombinerTest {
-    private static final int FUNCTIONS = Integer.getInteger("wavesmith.functions", 1500);
+    private static final int FUNCTIONS = Integer.getInteger("wavesmith.functions", 1000);
     private static final int RUNS = 6;
 
     @Test

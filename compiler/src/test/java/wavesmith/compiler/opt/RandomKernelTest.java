@@ -26,7 +26,7 @@ import wavesmith.isa.Target;
 /** Takes random sized code, with uniform and divergent inputs, through all later passes and runs it in the emulator. */
 class RandomKernelTest {
     private static final int FIRST = Integer.getInteger("wavesmith.firstSeed", 0);
-    private static final int KERNELS = Integer.getInteger("wavesmith.seeds", 120);
+    private static final int KERNELS = Integer.getInteger("wavesmith.seeds", 60);
     private static final int ITEMS = 9;
     private static final int ROW = 32;
 

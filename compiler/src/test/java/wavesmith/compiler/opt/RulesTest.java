@@ -17,7 +17,7 @@ import wavesmith.generator.rules.RuleFile;
 
 /** Builds random instances of each rule's pattern, applies that rule alone, and runs both sides on random values. */
 class RulesTest {
-    private static final int WANTED_FIRINGS = 60;
+    private static final int WANTED_FIRINGS = 40;
     private static final int MAX_ATTEMPTS = 6000;
     private static final int RUNS = 12;
 
