@@ -31,8 +31,10 @@ final class ScalarReadHazards {
             for (int register : step.reads) {
                 read(step, register);
             }
+            // LLVM's callees read the return address without a wait: the jump takes longer than the write.
+            boolean isCall = step.stem.equals("swappc");
             for (int register : step.writes) {
-                if (register <= Operand.VCC_HI && copiedPairs.get(register / 2)) {
+                if (register <= Operand.VCC_HI && copiedPairs.get(register / 2) && !isCall) {
                     unsettled.put(register, step);
                 }
             }
