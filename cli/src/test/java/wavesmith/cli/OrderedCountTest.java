@@ -83,8 +83,8 @@ class OrderedCountTest {
     private static int[] run(Emulator emulator, int lanes) {
         int[] counts = new int[2 * WAVES * lanes];
         emulator.run(Launch.of("k")
-                .global(WAVES * lanes)
-                .local(2 * lanes)
+                .global((long) WAVES * lanes)
+                .local(2L * lanes)
                 .arguments(Argument.buffer(counts), Argument.value(2 * lanes)));
         return counts;
     }

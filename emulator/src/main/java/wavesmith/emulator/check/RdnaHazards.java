@@ -122,6 +122,9 @@ final class RdnaHazards implements Hazards {
                     || Operand.overlap(result, second.instruction.sources[1])) {
                 throw new Fault("hazard: needs a VALU instruction after " + first.get()
                         + ", whose result is one of its factors");
+            } else if (second.stem.startsWith("swmmac") && Operand.overlap(result, second.instruction.sources[2])) {
+                throw new Fault(
+                        "hazard: needs a VALU instruction after " + first.get() + ", whose result is its index");
             }
         }
     }

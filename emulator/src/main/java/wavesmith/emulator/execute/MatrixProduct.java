@@ -12,7 +12,7 @@ import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 
 /**
- * WMMA, MFMA and sparse MFMA: D = A * B + C over matrices that are spread across the lanes. All lanes
+ * WMMA and MFMA, dense and sparse: D = A * B + C over matrices that are spread across the lanes. All lanes
  * take part, whatever EXEC holds. Products of narrow floats are summed in double precision.
  */
 final class MatrixProduct implements Operation {
@@ -34,8 +34,8 @@ final class MatrixProduct implements Operation {
         this.target = target;
         this.result = mnemonic.result();
         this.factors = List.of(mnemonic.types().get(1), mnemonic.source());
-        this.isWmma = mnemonic.stem().startsWith("wmma");
-        this.isSparse = mnemonic.stem().startsWith("smfmac");
+        this.isWmma = mnemonic.stem().contains("wmma");
+        this.isSparse = mnemonic.stem().startsWith("s");
         boolean spreadsHalves = target.generation() == Generation.GFX11 && result.bits() == 16;
         this.resultStride = spreadsHalves ? Integer.SIZE : result.bits();
         this.resultOffset = spreadsHalves && has(Modifiers.opSel(2)) ? 16 : 0;
@@ -55,8 +55,10 @@ final class MatrixProduct implements Operation {
     static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
         String[] words = mnemonic.stem().split("_", -1);
         String[] shape = words[1].split("x", -1);
+        // Here A fills only half of the lanes, and the manual does not say where its indices lie.
+        boolean isHalfEmpty = target.waveSize() == 64 && mnemonic.name().equals("v_swmmac_i32_16x16x32_iu4");
         if (mnemonic.types().size() < 2
-                || words[0].equals("swmmac")
+                || isHalfEmpty
                 || (words[0].equals("smfmac") && Operand.width(instruction.sources[0]) > 2)) {
             return null;
         }
@@ -123,7 +125,7 @@ final class MatrixProduct implements Operation {
     /** A sparse A holds two of every four values, and an index register says which. */
     private double[][] expand(Wave wave, double[][] compressed) {
         int count = compressed[0].length;
-        int set = has(Modifiers.CBSZ) ? 0 : Modifiers.get(instruction.modifiers, Modifiers.ABID) % (16 / count);
+        int set = indexSet() % (16 / count);
         double[][] dense = new double[wave.lanes][2 * count];
         for (int lane = 0; lane < wave.lanes; lane++) {
             long indices = wave.lane(instruction.sources[2], lane) >>> (2 * count * set);
@@ -132,6 +134,14 @@ final class MatrixProduct implements Operation {
             }
         }
         return dense;
+    }
+
+    /** The index register has room for the indices of several matrices. */
+    private int indexSet() {
+        if (isWmma) {
+            return (has(Modifiers.opSel(0)) ? 1 : 0) + (has(Modifiers.opSel(1)) ? 2 : 0);
+        }
+        return has(Modifiers.CBSZ) ? 0 : Modifiers.get(instruction.modifiers, Modifiers.ABID);
     }
 
     private double accumulator(Wave wave, int item, int lane) {

@@ -74,6 +74,54 @@ class MatrixTest {
         check(bench, name, target, expected);
     }
 
+    /** Each lane's indices expand its own values of A, to meet the values of B in the same lane. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        gfx1201    | v_swmmac_f32_16x16x32_f16  | v[16:23], v[0:3], v[8:15], v30                     | 0
+        gfx1201    | v_swmmac_f32_16x16x32_bf16 | v[16:23], v[0:3], v[8:15], v30 index_key:1         | 1
+        gfx1201    | v_swmmac_i32_16x16x32_iu8  | v[16:23], v[0:1], v[8:11], v30 neg_lo:[1,1,0]      | 0
+        gfx1201/64 | v_swmmac_f32_16x16x32_f16  | v[16:19], v[0:1], v[8:11], v30 index_key:2         | 2
+        """)
+    void multipliesSparselyOnRdna4(String target, String name, String operands, int set) {
+        int depth = 32;
+        Mnemonic types = Mnemonic.of(Opcode.named(name));
+        Bench bench = new Bench(target);
+        int lanes = bench.wave.lanes;
+        int perLane = depth / (lanes / 16);
+        int[][] expected = new int[256 / lanes][lanes];
+        for (int lane = 0; lane < lanes; lane++) {
+            int stored = 0;
+            long indices = 0;
+            for (int item = 0; item < perLane; item++) {
+                int k = lane / 16 * perLane + item;
+                put(bench, B, types.source(), item, lane, b(k, lane % 16));
+                if (isKept(lane % 16, k)) {
+                    indices |= (long) (k % 4) << (2 * stored);
+                    put(bench, A, types.source(), stored++, lane, a(lane % 16, k));
+                }
+            }
+            bench.wave.setLane(Operand.vgpr(30, 1), lane, indices << (perLane * set));
+            int column = lane % 16;
+            for (int item = 0; item < expected.length; item++) {
+                int row = item + 8 * (lane / 16 % 2) + 4 * (lane / 32);
+                put(bench, C, types.result(), item, lane, lane);
+                expected[item][lane] = lane
+                        + IntStream.range(0, depth)
+                                .filter(k -> isKept(row, k))
+                                .map(k -> a(row, k) * b(k, column))
+                                .sum();
+            }
+        }
+        bench.run(name + " " + operands);
+        checkResult(bench, types.result(), expected);
+    }
+
+    /** Two of every four, in a pattern that changes from group to group. */
+    private static boolean isKept(int row, int k) {
+        int[] patterns = {0b0011, 0b0101, 0b0110, 0b1001, 0b1010, 0b1100};
+        return Bits.isSet(patterns[(row + k / 4) % patterns.length], k % 4);
+    }
+
     private static void check(Bench bench, String name, String targetName, int[][] expected) {
         Opcode opcode = Opcode.named(name);
         Target target = Snippet.target(targetName);
@@ -81,7 +129,10 @@ class MatrixTest {
         int width = opcode.source(0).width(target);
         bench.run(new Printer(target)
                 .print(Instruction.of(opcode.id(), c, Operand.vgpr(A, width), Operand.vgpr(B, width), c)));
-        ElementType type = Mnemonic.of(opcode).result();
+        checkResult(bench, Mnemonic.of(opcode).result(), expected);
+    }
+
+    private static void checkResult(Bench bench, ElementType type, int[][] expected) {
         int dwords = type.bits() / 32;
         for (int item = 0; item < expected.length; item++) {
             int operand = Operand.vgpr(C + item * dwords, dwords);
