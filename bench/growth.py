@@ -121,7 +121,9 @@ def main() -> None:
             large = pass_times(options.target, SHAPES[shape](10 * options.size), options.copies, Path(folder))
         total = large.pop("total")
         slowest = ", ".join(f"{name} {large[name]:.0f}" for name in sorted(large, key=large.__getitem__)[:-4:-1])
-        print(f"{shape}: {small['total']:.1f} ms to {total:.0f} ms, {total / small['total']:.1f}x ({slowest})", flush=True)
+        print(
+            f"{shape}: {small['total']:.1f} ms to {total:.0f} ms, {total / small['total']:.1f}x ({slowest})", flush=True
+        )
 
 
 if __name__ == "__main__":
