@@ -149,6 +149,10 @@ final class EffectOrder {
                         || (node.opcode().has(Trait.LDS_OPTION) && Modifiers.has(node.modifiers(), Modifiers.LDS)));
     }
 
+    private static boolean isBarrier(Opcode opcode) {
+        return opcode.id() == S_BARRIER || opcode.id() == S_BARRIER_SIGNAL || opcode.id() == S_BARRIER_WAIT;
+    }
+
     /** Whatever changes the active lanes, the mode or a fixed register, or is there to mark a point in time. */
     private static boolean isWall(Node node) {
         if (!node.is(Op.MACHINE)) {
@@ -162,7 +166,7 @@ final class EffectOrder {
                 || opcode.has(Trait.WRITES_EXEC)
                 || opcode.id() == S_SETPRIO
                 || (opcode.has(Trait.SIDE_EFFECT)
-                        && opcode.id() != S_BARRIER
+                        && !isBarrier(opcode)
                         && !opcode.format().isVectorAlu());
     }
 }

@@ -59,7 +59,9 @@ final class Relief {
     private void improve(Block block, long limit) {
         int head = graph.head(block);
         int tail = graph.tail(block);
-        for (int turn = 0; turn < TURNS && Pressure.excess(best, limit) > 0; turn++) {
+        long before = best;
+        // If sinking and raising have both gained nothing, sinking again will not either.
+        for (int turn = 0; turn < (best == before ? TURNS - 1 : TURNS) && Pressure.excess(best, limit) > 0; turn++) {
             if (turn % 2 == 0) {
                 sink(seed, head, tail);
             } else {

@@ -46,6 +46,10 @@ public final class Scheduler {
 
     public static void run(Function function) {
         ControlFlow.analyse(function);
+        // Most ids belong to nodes that are long gone, and every array from here on is indexed by them.
+
+        function.renumberNodes();
+
         Scheduler scheduler = new Scheduler(function);
         scheduler.hideLatency(scheduler.relieve());
     }
