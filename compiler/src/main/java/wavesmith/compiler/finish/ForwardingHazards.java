@@ -15,7 +15,7 @@ import wavesmith.isa.Trait;
 
 /**
  * Cures the hazards of gfx11 and gfx12, where distances count VALU instructions. The WMMA rule is in the RDNA3 instruction set
- * manual; the others are described in Mesa's README-ISA.md.
+ * manual; the others are described in Mesa's README-ISA.md, but for mask writes by VALU, which LLVM 22's output shows.
  *
  * <table>
  *   <caption>Hazards</caption>
@@ -26,14 +26,21 @@ import wavesmith.isa.Trait;
  *   <tr><td>Permlane<td>A permlane is the first VALU instruction after v_cmpx<td>A move, as v_nop is discarded
  *   <tr><td>Partial forwarding (gfx11, wave64)<td>VALU reads two recent results, with a scalar write of EXEC between them
  *       <td>Wait for va_vdst(0)
- *   <tr><td>Mask write (gfx11, wave64)<td>SALU writes an SGPR that VALU has read as a lane mask<td>Wait for sa_sdst(0)
+ *   <tr><td>Mask write (gfx11, wave64)<td>An ALU instruction writes an SGPR that VALU has read as a lane
+ *       mask<td>Wait for sa_sdst(0), va_vcc(0) or va_sdst(0) after it
  * </table>
  */
 final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
-    record Recent(Window valu, ScalarSet masks) {}
+    /**
+     * @param masks the registers that were read as lane masks since they were last written
+     * @param latestMasks those that the last VALU instruction with a scalar source read, which a write does not clear
+     */
+    record Recent(Window valu, ScalarSet masks, ScalarSet latestMasks) {}
 
     private static final int WAIT_FOR_VALU = 0x0fff;
     private static final int WAIT_FOR_SALU = 0xfffe;
+    private static final int WAIT_FOR_VCC = 0xfffd;
+    private static final int WAIT_FOR_SGPR = 0xf1ff;
 
     private static final int TRANS_LIFETIME = 6;
     private static final int LATER_RESULT_LIFETIME = 5;
@@ -50,7 +57,8 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
     private final boolean transUse;
     private final boolean wave64;
     private final Window window = new Window();
-    private final ScalarSet masks = new ScalarSet();
+    private ScalarSet masks = new ScalarSet();
+    private ScalarSet latestMasks = new ScalarSet();
 
     private ForwardingHazards(Target target) {
         transUse = target.has(Feature.TRANS_USE_HAZARD);
@@ -62,7 +70,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         if (!function.isKernel()) {
             masks.add(Effects.VCC);
         }
-        new ForwardingHazards(function.target()).flow(function, new Recent(new Window(), masks));
+        new ForwardingHazards(function.target()).flow(function, new Recent(new Window(), masks, masks));
     }
 
     /** Whether all earlier VALU results have been written once this instruction has issued. */
@@ -75,14 +83,17 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
     Recent join(Recent known, Recent incoming) {
         Window valu = known.valu.join(incoming.valu);
         ScalarSet allMasks = known.masks.copy();
-        return allMasks.addAll(incoming.masks) || valu != known.valu ? new Recent(valu, allMasks) : known;
+        ScalarSet allLatest = known.latestMasks.copy();
+        boolean grows = allMasks.addAll(incoming.masks);
+        grows |= allLatest.addAll(incoming.latestMasks);
+        return grows || valu != known.valu ? new Recent(valu, allMasks, allLatest) : known;
     }
 
     @Override
     Recent rewrite(CodeBlock block, Recent entry, CodeBlock out) {
         window.restore(entry.valu);
-        masks.clear();
-        masks.addAll(entry.masks);
+        masks = entry.masks.copy();
+        latestMasks = entry.latestMasks.copy();
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
             if (window.size() > 0) {
@@ -91,9 +102,11 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
             emit(instruction, out);
             if (wave64 && Effects.isSalu(instruction)) {
                 cureAfterScalar(instruction, out);
+            } else if (wave64 && Effects.isValu(instruction)) {
+                cureAfterVector(instruction, out);
             }
         }
-        return new Recent(window.copy(), masks.copy());
+        return new Recent(window.copy(), masks, latestMasks);
     }
 
     private void cureBefore(Instruction instruction, CodeBlock out) {
@@ -154,9 +167,20 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
             }
         }
         if (instruction.defs.length > 0
-                && masks.containsAny(instruction.defs[0])
+                && (masks.containsAny(instruction.defs[0]) || latestMasks.containsAny(instruction.defs[0]))
                 && !instruction.opcode.has(Trait.JUMP)) {
             out.add(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_SALU));
+            masks.remove(instruction.defs[0]);
+        }
+    }
+
+    private void cureAfterVector(Instruction instruction, CodeBlock out) {
+        for (int def : instruction.defs) {
+            if (masks.containsAny(def)) {
+                out.add(Instruction.of(S_WAITCNT_DEPCTR)
+                        .withOffset(Operand.overlap(def, Effects.VCC) ? WAIT_FOR_VCC : WAIT_FOR_SGPR));
+                masks.remove(def);
+            }
         }
     }
 
@@ -205,16 +229,18 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         for (int source : instruction.sources) {
             // Reading any other scalar pushes the earlier mask out.
             if (Operand.isLiteral(source) || (Operand.isSgpr(source) && Operand.number(source) < Operand.NULL)) {
-                masks.clear();
+                latestMasks.clear();
             }
         }
         for (int i = 0; i < instruction.sources.length; i++) {
             if (instruction.opcode.source(i).isLaneMask()) {
                 masks.add(instruction.sources[i]);
+                latestMasks.add(instruction.sources[i]);
             }
         }
         if (instruction.opcode.has(Trait.READS_VCC)) {
             masks.add(Effects.VCC);
+            latestMasks.add(Effects.VCC);
         }
     }
 
