@@ -51,7 +51,8 @@ class ServerTest {
     }
 
     private Ended server(String... arguments) throws Exception {
-        String classes = System.getProperty("java.class.path") + File.pathSeparator + System.getProperty("jdk.module.path", "");
+        String classes =
+                System.getProperty("java.class.path") + File.pathSeparator + System.getProperty("jdk.module.path", "");
         ProcessBuilder builder = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
@@ -66,7 +67,13 @@ class ServerTest {
     private Process client(String preamble, String... arguments) throws IOException {
         String script = preamble + " source \"$0\"; try_server \"$@\"; exit " + NOT_SERVED;
         ProcessBuilder builder = new ProcessBuilder(
-                "bash", "-euc", script, PROJECT.resolve("scripts/client.sh").toString(), mailbox.toString(), "compile", "-mcpu=gfx1100");
+                "bash",
+                "-euc",
+                script,
+                PROJECT.resolve("scripts/client.sh").toString(),
+                mailbox.toString(),
+                "compile",
+                "-mcpu=gfx1100");
         builder.command().addAll(List.of(arguments));
         return builder.directory(folder.toFile()).start();
     }
@@ -87,7 +94,8 @@ class ServerTest {
         assertThat(bad.err()).startsWith("bad file.ll:1:15: error: ");
         for (int i = 0; i < clients.size(); i++) {
             assertThat(Ended.of(clients.get(i))).isEqualTo(new Ended(0, "", ""));
-            assertThat(folder.resolve(i + ".hsaco")).hasBinaryContent(compiler.compile(Source.read(SAXPY)).codeObject());
+            assertThat(folder.resolve(i + ".hsaco"))
+                    .hasBinaryContent(compiler.compile(Source.read(SAXPY)).codeObject());
         }
 
         Process piped = client("", "-S", "-");

@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Target {
     private static final int SIMDS = 4;
-private static final int MACHINE_BITS = 0xff;
-/** The first edition of a generic target, in the top byte of the flags. */
-private static final int GENERIC_VERSION = 1 << 24;
+    private static final int MACHINE_BITS = 0xff;
+    /** The first edition of a generic target, in the top byte of the flags. */
+    private static final int GENERIC_VERSION = 1 << 24;
 
     private final Processor processor;
     private final int waveSize;
-private final int elfFlags;
-private final boolean isCuMode;
+    private final int elfFlags;
+    private final boolean isCuMode;
     // Copied out of the processor's row, because every instruction that is checked asks for them.
     private final Generation generation;
     private final long features;
@@ -77,104 +77,107 @@ private final boolean isCuMode;
 
     private static Target of(Processor processor) {
         int flags = processor.machine() | (processor.isGeneric() ? GENERIC_VERSION : 0);
-for (Setting setting : Setting.values()) {
-flags = setting.withState(flags, processor.has(setting.feature) ? Setting.ANY : 0);
-}
-return new Target(processor, processor.has(Feature.WAVE32) ? 32 : 64, flags, false);
-}
+        for (Setting setting : Setting.values()) {
+            flags = setting.withState(flags, processor.has(setting.feature) ? Setting.ANY : 0);
+        }
+        return new Target(processor, processor.has(Feature.WAVE32) ? 32 : 64, flags, false);
+    }
 
-/**
- * The target of an id such as {@code gfx90a:sramecc+:xnack-}.
- *
- * @throws IllegalArgumentException if the processor or a setting is unknown
- */
-public static Target parse(String id) {
-String[] parts = id.split(":", -1);
-Target target = named(parts[0]);
-for (int i = 1; i < parts.length; i++) {
-int last = parts[i].length() - 1;
-if (last < 0 || "+-".indexOf(parts[i].charAt(last)) < 0 || !target.hasSetting(parts[i].substring(0, last))) {
-throw new IllegalArgumentException(target + " has no setting '" + parts[i] + "'");
-}
-target = target.with(parts[i].charAt(last) + parts[i].substring(0, last));
-}
-return target;
-}
+    /**
+     * The target of an id such as {@code gfx90a:sramecc+:xnack-}.
+     *
+     * @throws IllegalArgumentException if the processor or a setting is unknown
+     */
+    public static Target parse(String id) {
+        String[] parts = id.split(":", -1);
+        Target target = named(parts[0]);
+        for (int i = 1; i < parts.length; i++) {
+            int last = parts[i].length() - 1;
+            if (last < 0
+                    || "+-".indexOf(parts[i].charAt(last)) < 0
+                    || !target.hasSetting(parts[i].substring(0, last))) {
+                throw new IllegalArgumentException(target + " has no setting '" + parts[i] + "'");
+            }
+            target = target.with(parts[i].charAt(last) + parts[i].substring(0, last));
+        }
+        return target;
+    }
 
-/** The processor and settings that a code object's e_flags give, or null. */
-public static @Nullable Target forElfFlags(int flags) {
-Target target = forElfMachine(flags & MACHINE_BITS);
-for (Setting setting : Setting.values()) {
-if (target != null && target.hasSetting(setting.spelling) && setting.state(flags) >= Setting.OFF) {
-target = target.with((setting.state(flags) == Setting.ON ? "+" : "-") + setting.spelling);
-}
-}
-return target;
-}
+    /** The processor and settings that a code object's e_flags give, or null. */
+    public static @Nullable Target forElfFlags(int flags) {
+        Target target = forElfMachine(flags & MACHINE_BITS);
+        for (Setting setting : Setting.values()) {
+            if (target != null && target.hasSetting(setting.spelling) && setting.state(flags) >= Setting.OFF) {
+                target = target.with((setting.state(flags) == Setting.ON ? "+" : "-") + setting.spelling);
+            }
+        }
+        return target;
+    }
 
-private boolean hasSetting(String name) {
-for (Setting setting : Setting.values()) {
-if (setting.spelling.equals(name)) {
-return processor.has(setting.feature);
-}
-}
-return false;
-}
+    private boolean hasSetting(String name) {
+        for (Setting setting : Setting.values()) {
+            if (setting.spelling.equals(name)) {
+                return processor.has(setting.feature);
+            }
+        }
+        return false;
+    }
 
-/**
- * This target with one of LLVM's mode attributes applied: a plus or a minus, and then wavefrontsize32,
- * wavefrontsize64, cumode, xnack or sramecc. Switching off what the processor lacks changes nothing.
- *
- * @throws IllegalArgumentException for any other attribute, or a mode that the processor lacks
- */
-public Target with(String attribute) {
-boolean on = attribute.startsWith("+");
-String name = on || attribute.startsWith("-") ? attribute.substring(1) : "";
-return switch (name) {
-case "wavefrontsize64" -> withWaveSize(on || !has(Feature.WAVE32) ? 64 : 32);
-case "wavefrontsize32" -> withWaveSize(on ? 32 : 64);
-case "cumode" -> new Target(processor, waveSize, elfFlags, on && has(Feature.WORKGROUP_PROCESSOR));
-case "xnack" -> with(Setting.XNACK, on);
-case "sramecc" -> with(Setting.SRAM_ECC, on);
-default -> throw new IllegalArgumentException("unknown attribute '" + attribute + "'");
-};
-}
+    /**
+     * This target with one of LLVM's mode attributes applied: a plus or a minus, and then wavefrontsize32,
+     * wavefrontsize64, cumode, xnack or sramecc. Switching off what the processor lacks changes nothing.
+     *
+     * @throws IllegalArgumentException for any other attribute, or a mode that the processor lacks
+     */
+    public Target with(String attribute) {
+        boolean on = attribute.startsWith("+");
+        String name = on || attribute.startsWith("-") ? attribute.substring(1) : "";
+        return switch (name) {
+            case "wavefrontsize64" -> withWaveSize(on || !has(Feature.WAVE32) ? 64 : 32);
+            case "wavefrontsize32" -> withWaveSize(on ? 32 : 64);
+            case "cumode" -> new Target(processor, waveSize, elfFlags, on && has(Feature.WORKGROUP_PROCESSOR));
+            case "xnack" -> with(Setting.XNACK, on);
+            case "sramecc" -> with(Setting.SRAM_ECC, on);
+            default -> throw new IllegalArgumentException("unknown attribute '" + attribute + "'");
+        };
+    }
 
-private Target with(Setting setting, boolean on) {
-if (processor.has(setting.feature)) {
-return new Target(processor, waveSize, setting.withState(elfFlags, on ? Setting.ON : Setting.OFF), isCuMode);
-}
-if (on) {
-throw new IllegalArgumentException(name() + " has no " + setting.spelling);
-}
-return this;
-}
+    private Target with(Setting setting, boolean on) {
+        if (processor.has(setting.feature)) {
+            return new Target(
+                    processor, waveSize, setting.withState(elfFlags, on ? Setting.ON : Setting.OFF), isCuMode);
+        }
+        if (on) {
+            throw new IllegalArgumentException(name() + " has no " + setting.spelling);
+        }
+        return this;
+    }
 
-/** The name, and the settings that the code requires. */
-public String id() {
-StringBuilder id = new StringBuilder(name());
-for (Setting setting : Setting.values()) {
-if (setting.state(elfFlags) >= Setting.OFF) {
-id.append(':').append(setting.spelling).append(setting.state(elfFlags) == Setting.ON ? '+' : '-');
-}
-}
-return id.toString();
-}
+    /** The name, and the settings that the code requires. */
+    public String id() {
+        StringBuilder id = new StringBuilder(name());
+        for (Setting setting : Setting.values()) {
+            if (setting.state(elfFlags) >= Setting.OFF) {
+                id.append(':').append(setting.spelling).append(setting.state(elfFlags) == Setting.ON ? '+' : '-');
+            }
+        }
+        return id.toString();
+    }
 
-/** A code object's e_flags. */
-public int elfFlags() {
-return elfFlags;
-}
+    /** A code object's e_flags. */
+    public int elfFlags() {
+        return elfFlags;
+    }
 
-/** Whether this stands for a family of processors, which needs version 6 of the code object format. */
-public boolean isGeneric() {
-return processor.isGeneric();
-}
+    /** Whether this stands for a family of processors, which needs version 6 of the code object format. */
+    public boolean isGeneric() {
+        return processor.isGeneric();
+    }
 
-/** Whether a workgroup stays on one compute unit, although the processor could spread it over two. */
-public boolean isCuMode() {
-return isCuMode;
-}
+    /** Whether a workgroup stays on one compute unit, although the processor could spread it over two. */
+    public boolean isCuMode() {
+        return isCuMode;
+    }
 
     /**
      * The same processor with another wave size.
@@ -402,11 +405,11 @@ return isCuMode;
     }
 
     /** The SIMDs that the waves of one workgroup are spread over. */
-private int simds() {
-return isCuMode ? SIMDS / 2 : SIMDS;
-}
+    private int simds() {
+        return isCuMode ? SIMDS / 2 : SIMDS;
+    }
 
-private int vectorFile() {
+    private int vectorFile() {
         return processor.vectorFile() * 64 / waveSize;
     }
 
@@ -416,7 +419,10 @@ private int vectorFile() {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Target target && elfFlags == target.elfFlags && waveSize == target.waveSize && isCuMode == target.isCuMode;
+        return other instanceof Target target
+                && elfFlags == target.elfFlags
+                && waveSize == target.waveSize
+                && isCuMode == target.isCuMode;
     }
 
     @Override

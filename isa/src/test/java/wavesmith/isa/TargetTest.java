@@ -1,7 +1,6 @@
 package wavesmith.isa;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
@@ -37,22 +36,24 @@ class TargetTest {
                         .results()
                         .map(match -> Integer.valueOf(match.group(1)))
                         .toList());
-        assertThat(CodeObject.read(LlvmTool.assemble(target.name(), assembly)).flags()).isEqualTo(target.elfFlags());
+        assertThat(CodeObject.read(LlvmTool.assemble(target.name(), assembly)).flags())
+                .isEqualTo(target.elfFlags());
     }
 
     @Test
-void settingsGoFromAnIdToTheFlagsAndBack() {
-Target target = Target.parse("gfx90a:xnack-:sramecc+");
-assertThat(target.elfFlags()).isEqualTo(0xe3f);
-assertThat(target.has(Feature.XNACK)).isFalse();
-assertThat(target.id()).isEqualTo("gfx90a:sramecc+:xnack-");
-assertThat(Target.forElfFlags(0xe3f)).isEqualTo(target);
-assertThatThrownBy(() -> Target.parse("gfx1100:xnack+")).hasMessage("gfx1100 has no setting 'xnack+'");
-assertThatThrownBy(() -> target.with("+wavefrontsize32")).hasMessage("gfx90a has no waves of 32 lanes");
-assertThat(Target.named("gfx1100").with("+cumode").minOccupancy(1024)).isEqualTo(16);
-}
+    void settingsGoFromAnIdToTheFlagsAndBack() {
+        Target target = Target.parse("gfx90a:xnack-:sramecc+");
+        assertThat(target.elfFlags()).isEqualTo(0xe3f);
+        assertThat(target.has(Feature.XNACK)).isFalse();
+        assertThat(target.id()).isEqualTo("gfx90a:sramecc+:xnack-");
+        assertThat(Target.forElfFlags(0xe3f)).isEqualTo(target);
+        assertThatThrownBy(() -> Target.parse("gfx1100:xnack+")).hasMessage("gfx1100 has no setting 'xnack+'");
+        assertThatThrownBy(() -> target.with("+wavefrontsize32")).hasMessage("gfx90a has no waves of 32 lanes");
+        assertThat(Target.named("gfx1100").with("+cumode").minOccupancy(1024)).isEqualTo(16);
+    }
 
-@Test void aBudgetIsTheMostThatKeepsItsOccupancy() {
+    @Test
+    void aBudgetIsTheMostThatKeepsItsOccupancy() {
         for (Target target : Target.all()) {
             int most = target.vectorRegisters(target.addressableVgprs(), target.addressableAgprs());
             for (int occupancy = 1; occupancy <= target.maxOccupancy(); occupancy++) {

@@ -56,16 +56,16 @@ public final class Convention {
     }
 
     /** Where every function finds a workgroup id on a target with architected SGPRs. Y is a low half, and Z a high one. */
-static int trapTemporary(Input workgroupId) {
-return Operand.sgpr(Operand.TTMP0 + (workgroupId == Input.WORKGROUP_ID_X ? 9 : 7), 1);
-}
+    static int trapTemporary(Input workgroupId) {
+        return Operand.sgpr(Operand.TTMP0 + (workgroupId == Input.WORKGROUP_ID_X ? 9 : 7), 1);
+    }
 
-/** Whether an input is in such a register, so that nobody passes it on. */
-static boolean isArchitected(Target target, Input input) {
-return input.isWorkgroupId() && target.has(Feature.ARCHITECTED_SGPRS);
-}
+    /** Whether an input is in such a register, so that nobody passes it on. */
+    static boolean isArchitected(Target target, Input input) {
+        return input.isWorkgroupId() && target.has(Feature.ARCHITECTED_SGPRS);
+    }
 
-/** All that a caller can pass on. */
+    /** All that a caller can pass on. */
     static Set<Input> passedInputs() {
         return EnumSet.complementOf(EnumSet.of(Input.KERNARG_POINTER));
     }

@@ -54,9 +54,10 @@ final class Incoming {
             return workitemId(input.dimension());
         }
         if (Convention.isArchitected(function.target(), input)) {
-return architectedId(input);
-}
-if (kernelInputs == null) { return input == Input.KERNARG_POINTER ? builder.i64(0) : register(Convention.register(input));
+            return architectedId(input);
+        }
+        if (kernelInputs == null) {
+            return input == Input.KERNARG_POINTER ? builder.i64(0) : register(Convention.register(input));
         }
         return switch (input) {
             case LDS_KERNEL_ID -> builder.i32(function.resources().ldsKernelId());
@@ -70,15 +71,15 @@ if (kernelInputs == null) { return input == Input.KERNARG_POINTER ? builder.i64(
     }
 
     private Node architectedId(Input input) {
-Node register = function.register(Convention.trapTemporary(input));
-return switch (input.dimension()) {
-case 0 -> register;
-case 1 -> builder.op(Op.AND32, register, builder.i32(0xffff));
-default -> builder.op(Op.LSHR32, register, builder.i32(16));
-};
-}
+        Node register = function.register(Convention.trapTemporary(input));
+        return switch (input.dimension()) {
+            case 0 -> register;
+            case 1 -> builder.op(Op.AND32, register, builder.i32(0xffff));
+            default -> builder.op(Op.LSHR32, register, builder.i32(16));
+        };
+    }
 
-private Node workitemId(int dimension) {
+    private Node workitemId(int dimension) {
         if (kernelInputs != null && !function.target().has(Feature.PACKED_WORK_ITEM_IDS)) {
             return register(Operand.vgpr(dimension, 1));
         }

@@ -107,9 +107,9 @@ final class ScalarLiveness {
             live.add(target.exec());
         }
         if (opcode.format().isFlatFamily() && target.generation() == Generation.GFX9) {
-live.add(Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2));
-}
-if (opcode.has(Trait.READS_VCC)) {
+            live.add(Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2));
+        }
+        if (opcode.has(Trait.READS_VCC)) {
             live.add(target.vcc());
         }
         if (opcode.has(Trait.READS_SCC)) {

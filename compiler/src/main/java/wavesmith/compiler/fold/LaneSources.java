@@ -42,7 +42,9 @@ final class LaneSources {
 
     /** Whether the node is a DPP move, used once, that leaves no lane with an old value that matters. */
     private static boolean isPlainMove(Node move) {
-        if (!move.isMachine(Opcodes.V_MOV_B32) || move.uses() != 1 || !move.encoding().isDpp()) {
+        if (!move.isMachine(Opcodes.V_MOV_B32)
+                || move.uses() != 1
+                || !move.encoding().isDpp()) {
             return false;
         }
         long needed = ALL_LANES | (move.arg(1).is(Op.UNDEF) ? 0 : Modifiers.BOUND_CONTROL);
@@ -79,7 +81,8 @@ final class LaneSources {
         }
         node.replaceOpcode(form);
         node.setEncoding(move.encoding());
-        node.setModifiers(modifiers | move.modifiers() | (move.encoding() == Encoding.DPP16 ? Modifiers.BOUND_CONTROL : 0));
+        node.setModifiers(
+                modifiers | move.modifiers() | (move.encoding() == Encoding.DPP16 ? Modifiers.BOUND_CONTROL : 0));
         node.setArg(0, move.arg(0));
         node.addFlags(Flags.CONVERGENT | Flags.DIVERGENT);
     }

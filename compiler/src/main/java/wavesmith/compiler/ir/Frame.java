@@ -73,11 +73,11 @@ public final class Frame {
     }
 
     /** Whether the function, or something that it calls, may touch private memory. */
-public boolean isUsed() {
-return size > 0 || movesStackPointer();
-}
+    public boolean isUsed() {
+        return size > 0 || movesStackPointer();
+    }
 
-/** Whether the stack pointer must be moved past the frame, because something else will use the memory there. */
+    /** Whether the stack pointer must be moved past the frame, because something else will use the memory there. */
     public boolean movesStackPointer() {
         return isDynamic || hasCalls;
     }

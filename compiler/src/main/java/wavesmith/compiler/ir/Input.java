@@ -32,10 +32,10 @@ public enum Input implements Detail {
     }
 
     public boolean isWorkgroupId() {
-return this == WORKGROUP_ID_X || this == WORKGROUP_ID_Y || this == WORKGROUP_ID_Z;
-}
+        return this == WORKGROUP_ID_X || this == WORKGROUP_ID_Y || this == WORKGROUP_ID_Z;
+    }
 
-/** 0, 1 or 2 for the ids of x, y and z. */
+    /** 0, 1 or 2 for the ids of x, y and z. */
     public int dimension() {
         return switch (this) {
             case WORKGROUP_ID_Y, WORKITEM_ID_Y -> 1;

@@ -49,7 +49,8 @@ final class Escapes {
         if (positions[value.id()] == 0) {
             escapes.add(new Escape(value, preheader));
             positions[value.id()] = escapes.size();
-        } else if (preheader.index() < escapes.get(positions[value.id()] - 1).preheader().index()) {
+        } else if (preheader.index()
+                < escapes.get(positions[value.id()] - 1).preheader().index()) {
             escapes.set(positions[value.id()] - 1, new Escape(value, preheader));
         }
     }

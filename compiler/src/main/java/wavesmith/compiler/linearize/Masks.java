@@ -1,6 +1,5 @@
 package wavesmith.compiler.linearize;
 
-import java.util.Objects;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
@@ -87,7 +86,8 @@ final class Masks {
 
     private Node activePart(Node mask) {
         // A vector compare clears the bits of inactive lanes.
-        boolean isClear = mask.is(Op.MACHINE) && mask.opcode().format() == Format.VOPC && mask.block() == builder.block();
+        boolean isClear =
+                mask.is(Op.MACHINE) && mask.opcode().format() == Format.VOPC && mask.block() == builder.block();
         return isClear ? mask : make(opcodes.and(), mask, exec);
     }
 

@@ -38,13 +38,15 @@ final class WaveVariable {
 
     /** Builds the updates and phis up to a block, and gives the value at that block's end. */
     Node resolve(Block last) {
-        assignments.sort(Comparator.comparingInt(assignment -> assignment.block().index()));
+        assignments.sort(
+                Comparator.comparingInt(assignment -> assignment.block().index()));
         atEnd = new Node[endOfLoops(last.index()) + 1 - start];
         List<Node> loopPhis = new ArrayList<>();
         int next = 0;
         for (int index = start; index < start + atEnd.length; index++) {
             Block block = function.blocks().get(index);
-            int nextAssigned = next < assignments.size() ? assignments.get(next).block().index() : WaveGraph.NOWHERE;
+            int nextAssigned =
+                    next < assignments.size() ? assignments.get(next).block().index() : WaveGraph.NOWHERE;
             Node value = index == start ? initial : atStart(block, nextAssigned, loopPhis);
             while (next < assignments.size() && assignments.get(next).block() == block) {
                 value = assignments.get(next++).update().apply(value);

@@ -21,6 +21,7 @@ final class AccessMerging extends AccessGroups {
     private static final int WIDEST_SCALAR_LOAD = 64;
     /** The hidden arguments that describe the grid, which every version of the ABI has. */
     private static final int HIDDEN_GRID_BYTES = 56;
+
     private static final int MAX_ALIGNMENT = 64;
 
     private final Builder builder;
@@ -64,8 +65,10 @@ final class AccessMerging extends AccessGroups {
     void merge(List<Member> members) {
         Node first = members.getFirst().node();
         Member anchor = bestAligned(members);
-        boolean isScalar = first.is(Op.LOAD) && first.access().is(Access.UNCLOBBERED) && !divergence.holds(baseOf(first));
-        Alignment alignment = new Alignment(anchor.offset(), anchor.node().access().alignment(), baseAlignment(first));
+        boolean isScalar =
+                first.is(Op.LOAD) && first.access().is(Access.UNCLOBBERED) && !divergence.holds(baseOf(first));
+        Alignment alignment =
+                new Alignment(anchor.offset(), anchor.node().access().alignment(), baseAlignment(first));
         int next = 0;
         while (next < members.size()) {
             List<Member> rest = members.subList(next, members.size());
@@ -104,7 +107,8 @@ final class AccessMerging extends AccessGroups {
         long groupEnd = members.getLast().end();
         for (int bytes = WIDEST_SCALAR_LOAD; bytes >= 4 && alignment.at(start) >= 4; bytes /= 2) {
             long end = start + bytes;
-            boolean mayOverrun = mayReadMore && (end <= groupEnd + 3 || (bytes <= WIDEST_VECTOR_ACCESS && isSafeUpTo(first, end)));
+            boolean mayOverrun =
+                    mayReadMore && (end <= groupEnd + 3 || (bytes <= WIDEST_VECTOR_ACCESS && isSafeUpTo(first, end)));
             if (end > groupEnd && !mayOverrun) {
                 continue;
             }
@@ -124,7 +128,8 @@ final class AccessMerging extends AccessGroups {
 
     /** Whether the load is of a kernel's hidden arguments, which go on to this offset. */
     private boolean isSafeUpTo(Member member, long end) {
-        if (baseOf(member.node()).detail() != Input.KERNARG_POINTER || builder.function().attributes().has("amdgpu-implicitarg-num-bytes")) {
+        if (baseOf(member.node()).detail() != Input.KERNARG_POINTER
+                || builder.function().attributes().has("amdgpu-implicitarg-num-bytes")) {
             return false;
         }
         int hidden = new KernelArguments(builder.function()).hiddenOffset();
@@ -149,7 +154,9 @@ final class AccessMerging extends AccessGroups {
         long end = start;
         int best = 1;
         int bestBytes = members.getFirst().bytes();
-        for (int i = 0; i < members.size() && members.get(i).offset() <= end && fitsDwords(members.get(i), start); i++) {
+        for (int i = 0;
+                i < members.size() && members.get(i).offset() <= end && fitsDwords(members.get(i), start);
+                i++) {
             end = Math.max(end, members.get(i).end());
             if (isOneInstruction(space, end - start, alignment.at(start))) {
                 best = i + 1;
@@ -208,7 +215,10 @@ final class AccessMerging extends AccessGroups {
             return base;
         }
         Node old = access.arg(0);
-        Node address = builder.op(base.type().dwords() == 1 ? Op.ADD32 : Op.ADD64, base, builder.function().constant(base.type(), offset));
+        Node address = builder.op(
+                base.type().dwords() == 1 ? Op.ADD32 : Op.ADD64,
+                base,
+                builder.function().constant(base.type(), offset));
         address.addFlags(offset == offsetOf(access) ? old.flags() & Flags.PROMISES : 0);
         divergence.visit(address);
         return address;

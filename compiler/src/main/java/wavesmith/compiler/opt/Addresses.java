@@ -52,7 +52,8 @@ final class Addresses {
     Node normalize(Node address) {
         Node base = baseOf(address);
         long inner = constantIn(base, Extension.NONE, 0);
-        long offset = builder.constant(address.type(), inner + offsetOf(address)).signedValue();
+        long offset =
+                builder.constant(address.type(), inner + offsetOf(address)).signedValue();
         if (Math.abs(offset) > MAX_OFFSET || offset == Long.MIN_VALUE) {
             inner = 0;
             offset = offsetOf(address);
@@ -61,14 +62,19 @@ final class Addresses {
         if (rest.is(Op.ADD64)) {
             rest = separateUniformBase(rest);
         }
-        if (address.type().dwords() == 2 && builder.isDivergent(rest) && !builder.target().offsetFits(Format.GLOBAL, offset)) {
+        if (address.type().dwords() == 2
+                && builder.isDivergent(rest)
+                && !builder.target().offsetFits(Format.GLOBAL, offset)) {
             long near = offset & builder.target().maxOffset(Format.GLOBAL);
             rest = addFar(rest, builder.i64(offset - near));
             offset = near;
         }
         return rest == base && offset == offsetOf(address)
                 ? address
-                : builder.op(address.type().dwords() == 1 ? Op.ADD32 : Op.ADD64, rest, builder.constant(address.type(), offset));
+                : builder.op(
+                        address.type().dwords() == 1 ? Op.ADD32 : Op.ADD64,
+                        rest,
+                        builder.constant(address.type(), offset));
     }
 
     /** Adds what the offset field has no room for, to a uniform base if there is one. Neighbours share the sum. */
@@ -92,10 +98,14 @@ final class Addresses {
         Node first = value.arg(0);
         return switch (value.op()) {
             case TUPLE -> constantIn(first, Extension.of(value), depth + 1);
-            case SHL32, SHL64 -> constantIn(first, extension, depth + 1) << value.arg(1).immediate();
-            case MUL32, MUL64 -> constantIn(first, extension, depth + 1) * value.arg(1).signedValue();
-            case UMULWIDE -> constantIn(first, Extension.ZERO, depth + 1) * value.arg(1).immediate();
-            case SMULWIDE -> constantIn(first, Extension.SIGN, depth + 1) * value.arg(1).signedValue();
+            case SHL32, SHL64 ->
+                constantIn(first, extension, depth + 1) << value.arg(1).immediate();
+            case MUL32, MUL64 ->
+                constantIn(first, extension, depth + 1) * value.arg(1).signedValue();
+            case UMULWIDE ->
+                constantIn(first, Extension.ZERO, depth + 1) * value.arg(1).immediate();
+            case SMULWIDE ->
+                constantIn(first, Extension.SIGN, depth + 1) * value.arg(1).signedValue();
             default -> constantIn(first, extension, depth + 1) + constantIn(value.arg(1), extension, depth + 1);
         };
     }
@@ -108,7 +118,9 @@ final class Addresses {
             case TUPLE -> Extension.of(value) != Extension.NONE;
             case ADD32 -> isExact(value, extension);
             case SHL32, MUL32 -> value.arg(1).isConstant() && isExact(value, extension);
-            case OR32, XOR32 ->                isDisjoint(value) && (extension != Extension.SIGN || value.arg(1).isConstant());
+            case OR32, XOR32 ->
+                isDisjoint(value)
+                        && (extension != Extension.SIGN || value.arg(1).isConstant());
             default -> false;
         };
     }
@@ -125,7 +137,9 @@ final class Addresses {
         long a = builder.possible(value.arg(0));
         long b = builder.possible(value.arg(1));
         if (extension == Extension.SIGN) {
-            return value.is(Op.ADD32) && value.has(Flags.NO_SIGNED_WRAP) && value.arg(1).isConstant();
+            return value.is(Op.ADD32)
+                    && value.has(Flags.NO_SIGNED_WRAP)
+                    && value.arg(1).isConstant();
         }
         long greatest = value.is(Op.ADD32) ? a + b : value.is(Op.MUL32) ? a * b : a << (b & 31);
         return (value.has(Flags.NO_UNSIGNED_WRAP) || greatest >>> 32 == 0) && !(value.is(Op.MUL32) && b >>> 31 != 0);
@@ -171,7 +185,10 @@ final class Addresses {
     }
 
     private boolean isLocalSum(Node term, Node sum) {
-        return term.is(Op.ADD64) && term.uses() == 1 && builder.isDivergent(term) && term.block().loop() == sum.block().loop();
+        return term.is(Op.ADD64)
+                && term.uses() == 1
+                && builder.isDivergent(term)
+                && term.block().loop() == sum.block().loop();
     }
 
     private boolean collect(Node term, Node sum, int depth) {

@@ -3,7 +3,6 @@ package wavesmith.compiler.opt;
 import wavesmith.compiler.ir.Attributes.FloatMode;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.SlotType;
@@ -39,8 +38,7 @@ final class CanonicalFloats {
             case FADD32, FMUL32, FMA32, FMIN32, FMAX32, FCANON32, FNEG32, FABS32 -> SlotType.F32;
             case F16_TO_F32, F64_TO_F32, S32_TO_F32, U32_TO_F32 -> SlotType.F32;
             case FADD64, FMUL64, FMA64, FMIN64, FMAX64, FCANON64, FNEG64, FABS64, F32_TO_F64 -> SlotType.F64;
-            case FADD2X16, FMUL2X16, FMA2X16, FMIN2X16, FMAX2X16, FCANON2X16, FNEG2X16, FABS2X16 ->
-                SlotType.PACKED_F16;
+            case FADD2X16, FMUL2X16, FMA2X16, FMIN2X16, FMAX2X16, FCANON2X16, FNEG2X16, FABS2X16 -> SlotType.PACKED_F16;
             case FADD2X32, FMUL2X32, FMA2X32 -> SlotType.PACKED_F32;
             case MACHINE -> formatOf(node.opcode());
             default -> SlotType.ABSENT;

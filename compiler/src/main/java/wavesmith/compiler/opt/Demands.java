@@ -45,7 +45,10 @@ final class Demands {
             case PERM32 -> index == 2 || !node.arg(2).isConstant() ? ALL : ofPermuted(node, index);
             case PACK16 -> demand >>> (16 * index) & HALF;
             case FADD16, FMUL16, FMA16, FNEG16, FABS16, FMIN16, FMAX16, FCANON16, FCMP16, F16_TO_F32 -> HALF;
-            case STORE -> index == 1 && node.access().bytes() < 4 ? (1L << (8 * node.access().bytes())) - 1 : ALL;
+            case STORE ->
+                index == 1 && node.access().bytes() < 4
+                        ? (1L << (8 * node.access().bytes())) - 1
+                        : ALL;
             case EXTRACT -> ofWhole(node, demand);
             case TUPLE -> ofPart(node, index, demand);
             case MACHINE -> readsLowHalf(node, index) ? HALF : ALL;

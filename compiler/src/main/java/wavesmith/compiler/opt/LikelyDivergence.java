@@ -72,6 +72,8 @@ final class LikelyDivergence {
 
     private boolean joinsDivergentPaths(Block join) {
         Block fork = join.dominator();
-        return fork != null && fork.terminator().is(Op.BRANCH) && holds(fork.terminator().arg(0));
+        return fork != null
+                && fork.terminator().is(Op.BRANCH)
+                && holds(fork.terminator().arg(0));
     }
 }

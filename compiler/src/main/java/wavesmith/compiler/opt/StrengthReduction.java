@@ -151,7 +151,9 @@ final class StrengthReduction {
     private Extension inside(Node value, Extension outside) {
         return switch (value.op()) {
             case TUPLE ->
-                known.isNonNegative(value.arg(0)) && !value.arg(0).has(Flags.NO_UNSIGNED_WRAP) && !countsUnsigned(value.arg(0))
+                known.isNonNegative(value.arg(0))
+                                && !value.arg(0).has(Flags.NO_UNSIGNED_WRAP)
+                                && !countsUnsigned(value.arg(0))
                         ? Extension.SIGN
                         : Extension.of(value);
             case UMULWIDE -> Extension.ZERO;
@@ -161,7 +163,9 @@ final class StrengthReduction {
     }
 
     private boolean countsUnsigned(Node value) {
-        return value.is(Op.PHI) && value.block() == loop.header() && value.arg(back).has(Flags.NO_UNSIGNED_WRAP);
+        return value.is(Op.PHI)
+                && value.block() == loop.header()
+                && value.arg(back).has(Flags.NO_UNSIGNED_WRAP);
     }
 
     /** The value in the first iteration. */

@@ -28,7 +28,9 @@ final class Alignments {
         int deeper = depth - 1;
         long zeros = switch (value.op()) {
             case ZEXT, SEXT, TRUNC -> zeros(value.arg(0), deeper);
-            case SHL -> zeros(value.arg(0), deeper) + (value.arg(1).isConstant() ? value.arg(1).immediate() & 63 : 0);
+            case SHL ->
+                zeros(value.arg(0), deeper)
+                        + (value.arg(1).isConstant() ? value.arg(1).immediate() & 63 : 0);
             case MUL -> zeros(value.arg(0), deeper) + zeros(value.arg(1), deeper);
             case AND -> Math.max(zeros(value.arg(0), deeper), zeros(value.arg(1), deeper));
             case ADD, SUB, OR, XOR -> Math.min(zeros(value.arg(0), deeper), zeros(value.arg(1), deeper));

@@ -42,7 +42,9 @@ final class CallGraph {
                 if (!node.is(Op.CALL)) {
                     continue;
                 }
-                if (node.arg(0).detail() instanceof Function callee && node.arg(0).is(Op.GLOBAL) && callee.isDefined()) {
+                if (node.arg(0).detail() instanceof Function callee
+                        && node.arg(0).is(Op.GLOBAL)
+                        && callee.isDefined()) {
                     direct.add(callee);
                     callCounts[node.arg(0).id()]++;
                 } else {

@@ -95,7 +95,8 @@ public final class NormalForm {
         for (int i = 0; i < isBack.length; i++) {
             latches += isBack[i] ? 1 : 0;
             isEntering[i] = !isBack[i];
-            comesFromBranch |= isEntering[i] && header.predecessor(i).successors().size() > 1;
+            comesFromBranch |=
+                    isEntering[i] && header.predecessor(i).successors().size() > 1;
         }
         boolean[] isLatch = isBack;
         if (comesFromBranch || isBack.length - latches > 1) {

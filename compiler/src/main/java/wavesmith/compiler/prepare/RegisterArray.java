@@ -43,7 +43,8 @@ final class RegisterArray {
         int choices = 0;
         for (StackSlot.Use use : slot.accesses()) {
             Type type = use.type();
-            if (type.isAggregate() || (type.scalar().isPointer() && type.scalar().bits() > 64)) {
+            if (type.isAggregate()
+                    || (type.scalar().isPointer() && type.scalar().bits() > 64)) {
                 return false;
             }
             if (use.position().isDynamic()) {
@@ -59,7 +60,8 @@ final class RegisterArray {
 
     /** That of the offset in the slot, of which the address tells only as much as the slot itself is aligned. */
     private static int alignment(StackSlot slot, StackSlot.Use use) {
-        int promised = Math.min(use.node().access().alignment(), (int) slot.alloca().immediate());
+        int promised =
+                Math.min(use.node().access().alignment(), (int) slot.alloca().immediate());
         return Math.max(promised, Alignments.of(use.offset() | use.position().stride()));
     }
 
@@ -220,7 +222,9 @@ final class RegisterArray {
     }
 
     private static Type withoutPointers(Type type) {
-        return type.scalar().isPointer() ? type.withScalar(Type.integer(type.scalar().bits())) : type;
+        return type.scalar().isPointer()
+                ? type.withScalar(Type.integer(type.scalar().bits()))
+                : type;
     }
 
     private Node toInteger(Node value) {

@@ -93,7 +93,8 @@ public final class SlotPromotion {
         int occupancy = Math.max(
                 function.attributes().minWavesPerUnit(),
                 function.target().minOccupancy(function.attributes().maxWorkgroupSize()));
-        int budget = Math.min(function.target().addressableVgprs(), function.target().vgprBudget(occupancy)) / 4;
+        int budget =
+                Math.min(function.target().addressableVgprs(), function.target().vgprBudget(occupancy)) / 4;
         if (dynamicDwords + dwords > budget) {
             return false;
         }

@@ -110,7 +110,8 @@ public final class SpaceInference extends PointerFlow {
             case ADDRSPACECAST -> pointer.arg(0);
             case PHI -> builder.phi(pointer.block(), type);
             case SELECT ->
-                builder.add(Op.SELECT, type, 0, pointer.arg(0), twin(pointer.arg(1), space), twin(pointer.arg(2), space));
+                builder.add(
+                        Op.SELECT, type, 0, pointer.arg(0), twin(pointer.arg(1), space), twin(pointer.arg(2), space));
             case PTRADD -> {
                 Node sum = builder.add(Op.PTRADD, type, 0, twin(pointer.arg(0), space), narrow(pointer.arg(1), type));
                 sum.addFlags(pointer.has(Flags.IN_BOUNDS) ? pointer.flags() : 0);
@@ -157,7 +158,10 @@ public final class SpaceInference extends PointerFlow {
             }
             case ICMP -> {
                 boolean isComparable = Predicate.isEquality(node.immediate()); // Null sorts differently in each space.
-                if (isKnown(node.arg(0)) && isKnown(node.arg(1)) && of(node.arg(0)) == of(node.arg(1)) && isComparable) {
+                if (isKnown(node.arg(0))
+                        && isKnown(node.arg(1))
+                        && of(node.arg(0)) == of(node.arg(1))
+                        && isComparable) {
                     retarget(node, 0, false);
                     retarget(node, 1, false);
                 }

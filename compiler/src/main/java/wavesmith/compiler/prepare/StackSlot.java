@@ -83,7 +83,8 @@ final class StackSlot {
             case LOAD, STORE ->
                 !user.access().is(Access.VOLATILE)
                         && (user.is(Op.LOAD) || user.arg(1) != position.pointer())
-                        && (position.isDynamic() || holds(position, user.access().bytes()))
+                        && (position.isDynamic()
+                                || holds(position, user.access().bytes()))
                         && accesses.add(new Use(user, position));
             case INTRINSIC ->
                 Lifetimes.isMarker(user)

@@ -40,7 +40,8 @@ final class Transfers {
             Type type = Type.integer(8 * Math.min(4, Integer.highestOneBit(length - done)));
             pieces.add(
                     source.type().isPointer()
-                            ? builder.withDetail(Op.LOAD, type, access(transfer, 1, done, type), at(builder, source, done))
+                            ? builder.withDetail(
+                                    Op.LOAD, type, access(transfer, 1, done, type), at(builder, source, done))
                             : repeat(builder, source, type));
         }
         int done = 0;
@@ -63,7 +64,8 @@ final class Transfers {
             return base;
         }
         Type index = Type.integer(AddressSpace.indexBits(base.type().addressSpace()));
-        Node address = builder.add(Op.PTRADD, base.type(), 0, base, builder.function().constant(index, offset));
+        Node address =
+                builder.add(Op.PTRADD, base.type(), 0, base, builder.function().constant(index, offset));
         address.addFlags(Flags.IN_BOUNDS | Flags.NO_UNSIGNED_WRAP);
         return address;
     }

@@ -142,10 +142,7 @@ final class BitcodeValues {
             }
             case BINARY ->
                 ConstantExpressions.binary(
-                        BitcodeOperations.binary(record, type),
-                        next(record),
-                        next(record),
-                        location);
+                        BitcodeOperations.binary(record, type), next(record), next(record), location);
             case CAST -> ConstantExpressions.cast(BitcodeOperations.cast(record), typed(record), type, location);
             case OLD_ELEMENT, OLD_ELEMENT_IN_BOUNDS, OLD_ELEMENT_IN_RANGE, ELEMENT_IN_RANGE, ELEMENT ->
                 element(record, location);
@@ -201,9 +198,7 @@ final class BitcodeValues {
             if (record.code() == DATA && (expected.isVector() || expected.bits() < 8 || expected.bits() > 64)) {
                 throw record.malformed("a number has type " + expected);
             }
-            Constant member = record.code() == DATA
-                    ? new Constant.Bits(expected, record.next())
-                    : next(record);
+            Constant member = record.code() == DATA ? new Constant.Bits(expected, record.next()) : next(record);
             TypeRules.checkSame(expected, member.type(), "a member of this constant", record.location());
             members.add(member);
         }

@@ -46,7 +46,8 @@ final class ConstantNodes {
             case Constant.Wide wide -> wide(type, wide.value());
             case Constant.Bytes string -> string(type, string.bytes());
             case Constant.Expression expression -> entry.add(expression.op(), type, 0, nodes(expression.operands()));
-            case Constant.Comparison test -> entry.comparison(test.op(), test.predicate(), node(test.left()), node(test.right()));
+            case Constant.Comparison test ->
+                entry.comparison(test.op(), test.predicate(), node(test.left()), node(test.right()));
             case Constant.Element element -> {
                 Node[] operands = nodes(element.operands());
                 yield ElementAddress.build(entry, element.indexed(), operands, operands.length, 0);

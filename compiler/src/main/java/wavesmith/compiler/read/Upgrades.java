@@ -30,8 +30,10 @@ final class Upgrades {
                 atomic(builder, AtomicOp.FMIN, type, arguments);
             case "amdgcn.ds.fmax", "amdgcn.global.atomic.fmax", "amdgcn.flat.atomic.fmax" ->
                 atomic(builder, AtomicOp.FMAX, type, arguments);
-            case "amdgcn.global.atomic.fmin.num", "amdgcn.flat.atomic.fmin.num" -> atomic(builder, AtomicOp.FMIN, type, arguments);
-            case "amdgcn.global.atomic.fmax.num", "amdgcn.flat.atomic.fmax.num" -> atomic(builder, AtomicOp.FMAX, type, arguments);
+            case "amdgcn.global.atomic.fmin.num", "amdgcn.flat.atomic.fmin.num" ->
+                atomic(builder, AtomicOp.FMIN, type, arguments);
+            case "amdgcn.global.atomic.fmax.num", "amdgcn.flat.atomic.fmax.num" ->
+                atomic(builder, AtomicOp.FMAX, type, arguments);
             case "amdgcn.make.buffer.rsrc" -> widenRecordCount(builder, type, arguments);
             default -> null;
         };

@@ -48,7 +48,9 @@ final class ScratchArea implements SpillArea {
         int done = 0;
         while (done < Operand.width(registers)) {
             int cell = firstCell + done;
-            int width = cell < agprs || needsVgpr(builder, registers) ? 1 : Math.min(Operand.width(registers) - done, LOADS.length);
+            int width = cell < agprs || needsVgpr(builder, registers)
+                    ? 1
+                    : Math.min(Operand.width(registers) - done, LOADS.length);
             if ((Operand.number(registers) + done) % function.target().tupleAlignment(Operand.VGPR, width) != 0) {
                 width = 1;
             }
@@ -63,22 +65,26 @@ final class ScratchArea implements SpillArea {
         }
     }
 
-    private static boolean needsVgpr(PhysicalBuilder builder, int registers) { return Operand.isAgpr(registers) && !builder.hasUnifiedFile(); }
+    private static boolean needsVgpr(PhysicalBuilder builder, int registers) {
+        return Operand.isAgpr(registers) && !builder.hasUnifiedFile();
+    }
 
-private void access(PhysicalBuilder builder, int registers, int offset, boolean stores) {
+    private void access(PhysicalBuilder builder, int registers, int offset, boolean stores) {
         int near = offset & function.target().maxOffset(Format.SCRATCH);
         Node base = base(builder, offset - near);
         int width = Operand.width(registers);
         Node access;
-if (stores) {
-  Node data = builder.register(registers);
-  data = needsVgpr(builder, registers) ? builder.copy(Bank.VECTOR, data) : data;
-  access = builder.machine(STORES[width - 1], Type.VOID, builder.none(), base, data);
-} else if (needsVgpr(builder, registers)) {
-  access = builder.machine(LOADS[0], builder.none(), base);
-  access.setBank(Bank.VECTOR);
-  builder.move(registers, access);
-} else { access = builder.write(LOADS[width - 1], registers, builder.none(), base); }
+        if (stores) {
+            Node data = builder.register(registers);
+            data = needsVgpr(builder, registers) ? builder.copy(Bank.VECTOR, data) : data;
+            access = builder.machine(STORES[width - 1], Type.VOID, builder.none(), base, data);
+        } else if (needsVgpr(builder, registers)) {
+            access = builder.machine(LOADS[0], builder.none(), base);
+            access.setBank(Bank.VECTOR);
+            builder.move(registers, access);
+        } else {
+            access = builder.write(LOADS[width - 1], registers, builder.none(), base);
+        }
         access.setImmediate(near);
         access.setDetail(Access.plain(AddressSpace.PRIVATE, 4 * width, 4));
         access.addFlags(Flags.PINNED);

@@ -83,9 +83,11 @@ public final class VectorAllocation {
     }
 
     /** The VGPRs that earlier passes asked the frame to keep apart. */
-private int promisedLaneRegisters() { return Math.ceilDiv(function.frame().allocateLanes(0), target.waveSize()); }
+    private int promisedLaneRegisters() {
+        return Math.ceilDiv(function.frame().allocateLanes(0), target.waveSize());
+    }
 
-/** Keeps the highest VGPRs free if the scalar round is likely to spill. */
+    /** Keeps the highest VGPRs free if the scalar round is likely to spill. */
     private void reserveForScalars(RegisterFile file, int ceiling) {
         RegisterFile scalars = new RegisterFile(function, Bank.SCALAR, Budget.scalarRegisters(function));
         int masks = 0;

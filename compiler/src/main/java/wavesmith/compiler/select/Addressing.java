@@ -27,7 +27,9 @@ final class Addressing {
         Node address = access.arg(0);
         return switch (access.access().space()) {
             case AddressSpace.GLOBAL, AddressSpace.CONSTANT ->
-                access.bank() == Bank.SCALAR ? scalarMemory(address, Math.min(access.access().bytes(), 4)) : global(address);
+                access.bank() == Bank.SCALAR
+                        ? scalarMemory(address, Math.min(access.access().bytes(), 4))
+                        : global(address);
             case AddressSpace.LDS -> lds(address, target.maxOffset(Format.DS), 1);
             case AddressSpace.PRIVATE -> scratch(address);
             case AddressSpace.FLAT -> flat(address);
@@ -86,7 +88,7 @@ final class Addressing {
     }
 
     /** The hardware drops the low bits of each part, so each must be a multiple of the access's unit by itself. */
-private Address scalarMemory(Node address, int unit) {
+    private Address scalarMemory(Node address, int unit) {
         long addend = addend(address);
         boolean folds = addend > 0 && addend % unit == 0 && target.offsetFits(Format.SMEM, addend);
         Node base = folds ? address.arg(0) : address;

@@ -27,7 +27,9 @@ final class DotProducts {
             case AND32 -> field.arg(1).isConstant(0xff) ? 0 : -1;
             case LSHR32, ASHR32 -> field.arg(1).isConstant(24) ? 3 : -1;
             case UBFE32, SBFE32 ->
-                field.arg(2).isConstant(8) && field.arg(1).isConstant() && (field.arg(1).immediate() & ~24) == 0
+                field.arg(2).isConstant(8)
+                                && field.arg(1).isConstant()
+                                && (field.arg(1).immediate() & ~24) == 0
                         ? (int) field.arg(1).immediate() / 8
                         : -1;
             default -> -1;
@@ -82,7 +84,9 @@ final class DotProducts {
         Node b = model.arg(1).arg(0);
         for (int i = 0; i < terms.size(); i++) {
             Node term = terms.get(i);
-            if (isByteProduct(term) && byteIndex(term.arg(0)) == index && isSigned(term.arg(0)) == isSigned(model.arg(0))) {
+            if (isByteProduct(term)
+                    && byteIndex(term.arg(0)) == index
+                    && isSigned(term.arg(0)) == isSigned(model.arg(0))) {
                 Node x = term.arg(0).arg(0);
                 Node y = term.arg(1).arg(0);
                 if ((x == a && y == b) || (x == b && y == a)) {
@@ -96,7 +100,8 @@ final class DotProducts {
 
     private Node instruction(Node a, Node b, Node addend) {
         if (!isSigned(a) || builder.has(Opcodes.V_DOT4_I32_I8)) {
-            return builder.machine(isSigned(a) ? Opcodes.V_DOT4_I32_I8 : Opcodes.V_DOT4_U32_U8, a.arg(0), b.arg(0), addend);
+            return builder.machine(
+                    isSigned(a) ? Opcodes.V_DOT4_I32_I8 : Opcodes.V_DOT4_U32_U8, a.arg(0), b.arg(0), addend);
         }
         // Here the negation bits say which sources are signed.
         Node dot = builder.machine(Opcodes.V_DOT4_I32_IU8, a.arg(0), b.arg(0), addend);

@@ -143,11 +143,11 @@ final class MemorySelection {
     }
 
     private boolean hasScalarLoad(int bytes) {
-return (bytes < 4 || bytes == 12) ? builder.has(Opcodes.S_LOAD_B96) : Integer.bitCount(bytes) == 1;
-}
+        return (bytes < 4 || bytes == 12) ? builder.has(Opcodes.S_LOAD_B96) : Integer.bitCount(bytes) == 1;
+    }
 
-/** How many bytes from an offset on go into one instruction. */
-private int firstPiece(Node node, int offset) {
+    /** How many bytes from an offset on go into one instruction. */
+    private int firstPiece(Node node, int offset) {
         Access access = node.access();
         int rest = access.bytes() - offset;
         if (node.bank() == Bank.SCALAR) {

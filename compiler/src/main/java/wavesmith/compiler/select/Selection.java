@@ -106,9 +106,9 @@ abstract class Selection {
     }
 
     /** The high half of a factor can be divergent although both low halves are uniform. */
-private Node crossTerm(Node product, Node x, Node y) {
-boolean isVector = isVector(product) || isVector(x) || isVector(y);
-return builder.machine(isVector ? Opcodes.V_MUL_LO_U32 : Opcodes.S_MUL_I32, x, y);
+    private Node crossTerm(Node product, Node x, Node y) {
+        boolean isVector = isVector(product) || isVector(x) || isVector(y);
+        return builder.machine(isVector ? Opcodes.V_MUL_LO_U32 : Opcodes.S_MUL_I32, x, y);
     }
 
     /** An operand for a 24-bit multiplication, which does its own extending. */
@@ -123,7 +123,10 @@ return builder.machine(isVector ? Opcodes.V_MUL_LO_U32 : Opcodes.S_MUL_I32, x, y
     /** {@code (field << shift) + addend} as a dot product in which only that byte has a weight. */
     final Node scaledByte(Node field, long shift, Node addend) {
         return builder.machine(
-                Opcodes.V_DOT4_U32_U8, field.arg(0), builder.i32(1L << (8L * DotProducts.byteIndex(field) + shift)), addend);
+                Opcodes.V_DOT4_U32_U8,
+                field.arg(0),
+                builder.i32(1L << (8L * DotProducts.byteIndex(field) + shift)),
+                addend);
     }
 
     // Conditions.
@@ -132,7 +135,7 @@ return builder.machine(isVector ? Opcodes.V_MUL_LO_U32 : Opcodes.S_MUL_I32, x, y
     final boolean scalesByte(Node field, long shift) {
         return shift < 8
                 && DotProducts.byteIndex(field) >= 0
-&& !DotProducts.isSigned(field)
+                && !DotProducts.isSigned(field)
                 && field.uses() == 1
                 && isVector(field)
                 && has(Opcodes.V_DOT4_U32_U8)
@@ -172,15 +175,18 @@ return builder.machine(isVector ? Opcodes.V_MUL_LO_U32 : Opcodes.S_MUL_I32, x, y
     }
 
     /** Whether the scalar unit has 64-bit arithmetic, and takes these operands with no more moves than two halves would cost. */
-final boolean fitScalar64(Node x, Node y) {
-return has(Opcodes.S_ADD_NC_U64) && isScalarOperand(x) && isScalarOperand(y) && !(x.is(Op.TUPLE) && y.is(Op.TUPLE));
-}
+    final boolean fitScalar64(Node x, Node y) {
+        return has(Opcodes.S_ADD_NC_U64)
+                && isScalarOperand(x)
+                && isScalarOperand(y)
+                && !(x.is(Op.TUPLE) && y.is(Op.TUPLE));
+    }
 
-private static boolean isScalarOperand(Node pair) {
-return !pair.isConstant() || (pair.signedValue() >= -16 && pair.signedValue() <= Integer.MAX_VALUE);
-}
+    private static boolean isScalarOperand(Node pair) {
+        return !pair.isConstant() || (pair.signedValue() >= -16 && pair.signedValue() <= Integer.MAX_VALUE);
+    }
 
-final boolean areUnsigned24(Node x, Node y) {
+    final boolean areUnsigned24(Node x, Node y) {
         return known().fitsUnsigned(y, 24) && known().fitsUnsigned(x, 24);
     }
 

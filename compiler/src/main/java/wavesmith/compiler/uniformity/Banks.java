@@ -107,25 +107,26 @@ public final class Banks {
             case ICMP32, SELECT32 -> true;
             case UBFE32, SBFE32 -> node.arg(1).isConstant() && node.arg(2).isConstant();
             case ICMP64 -> Predicate.isEquality(node.immediate());
-            case FADD32, FMUL32, FMA32, FMIN32, FMAX32, FADD16, FMUL16, FMA16, FMIN16, FMAX16 -> has(node, Opcodes.S_ADD_F32);
-case F32_TO_F16, F32_TO_S32, F32_TO_U32, F16_TO_F32, S32_TO_F32, U32_TO_F32 -> has(node, Opcodes.S_ADD_F32);
-// The scalar unit has no compare that is always false or always true.
-case FCMP32, FCMP16 -> has(node, Opcodes.S_CMP_EQ_F32) && node.immediate() % 15 != 0;
-case LOAD -> suitsScalarCache(node);
+            case FADD32, FMUL32, FMA32, FMIN32, FMAX32, FADD16, FMUL16, FMA16, FMIN16, FMAX16 ->
+                has(node, Opcodes.S_ADD_F32);
+            case F32_TO_F16, F32_TO_S32, F32_TO_U32, F16_TO_F32, S32_TO_F32, U32_TO_F32 -> has(node, Opcodes.S_ADD_F32);
+            // The scalar unit has no compare that is always false or always true.
+            case FCMP32, FCMP16 -> has(node, Opcodes.S_CMP_EQ_F32) && node.immediate() % 15 != 0;
+            case LOAD -> suitsScalarCache(node);
             default -> false;
         };
     }
 
     private static boolean has(Node node, int opcodeId) {
-return node.block().function().target().has(Opcode.of(opcodeId));
-}
+        return node.block().function().target().has(Opcode.of(opcodeId));
+    }
 
-/** The scalar cache does not see vector stores. Before gfx12 it is read only in aligned dwords. */
+    /** The scalar cache does not see vector stores. Before gfx12 it is read only in aligned dwords. */
     private static boolean suitsScalarCache(Node load) {
         Access access = load.access();
         boolean isUnchanged = access.space() == AddressSpace.CONSTANT
                 || (access.space() == AddressSpace.GLOBAL && access.is(Access.UNCLOBBERED | Access.INVARIANT));
         int alignment = has(load, Opcodes.S_LOAD_U8) ? Math.min(access.bytes(), 4) : 4;
-return isUnchanged && access.alignment() >= alignment && !load.has(Flags.PINNED) && access.isSimple();
+        return isUnchanged && access.alignment() >= alignment && !load.has(Flags.PINNED) && access.isSimple();
     }
 }

@@ -25,7 +25,10 @@ final class SingleExit {
             Loop loop = block.loop();
             if (block.successors().isEmpty()) {
                 ends.add(block);
-            } else if (loop != null && block.isLoopHeader() && loop.depth() == 1 && Joins.exits(loop).isEmpty()) {
+            } else if (loop != null
+                    && block.isLoopHeader()
+                    && loop.depth() == 1
+                    && Joins.exits(loop).isEmpty()) {
                 ends.add(block.predecessor(loop.contains(block.predecessor(0)) ? 0 : 1));
             }
         }

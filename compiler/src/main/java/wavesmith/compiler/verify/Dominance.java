@@ -29,7 +29,8 @@ final class Dominance {
             Block block = changed.get(next);
             for (Block successor : block.successors()) {
                 BitSet known = dominators[successor.id()];
-                BitSet common = (BitSet) Objects.requireNonNull(dominators[block.id()]).clone();
+                BitSet common =
+                        (BitSet) Objects.requireNonNull(dominators[block.id()]).clone();
                 common.set(successor.id());
                 if (known != null) {
                     common.and(known);

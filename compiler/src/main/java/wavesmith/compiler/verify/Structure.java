@@ -60,7 +60,10 @@ final class Structure {
         require(last != null && last.op().isTerminator(), block, "a block does not end with a terminator");
         Node previous = null;
         for (Node node = block.first(); node != null; node = node.next()) {
-            require(node.isPlaced() && node.block() == block && node.previous() == previous, node, "the links are broken");
+            require(
+                    node.isPlaced() && node.block() == block && node.previous() == previous,
+                    node,
+                    "the links are broken");
             require(!node.op().isFloating(), node, "a floating node is in a block");
             note(node);
             for (int i = 0; i < node.argCount(); i++) {
@@ -80,7 +83,10 @@ final class Structure {
     }
 
     private void note(Node node) {
-        require(node.id() < nodes.length && (nodes[node.id()] == null || nodes[node.id()] == node), node, "the id is not unique");
+        require(
+                node.id() < nodes.length && (nodes[node.id()] == null || nodes[node.id()] == node),
+                node,
+                "the id is not unique");
         nodes[node.id()] = node;
     }
 
@@ -88,7 +94,10 @@ final class Structure {
         Block block = node.block();
         if (node.is(Op.PHI)) {
             require(previous == null || previous.is(Op.PHI), node, "a phi follows another kind of node");
-            require(node.argCount() == block.predecessors().size(), node, "a phi lacks one argument for each predecessor");
+            require(
+                    node.argCount() == block.predecessors().size(),
+                    node,
+                    "a phi lacks one argument for each predecessor");
         } else if (node.is(Op.RESULT)) {
             boolean follows = previous != null
                     && node.argCount() == 1

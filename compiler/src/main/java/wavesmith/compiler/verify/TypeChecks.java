@@ -51,7 +51,8 @@ final class TypeChecks {
             }
             case LOAD, STORE, ATOMIC, CMPXCHG ->
                 require(
-                        node.detail() instanceof Access access && node.arg(0).type().equals(Type.pointer(access.space())),
+                        node.detail() instanceof Access access
+                                && node.arg(0).type().equals(Type.pointer(access.space())),
                         node,
                         "the address is not in the space of the access");
             default -> {}
@@ -85,7 +86,8 @@ final class TypeChecks {
         }
         switch (op) {
             case PHI -> requireArguments(node, 0, node.type());
-            case BRANCH -> require(node.argCount() == 1 && node.arg(0).type().isBool(), node, "a branch needs one bool");
+            case BRANCH ->
+                require(node.argCount() == 1 && node.arg(0).type().isBool(), node, "a branch needs one bool");
             case LOAD, STORE, ATOMIC -> checkAccess(node);
             default -> {}
         }
@@ -95,13 +97,19 @@ final class TypeChecks {
         require(node.detail() instanceof Access, node, "a memory operation has no access");
         Access access = node.access();
         int bytes = access.bytes();
-        require(bytes == 1 || bytes == 2 || (bytes % 4 == 0 && bytes > 0 && bytes <= 64), node, "the size is not allowed");
+        require(
+                bytes == 1 || bytes == 2 || (bytes % 4 == 0 && bytes > 0 && bytes <= 64),
+                node,
+                "the size is not allowed");
         require(
                 node.arg(0).type().bits() == AddressSpace.pointerBits(access.space()),
                 node,
                 "the address has the wrong width for its space");
         Type data = node.is(Op.LOAD) ? node.type() : node.arg(1).type();
-        require(data.equals(Type.dwords(Math.ceilDiv(bytes, 4))), node, "the value does not have the size of the access");
+        require(
+                data.equals(Type.dwords(Math.ceilDiv(bytes, 4))),
+                node,
+                "the value does not have the size of the access");
     }
 
     private static void checkParts(Node node, Function function) {
@@ -112,7 +120,10 @@ final class TypeChecks {
         if (node.is(Op.TUPLE)) {
             require(width == function.width(node), node, "the parts do not fill the tuple");
         } else {
-            require(node.immediate() >= 0 && node.immediate() + function.width(node) <= width, node, "the part lies outside the tuple");
+            require(
+                    node.immediate() >= 0 && node.immediate() + function.width(node) <= width,
+                    node,
+                    "the part lies outside the tuple");
         }
     }
 }

@@ -10,12 +10,51 @@ import wavesmith.compiler.ir.Type;
 /** Seeded choices, which lean towards the types and values at which compilers go wrong. */
 final class Choices {
     private static final double[] FLOATS = {
-        0, -0.0, 1, -1, 0.5, 2, 4, -4, 3, 10, 0.1, 255, 65504, 1e-7, 1e-40, 1e-310, 2147483648.0, 1e30, Double.NaN,
-        Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY
+        0,
+        -0.0,
+        1,
+        -1,
+        0.5,
+        2,
+        4,
+        -4,
+        3,
+        10,
+        0.1,
+        255,
+        65504,
+        1e-7,
+        1e-40,
+        1e-310,
+        2147483648.0,
+        1e30,
+        Double.NaN,
+        Double.POSITIVE_INFINITY,
+        Double.NEGATIVE_INFINITY
     };
     private static final long[] INTEGERS = {
-        0, 1, 2, -1, 8, 16, 24, 31, 32, 64, 65, -16, -17, 0xff, 0xff00, 0xffff, 0xffffff, 0xffff0000L, 0xffffffffL,
-        0x100000001L, 0x3f800000, 0x80000000L
+        0,
+        1,
+        2,
+        -1,
+        8,
+        16,
+        24,
+        31,
+        32,
+        64,
+        65,
+        -16,
+        -17,
+        0xff,
+        0xff00,
+        0xffff,
+        0xffffff,
+        0xffff0000L,
+        0xffffffffL,
+        0x100000001L,
+        0x3f800000,
+        0x80000000L
     };
 
     private final SplittableRandom random;
@@ -59,16 +98,16 @@ final class Choices {
     BigInteger bits(Type type) {
         BigInteger any = BigInteger.valueOf(random.nextLong()).shiftLeft(64).add(BigInteger.valueOf(random.nextLong()));
         if (type.isFloatingPoint()) {
-            return Floats.encode(type, oneIn(2) ? FLOATS[below(FLOATS.length)] : random.nextGaussian() * (1 << below(12)));
+            return Floats.encode(
+                    type, oneIn(2) ? FLOATS[below(FLOATS.length)] : random.nextGaussian() * (1 << below(12)));
         }
-        BigInteger chosen =
-                switch (below(6)) {
-                    case 0 -> BigInteger.ONE.shiftLeft(below(type.bits())).subtract(BigInteger.valueOf(below(2)));
-                    case 1 -> BigInteger.ONE.shiftLeft(type.bits() - 1).subtract(BigInteger.valueOf(below(2)));
-                    case 2 -> any.shiftRight(127 - below(type.bits()));
-                    case 3 -> any;
-                    default -> BigInteger.valueOf(INTEGERS[below(INTEGERS.length)]);
-                };
+        BigInteger chosen = switch (below(6)) {
+            case 0 -> BigInteger.ONE.shiftLeft(below(type.bits())).subtract(BigInteger.valueOf(below(2)));
+            case 1 -> BigInteger.ONE.shiftLeft(type.bits() - 1).subtract(BigInteger.valueOf(below(2)));
+            case 2 -> any.shiftRight(127 - below(type.bits()));
+            case 3 -> any;
+            default -> BigInteger.valueOf(INTEGERS[below(INTEGERS.length)]);
+        };
         return Integers.wrap(chosen, type.bits());
     }
 
@@ -85,13 +124,12 @@ final class Choices {
     /** The constant with these bits in each element. */
     static String splat(Type type, BigInteger bits) {
         Type scalar = type.scalar();
-        String text =
-                switch (scalar.kind()) {
-                    case HALF -> "0xH%04X".formatted(bits);
-                    case BFLOAT -> "0xR%04X".formatted(bits);
-                    case FLOAT, DOUBLE -> "0x%016X".formatted(Double.doubleToLongBits(Floats.decode(scalar, bits)));
-                    default -> scalar.isBool() ? "" + bits.testBit(0) : "" + Integers.signed(bits, scalar.bits());
-                };
+        String text = switch (scalar.kind()) {
+            case HALF -> "0xH%04X".formatted(bits);
+            case BFLOAT -> "0xR%04X".formatted(bits);
+            case FLOAT, DOUBLE -> "0x%016X".formatted(Double.doubleToLongBits(Floats.decode(scalar, bits)));
+            default -> scalar.isBool() ? "" + bits.testBit(0) : "" + Integers.signed(bits, scalar.bits());
+        };
         return type.isVector() ? "splat (" + scalar + " " + text + ")" : text;
     }
 

@@ -34,7 +34,8 @@ final class Expressions {
         return switch (choose.below(12)) {
             case 0 -> {
                 Type condition = choose.oneIn(2) ? Type.I1 : bools(type);
-                yield select(type, condition, of(condition, below), ofOrConstant(type, below), ofOrConstant(type, below));
+                yield select(
+                        type, condition, of(condition, below), ofOrConstant(type, below), ofOrConstant(type, below));
             }
             case 1, 2 -> converted(type, below);
             case 3 -> type.isVector() ? rearranged(type, below) : extracted(type, below);
@@ -67,7 +68,8 @@ final class Expressions {
     }
 
     private String intrinsic(String name, Type type, String... operands) {
-        String list = Arrays.stream(operands).map(operand -> type + " " + operand).collect(Collectors.joining(", "));
+        String list =
+                Arrays.stream(operands).map(operand -> type + " " + operand).collect(Collectors.joining(", "));
         boolean hasFlag = List.of("abs", "ctlz", "cttz").contains(name);
         return draft.value("call " + type + " @llvm." + name + "(" + list + (hasFlag ? ", i1 false)" : ")"));
     }
@@ -115,9 +117,15 @@ final class Expressions {
             case 3 -> choose.oneIn(2) && bits <= 64 ? quotient(type, left, depth) : narrowed(type, left, depth);
             case 4 -> intrinsic(choose.word("smin smax umin umax"), type, left, ofOrConstant(type, depth));
             case 5 -> intrinsic(choose.word("uadd usub sadd ssub") + ".sat", type, left, ofOrConstant(type, depth));
-            case 6 -> intrinsic(choose.word("abs ctpop ctlz cttz bitreverse" + (bits % 16 == 0 ? " bswap" : "")), type, left);
+            case 6 ->
+                intrinsic(choose.word("abs ctpop ctlz cttz bitreverse" + (bits % 16 == 0 ? " bswap" : "")), type, left);
             case 7 ->
-                intrinsic(choose.word("fshl fshr"), type, left, choose.oneIn(2) ? left : of(type, depth), ofOrConstant(type, 0));
+                intrinsic(
+                        choose.word("fshl fshr"),
+                        type,
+                        left,
+                        choose.oneIn(2) ? left : of(type, depth),
+                        ofOrConstant(type, 0));
             default -> binary(choose.word("add add sub mul and and or xor"), type, left, ofOrConstant(type, depth));
         };
     }
@@ -134,7 +142,11 @@ final class Expressions {
     private String quotient(Type type, String dividend, int depth) {
         String divisor = ofOrConstant(type, depth);
         String isHarmful = binary("icmp ult", type, binary("add", type, divisor, splat(type, 1)), splat(type, 2));
-        return binary(choose.word("udiv sdiv urem srem"), type, dividend, select(type, bools(type), isHarmful, splat(type, 3), divisor));
+        return binary(
+                choose.word("udiv sdiv urem srem"),
+                type,
+                dividend,
+                select(type, bools(type), isHarmful, splat(type, 3), divisor));
     }
 
     /** Operands so small that the promise not to wrap is kept. */
@@ -153,7 +165,8 @@ final class Expressions {
             case 3 -> intrinsic(choose.word("floor ceil rint trunc sqrt"), type, left);
             case 4 -> intrinsic("copysign", type, left, settled(type, of(type, depth)));
             case 5, 6 -> bounded(type, left, depth);
-            case 7 -> isBfloat ? left : intrinsic("fma", type, left, ofOrConstant(type, depth), ofOrConstant(type, depth));
+            case 7 ->
+                isBfloat ? left : intrinsic("fma", type, left, ofOrConstant(type, depth), ofOrConstant(type, depth));
             default -> binary(choose.word("fadd fadd fsub fmul fmul fdiv"), type, left, ofOrConstant(type, depth));
         };
     }
@@ -162,8 +175,16 @@ final class Expressions {
     private String bounded(Type type, String value, int depth) {
         String quiet = binary("fadd", type, value, splat(type, 0));
         String bound = choose.oneIn(2)
-                ? intrinsic("minnum", type, intrinsic("maxnum", type, quiet, splat(type, 0)), splat(type, 1 + choose.below(2)))
-                : intrinsic(choose.word("minnum maxnum minimum maximum"), type, quiet, settled(type, ofOrConstant(type, depth)));
+                ? intrinsic(
+                        "minnum",
+                        type,
+                        intrinsic("maxnum", type, quiet, splat(type, 0)),
+                        splat(type, 1 + choose.below(2)))
+                : intrinsic(
+                        choose.word("minnum maxnum minimum maximum"),
+                        type,
+                        quiet,
+                        settled(type, ofOrConstant(type, depth)));
         return binary("fadd", type, bound, splat(type, 0));
     }
 
@@ -192,7 +213,9 @@ final class Expressions {
         }
         // LLVM itself rounds twice on the way to bfloat.
         if (!source.equals(Type.FLOAT) && (result.equals(Type.BFLOAT) || source.equals(Type.BFLOAT))) {
-            return result.equals(Type.FLOAT) ? cast("fpext", from, value, to) : convert(floats, convert(from, value, floats), to);
+            return result.equals(Type.FLOAT)
+                    ? cast("fpext", from, value, to)
+                    : convert(floats, convert(from, value, floats), to);
         }
         if (source.isInteger()) {
             return cast(choose.word("uitofp sitofp"), from, value, to);

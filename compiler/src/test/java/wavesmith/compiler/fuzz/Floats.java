@@ -18,13 +18,12 @@ final class Floats {
     }
 
     static BigInteger encode(Type type, double value) {
-        long bits =
-                switch (type.kind()) {
-                    case HALF -> Float.floatToFloat16((float) round(value, 11, -14));
-                    case BFLOAT -> Float.floatToIntBits((float) round(value, 8, -126)) >>> 16;
-                    case FLOAT -> Float.floatToIntBits((float) value);
-                    default -> Double.doubleToLongBits(value);
-                };
+        long bits = switch (type.kind()) {
+            case HALF -> Float.floatToFloat16((float) round(value, 11, -14));
+            case BFLOAT -> Float.floatToIntBits((float) round(value, 8, -126)) >>> 16;
+            case FLOAT -> Float.floatToIntBits((float) value);
+            default -> Double.doubleToLongBits(value);
+        };
         return Integers.wrap(BigInteger.valueOf(bits), type.bits());
     }
 

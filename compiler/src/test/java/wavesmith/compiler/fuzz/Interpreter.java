@@ -37,7 +37,8 @@ final class Interpreter {
     Interpreter(Program program) {
         waveSize = program.target().waveSize();
         for (Variable variable : program.variables()) {
-            addresses.put(variable, place(Arrays.copyOf(variable.contents(), (int) variable.type().size())));
+            addresses.put(variable, place(Arrays.copyOf(variable.contents(), (int)
+                    variable.type().size())));
         }
         for (Function function : program.functions()) {
             addresses.put(function, place(new byte[0]));
@@ -86,7 +87,8 @@ final class Interpreter {
             lane.values[node.id()] = switch (node.intrinsic()) {
                 case "amdgcn.s.barrier" -> BigInteger.ZERO;
                 case "amdgcn.readfirstlane" -> wave.getFirst().operand(0);
-                case "amdgcn.readlane" -> wave.get(lane.operand(1).intValueExact()).operand(0);
+                case "amdgcn.readlane" ->
+                    wave.get(lane.operand(1).intValueExact()).operand(0);
                 case "amdgcn.ballot" ->
                     wave.stream()
                             .map(other -> other.operand(0).shiftLeft(other.item % waveSize))
@@ -154,7 +156,11 @@ final class Interpreter {
 
         private int chosenEdge() {
             if (node.detail() instanceof Detail.Cases cases) {
-                return 1 + Arrays.stream(cases.values()).boxed().toList().indexOf(operand(0).longValue());
+                return 1
+                        + Arrays.stream(cases.values())
+                                .boxed()
+                                .toList()
+                                .indexOf(operand(0).longValue());
             }
             return node.is(Op.BRANCH) && operand(0).signum() == 0 ? 1 : 0;
         }
@@ -207,7 +213,8 @@ final class Interpreter {
                 case FENCE -> BigInteger.ZERO;
                 case BITCAST, ADDRSPACECAST -> operand(0);
                 case EXTRACTELEMENT -> operandElement(0, operand(1).intValueExact());
-                case INSERTELEMENT -> vector(type, i -> i == operand(2).intValueExact() ? operand(1) : operandElement(0, i));
+                case INSERTELEMENT ->
+                    vector(type, i -> i == operand(2).intValueExact() ? operand(1) : operandElement(0, i));
                 case SHUFFLEVECTOR -> {
                     int[] mask = node.detail(Detail.Indices.class).values();
                     int lanes = node.arg(0).type().lanes();

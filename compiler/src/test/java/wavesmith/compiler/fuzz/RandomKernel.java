@@ -45,7 +45,9 @@ final class RandomKernel {
         draft.line("@lds = internal addrspace(3) global [" + ITEMS * OWN + " x i8] poison, align 16");
         for (int i = choose.oneIn(4) ? 1 + choose.below(2) : 0; i > 0; i--) {
             Type result = choose.type();
-            List<Type> parameters = Stream.generate(choose::type).limit(1 + choose.below(choose.oneIn(4) ? 20 : 4)).toList();
+            List<Type> parameters = Stream.generate(choose::type)
+                    .limit(1 + choose.below(choose.oneIn(4) ? 20 : 4))
+                    .toList();
             Callee callee = new Callee("@f" + i, result, parameters);
             writeFunction(callee.name, callee);
             writeFunction(callee.name + ".twin", callee);
@@ -67,7 +69,8 @@ final class RandomKernel {
         variables.clear();
         List<String> parameters = new ArrayList<>();
         callee.parameters.forEach(type -> parameters.add(type + " %p" + parameters.size()));
-        draft.line("define internal " + callee.result + " " + name + "(" + String.join(", ", parameters) + ") noinline {");
+        draft.line(
+                "define internal " + callee.result + " " + name + "(" + String.join(", ", parameters) + ") noinline {");
         draft.line("  %fuel = alloca i32, addrspace(5)");
         for (Type type : callee.parameters) {
             assign(declare(type, false), "%p" + (variables.size() - 1));
@@ -92,7 +95,10 @@ final class RandomKernel {
         if (usesMemory) {
             writeOwnMemory();
         }
-        List<Type> palette = Stream.concat(Stream.of(Type.I32, Type.I1), Stream.generate(choose::type).limit(1 + choose.below(4))).toList();
+        List<Type> palette = Stream.concat(
+                        Stream.of(Type.I32, Type.I1),
+                        Stream.generate(choose::type).limit(1 + choose.below(4)))
+                .toList();
         for (int i = isCrowded ? 20 + choose.below(MAX_VARIABLES - 20) : 4 + choose.below(10); i > 0; i--) {
             Variable variable = declare(choose.among(palette), choose.oneIn(3));
             assign(variable, "zeroinitializer");
@@ -145,12 +151,15 @@ final class RandomKernel {
     }
 
     private String slot(String row, int index) {
-        return "ptr addrspace(1) " + draft.value("getelementptr i8, ptr addrspace(1) " + row + ", i32 " + SLOT * index) + ", align 16";
+        return "ptr addrspace(1) " + draft.value("getelementptr i8, ptr addrspace(1) " + row + ", i32 " + SLOT * index)
+                + ", align 16";
     }
 
     /** The type in which a value goes to memory: one that leaves no bit of its bytes unspecified. */
     static Type stored(Type type) {
-        return type.scalar().bits() % 8 == 0 ? type : type.withScalar(Type.integer(8 * Math.ceilDiv(type.scalar().bits(), 8)));
+        return type.scalar().bits() % 8 == 0
+                ? type
+                : type.withScalar(Type.integer(8 * Math.ceilDiv(type.scalar().bits(), 8)));
     }
 
     private String fetch(Type type, String place) {
@@ -159,7 +168,8 @@ final class RandomKernel {
     }
 
     private void put(Type type, String value, String place) {
-        String whole = type.equals(stored(type)) ? value : draft.value("zext " + type + " " + value + " to " + stored(type));
+        String whole =
+                type.equals(stored(type)) ? value : draft.value("zext " + type + " " + value + " to " + stored(type));
         draft.line("  store " + stored(type) + " " + expressions.settled(type, whole) + ", " + place);
     }
 
@@ -199,8 +209,10 @@ final class RandomKernel {
             case 3, 4 -> {
                 String fuel = draft.value("load i32, ptr addrspace(5) %fuel");
                 draft.line("  store i32 " + draft.value("sub i32 " + fuel + ", 1") + ", ptr addrspace(5) %fuel");
-                String again = draft.value("and i1 " + expressions.of(Type.I1, 1) + ", " + draft.value("icmp sgt i32 " + fuel + ", 0"));
-                draft.line("  br i1 " + again + ", label %b" + Math.max(first, block - choose.below(4)) + ", " + onward);
+                String again = draft.value(
+                        "and i1 " + expressions.of(Type.I1, 1) + ", " + draft.value("icmp sgt i32 " + fuel + ", 0"));
+                draft.line(
+                        "  br i1 " + again + ", label %b" + Math.max(first, block - choose.below(4)) + ", " + onward);
             }
             default -> draft.line("  br i1 " + expressions.of(Type.I1, 2) + ", " + onward + ", " + later(block, last));
         }
@@ -228,7 +240,9 @@ final class RandomKernel {
             assign(variable, draft.value("call " + type + " @llvm.amdgcn." + call + ")"));
         } else if (type.isBool()) {
             String mask = draft.value("call i64 @llvm.amdgcn.ballot(i1 " + expressions.of(Type.I1, 2) + ")");
-            assign(variable, draft.value("trunc i64 " + draft.value("call i64 @llvm.ctpop(i64 " + mask + ")") + " to i1"));
+            assign(
+                    variable,
+                    draft.value("trunc i64 " + draft.value("call i64 @llvm.ctpop(i64 " + mask + ")") + " to i1"));
         }
         draft.close("");
     }
@@ -256,9 +270,12 @@ final class RandomKernel {
 
     private void writeCall(Callee callee) {
         String target = choose.oneIn(3)
-                ? draft.value("select i1 %s, ptr %s, ptr %s.twin".formatted(expressions.of(Type.I1, 0), callee.name, callee.name))
+                ? draft.value("select i1 %s, ptr %s, ptr %s.twin"
+                        .formatted(expressions.of(Type.I1, 0), callee.name, callee.name))
                 : callee.name;
-        String arguments = callee.parameters.stream().map(type -> type + " " + expressions.of(type, 0)).collect(Collectors.joining(", "));
+        String arguments = callee.parameters.stream()
+                .map(type -> type + " " + expressions.of(type, 0))
+                .collect(Collectors.joining(", "));
         absorb(callee.result, draft.value("call " + callee.result + " " + target + "(" + arguments + ")"));
     }
 
@@ -276,7 +293,10 @@ final class RandomKernel {
             String op = choose.word("xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap");
             String order = choose.word("monotonic acquire release seq_cst");
             String scope = choose.word("workgroup agent wavefront");
-            absorb(type, draft.value("atomicrmw %s %s, %s %s syncscope(\"%s\") %s".formatted(op, place, type, expressions.of(type, 1), scope, order)));
+            absorb(
+                    type,
+                    draft.value("atomicrmw %s %s, %s %s syncscope(\"%s\") %s"
+                            .formatted(op, place, type, expressions.of(type, 1), scope, order)));
         } else if (kind == 1) {
             assign(variable, fetch(type, place + ", align " + alignment));
         } else {
@@ -293,13 +313,15 @@ final class RandomKernel {
             String first = draft.value("addrspacecast " + pointer + " to ptr");
             String second = draft.value("addrspacecast ptr addrspace(" + other + ") %own" + other + " to ptr");
             space = "0";
-            pointer = "ptr " + draft.value("select i1 " + expressions.of(Type.I1, 0) + ", ptr " + first + ", ptr " + second);
+            pointer = "ptr "
+                    + draft.value("select i1 " + expressions.of(Type.I1, 0) + ", ptr " + first + ", ptr " + second);
         }
         String prefix = "ptr addrspace(" + space + ") ";
         if (choose.oneIn(3)) {
             String offset = draft.value("and i32 " + expressions.of(Type.I32, 1) + ", " + (31 & -alignment));
             pointer = prefix + draft.value("getelementptr inbounds i8, " + pointer + ", i32 " + offset);
         }
-        return prefix + draft.value("getelementptr inbounds i8, " + pointer + ", i32 " + (choose.below(32) & -alignment));
+        return prefix
+                + draft.value("getelementptr inbounds i8, " + pointer + ", i32 " + (choose.below(32) & -alignment));
     }
 }

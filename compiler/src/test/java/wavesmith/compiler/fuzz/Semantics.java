@@ -68,11 +68,13 @@ final class Semantics {
             case FSUB -> rounded(f(0) - f(1));
             case FMUL -> rounded(f(0) * f(1));
             case FDIV -> rounded(f(0) / f(1));
-            case ICMP -> holds(order(Predicate.isSigned(node.immediate()) ? s(0).compareTo(s(1)) : u(0).compareTo(u(1))));
+            case ICMP ->
+                holds(order(Predicate.isSigned(node.immediate()) ? s(0).compareTo(s(1)) : u(0).compareTo(u(1))));
             case FCMP ->
-                holds(Double.isNaN(f(0)) || Double.isNaN(f(1))
-                        ? Predicate.UNORDERED
-                        : order(Double.compare(f(0) + 0.0, f(1) + 0.0)));
+                holds(
+                        Double.isNaN(f(0)) || Double.isNaN(f(1))
+                                ? Predicate.UNORDERED
+                                : order(Double.compare(f(0) + 0.0, f(1) + 0.0)));
             case SELECT -> u(u(0).signum() != 0 ? 1 : 2);
             case FREEZE, TRUNC, ZEXT -> u(0);
             case SEXT -> s(0);

@@ -32,7 +32,10 @@ final class Trial {
         List<RandomKernel.Variable> variables = kernel.variables();
         for (int item = 0; item < RandomKernel.ITEMS; item++) {
             for (int slot = 0; slot < variables.size(); slot++) {
-                fill(item * RandomKernel.ROW + slot * RandomKernel.SLOT, RandomKernel.stored(variables.get(slot).type()), choose);
+                fill(
+                        item * RandomKernel.ROW + slot * RandomKernel.SLOT,
+                        RandomKernel.stored(variables.get(slot).type()),
+                        choose);
             }
         }
     }
@@ -82,7 +85,12 @@ final class Trial {
         }
         int slot = at - at % RandomKernel.SLOT;
         return Optional.of("work item %d, slot %d, byte %d: expected %s but got %s"
-                .formatted(at / RandomKernel.ROW, at % RandomKernel.ROW / RandomKernel.SLOT, at - slot, hex(expected, at), hex(actual, at)));
+                .formatted(
+                        at / RandomKernel.ROW,
+                        at % RandomKernel.ROW / RandomKernel.SLOT,
+                        at - slot,
+                        hex(expected, at),
+                        hex(actual, at)));
     }
 
     private static String hex(byte[] bytes, int at) {
@@ -94,7 +102,10 @@ final class Trial {
         Interpreter interpreter = new Interpreter(program);
         BigInteger output = interpreter.place(new byte[BYTES]);
         interpreter.run(
-                program.functions().stream().filter(function -> function.isKernel()).findFirst().orElseThrow(),
+                program.functions().stream()
+                        .filter(function -> function.isKernel())
+                        .findFirst()
+                        .orElseThrow(),
                 RandomKernel.ITEMS,
                 interpreter.place(input),
                 output);

@@ -89,7 +89,8 @@ final class RandomGraph {
         String row = value("mul i32 %item, " + OUTPUTS);
         for (int i = 0; i < OUTPUTS; i++) {
             String output = i < NUMBERS ? number(i) : value("zext i1 " + load("i1", "f" + (i - NUMBERS)) + " to i32");
-            String address = value("getelementptr i32, ptr addrspace(1) %out, i32 " + value("add i32 " + row + ", " + i));
+            String address =
+                    value("getelementptr i32, ptr addrspace(1) %out, i32 " + value("add i32 " + row + ", " + i));
             line("store i32 " + output + ", ptr addrspace(1) " + address);
         }
         text.append("  ret void\n}\n");
@@ -120,12 +121,18 @@ final class RandomGraph {
             }
             case 4 -> {
                 Condition condition = condition();
-                store("i32", "n" + to, value("select i1 " + condition.name + ", i32 " + number(from) + ", i32 " + constant));
+                store(
+                        "i32",
+                        "n" + to,
+                        value("select i1 " + condition.name + ", i32 " + number(from) + ", i32 " + constant));
                 step(lane -> lane.numbers[to] = condition.test.test(lane) ? lane.numbers[from] : constant);
             }
             default -> {
                 String scaled = value("mul i32 " + number(to) + ", 5");
-                store("i32", "n" + to, value("add i32 " + value("xor i32 " + scaled + ", " + number(from)) + ", " + constant));
+                store(
+                        "i32",
+                        "n" + to,
+                        value("add i32 " + value("xor i32 " + scaled + ", " + number(from)) + ", " + constant));
                 step(lane -> lane.numbers[to] = ((lane.numbers[to] * 5) ^ lane.numbers[from]) + constant);
             }
         }
@@ -148,7 +155,8 @@ final class RandomGraph {
             case 2 -> {
                 String asFloat = value("uitofp i32 " + value("and i32 " + number(index) + ", 31") + " to float");
                 return new Condition(
-                        value("fcmp olt float " + asFloat + ", " + bit + ".0"), lane -> (lane.numbers[index] & 31) < bit);
+                        value("fcmp olt float " + asFloat + ", " + bit + ".0"),
+                        lane -> (lane.numbers[index] & 31) < bit);
             }
             default -> {
                 String masked = value("and i32 " + number(index) + ", " + bit);

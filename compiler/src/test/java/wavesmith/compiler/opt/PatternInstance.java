@@ -1,19 +1,10 @@
 package wavesmith.compiler.opt;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.IOException;
-import java.lang.reflect.Method;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.TestFactory;
 import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
@@ -23,9 +14,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.text.IrPrinter;
 import wavesmith.generator.rules.Rule;
-import wavesmith.generator.rules.RuleFile;
 import wavesmith.generator.rules.Term;
 
 /** A function that returns one random instance of a rule's pattern, with random arguments to run it on. */
@@ -104,119 +93,117 @@ public final class PatternInstance {
         return true;
     }
 
-        private long someFloats(FloatFormat format) {
-            long low = someFloat(format);
-            return format == FloatFormat.DOUBLE ? low : low | someFloat(format) << format.bits;
-        }
+    private long someFloats(FloatFormat format) {
+        long low = someFloat(format);
+        return format == FloatFormat.DOUBLE ? low : low | someFloat(format) << format.bits;
+    }
 
-        private long someFloat(FloatFormat format) {
-            double[] edges = {0, -0.0, 1, -1, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 1e-40};
-            return format.encode(
-                    isFast
-                            ? random.nextInt(9) - 4
-                            : random.nextBoolean() ? edges[random.nextInt(edges.length)] : random.nextGaussian());
-        }
+    private long someFloat(FloatFormat format) {
+        double[] edges = {0, -0.0, 1, -1, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 1e-40};
+        return format.encode(
+                isFast
+                        ? random.nextInt(9) - 4
+                        : random.nextBoolean() ? edges[random.nextInt(edges.length)] : random.nextGaussian());
+    }
 
-        private Node build(Term term, Type type, String user) {
-            return switch (term) {
-                case Term.Name(String name) -> nodes.containsKey(name) ? nodes.get(name) : name(name, leaf(type, user));
-                case Term.Alias(String name, Term pattern) -> name(name, build(pattern, type, user));
-                case Term.Literal(long bits) -> values.function().constant(type, bits);
-                case Term.Constant(String name) ->
-                    values.function()
-                            .constant(type, number(name, someConstant(user)));
-                case Term.Apply apply -> apply(apply, type, user);
-                case Term.Call call -> throw new IllegalArgumentException(call.java());
-            };
-        }
+    private Node build(Term term, Type type, String user) {
+        return switch (term) {
+            case Term.Name(String name) -> nodes.containsKey(name) ? nodes.get(name) : name(name, leaf(type, user));
+            case Term.Alias(String name, Term pattern) -> name(name, build(pattern, type, user));
+            case Term.Literal(long bits) -> values.function().constant(type, bits);
+            case Term.Constant(String name) -> values.function().constant(type, number(name, someConstant(user)));
+            case Term.Apply apply -> apply(apply, type, user);
+            case Term.Call call -> throw new IllegalArgumentException(call.java());
+        };
+    }
 
-        private long someConstant(String user) {
-            if (takesFloats(user)) {
-                return someFloats(FloatFormat.of(user));
-            }
-            if (!numbers.isEmpty() && random.nextInt(12) == 0) {
-                return ~numbers.values().iterator().next();
-            }
-            return random.nextBoolean() ? values.amount() : values.number();
+    private long someConstant(String user) {
+        if (takesFloats(user)) {
+            return someFloats(FloatFormat.of(user));
         }
+        if (!numbers.isEmpty() && random.nextInt(12) == 0) {
+            return ~numbers.values().iterator().next();
+        }
+        return random.nextBoolean() ? values.amount() : values.number();
+    }
 
-        private Node name(String name, Node node) {
-            if (!name.equals("_")) {
-                nodes.put(name, node);
-            }
-            return node;
+    private Node name(String name, Node node) {
+        if (!name.equals("_")) {
+            nodes.put(name, node);
         }
+        return node;
+    }
 
-        private long number(String name, long fresh) {
-            return name.isEmpty() ? fresh : numbers.computeIfAbsent(name, unused -> fresh);
-        }
+    private long number(String name, long fresh) {
+        return name.isEmpty() ? fresh : numbers.computeIfAbsent(name, unused -> fresh);
+    }
 
-        private Node leaf(Type type, String user) {
-            if (hasFloats && !type.isBool() && (takesFloats(user) || user.equals("SELECT32"))) {
-                return floatLeaf(type, user);
-            }
-            if (user.equals("PACK16") && random.nextInt(3) == 0) {
-                return values.op(Op.F32_TO_F16, values.op(Op.S32_TO_F32, values.shaped(type)));
-            }
-            return switch (random.nextInt(8)) {
-                case 0 -> values.function().constant(type, values.number());
-                case 1 -> type.bits() == 32 ? shortLoad() : values.shaped(type);
-                default -> values.shaped(type);
-            };
+    private Node leaf(Type type, String user) {
+        if (hasFloats && !type.isBool() && (takesFloats(user) || user.equals("SELECT32"))) {
+            return floatLeaf(type, user);
         }
+        if (user.equals("PACK16") && random.nextInt(3) == 0) {
+            return values.op(Op.F32_TO_F16, values.op(Op.S32_TO_F32, values.shaped(type)));
+        }
+        return switch (random.nextInt(8)) {
+            case 0 -> values.function().constant(type, values.number());
+            case 1 -> type.bits() == 32 ? shortLoad() : values.shaped(type);
+            default -> values.shaped(type);
+        };
+    }
 
-        private Node shortLoad() {
-            Access access = Access.plain(AddressSpace.LDS, 1 + random.nextInt(2), 1);
-            return values.withDetail(Op.LOAD, Type.I32, access, values.parameter(Type.I32));
-        }
+    private Node shortLoad() {
+        Access access = Access.plain(AddressSpace.LDS, 1 + random.nextInt(2), 1);
+        return values.withDetail(Op.LOAD, Type.I32, access, values.parameter(Type.I32));
+    }
 
-        private Node floatLeaf(Type type, String user) {
-            FloatFormat format = FloatFormat.of(user.split("_", -1)[0]);
-            if (random.nextInt(4) == 0) {
-                return values.function().constant(type, someFloats(format));
-            }
-            Node parameter = values.parameter(type);
-            floatParameters.put(parameter.immediate(), format);
-            String wrapper = random.nextBoolean() ? "FNEG" : "FCANON";
-            return random.nextBoolean() || user.contains("2X")
-                    ? parameter
-                    : values.op(Op.valueOf(wrapper + format.bits), parameter);
+    private Node floatLeaf(Type type, String user) {
+        FloatFormat format = FloatFormat.of(user.split("_", -1)[0]);
+        if (random.nextInt(4) == 0) {
+            return values.function().constant(type, someFloats(format));
         }
+        Node parameter = values.parameter(type);
+        floatParameters.put(parameter.immediate(), format);
+        String wrapper = random.nextBoolean() ? "FNEG" : "FCANON";
+        return random.nextBoolean() || user.contains("2X")
+                ? parameter
+                : values.op(Op.valueOf(wrapper + format.bits), parameter);
+    }
 
-        private Node apply(Term.Apply apply, Type type, String user) {
-            Op op = Op.valueOf(apply.operation().constant());
-            if (op == Op.UNDEF) {
-                return values.function().undef(type);
-            }
-            List<Term> terms = apply.arguments();
-            Node[] arguments = new Node[terms.size()];
-            for (int i = 0; i < arguments.length; i++) {
-                Type argumentType = op.hasSignature() ? op.argumentType(i) : op == Op.EXTRACT ? Type.I64 : Type.I32;
-                arguments[i] = build(terms.get(i), argumentType, op == Op.TUPLE ? user : op.name());
-            }
-            Node node = values.add(op, op.hasSignature() ? op.resultType() : type, immediate(apply, op), arguments);
-            node.addFlags(isFast ? Flags.FAST_MATH : 0);
-            for (int i = op == Op.FSHR32 ? 2 : 1; op.name().matches(".*(SH|BFE).*") && i < arguments.length; i++) {
-                if (arguments[i].isConstant()) {
-                    node.setArg(i, values.i32(arguments[i].immediate() % node.type().bits()));
-                }
-            }
-            return RandomValues.divergent(node);
+    private Node apply(Term.Apply apply, Type type, String user) {
+        Op op = Op.valueOf(apply.operation().constant());
+        if (op == Op.UNDEF) {
+            return values.function().undef(type);
         }
+        List<Term> terms = apply.arguments();
+        Node[] arguments = new Node[terms.size()];
+        for (int i = 0; i < arguments.length; i++) {
+            Type argumentType = op.hasSignature() ? op.argumentType(i) : op == Op.EXTRACT ? Type.I64 : Type.I32;
+            arguments[i] = build(terms.get(i), argumentType, op == Op.TUPLE ? user : op.name());
+        }
+        Node node = values.add(op, op.hasSignature() ? op.resultType() : type, immediate(apply, op), arguments);
+        node.addFlags(isFast ? Flags.FAST_MATH : 0);
+        for (int i = op == Op.FSHR32 ? 2 : 1; op.name().matches(".*(SH|BFE).*") && i < arguments.length; i++) {
+            if (arguments[i].isConstant()) {
+                node.setArg(i, values.i32(arguments[i].immediate() % node.type().bits()));
+            }
+        }
+        return RandomValues.divergent(node);
+    }
 
-        private long immediate(Term.Apply apply, Op op) {
-            String text = apply.immediate();
-            if (apply.bindsImmediate()) {
-                return number(text, op.name().contains("CMP") ? values.predicate(op) : values.amount());
-            }
-            try {
-                return text.isEmpty()
-                        ? 0
-                        : Character.isDigit(text.charAt(0))
-                                ? Long.parseLong(text)
-                                : Predicate.class.getField(text).getInt(null);
-            } catch (ReflectiveOperationException e) {
-                throw new LinkageError(text, e);
-            }
+    private long immediate(Term.Apply apply, Op op) {
+        String text = apply.immediate();
+        if (apply.bindsImmediate()) {
+            return number(text, op.name().contains("CMP") ? values.predicate(op) : values.amount());
         }
+        try {
+            return text.isEmpty()
+                    ? 0
+                    : Character.isDigit(text.charAt(0))
+                            ? Long.parseLong(text)
+                            : Predicate.class.getField(text).getInt(null);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(text, e);
+        }
+    }
 }

@@ -26,7 +26,15 @@ class CrowdedExecutionTest {
     private static final long INPUT = 12345;
 
     @ParameterizedTest
-    @CsvSource({"gfx1100,+wavefrontsize32", "gfx1100,+wavefrontsize64", "gfx1030,", "gfx1201,", "gfx900,", "gfx908,", "gfx942,"})
+    @CsvSource({
+        "gfx1100,+wavefrontsize32",
+        "gfx1100,+wavefrontsize64",
+        "gfx1030,",
+        "gfx1201,",
+        "gfx900,",
+        "gfx908,",
+        "gfx942,"
+    })
     void lanesAgreeWithJava(String target, String attributes) {
         Compiler compiler = Compiler.forTarget(target).verifying();
         compiler = attributes == null ? compiler : compiler.withAttributes(attributes);
@@ -44,7 +52,8 @@ class CrowdedExecutionTest {
     @CsvSource({"gfx1100,true", "gfx1100,false", "gfx942,true", "gfx942,false"})
     void callsToAndFromLlvmsCodeWork(String target, boolean oursCalls, @TempDir Path directory) throws IOException {
         CrowdedProgram program = new CrowdedProgram(38);
-        String kernel = program.kernelAlone(Target.named(target).has(Feature.AGPRS) ? "~{v95},~{a47},~{s93}" : "~{v95},~{s93}");
+        String kernel =
+                program.kernelAlone(Target.named(target).has(Feature.AGPRS) ? "~{v95},~{a47},~{s93}" : "~{v95},~{s93}");
         String[] assembly = {
             Compiler.forTarget(target)
                     .verifying()
@@ -54,11 +63,13 @@ class CrowdedExecutionTest {
         String[] objects = new String[assembly.length];
         for (int i = 0; i < objects.length; i++) {
             objects[i] = directory.resolve(i + ".o").toString();
-            LlvmTool.MC.text(assembly[i], "-triple=amdgcn-amd-amdhsa", "-mcpu=" + target, "-filetype=obj", "-o", objects[i]);
+            LlvmTool.MC.text(
+                    assembly[i], "-triple=amdgcn-amd-amdhsa", "-mcpu=" + target, "-filetype=obj", "-o", objects[i]);
         }
         Path linked = directory.resolve("both.hsaco");
         // The first object's metadata is the one that counts.
-        LlvmTool.LLD.text("", "-shared", objects[oursCalls ? 0 : 1], objects[oursCalls ? 1 : 0], "-o", linked.toString());
+        LlvmTool.LLD.text(
+                "", "-shared", objects[oursCalls ? 0 : 1], objects[oursCalls ? 1 : 0], "-o", linked.toString());
         check(program, Files.readAllBytes(linked));
     }
 

@@ -10,8 +10,6 @@ final class Elf {
     static final int MACHINE_AMDGPU = 224;
     static final int TYPE_RELOCATABLE = 1;
     static final int TYPE_SHARED = 3;
-    
-    
 
     /** The header holds a code object version less this. */
     static final int VERSION_BIAS = 2;

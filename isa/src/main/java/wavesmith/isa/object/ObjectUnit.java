@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-
 import wavesmith.isa.Target;
 
 /**
@@ -82,9 +81,7 @@ public final class ObjectUnit {
 
     /** Starts an empty unit for a target, with that target's XNACK and SRAM ECC settings. */
     public ObjectUnit(Target target, int version) {
-        this(
-                target.elfFlags(),
-                version);
+        this(target.elfFlags(), version);
     }
 
     /** Starts an empty unit with the ELF header's flags and a code object version. */

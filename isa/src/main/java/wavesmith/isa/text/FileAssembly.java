@@ -124,7 +124,7 @@ final class FileAssembly {
             }
             case ".amdgcn_target" -> {
                 Target declared = TargetId.parse(in);
-draft.elfFlags = declared.elfFlags();
+                draft.elfFlags = declared.elfFlags();
                 if (!declared.name().equals(target.name())) {
                     throw start.error("the file is for " + declared + ", not for " + target);
                 }
