@@ -51,9 +51,14 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
+    /** The server has to start a copy of the command, and to make its pipes. No compile or launch needs a program. */
     @Test
-    void theProductStartsNoOtherProgram() {
+    void onlyTheServerStartsOtherPrograms() {
         noClasses()
+                .that()
+                .resideOutsideOfPackage("wavesmith.cli.server")
+                .and()
+                .doNotBelongToAnyOf(ServerCommand.class)
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Process.class, ProcessBuilder.class)
