@@ -27,13 +27,11 @@ try_server() {
     # A pipe that is opened in both directions never waits for the other side.
     exec 8<>"$files.reply" 9<>"$mailbox/inbox"
     echo "$name" >&9
-    until read -r -t 0.2 status <&8; do
-        # The server that died may be a zombie yet, or its id may have gone to another process.
-        if [[ $(ps -ww -o args= -p "$server" 2>/dev/null) != *"$mailbox"* ]]; then
-            status=declined
-            break
-        fi
+    until [[ -s $files.status ]]; do
+        # A server that died may be a zombie yet, or its id may have gone to another process.
+        read -r -t 0.2 _ <&8 || [[ $(ps -ww -o args= -p "$server" 2>/dev/null) == *"$mailbox"* ]] || break
     done
+    { read -r status <"$files.status"; } 2>/dev/null || status=declined
     exec 8>&- 9>&-
     [[ $status =~ ^[0-9]+$ ]] || return 0
     [[ ! -e $files.err ]] || cat "$files.err" >&2

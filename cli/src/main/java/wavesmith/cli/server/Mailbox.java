@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The server's process id is in {@code pid}. A client picks a name that starts with its own process id and a dash. It
  * writes {@code NAME.request}, and {@code NAME.in} if it has standard input to pass on, makes the pipe {@code NAME.reply},
  * and sends its name down the pipe {@code inbox}. The server leaves any output in {@code NAME.out} and {@code NAME.err},
- * and replies with one line: the exit status, or {@code declined}.
+ * and the exit status, or {@code declined}, in {@code NAME.status}.
  */
 public record Mailbox(Path folder) {
     private static final int GRACE_SECONDS = 5;
@@ -88,10 +87,11 @@ public record Mailbox(Path folder) {
         }
     }
 
-    /** Never waits, even if the client is gone. */
+    /** Never waits, even if the client is gone. The pipe only wakes the client, since a read that times out can lose data. */
     void reply(String client, String line) throws IOException {
+        Files.writeString(file(client, "status"), line + "\n");
         try (RandomAccessFile pipe = new RandomAccessFile(file(client, "reply").toFile(), "rw")) {
-            pipe.write((line + "\n").getBytes(StandardCharsets.US_ASCII));
+            pipe.write('\n');
         }
     }
 

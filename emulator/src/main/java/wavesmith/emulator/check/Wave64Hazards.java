@@ -11,6 +11,9 @@ import wavesmith.isa.Trait;
 
 /** gfx11's hazards between the two passes in which it issues a VALU instruction for 64 lanes. */
 final class Wave64Hazards {
+    private static final int VECTOR_WRITES_OF_VCC = 0x2;
+    private static final int VECTOR_WRITES_OF_SGPRS = 0xe00;
+
     private final History vectorWrites = new History();
 
     /** The VALU instructions that came before the latest scalar write of EXEC. */
@@ -18,6 +21,9 @@ final class Wave64Hazards {
 
     /** The lane mask of the latest VALU instruction that read anything scalar, or none. */
     private int mask;
+
+    /** Whether a later VALU instruction has written that mask. Once its write is waited for, the earlier read is over. */
+    private boolean isMaskRewritten;
 
     /** Scalar writes to a register that was still being read as a lane mask. */
     private final Map<Integer, Step> unsettled = new TreeMap<>();
@@ -63,6 +69,10 @@ final class Wave64Hazards {
             unsettled.clear();
             mask = Operand.NONE;
         }
+        int counter = Operand.number(mask) >= Operand.VCC_LO ? VECTOR_WRITES_OF_VCC : VECTOR_WRITES_OF_SGPRS;
+        if (isMaskRewritten && step.stem.equals("waitcnt_depctr") && (step.instruction.offset & counter) == 0) {
+            mask = Operand.NONE;
+        }
         for (int register : step.reads) {
             Step writer = unsettled.get(register);
             if (writer != null && !step.isMemory) {
@@ -73,6 +83,7 @@ final class Wave64Hazards {
         }
         if (step.isVectorAlu) {
             noteScalarSources(step);
+            isMaskRewritten |= Arrays.stream(step.writes).anyMatch(register -> Registers.contains(mask, register));
         } else if (!step.isMemory) {
             for (int register : step.writes) {
                 if (Registers.contains(mask, register) && register < Operand.EXEC_LO) {
@@ -87,10 +98,12 @@ final class Wave64Hazards {
         for (int i = 0; i < sources.length; i++) {
             if (Operand.isSgpr(sources[i]) || Operand.isLiteral(sources[i])) {
                 mask = step.opcode.source(i).isLaneMask() ? sources[i] : Operand.NONE;
+                isMaskRewritten = false;
             }
         }
         if (step.opcode.has(Trait.READS_VCC)) {
             mask = Operand.sgpr(Operand.VCC_LO, 2);
+            isMaskRewritten = false;
         }
     }
 }
