@@ -23,10 +23,9 @@ public final class Transcendentals {
         }
         long bits = unit.apply(a, function);
         boolean normal = unit.format.biasedExponent(bits) != 0 && !unit.format.isNaN(bits);
-        // Newton's iteration cannot find the reciprocal of a fraction of all ones, which lies one unit above a power of
-        // two
-        // (Markstein, 1990). The division sequence is documented as correctly rounded, so the estimate has to supply
-        // it.
+        // Newton's iteration cannot find the reciprocal of a fraction of all ones, which lies one unit above a
+        // power of two (Markstein, 1990). The division sequence is documented as correctly rounded, so the
+        // estimate has to supply it.
         boolean isOutOfReach = (bits & ((1L << unit.format.fractionBits) - 1)) == 1;
         return normal && !isOutOfReach ? bits & (-1L << ESTIMATE_DROPPED_BITS) : bits;
     }
