@@ -41,23 +41,28 @@ def conda(name: str, *packages: str) -> Path:
     return folder
 
 
-class OpenCl:
-    """Compiles OpenCL C to optimised IR, linked with AMD's device libraries, as ROCm does it."""
+def device_libraries() -> Path:
+    return conda("device-libs", "--no-deps", "rocm-device-libs=6.4.3") / "lib/amdgcn/bitcode"
 
-    def __init__(self, target: str) -> None:
-        libraries = conda("device-libs", "--no-deps", "rocm-device-libs=6.4.3") / "lib/amdgcn/bitcode"
-        self.command = [
-            *("clang-22", "-x", "cl", "-target", "amdgcn-amd-amdhsa", f"-mcpu={target}", "-O3", "-w"),
-            *(f"--rocm-device-lib-path={libraries}", "-mllvm", "-amdgpu-internalize-symbols", "-S", "-emit-llvm"),
-        ]
+
+class OpenCl:
+    """Compiles OpenCL C to IR: optimised and linked with AMD's device libraries as ROCm does it, or neither."""
+
+    def __init__(self, target: str, *, optimised: bool) -> None:
+        self.command = ["clang-22", "-x", "cl", "-target", "amdgcn-amd-amdhsa", f"-mcpu={target}", "-w", "-S"]
+        self.command += ["-emit-llvm"] + (
+            ["-O3", f"--rocm-device-lib-path={device_libraries()}", "-mllvm", "-amdgpu-internalize-symbols"]
+            if optimised
+            else ["-O2", "-Xclang", "-disable-llvm-passes", "-nogpulib"]
+        )
 
     def compile(self, source: Path, ir: Path, *options: str) -> bool:
         return not run(*self.command, *options, source.name, "-o", ir, folder=source.parent).returncode
 
 
-def build_piglit(target: str, folder: Path) -> None:
+def build_piglit(target: str, folder: Path, *, optimised: bool = True) -> None:
     base = next(debian("piglit").glob("usr/lib/*/piglit"))
-    clang = OpenCl(target)
+    clang = OpenCl(target, optimised=optimised)
 
     def build(path: Path) -> None:
         program = piglit.read(path)
@@ -78,16 +83,16 @@ def build_piglit(target: str, folder: Path) -> None:
     each(build, [path for path in paths if path.suffix in (".cl", ".program_test") and "should-skip" not in path.name])
 
 
-def build_darktable(target: str, folder: Path) -> None:
+def build_darktable(target: str, folder: Path, *, optimised: bool = True) -> None:
     if target not in WITHOUT_IMAGES:
-        clang = OpenCl(target)
+        clang = OpenCl(target, optimised=optimised)
         sources = debian("darktable").glob("usr/share/darktable/kernels/*.cl")
         each(lambda path: clang.compile(path, folder / f"{path.stem}.ll", "-cl-std=CL1.2", "-I.", "-DAMD=1"), sources)
 
 
-def build_hashcat(target: str, folder: Path) -> None:
+def build_hashcat(target: str, folder: Path, *, optimised: bool = True) -> None:
     base = debian("hashcat-data") / "usr/share/hashcat/OpenCL"
-    clang = OpenCl(target)
+    clang = OpenCl(target, optimised=optimised)
     options = ["-cl-std=CL1.2", *(f"-D{define}" for define in HASHCAT_DEFINES.split())]
     each(lambda mode: clang.compile(base / f"{mode}.cl", folder / f"{mode}.ll", *options), HASHCAT_MODES)
 
