@@ -1,14 +1,17 @@
 package wavesmith.isa.object;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.isa.object.ObjectUnit.Section;
 
-/** Gives sections their places in a shared object, groups them into segments, and writes the file with its headers. */
+/** Gives sections their places in a file, groups them into segments if it is to be loaded, and writes it with its headers. */
 final class ElfFile {
     private static final int PAGE = 4096;
 
-    /** The segment that a section is loaded with. Sections are added in this order. */
+    /** The segment that a section is loaded with. A loadable file's sections are added in this order. */
     enum Load {
         READ_ONLY(Elf.PF_READ, Elf.SHF_ALLOC),
         CODE(Elf.PF_READ | Elf.PF_EXECUTE, Elf.SHF_ALLOC | Elf.SHF_EXECUTE),
@@ -22,6 +25,15 @@ final class ElfFile {
         Load(int permissions, int sectionFlags) {
             this.permissions = permissions;
             this.sectionFlags = sectionFlags;
+        }
+
+        static Load of(Section section) {
+            return switch (section) {
+                case READ_ONLY -> READ_ONLY;
+                case TEXT -> CODE;
+                case RELOCATED_READ_ONLY -> WRITTEN_BY_LOADER;
+                case DATA, ZEROED -> WRITABLE;
+            };
         }
     }
 
@@ -72,6 +84,13 @@ final class ElfFile {
         return add(name, type, load, alignment, contents.size(), contents);
     }
 
+    Part add(ObjectUnit unit, Section section) {
+        int alignment = unit.alignment(section);
+        return section == Section.ZEROED
+                ? add(section.elfName(), Elf.SHT_NOBITS, Load.of(section), alignment, unit.size(section))
+                : add(section.elfName(), Elf.SHT_PROGBITS, Load.of(section), alignment, unit.contents(section));
+    }
+
     private Part add(String name, int type, Load load, int alignment, long size, Bytes contents) {
         Part part = new Part(parts.size() + 1, names.add(name), type, load, alignment, size, contents);
         parts.add(part);
@@ -79,11 +98,44 @@ final class ElfFile {
         return part;
     }
 
-    /** Assigns addresses. Segments share no page in memory, but follow each other closely in the file. */
-    void layOut() {
+    /** Adds the unit's metadata, if it has any. */
+    void addNote(ObjectUnit unit) {
+        MetadataNode.Mapping metadata = unit.metadata();
+        if (metadata != null) {
+            Bytes packed = new Bytes(2048);
+            MessagePack.encode(metadata, packed);
+            Bytes note = new Bytes(packed.size() + 24);
+            note.putInt(Elf.NOTE_OWNER.length() + 1);
+            note.putInt(packed.size());
+            note.putInt(Elf.NOTE_METADATA);
+            note.put((Elf.NOTE_OWNER + '\0').getBytes(UTF_8));
+            note.align(4);
+            note.put(packed);
+            note.align(4);
+            add(".note", Elf.SHT_NOTE, Load.READ_ONLY, 4, note);
+        }
+    }
+
+    private void addSectionNames() {
         int name = names.add(".shstrtab");
         Bytes strings = names.bytes();
         parts.add(new Part(parts.size() + 1, name, Elf.SHT_STRTAB, Load.NONE, 1, strings.size(), strings));
+    }
+
+    /** Places the sections of a relocatable file, which have no addresses yet. */
+    void layOutWithoutSegments() {
+        addSectionNames();
+        int offset = Elf.HEADER_SIZE;
+        for (Part part : parts) {
+            part.offset = Math.toIntExact(Elf.alignUp(offset, part.alignment));
+            offset = Math.addExact(part.offset, part.fileSize());
+        }
+        sectionHeadersOffset = Math.toIntExact(Elf.alignUp(offset, 8));
+    }
+
+    /** Assigns addresses. Segments share no page in memory, but follow each other closely in the file. */
+    void layOut() {
+        addSectionNames();
         int headersSize = programHeaderCount() * Elf.PROGRAM_HEADER_SIZE;
         int offset = Elf.HEADER_SIZE + headersSize;
         long shift = 0;
@@ -195,19 +247,20 @@ final class ElfFile {
     }
 
     private Bytes header(int flags, int version) {
+        boolean isLoadable = programHeaders.size() > 0;
         Bytes out = new Bytes(Elf.HEADER_SIZE);
         out.putInt(Elf.MAGIC);
         out.put(new byte[] {Elf.CLASS_64, Elf.LITTLE_ENDIAN, Elf.FORMAT_VERSION, Elf.OS_ABI_HSA});
         out.putLong(version - Elf.VERSION_BIAS);
-        out.putShort(Elf.TYPE_SHARED);
+        out.putShort(isLoadable ? Elf.TYPE_SHARED : Elf.TYPE_RELOCATABLE);
         out.putShort(Elf.MACHINE_AMDGPU);
         out.putInt(Elf.FORMAT_VERSION);
         out.putLong(0); // A code object has no single entry point.
-        out.putLong(Elf.HEADER_SIZE);
+        out.putLong(isLoadable ? Elf.HEADER_SIZE : 0);
         out.putLong(sectionHeadersOffset);
         out.putInt(flags);
         out.putShort(Elf.HEADER_SIZE);
-        out.putShort(Elf.PROGRAM_HEADER_SIZE);
+        out.putShort(isLoadable ? Elf.PROGRAM_HEADER_SIZE : 0);
         out.putShort(programHeaders.size() / Elf.PROGRAM_HEADER_SIZE);
         out.putShort(Elf.SECTION_HEADER_SIZE);
         out.putShort(parts.size() + 1);

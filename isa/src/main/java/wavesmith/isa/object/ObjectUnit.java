@@ -65,6 +65,21 @@ public final class ObjectUnit {
         public boolean exported() {
             return binding != Binding.LOCAL && (visibility == Visibility.DEFAULT || visibility == Visibility.PROTECTED);
         }
+
+        /** Whether the loader may bind the name to another object's definition. */
+        boolean isPreemptible() {
+            return section == null || (exported() && visibility == Visibility.DEFAULT);
+        }
+
+        /** Appends the symbol to an ELF symbol table, with what only the file's writer knows. */
+        void writeEntry(Bytes table, int nameOffset, Binding finalBinding, int sectionIndex, long value) {
+            table.putInt(nameOffset);
+            table.putByte((finalBinding.ordinal() << 4) | type.ordinal());
+            table.putByte(visibility.ordinal());
+            table.putShort(sectionIndex);
+            table.putLong(value);
+            table.putLong(size);
+        }
     }
 
     public record Relocation(Section section, int offset, RelocationType type, String symbol, long addend) {}
@@ -169,6 +184,27 @@ public final class ObjectUnit {
      */
     public byte[] link() {
         return new SharedObjectWriter(this).write();
+    }
+
+    /** Writes the unit as a relocatable object file. */
+    public byte[] toRelocatable() {
+        return new RelocatableObjectWriter(this).write();
+    }
+
+    /** Whether a section has contents or a symbol. */
+    boolean uses(Section section) {
+        boolean used = size(section) > 0;
+        for (Symbol symbol : symbols.values()) {
+            used |= symbol.section == section;
+        }
+        return used;
+    }
+
+    Symbol symbolOrExternal(String name) {
+        Symbol symbol = symbols.get(name);
+        return symbol != null
+                ? symbol
+                : new Symbol(name, SymbolType.NONE, Binding.GLOBAL, Visibility.DEFAULT, null, 0, 0);
     }
 
     int flags() {

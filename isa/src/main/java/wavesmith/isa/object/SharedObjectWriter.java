@@ -1,6 +1,5 @@
 package wavesmith.isa.object;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -17,7 +16,6 @@ import wavesmith.isa.object.ObjectUnit.Binding;
 import wavesmith.isa.object.ObjectUnit.Relocation;
 import wavesmith.isa.object.ObjectUnit.Section;
 import wavesmith.isa.object.ObjectUnit.Symbol;
-import wavesmith.isa.object.ObjectUnit.Visibility;
 
 /**
  * Links one unit into a shared object: resolves distances within it, and leaves absolute addresses to the loader.
@@ -47,21 +45,21 @@ final class SharedObjectWriter {
 
     byte[] write() {
         plan();
-        addNote();
+        file.addNote(unit);
         SymbolHashes hashes = new SymbolHashes(selectSymbols(true));
         SymbolTable dynamicSymbols = symbolTable(".dynsym", Elf.SHT_DYNSYM, Load.READ_ONLY, hashes.order());
         Part gnuHash = file.add(".gnu.hash", Elf.SHT_GNU_HASH, Load.READ_ONLY, 8, hashes.gnuTable());
         Part hash = file.add(".hash", Elf.SHT_HASH, Load.READ_ONLY, 4, hashes.systemVTable());
         Part strings = file.add(".dynstr", Elf.SHT_STRTAB, Load.READ_ONLY, 1, dynamicSymbols.strings);
         Part relocations = addTable(".rela.dyn", Elf.SHT_RELA, Load.READ_ONLY, loaderRelocationCount * 3);
-        addSection(Section.READ_ONLY, Load.READ_ONLY);
-        addSection(Section.TEXT, Load.CODE);
-        addSection(Section.RELOCATED_READ_ONLY, Load.WRITTEN_BY_LOADER);
+        addSection(Section.READ_ONLY);
+        addSection(Section.TEXT);
+        addSection(Section.RELOCATED_READ_ONLY);
         int entries = 7 + (relocations == null ? 0 : 3) + (relativeCount == 0 ? 0 : 1);
         Part dynamic = requireNonNull(addTable(".dynamic", Elf.SHT_DYNAMIC, Load.WRITTEN_BY_LOADER, entries * 2));
         Part offsetTable = addTable(".got", Elf.SHT_PROGBITS, Load.WRITTEN_BY_LOADER, offsetTableSlots.size());
-        addSection(Section.DATA, Load.WRITABLE);
-        addSection(Section.ZEROED, Load.WRITABLE);
+        addSection(Section.DATA);
+        addSection(Section.ZEROED);
         SymbolTable allSymbols = addFullSymbolTable();
         dynamicSymbols.part.link = dynamic.link = strings;
         dynamicSymbols.part.info = 1;
@@ -94,7 +92,7 @@ final class SharedObjectWriter {
             RelocationType type = relocation.type();
             if (type == RelocationType.ABS64 || (type.usesOffsetTable() && slotted.add(symbol.name()))) {
                 loaderRelocationCount++;
-                relativeCount += boundByLoader(symbol) ? 0 : 1;
+                relativeCount += symbol.isPreemptible() ? 0 : 1;
             }
         }
         for (String name : unit.names()) {
@@ -107,11 +105,8 @@ final class SharedObjectWriter {
     /** Checks a relocation, and returns its symbol. */
     private Symbol check(Relocation relocation) {
         String name = relocation.symbol();
-        Symbol symbol = symbols.get(name);
-        if (symbol == null) {
-            symbol = new Symbol(name, SymbolType.NONE, Binding.GLOBAL, Visibility.DEFAULT, null, 0, 0);
-            symbols.put(name, symbol);
-        }
+        Symbol symbol = unit.symbolOrExternal(name);
+        symbols.putIfAbsent(name, symbol);
         RelocationType type = relocation.type();
         boolean direct = type.isPlaceRelative() && !type.usesOffsetTable();
         if (symbol.section() == null && (direct || !symbol.exported())) {
@@ -124,11 +119,6 @@ final class SharedObjectWriter {
         return symbol;
     }
 
-    /** The loader may bind such a name to another object's definition. */
-    private static boolean boundByLoader(Symbol symbol) {
-        return symbol.section() == null || (symbol.exported() && symbol.visibility() == Visibility.DEFAULT);
-    }
-
     private List<Symbol> selectSymbols(boolean exported) {
         List<Symbol> selected = new ArrayList<>();
         for (Symbol symbol : symbols.values()) {
@@ -139,37 +129,13 @@ final class SharedObjectWriter {
         return selected;
     }
 
-    private void addNote() {
-        MetadataNode.Mapping metadata = unit.metadata();
-        if (metadata != null) {
-            Bytes packed = new Bytes(2048);
-            MessagePack.encode(metadata, packed);
-            Bytes note = new Bytes(packed.size() + 24);
-            note.putInt(Elf.NOTE_OWNER.length() + 1);
-            note.putInt(packed.size());
-            note.putInt(Elf.NOTE_METADATA);
-            note.put((Elf.NOTE_OWNER + '\0').getBytes(UTF_8));
-            note.align(4);
-            note.put(packed);
-            note.align(4);
-            file.add(".note", Elf.SHT_NOTE, Load.READ_ONLY, 4, note);
-        }
-    }
-
     private @Nullable Part addTable(String name, int type, Load load, int words) {
         return words == 0 ? null : file.add(name, type, load, Long.BYTES, (long) words * Long.BYTES);
     }
 
-    private void addSection(Section section, Load load) {
-        boolean used = unit.size(section) > 0;
-        for (Symbol symbol : symbols.values()) {
-            used |= symbol.section() == section;
-        }
-        if (used) {
-            int alignment = unit.alignment(section);
-            sections[section.ordinal()] = section == Section.ZEROED
-                    ? file.add(section.elfName(), Elf.SHT_NOBITS, load, alignment, unit.size(section))
-                    : file.add(section.elfName(), Elf.SHT_PROGBITS, load, alignment, unit.contents(section));
+    private void addSection(Section section) {
+        if (unit.uses(section)) {
+            sections[section.ordinal()] = file.add(unit, section);
         }
     }
 
@@ -200,12 +166,8 @@ final class SharedObjectWriter {
             Symbol symbol = table.symbols.get(i);
             Binding binding = symbol.exported() ? symbol.binding() : Binding.LOCAL;
             Section section = symbol.section();
-            out.putInt(table.names.get(i));
-            out.putByte((binding.ordinal() << 4) | symbol.type().ordinal());
-            out.putByte(symbol.visibility().ordinal());
-            out.putShort(section == null ? Elf.SHN_UNDEFINED : part(section).index);
-            out.putLong(address(symbol));
-            out.putLong(symbol.size());
+            int home = section == null ? Elf.SHN_UNDEFINED : part(section).index;
+            symbol.writeEntry(out, table.names.get(i), binding, home, address(symbol));
         }
     }
 
@@ -230,7 +192,7 @@ final class SharedObjectWriter {
 
     private void leaveToLoader(long place, String name, long addend) {
         Symbol symbol = requireNonNull(symbols.get(name));
-        boolean symbolic = boundByLoader(symbol);
+        boolean symbolic = symbol.isPreemptible();
         Bytes out = symbolic ? symbolicRelocations : relativeRelocations;
         out.putLong(place);
         out.putInt((symbolic ? RelocationType.ABS64 : RelocationType.RELATIVE64).number());

@@ -1,0 +1,127 @@
+package wavesmith.isa.object;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import wavesmith.isa.object.ElfFile.Load;
+import wavesmith.isa.object.ElfFile.Part;
+import wavesmith.isa.object.ObjectUnit.Binding;
+import wavesmith.isa.object.ObjectUnit.Relocation;
+import wavesmith.isa.object.ObjectUnit.Section;
+import wavesmith.isa.object.ObjectUnit.Symbol;
+
+/**
+ * Writes one unit as a relocatable object, for a linker.
+ *
+ * <p>Distances within a section that no linker can change are filled in here. A kernel that uses no global is then left
+ * with its descriptor's {@code R_AMDGPU_REL64} alone, which is all that some loaders of unlinked objects know.
+ */
+final class RelocatableObjectWriter {
+    private final ObjectUnit unit;
+    private final ElfFile file = new ElfFile();
+    private final Map<Section, Part> sections = new EnumMap<>(Section.class);
+    private final Map<String, Integer> symbolIndices = new HashMap<>();
+    private final List<Relocation> settled = new ArrayList<>();
+    private final List<Relocation> open = new ArrayList<>();
+
+    RelocatableObjectWriter(ObjectUnit unit) {
+        this.unit = unit;
+    }
+
+    byte[] write() {
+        for (Relocation relocation : unit.relocations()) {
+            (isSettled(relocation) ? settled : open).add(relocation);
+        }
+        for (Section section : Section.values()) {
+            if (unit.uses(section)) {
+                sections.put(section, file.add(unit, section));
+            }
+        }
+        file.addNote(unit);
+        Part symbols = addSymbolTable();
+        for (Map.Entry<Section, Part> section : sections.entrySet()) {
+            addRelocations(section.getKey(), section.getValue(), symbols);
+        }
+        file.layOutWithoutSegments();
+        byte[] bytes = file.write(unit.flags(), unit.version());
+        for (Relocation relocation : settled) {
+            int at = relocation.offset();
+            long target = unit.symbol(relocation.symbol()).offset() + relocation.addend();
+            relocation.type().patch(bytes, part(relocation.section()).offset + at, at, target);
+        }
+        return bytes;
+    }
+
+    private boolean isSettled(Relocation relocation) {
+        Symbol symbol = unit.symbols().get(relocation.symbol());
+        return symbol != null
+                && symbol.section() == relocation.section()
+                && symbol.binding() != Binding.WEAK
+                && !symbol.isPreemptible()
+                && relocation.type().isPlaceRelative()
+                && !relocation.type().usesOffsetTable();
+    }
+
+    /** The format wants the local symbols first. Labels are left out, unless a relocation needs them. */
+    private Part addSymbolTable() {
+        Set<String> needed = new HashSet<>();
+        for (Relocation relocation : open) {
+            needed.add(relocation.symbol());
+        }
+        List<Symbol> locals = new ArrayList<>();
+        List<Symbol> globals = new ArrayList<>();
+        for (String name : unit.names()) {
+            Symbol symbol = unit.symbolOrExternal(name);
+            if (symbol.binding() != Binding.LOCAL) {
+                globals.add(symbol);
+            } else if (!name.startsWith(".L") || needed.contains(name)) {
+                locals.add(symbol);
+            }
+        }
+        StringTable names = new StringTable();
+        Bytes entries = new Bytes();
+        entries.skip(Elf.SYMBOL_SIZE);
+        addSymbols(locals, entries, names);
+        addSymbols(globals, entries, names);
+        Part table = file.add(".symtab", Elf.SHT_SYMTAB, Load.NONE, Long.BYTES, entries);
+        table.info = 1 + locals.size();
+        table.link = file.add(".strtab", Elf.SHT_STRTAB, Load.NONE, 1, names.bytes());
+        return table;
+    }
+
+    private void addSymbols(List<Symbol> symbols, Bytes entries, StringTable names) {
+        for (Symbol symbol : symbols) {
+            Section section = symbol.section();
+            int home = section == null ? Elf.SHN_UNDEFINED : part(section).index;
+            symbolIndices.put(symbol.name(), entries.size() / Elf.SYMBOL_SIZE);
+            symbol.writeEntry(entries, names.add(symbol.name()), symbol.binding(), home, symbol.offset());
+        }
+    }
+
+    private void addRelocations(Section section, Part patched, Part symbols) {
+        Bytes entries = new Bytes();
+        for (Relocation relocation : open) {
+            if (relocation.section() == section) {
+                entries.putLong(relocation.offset());
+                entries.putInt(relocation.type().number());
+                entries.putInt(requireNonNull(symbolIndices.get(relocation.symbol())));
+                entries.putLong(relocation.addend());
+            }
+        }
+        if (entries.size() > 0) {
+            Part table = file.add(".rela" + section.elfName(), Elf.SHT_RELA, Load.NONE, Long.BYTES, entries);
+            table.link = symbols;
+            table.info = patched.index;
+        }
+    }
+
+    private Part part(Section section) {
+        return requireNonNull(sections.get(section));
+    }
+}
