@@ -50,6 +50,12 @@ public record Attributes(
         return all.get(name);
     }
 
+    /** Whether the function takes its caller's mode for denormals, of which {@link #floatMode} is then only a safe guess. */
+    public boolean leavesDenormalsOpen() {
+        return all.getOrDefault("denormal-fp-math", "").contains("dynamic")
+                || all.getOrDefault("denormal-fp-math-f32", "").contains("dynamic");
+    }
+
     /** The highest work-item id in a dimension. */
     public int maxWorkitemId(int dimension) {
         return (requiredWorkgroupSize.isEmpty() ? maxWorkgroupSize : requiredWorkgroupSize.get(dimension)) - 1;

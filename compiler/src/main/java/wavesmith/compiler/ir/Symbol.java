@@ -25,7 +25,7 @@ public abstract sealed class Symbol implements Detail permits Function, Variable
         HIDDEN
     }
 
-    private final String name;
+    private String name;
     private int location;
     private Linkage linkage = Linkage.EXTERNAL;
     private Visibility visibility = Visibility.DEFAULT;
@@ -39,6 +39,11 @@ public abstract sealed class Symbol implements Detail permits Function, Variable
 
     public final String name() {
         return name;
+    }
+
+    /** Only for a symbol that is local, and has met another of its name. */
+    public final void rename(String newName) {
+        name = newName;
     }
 
     /** The offset of its definition in the input. */

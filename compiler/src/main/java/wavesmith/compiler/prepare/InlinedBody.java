@@ -2,69 +2,58 @@ package wavesmith.compiler.prepare;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
-import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Parameter;
-import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Type;
 
 /** Copies a function's blocks into the place of one call. */
-final class InlinedBody {
+final class InlinedBody extends BodyCopy {
     private final Node call;
     private final Function caller;
     private final Function callee;
     private final Builder builder;
-    private final @Nullable Node[] nodes;
-    private final Block[] blocks;
 
     private InlinedBody(Node call, Function callee) {
+        super(callee, call.block().function());
         this.call = call;
         this.caller = call.block().function();
         this.callee = callee;
         this.builder = new Builder(caller);
-        this.nodes = new Node[callee.nodeCount()];
-        this.blocks = new Block[callee.blockCount()];
     }
 
     static void replace(Node call, Function callee) {
         InlinedBody body = new InlinedBody(call, callee);
-        body.copyNodes();
+        body.builder.before(call);
+        body.copy();
         Block before = call.block();
         Block after = before.splitBefore(call);
         body.builder.atEnd(before);
-        body.builder.jump(body.blocks[callee.entry().id()]);
-        List<Node> results = body.connect(after);
+        body.builder.jump(body.copyOf(callee.entry()));
+        List<Node> results = body.returnTo(after);
         call.replaceWith(results.isEmpty() ? body.caller.undef(call.type()) : Edges.join(after, call, results));
     }
 
-    /** The copies get their arguments later, since a phi's may not exist yet. */
-    private void copyNodes() {
-        builder.before(call);
-        for (Block block : callee.blocks()) {
-            Block copy = caller.newBlock();
-            blocks[block.id()] = copy;
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.is(Op.PARAM)) {
-                    nodes[node.id()] = argument((int) node.immediate());
-                    continue;
-                }
-                Node twin = caller.newNode(node.op(), node.type(), node.location());
-                twin.copyPayload(node);
-                nodes[node.id()] = twin;
-                if (node.is(Op.ALLOCA)) {
-                    caller.entry().prepend(twin);
-                } else {
-                    copy.append(twin);
-                }
-            }
+    /** Code from a library, whose locations are negative, counts for the line that calls it. */
+    @Override
+    protected int location(Node node) {
+        return node.location() < 0 && call.location() >= 0 ? call.location() : node.location();
+    }
+
+    @Override
+    Node place(Node node, Block block) {
+        if (node.is(Op.PARAM)) {
+            return argument((int) node.immediate());
         }
+        Node twin = super.place(node, block);
+        if (node.is(Op.ALLOCA)) {
+            caller.entry().prepend(twin);
+        }
+        return twin;
     }
 
     /** A callee may write to its copy of an argument that is passed by value. */
@@ -88,21 +77,10 @@ final class InlinedBody {
     }
 
     /** Gives the value that each return passes to the block after the call. */
-    private List<Node> connect(Block after) {
+    private List<Node> returnTo(Block after) {
         List<Node> results = new ArrayList<>();
         for (Block block : callee.blocks()) {
-            Block copy = blocks[block.id()];
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (!node.is(Op.PARAM)) {
-                    copyOf(node).setArgs(copiedArguments(node));
-                }
-            }
-            for (Block predecessor : block.predecessors()) {
-                copy.predecessors().add(blocks[predecessor.id()]);
-            }
-            for (Block successor : block.successors()) {
-                copy.successors().add(blocks[successor.id()]);
-            }
+            Block copy = copyOf(block);
             if (copy.terminator().is(Op.RETURN)) {
                 results.addAll(List.of(copy.terminator().args()));
                 copy.terminator().become(Op.JUMP);
@@ -110,26 +88,5 @@ final class InlinedBody {
             }
         }
         return results;
-    }
-
-    private Node[] copiedArguments(Node node) {
-        Node[] arguments = new Node[node.argCount()];
-        for (int i = 0; i < arguments.length; i++) {
-            arguments[i] = copyOf(node.arg(i));
-        }
-        return arguments;
-    }
-
-    private Node copyOf(Node node) {
-        if (nodes[node.id()] == null) {
-            nodes[node.id()] = switch (node.op()) {
-                case CONST -> caller.constant(node.type(), node.immediate());
-                case UNDEF -> caller.undef(node.type());
-                case GLOBAL -> caller.global(node.type(), node.detail(Symbol.class), node.immediate());
-                case AGGREGATE -> caller.aggregate(node.type(), copiedArguments(node));
-                default -> caller.text(node.detail(Detail.Text.class).value());
-            };
-        }
-        return Objects.requireNonNull(nodes[node.id()]);
     }
 }

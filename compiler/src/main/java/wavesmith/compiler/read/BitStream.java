@@ -64,6 +64,18 @@ final class BitStream {
         position = 8L * offset;
     }
 
+    /** The place of the block that {@link #advance} has come to. */
+    long mark() {
+        return position;
+    }
+
+    /** Comes back to a block that was skipped, from wherever reading has stopped. */
+    void returnTo(long mark, int id) {
+        outerScopes.clear();
+        position = mark;
+        blockId = id;
+    }
+
     /** Whether there is room for another block. */
     boolean hasMore() {
         return end - position >= 96;

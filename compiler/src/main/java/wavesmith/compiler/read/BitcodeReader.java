@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
@@ -25,7 +26,7 @@ final class BitcodeReader {
     private static final int MODULE = 8;
     private static final int ATTRIBUTE_LISTS = 9;
     private static final int ATTRIBUTE_GROUPS = 10;
-    private static final int FUNCTION_BODY = 12;
+    static final int FUNCTION_BODY = 12;
     private static final int TYPES = 17;
     private static final int METADATA_KINDS = 22;
     private static final int STRING_TABLE = 23;
@@ -42,7 +43,7 @@ final class BitcodeReader {
 
     private static final int WRAPPER_BYTES = 20;
 
-    private record Definition(Function function, Map<String, String> attributes) {}
+    record Definition(Function function, Map<String, String> attributes) {}
 
     private final BitStream stream;
     private final ModuleBuilder module;
@@ -56,6 +57,7 @@ final class BitcodeReader {
     private final List<Runnable> deferred = new ArrayList<>();
 
     private final Origin.Search search;
+    private @Nullable PostponedFunctions postponed;
     private byte[] strings = {};
     private int unnamedSymbols;
 
@@ -77,6 +79,12 @@ final class BitcodeReader {
             throw BitStream.malformed(0, "its wrapper points outside the file");
         }
         return new BitStream(input, start + 4, start + size);
+    }
+
+    /** Makes {@link #read} leave the functions to the object that this gives. */
+    PostponedFunctions postponeFunctions() {
+        postponed = new PostponedFunctions(this, stream);
+        return postponed;
     }
 
     Program read() {
@@ -167,14 +175,18 @@ final class BitcodeReader {
                     scopeNames.add(stream.record().remainingText());
                 }
             }
-            case FUNCTION_BODY -> {
-                Definition definition = definitions.poll();
-                if (definition == null) {
-                    throw BitStream.malformed(stream.location(), "a body belongs to no function");
-                }
-                new BitcodeBody(this, stream, definition.function()).read(definition.attributes());
-            }
+            case FUNCTION_BODY -> readBody();
             default -> stream.skipBlock();
+        }
+    }
+
+    private void readBody() {
+        if (postponed == null || !postponed.skipBody()) {
+            Definition definition = definitions.poll();
+            if (definition == null) {
+                throw BitStream.malformed(stream.location(), "a body belongs to no function");
+            }
+            new BitcodeBody(this, stream, definition.function()).read(definition.attributes());
         }
     }
 
@@ -251,6 +263,16 @@ final class BitcodeReader {
 
     private void function(BitRecord record) {
         String name = name(record);
+        if (postponed == null) {
+            values.add(declare(name, record, definitions));
+        } else {
+            boolean isLocal = binding(record.at(5), 0).linkage().isLocal();
+            values.add(postponed.add(name, record.copy(), record.at(4) == 0, isLocal));
+        }
+    }
+
+    /** Takes the record of a function from after its name on. A function that has a body joins the queue. */
+    Constant.Address declare(String name, BitRecord record, Deque<Definition> queue) {
         Types.Prototype prototype = types.prototype(record);
         boolean isKernel = CallingConventions.isKernel(record.next(), record.location());
         boolean isDefinition = record.next() == 0;
@@ -268,13 +290,13 @@ final class BitcodeReader {
         if (record.at(12) != 0 || record.at(15) != 0) {
             throw ModuleBuilder.unsupported("data before a function", record.location());
         }
-        values.add(new Constant.Address(BitcodeTypes.pointer(record.at(18), record), function, 0));
         search.note(record.location(), function);
         if (isDefinition) {
-            definitions.add(new Definition(function, attributes.ofFunction(list)));
+            queue.add(new Definition(function, attributes.ofFunction(list)));
         } else {
             FunctionSettings.applyToDeclaration(function, attributes.ofFunction(list));
         }
+        return new Constant.Address(BitcodeTypes.pointer(record.at(18), record), function, 0);
     }
 
     private void alias(BitRecord record) {

@@ -47,6 +47,11 @@ final class BitcodeValues {
     /** A further name of the constant with this number. */
     record Alias(long aliasee) {}
 
+    /** A symbol that is only made when something refers to it. */
+    interface Postponed {
+        Constant make();
+    }
+
     private record Unread(BitRecord record, long type) {}
 
     private final BitcodeTypes types;
@@ -77,13 +82,21 @@ final class BitcodeValues {
 
     @Nullable
     Object get(int id) {
-        return id >= 0 && id < entries.length ? entries[id] : null;
+        Object entry = id >= 0 && id < entries.length ? entries[id] : null;
+        return entry instanceof Postponed postponed ? postponed.make() : entry;
     }
 
     /** Forgets the values of a function. */
     void truncate(int kept) {
         Arrays.fill(entries, kept, count, null);
         count = kept;
+    }
+
+    /** Forgets the values of a function that could not be read to its end. */
+    void abandon(int kept) {
+        count = entries.length;
+        nesting = 0;
+        truncate(kept);
     }
 
     void readConstants(BitStream stream) {
@@ -108,7 +121,7 @@ final class BitcodeValues {
 
     /** The constant with a number that a record gives. */
     Constant constant(long id, BitRecord user) {
-        Object entry = entries[user.checked(id, count, "constant")];
+        Object entry = get(user.checked(id, count, "constant"));
         if (entry instanceof Constant known) {
             return known;
         }

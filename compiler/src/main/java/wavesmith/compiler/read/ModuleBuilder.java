@@ -61,7 +61,7 @@ final class ModuleBuilder {
         }
     }
 
-    private static String symbolName(String name) {
+    static String symbolName(String name) {
         return name.startsWith("\1") ? name.substring(1) : name; // The mark that keeps LLVM from mangling a name.
     }
 

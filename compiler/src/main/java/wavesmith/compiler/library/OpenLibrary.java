@@ -1,0 +1,80 @@
+package wavesmith.compiler.library;
+
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.ir.Symbol;
+import wavesmith.compiler.read.LibraryModule;
+
+/** A library as one compile sees it, with its offsets turned into that compile's locations. */
+final class OpenLibrary {
+    private final Library library;
+    private final int start;
+    private boolean isUsed;
+
+    OpenLibrary(Library library, int start) {
+        this.library = library;
+        this.start = start;
+    }
+
+    String name() {
+        return library.name();
+    }
+
+    boolean isFallback() {
+        return library.isFallback();
+    }
+
+    int location(int offset) {
+        return start + Math.clamp(offset, 0, library.contents().length);
+    }
+
+    Program.@Nullable Alias find(String name) {
+        try {
+            return library.open().find(name);
+        } catch (Refusal refusal) {
+            throw located(refusal);
+        }
+    }
+
+    void load(Function function) {
+        try {
+            library.open().load(function);
+        } catch (Refusal refusal) {
+            throw located(refusal);
+        }
+    }
+
+    private Refusal located(Refusal refusal) {
+        return new Refusal(location(refusal.location()), String.valueOf(refusal.getMessage()), refusal.note());
+    }
+
+    /** Gives a program what the library says of all its code, once a first symbol is taken from it. */
+    void join(Program program, Symbol taken) {
+        if (isUsed) {
+            return;
+        }
+        isUsed = true;
+        LibraryModule module = library.open();
+        String advice = "join the two with llvm-link";
+        Function constructor = module.constructor();
+        if (constructor != null) {
+            throw new Refusal(
+                    location(constructor.location()), "a library cannot have constructors or destructors", advice);
+        }
+        int version = module.codeObjectVersion();
+        if (version != LibraryModule.ANY_VERSION && version != program.codeObjectVersion()) {
+            throw new Refusal(
+                    location(taken.location()),
+                    taken + " was built for code object version " + version + ", but the module is for version "
+                            + program.codeObjectVersion(),
+                    "with clang, give both the same -mcode-object-version");
+        }
+        // The code names its formats by numbers, which each module counts from one.
+        if (!module.printfFormats().isEmpty() && !program.printfFormats().isEmpty()) {
+            throw new Refusal(location(taken.location()), "only one of the linked modules may have formats for printf");
+        }
+        program.printfFormats().addAll(module.printfFormats());
+    }
+}
