@@ -31,6 +31,10 @@ public final class Instruction {
     public int marks;
     /** A number for the owner's own use, such as the index of a symbol; this module only copies it. */
     public int tag;
+    /** For the owner: where in its input the instruction comes from, or 0. */
+    public int location;
+    /** For the owner: the instruction's distance in bytes from the start of its function. */
+    public int address;
 
     /** An instruction in the opcode's general encoding, with default modifiers and all operands none. */
     public Instruction(Opcode opcode) {
@@ -102,6 +106,7 @@ public final class Instruction {
         copy.literal = literal;
         copy.marks = marks;
         copy.tag = tag;
+        copy.location = location;
         copy.partner = partner == null ? null : partner.copy();
         return copy;
     }

@@ -36,7 +36,11 @@ public final class CodeBlock {
         return instructions[index];
     }
 
+    /** An instruction without a location takes that of the one that it replaces. */
     public void set(int index, Instruction instruction) {
+        if (instruction.location == 0) {
+            instruction.location = instructions[index].location;
+        }
         instructions[index] = instruction;
     }
 

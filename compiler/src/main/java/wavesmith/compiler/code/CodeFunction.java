@@ -31,6 +31,7 @@ public final class CodeFunction {
     /** Null after a branch, until the next instruction or block comes. */
     private @Nullable CodeBlock open;
 
+    private int location;
     private boolean usesVcc;
     private boolean indirectCalls;
     private int frameBytes;
@@ -82,7 +83,13 @@ public final class CodeFunction {
         open = block;
     }
 
+    /** Says where in the input the instructions that follow come from. */
+    public void setLocation(int location) {
+        this.location = location;
+    }
+
     public void add(Instruction instruction) {
+        instruction.location = location;
         for (int def : instruction.defs) {
             reserve(def);
         }

@@ -1,6 +1,9 @@
 package wavesmith.compiler.code;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import wavesmith.isa.Instruction;
 
 /** A function's machine code, with the places that the linker has yet to fill in. It has no padding at either end. */
 public final class FinishedFunction {
@@ -36,8 +39,35 @@ public final class FinishedFunction {
         return function.resources();
     }
 
-    /** Appends the instructions in LLVM's syntax. Each label is the prefix, such as {@code .LBB3_}, and a number. */
-    public void appendAssembly(StringBuilder out, String labelPrefix) {
-        new Listing(function, labelPrefix, fixups).appendTo(out);
+    /**
+     * The instructions in their order. Waits, hazard cures and hints get the location of the instruction that they are
+     * there for: the next, or at the end of a block the last.
+     */
+    public List<Instruction> locatedInstructions() {
+        List<Instruction> all = new ArrayList<>(code.length / Integer.BYTES);
+        int location = 0;
+        for (CodeBlock block : function.layout()) {
+            int unlocated = 0;
+            for (int i = 0; i < block.size(); i++) {
+                Instruction instruction = block.get(i);
+                all.add(instruction);
+                location = instruction.location == 0 ? location : instruction.location;
+                if (instruction.location != 0 || i + 1 == block.size()) {
+                    for (; unlocated <= i; unlocated++) {
+                        block.get(unlocated).location = location;
+                    }
+                }
+            }
+        }
+        return all;
+    }
+
+    /**
+     * Appends the instructions in LLVM's syntax. Each label is the prefix, such as {@code .LBB3_}, and a number.
+     *
+     * @param before is told of each instruction just before its line, and may append lines of its own
+     */
+    public void appendAssembly(StringBuilder out, String labelPrefix, Consumer<Instruction> before) {
+        new Listing(function, labelPrefix, fixups).appendTo(out, before);
     }
 }

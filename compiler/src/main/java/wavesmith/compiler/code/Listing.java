@@ -1,6 +1,7 @@
 package wavesmith.compiler.code;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.object.SymbolNames;
@@ -37,11 +38,11 @@ public final class Listing {
     /** The text of a function at any step before it is encoded. */
     public static String of(CodeFunction function) {
         StringBuilder out = new StringBuilder();
-        new Listing(function, ".L", List.of()).appendTo(out);
+        new Listing(function, ".L", List.of()).appendTo(out, _ -> {});
         return out.toString();
     }
 
-    void appendTo(StringBuilder out) {
+    void appendTo(StringBuilder out, Consumer<Instruction> before) {
         Printer printer = new Printer(function.target());
         for (CodeBlock block : function.layout()) {
             if (labels[block.id()] != 0) {
@@ -49,6 +50,7 @@ public final class Listing {
             }
             for (int i = 0; i < block.size(); i++) {
                 Instruction instruction = block.get(i);
+                before.accept(instruction);
                 out.append('\t');
                 if (Marks.has(instruction, Marks.SOFT_WAIT)) {
                     out.append("soft_wait ").append(instruction.tag);

@@ -44,6 +44,7 @@ public final class Emitter {
     public static CodeFunction emit(Function function) {
         ControlFlow.analyse(function);
         Emitter emitter = new Emitter(function);
+        emitter.code.setLocation(function.location());
         emitter.frame.addPrologue();
         for (Block block : function.blocks()) {
             if (block.index() > 0) {
@@ -57,6 +58,7 @@ public final class Emitter {
     }
 
     private void add(Node node) {
+        code.setLocation(node.location());
         switch (node.op()) {
             case MACHINE -> instructions.add(node);
             case RESULT -> {}

@@ -61,6 +61,7 @@ final class ByteEmitter {
     }
 
     private void encode(Instruction instruction) {
+        instruction.address = 4 * size;
         size = encoder.encode(instruction, words, size);
         if (instruction.opcode.id() == Opcodes.S_GETPC_B64) {
             knownAddress = size;

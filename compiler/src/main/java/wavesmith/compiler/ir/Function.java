@@ -34,6 +34,7 @@ public final class Function extends Symbol {
     private Parameter result = Parameter.of(Type.VOID);
     private Attributes attributes = Attributes.DEFAULT;
     private Signature signature = new Signature(List.of(), 0);
+    private @Nullable SourceMap sourceMap;
     private Stage stage = Stage.SOURCE;
     private int nodeCount;
     private int blockCount;
@@ -101,6 +102,15 @@ public final class Function extends Symbol {
 
     public void setTarget(Target target) {
         this.target = target;
+    }
+
+    /** Where its locations and those of its nodes lie in the program's source; null if the input does not say. */
+    public @Nullable SourceMap sourceMap() {
+        return sourceMap;
+    }
+
+    public void setSourceMap(SourceMap sourceMap) {
+        this.sourceMap = sourceMap;
     }
 
     public Frame frame() {

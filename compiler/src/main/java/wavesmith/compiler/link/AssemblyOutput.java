@@ -20,6 +20,7 @@ final class AssemblyOutput implements Output {
     private static final int BYTES_PER_LINE = 16;
 
     private final StringBuilder out = new StringBuilder();
+    private final DebugText debug = new DebugText(out);
     private @Nullable Section section;
     private int functionCount;
 
@@ -29,12 +30,14 @@ final class AssemblyOutput implements Output {
     }
 
     String text() {
+        debug.finish();
         return out.toString();
     }
 
     @Override
     public void function(LinkedProgram.Code code, int alignment) {
         String name = begin(code.function(), Section.TEXT, alignment, "@function");
+        debug.beginFunction(code);
         if (!code.header().isEmpty()) {
             Printer printer = new Printer(code.function().target());
             code.header()
@@ -42,7 +45,7 @@ final class AssemblyOutput implements Output {
                             out.append('\t').append(printer.print(instruction)).append('\n'));
             directive(".p2align", Integer.numberOfTrailingZeros(PreloadHeader.BYTES));
         }
-        code.body().appendAssembly(out, ".LBB" + functionCount++ + "_");
+        code.body().appendAssembly(out, ".LBB" + functionCount++ + "_", debug::beforeInstruction);
         directive(".size", name + ", " + code.size());
     }
 

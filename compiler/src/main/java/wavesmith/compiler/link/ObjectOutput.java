@@ -35,6 +35,7 @@ final class ObjectOutput implements Output {
         Bytes text = unit.contents(Section.TEXT);
         unit.alignText(alignment, LinkedProgram.S_NOP);
         add(code.function(), SymbolType.FUNCTION, Section.TEXT, text.size(), code.size());
+        CodeLines.add(unit.lines(), text.size(), code);
         if (!code.header().isEmpty()) {
             Encoder encoder = new Encoder(code.function().target());
             code.header().forEach(instruction -> text.put(encoder.encode(instruction)));

@@ -90,6 +90,7 @@ final class BitcodeBody {
             operands.declareBlocks();
         } else if (code == DEBUG_LOCATION || code == SAME_DEBUG_LOCATION) {
             module.search().noteDebugLocation(builder.location(), record, module.metadata());
+            module.metadata().places().noteInstruction(function, builder.location(), record);
         } else if (code != OPERAND_BUNDLE && (code < FIRST_ANNOTATION || code > LAST_ANNOTATION)) {
             builder.atEnd(operands.block(finishedBlocks));
             builder.setLocation(record.location());
@@ -129,7 +130,9 @@ final class BitcodeBody {
             while (record.hasMore()) {
                 long kind = record.next();
                 long id = record.next();
-                if (isFunction && FunctionSettings.keeps(metadata.kindName(kind))) {
+                if (isFunction && metadata.kind(kind) == Keyword.DBG) {
+                    metadata.places().noteFunction(function, id + 1);
+                } else if (isFunction && FunctionSettings.keeps(metadata.kindName(kind))) {
                     attached.put(metadata.kindName(kind), metadata.get(id, record));
                 } else if (node != null && Attachments.matters(metadata.kind(kind))) {
                     Attachments.apply(node, metadata.kind(kind), metadata.get(id, record));

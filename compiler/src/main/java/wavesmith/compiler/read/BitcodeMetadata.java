@@ -50,6 +50,7 @@ final class BitcodeMetadata {
     /** A {@link Metadata}, or the record of a value or of debug information. */
     private final List<Object> entries = new ArrayList<>();
 
+    private final BitcodePlaces places = new BitcodePlaces(this);
     private final List<Named> named = new ArrayList<>();
     private final Map<Long, String> kinds = new HashMap<>();
     private final Map<Long, Keyword> keywords = new HashMap<>();
@@ -137,7 +138,19 @@ final class BitcodeMetadata {
                 : "";
     }
 
-    private @Nullable BitRecord debugRecord(long operand) {
+    BitcodePlaces places() {
+        return places;
+    }
+
+    /** The string that an operand of debug information names, or an empty one. */
+    String string(long operand) {
+        return operand > 0 && operand <= entries.size() && entries.get((int) operand - 1) instanceof Metadata.Text text
+                ? text.text()
+                : "";
+    }
+
+    @Nullable
+    BitRecord debugRecord(long operand) {
         return operand > 0 && operand <= entries.size() && entries.get((int) operand - 1) instanceof BitRecord record
                 ? record
                 : null;

@@ -113,6 +113,9 @@ final class BodyReader {
             lexer.require(Token.METADATA_NAME);
             Keyword kind = lexer.nameAsKeyword();
             lexer.next();
+            if (kind == Keyword.DBG) {
+                module.places().note(function, builder.location());
+            }
             if (node != null && Attachments.matters(kind)) {
                 Attachments.apply(node, kind, module.metadata().read());
             } else {

@@ -281,6 +281,7 @@ enum Keyword {
     USUB_SAT,
 
     // Kinds of metadata.
+    DBG,
     FPMATH,
     NONTEMPORAL,
     MMRA,

@@ -41,6 +41,7 @@ public final class TextReader {
     private final ConstantReader constants;
     private final AttributeReader attributes;
     private final MetadataReader metadata;
+    private final TextPlaces places;
     private final ModuleBuilder module;
     private final NameTable globalNames = new NameTable(32);
     private final List<Object> globals = new ArrayList<>(); // A Constant.Address or an Alias for each name.
@@ -53,6 +54,7 @@ public final class TextReader {
         constants = new ConstantReader(lexer, types, this::global);
         attributes = new AttributeReader(lexer, outline, types);
         metadata = new MetadataReader(lexer, outline, constants);
+        places = new TextPlaces(text, lexer, outline);
         module = new ModuleBuilder(target);
     }
 
@@ -111,6 +113,10 @@ public final class TextReader {
 
     MetadataReader metadata() {
         return metadata;
+    }
+
+    TextPlaces places() {
+        return places;
     }
 
     private void endEntity() {
@@ -283,7 +289,7 @@ public final class TextReader {
     // Functions.
 
     private void function(boolean isDefinition) {
-        attachments();
+        attachments(null);
         ModuleBuilder.Binding binding = binding();
         boolean isKernel = attributes.convention();
         Parameter result = attributes.result();
@@ -309,7 +315,7 @@ public final class TextReader {
             lexer.expect(Token.GLOBAL);
         }
         if (isDefinition) {
-            Map<String, Metadata> attached = attachments();
+            Map<String, Metadata> attached = attachments(function);
             lexer.require(Token.OPEN_BRACE);
             pending.add(new Body(function, all, attached, nameStarts, lexer.start()));
         } else {
@@ -339,11 +345,14 @@ public final class TextReader {
         return false;
     }
 
-    private Map<String, Metadata> attachments() {
+    private Map<String, Metadata> attachments(@Nullable Function definition) {
         Map<String, Metadata> attached = new LinkedHashMap<>();
         while (lexer.is(Token.METADATA_NAME)) {
             String kind = lexer.name();
             lexer.next();
+            if (definition != null && kind.equals("dbg")) {
+                places.note(definition, definition.location());
+            }
             if (FunctionSettings.keeps(kind)) {
                 attached.put(kind, metadata.read());
             } else {

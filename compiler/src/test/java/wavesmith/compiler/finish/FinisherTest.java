@@ -122,7 +122,7 @@ class FinisherTest {
 
     private static String text(FinishedFunction finished) {
         StringBuilder out = new StringBuilder();
-        finished.appendAssembly(out, ".L");
+        finished.appendAssembly(out, ".L", _ -> {});
         return out.toString();
     }
 }

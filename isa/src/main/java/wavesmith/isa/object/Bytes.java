@@ -54,6 +54,13 @@ public final class Bytes {
         other.copyTo(array, at);
     }
 
+    /** Overwrites four bytes. */
+    void setInt(int at, int value) {
+        for (int i = 0; i < Integer.BYTES; i++) {
+            array[at + i] = (byte) (value >> (8 * i));
+        }
+    }
+
     /** Appends zeros, and returns where they start. */
     public int skip(int count) {
         int start = size;

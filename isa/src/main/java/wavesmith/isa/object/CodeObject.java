@@ -3,6 +3,7 @@ package wavesmith.isa.object;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param version the code object version
  * @param codeRanges the executable sections
  * @param relocations what is left for the loader to patch
+ * @param lineSections the sections of its line table, by name
  */
 public record CodeObject(
         int flags,
@@ -20,7 +22,8 @@ public record CodeObject(
         List<Range> codeRanges,
         List<Symbol> symbols,
         List<Relocation> relocations,
-        MetadataNode.Mapping metadata) {
+        MetadataNode.Mapping metadata,
+        Map<String, byte[]> lineSections) {
 
     /** The addresses from {@code address} up to, but without, {@code address + size}. */
     public record Range(long address, long size) {
@@ -87,6 +90,11 @@ public record CodeObject(
      */
     public static CodeObject read(byte[] file) {
         return new ElfReader(file).read();
+    }
+
+    /** Decodes the source lines of the code. What is missing or damaged has none. */
+    public LineTable lines() {
+        return new LineProgramReader(lineSections).read();
     }
 
     /** The processor's {@code EF_AMDGPU_MACH} number. */

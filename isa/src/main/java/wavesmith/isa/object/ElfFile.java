@@ -91,6 +91,15 @@ final class ElfFile {
                 : add(section.elfName(), Elf.SHT_PROGBITS, Load.of(section), alignment, unit.contents(section));
     }
 
+    /** Adds a section of relocations for a linker, unless there are none. */
+    void addRelocations(Part patched, String patchedName, Bytes entries, Part symbols) {
+        if (entries.size() > 0) {
+            Part table = add(".rela" + patchedName, Elf.SHT_RELA, Load.NONE, Long.BYTES, entries);
+            table.link = symbols;
+            table.info = patched.index;
+        }
+    }
+
     private Part add(String name, int type, Load load, int alignment, long size, Bytes contents) {
         Part part = new Part(parts.size() + 1, names.add(name), type, load, alignment, size, contents);
         parts.add(part);

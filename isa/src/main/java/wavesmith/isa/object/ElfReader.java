@@ -6,8 +6,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import wavesmith.isa.object.CodeObject.Origin;
 import wavesmith.isa.object.CodeObject.Range;
@@ -24,7 +26,7 @@ final class ElfReader {
     private final List<Segment> segments = new ArrayList<>();
     private MetadataNode.Mapping metadata = new MetadataNode.Mapping();
 
-    private record Section(int type, long flags, long address, long offset, long size, int link) {}
+    private record Section(int name, int type, long flags, long address, long offset, long size, int link) {}
 
     ElfReader(byte[] file) {
         this.file = file;
@@ -56,7 +58,27 @@ final class ElfReader {
                 List.copyOf(code),
                 List.copyOf(symbols),
                 List.copyOf(relocations),
-                metadata);
+                metadata,
+                lineSections(sections, header.getChar(62)));
+    }
+
+    /** No loader looks at these sections or at names, so a fault in them is none in the object. */
+    private Map<String, byte[]> lineSections(List<Section> sections, int namesIndex) {
+        Map<String, byte[]> found = new HashMap<>();
+        Range whole = new Range(0, file.length);
+        long names = namesIndex < sections.size() ? sections.get(namesIndex).offset : file.length;
+        for (String name : LineProgramReader.SECTIONS) {
+            byte[] wanted = (name + '\0').getBytes(UTF_8);
+            for (Section section : sections) {
+                if (whole.contains(names + section.name, wanted.length)
+                        && whole.contains(section.offset, section.size)
+                        && Arrays.equals(wanted, copy(names + section.name, wanted.length, name))) {
+                    found.put(name, copy(section.offset, section.size, name));
+                    break;
+                }
+            }
+        }
+        return found;
     }
 
     private ByteBuffer header() {
@@ -128,6 +150,7 @@ final class ElfReader {
         List<Section> sections = new ArrayList<>();
         for (int at = 0; at < table.limit(); at += Elf.SECTION_HEADER_SIZE) {
             sections.add(new Section(
+                    table.getInt(at),
                     table.getInt(at + 4),
                     table.getLong(at + 8),
                     table.getLong(at + 16),

@@ -93,6 +93,7 @@ public final class ObjectUnit {
     private final Set<String> mentioned = new LinkedHashSet<>();
     private final List<Relocation> relocations = new ArrayList<>();
     private MetadataNode.@Nullable Mapping metadata;
+    private LineTable lines = new LineTable();
 
     /** Starts an empty unit for a target, with that target's XNACK and SRAM ECC settings. */
     public ObjectUnit(Target target, int version) {
@@ -171,6 +172,15 @@ public final class ObjectUnit {
         add(new Symbol(kernel + ".kd", SymbolType.OBJECT, binding, visibility, section, offset, KernelDescriptor.SIZE));
         int position = KernelDescriptor.ENTRY_OFFSET_POSITION;
         add(new Relocation(section, offset + position, RelocationType.REL64, kernel, position));
+    }
+
+    /** The source lines of the code, to add to. Their addresses are offsets in {@code TEXT}. */
+    public LineTable lines() {
+        return lines;
+    }
+
+    public void setLines(LineTable lines) {
+        this.lines = lines;
     }
 
     public void setMetadata(MetadataNode.Mapping metadata) {

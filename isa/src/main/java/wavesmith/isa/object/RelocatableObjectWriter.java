@@ -44,10 +44,12 @@ final class RelocatableObjectWriter {
             }
         }
         file.addNote(unit);
-        Part symbols = addSymbolTable();
+        DebugParts debug = new DebugParts(unit, file);
+        Part symbols = addSymbolTable(debug);
         for (Map.Entry<Section, Part> section : sections.entrySet()) {
             addRelocations(section.getKey(), section.getValue(), symbols);
         }
+        debug.addRelocations(symbols);
         file.layOutWithoutSegments();
         byte[] bytes = file.write(unit.flags(), unit.version());
         for (Relocation relocation : settled) {
@@ -69,7 +71,7 @@ final class RelocatableObjectWriter {
     }
 
     /** The format wants the local symbols first. Labels are left out, unless a relocation needs them. */
-    private Part addSymbolTable() {
+    private Part addSymbolTable(DebugParts debug) {
         Set<String> needed = new HashSet<>();
         for (Relocation relocation : open) {
             needed.add(relocation.symbol());
@@ -87,10 +89,12 @@ final class RelocatableObjectWriter {
         StringTable names = new StringTable();
         Bytes entries = new Bytes();
         entries.skip(Elf.SYMBOL_SIZE);
+        debug.addSectionSymbols(entries, sections.get(Section.TEXT));
         addSymbols(locals, entries, names);
+        int firstGlobal = entries.size() / Elf.SYMBOL_SIZE;
         addSymbols(globals, entries, names);
         Part table = file.add(".symtab", Elf.SHT_SYMTAB, Load.NONE, Long.BYTES, entries);
-        table.info = 1 + locals.size();
+        table.info = firstGlobal;
         table.link = file.add(".strtab", Elf.SHT_STRTAB, Load.NONE, 1, names.bytes());
         return table;
     }
@@ -114,11 +118,7 @@ final class RelocatableObjectWriter {
                 entries.putLong(relocation.addend());
             }
         }
-        if (entries.size() > 0) {
-            Part table = file.add(".rela" + section.elfName(), Elf.SHT_RELA, Load.NONE, Long.BYTES, entries);
-            table.link = symbols;
-            table.info = patched.index;
-        }
+        file.addRelocations(patched, section.elfName(), entries, symbols);
     }
 
     private Part part(Section section) {

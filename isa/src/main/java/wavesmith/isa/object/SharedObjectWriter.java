@@ -60,6 +60,7 @@ final class SharedObjectWriter {
         Part offsetTable = addTable(".got", Elf.SHT_PROGBITS, Load.WRITTEN_BY_LOADER, offsetTableSlots.size());
         addSection(Section.DATA);
         addSection(Section.ZEROED);
+        DebugParts debug = new DebugParts(unit, file);
         SymbolTable allSymbols = addFullSymbolTable();
         dynamicSymbols.part.link = dynamic.link = strings;
         dynamicSymbols.part.info = 1;
@@ -82,6 +83,7 @@ final class SharedObjectWriter {
         describe(dynamic.contents, Elf.DT_NULL, 0);
         byte[] bytes = file.write(unit.flags(), unit.version());
         resolveDistances(bytes, offsetTable);
+        debug.resolve(bytes, sections[Section.TEXT.ordinal()]);
         return bytes;
     }
 

@@ -14,9 +14,8 @@ import wavesmith.isa.object.SymbolType;
 
 /** Assembles one whole file into a loadable code object, in one pass: what refers forward is patched at the end. */
 final class FileAssembly {
-    /** These serve debuggers and static linkers, and change nothing that is loaded. */
-    private static final Set<String> IGNORED =
-            Set.of(".file", ".loc", ".ident", ".addrsig", ".addrsig_sym", ".no_dead_strip");
+    /** These serve static linkers, and change nothing that is loaded. */
+    private static final Set<String> IGNORED = Set.of(".ident", ".addrsig", ".addrsig_sym", ".no_dead_strip");
 
     private static final List<String> UNLOADED_SECTIONS = List.of(".AMDGPU.", ".note.GNU-stack", ".comment", ".debug_");
     /** Longest names first, since a section takes all whose names start with its own and a dot. */
@@ -67,7 +66,7 @@ final class FileAssembly {
         } else if (!word.startsWith(".")) {
             in.reset(mark);
             instruction(in, start);
-        } else if (IGNORED.contains(word) || word.startsWith(".cfi_")) {
+        } else if (draft.lines.run(word, in) || IGNORED.contains(word) || word.startsWith(".cfi_")) {
             return;
         } else if (!layoutDirective(word, in, start) && !symbolDirective(word, in)) {
             if (draft.discarding) {
@@ -88,6 +87,9 @@ final class FileAssembly {
             throw start.error("an instruction must be in a loaded section, at a multiple of 4 bytes");
         }
         long at = contents.reserve(encoder.size(instruction), start);
+        if (contents.section == Section.TEXT) {
+            draft.lines.noteInstruction(at);
+        }
         Expression pending = statement.pending();
         if (pending == null) {
             contents.patch(at, encoder.encode(instruction), start);

@@ -35,6 +35,7 @@ final class ObjectDraft {
     private record Use(Relocation relocation, Place place) {}
 
     final Symbols symbols;
+    final LineDirectives lines = new LineDirectives();
     int version = DEFAULT_VERSION;
     int elfFlags;
     MetadataNode.@Nullable Mapping metadata;
@@ -99,6 +100,7 @@ final class ObjectDraft {
         deferred.forEach(Runnable::run);
         ObjectUnit unit = new ObjectUnit(elfFlags, version);
         sections.values().forEach(contents -> contents.copyTo(unit));
+        unit.setLines(lines.table());
         for (Use use : uses) {
             check(use);
             unit.add(use.relocation);
