@@ -105,7 +105,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>-XX:+UseSerialGC -Xmx3g</argLine>
+            <argLine>-XX:+UseSerialGC -Xmx3g --enable-native-access=ALL-UNNAMED</argLine>
             <properties>
               <configurationParameters>
                 jqwik.database =

@@ -11,13 +11,14 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
+import wavesmith.cli.hip.HipDevice;
 import wavesmith.cli.io.Console;
 import wavesmith.cli.launch.LaunchFile;
 import wavesmith.cli.launch.Outcome;
 import wavesmith.emulator.Launch;
 
-/** {@code wavesmith run}: runs launch files on the emulator. */
-@Command(name = "run", description = "Run the launches of launch files on the emulator, and check their results.")
+/** {@code wavesmith run}: runs launch files on the emulator or on a GPU. */
+@Command(name = "run", description = "Run the launches of launch files, and check their results.")
 final class RunCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "A launch file, or - for standard input.")
     private List<String> files = List.of();
@@ -38,6 +39,9 @@ final class RunCommand implements Callable<Integer> {
     private @Nullable Long instructionLimit;
 
     @Mixin
+    private DeviceChoice device = new DeviceChoice();
+
+    @Mixin
     private Workers workers = new Workers();
 
     @Spec
@@ -46,6 +50,7 @@ final class RunCommand implements Callable<Integer> {
 
     private final Main main;
     private final Console console;
+    private @Nullable HipDevice gpu;
 
     RunCommand(Main main) {
         this.main = main;
@@ -59,7 +64,11 @@ final class RunCommand implements Callable<Integer> {
         } catch (IllegalArgumentException e) {
             throw new ParameterException(command.commandLine(), e.getMessage());
         }
-        if (tracedWave != null) {
+        if (device.isGpu() && (tracedWave != null || instructionLimit != null)) {
+            throw new ParameterException(command.commandLine(), "--trace and --instruction-limit need the emulator");
+        }
+        gpu = device.open(console);
+        if (tracedWave != null || gpu != null) {
             workers.setThreads(1);
         }
         return workers.forEach(main, files, this::run);
@@ -72,7 +81,8 @@ final class RunCommand implements Callable<Integer> {
 
     private IntSupplier run(String file) {
         try {
-            List<Outcome> outcomes = new LaunchFile(console, file).run(target, this::configure);
+            LaunchFile launches = new LaunchFile(console, file);
+            List<Outcome> outcomes = gpu == null ? launches.run(target, this::configure) : launches.run(target, gpu);
             return () -> print(file, outcomes);
         } catch (RuntimeException | VirtualMachineError | AssertionError e) {
             Failure failure = main.failure(file, e);
@@ -95,7 +105,10 @@ final class RunCommand implements Callable<Integer> {
                 console.out().println(outcome.toJson(file));
             } else if (error == null) {
                 String launch = Console.displayName(file) + ": " + outcome.name();
-                console.out().println(launch + ": ok, " + outcome.instructions() + " instructions");
+                String how = gpu == null
+                        ? outcome.instructions() + " instructions"
+                        : "on " + gpu.name() + " (" + gpu.target() + ")";
+                console.out().println(launch + ": ok, " + how);
                 outcome.summaries().forEach(summary -> console.out().println("  " + summary));
             } else if (!error.equals(lastError)) {
                 // Code that cannot be loaded fails all launches alike, and is reported once.

@@ -5,6 +5,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+import wavesmith.cli.hip.KernelCall;
 import wavesmith.cli.io.InputError;
 import wavesmith.emulator.Argument;
 import wavesmith.emulator.ChannelType;
@@ -16,6 +17,7 @@ final class LaunchArgument {
     private static final List<String> KINDS = List.of("value", "buffer", "local", "sampler");
 
     private final Argument argument;
+    private KernelCall.Parameter parameter = new KernelCall.NullPointer();
     private ElementType type = ElementType.U8;
     private byte @Nullable [] buffer;
     private byte[] initial = {};
@@ -31,15 +33,22 @@ final class LaunchArgument {
             type = ElementType.from(json.get("type"));
         }
         if (json.find("local") != null) {
-            return Argument.local((int) json.get("local").integer(0, Integer.MAX_VALUE));
+            int size = (int) json.get("local").integer(0, Integer.MAX_VALUE);
+            parameter = new KernelCall.Local(size);
+            return Argument.local(size);
         } else if (json.find("sampler") != null) {
+            parameter = new KernelCall.OpenClObject("a sampler");
             return Argument.sampler((int) json.get("sampler").integer(0, LARGEST_SAMPLER));
         } else if (json.find("value") != null) {
-            return Argument.value(bytes(json, "value"));
+            byte[] value = bytes(json, "value");
+            parameter = new KernelCall.Value(value);
+            return Argument.value(value);
         }
         initial = bytes(json, "buffer");
         buffer = initial.clone();
         expectation = json.find("expect") == null ? null : new Expectation(json, type, initial.length);
+        parameter =
+                json.find("image") == null ? new KernelCall.Buffer(buffer) : new KernelCall.OpenClObject("an image");
         return json.find("image") == null ? Argument.buffer(buffer) : image(json, Argument.buffer(buffer));
     }
 
@@ -111,6 +120,11 @@ final class LaunchArgument {
 
     Argument argument() {
         return argument;
+    }
+
+    /** The same argument, for a real GPU. */
+    KernelCall.Parameter parameter() {
+        return parameter;
     }
 
     byte @Nullable [] buffer() {

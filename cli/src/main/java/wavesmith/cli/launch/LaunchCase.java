@@ -5,6 +5,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import wavesmith.cli.hip.HipDevice;
+import wavesmith.cli.hip.HipException;
+import wavesmith.cli.hip.KernelCall;
 import wavesmith.cli.io.InputError;
 import wavesmith.emulator.EmulationException;
 import wavesmith.emulator.Emulator;
@@ -18,7 +21,7 @@ final class LaunchCase {
     private final Json json;
     private final String name;
     private final List<LaunchArgument> arguments;
-    private final Launch launch;
+    private final KernelCall call;
 
     LaunchCase(Json json) {
         json.allowKeys("name", "kernel", "global", "local", "offset", "dynamic_lds", "args");
@@ -28,22 +31,24 @@ final class LaunchCase {
         arguments = json.find("args") == null
                 ? List.of()
                 : json.get("args").items().stream().map(LaunchArgument::new).toList();
-        launch = shaped(Launch.of(kernel))
-                .arguments(arguments.stream().map(LaunchArgument::argument).toList());
+        call = new KernelCall(
+                kernel,
+                sizes("global", 1, LARGEST_GRID),
+                json.find("local") == null ? new long[0] : sizes("local", 1, LARGEST_GRID),
+                json.find("offset") == null ? new long[0] : sizes("offset", 0, Long.MAX_VALUE),
+                json.find("dynamic_lds") == null
+                        ? 0
+                        : (int) json.get("dynamic_lds").integer(0, Integer.MAX_VALUE),
+                arguments.stream().map(LaunchArgument::parameter).toList());
     }
 
-    private Launch shaped(Launch plain) {
-        Launch shaped = plain.global(sizes("global", 1, LARGEST_GRID));
-        if (json.find("local") != null) {
-            shaped = shaped.local(sizes("local", 1, LARGEST_GRID));
-        }
-        if (json.find("offset") != null) {
-            shaped = shaped.offset(sizes("offset", 0, Long.MAX_VALUE));
-        }
-        if (json.find("dynamic_lds") != null) {
-            shaped = shaped.dynamicLds((int) json.get("dynamic_lds").integer(0, Integer.MAX_VALUE));
-        }
-        return shaped;
+    private Launch emulated() {
+        Launch launch = Launch.of(call.kernel())
+                .global(call.global())
+                .dynamicLds(call.dynamicLds())
+                .arguments(arguments.stream().map(LaunchArgument::argument).toList());
+        launch = call.local().length == 0 ? launch : launch.local(call.local());
+        return call.offset().length == 0 ? launch : launch.offset(call.offset());
     }
 
     private long[] sizes(String key, long least, long most) {
@@ -59,15 +64,32 @@ final class LaunchCase {
     }
 
     Outcome run(Emulator emulator, UnaryOperator<Launch> settings) {
-        String context = "launch '" + name + "'";
         StringBuilder output = new StringBuilder();
         LaunchResult result;
         try {
-            result = emulator.run(settings.apply(launch).output(output::append));
+            result = emulator.run(settings.apply(emulated()).output(output::append));
         } catch (EmulationException e) {
             return Outcome.failure(
-                    name, json.error(context + ": " + e.getMessage()).report(), output.toString());
+                    name, json.error(context() + ": " + e.getMessage()).report(), output.toString());
         }
+        return checked(result.instructions(), result.cycles(), output.toString());
+    }
+
+    Outcome run(HipDevice gpu, byte[] codeObject) {
+        try {
+            gpu.run(codeObject, call);
+        } catch (HipException e) {
+            return failed(json.error(context() + ": " + e.reason()));
+        }
+        return checked(Outcome.NOT_COUNTED, Outcome.NOT_COUNTED, "");
+    }
+
+    private String context() {
+        return "launch '" + name + "'";
+    }
+
+    /** Compares the buffers, as a finished kernel left them, with what is expected. */
+    private Outcome checked(long instructions, long cycles, String output) {
         InputError error = null;
         List<@Nullable String> buffers = new ArrayList<>();
         List<String> summaries = new ArrayList<>();
@@ -75,20 +97,14 @@ final class LaunchCase {
             LaunchArgument argument = arguments.get(i);
             byte[] buffer = argument.buffer();
             String summary = argument.summary();
-            error = error != null ? error : argument.check(context + ", argument " + i);
+            error = error != null ? error : argument.check(context() + ", argument " + i);
             buffers.add(buffer == null ? null : HexFormat.of().formatHex(buffer));
             if (summary != null) {
                 summaries.add("argument " + i + ": " + summary);
             }
         }
         return new Outcome(
-                name,
-                error == null ? null : error.report(),
-                result.instructions(),
-                result.cycles(),
-                buffers,
-                output.toString(),
-                summaries);
+                name, error == null ? null : error.report(), instructions, cycles, buffers, output, summaries);
     }
 
     Outcome failed(InputError error) {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import wavesmith.cli.hip.HipDevice;
 import wavesmith.cli.io.Console;
 import wavesmith.cli.io.InputError;
 import wavesmith.compiler.CompileException;
@@ -54,18 +55,36 @@ public final class LaunchFile {
     public List<Outcome> run(@Nullable String otherTarget, UnaryOperator<Launch> settings) {
         Emulator emulator;
         try {
-            emulator = load(otherTarget != null ? otherTarget : target);
+            String wanted = otherTarget != null ? otherTarget : target;
+            emulator = load(codeObject(wanted), wanted);
         } catch (InputError e) {
             return launches.stream().map(launch -> launch.failed(e)).toList();
         }
         return launches.stream().map(launch -> launch.run(emulator, settings)).toList();
     }
 
-    private Emulator load(@Nullable String wanted) {
+    /** Runs every launch on a real GPU. IR is compiled for that GPU, whatever target the file names. */
+    public List<Outcome> run(@Nullable String otherTarget, HipDevice gpu) {
+        byte[] codeObject;
+        try {
+            codeObject = codeObject(otherTarget != null ? otherTarget : gpu.target());
+            // HIP is given no length, so a damaged object must not reach it.
+            load(codeObject, otherTarget);
+        } catch (InputError e) {
+            return launches.stream().map(launch -> launch.failed(e)).toList();
+        }
+        return launches.stream().map(launch -> launch.run(gpu, codeObject)).toList();
+    }
+
+    private byte[] codeObject(@Nullable String wanted) {
         byte[] bytes = console.read(code);
+        return CodeObject.isElf(bytes) ? bytes : compile(bytes, wanted);
+    }
+
+    private Emulator load(byte[] codeObject, @Nullable String wanted) {
         Emulator emulator;
         try {
-            emulator = Emulator.load(CodeObject.isElf(bytes) ? bytes : compile(bytes, wanted));
+            emulator = Emulator.load(codeObject);
         } catch (EmulationException e) {
             throw new InputError(code, e.reason());
         }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What came of one launch.
  *
  * @param name null if the launch file could not be read
+ * @param instructions like {@code cycles}, {@link #NOT_COUNTED} on a real GPU
  * @param buffers each buffer argument's final bytes in hexadecimal, null for other arguments; none if the kernel did
  *     not end
  * @param output what the kernel printed
@@ -25,6 +26,7 @@ public record Outcome(
         List<@Nullable String> buffers,
         String output,
         List<String> summaries) {
+    static final long NOT_COUNTED = -1;
 
     public static Outcome failure(@Nullable String name, String error, String output) {
         return new Outcome(name, error, 0, 0, List.of(), output, List.of());
@@ -39,8 +41,8 @@ public record Outcome(
             json.name("file").value(file);
             json.name("name").value(name);
             json.name("error").value(error);
-            json.name("instructions").value(instructions);
-            json.name("cycles").value(cycles);
+            json.name("instructions").value(instructions == NOT_COUNTED ? null : Long.valueOf(instructions));
+            json.name("cycles").value(cycles == NOT_COUNTED ? null : Long.valueOf(cycles));
             json.name("buffers").beginArray();
             for (String buffer : buffers) {
                 json.value(buffer);
