@@ -1,7 +1,5 @@
 package wavesmith.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.File;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +11,11 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import wavesmith.cli.io.Console;
 import wavesmith.cli.io.InputError;
+import wavesmith.isa.AssemblyException;
 import wavesmith.isa.Target;
-import wavesmith.isa.object.CodeObject;
+import wavesmith.isa.file.FileKind;
+import wavesmith.isa.file.TextEncoding;
 import wavesmith.isa.text.Assembler;
-import wavesmith.isa.text.AssemblyException;
 
 /** {@code wavesmith asm}: assembles a file in LLVM's syntax. */
 @Command(name = "asm", description = "Assemble text in LLVM's syntax to a loadable code object.")
@@ -53,13 +52,11 @@ final class AsmCommand implements Callable<Integer> {
             throw usage("the output would overwrite the input " + file);
         }
         byte[] input = console.read(file);
-        if (CodeObject.isElf(input)) {
-            throw new InputError(Console.displayName(file), "this is an object file, not assembly text");
-        }
-        String text = new String(input, UTF_8);
+        String text = TextEncoding.decode(input);
         try {
-            console.write(written, new Assembler(target(text)).assemble(text));
+            console.write(written, new Assembler(target(text, input)).assemble(text));
         } catch (AssemblyException e) {
+            checkKind(input);
             throw new InputError(Console.displayName(file), e.line(), e.column(), String.valueOf(e.getMessage()));
         }
         return Main.SUCCESS;
@@ -72,9 +69,17 @@ final class AsmCommand implements Callable<Integer> {
         return new File(file).getName().replaceFirst("(?<=.)\\.[^.]*$", "") + ".hsaco";
     }
 
-    private Target target(String text) {
+    private void checkKind(byte[] input) {
+        FileKind kind = FileKind.of(input);
+        if (kind != null && kind != FileKind.ASSEMBLY) {
+            throw new InputError(Console.displayName(file), kind.report("assembly text"));
+        }
+    }
+
+    private Target target(String text, byte[] input) {
         Target target = processor != null ? Target.find(processor) : Assembler.declaredTarget(text);
         if (target == null) {
+            checkKind(input);
             throw usage(
                     processor != null
                             ? "unknown target '" + processor + "'"

@@ -1,7 +1,11 @@
 package wavesmith.cli;
 
+import java.io.File;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -16,9 +20,18 @@ import wavesmith.cli.io.Console;
 import wavesmith.cli.launch.LaunchFile;
 import wavesmith.cli.launch.Outcome;
 import wavesmith.emulator.Launch;
+import wavesmith.isa.file.HeapShare;
 
 /** {@code wavesmith run}: runs launch files on the emulator or on a GPU. */
-@Command(name = "run", description = "Run the launches of launch files, and check their results.")
+@Command(
+        name = "run",
+        description = "Run the launches of launch files, and check their results.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  wavesmith run examples/saxpy.json",
+            "  wavesmith run -mcpu=gfx942 --out-dir results examples/saxpy.json",
+            "  wavesmith run --trace 0 examples/saxpy.json"
+        })
 final class RunCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "A launch file, or - for standard input.")
     private List<String> files = List.of();
@@ -28,6 +41,12 @@ final class RunCommand implements Callable<Integer> {
 
     @Option(names = "-mcpu", paramLabel = "TARGET", description = "Use this target in place of the file's.")
     private @Nullable String target;
+
+    @Option(
+            names = "--out-dir",
+            paramLabel = "DIR",
+            description = "Save each buffer here for NumPy, as NAME.LAUNCH.ARGUMENT.npy.")
+    private @Nullable String outputFolder;
 
     @Option(names = "--trace", paramLabel = "WAVE", description = "Print each instruction that this wave executes.")
     private @Nullable Long tracedWave;
@@ -60,12 +79,16 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try {
-            configure(Launch.of(""));
+            configure(Launch.of(""), _ -> {});
         } catch (IllegalArgumentException e) {
             throw new ParameterException(command.commandLine(), e.getMessage());
         }
         if (device.isGpu() && (tracedWave != null || instructionLimit != null)) {
             throw new ParameterException(command.commandLine(), "--trace and --instruction-limit need the emulator");
+        }
+        if (outputFolder != null) {
+            checkOutputs();
+            console.createFolder(outputFolder);
         }
         gpu = device.open(console);
         if (tracedWave != null || gpu != null) {
@@ -74,15 +97,58 @@ final class RunCommand implements Callable<Integer> {
         return workers.forEach(main, files, this::run);
     }
 
-    private Launch configure(Launch launch) {
+    private void checkOutputs() {
+        Map<String, String> inputs = new HashMap<>();
+        for (String file : files) {
+            String rival = inputs.put(stem(file), file);
+            if (rival != null) {
+                throw new ParameterException(
+                        command.commandLine(),
+                        rival + " and " + file + " would save their buffers under the same names");
+            }
+        }
+    }
+
+    private static String stem(String file) {
+        return file.equals(Console.STANDARD_STREAM)
+                ? "stdin"
+                : new File(file).getName().replaceFirst("(?<=.)\\.[^.]*$", "");
+    }
+
+    private Launch configure(Launch launch, Consumer<String> trace) {
         Launch limited = instructionLimit == null ? launch : launch.instructionLimit(instructionLimit);
-        return tracedWave == null ? limited : limited.trace(tracedWave, console.err()::println);
+        return tracedWave == null ? limited : limited.trace(tracedWave, trace);
+    }
+
+    private Launch start(String file, String name, Launch launch) {
+        if (tracedWave != null) {
+            console.err().println(Console.displayName(file) + ": " + name + ": trace of wave " + tracedWave);
+        }
+        return configure(launch, console.err()::println);
+    }
+
+    private void save(String file, List<Outcome> outcomes, String folder) {
+        for (int launch = 0; launch < outcomes.size(); launch++) {
+            List<Outcome.@Nullable Buffer> buffers = outcomes.get(launch).buffers();
+            for (int argument = 0; argument < buffers.size(); argument++) {
+                Outcome.Buffer buffer = buffers.get(argument);
+                if (buffer != null) {
+                    String name = stem(file) + "." + launch + "." + argument + ".npy";
+                    console.write(console.path(folder).resolve(name).toString(), buffer.toNpy());
+                }
+            }
+        }
     }
 
     private IntSupplier run(String file) {
         try {
-            LaunchFile launches = new LaunchFile(console, file);
-            List<Outcome> outcomes = gpu == null ? launches.run(target, this::configure) : launches.run(target, gpu);
+            LaunchFile launches = new LaunchFile(console, file, HeapShare.bytes());
+            List<Outcome> outcomes = gpu == null
+                    ? launches.run(target, (name, launch) -> start(file, name, launch))
+                    : launches.run(target, gpu);
+            if (outputFolder != null) {
+                save(file, outcomes, outputFolder);
+            }
             return () -> print(file, outcomes);
         } catch (RuntimeException | VirtualMachineError | AssertionError e) {
             Failure failure = main.failure(file, e);
@@ -109,10 +175,11 @@ final class RunCommand implements Callable<Integer> {
                         ? outcome.instructions() + " instructions"
                         : "on " + gpu.name() + " (" + gpu.target() + ")";
                 console.out().println(launch + ": ok, " + how);
-                outcome.summaries().forEach(summary -> console.out().println("  " + summary));
+                outcome.details().forEach(console.out()::println);
             } else if (!error.equals(lastError)) {
                 // Code that cannot be loaded fails all launches alike, and is reported once.
                 console.err().println(error);
+                outcome.details().forEach(console.err()::println);
             }
             lastError = error == null ? lastError : error;
         }

@@ -122,7 +122,8 @@ class RunCommandTest {
 
     @Test
     void codeIsNotTakenForALaunchFile() {
-        assertThat(Invocation.in(folder, "run", "k.ll").err()).startsWith("k.ll: error: this is code; 'run' takes a");
+        assertThat(Invocation.in(folder, "run", "k.ll").err())
+                .startsWith("k.ll: error: this looks like LLVM IR, not a launch file");
     }
 
     @Test

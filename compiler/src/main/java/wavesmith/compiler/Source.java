@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import wavesmith.compiler.read.InputKinds;
+import wavesmith.isa.file.TextEncoding;
 
 /** One module of LLVM IR, with the name that errors give as its file. */
 public final class Source {
@@ -15,7 +15,7 @@ public final class Source {
 
     private Source(String name, byte[] contents) {
         this.name = Objects.requireNonNull(name);
-        this.contents = InputKinds.asUtf8(contents);
+        this.contents = TextEncoding.asUtf8(contents);
     }
 
     /** Takes the text of a module. */

@@ -12,9 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.util.Locale;
+import java.nio.file.attribute.BasicFileAttributes;
+import wavesmith.isa.file.HeapShare;
 
 /** A command's surroundings: its standard streams and the folder that relative names start from. */
 public record Console(InputStream in, PrintStream out, PrintStream err, Path folder) {
@@ -49,15 +48,36 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
 
     public byte[] read(String file) {
         try {
-            if (file.equals(STANDARD_STREAM)) {
-                return in.readAllBytes();
-            }
-            if (Files.size(path(file)) > LARGEST_INPUT) {
-                throw new InputError(file, "cannot read it: it is larger than 1 GiB");
-            }
-            return Files.readAllBytes(path(file));
+            return file.equals(STANDARD_STREAM) ? readStream(in) : readFile(path(file));
         } catch (IOException e) {
             throw new InputError(displayName(file), "cannot read it: " + reason(e));
+        }
+    }
+
+    private static byte[] readFile(Path path) throws IOException {
+        BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+        if (attributes.isRegularFile()) {
+            checkSize(attributes.size());
+            return Files.readAllBytes(path);
+        }
+        try (InputStream stream = Files.newInputStream(path)) {
+            return readStream(stream);
+        }
+    }
+
+    /** A pipe or a device does not tell its size, and may have no end. */
+    private static byte[] readStream(InputStream stream) throws IOException {
+        byte[] bytes = stream.readNBytes((int) Math.min(LARGEST_INPUT, HeapShare.bytes()) + 1);
+        checkSize(bytes.length);
+        return bytes;
+    }
+
+    private static void checkSize(long size) throws IOException {
+        if (size > LARGEST_INPUT) {
+            throw new FileSystemException(null, null, "it is larger than 1 GiB");
+        }
+        if (size > HeapShare.bytes()) {
+            throw new FileSystemException(null, null, "it has " + HeapShare.report());
         }
     }
 
@@ -77,29 +97,15 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
         try {
             Path path = path(file);
             if (Files.isRegularFile(path)) {
-                replace(Files.isSymbolicLink(path) ? path.toRealPath() : path, bytes);
+                WholeFile.write(Files.isSymbolicLink(path) ? path.toRealPath() : path, bytes);
             } else if (Files.exists(path)) {
                 // A device or a pipe must not be replaced.
                 Files.write(path, bytes);
             } else {
-                replace(path, bytes);
+                WholeFile.write(path, bytes);
             }
         } catch (IOException e) {
             throw new InputError(file, "cannot write it: " + reason(e));
-        }
-    }
-
-    private static void replace(Path path, byte[] bytes) throws IOException {
-        String unique = Thread.currentThread().threadId() + "-" + System.nanoTime();
-        Path partial = path.resolveSibling(".wavesmith-" + unique + ".tmp");
-        try {
-            Files.write(partial, bytes, StandardOpenOption.CREATE_NEW);
-            Files.move(partial, path, StandardCopyOption.ATOMIC_MOVE);
-        } catch (FileAlreadyExistsException e) {
-            throw e;
-        } catch (IOException e) {
-            Files.deleteIfExists(partial);
-            throw e;
         }
     }
 
@@ -119,6 +125,8 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
             case FileSystemException e -> e.getReason();
             default -> problem.getMessage();
         };
-        return reason == null ? "input or output failed" : reason.toLowerCase(Locale.ROOT);
+        return reason == null || reason.isEmpty()
+                ? "input or output failed"
+                : Character.toLowerCase(reason.charAt(0)) + reason.substring(1);
     }
 }

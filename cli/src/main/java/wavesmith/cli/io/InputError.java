@@ -4,13 +4,18 @@ package wavesmith.cli.io;
 public final class InputError extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    private final String cause;
+
     private InputError(String report) {
         super(report);
+        cause = report;
     }
 
     /** An error about a file as a whole. */
     public InputError(String file, String cause) {
-        this(file + ": error: " + cause);
+        // The input may be anything, and its control characters must not reach a terminal.
+        super((file + ": error: " + cause).replaceAll("[\\p{Cc}&&[^\n\t]]", "?"));
+        this.cause = cause;
     }
 
     public InputError(String file, int line, int column, String cause) {
@@ -20,6 +25,11 @@ public final class InputError extends RuntimeException {
     /** An error that is already worded in this form. */
     public static InputError worded(String report) {
         return new InputError(report);
+    }
+
+    /** What is wrong, without the place. */
+    public String cause() {
+        return cause;
     }
 
     public String report() {

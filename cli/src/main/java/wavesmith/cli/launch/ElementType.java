@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.ChannelType;
@@ -66,13 +67,21 @@ enum ElementType {
         };
     }
 
+    /** Which of NumPy's kinds this is: {@code i}, {@code u} or {@code f}. */
+    char letter() {
+        return toString().charAt(0);
+    }
+
     byte[] pack(List<Json> numbers) {
-        byte[] bytes = new byte[numbers.size() * size];
-        int at = 0;
-        for (Json number : numbers) {
-            long bits = bits(number);
+        return pack(numbers.size(), index -> bits(numbers.get(index)));
+    }
+
+    byte[] pack(int count, IntToLongFunction elements) {
+        byte[] bytes = new byte[count * size];
+        for (int index = 0; index < count; index++) {
+            long bits = elements.applyAsLong(index);
             for (int i = 0; i < size; i++) {
-                bytes[at++] = (byte) (bits >> (8 * i));
+                bytes[index * size + i] = (byte) (bits >> (8 * i));
             }
         }
         return bytes;
@@ -96,15 +105,20 @@ enum ElementType {
             return value.longValue();
         }
         String text = number.isString() ? special(number) : number.number();
-        long bits = switch (this) {
-            case F16 -> half(Double.parseDouble(text));
-            case F32 -> Float.floatToRawIntBits(Float.parseFloat(text));
-            default -> Double.doubleToRawLongBits(Double.parseDouble(text));
-        };
+        long bits = this == F32 ? Float.floatToRawIntBits(Float.parseFloat(text)) : nearest(Double.parseDouble(text));
         if (number.isNumber() && Double.isInfinite(real(bits))) {
             throw number.error(text + " does not fit in " + this + "; infinity is written \"inf\"");
         }
         return bits;
+    }
+
+    /** The bits of the value of this floating-point type that is nearest to a double. */
+    long nearest(double value) {
+        return switch (this) {
+            case F16 -> half(value);
+            case F32 -> Float.floatToRawIntBits((float) value);
+            default -> Double.doubleToRawLongBits(value);
+        };
     }
 
     private static String special(Json number) {

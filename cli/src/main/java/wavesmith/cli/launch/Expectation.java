@@ -1,30 +1,30 @@
 package wavesmith.cli.launch;
 
 import java.math.BigDecimal;
-import java.util.List;
+import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
-import wavesmith.cli.io.InputError;
 
 /** The values that a buffer must start with after a launch. */
 final class Expectation {
+    private final Json json;
     private final ElementType type;
-    private final List<Json> values;
-    private final long[] bits;
+    private final Elements values;
     private final double ulps;
     private final double tolerance;
 
-    Expectation(Json argument, ElementType type, int bufferSize) {
-        Json expect = argument.get("expect");
-        this.type = type;
-        this.values = expect.items();
-        this.bits = values.stream()
-                .mapToLong(value -> value.isNull() ? 0 : type.bits(value))
-                .toArray();
+    Expectation(Json argument, Elements values, Elements buffer) {
+        this.json = argument.get("expect");
+        this.type = values.type();
+        this.values = values;
         this.ulps = allowance(argument.find("ulp"));
         this.tolerance = allowance(argument.find("tolerance"));
-        int capacity = bufferSize / type.size();
-        if (values.size() > capacity) {
-            throw expect.error(values.size() + " values are expected of a buffer that holds " + capacity);
+        if (values.count() > buffer.count()) {
+            throw json.error(values.count() + " values are expected of a buffer that holds " + buffer.count());
+        }
+        if (values.shape().length > 1 && buffer.shape().length > 1 && !Arrays.equals(values.shape(), buffer.shape())) {
+            throw json.error("the shape " + Arrays.toString(values.shape()) + " is expected of a buffer of shape "
+                    + Arrays.toString(buffer.shape()));
         }
     }
 
@@ -39,31 +39,31 @@ final class Expectation {
         return value;
     }
 
-    /** Describes the first value that is wrong, at the place of its expectation, or returns null if none is. */
+    /** What is wrong with a buffer; null if nothing is. */
     @Nullable
-    InputError check(byte[] buffer, String context) {
-        int first = -1;
-        int wrong = 0;
-        for (int i = 0; i < bits.length; i++) {
-            if (!values.get(i).isNull() && !accepts(type.element(buffer, i), bits[i])) {
-                first = wrong++ == 0 ? i : first;
+    Mismatches check(Elements buffer, byte[] initial) {
+        BitSet wrong = new BitSet();
+        for (int i = 0; i < values.count(); i++) {
+            if (!placeOf(i).isNull() && !accepts(buffer.get(i), values.get(i))) {
+                wrong.set(i);
             }
         }
-        if (wrong == 0) {
+        if (wrong.isEmpty()) {
             return null;
         }
-        return values.get(first)
-                .error("%s: element %d is %s, expected %s (%d of %d wrong)"
-                        .formatted(
-                                context,
-                                first,
-                                type.format(type.element(buffer, first)),
-                                type.format(bits[first]),
-                                wrong,
-                                bits.length));
+        int[] shape = buffer.shape().length > 1 ? buffer.shape() : values.shape();
+        return new Mismatches(
+                placeOf(wrong.nextSetBit(0)), new Elements(type, shape, buffer.bytes()), values, initial, wrong);
+    }
+
+    private Json placeOf(int index) {
+        return json.isObject() ? json : json.items().get(index);
     }
 
     private boolean accepts(long actualBits, long expectedBits) {
+        if (actualBits == expectedBits) {
+            return true;
+        }
         if (!type.isFloat()) {
             BigDecimal error = new BigDecimal(type.integer(actualBits).subtract(type.integer(expectedBits)));
             return error.abs().compareTo(BigDecimal.valueOf(tolerance)) <= 0;

@@ -1,8 +1,5 @@
 package wavesmith.cli.launch;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
@@ -19,16 +16,34 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import wavesmith.cli.io.InputError;
+import wavesmith.isa.file.HeapShare;
+import wavesmith.isa.file.TextEncoding;
 
-/** A value in a JSON file that can say where it stands, so that each complaint about it has a line and a column. */
+/**
+ * A value in a JSON file that can say where it stands, so that each complaint about it has a line and a column. Gson does
+ * the parsing, but its own tree keeps no positions, and lets a repeated key pass.
+ */
 final class Json {
     private static final Pattern POSITION = Pattern.compile(" at line (\\d+) column (\\d+)");
     private static final Pattern WORD = Pattern.compile("[\\w.+-]{1,40}");
     private static final int LONGEST_INTEGER = 40;
 
-    private record Document(String file, String text) {}
+    /** About what one value takes of the heap. */
+    private static final int VALUE_BYTES = 100;
+
+    private static final class Document {
+        private final String file;
+        private final String text;
+        private long valuesLeft = HeapShare.bytes() * 2 / VALUE_BYTES;
+
+        Document(String file, String text) {
+            this.file = file;
+            this.text = text;
+        }
+    }
 
     private final Document document;
     private final @Nullable Json parent;
@@ -43,6 +58,15 @@ final class Json {
         this.parent = parent;
         this.position = position;
         this.kind = reader.peek();
+        if (document.valuesLeft-- == 0) {
+            int[] place = place(reader);
+            throw new InputError(
+                    document.file,
+                    place[0],
+                    place[1],
+                    "the file lists more values than there is room for; put long arrays in .npy files\n  note: or "
+                            + HeapShare.ADVICE);
+        }
         switch (kind) {
             case BEGIN_ARRAY -> readItems(reader);
             case BEGIN_OBJECT -> readMembers(reader);
@@ -53,10 +77,7 @@ final class Json {
     }
 
     static Json parse(String file, byte[] bytes) {
-        // Some editors and shells of Windows write UTF-16, which starts with a byte order mark.
-        boolean wide = bytes.length > 0 && (bytes[0] == (byte) 0xff || bytes[0] == (byte) 0xfe);
-        String text = new String(bytes, wide ? UTF_16 : UTF_8);
-        Document document = new Document(file, text.startsWith("\uFEFF") ? text.substring(1) : text);
+        Document document = new Document(file, TextEncoding.decode(bytes));
         JsonReader reader = reader(document);
         try {
             Json root = new Json(document, null, 0, reader);
@@ -85,6 +106,13 @@ final class Json {
         int start = atWord ? at : Math.max(0, at - 1);
         String found = atWord ? word.group() : line.substring(start, Math.min(start + 1, line.length()));
         String cause = POSITION.split(String.valueOf(problem.getMessage()), 2)[0].toLowerCase(Locale.ROOT);
+        if (cause.startsWith("nesting limit")) {
+            return new InputError(
+                    document.file,
+                    place[0],
+                    start + 1,
+                    "lists and objects may be nested " + reader.getNestingLimit() + " deep");
+        }
         // Where a lenient reader would go on, the library's message speaks of its settings, not of the file.
         if (cause.contains("lenient") || cause.startsWith("expected name")) {
             cause = "unexpected '" + found.replaceAll("\\p{Cc}", "?") + "'" + advice(found);
@@ -128,6 +156,10 @@ final class Json {
 
     boolean isString() {
         return kind == JsonToken.STRING;
+    }
+
+    boolean isObject() {
+        return kind == JsonToken.BEGIN_OBJECT;
     }
 
     boolean isNumber() {
@@ -183,6 +215,21 @@ final class Json {
                 throw value.error("unknown key '" + key + "'; the keys here are " + String.join(", ", keys));
             }
         });
+    }
+
+    /** The one key among these that this object has. */
+    String onlyKey(String description, String... keys) {
+        List<String> present = Stream.of(keys).filter(members::containsKey).toList();
+        if (present.size() != 1) {
+            throw error(description + " needs exactly one of " + String.join(", ", keys));
+        }
+        return present.getFirst();
+    }
+
+    void requireWith(String key, String needed) {
+        if (members.containsKey(key) && !members.containsKey(needed)) {
+            throw get(key).error("'" + key + "' needs '" + needed + "' beside it");
+        }
     }
 
     @Nullable

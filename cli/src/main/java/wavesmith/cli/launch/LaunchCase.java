@@ -1,9 +1,9 @@
 package wavesmith.cli.launch;
 
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import wavesmith.cli.hip.HipDevice;
 import wavesmith.cli.hip.HipException;
@@ -23,14 +23,16 @@ final class LaunchCase {
     private final List<LaunchArgument> arguments;
     private final KernelCall call;
 
-    LaunchCase(Json json) {
+    LaunchCase(Json json, Workspace workspace) {
         json.allowKeys("name", "kernel", "global", "local", "offset", "dynamic_lds", "args");
         this.json = json;
         String kernel = json.get("kernel").string();
         name = json.find("name") == null ? kernel : json.get("name").string();
-        arguments = json.find("args") == null
-                ? List.of()
-                : json.get("args").items().stream().map(LaunchArgument::new).toList();
+        List<Json> listed =
+                json.find("args") == null ? List.of() : json.get("args").items();
+        arguments = IntStream.range(0, listed.size())
+                .mapToObj(i -> new LaunchArgument(listed.get(i), i, workspace))
+                .toList();
         call = new KernelCall(
                 kernel,
                 sizes("global", 1, LARGEST_GRID),
@@ -63,11 +65,11 @@ final class LaunchCase {
         return sizes.stream().mapToLong(size -> size.integer(least, most)).toArray();
     }
 
-    Outcome run(Emulator emulator, UnaryOperator<Launch> settings) {
+    Outcome run(Emulator emulator, BiFunction<String, Launch, Launch> settings) {
         StringBuilder output = new StringBuilder();
         LaunchResult result;
         try {
-            result = emulator.run(settings.apply(emulated()).output(output::append));
+            result = emulator.run(settings.apply(name, emulated()).output(output::append));
         } catch (EmulationException e) {
             return Outcome.failure(
                     name, json.error(context() + ": " + e.getMessage()).report(), output.toString());
@@ -90,21 +92,30 @@ final class LaunchCase {
 
     /** Compares the buffers, as a finished kernel left them, with what is expected. */
     private Outcome checked(long instructions, long cycles, String output) {
-        InputError error = null;
-        List<@Nullable String> buffers = new ArrayList<>();
+        String error = null;
+        List<Outcome.@Nullable Buffer> buffers = new ArrayList<>();
         List<String> summaries = new ArrayList<>();
+        List<String> details = new ArrayList<>();
         for (int i = 0; i < arguments.size(); i++) {
             LaunchArgument argument = arguments.get(i);
-            byte[] buffer = argument.buffer();
+            Elements buffer = argument.buffer();
+            buffers.add(buffer == null ? null : new Outcome.Buffer(buffer));
             String summary = argument.summary();
-            error = error != null ? error : argument.check(context() + ", argument " + i);
-            buffers.add(buffer == null ? null : HexFormat.of().formatHex(buffer));
             if (summary != null) {
-                summaries.add("argument " + i + ": " + summary);
+                summaries.add("  argument " + i + ": " + summary);
+            }
+            Mismatches mismatches = argument.check();
+            if (mismatches != null) {
+                String report = mismatches.error(context() + ", argument " + i).report();
+                if (error == null) {
+                    error = report;
+                } else {
+                    details.add(report);
+                }
+                details.addAll(mismatches.table());
             }
         }
-        return new Outcome(
-                name, error == null ? null : error.report(), instructions, cycles, buffers, output, summaries);
+        return new Outcome(name, error, instructions, cycles, buffers, output, error == null ? summaries : details);
     }
 
     Outcome failed(InputError error) {

@@ -1,9 +1,7 @@
 package wavesmith.cli.launch;
 
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import wavesmith.cli.hip.HipDevice;
 import wavesmith.cli.io.Console;
@@ -14,13 +12,12 @@ import wavesmith.compiler.Source;
 import wavesmith.emulator.EmulationException;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Launch;
+import wavesmith.isa.file.FileKind;
 import wavesmith.isa.object.CodeObject;
 
 /** A launch file that has been read and found well formed: the code to load, and the launches to run on it. */
 public final class LaunchFile {
-    private static final List<String> CODE_SUFFIXES = List.of(".ll", ".bc", ".hsaco");
-
-    private final Console console;
+    private final Workspace workspace;
     private final Json json;
     private final String code;
     private final @Nullable String target;
@@ -29,30 +26,34 @@ public final class LaunchFile {
     /**
      * Reads a launch file.
      *
+     * @param room how many bytes the arrays that it generates and loads may take
      * @throws InputError if it is not one
      */
-    public LaunchFile(Console console, String file) {
-        this.console = console;
-        if (CODE_SUFFIXES.stream().anyMatch(file::endsWith)) {
-            throw new InputError(
-                    file, "this is code; 'run' takes a launch file, in JSON, that names the code and its arguments");
-        }
-        json = Json.parse(Console.displayName(file), console.read(file));
+    public LaunchFile(Console console, String file, long room) {
+        workspace = new Workspace(console, file, room);
+        json = parse(Console.displayName(file), console.read(file));
         json.allowKeys("code", "target", "attributes", "launches");
-        try {
-            code = Path.of(file).resolveSibling(json.get("code").string()).toString();
-        } catch (InvalidPathException e) {
-            throw json.get("code").error("this is not a valid file name");
-        }
+        code = workspace.resolve(json.get("code"));
         target = json.find("target") == null ? null : json.get("target").string();
-        launches = json.get("launches").items().stream().map(LaunchCase::new).toList();
+        launches = json.get("launches").items().stream()
+                .map(launch -> new LaunchCase(launch, workspace))
+                .toList();
         if (launches.isEmpty()) {
             throw json.get("launches").error("there is no launch to run");
         }
     }
 
-    /** Runs every launch, whatever became of those before it. */
-    public List<Outcome> run(@Nullable String otherTarget, UnaryOperator<Launch> settings) {
+    private static Json parse(String file, byte[] bytes) {
+        try {
+            return Json.parse(file, bytes);
+        } catch (InputError e) {
+            FileKind kind = FileKind.of(bytes);
+            throw kind == null || kind == FileKind.JSON ? e : new InputError(file, kind.report("a launch file"));
+        }
+    }
+
+    /** Runs every launch, whatever became of those before it. The settings get each one's name just before it starts. */
+    public List<Outcome> run(@Nullable String otherTarget, BiFunction<String, Launch, Launch> settings) {
         Emulator emulator;
         try {
             String wanted = otherTarget != null ? otherTarget : target;
@@ -77,7 +78,7 @@ public final class LaunchFile {
     }
 
     private byte[] codeObject(@Nullable String wanted) {
-        byte[] bytes = console.read(code);
+        byte[] bytes = workspace.read(json.get("code"));
         return CodeObject.isElf(bytes) ? bytes : compile(bytes, wanted);
     }
 

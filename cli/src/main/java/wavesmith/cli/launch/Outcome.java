@@ -5,6 +5,7 @@ import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,20 +14,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name null if the launch file could not be read
  * @param instructions like {@code cycles}, {@link #NOT_COUNTED} on a real GPU
- * @param buffers each buffer argument's final bytes in hexadecimal, null for other arguments; none if the kernel did
- *     not end
+ * @param buffers each buffer argument's final contents, null for other arguments; none if the kernel did not end
  * @param output what the kernel printed
- * @param summaries a line for people on each buffer of interest
+ * @param details lines for people: the buffers of interest, or else the tables that go under the error
  */
 public record Outcome(
         @Nullable String name,
         @Nullable String error,
         long instructions,
         long cycles,
-        List<@Nullable String> buffers,
+        List<@Nullable Buffer> buffers,
         String output,
-        List<String> summaries) {
+        List<String> details) {
     static final long NOT_COUNTED = -1;
+
+    /** What a launch left in a buffer. */
+    public static final class Buffer {
+        private final Elements elements;
+
+        Buffer(Elements elements) {
+            this.elements = elements;
+        }
+
+        /** The contents of a NumPy file with the buffer's type and shape. */
+        public byte[] toNpy() {
+            return Npy.write(elements);
+        }
+    }
 
     public static Outcome failure(@Nullable String name, String error, String output) {
         return new Outcome(name, error, 0, 0, List.of(), output, List.of());
@@ -44,8 +58,8 @@ public record Outcome(
             json.name("instructions").value(instructions == NOT_COUNTED ? null : Long.valueOf(instructions));
             json.name("cycles").value(cycles == NOT_COUNTED ? null : Long.valueOf(cycles));
             json.name("buffers").beginArray();
-            for (String buffer : buffers) {
-                json.value(buffer);
+            for (Buffer buffer : buffers) {
+                json.value(buffer == null ? null : HexFormat.of().formatHex(buffer.elements.bytes()));
             }
             json.endArray();
             if (!output.isEmpty()) {

@@ -7,11 +7,11 @@ import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Bindings.Constraint;
 import wavesmith.compiler.ir.Node;
+import wavesmith.isa.AssemblyException;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Operand;
 import wavesmith.isa.OperandRules;
 import wavesmith.isa.text.Assembler;
-import wavesmith.isa.text.AssemblyException;
 
 /**
  * The instructions of a statement whose operands are all VGPRs, ready to be filled with other registers. Some programs

@@ -10,10 +10,10 @@ import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
+import wavesmith.isa.AssemblyException;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.OperandRules;
 import wavesmith.isa.text.Assembler;
-import wavesmith.isa.text.AssemblyException;
 
 /** Assembles inline assembly statements with the registers that their operands were given. */
 final class InlineStatements {

@@ -60,7 +60,6 @@ public final class TextReader {
 
     /** Throws a {@link Refusal} if the text is malformed, or uses something that is not supported. */
     public static Program read(byte[] text, Target target) {
-        InputKinds.checkIsText(text);
         try {
             return new TextReader(text, target).read();
         } catch (Refusal refusal) {

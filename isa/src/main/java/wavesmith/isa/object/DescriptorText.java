@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import wavesmith.isa.AssemblyException;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.KernelDescriptor.Field;
@@ -23,12 +24,12 @@ public final class DescriptorText {
     private record Setting(long value, int line, int column) {}
 
     private final Target target;
-    private final int lineCount;
+    private final int closingLine;
     private final Map<String, Setting> settings = new HashMap<>();
 
-    private DescriptorText(Target target, int lineCount) {
+    private DescriptorText(Target target, int closingLine) {
         this.target = target;
-        this.lineCount = lineCount;
+        this.closingLine = closingLine;
     }
 
     /** Appends the whole block. Register counts are those granted, which may be more than the code uses. */
@@ -51,18 +52,20 @@ public final class DescriptorText {
     /**
      * Reads the lines between {@code .amdhsa_kernel} and {@code .end_amdhsa_kernel}.
      *
+     * @param firstLine the number of the first of them in its file
      * @param evaluator gives an expression's value, or throws {@link NumberFormatException}
-     * @throws BlockSyntaxException with the place of the fault in these lines
+     * @throws AssemblyException at the first fault
      */
-    public static KernelDescriptor parse(Target target, List<String> lines, ToLongFunction<String> evaluator) {
-        DescriptorText block = new DescriptorText(target, lines.size());
+    public static KernelDescriptor parse(
+            Target target, List<String> lines, int firstLine, ToLongFunction<String> evaluator) {
+        DescriptorText block = new DescriptorText(target, firstLine + lines.size());
         for (int i = 0; i < lines.size(); i++) {
-            block.read(i, lines.get(i), evaluator);
+            block.read(firstLine + i, lines.get(i), evaluator);
         }
         return block.descriptor();
     }
 
-    private void read(int index, String line, ToLongFunction<String> evaluator) {
+    private void read(int number, String line, ToLongFunction<String> evaluator) {
         String[] words = line.split(";|//", 2)[0].strip().split("\\s+", 2);
         String name = words[0];
         if (name.isEmpty()) {
@@ -70,15 +73,15 @@ public final class DescriptorText {
         }
         int column = line.indexOf(name) + 1;
         if (!isDirective(name)) {
-            throw new BlockSyntaxException(index, column, "a descriptor for " + target + " has no '" + name + "'");
+            throw new AssemblyException(number, column, "a descriptor for " + target + " has no '" + name + "'");
         }
         if (settings.containsKey(name)) {
-            throw new BlockSyntaxException(index, column, name + " is given twice");
+            throw new AssemblyException(number, column, name + " is given twice");
         }
         try {
-            settings.put(name, new Setting(evaluator.applyAsLong(words.length > 1 ? words[1] : ""), index, column));
+            settings.put(name, new Setting(evaluator.applyAsLong(words.length > 1 ? words[1] : ""), number, column));
         } catch (NumberFormatException e) {
-            throw new BlockSyntaxException(index, column, name + " needs a number");
+            throw new AssemblyException(number, column, name + " needs a number");
         }
     }
 
@@ -131,7 +134,7 @@ public final class DescriptorText {
     private int value(String name, long least, long most) {
         Setting setting = settings.get(name);
         if (setting == null) {
-            throw new BlockSyntaxException(lineCount, 1, name + " is missing");
+            throw new AssemblyException(closingLine, 1, name + " is missing");
         }
         require(setting.value >= least && setting.value <= most, name, "must be from " + least + " to " + most);
         return (int) setting.value;
@@ -139,8 +142,8 @@ public final class DescriptorText {
 
     private void require(boolean condition, String name, String otherwise) {
         if (!condition) {
-            Setting setting = settings.getOrDefault(name, new Setting(0, lineCount, 1));
-            throw new BlockSyntaxException(setting.line, setting.column, name + " " + otherwise);
+            Setting setting = settings.getOrDefault(name, new Setting(0, closingLine, 1));
+            throw new AssemblyException(setting.line, setting.column, name + " " + otherwise);
         }
     }
 

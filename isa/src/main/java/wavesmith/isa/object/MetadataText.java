@@ -2,6 +2,7 @@ package wavesmith.isa.object;
 
 import java.util.List;
 import java.util.Map;
+import wavesmith.isa.AssemblyException;
 import wavesmith.isa.object.MetadataNode.Flag;
 import wavesmith.isa.object.MetadataNode.Mapping;
 import wavesmith.isa.object.MetadataNode.Sequence;
@@ -28,10 +29,11 @@ public final class MetadataText {
     /**
      * Reads the lines between the two directives.
      *
-     * @throws BlockSyntaxException with the place of the fault in these lines
+     * @param firstLine the number of the first of them in its file
+     * @throws AssemblyException at the first fault
      */
-    public static Mapping parse(List<String> lines) {
-        return new YamlParser(lines).document();
+    public static Mapping parse(List<String> lines, int firstLine) {
+        return new YamlParser(lines, firstLine).document();
     }
 
     /** The first entry continues the current line. */

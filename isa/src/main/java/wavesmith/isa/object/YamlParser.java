@@ -3,6 +3,7 @@ package wavesmith.isa.object;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import wavesmith.isa.AssemblyException;
 import wavesmith.isa.object.MetadataNode.Mapping;
 import wavesmith.isa.object.MetadataNode.Sequence;
 import wavesmith.isa.object.MetadataNode.Text;
@@ -13,18 +14,20 @@ final class YamlParser {
     private static final char END = '\n';
 
     private final List<String> lines;
+    private final int firstLine;
     private int line;
     private int column;
     private int depth;
 
-    YamlParser(List<String> lines) {
+    YamlParser(List<String> lines, int firstLine) {
+        this.firstLine = firstLine;
         this.lines = lines;
     }
 
     Mapping document() {
         skipSpace();
         if (line == lines.size() || !(node() instanceof Mapping root)) {
-            throw new BlockSyntaxException(0, 1, "the metadata must be a map");
+            throw new AssemblyException(firstLine, 1, "the metadata must be a map");
         }
         if (line < lines.size()) {
             throw error("this line's indentation matches no enclosing map or list");
@@ -71,7 +74,7 @@ final class YamlParser {
             throw error("expected 'key: value'");
         }
         if (mapping.has(key)) {
-            throw new BlockSyntaxException(line, start + 1, "the key '" + key + "' is given twice");
+            throw new AssemblyException(firstLine + line, start + 1, "the key '" + key + "' is given twice");
         }
         column++;
         skipSpace();
@@ -245,7 +248,7 @@ final class YamlParser {
         }
     }
 
-    private BlockSyntaxException error(String message) {
-        return new BlockSyntaxException(line, column + 1, message);
+    private AssemblyException error(String message) {
+        return new AssemblyException(firstLine + line, column + 1, message);
     }
 }

@@ -2,6 +2,7 @@ package wavesmith.isa.text;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.isa.AssemblyException;
 import wavesmith.isa.Encoder;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Target;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.util.List;
+import wavesmith.isa.AssemblyException;
 
 /** A position in one line of assembly whose comments have been blanked. Every method skips spaces first. */
 final class Cursor {

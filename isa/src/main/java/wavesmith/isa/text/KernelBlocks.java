@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import wavesmith.isa.Target;
-import wavesmith.isa.object.BlockSyntaxException;
 import wavesmith.isa.object.DescriptorText;
 import wavesmith.isa.object.KernelDescriptor;
 import wavesmith.isa.object.MetadataText;
@@ -37,7 +36,7 @@ final class KernelBlocks {
         List<String> block = block(".end_amdhsa_kernel", lines::next, place);
         draft.atEnd(() -> {
             KernelDescriptor descriptor =
-                    located(place, () -> DescriptorText.parse(target, block, text -> evaluate(text, block, place)));
+                    DescriptorText.parse(target, block, place.line() + 1, text -> evaluate(text, block, place));
             contents.patch(start, descriptor.toBytes(), place);
             int field = KernelDescriptor.ENTRY_OFFSET_POSITION;
             draft.relocate(
@@ -79,7 +78,7 @@ final class KernelBlocks {
             throw place.error("the file already has its metadata");
         }
         List<String> block = block(".end_amdgpu_metadata", lines::nextVerbatim, place);
-        draft.metadata = located(place, () -> MetadataText.parse(block));
+        draft.metadata = MetadataText.parse(block, place.line() + 1);
     }
 
     private List<String> block(String closing, Supplier<String> source, Place opening) {
@@ -92,13 +91,5 @@ final class KernelBlocks {
             block.add(line);
         }
         throw opening.error("the block has no " + closing);
-    }
-
-    private static <T> T located(Place opening, Supplier<T> parser) {
-        try {
-            return parser.get();
-        } catch (BlockSyntaxException e) {
-            throw new Place(opening.line() + 1 + e.line(), e.column()).error(String.valueOf(e.getMessage()));
-        }
     }
 }

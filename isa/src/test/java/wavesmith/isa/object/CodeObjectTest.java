@@ -59,7 +59,7 @@ class CodeObjectTest {
         unit.appendZeros(Section.ZEROED, 5000);
         unit.add(new Symbol("shared", SymbolType.OBJECT, Binding.GLOBAL, Visibility.DEFAULT, Section.ZEROED, 0, 5000));
         unit.add(new Symbol("optional", SymbolType.NONE, Binding.WEAK, Visibility.DEFAULT, null, 0, 0));
-        unit.setMetadata(MetadataText.parse(METADATA.lines().toList()));
+        unit.setMetadata(MetadataText.parse(METADATA.lines().toList(), 1));
         return unit;
     }
 

@@ -9,6 +9,7 @@ import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import wavesmith.isa.AssemblyException;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.KernelDescriptor.Field;
 import wavesmith.testing.LlvmTool;
@@ -28,7 +29,7 @@ class DescriptorTextTest {
             StringBuilder text = new StringBuilder();
             DescriptorText.print(target, "k" + i, descriptors.get(i), text);
             List<String> lines = text.toString().lines().toList();
-            assertThat(DescriptorText.parse(target, lines.subList(1, lines.size() - 1), Long::parseLong))
+            assertThat(DescriptorText.parse(target, lines.subList(1, lines.size() - 1), 1, Long::parseLong))
                     .isEqualTo(descriptors.get(i));
             all.append(".p2align 8\nk").append(i).append(":\n").append(text);
         }
@@ -44,7 +45,7 @@ class DescriptorTextTest {
         String block = ".amdhsa_next_free_vgpr 9\n.amdhsa_next_free_sgpr 11\n.amdhsa_user_sgpr_queue_ptr 1\n"
                 + (name.equals("gfx942") ? ".amdhsa_accum_offset 8\n" : "");
         byte[] file = LlvmTool.assemble(name, "k:\n.amdhsa_kernel k\n" + block + ".end_amdhsa_kernel\n");
-        assertThat(DescriptorText.parse(Target.named(name), block.lines().toList(), Long::parseLong))
+        assertThat(DescriptorText.parse(Target.named(name), block.lines().toList(), 1, Long::parseLong))
                 .isEqualTo(descriptor(CodeObject.read(file), "k"));
     }
 
@@ -86,10 +87,10 @@ class DescriptorTextTest {
             })
     void namesTheFaultyLine(String line, String cause) {
         List<String> lines = List.of(".amdhsa_next_free_vgpr 1", line);
-        assertThatExceptionOfType(BlockSyntaxException.class)
-                .isThrownBy(() -> DescriptorText.parse(Target.named("gfx1100"), lines, Long::parseLong))
+        assertThatExceptionOfType(AssemblyException.class)
+                .isThrownBy(() -> DescriptorText.parse(Target.named("gfx1100"), lines, 1, Long::parseLong))
                 .withMessage(cause)
-                .extracting(BlockSyntaxException::line)
-                .isEqualTo(1);
+                .extracting(AssemblyException::line)
+                .isEqualTo(2);
     }
 }

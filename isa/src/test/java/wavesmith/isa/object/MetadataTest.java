@@ -14,6 +14,7 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import wavesmith.isa.AssemblyException;
 import wavesmith.isa.object.MetadataNode.Flag;
 import wavesmith.isa.object.MetadataNode.Mapping;
 import wavesmith.isa.object.MetadataNode.Sequence;
@@ -51,7 +52,7 @@ class MetadataTest {
         Bytes packed = new Bytes();
         MessagePack.encode(tree, packed);
         assertThat(MessagePack.decode(packed.toArray())).isEqualTo(tree);
-        assertThat(MetadataText.parse(inside(text(tree)))).isEqualTo(tree);
+        assertThat(MetadataText.parse(inside(text(tree)), 1)).isEqualTo(tree);
     }
 
     private static String text(Mapping tree) {
@@ -85,7 +86,7 @@ class MetadataTest {
     @Test
     void llvmsTextAndNoteGiveTheSameTree() {
         String ir = "define amdgpu_kernel void @on(i32 %n, ptr %y, <3 x i8> %\"a: b\") { ret void }";
-        assertThat(MetadataText.parse(inside(LlvmTool.compileToAssembly("gfx942", ir))))
+        assertThat(MetadataText.parse(inside(LlvmTool.compileToAssembly("gfx942", ir)), 1))
                 .isEqualTo(CodeObject.read(LlvmTool.compile("gfx942", ir)).metadata());
     }
 
@@ -103,10 +104,10 @@ class MetadataTest {
                 "- 1              | 0 | 1 | must be a map"
             })
     void locatesFaults(String lines, int line, int column, String cause) {
-        assertThatExceptionOfType(BlockSyntaxException.class)
-                .isThrownBy(() -> MetadataText.parse(List.of(lines.split("~", -1))))
+        assertThatExceptionOfType(AssemblyException.class)
+                .isThrownBy(() -> MetadataText.parse(List.of(lines.split("~", -1)), 1))
                 .withMessageContaining(cause)
-                .extracting(BlockSyntaxException::line, BlockSyntaxException::column)
-                .containsExactly(line, column);
+                .extracting(AssemblyException::line, AssemblyException::column)
+                .containsExactly(line + 1, column);
     }
 }

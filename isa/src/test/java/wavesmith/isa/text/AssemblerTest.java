@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import wavesmith.isa.AssemblyException;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.CodeObject;

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import wavesmith.isa.AssemblyException;
 import wavesmith.isa.Decoder;
 import wavesmith.isa.Encoder;
 import wavesmith.isa.Instruction;

@@ -1,4 +1,4 @@
-package wavesmith.isa.text;
+package wavesmith.isa;
 
 /** A fault in assembly text. The message is the cause alone. */
 public final class AssemblyException extends RuntimeException {
@@ -7,7 +7,7 @@ public final class AssemblyException extends RuntimeException {
     private final int line;
     private final int column;
 
-    AssemblyException(int line, int column, String cause) {
+    public AssemblyException(int line, int column, String cause) {
         super(cause);
         this.line = line;
         this.column = column;
