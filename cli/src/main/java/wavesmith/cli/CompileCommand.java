@@ -58,6 +58,16 @@ final class CompileCommand implements Callable<Integer> {
     @Option(names = "-S", description = "Write assembly text (NAME.s) in place of a code object.")
     private boolean assembly;
 
+    @Option(names = "-c", description = "Write a relocatable object (NAME.o) for a linker; with -S, the text of one.")
+    private boolean relocatable;
+
+    @Option(
+            names = "--fp-contract",
+            paramLabel = "MODE",
+            description =
+                    "Fuse products and sums where the IR allows it (on, the default), always (fast) or never (off).")
+    private String contraction = "on";
+
     @Option(names = "--resources", description = "Print each kernel's registers, memory and occupancy.")
     private boolean resources;
 
@@ -105,6 +115,7 @@ final class CompileCommand implements Callable<Integer> {
         try {
             Compiler compiler = Compiler.forTarget(target).withAttributes(String.join(",", attributes));
             compiler = version == null ? compiler : compiler.withCodeObjectVersion(version);
+            compiler = (relocatable ? compiler.relocatable() : compiler).withFpContract(contraction);
             compiler = verify ? compiler.verifying() : compiler;
             if (printedPass == null) {
                 return compiler.withThreads(workers.threadsForEach(files.size()));
@@ -148,7 +159,7 @@ final class CompileCommand implements Callable<Integer> {
         }
         String name = new File(file).getName();
         int dot = name.lastIndexOf('.');
-        String renamed = (dot > 0 ? name.substring(0, dot) : name) + (assembly ? ".s" : ".hsaco");
+        String renamed = (dot > 0 ? name.substring(0, dot) : name) + (assembly ? ".s" : relocatable ? ".o" : ".hsaco");
         return outputFolder == null
                 ? renamed
                 : console.path(outputFolder).resolve(renamed).toString();

@@ -7,6 +7,7 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -57,6 +58,9 @@ public final class Main {
     /** Runs one command line, and returns its exit status. */
     static int run(Console console, String... arguments) {
         Main main = new Main(console);
+        if (arguments.length > 0 && arguments[0].equals(LlcCommand.NAME)) {
+            return new LlcCommand(main).run(List.of(arguments).subList(1, arguments.length));
+        }
         CommandLine commands = main.commandsFor(arguments)
                 .setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
@@ -88,7 +92,8 @@ public final class Main {
         if (arguments.length > 0 && arguments[0].equals("compile")) {
             return commands;
         }
-        return commands.addSubcommand(new RunCommand(this))
+        return commands.addSubcommand(new LlcCommand(this))
+                .addSubcommand(new RunCommand(this))
                 .addSubcommand(new CheckCommand(this))
                 .addSubcommand(new AsmCommand(this))
                 .addSubcommand(new DisasmCommand(this))

@@ -19,7 +19,7 @@ public final class Compilation {
         kernels = List.copyOf(resources);
     }
 
-    /** Returns a copy of the loadable code object: the bytes of a {@code .hsaco} file. */
+    /** Returns a copy of the code object: the bytes of a {@code .hsaco} file, or of a {@code .o} file if it is relocatable. */
     public byte[] codeObject() {
         return codeObject.clone();
     }

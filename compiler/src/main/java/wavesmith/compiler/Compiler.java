@@ -2,15 +2,17 @@ package wavesmith.compiler;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
-import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.link.LinkedProgram;
 import wavesmith.compiler.pipeline.Observer;
+import wavesmith.compiler.pipeline.Options;
 import wavesmith.compiler.pipeline.Passes;
 import wavesmith.compiler.pipeline.Pipeline;
+import wavesmith.compiler.prepare.Contraction;
 import wavesmith.isa.Target;
 
 /**
@@ -23,13 +25,13 @@ import wavesmith.isa.Target;
  */
 public final class Compiler {
     private final Target target;
-    private final int version;
+    private final Options options;
     private final int threads;
     private final List<Observer> observers;
 
-    private Compiler(Target target, int version, int threads, List<Observer> observers) {
+    private Compiler(Target target, Options options, int threads, List<Observer> observers) {
         this.target = target;
-        this.version = version;
+        this.options = options;
         this.threads = threads;
         this.observers = observers;
     }
@@ -45,18 +47,33 @@ public final class Compiler {
      * @throws IllegalArgumentException unless the name is one of {@link #targets()}, and has the settings given
      */
     public static Compiler forTarget(String id) {
-        return new Compiler(TargetChoice.parse(id), Program.DEFAULT_VERSION, 1, List.of());
+        return new Compiler(TargetChoice.parse(id), Options.DEFAULT, 1, List.of());
+    }
+
+    /**
+     * Returns the processor that a module's functions name as their "target-cpu", if they name one. This reads the whole
+     * module.
+     *
+     * @throws CompileException if the module is malformed, or names two processors
+     */
+    public static Optional<String> targetOf(Source source) {
+        try {
+            return TargetChoice.namedIn(source.contents());
+        } catch (Refusal refusal) {
+            throw new CompileException(source, refusal);
+        }
     }
 
     /**
      * Returns a compiler with other modes, given as LLVM spells them: {@code +wavefrontsize64,-xnack}. The modes are
-     * {@code wavefrontsize32}, {@code wavefrontsize64}, {@code cumode}, {@code xnack} and {@code sramecc}. A wave size or
-     * CU mode in a function's own "target-features" comes first.
+     * {@code wavefrontsize32}, {@code wavefrontsize64}, {@code cumode}, {@code enable-flat-scratch}, {@code xnack} and
+     * {@code sramecc}. A wave size or CU mode in a function's own "target-features" comes first. LLVM's names for what a
+     * processor can do, such as {@code +dot7-insts}, are passed over.
      *
-     * @throws IllegalArgumentException for any other mode, or one that the processor lacks
+     * @throws IllegalArgumentException for any other name, or a mode that the processor lacks
      */
     public Compiler withAttributes(String attributes) {
-        return new Compiler(TargetChoice.with(target, attributes), version, threads, observers);
+        return new Compiler(TargetChoice.with(target, attributes), options, threads, observers);
     }
 
     /**
@@ -68,7 +85,31 @@ public final class Compiler {
         if (number < 4 || number > 6) {
             throw new IllegalArgumentException("the code object version must be 4, 5 or 6, not " + number);
         }
-        return new Compiler(target, number, threads, observers);
+        return new Compiler(target, options.withCodeObjectVersion(number), threads, observers);
+    }
+
+    /**
+     * Returns a compiler with another rule on where a product and a sum may be rounded as one: {@code on}, the default,
+     * where the IR allows it; {@code fast} everywhere; {@code off} only in {@code llvm.fma}.
+     *
+     * @throws IllegalArgumentException for any other word
+     */
+    public Compiler withFpContract(String mode) {
+        Contraction contraction = switch (mode) {
+            case "on" -> Contraction.ON;
+            case "fast" -> Contraction.FAST;
+            case "off" -> Contraction.OFF;
+            default -> throw new IllegalArgumentException("contraction must be fast, on or off, not '" + mode + "'");
+        };
+        return new Compiler(target, options.withContraction(contraction), threads, observers);
+    }
+
+    /**
+     * Returns a compiler whose objects and assembly text are for a linker, such as {@code ld.lld -shared}, to join with
+     * other objects. They may call, and be called by, LLVM's code.
+     */
+    public Compiler relocatable() {
+        return new Compiler(target, options.relocatable(), threads, observers);
     }
 
     /**
@@ -81,7 +122,7 @@ public final class Compiler {
         if (count < 1) {
             throw new IllegalArgumentException("a compile needs at least one thread, not " + count);
         }
-        return new Compiler(target, version, count, observers);
+        return new Compiler(target, options, count, observers);
     }
 
     /** Returns a slower compiler that checks its own work after every pass. */
@@ -114,13 +155,13 @@ public final class Compiler {
     private Compiler observedBy(Observer observer) {
         return new Compiler(
                 target,
-                version,
+                options,
                 threads,
                 Stream.concat(Stream.of(observer), observers.stream()).toList());
     }
 
     /**
-     * Compiles a module to a loadable code object.
+     * Compiles a module to a code object, which is loadable unless the compiler is {@link #relocatable}.
      *
      * @throws CompileException if the module is malformed, or cannot be compiled for the target
      */
@@ -146,6 +187,6 @@ public final class Compiler {
     }
 
     private LinkedProgram link(Source source) {
-        return new Pipeline(observers, threads).compile(source.contents(), target, version);
+        return new Pipeline(observers, threads).compile(source.contents(), target, options);
     }
 }

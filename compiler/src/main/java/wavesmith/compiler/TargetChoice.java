@@ -1,5 +1,9 @@
 package wavesmith.compiler;
 
+import java.util.Optional;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.read.ModuleReader;
 import wavesmith.isa.Target;
 
 /** Turns a user's words for a target into a {@link Target}, or says why there is none. */
@@ -34,17 +38,46 @@ final class TargetChoice {
     /** Applies a list in the form of llc's -mattr. */
     static Target with(Target target, String attributes) {
         Target changed = target;
-        for (String attribute : attributes.split(",", -1)) {
-            try {
-                changed = attribute.isBlank() ? changed : changed.with(attribute.strip());
-            } catch (IllegalArgumentException e) {
-                throw new IllegalArgumentException(
-                        e.getMessage()
-                                + "; an attribute is + or -, then wavefrontsize32, wavefrontsize64, cumode, xnack"
-                                + " or sramecc",
-                        e);
+        for (String word : attributes.split(",", -1)) {
+            String attribute = word.strip();
+            if (!attribute.isEmpty() && !SubtargetFeatures.isPassedOver(attribute)) {
+                changed = withMode(changed, attribute);
             }
         }
         return changed;
+    }
+
+    private static Target withMode(Target target, String attribute) {
+        try {
+            return target.with(attribute);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    e.getMessage()
+                            + "; an attribute is + or -, then wavefrontsize32, wavefrontsize64, cumode,"
+                            + " enable-flat-scratch, xnack or sramecc",
+                    e);
+        }
+    }
+
+    /** The "target-cpu" of a module's definitions. */
+    static Optional<String> namedIn(byte[] module) {
+        String agreed = null;
+        // Any target serves for reading, as long as it has both wave sizes.
+        for (Function function :
+                ModuleReader.read(module, Target.named("gfx1100")).definitions()) {
+            String name = function.attributes().all().getOrDefault("target-cpu", "");
+            if (name.isEmpty() || name.equals(agreed)) {
+                continue;
+            }
+            if (agreed != null) {
+                throw new Refusal(
+                        function.location(), function + " was built for " + name + ", but others for " + agreed);
+            }
+            if (Target.find(name) == null) {
+                throw new Refusal(function.location(), whyNot(name));
+            }
+            agreed = name;
+        }
+        return Optional.ofNullable(agreed);
     }
 }

@@ -17,17 +17,19 @@ public final class Target {
     private final int waveSize;
     private final int elfFlags;
     private final boolean isCuMode;
+    private final boolean asksForFlatStack;
     // Copied out of the processor's row, because every instruction that is checked asks for them.
     private final Generation generation;
     private final long features;
     /** The place of this target's instruction set in each opcode's record. */
     final int column;
 
-    private Target(Processor processor, int waveSize, int elfFlags, boolean isCuMode) {
+    private Target(Processor processor, int waveSize, int elfFlags, boolean isCuMode, boolean asksForFlatStack) {
         this.processor = processor;
         this.waveSize = waveSize;
         this.elfFlags = elfFlags;
         this.isCuMode = isCuMode;
+        this.asksForFlatStack = asksForFlatStack;
         this.generation = processor.set().generation;
         this.column = processor.set().ordinal();
         long present = processor.features();
@@ -80,7 +82,7 @@ public final class Target {
         for (Setting setting : Setting.values()) {
             flags = setting.withState(flags, processor.has(setting.feature) ? Setting.ANY : 0);
         }
-        return new Target(processor, processor.has(Feature.WAVE32) ? 32 : 64, flags, false);
+        return new Target(processor, processor.has(Feature.WAVE32) ? 32 : 64, flags, false, false);
     }
 
     /**
@@ -125,7 +127,7 @@ public final class Target {
 
     /**
      * This target with one of LLVM's mode attributes applied: a plus or a minus, and then wavefrontsize32,
-     * wavefrontsize64, cumode, xnack or sramecc. Switching off what the processor lacks changes nothing.
+     * wavefrontsize64, cumode, enable-flat-scratch, xnack or sramecc. Switching off what the processor lacks changes nothing.
      *
      * @throws IllegalArgumentException for any other attribute, or a mode that the processor lacks
      */
@@ -135,7 +137,9 @@ public final class Target {
         return switch (name) {
             case "wavefrontsize64" -> withWaveSize(on || !has(Feature.WAVE32) ? 64 : 32);
             case "wavefrontsize32" -> withWaveSize(on ? 32 : 64);
-            case "cumode" -> new Target(processor, waveSize, elfFlags, on && has(Feature.WORKGROUP_PROCESSOR));
+            case "cumode" ->
+                new Target(processor, waveSize, elfFlags, on && has(Feature.WORKGROUP_PROCESSOR), asksForFlatStack);
+            case "enable-flat-scratch" -> new Target(processor, waveSize, elfFlags, isCuMode, on);
             case "xnack" -> with(Setting.XNACK, on);
             case "sramecc" -> with(Setting.SRAM_ECC, on);
             default -> throw new IllegalArgumentException("unknown attribute '" + attribute + "'");
@@ -145,7 +149,11 @@ public final class Target {
     private Target with(Setting setting, boolean on) {
         if (processor.has(setting.feature)) {
             return new Target(
-                    processor, waveSize, setting.withState(elfFlags, on ? Setting.ON : Setting.OFF), isCuMode);
+                    processor,
+                    waveSize,
+                    setting.withState(elfFlags, on ? Setting.ON : Setting.OFF),
+                    isCuMode,
+                    asksForFlatStack);
         }
         if (on) {
             throw new IllegalArgumentException(name() + " has no " + setting.spelling);
@@ -179,6 +187,11 @@ public final class Target {
         return isCuMode;
     }
 
+    /** Whether calls pass the stack as a buffer resource and a stack pointer that counts the bytes of a whole wave. */
+    public boolean hasBufferStack() {
+        return !asksForFlatStack && !has(Feature.ARCHITECTED_FLAT_SCRATCH);
+    }
+
     /**
      * The same processor with another wave size.
      *
@@ -188,7 +201,7 @@ public final class Target {
         if (lanes != 64 && !(lanes == 32 && has(Feature.WAVE32))) {
             throw new IllegalArgumentException(name() + " has no waves of " + lanes + " lanes");
         }
-        return lanes == waveSize ? this : new Target(processor, lanes, elfFlags, isCuMode);
+        return lanes == waveSize ? this : new Target(processor, lanes, elfFlags, isCuMode, asksForFlatStack);
     }
 
     public String name() {
@@ -422,7 +435,8 @@ public final class Target {
         return other instanceof Target target
                 && elfFlags == target.elfFlags
                 && waveSize == target.waveSize
-                && isCuMode == target.isCuMode;
+                && isCuMode == target.isCuMode
+                && hasBufferStack() == target.hasBufferStack();
     }
 
     @Override

@@ -12,11 +12,19 @@ import wavesmith.isa.Feature;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 
-/** The registers that LLVM's calling convention for AMDGPU gives a meaning. */
+/**
+ * The registers that LLVM's calling convention for AMDGPU gives a meaning.
+ *
+ * <p>On a target with a {@linkplain Target#hasBufferStack buffer stack}, LLVM's code reaches the stack with buffer
+ * instructions. Ours reaches the same bytes with scratch instructions, but keeps that convention at every call: it
+ * leaves {@link #STACK_RESOURCE} alone, and passes a stack pointer that is scaled by the wave size.
+ */
 public final class Convention {
     public static final int RETURN_ADDRESS = Operand.sgpr(30, 2);
     public static final int STACK_POINTER = Operand.sgpr(32, 1);
     public static final int FRAME_POINTER = Operand.sgpr(33, 1);
+
+    public static final int STACK_RESOURCE = Operand.sgpr(0, 4);
 
     /** The three work-item ids, ten bits each. */
     static final int WORKITEM_IDS = Operand.vgpr(31, 1);
@@ -36,12 +44,30 @@ public final class Convention {
         };
     }
 
-    /** The register that a callable function's frame is addressed from. */
+    /** By how many bits the stack pointer at a call is shifted left of the address that a lane uses. */
+    public static int stackShift(Target target) {
+        return target.hasBufferStack() ? Integer.numberOfTrailingZeros(target.waveSize()) : 0;
+    }
+
+    /** Whether {@link #STACK_RESOURCE} may hold what a caller or a callee needs, from the function's start to its end. */
+    public static boolean keepsStackResource(Function function) {
+        return function.target().hasBufferStack()
+                && (!function.isKernel() || function.resources().inputs().contains(Input.STACK_RESOURCE));
+    }
+
+    /** Whether a function has told other compilers' kernels that they need not set up FLAT_SCRATCH for it. */
+    public static boolean waivesScratchBase(Function function) {
+        return function.target().hasBufferStack()
+                && !function.isKernel()
+                && function.attributes().has("amdgpu-no-flat-scratch-init");
+    }
+
+    /** The register that a callable function's frame is addressed from. It holds a lane's address. */
     public static int frameBase(Function function) {
         return function.frame().movesStackPointer() ? FRAME_POINTER : STACK_POINTER;
     }
 
-    /** Where a callable function finds an input. */
+    /** Where a caller puts an input for its callee. */
     static int register(Input input) {
         return switch (input) {
             case DISPATCH_POINTER -> Operand.sgpr(4, 2);
@@ -51,7 +77,7 @@ public final class Convention {
             case WORKGROUP_ID_X, WORKGROUP_ID_Y, WORKGROUP_ID_Z -> Operand.sgpr(12 + input.dimension(), 1);
             case LDS_KERNEL_ID -> Operand.sgpr(15, 1);
             case WORKITEM_ID_X, WORKITEM_ID_Y, WORKITEM_ID_Z -> WORKITEM_IDS;
-            case KERNARG_POINTER -> Operand.NONE;
+            case KERNARG_POINTER, STACK_RESOURCE -> Operand.NONE;
         };
     }
 
@@ -73,12 +99,14 @@ public final class Convention {
     /** The inputs that a function's attributes do not rule out. */
     static Set<Input> declaredInputs(Function function) {
         Set<Input> inputs = passedInputs();
-        inputs.removeIf(input -> function.attributes().has(waiver(input)));
+        inputs.removeIf(
+                input -> input != Input.STACK_RESOURCE && function.attributes().has(waiver(input)));
         return inputs;
     }
 
     private static String waiver(Input input) {
         return switch (input) {
+            case STACK_RESOURCE -> throw new IllegalArgumentException("no attribute rules out the stack");
             case DISPATCH_POINTER -> "amdgpu-no-dispatch-ptr";
             case QUEUE_POINTER -> "amdgpu-no-queue-ptr";
             case KERNARG_POINTER, IMPLICIT_ARGUMENT_POINTER -> "amdgpu-no-implicitarg-ptr";

@@ -40,7 +40,8 @@ public final class ConventionLowering {
         this.incoming = new Incoming(builder);
         this.stack = new Stack(builder);
         this.preloaded = function.isKernel() ? new PreloadedArguments(builder, incoming) : null;
-        this.ownPlacement = function.isKernel() ? null : new Placement(function.signature(), function);
+        this.ownPlacement =
+                function.isKernel() ? null : new Placement(function.target(), function.signature(), function);
         this.objectsStart = ownPlacement == null ? 0 : (int) Type.alignUp(ownPlacement.stackBytes(), Frame.ALIGNMENT);
         function.frame().allocate(objectsStart, 1);
     }
@@ -109,7 +110,7 @@ public final class ConventionLowering {
     private void lowerCall(Node call) {
         Signature signature = call.detail(Signature.class);
         Function callee = Convention.directCallee(call);
-        Placement placement = new Placement(signature, callee);
+        Placement placement = new Placement(function.target(), signature, callee);
         operands.add(call.arg(0));
         constraints.add(Constraint.any(Bank.SCALAR, 2));
         passInputs(
@@ -147,15 +148,16 @@ public final class ConventionLowering {
     }
 
     private void passArguments(Node call, Signature signature, Placement placement) {
+        Node top = placement.stackBytes() > 0 ? stack.top() : builder.none();
         for (int i = 0; i < signature.pieces().size(); i++) {
             Signature.Piece piece = signature.pieces().get(i);
             Node value = call.arg(i + 1);
             if (placement.register(i) != Operand.NONE) {
                 bind(value, placement.register(i));
             } else if (piece.bank() == Bank.NONE) {
-                stack.copy(value, stack.top(), placement.offset(i), piece.bytes());
+                stack.copy(value, top, placement.offset(i), piece.bytes());
             } else {
-                stack.store(stack.top(), placement.offset(i), 4, value);
+                stack.store(top, placement.offset(i), 4, value);
             }
         }
     }

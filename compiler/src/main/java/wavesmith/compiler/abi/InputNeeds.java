@@ -15,11 +15,12 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Signature;
+import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
 
 /**
  * Finds the {@link Input}s that each function needs, for itself and for all that it calls. The code decides this rather
- * than the amdgpu-no-* attributes, which some producers set wrongly; the attributes speak only for undefined functions.
+ * than the amdgpu-no-* attributes, which some producers set wrongly; the attributes speak only for other objects' code.
  */
 public final class InputNeeds {
     private final Map<Function, List<Function>> callers = new HashMap<>();
@@ -55,7 +56,15 @@ public final class InputNeeds {
         for (Function function : program.functions()) {
             analysis.scan(function);
         }
-        analysis.widenIndirectCallees(program);
+        analysis.noteAddressesInData(program);
+        boolean isOpen = program.isRelocatable();
+        for (Function function : program.functions()) {
+            if (!function.isKernel() && function.intrinsic().isEmpty()) {
+                analysis.allowForOtherObjects(function, program.isRelocatable());
+                analysis.widenIndirectCallee(function);
+                isOpen |= !function.isDefined();
+            }
+        }
         List<Function> changed = new ArrayList<>(program.functions());
         while (!changed.isEmpty()) {
             Function callee = changed.removeLast();
@@ -66,17 +75,19 @@ public final class InputNeeds {
             }
         }
         for (Function function : program.functions()) {
-            if (function.isKernel() && function.resources().inputs().contains(Input.IMPLICIT_ARGUMENT_POINTER)) {
-                function.resources().inputs().add(Input.KERNARG_POINTER);
+            Set<Input> inputs = function.resources().inputs();
+            if (function.isKernel() && inputs.contains(Input.IMPLICIT_ARGUMENT_POINTER)) {
+                inputs.add(Input.KERNARG_POINTER);
+            }
+            // A kernel needs the stack's resource only for the sake of other objects' code.
+            if (isOpen && (!function.isKernel() || inputs.contains(Input.STACK_RESOURCE))) {
+                function.resources().setCrossesObjects();
             }
         }
     }
 
     private void scan(Function function) {
         Set<Input> needed = function.resources().inputs();
-        if (!function.isDefined() && function.intrinsic().isEmpty()) {
-            needed.addAll(Convention.declaredInputs(function));
-        }
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 noteAddresses(node);
@@ -105,11 +116,7 @@ public final class InputNeeds {
         }
     }
 
-    /**
-     * Scalar arguments past the fourth take the registers of inputs that the callee does without. A call through a
-     * pointer cannot know which those are, so a function with such arguments that it may reach expects every input.
-     */
-    private void widenIndirectCallees(Program program) {
+    private void noteAddressesInData(Program program) {
         for (Variable variable : program.variables()) {
             for (Variable.Reference reference : variable.references()) {
                 if (reference.symbol() instanceof Function function) {
@@ -117,14 +124,38 @@ public final class InputNeeds {
                 }
             }
         }
-        for (Function function : program.functions()) {
-            int scalars = 0;
-            for (Signature.Piece piece : function.signature().pieces()) {
-                scalars += piece.bank() == Bank.SCALAR ? 1 : 0;
-            }
-            if (scalars > 4 && addressTaken.contains(function)) {
-                function.resources().inputs().addAll(Convention.passedInputs());
-            }
+    }
+
+    /**
+     * A linker keeps any one copy of a weak or link-once function, and another compiler's copy has other needs. No
+     * other object can count on a link-once function, though, so one that is only called stays this object's own.
+     */
+    private void allowForOtherObjects(Function function, boolean isRelocatable) {
+        boolean isOnlyCalled = !function.isRetained() && !addressTaken.contains(function);
+        if (isRelocatable && function.linkage() == Symbol.Linkage.LINK_ONCE && isOnlyCalled) {
+            function.setLinkage(Symbol.Linkage.INTERNAL);
+            function.setVisibility(Symbol.Visibility.DEFAULT);
+        }
+        boolean isLocal = function.linkage().isLocal();
+        if (!function.isDefined() || (isRelocatable && !isLocal && function.linkage() != Symbol.Linkage.EXTERNAL)) {
+            function.resources().setForeign();
+            function.resources().inputs().addAll(Convention.declaredInputs(function));
+        } else if (isRelocatable && !isLocal && Convention.waivesScratchBase(function)) {
+            function.resources().inputs().add(Input.STACK_RESOURCE);
+        }
+    }
+
+    /**
+     * Scalar arguments that s[0:3] do not hold take the registers of inputs that the callee does without. A call through
+     * a pointer cannot know which those are, so a function with such arguments that it may reach expects every input.
+     */
+    private void widenIndirectCallee(Function function) {
+        int scalars = 0;
+        for (Signature.Piece piece : function.signature().pieces()) {
+            scalars += piece.bank() == Bank.SCALAR ? 1 : 0;
+        }
+        if (scalars > (function.target().hasBufferStack() ? 0 : 4) && addressTaken.contains(function)) {
+            function.resources().inputs().addAll(Convention.passedInputs());
         }
     }
 }

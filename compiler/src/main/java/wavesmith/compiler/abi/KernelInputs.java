@@ -32,6 +32,10 @@ public final class KernelInputs {
         Target target = kernel.target();
         Set<Input> needed = kernel.resources().inputs();
         int next = 0;
+        if (Convention.keepsStackResource(kernel)) {
+            registers.put(Input.STACK_RESOURCE, Convention.STACK_RESOURCE);
+            next += Operand.width(Convention.STACK_RESOURCE);
+        }
         for (Input input : USER_SGPRS) {
             if (needed.contains(input)) {
                 registers.put(input, Operand.sgpr(next, 2));

@@ -9,6 +9,7 @@ import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Signature;
 import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
 
 /** The register or the stack offset of each piece of a signature. Caller and callee work it out alike. */
 final class Placement {
@@ -21,12 +22,12 @@ final class Placement {
     private int stackBytes;
 
     /** The callee is null if it is not known. */
-    Placement(Signature signature, @Nullable Function callee) {
+    Placement(Target target, Signature signature, @Nullable Function callee) {
         List<Signature.Piece> pieces = signature.pieces();
         registers = new int[pieces.size()];
         offsets = new int[pieces.size()];
         returnsInMemory = signature.resultDwords() > Convention.RESULT_VGPRS;
-        int freeSgprs = argumentSgprs(callee);
+        int freeSgprs = argumentSgprs(target, callee);
         int nextVgpr = returnsInMemory ? 1 : 0;
         for (int i = 0; i < registers.length; i++) {
             Signature.Piece piece = pieces.get(i);
@@ -42,14 +43,16 @@ final class Placement {
         }
     }
 
-    private static int argumentSgprs(@Nullable Function callee) {
+    private static int argumentSgprs(Target target, @Nullable Function callee) {
         Set<Input> reserved = callee == null ? Convention.passedInputs() : Convention.declaredInputs(callee);
         if (callee != null) {
             reserved.addAll(callee.resources().inputs());
         }
         int free = (1 << Convention.ARGUMENT_SGPRS) - 1;
         for (Input input : reserved) {
-            int register = Convention.register(input);
+            int register = input == Input.STACK_RESOURCE && target.hasBufferStack()
+                    ? Convention.STACK_RESOURCE
+                    : Convention.register(input);
             if (Operand.isSgpr(register)) {
                 free &= ~(((1 << Operand.width(register)) - 1) << Operand.number(register));
             }

@@ -15,13 +15,16 @@ import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Opcodes;
 
 /** Builds the addresses of, and the accesses to, a function's stack. It grows upwards, in bytes of one lane. */
-final class Stack {
+public final class Stack {
     private static final int COPY_STEP = 16;
+
+    /** Accesses to memory that is given back must not move past the change of the stack pointer. */
+    private static final int IN_ORDER = Flags.READS | Flags.WRITES | Flags.PINNED;
 
     private final Function function;
     private final Builder builder;
 
-    Stack(Builder builder) {
+    public Stack(Builder builder) {
         this.function = builder.function();
         this.builder = builder;
     }
@@ -34,14 +37,26 @@ final class Stack {
     }
 
     /** The first free byte, where a callee's frame will start. */
-    Node top() {
+    public Node top() {
         Node pointer = function.register(Convention.STACK_POINTER);
-        if (!function.frame().isDynamic()) {
-            return pointer;
+        if (function.frame().isDynamic()) {
+            pointer = builder.machine(Opcodes.S_MOV_B32, pointer);
+            pointer.addFlags(IN_ORDER);
         }
-        Node value = builder.machine(Opcodes.S_MOV_B32, pointer);
-        value.addFlags(Flags.PINNED);
-        return value;
+        return shift(Op.LSHR32, pointer);
+    }
+
+    /** Makes a uniform address the first free byte. */
+    public void setTop(Node address) {
+        Node move = builder.machine(Opcodes.S_MOV_B32, shift(Op.SHL32, address));
+        move.addFlags(IN_ORDER);
+        move.setBank(Bank.SCALAR);
+        move.setRegister(Convention.STACK_POINTER);
+    }
+
+    private Node shift(Op direction, Node pointer) {
+        int bits = Convention.stackShift(function.target());
+        return bits == 0 ? pointer : builder.op(direction, pointer, builder.i32(bits));
     }
 
     Node add(Node address, long offset) {
@@ -77,10 +92,7 @@ final class Stack {
         Node bytes = alloca.arg(0).isConstant() ? alloca.arg(0) : waveMaximum(alloca);
         builder.before(alloca);
         Node start = alloca.immediate() > Frame.ALIGNMENT ? alignUp(top(), alloca.immediate()) : top();
-        Node move = builder.machine(Opcodes.S_MOV_B32, alignUp(builder.op(Op.ADD32, start, bytes), Frame.ALIGNMENT));
-        move.addFlags(Flags.PINNED);
-        move.setBank(Bank.SCALAR);
-        move.setRegister(Convention.STACK_POINTER);
+        setTop(alignUp(builder.op(Op.ADD32, start, bytes), Frame.ALIGNMENT));
         alloca.replaceWith(start);
     }
 

@@ -112,6 +112,9 @@ public final class Emitter {
         code.add(Instruction.of(
                 Opcodes.S_SWAPPC_B64, Convention.RETURN_ADDRESS, node.arg(0).register()));
         code.noteCall(callee == null ? null : callee.name());
+        if (callee != null && callee.resources().isForeign()) {
+            code.noteCall(null);
+        }
     }
 
     private void leave(Node node) {

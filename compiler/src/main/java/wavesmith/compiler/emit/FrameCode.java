@@ -3,7 +3,6 @@ package wavesmith.compiler.emit;
 import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.abi.Convention;
-import wavesmith.compiler.abi.KernelInputs;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Bindings.Constraint;
@@ -14,9 +13,7 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.regalloc.SpillLanes;
 import wavesmith.compiler.regalloc.UsedRegisters;
-import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
-import wavesmith.isa.Generation;
 import wavesmith.isa.InlineConstants;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcodes;
@@ -34,8 +31,9 @@ final class FrameCode {
 
     /** Eight SGPRs from here are neither arguments nor callee-saved. */
     private static final int ALWAYS_FREE = 40;
-    /** All 32 bits of hardware register 20, as s_setreg names them. The high half is the next register. */
-    private static final int WHOLE_FLAT_SCRATCH_LO = 31 << 11 | 20;
+
+    /** Four registers, as bits of a set. */
+    private static final int QUAD = 0b1111;
 
     private final Function function;
     private final Frame frame;
@@ -84,25 +82,33 @@ final class FrameCode {
             }
         }
         saveArea = frame.allocate(4 * (frame.laneRegisters().size() + savedVectors.size()), 4);
+        temporaries = chooseTemporaries();
+    }
+
+    /** The lowest that will do, since the kernel of another compiler may have no more SGPRs than the arguments need. */
+    private int chooseTemporaries() {
+        int taken = Convention.keepsStackResource(function) ? QUAD : 0;
         Node entry = function.entry().first();
         if (entry != null && entry.is(Op.ENTRY)) {
             for (Constraint output : entry.detail(Bindings.class).outputs()) {
-                temporaries = Operand.overlap(output.register(), Operand.sgpr(0, 4)) ? ALWAYS_FREE : temporaries;
+                int register = output.register();
+                taken |= Operand.isSgpr(register) ? QUAD << (Operand.number(register) & ~3) : 0;
             }
         }
+        return taken == -1 ? ALWAYS_FREE : Integer.numberOfTrailingZeros(~taken);
     }
 
     void addPrologue() {
-        int size = (int) Type.alignUp(frame.size(), Frame.ALIGNMENT);
+        int scaledSize = (int) Type.alignUp(frame.size(), Frame.ALIGNMENT) << Convention.stackShift(target);
         if (function.isKernel()) {
-            if (frame.isUsed() && !target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
-                setScratchBase(new KernelInputs(function));
-            }
+            new ScratchSetup(function, code).forKernel();
             if (frame.movesStackPointer()) {
-                addWithConstant(Instruction.of(Opcodes.S_MOV_B32, STACK_POINTER), 0, size);
+                addWithConstant(Instruction.of(Opcodes.S_MOV_B32, STACK_POINTER), 0, scaledSize);
             }
             return;
         }
+        new ScratchSetup(function, code).forCallable(temporaries);
+        shiftStackPointer(Opcodes.S_LSHR_B32);
         transferVectors(true);
         for (int i = 0; i < savedScalars.size(); i++) {
             int vgpr = lanes.register(firstLane + i);
@@ -110,22 +116,16 @@ final class FrameCode {
         }
         if (frame.movesStackPointer()) {
             code.add(Instruction.of(Opcodes.S_MOV_B32, FRAME_POINTER, STACK_POINTER));
-            addWithConstant(Instruction.of(Opcodes.S_ADD_I32, STACK_POINTER, STACK_POINTER), 1, size);
+            shiftStackPointer(Opcodes.S_LSHL_B32);
+            addWithConstant(Instruction.of(Opcodes.S_ADD_I32, STACK_POINTER, STACK_POINTER), 1, scaledSize);
         }
     }
 
-    /** Scratch and flat instructions find the wave's memory through FLAT_SCRATCH, an SGPR pair on gfx9 and later a hardware register. */
-    private void setScratchBase(KernelInputs inputs) {
-        int base = inputs.scratchBase();
-        boolean isSgprPair = target.generation() == Generation.GFX9;
-        int sum = isSgprPair ? Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2) : base;
-        code.add(Instruction.of(
-                Opcodes.S_ADD_U32, Operand.part(sum, 0, 1), Operand.part(base, 0, 1), inputs.scratchWaveOffset()));
-        code.add(Instruction.of(
-                Opcodes.S_ADDC_U32, Operand.part(sum, 1, 1), Operand.part(base, 1, 1), Operand.inlineInteger(0)));
-        for (int half = 0; half < 2 && !isSgprPair; half++) {
-            code.add(Instruction.of(Opcodes.S_SETREG_B32, Operand.part(sum, half, 1))
-                    .withOffset(WHOLE_FLAT_SCRATCH_LO + half));
+    /** A buffer stack's pointer is scaled at calls, but scratch instructions take a lane's address. */
+    private void shiftStackPointer(int opcode) {
+        int bits = Convention.stackShift(target);
+        if (bits > 0 && frame.isUsed()) {
+            code.add(Instruction.of(opcode, STACK_POINTER, STACK_POINTER, Operand.inlineInteger(bits)));
         }
     }
 
@@ -138,6 +138,7 @@ final class FrameCode {
                     Opcodes.V_READLANE_B32, savedScalars.get(i), lanes.register(firstLane + i), lane(i)));
         }
         transferVectors(false);
+        shiftStackPointer(Opcodes.S_LSHL_B32);
     }
 
     private int lane(int savedScalar) {

@@ -2,6 +2,8 @@ package wavesmith.compiler.ir;
 
 /** A value that the hardware gives to a kernel, and that a caller passes on to the functions that need it. */
 public enum Input implements Detail {
+    /** The stack as a buffer, which only other compilers' code uses. No node has this value. */
+    STACK_RESOURCE(4),
     DISPATCH_POINTER(2),
     QUEUE_POINTER(2),
     /** Only in kernels. */

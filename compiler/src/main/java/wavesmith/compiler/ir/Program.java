@@ -18,6 +18,7 @@ public final class Program {
     private final List<Alias> aliases = new ArrayList<>();
     private final List<String> printfFormats = new ArrayList<>();
     private int codeObjectVersion;
+    private boolean isRelocatable;
     private List<Integer> openClVersion = List.of();
 
     public Program(Target target) {
@@ -66,6 +67,15 @@ public final class Program {
 
     public void setCodeObjectVersion(int version) {
         codeObjectVersion = version;
+    }
+
+    /** Whether a linker will join the program with other objects, whose code it may call and be called by. */
+    public boolean isRelocatable() {
+        return isRelocatable;
+    }
+
+    public void setRelocatable(boolean isRelocatable) {
+        this.isRelocatable = isRelocatable;
     }
 
     /** Major and minor version; empty if the source was not OpenCL. */

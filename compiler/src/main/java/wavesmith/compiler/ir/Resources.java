@@ -9,6 +9,8 @@ public final class Resources {
     private int ldsBytes;
     private boolean usesDynamicLds;
     private int ldsKernelId;
+    private boolean isForeign;
+    private boolean crossesObjects;
 
     public Set<Input> inputs() {
         return inputs;
@@ -26,6 +28,24 @@ public final class Resources {
     /** A kernel's value for {@link Input#LDS_KERNEL_ID}. */
     public int ldsKernelId() {
         return ldsKernelId;
+    }
+
+    /** Whether the code that runs under the function's name may be another object's, whose needs are not known. */
+    public boolean isForeign() {
+        return isForeign;
+    }
+
+    public void setForeign() {
+        isForeign = true;
+    }
+
+    /** Whether the function may run in one wave with code of another object. */
+    public boolean crossesObjects() {
+        return crossesObjects;
+    }
+
+    public void setCrossesObjects() {
+        crossesObjects = true;
     }
 
     public void setLds(int bytes, boolean isDynamic, int kernelId) {

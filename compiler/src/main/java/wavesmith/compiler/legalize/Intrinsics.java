@@ -2,10 +2,9 @@ package wavesmith.compiler.legalize;
 
 import static wavesmith.isa.Opcodes.*;
 
-import wavesmith.compiler.abi.Convention;
+import wavesmith.compiler.abi.Stack;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
@@ -103,13 +102,11 @@ final class Intrinsics {
             case "masked.store", "masked.scatter" -> new MaskedAccesses(code, values, memory).lower(call, true);
             case "stacksave" -> {
                 call.expect("w:");
-                call.give(code.effect(S_MOV_B32, 0, stackPointer()));
+                call.give(dynamicStack().top());
             }
             case "stackrestore" -> {
                 call.expect(":w");
-                Node move = code.effect(S_MOV_B32, 0, code.uniform(call.argument(0)));
-                move.setBank(Bank.SCALAR);
-                move.setRegister(stackPointer().register());
+                dynamicStack().setTop(code.uniform(call.argument(0)));
             }
             case "read_register", "read_volatile_register" -> system.readRegister(call);
             case "readcyclecounter" -> system.readClock(call, false);
@@ -123,9 +120,9 @@ final class Intrinsics {
         return true;
     }
 
-    private Node stackPointer() {
+    private Stack dynamicStack() {
         code.function().frame().setDynamic();
-        return code.function().register(Convention.STACK_POINTER);
+        return new Stack(code);
     }
 
     private static void identity(IntrinsicCall call, String shape) {

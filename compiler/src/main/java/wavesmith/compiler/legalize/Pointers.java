@@ -40,7 +40,7 @@ final class Pointers {
         }
         Node address = code.withDetail(Op.ADDRESS, Type.I64, symbol);
         long addend = global.immediate();
-        if (symbol.isPreemptible() || !symbol.isDefined()) {
+        if (symbol.isPreemptible() || (!symbol.isDefined() && symbol.linkage() != Symbol.Linkage.EXTERNAL)) {
             address.addFlags(Flags.THROUGH_GOT);
             address = code.withDetail(Op.LOAD, Type.I64, Access.constant(8, 8), address);
         } else if (addend == (int) addend) {

@@ -56,6 +56,7 @@ public final class LinkedKernel {
 
     private void describeInputs() {
         KernelInputs inputs = new KernelInputs(function);
+        descriptor.set(Field.USER_SGPR_PRIVATE_SEGMENT_BUFFER, inputs.has(Input.STACK_RESOURCE));
         descriptor.set(Field.USER_SGPR_DISPATCH_PTR, inputs.has(Input.DISPATCH_POINTER));
         descriptor.set(Field.USER_SGPR_QUEUE_PTR, inputs.has(Input.QUEUE_POINTER));
         descriptor.set(Field.USER_SGPR_KERNARG_SEGMENT_PTR, inputs.has(Input.KERNARG_POINTER));

@@ -50,7 +50,9 @@ public final class LinkedProgram {
     public byte[] codeObject() {
         ObjectOutput output = new ObjectOutput(program);
         write(output);
-        return output.unit().link();
+        return program.isRelocatable()
+                ? output.unit().toRelocatable()
+                : output.unit().link();
     }
 
     public String assembly() {

@@ -62,7 +62,9 @@ public final class Linker {
             }
             if (function.isKernel()) {
                 checkDescriptorName(function);
-                kernels.add(new LinkedKernel(function, demands[i], piece.size(), program.codeObjectVersion()));
+                Demand demand =
+                        demands[i].callsUnknown() ? ForeignCallees.widen(program, function, demands[i]) : demands[i];
+                kernels.add(new LinkedKernel(function, demand, piece.size(), program.codeObjectVersion()));
             }
         }
         List<Data> data = new ArrayList<>();
@@ -162,11 +164,12 @@ public final class Linker {
         if (symbol.isDefined()) {
             return;
         }
-        if (symbol.visibility() != Symbol.Visibility.DEFAULT) {
+        if (symbol.visibility() != Symbol.Visibility.DEFAULT && !program.isRelocatable()) {
             throw new Refusal(
                     symbol.location(),
                     symbol + " is used but not defined",
-                    "a hidden or protected symbol must be defined in the same module; link the modules' IR first");
+                    "a hidden or protected symbol must be defined in the same code object; link the modules' IR first,"
+                            + " or compile with -c for a linker");
         }
         externals.putIfAbsent(symbol.name(), symbol);
     }

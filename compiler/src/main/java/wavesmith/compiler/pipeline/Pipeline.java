@@ -26,9 +26,9 @@ public final class Pipeline {
         this.crew = new Crew(threads);
     }
 
-    public LinkedProgram compile(byte[] text, Target target, int codeObjectVersion) {
+    public LinkedProgram compile(byte[] text, Target target, Options options) {
         Program program = timed(Passes.READ, () -> ModuleReader.read(text, target));
-        program.preferCodeObjectVersion(codeObjectVersion);
+        options.applyTo(program);
         observers.forEach(observer -> observer.after(Passes.READ, program));
         Passes.PROGRAM.forEach(pass -> run(pass, program));
         List<Function> functions = program.definitions();

@@ -7,7 +7,7 @@ import wavesmith.compiler.ir.Refusal;
 import wavesmith.isa.Target;
 
 /**
- * Applies the modes that functions ask for in their "target-features". CU mode is each function's own. XNACK and SRAM ECC
+ * Applies the modes that functions ask for in their "target-features". CU mode and the kind of stack are each function's own. XNACK and SRAM ECC
  * are set for a whole code object, so one function's wish holds for all, and two wishes must agree.
  */
 public final class ProcessorSettings {
@@ -31,6 +31,7 @@ public final class ProcessorSettings {
         }
         for (Function function : program.functions()) {
             function.setTarget(with(function.target(), wish(function, "cumode")));
+            function.setTarget(with(function.target(), wish(function, "enable-flat-scratch")));
         }
         if (program.target().isGeneric() && program.codeObjectVersion() < 6) {
             throw new Refusal(

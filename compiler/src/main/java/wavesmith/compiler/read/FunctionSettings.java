@@ -45,8 +45,12 @@ final class FunctionSettings {
         function.setAttributes(settings.attributes(metadata, attachments.get(REQUIRED_SIZE)));
     }
 
-    /** A declaration has no code, so its settings are not looked into. */
+    /** A declaration has no code. Only a workgroup size matters, which bounds the registers of its definition. */
     static void applyToDeclaration(Function function, Map<String, String> all) {
+        if (all.containsKey("amdgpu-flat-work-group-size")) {
+            function.setAttributes(new FunctionSettings(function, all).attributes(Map.of(), null));
+            return;
+        }
         Attributes usual = Attributes.DEFAULT;
         function.setAttributes(
                 new Attributes(all, Map.of(), usual.floatMode(), usual.maxWorkgroupSize(), List.of(), 0, 0));

@@ -23,11 +23,33 @@ public final class Budget {
         return requested > 0 ? Math.min(budget, Math.max(requested, FEWEST)) : budget;
     }
 
+    /**
+     * The VGPRs among {@link #vectorRegisters}. A kernel splits a unified file once, without knowing the callees in other
+     * objects, so by LLVM's rule all keep to half of each kind unless they declare that they use no AGPRs.
+     */
+    public static int vgprs(Function function) {
+        int budget = vectorRegisters(function);
+        return Math.min(
+                keepsToHalf(function) ? budget / 2 : budget, function.target().addressableVgprs());
+    }
+
+    private static boolean keepsToHalf(Function function) {
+        return function.resources().crossesObjects() && mayUseUnifiedAgprs(function);
+    }
+
+    /** Whether a function has a file of both kinds, and does not rule out AGPRs. */
+    public static boolean mayUseUnifiedAgprs(Function function) {
+        return function.target().has(Feature.UNIFIED_REGISTER_FILE)
+                && !"0".equals(function.attributes().get("amdgpu-agpr-alloc"));
+    }
+
     /** With more VGPRs than this, the function's largest workgroup would not fit at all. */
     static int launchableVgprs(Function function) {
         Target target = function.target();
         int occupancy = Math.max(1, target.minOccupancy(function.attributes().maxWorkgroupSize()));
-        return Math.min(target.vgprBudget(occupancy), target.addressableVgprs());
+        return keepsToHalf(function)
+                ? vgprs(function)
+                : Math.min(target.vgprBudget(occupancy), target.addressableVgprs());
     }
 
     /** Counts ordinary SGPRs only. */

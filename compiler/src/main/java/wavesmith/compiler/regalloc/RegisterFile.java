@@ -1,5 +1,6 @@
 package wavesmith.compiler.regalloc;
 
+import java.util.Arrays;
 import wavesmith.compiler.abi.Convention;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Function;
@@ -43,6 +44,9 @@ final class RegisterFile {
         if (bank == Bank.SCALAR && (!function.isKernel() || function.frame().movesStackPointer())) {
             reserved[Operand.number(Convention.STACK_POINTER)] = true;
             reserved[Operand.number(Convention.FRAME_POINTER)] = true;
+        }
+        if (bank == Bank.SCALAR && Convention.keepsStackResource(function)) {
+            Arrays.fill(reserved, 0, Operand.width(Convention.STACK_RESOURCE), true);
         }
     }
 

@@ -60,7 +60,7 @@ public final class VectorAllocation {
 
     private void allocateVgprs() {
         boolean isUnified = target.has(Feature.UNIFIED_REGISTER_FILE);
-        int ceiling = Math.min(isUnified && agprs > 0 ? (budget - agprs) & -4 : budget, target.addressableVgprs());
+        int ceiling = Math.min(isUnified && agprs > 0 ? (budget - agprs) & -4 : budget, Budget.vgprs(function));
         RegisterFile file = new RegisterFile(function, Bank.VECTOR, ceiling);
         BankAllocation allocation = new BankAllocation(function, file, tally.vectors());
         boolean hasUnusedAgprs = isUnified && agprs == 0 && budget >= 2 * target.addressableVgprs();

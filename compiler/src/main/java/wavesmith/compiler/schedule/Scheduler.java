@@ -37,7 +37,7 @@ public final class Scheduler {
         this.function = function;
         target = function.target();
         Values values = new Values(function);
-        int addressable = target.addressableVgprs() + (values.usesAccumulators() ? target.addressableAgprs() : 0);
+        int addressable = Budget.vgprs(function) + (values.usesAccumulators() ? target.addressableAgprs() : 0);
         ceiling =
                 Pressure.of(Math.min(Budget.vectorRegisters(function), addressable), Budget.scalarRegisters(function));
         graph = new Graph(function, values);

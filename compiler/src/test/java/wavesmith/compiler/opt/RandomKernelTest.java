@@ -16,6 +16,7 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.pipeline.Observer;
+import wavesmith.compiler.pipeline.Options;
 import wavesmith.compiler.pipeline.Pipeline;
 import wavesmith.compiler.prepare.NormalForm;
 import wavesmith.emulator.Argument;
@@ -82,7 +83,8 @@ class RandomKernelTest {
         byte[] initial = new byte[ITEMS * RandomFunction.MEMORY];
         random.nextBytes(initial);
         byte[] memory = initial.clone();
-        Emulator.load(pipeline.compile(KERNEL.getBytes(UTF_8), target, 6).codeObject())
+        Emulator.load(pipeline.compile(KERNEL.getBytes(UTF_8), target, Options.DEFAULT)
+                        .codeObject())
                 .run(Launch.of("k")
                         .global(ITEMS)
                         .local(ITEMS)

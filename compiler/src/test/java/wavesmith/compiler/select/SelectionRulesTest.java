@@ -28,6 +28,7 @@ import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.opt.PatternInstance;
 import wavesmith.compiler.pipeline.Observer;
+import wavesmith.compiler.pipeline.Options;
 import wavesmith.compiler.pipeline.Pipeline;
 import wavesmith.compiler.text.IrPrinter;
 import wavesmith.emulator.Argument;
@@ -137,7 +138,10 @@ class SelectionRulesTest {
             };
             Pipeline pipeline = new Pipeline(List.of(inserter, Observer.verifier()), 1);
             try {
-                check(pipeline.compile(text.getBytes(UTF_8), target, 6).codeObject(), isLoose);
+                check(
+                        pipeline.compile(text.getBytes(UTF_8), target, Options.DEFAULT)
+                                .codeObject(),
+                        isLoose);
             } catch (NothingToRun expected) {
                 return 0;
             }
