@@ -26,6 +26,9 @@ final class DualIssueCheck {
         if (x.hasLiteral() && y.hasLiteral() && x.literal != y.literal) {
             return "a pair can have only one literal";
         }
+        if (busReads(x) + busReads(y) <= target.constantBusSlots()) {
+            return null;
+        }
         int used = 0;
         for (int i = 0; i < x.sources.length + y.sources.length; i++) {
             used += isFirstBusRead(x, y, i) ? 1 : 0;
@@ -33,6 +36,15 @@ final class DualIssueCheck {
         return used > target.constantBusSlots()
                 ? "the pair reads more SGPRs and literals than the constant bus carries"
                 : null;
+    }
+
+    /** Counts each source by itself, although some may be the same. */
+    private static int busReads(Instruction half) {
+        int reads = 0;
+        for (int source : half.sources) {
+            reads += OperandRules.usesConstantBus(source) ? 1 : 0;
+        }
+        return reads;
     }
 
     private static boolean sameBank(int a, int b, int banks) {

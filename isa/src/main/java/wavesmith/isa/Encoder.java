@@ -35,7 +35,11 @@ public final class Encoder {
     public int size(Instruction instruction) {
         Instruction partner = instruction.partner;
         int literal = instruction.hasLiteral() || (partner != null && partner.hasLiteral()) ? 1 : 0;
-        int count = switch (instruction.encoding) {
+        return Integer.BYTES * (wordsBeforeLiteral(instruction) + literal);
+    }
+
+    private int wordsBeforeLiteral(Instruction instruction) {
+        return switch (instruction.encoding) {
             case E32 -> 1;
             case E64, DPP16, DPP8, SDWA, DUAL -> 2;
             case E64_DPP16, E64_DPP8 -> 3;
@@ -44,7 +48,6 @@ public final class Encoder {
                         ? 1
                         : rules.memoryLayouts.of(instruction.opcode).words + addressWords(instruction);
         };
-        return Integer.BYTES * (count + literal);
     }
 
     /**
@@ -72,13 +75,15 @@ public final class Encoder {
         } else {
             memory(instruction);
         }
-        int count = size(instruction) / Integer.BYTES;
+        int count = wordsBeforeLiteral(instruction);
         if (instruction.hasLiteral()) {
-            words[count - 1] = instruction.literal;
+            words[count++] = instruction.literal;
         } else if (partner != null && partner.hasLiteral()) {
-            words[count - 1] = partner.literal;
+            words[count++] = partner.literal;
         }
-        System.arraycopy(words, 0, out, at, count);
+        for (int i = 0; i < count; i++) {
+            out[at + i] = words[i];
+        }
         return at + count;
     }
 
@@ -93,7 +98,7 @@ public final class Encoder {
     }
 
     private void start(Instruction instruction) {
-        Arrays.fill(fields, 0);
+        Arrays.fill(fields, 0, instruction.opcode.format() == Format.MIMG ? Layout.FIELDS : ADDRESS + 1, 0);
         fields[OPCODE] = instruction.opcode.number(target);
         fields[MODIFIERS] = instruction.modifiers;
         fields[OFFSET] = instruction.offset;

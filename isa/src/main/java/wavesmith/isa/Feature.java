@@ -85,5 +85,8 @@ public enum Feature {
     /** The result of v_mad_u64_u32 and v_mad_i64_i32 must not overlap their sources. */
     MAD64_OVERLAP_BUG;
 
-    final long bit = 1L << ordinal();
+    /** A method, because the JIT compiler folds the ordinal of a constant but not a field of it. */
+    long bit() {
+        return 1L << ordinal();
+    }
 }

@@ -6,58 +6,59 @@ import org.jspecify.annotations.Nullable;
 final class InstructionCheck {
     private static final int HALF_ADDRESSABLE_VGPRS = 128;
     private static final int SDWA_UNUSED_CHOICES = 3;
+    private static final int PLAIN_KINDS = 1 << Operand.SGPR | 1 << Operand.VGPR;
+    private static final int PLAIN_NUMBERS = Operand.FLAT_SCRATCH_LO;
 
     private final Target target;
+    private final Forms forms;
 
-    InstructionCheck(Target target) {
+    InstructionCheck(Target target, Forms forms) {
         this.target = target;
+        this.forms = forms;
     }
 
     @Nullable
-    String problem(OperandRules rules, Instruction instruction, Encoding encoding) {
+    String problem(Instruction instruction, Encoding encoding) {
         Opcode opcode = instruction.opcode;
-        if (!target.has(opcode, encoding)) {
+        Form form = forms.of(opcode, encoding);
+        if (!form.exists) {
             return target.has(opcode)
                     ? "the instruction does not have this encoding"
                     : "the target does not have this instruction";
         }
-        if (((instruction.modifiers ^ opcode.defaultModifiers()) & ~rules.encodableModifiers(opcode, encoding)) != 0) {
+        if (((instruction.modifiers ^ opcode.defaultModifiers()) & ~form.modifiers) != 0) {
             return "a modifier is not allowed here";
         }
-        String problem = operands(rules, instruction, encoding);
+        String problem = operands(form, instruction, encoding);
         if (problem != null) {
             return problem;
         }
         if (encoding != Encoding.FIXED) {
-            return vector(rules, instruction, encoding);
+            return vector(form, instruction, encoding);
         }
         return opcode.format().isScalarAlu() ? immediate(instruction) : MemoryCheck.problem(target, instruction);
     }
 
-    private @Nullable String operands(OperandRules rules, Instruction instruction, Encoding encoding) {
+    private @Nullable String operands(Form form, Instruction instruction, Encoding encoding) {
         Opcode opcode = instruction.opcode;
         int[] defs = instruction.defs;
         int[] sources = instruction.sources;
-        if (defs.length != opcode.defCount()
-                || sources.length < opcode.sourceCount()
-                || (sources.length > opcode.sourceCount() && opcode.format() != Format.MIMG)) {
+        if (defs.length != form.defKinds.length
+                || sources.length < form.sourceKinds.length
+                || (sources.length > form.sourceKinds.length && opcode.format() != Format.MIMG)) {
             return "the number of operands is wrong";
         }
         boolean isMemory = encoding == Encoding.FIXED && !opcode.format().isScalarAlu();
         for (int i = 0; i < defs.length; i++) {
-            int width = isMemory
-                    ? MemoryShapes.resultWidth(target, opcode, instruction.modifiers)
-                    : opcode.def(i).width(target);
-            String problem = operand(defs[i], rules.defKinds(opcode, i), width);
+            int width = isMemory ? MemoryShapes.resultWidth(target, opcode, instruction.modifiers) : form.defWidths[i];
+            String problem = operand(defs[i], form.defKinds[i], width);
             if (problem != null) {
                 return problem;
             }
         }
         for (int i = 0; i < sources.length; i++) {
-            String problem = operand(
-                    sources[i],
-                    rules.kinds(opcode, encoding, i),
-                    opcode.source(i).width(target));
+            int slot = form.slotOf(i);
+            String problem = operand(sources[i], form.sourceKinds[slot], form.sourceWidths[slot]);
             if (problem != null) {
                 return problem;
             }
@@ -68,6 +69,16 @@ final class InstructionCheck {
     }
 
     private @Nullable String operand(int operand, int kinds, int width) {
+        // Most operands are a single register that every target has.
+        int kind = Operand.kind(operand);
+        boolean isPlain = ((kinds & PLAIN_KINDS) >> kind & 1) != 0
+                && Operand.width(operand) == 1
+                && width <= 1
+                && Operand.number(operand) < PLAIN_NUMBERS;
+        return isPlain ? null : unusualOperand(operand, kinds, width);
+    }
+
+    private @Nullable String unusualOperand(int operand, int kinds, int width) {
         int kind = Operand.kind(operand);
         if ((kinds >> kind & 1) == 0) {
             return switch (kind) {
@@ -122,14 +133,15 @@ final class InstructionCheck {
                 || (Operand.isInline(operand) && Operand.number(operand) < InlineConstants.FIRST_FLOAT);
     }
 
-    private @Nullable String vector(OperandRules rules, Instruction instruction, Encoding encoding) {
+    private @Nullable String vector(Form form, Instruction instruction, Encoding encoding) {
         Opcode opcode = instruction.opcode;
         int[] sources = instruction.sources;
         if (instruction.offset != 0) {
             return "the instruction has no immediate";
         }
         boolean laneInM0 = opcode.id() == Opcodes.V_WRITELANE_B32 && sources[1] == Operand.sgpr(Operand.M0, 1);
-        if (!rules.fitsConstantBus(opcode, source(sources, 0), laneInM0 ? 0 : source(sources, 1), source(sources, 2))) {
+        if (!OperandRules.fitsConstantBus(
+                form, source(sources, 0), laneInM0 ? 0 : source(sources, 1), source(sources, 2))) {
             return "it reads more SGPRs and literals than the constant bus carries";
         }
         if (opcode.has(Trait.CROSS_LANE) && instruction.defs[0] == Operand.sgpr(Operand.M0, 1)) {
@@ -144,7 +156,7 @@ final class InstructionCheck {
         if (opcode.has(Trait.EXCHANGES) && instruction.defs[1] != sources[0]) {
             return "the second result is not the first source's register";
         }
-        String problem = encoding.isWide() ? null : narrow(instruction, encoding);
+        String problem = encoding.isWide() || !form.hasMaskOrHalf ? null : narrow(instruction, encoding);
         if (problem != null) {
             return problem;
         }

@@ -98,10 +98,19 @@ final class Layout {
 
     /** Sets this layout's bits in the words from {@code at} on, which start as zeros. */
     void pack(long[] values, int[] out, int at) {
-        out[at] |= prefix;
+        long low = Integer.toUnsignedLong(prefix);
         for (int i = 0; i < pieces.length; i += PIECE_SIZE) {
-            int bits = (int) (values[pieces[i]] >>> pieces[i + 1]) & ((1 << pieces[i + 2]) - 1);
-            out[at + (pieces[i + 3] >> 5)] |= bits << pieces[i + 3];
+            long bits = values[pieces[i]] >>> pieces[i + 1] & ((1L << pieces[i + 2]) - 1);
+            int position = pieces[i + 3];
+            if (position < Long.SIZE) {
+                low |= bits << position;
+            } else {
+                out[at + (position >> 5)] |= (int) bits << position;
+            }
+        }
+        out[at] |= (int) low;
+        if (words > 1) {
+            out[at + 1] |= (int) (low >>> Integer.SIZE);
         }
     }
 

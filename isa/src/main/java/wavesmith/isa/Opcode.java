@@ -103,11 +103,11 @@ public final class Opcode {
 
     /** Whether the opcode has a trait on some target. Ask {@link OperandRules} about modifiers on a given one. */
     public boolean has(Trait trait) {
-        return (traits & trait.bit) != 0;
+        return (traits & trait.bit()) != 0;
     }
 
     public boolean has(Trait trait, Target target) {
-        return (PROPERTY_POOL[field(target, PROPERTIES)].traits() & trait.bit) != 0;
+        return (PROPERTY_POOL[field(target, PROPERTIES)].traits() & trait.bit()) != 0;
     }
 
     public int defCount() {

@@ -9,24 +9,18 @@ import org.jspecify.annotations.Nullable;
  * #register} or {@link #constant}; 0 is an absent source. No question allocates.
  */
 public final class OperandRules {
-    private static final int NO_OPERAND = 1 << Operand.NONE;
-    private static final int SGPRS = 1 << Operand.SGPR;
-    private static final int VGPRS = 1 << Operand.VGPR;
-    private static final int AGPRS = 1 << Operand.AGPR;
-    private static final int INLINES = 1 << Operand.INLINE;
-    private static final int LITERALS = 1 << Operand.LITERAL;
-    private static final int SPECIALS = 1 << Operand.SPECIAL;
+    private static final int BUS_KINDS = 1 << Operand.SGPR | 1 << Operand.LITERAL | 1 << Operand.SPECIAL;
 
     final MemoryLayouts memoryLayouts;
     private final Target target;
-    private final ModifierRules modifierRules;
+    private final Forms forms;
     private final InstructionCheck check;
 
     public OperandRules(Target target) {
         this.target = target;
-        memoryLayouts = new MemoryLayouts(target);
-        modifierRules = new ModifierRules(target, memoryLayouts);
-        check = new InstructionCheck(target);
+        forms = target.forms();
+        memoryLayouts = forms.memoryLayouts;
+        check = new InstructionCheck(target, forms);
     }
 
     /** The candidate for a register of an {@link Operand} kind. Equal identities are the same registers. */
@@ -78,49 +72,13 @@ public final class OperandRules {
 
     /** The {@link Operand} kinds that a source may have here, as a set with bit {@code 1 << kind} for each. */
     public int kinds(Opcode opcode, Encoding encoding, int source) {
-        if (source == opcode.tiedSource()) {
-            return defKinds(opcode, 0);
-        }
-        Slot slot = opcode.source(source);
-        int kinds = narrowByTarget(opcode, slot.kinds(), source == 2);
-        if (encoding == Encoding.FIXED || slot.isLaneMask()) {
-            return kinds;
-        }
-        boolean secondField = source > 0 && slot.allows(Operand.VGPR);
-        return switch (encoding) {
-            case E32, DUAL -> secondField ? VGPRS : kinds;
-            case E64 -> target.has(Feature.VOP3_LITERAL) ? kinds : kinds & ~LITERALS;
-            case SDWA -> kinds & ~LITERALS;
-            case E64_DPP16, E64_DPP8 ->
-                source == 0 || (source == 1 && !dppTakesScalar(opcode)) ? VGPRS : kinds & ~LITERALS;
-            default -> VGPRS;
-        };
-    }
-
-    private boolean dppTakesScalar(Opcode opcode) {
-        return target.has(Feature.DPP_SCALAR_SOURCE1) && opcode.format() != Format.VOP3P;
+        Form form = forms.of(opcode, encoding);
+        return form.sourceKinds[form.slotOf(source)];
     }
 
     /** As {@link #kinds}, for a def. */
     public int defKinds(Opcode opcode, int def) {
-        if (opcode.format() == Format.VOPC && opcode.has(Trait.WRITES_EXEC)) {
-            return target.has(Feature.CMPX_WRITES_MASK) ? SGPRS : NO_OPERAND;
-        }
-        return narrowByTarget(opcode, opcode.def(def).kinds(), true);
-    }
-
-    private int narrowByTarget(Opcode opcode, int kinds, boolean isAccumulator) {
-        Format format = opcode.format();
-        if (target.has(Feature.UNIFIED_REGISTER_FILE) || format.isScalarAlu()) {
-            return kinds;
-        }
-        if (!format.isVectorAlu()) {
-            return kinds & ~(target.generation() == Generation.GFX12 ? AGPRS | INLINES | SPECIALS : AGPRS);
-        }
-        if (opcode.id() == Opcodes.V_ACCVGPR_WRITE_B32) {
-            return kinds & ~(SGPRS | SPECIALS);
-        }
-        return isAccumulator && opcode.isMfma() ? AGPRS : kinds;
+        return forms.of(opcode, opcode.generalEncoding()).defKinds[def];
     }
 
     /**
@@ -128,17 +86,18 @@ public final class OperandRules {
      * encoding needs a lane mask in VCC, any SGPR passes here.
      */
     public boolean isLegal(Opcode opcode, Encoding encoding, long source0, long source1, long source2) {
-        int count = opcode.sourceCount();
-        return target.has(opcode, encoding)
-                && (count < 1 || allows(opcode, encoding, 0, source0))
-                && (count < 2 || allows(opcode, encoding, 1, source1))
-                && (count < 3 || allows(opcode, encoding, 2, source2))
+        Form form = forms.of(opcode, encoding);
+        return form.exists
+                && allows(form, 0, source0)
+                && allows(form, 1, source1)
+                && allows(form, 2, source2)
                 && shareOneLiteral(source0, source1, source2)
-                && fitsConstantBus(opcode, source0, source1, source2);
+                && fitsConstantBus(form, source0, source1, source2);
     }
 
-    private boolean allows(Opcode opcode, Encoding encoding, int source, long candidate) {
-        return (kinds(opcode, encoding, source) >> Operand.kind(operand(candidate)) & 1) != 0;
+    private static boolean allows(Form form, int source, long candidate) {
+        return source >= form.sourceKinds.length
+                || (form.sourceKinds[source] >> Operand.kind(operand(candidate)) & 1) != 0;
     }
 
     private static boolean shareOneLiteral(long a, long b, long c) {
@@ -153,26 +112,28 @@ public final class OperandRules {
         return Operand.kind(operand(candidate)) == Operand.LITERAL;
     }
 
-    boolean fitsConstantBus(Opcode opcode, long a, long b, long c) {
-        if (!opcode.format().isVectorAlu()) {
+    static boolean fitsConstantBus(Form form, long a, long b, long c) {
+        if (busKind(a) + busKind(b) + busKind(c) <= form.busSlots) {
             return true;
         }
-        int used = (opcode.has(Trait.READS_VCC) || opcode.has(Trait.READS_M0) ? 1 : 0)
-                + (usesConstantBus(a) ? 1 : 0)
-                + (usesConstantBus(b) && !sameRead(opcode, 0, a, 1, b) ? 1 : 0)
-                + (usesConstantBus(c) && !sameRead(opcode, 0, a, 2, c) && !sameRead(opcode, 1, b, 2, c) ? 1 : 0);
-        return used <= (opcode.has(Trait.ONE_BUS_SLOT) ? 1 : target.constantBusSlots());
+        int used = (usesConstantBus(a) ? 1 : 0)
+                + (usesConstantBus(b) && !sameRead(form, 0, a, 1, b) ? 1 : 0)
+                + (usesConstantBus(c) && !sameRead(form, 0, a, 2, c) && !sameRead(form, 1, b, 2, c) ? 1 : 0);
+        return used <= form.busSlots;
     }
 
     /** A value that is read at two widths takes the bus twice. */
-    private boolean sameRead(Opcode opcode, int first, long a, int second, long b) {
-        return a == b
-                && opcode.source(first).width(target) == opcode.source(second).width(target);
+    private static boolean sameRead(Form form, int first, long a, int second, long b) {
+        return a == b && form.sourceWidths[first] == form.sourceWidths[second];
     }
 
     static boolean usesConstantBus(long candidate) {
-        int operand = operand(candidate);
-        return ((SGPRS | LITERALS | SPECIALS) >> Operand.kind(operand) & 1) != 0 && !Operand.isNull(operand);
+        return busKind(candidate) != 0 && !Operand.isNull(operand(candidate));
+    }
+
+    /** 1 if the candidate is of a kind that travels on the constant bus, else 0. */
+    private static int busKind(long candidate) {
+        return BUS_KINDS >> Operand.kind(operand(candidate)) & 1;
     }
 
     /**
@@ -190,7 +151,7 @@ public final class OperandRules {
      * operand to be a VGPR.
      */
     public long encodableModifiers(Opcode opcode, Encoding encoding) {
-        return modifierRules.allowed(opcode, encoding);
+        return forms.of(opcode, encoding).modifiers;
     }
 
     /** Whether a memory opcode takes these cache bits, among them the one that makes an atomic return. */
@@ -210,7 +171,7 @@ public final class OperandRules {
         if (partner == null) {
             return instruction.encoding == Encoding.DUAL
                     ? "half of a dual-issue pair has no partner"
-                    : check.problem(this, instruction, instruction.encoding);
+                    : check.problem(instruction, instruction.encoding);
         }
         if (instruction.encoding != Encoding.DUAL || partner.encoding != Encoding.DUAL) {
             return "both halves of a pair need the dual-issue encoding";
@@ -220,21 +181,26 @@ public final class OperandRules {
 
     /** Whether a physical VALU instruction would be legal in another encoding, such as E32. */
     public boolean fits(Instruction instruction, Encoding encoding) {
-        return check.problem(this, instruction, encoding) == null;
+        return check.problem(instruction, encoding) == null;
     }
 
     /** Whether two physical instructions can be the X and Y halves of a VOPD pair. Dependencies are not considered. */
     public boolean canPair(Instruction x, Instruction y) {
-        return pairProblem(x, y) == null;
+        // Most tries fail on the register banks, which are the quickest to ask about.
+        return x.opcode.canBeDualX()
+                && y.opcode.canBeDualY()
+                && DualIssueCheck.problem(target, x, y) == null
+                && fits(x, Encoding.DUAL)
+                && fits(y, Encoding.DUAL);
     }
 
     private @Nullable String pairProblem(Instruction x, Instruction y) {
         if (!x.opcode.canBeDualX() || !y.opcode.canBeDualY()) {
             return "these instructions cannot be paired in this order";
         }
-        String problem = check.problem(this, x, Encoding.DUAL);
+        String problem = check.problem(x, Encoding.DUAL);
         if (problem == null) {
-            problem = check.problem(this, y, Encoding.DUAL);
+            problem = check.problem(y, Encoding.DUAL);
         }
         return problem != null ? problem : DualIssueCheck.problem(target, x, y);
     }

@@ -86,13 +86,13 @@ record Processor(
     }
 
     boolean has(Feature feature) {
-        return (features & feature.bit) != 0;
+        return (features & feature.bit()) != 0;
     }
 
     private static long bits(Feature... features) {
         long bits = 0;
         for (Feature feature : features) {
-            bits |= feature.bit;
+            bits |= feature.bit();
         }
         return bits;
     }

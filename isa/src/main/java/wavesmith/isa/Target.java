@@ -24,6 +24,8 @@ public final class Target {
     /** The place of this target's instruction set in each opcode's record. */
     final int column;
 
+    private @Nullable Forms forms;
+
     private Target(Processor processor, int waveSize, int elfFlags, boolean isCuMode, boolean asksForFlatStack) {
         this.processor = processor;
         this.waveSize = waveSize;
@@ -34,7 +36,7 @@ public final class Target {
         this.column = processor.set().ordinal();
         long present = processor.features();
         for (Setting setting : Setting.values()) {
-            present &= setting.state(elfFlags) == Setting.OFF ? ~setting.feature.bit : -1;
+            present &= setting.state(elfFlags) == Setting.OFF ? ~setting.feature.bit() : -1;
         }
         this.features = present;
     }
@@ -137,9 +139,8 @@ public final class Target {
         return switch (name) {
             case "wavefrontsize64" -> withWaveSize(on || !has(Feature.WAVE32) ? 64 : 32);
             case "wavefrontsize32" -> withWaveSize(on ? 32 : 64);
-            case "cumode" ->
-                new Target(processor, waveSize, elfFlags, on && has(Feature.WORKGROUP_PROCESSOR), asksForFlatStack);
-            case "enable-flat-scratch" -> new Target(processor, waveSize, elfFlags, isCuMode, on);
+            case "cumode" -> with(elfFlags, on && has(Feature.WORKGROUP_PROCESSOR), asksForFlatStack);
+            case "enable-flat-scratch" -> with(elfFlags, isCuMode, on);
             case "xnack" -> with(Setting.XNACK, on);
             case "sramecc" -> with(Setting.SRAM_ECC, on);
             default -> throw new IllegalArgumentException("unknown attribute '" + attribute + "'");
@@ -148,17 +149,17 @@ public final class Target {
 
     private Target with(Setting setting, boolean on) {
         if (processor.has(setting.feature)) {
-            return new Target(
-                    processor,
-                    waveSize,
-                    setting.withState(elfFlags, on ? Setting.ON : Setting.OFF),
-                    isCuMode,
-                    asksForFlatStack);
+            return with(setting.withState(elfFlags, on ? Setting.ON : Setting.OFF), isCuMode, asksForFlatStack);
         }
         if (on) {
             throw new IllegalArgumentException(name() + " has no " + setting.spelling);
         }
         return this;
+    }
+
+    private Target with(int flags, boolean cuMode, boolean flatStack) {
+        boolean isSame = flags == elfFlags && cuMode == isCuMode && flatStack == asksForFlatStack;
+        return isSame ? this : new Target(processor, waveSize, flags, cuMode, flatStack);
     }
 
     /** The name, and the settings that the code requires. */
@@ -218,7 +219,7 @@ public final class Target {
     }
 
     public boolean has(Feature feature) {
-        return (features & feature.bit) != 0;
+        return (features & feature.bit()) != 0;
     }
 
     public boolean has(Opcode opcode) {
@@ -242,6 +243,16 @@ public final class Target {
             case SDWA -> has(Feature.SDWA) && format.hasShortEncoding() && opcode.has(Trait.SDWA, this);
             case DUAL -> has(Feature.VOPD) && waveSize == 32 && opcode.canBeDualY();
         };
+    }
+
+    /** Racing threads may each make their own, which does no harm. */
+    Forms forms() {
+        Forms known = forms;
+        if (known == null) {
+            known = new Forms(this);
+            forms = known;
+        }
+        return known;
     }
 
     public int waveSize() {

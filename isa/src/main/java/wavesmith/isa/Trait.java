@@ -97,5 +97,8 @@ public enum Trait {
     /** Has no VOP3 form. */
     NO_E64;
 
-    final long bit = 1L << ordinal();
+    /** A method, because the JIT compiler folds the ordinal of a constant but not a field of it. */
+    long bit() {
+        return 1L << ordinal();
+    }
 }

@@ -2,7 +2,6 @@ package wavesmith.compiler.abi;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,7 +23,8 @@ import wavesmith.compiler.ir.Variable;
  */
 public final class InputNeeds {
     private final Map<Function, List<Function>> callers = new HashMap<>();
-    private final Set<Function> addressTaken = new HashSet<>();
+    /** How often each function's address is used other than to call it. */
+    private final Map<Function, Integer> addressUses = new HashMap<>();
 
     private InputNeeds() {}
 
@@ -90,10 +90,12 @@ public final class InputNeeds {
         Set<Input> needed = function.resources().inputs();
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                noteAddresses(node);
                 if (node.detail() instanceof Input input) {
                     needed.add(input);
+                } else if (node.is(Op.ADDRESS)) {
+                    countUses(node, node.uses());
                 } else if (node.is(Op.CALL)) {
+                    countUses(node.arg(0), -1);
                     function.frame().setHasCalls();
                     Function callee = Convention.directCallee(node);
                     if (callee == null) {
@@ -108,19 +110,21 @@ public final class InputNeeds {
         }
     }
 
-    private void noteAddresses(Node user) {
-        for (int i = user.is(Op.CALL) ? 1 : 0; i < user.argCount(); i++) {
-            if (user.arg(i).is(Op.ADDRESS) && user.arg(i).detail() instanceof Function function) {
-                addressTaken.add(function);
-            }
+    private void countUses(Node value, int uses) {
+        if (value.is(Op.ADDRESS) && value.detail() instanceof Function function) {
+            addressUses.merge(function, uses, Integer::sum);
         }
+    }
+
+    private boolean isAddressTaken(Function function) {
+        return addressUses.getOrDefault(function, 0) > 0;
     }
 
     private void noteAddressesInData(Program program) {
         for (Variable variable : program.variables()) {
             for (Variable.Reference reference : variable.references()) {
                 if (reference.symbol() instanceof Function function) {
-                    addressTaken.add(function);
+                    addressUses.merge(function, 1, Integer::sum);
                 }
             }
         }
@@ -131,7 +135,7 @@ public final class InputNeeds {
      * other object can count on a link-once function, though, so one that is only called stays this object's own.
      */
     private void allowForOtherObjects(Function function, boolean isRelocatable) {
-        boolean isOnlyCalled = !function.isRetained() && !addressTaken.contains(function);
+        boolean isOnlyCalled = !function.isRetained() && !isAddressTaken(function);
         if (isRelocatable && function.linkage() == Symbol.Linkage.LINK_ONCE && isOnlyCalled) {
             function.setLinkage(Symbol.Linkage.INTERNAL);
             function.setVisibility(Symbol.Visibility.DEFAULT);
@@ -154,7 +158,7 @@ public final class InputNeeds {
         for (Signature.Piece piece : function.signature().pieces()) {
             scalars += piece.bank() == Bank.SCALAR ? 1 : 0;
         }
-        if (scalars > (function.target().hasBufferStack() ? 0 : 4) && addressTaken.contains(function)) {
+        if (scalars > (function.target().hasBufferStack() ? 0 : 4) && isAddressTaken(function)) {
             function.resources().inputs().addAll(Convention.passedInputs());
         }
     }

@@ -22,20 +22,16 @@ public final class KnownBits {
     private static final int KERNARG_ALIGNMENT = 16;
 
     private final Function function;
-    private long[] zeros;
-    private long[] ones;
+    private long[] zeros = {};
+    private long[] ones = {};
     /** Zero for a node that has not been looked at. */
-    private byte[] signBits;
+    private byte[] signBits = {};
 
     private final BitSet promised = new BitSet();
     private int depth;
 
     public KnownBits(Function function) {
         this.function = function;
-        int capacity = function.nodeCount() * 3 / 2 + 16;
-        zeros = new long[capacity];
-        ones = new long[capacity];
-        signBits = new byte[capacity];
     }
 
     public long zeros(Node value) {
@@ -76,7 +72,9 @@ public final class KnownBits {
 
     /** Records bits that the value's operation does not show to be zero. */
     public void assumeZeros(Node value, long mask) {
-        record(value, zeros(value) | mask, ones(value), signBits(value));
+        if (isAnswered(value)) {
+            record(value, zeros(value) | mask, ones(value), signBits(value));
+        }
     }
 
     private static long maskOf(Node value) {
@@ -93,7 +91,7 @@ public final class KnownBits {
             return false;
         }
         if (value.id() >= signBits.length) {
-            int capacity = function.nodeCount() * 3 / 2;
+            int capacity = function.nodeCount() * 3 / 2 + 16;
             zeros = Arrays.copyOf(zeros, capacity);
             ones = Arrays.copyOf(ones, capacity);
             signBits = Arrays.copyOf(signBits, capacity);

@@ -1,5 +1,6 @@
 package wavesmith.compiler.analysis;
 
+import java.util.Arrays;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -7,33 +8,38 @@ import wavesmith.compiler.ir.Node;
 /** The users of every node at one moment, in the order of the blocks. A user appears once for each use. */
 public final class Users {
     private final int[] starts;
-    private final Node[] users;
+    private final int[] counts;
+    private Node[] users;
+    private int size;
 
     public Users(Function function) {
-        starts = new int[function.nodeCount() + 2];
+        starts = new int[function.nodeCount()];
+        counts = new int[function.nodeCount()];
+        users = new Node[function.nodeCount()];
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 for (int i = 0; i < node.argCount(); i++) {
-                    starts[node.arg(i).id() + 2]++;
-                }
-            }
-        }
-        for (int i = 2; i < starts.length; i++) {
-            starts[i] += starts[i - 1];
-        }
-        users = new Node[starts[starts.length - 1]];
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                for (int i = 0; i < node.argCount(); i++) {
-                    users[starts[node.arg(i).id() + 1]++] = node;
+                    add(node.arg(i), node);
                 }
             }
         }
     }
 
+    private void add(Node value, Node user) {
+        int id = value.id();
+        if (counts[id] == 0) {
+            starts[id] = size;
+            size += value.uses();
+            if (size > users.length) {
+                users = Arrays.copyOf(users, 2 * size);
+            }
+        }
+        users[starts[id] + counts[id]++] = user;
+    }
+
     /** 0 for a node that was made later. */
     public int count(Node node) {
-        return node.id() + 2 < starts.length ? starts[node.id() + 1] - starts[node.id()] : 0;
+        return node.id() < counts.length ? counts[node.id()] : 0;
     }
 
     public Node get(Node node, int index) {

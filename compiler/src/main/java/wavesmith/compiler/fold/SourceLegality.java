@@ -33,6 +33,9 @@ final class SourceLegality {
 
     void enforce(Node node) {
         Opcode opcode = node.opcode();
+        if (isLegalArithmetic(node)) {
+            return;
+        }
         if (!wideFormsTakeLiterals && node.encoding() == Encoding.E64 && takesLiteralInShortForm(node)) {
             return;
         }
@@ -50,6 +53,15 @@ final class SourceLegality {
                 evictOne(node);
             }
         }
+    }
+
+    /** Most ALU instructions are legal as they were selected, which one question shows. */
+    private boolean isLegalArithmetic(Node node) {
+        Format format = node.opcode().format();
+        return node.argCount() == node.opcode().sourceCount()
+                && node.argCount() <= SHARED_SOURCES
+                && (format.isVectorAlu() || format.isScalarAlu())
+                && isLegal(node, node.encoding());
     }
 
     private void enforceKind(Node node, int source) {

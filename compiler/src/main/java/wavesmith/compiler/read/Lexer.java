@@ -10,7 +10,8 @@ final class Lexer {
     private static final int MAX_QUOTED = 40;
     private static final boolean[] IN_NAME =
             characters("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._");
-    private static final boolean[] ENDS_SKIP = characters("(){}[]\";\0");
+    private static final boolean[] MATTERS_IN_BRACES = characters("{}\";\0");
+    private static final boolean[] MATTERS_IN_OTHER_GROUPS = characters("()[]\";\0");
     private static final boolean[] ENDS_ANGLE_GROUP = characters("<>{\";/\0");
     private static final byte[] ADDRESS_SPACE = " addrspace(".getBytes(StandardCharsets.US_ASCII);
 
@@ -238,11 +239,10 @@ final class Lexer {
     int skipGroup() {
         byte open = text[start];
         int close = open == '(' ? ')' : open + 2;
+        boolean[] matters = open == '{' ? MATTERS_IN_BRACES : MATTERS_IN_OTHER_GROUPS;
         int at = position;
         for (int depth = 1; ; at++) {
-            while (!ENDS_SKIP[text[at] & 0xff]) {
-                at++;
-            }
+            at = find(matters, at);
             byte c = text[at];
             if (c == close && --depth == 0) {
                 seek(at + 1);
@@ -257,6 +257,14 @@ final class Lexer {
                 throw new Refusal(start, "this " + token + " is never closed", "the file may have been cut short");
             }
         }
+    }
+
+    private int find(boolean[] wanted, int from) {
+        int at = from;
+        while (at < length && !wanted[text[at] & 0xff]) {
+            at++;
+        }
+        return at;
     }
 
     void next() {

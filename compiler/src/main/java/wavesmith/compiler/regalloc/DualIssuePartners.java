@@ -15,13 +15,23 @@ final class DualIssuePartners {
     private static final int BANKS = 4;
     private static final int NO_BANK = -1;
 
+    /**
+     * A step that can be half of a pair.
+     *
+     * @param result the home of its result, or none
+     * @param firstUse the first step that reads the result, or 0
+     * @param latestSource the last step that defines one of its sources
+     */
+    private record Half(
+            int step, int result, int firstUse, int latestSource, boolean canLead, int firstBank, int secondBank) {}
+
     private final Steps steps;
     private final Liveness liveness;
     private final Wishes wishes;
     private final Plan plan;
 
     /** The steps that can be half of a pair and have no partner yet, oldest first. */
-    private final int[] singles = new int[MOST_SINGLES];
+    private final Half[] singles = new Half[MOST_SINGLES];
 
     private int singleCount;
     private int nextStep;
@@ -38,8 +48,8 @@ final class DualIssuePartners {
         for (; nextStep < step; nextStep++) {
             pass(nextStep);
         }
-        int index = isCandidate(step) ? find(step, RegisterFile.NONE) : -1;
-        return index < 0 ? -1 : singles[index];
+        int index = singleCount > 0 && isCandidate(step) ? find(half(step, RegisterFile.NONE)) : -1;
+        return index < 0 ? -1 : singles[index].step;
     }
 
     /** The home of the result of a step that can be paired. */
@@ -51,13 +61,14 @@ final class DualIssuePartners {
         if (steps.node(step).op().isTerminator()) {
             singleCount = 0;
         } else if (isCandidate(step) && result(step) != RegisterFile.NONE && fitsShortForm(step)) {
-            int index = find(step, result(step));
+            Half half = half(step, result(step));
+            int index = find(half);
             if (index >= 0 || singleCount == MOST_SINGLES) {
                 int removed = Math.max(index, 0);
                 System.arraycopy(singles, removed + 1, singles, removed, --singleCount - removed);
             }
             if (index < 0) {
-                singles[singleCount++] = step;
+                singles[singleCount++] = half;
             }
         }
     }
@@ -91,56 +102,54 @@ final class DualIssuePartners {
                 && plan.home(steps.value(addend, 0)) == result(step);
     }
 
-    private int find(int step, int register) {
+    private Half half(int step, int result) {
+        int first = steps.firstOperand(step);
+        int def = steps.lastOperand(step);
         int latestSource = -1;
-        for (int use = steps.firstOperand(step); use < steps.lastOperand(step); use++) {
+        int banked = 0;
+        for (int use = first; use < def; use++) {
             latestSource = Math.max(latestSource, steps.values.definition(steps.value(use, 0)));
+            banked += steps.index(use) < 2 ? 1 : 0;
         }
+        // The second source of the short encoding is always a VGPR.
+        boolean isCopy = steps.kind(step) == Steps.COPY;
+        int firstBank = banked == (isCopy ? 1 : 2) ? bank(first) : NO_BANK;
+        int secondBank = banked > 0 && !isCopy ? bank(first + banked - 1) : NO_BANK;
+        Node node = steps.node(step);
+        boolean canLead = isCopy || node.opcode().canBeDualX() || node.isMachine(Opcodes.V_FMA_F32);
+        return new Half(
+                step, result, wishes.firstUse(steps.firstValue(def)), latestSource, canLead, firstBank, secondBank);
+    }
+
+    private int find(Half half) {
         for (int index = 0; index < singleCount; index++) {
-            int other = singles[index];
-            int firstUse = wishes.firstUse(steps.firstValue(steps.lastOperand(other)));
-            boolean canMeet = latestSource < other || firstUse == 0 || firstUse > step;
+            Half other = singles[index];
+            boolean canMeet = half.latestSource < other.step || other.firstUse == 0 || other.firstUse > half.step;
             if (canMeet
-                    && step - other <= MOST_DISTANCE
-                    && (register == RegisterFile.NONE || ((register ^ result(other)) & 1) != 0)
-                    && (canLead(step) || canLead(other))
-                    && banksAgree(step, other)) {
+                    && half.step - other.step <= MOST_DISTANCE
+                    && (half.result == RegisterFile.NONE || ((half.result ^ other.result) & 1) != 0)
+                    && (half.canLead || other.canLead)
+                    && banksAgree(half, other)) {
                 return index;
             }
         }
         return -1;
     }
 
-    private boolean canLead(int step) {
-        Node node = steps.node(step);
-        return steps.kind(step) == Steps.COPY || node.opcode().canBeDualX() || node.isMachine(Opcodes.V_FMA_F32);
-    }
-
     /** The first sources of a pair must lie in different banks, and so must the second ones. */
-    private boolean banksAgree(int step, int other) {
-        int first = bank(step, 0);
-        int second = bank(step, 1);
-        int otherFirst = bank(other, 0);
-        int otherSecond = bank(other, 1);
-        boolean canCommute =
-                (first != NO_BANK && second != NO_BANK) || (otherFirst != NO_BANK && otherSecond != NO_BANK);
-        return (differ(first, otherFirst) && differ(second, otherSecond))
-                || (canCommute && differ(first, otherSecond) && differ(second, otherFirst));
+    private static boolean banksAgree(Half a, Half b) {
+        boolean canCommute = (a.firstBank != NO_BANK && a.secondBank != NO_BANK)
+                || (b.firstBank != NO_BANK && b.secondBank != NO_BANK);
+        return (differ(a.firstBank, b.firstBank) && differ(a.secondBank, b.secondBank))
+                || (canCommute && differ(a.firstBank, b.secondBank) && differ(a.secondBank, b.firstBank));
     }
 
     private static boolean differ(int bank, int other) {
         return bank == NO_BANK || bank != other;
     }
 
-    /** The bank of a source in the short encoding, whose second source is always a VGPR. */
-    private int bank(int step, int source) {
-        int first = steps.firstOperand(step);
-        int count = 0;
-        while (first + count < steps.lastOperand(step) && steps.index(first + count) < 2) {
-            count++;
-        }
-        int use = steps.kind(step) == Steps.COPY ? source : source + count - 2;
-        int home = use >= 0 && use < count ? plan.home(steps.value(first + use, 0)) : RegisterFile.NONE;
+    private int bank(int use) {
+        int home = plan.home(steps.value(use, 0));
         return home == RegisterFile.NONE ? NO_BANK : home % BANKS;
     }
 }

@@ -42,6 +42,9 @@ final class Stalls {
     /** By unit: whether its mask has to be in VCC, which holds only one at a time. */
     private final boolean[] needsVcc;
 
+    /** By unit: one that must go out before it can fill a stall. That is the unit itself if it never can. */
+    private final int[] blockers;
+
     private int masksInVcc;
     private final Ints single = new Ints(1);
     private int now;
@@ -64,11 +67,13 @@ final class Stalls {
         issuedAt = new int[graph.units()];
         awaited = new boolean[graph.units()];
         needsVcc = new boolean[graph.units()];
+        blockers = new int[graph.units()];
     }
 
     void fill(Block block, long limit) {
         masksInVcc = 0;
         for (int unit = graph.head(block) + 1; unit < graph.tail(block); unit++) {
+            blockers[unit] = mayFill(graph.kind(unit)) ? graph.head(block) : unit;
             if (readsVcc(unit)) {
                 needsVcc[graph.predecessor(graph.endEdge(unit) - 1)] = true;
             }
@@ -102,7 +107,7 @@ final class Stalls {
         int end = Math.min(sweep.tail(), sweep.cursor() + LOOK_AHEAD);
         for (int place = sweep.cursor() + 1; place < end; place++) {
             int unit = sweep.unitAt(place);
-            if (!sweep.isGone(unit) && canFill(unit) && readyAt(unit) <= now) {
+            if (sweep.isGone(blockers[unit]) && !sweep.isGone(unit) && canFill(unit) && readyAt(unit) <= now) {
                 single.clear();
                 single.add(unit);
                 if (sweep.pull(single)) {
@@ -114,14 +119,21 @@ final class Stalls {
         return false;
     }
 
+    private boolean mayFill(Kind kind) {
+        return waitStates ? kind.isAlu() : kind.isVectorAlu();
+    }
+
     private boolean canFill(int unit) {
-        Kind kind = graph.kind(unit);
-        if (!kind.isAlu() || (!waitStates && !kind.isVectorAlu()) || (needsVcc[unit] && masksInVcc > 0)) {
+        if (needsVcc[unit] && masksInVcc > 0) {
             return false;
         }
         for (int edge = graph.firstEdge(unit); edge < graph.endEdge(unit); edge++) {
             int predecessor = graph.predecessor(edge);
-            if (!sweep.isGone(predecessor) || (graph.kind(predecessor).isLoad() && !awaited[predecessor])) {
+            if (!sweep.isGone(predecessor)) {
+                blockers[unit] = predecessor;
+                return false;
+            }
+            if (graph.kind(predecessor).isLoad() && !awaited[predecessor]) {
                 return false;
             }
         }

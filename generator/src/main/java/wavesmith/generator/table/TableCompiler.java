@@ -200,7 +200,7 @@ public final class TableCompiler {
         return properties.indexOf("new Properties(0L%s, Immediate.%s, %s, %s, %s, %s)"
                 .formatted(
                         traits.stream()
-                                .map(trait -> " | Trait." + upper(trait) + ".bit")
+                                .map(trait -> " | Trait." + upper(trait) + ".bit()")
                                 .collect(Collectors.joining()),
                         upper(Row.value(words, "immediate").orElse("none")),
                         Row.value(words, "passes").orElse("0"),
