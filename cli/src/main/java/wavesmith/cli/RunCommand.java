@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,7 @@ final class RunCommand implements Callable<Integer> {
 
     private final Main main;
     private final Console console;
+    private boolean hasTraced;
     private @Nullable HipDevice gpu;
 
     RunCommand(Main main) {
@@ -94,7 +96,13 @@ final class RunCommand implements Callable<Integer> {
         if (tracedWave != null || gpu != null) {
             workers.setThreads(1);
         }
-        return workers.forEach(main, files, this::run);
+        int status = workers.forEach(main, files, this::run);
+        if (tracedWave != null && !hasTraced) {
+            console.err()
+                    .println("wavesmith: note: wave " + tracedWave
+                            + " never ran; waves count from 0 through the whole grid");
+        }
+        return status;
     }
 
     private void checkOutputs() {
@@ -120,11 +128,16 @@ final class RunCommand implements Callable<Integer> {
         return tracedWave == null ? limited : limited.trace(tracedWave, trace);
     }
 
+    /** A trace gets its heading with its first line, since a launch need not have the wave. */
     private Launch start(String file, String name, Launch launch) {
-        if (tracedWave != null) {
-            console.err().println(Console.displayName(file) + ": " + name + ": trace of wave " + tracedWave);
-        }
-        return configure(launch, console.err()::println);
+        AtomicBoolean hasHeading = new AtomicBoolean();
+        return configure(launch, line -> {
+            if (!hasHeading.getAndSet(true)) {
+                console.err().println(Console.displayName(file) + ": " + name + ": trace of wave " + tracedWave);
+                hasTraced = true;
+            }
+            console.err().println(line);
+        });
     }
 
     private void save(String file, List<Outcome> outcomes, String folder) {

@@ -26,6 +26,7 @@ class CheckCommandTest {
 
     @Test
     void saysWhenAFileIsNoCodeObject() {
-        assertThat(Invocation.in(EXAMPLES, "check", "saxpy.ll").err()).startsWith("saxpy.ll: error: not a code object");
+        assertThat(Invocation.in(EXAMPLES, "check", "saxpy.ll").err())
+                .startsWith("saxpy.ll: error: this looks like LLVM IR, not a code object");
     }
 }

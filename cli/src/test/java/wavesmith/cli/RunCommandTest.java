@@ -128,7 +128,10 @@ class RunCommandTest {
 
     @Test
     void tracesAndLimitsInstructions() throws IOException {
-        assertThat(run(file(PUT_7), "--trace", "0").err()).contains("global_store_b32", "s_endpgm");
+        assertThat(run(file(PUT_7), "--trace", "0").err())
+                .startsWith("a.json: seven: trace of wave 0\n")
+                .contains("global_store_b32", "s_endpgm");
+        assertThat(run(file(PUT_7), "--trace", "1").err()).startsWith("wavesmith: note: wave 1 never ran");
         assertThat(run(file(PUT_7), "--instruction-limit", "1").status()).isEqualTo(1);
         assertThat(run(file(PUT_7), "--instruction-limit", "0").status()).isEqualTo(2);
     }

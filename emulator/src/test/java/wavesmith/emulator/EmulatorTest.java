@@ -34,6 +34,23 @@ class EmulatorTest {
     }
 
     @Test
+    void aTraceShowsValuesByTheirTypes() {
+        String code = "v_mul_u32_u24 v1, 3, v0; v_cmpx_ne_u32 2, v0; v_cvt_f32_u32 v2, v0; v_cvt_f64_u32 v[4:5], 7;"
+                + " s_mov_b64 s[4:5], -2; v_pk_add_f16 v3, 0x3c004000, 0; s_mov_b32 exec_lo, 0";
+        List<String> lines = new ArrayList<>();
+        new Snippet("gfx1100", code).load().run(Snippet.launch(6, 0).trace(0, lines::add));
+        assertThat(lines.stream().map(line -> line.replaceFirst(".*; ", "")))
+                .containsSubsequence(
+                        "v1=[0 3 ... f]",
+                        "active: 0-1,3-5",
+                        "v2=[0.0 1.0 . 3.0 4.0 5.0]",
+                        "v[4:5]=[7.0*2 . 7.0*3]",
+                        "s[4:5]=fffffffffffffffe",
+                        "v3=[(2.0,1.0)*2 . (2.0,1.0)*3]",
+                        "exec_lo=0 active: none");
+    }
+
+    @Test
     void overlappingTwoLoadsSavesOneLatency() {
         String loads = "global_load_b32 v1, v0, s[2:3]; %s; global_load_b32 v2, v0, s[2:3]; s_waitcnt vmcnt(0)";
         long serial = new Snippet("gfx1100", loads.formatted("s_waitcnt vmcnt(0)"))
@@ -51,8 +68,8 @@ class EmulatorTest {
     void aWaveMayWaitForAnotherOfItsWorkgroup() {
         String code =
                 "v_mov_b32 v1, 0; v_readfirstlane_b32 s4, v0; s_cmp_eq_u32 s4, 0; s_cbranch_scc1 3; global_store_b32"
-                        + " v1, v0, s[2:3]; s_endpgm;global_load_b32 v2, v1, s[2:3] glc; s_waitcnt vmcnt(0); v_cmp_eq_u32"
-                        + " vcc_lo, 0, v2; s_cbranch_vccnz -5;global_store_b32 v1, v2, s[2:3] offset:4";
+                    + " v1, v0, s[2:3]; s_endpgm;global_load_b32 v2, v1, s[2:3] glc; s_waitcnt vmcnt(0); v_cmp_eq_u32"
+                    + " vcc_lo, 0, v2; s_cbranch_vccnz -5;global_store_b32 v1, v2, s[2:3] offset:4";
         assertThat(new Snippet("gfx1100", code).run(33, 0, 0)).containsExactly(32, 32);
     }
 

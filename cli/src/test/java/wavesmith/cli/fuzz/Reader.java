@@ -85,7 +85,9 @@ enum Reader {
 
     private static boolean loads(byte[] input) {
         try {
-            Disassembler.disassemble(CodeObject.read(input));
+            CodeObject object = CodeObject.read(input);
+            Disassembler.disassemble(object);
+            object.lines();
             Emulator.load(input).check();
             return true;
         } catch (ObjectFormatException | EmulationException e) {

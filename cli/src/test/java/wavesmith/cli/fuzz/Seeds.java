@@ -81,7 +81,8 @@ public final class Seeds {
                         texts("examples", ".ll"),
                         texts("compiler/src/test", ".ll"),
                         matches(texts("compiler/src/test", ".cases"), CASE_INPUT),
-                        textBlocks("compiler/src/test").filter(block -> !block.contains("%%")))
+                        Stream.concat(textBlocks("compiler/src/test"), textBlocks("cli/src/test"))
+                                .filter(block -> !block.contains("%%")))
                 .flatMap(texts -> texts)
                 .filter(text -> text.contains("define ") || text.contains(" = global "))
                 .toList();
@@ -114,11 +115,15 @@ public final class Seeds {
                 .flatMap(texts -> texts);
     }
 
-    /** The output for an even sample of the modules, on each of the targets in turn. */
+    /** The output for an even sample of the modules and for those with debug information, on each of the targets in turn. */
     private <T> Stream<T> compiled(BiFunction<Compiler, Source, T> step) {
         List<String> modules = modules();
         List<T> outputs = new ArrayList<>();
-        for (int i = 0; i < modules.size(); i += Math.ceilDiv(modules.size(), MOST_COMPILED)) {
+        int stride = Math.ceilDiv(modules.size(), MOST_COMPILED);
+        for (int i = 0; i < modules.size(); i++) {
+            if (i % stride != 0 && !modules.get(i).contains("!DILocation")) {
+                continue;
+            }
             byte[] module = bytes(modules.get(i));
             try {
                 outputs.add(step.apply(Compiler.forTarget(Reader.targetFor(module)), Source.of("seed", module)));

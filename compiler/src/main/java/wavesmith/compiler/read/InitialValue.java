@@ -7,6 +7,7 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variable;
+import wavesmith.isa.file.HeapShare;
 
 /** Lays a variable's initializer out as bytes and references to symbols. */
 final class InitialValue {
@@ -99,6 +100,12 @@ final class InitialValue {
         }
         size = Math.max(size, (int) end);
         if (size > bytes.length) {
+            if (size > HeapShare.bytes() / 2) {
+                throw new Refusal(
+                        variable.location(),
+                        "the initial value of " + variable + " is too large for this heap",
+                        HeapShare.ADVICE);
+            }
             bytes = Arrays.copyOf(bytes, (int) Math.min(variable.type().size(), Math.min(MAX_BYTES, 2L * size + 56)));
         }
     }

@@ -24,7 +24,7 @@ final class Interpreter {
     private final Hazards hazards;
     private final CycleEstimate clock;
     private final Waits waits;
-    private final @Nullable Consumer<String> trace;
+    private final @Nullable Trace trace;
     private @Nullable Step current;
 
     Interpreter(
@@ -40,7 +40,7 @@ final class Interpreter {
         this.hazards = hazards;
         this.clock = new CycleEstimate(program.target());
         this.waits = new Waits(wave, counting, clock);
-        this.trace = trace;
+        this.trace = trace == null ? null : new Trace(wave, trace);
     }
 
     /** Runs the wave for a while, and returns how many instructions it executed. */
@@ -101,7 +101,7 @@ final class Interpreter {
         waits.after(step);
         wave.executed += step.isHint ? 0 : 1;
         if (trace != null) {
-            trace.accept(Trace.line(wave, step));
+            trace.after(step);
         }
     }
 }

@@ -11,6 +11,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import wavesmith.isa.file.FileKind;
+import wavesmith.isa.file.HeapShare;
 import wavesmith.isa.object.CodeObject.Origin;
 import wavesmith.isa.object.CodeObject.Range;
 import wavesmith.isa.object.CodeObject.Relocation;
@@ -82,7 +84,13 @@ final class ElfReader {
     }
 
     private ByteBuffer header() {
-        require(CodeObject.isElf(file), "not a code object: it does not start as an ELF file");
+        if (!CodeObject.isElf(file)) {
+            FileKind kind = FileKind.of(file);
+            throw new ObjectFormatException(
+                    kind == null
+                            ? "not a code object: it does not start as an ELF file"
+                            : kind.report("a code object"));
+        }
         ByteBuffer header = part(0, Elf.HEADER_SIZE, "the ELF header");
         require(
                 header.get(4) == Elf.CLASS_64
@@ -100,6 +108,7 @@ final class ElfReader {
 
     private void readProgramHeaders(long offset, int count) {
         ByteBuffer table = part(offset, (long) count * Elf.PROGRAM_HEADER_SIZE, "the program header table");
+        long imageSize = 0;
         for (int i = 0; i < count; i++) {
             int at = i * Elf.PROGRAM_HEADER_SIZE;
             int type = table.getInt(at);
@@ -113,6 +122,13 @@ final class ElfReader {
                 require(
                         new Range(0, LARGEST_IMAGE).contains(range.address(), range.size()),
                         "segment " + i + " reaches past 1 GiB, the most that can be loaded");
+                long end = range.address() + range.size();
+                require(
+                        end <= HeapShare.bytes(),
+                        "loading segment " + i + " takes " + end + " bytes, " + HeapShare.report());
+                // Each segment is copied, so many that share their bytes could fill any heap.
+                require(range.address() >= imageSize, "segment " + i + " overlaps an earlier one, or is out of order");
+                imageSize = end;
                 require(size <= range.size(), "segment " + i + " is larger in the file than in memory");
                 segments.add(new Segment(range, bytes, table.getInt(at + 4)));
             }

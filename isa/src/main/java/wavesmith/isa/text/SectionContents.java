@@ -1,6 +1,7 @@
 package wavesmith.isa.text;
 
 import java.util.Arrays;
+import wavesmith.isa.file.HeapShare;
 import wavesmith.isa.object.ObjectUnit;
 import wavesmith.isa.object.ObjectUnit.Section;
 
@@ -8,6 +9,7 @@ import wavesmith.isa.object.ObjectUnit.Section;
 final class SectionContents {
     private static final long MOST_BYTES = 1L << 28;
     private static final long MOST_ZEROED_BYTES = 1L << 40;
+    private static final int SHARES = 8;
 
     final Section section;
     private byte[] bytes = new byte[256];
@@ -24,8 +26,13 @@ final class SectionContents {
 
     /** Appends zeros, and gives the offset of the first. */
     long reserve(long count, Place place) {
-        if (count > (section == Section.ZEROED ? MOST_ZEROED_BYTES : MOST_BYTES) - size) {
-            throw place.error("the section grows too large");
+        long most = section == Section.ZEROED ? MOST_ZEROED_BYTES : MOST_BYTES;
+        if (count > most - size) {
+            throw place.error("the section grows too large: the most is " + most + " bytes");
+        }
+        // Linking holds several copies of each of several sections.
+        if (section != Section.ZEROED && size + count > HeapShare.bytes() / SHARES) {
+            throw place.error("the section grows too large for this heap\n  note: " + HeapShare.ADVICE);
         }
         long start = size;
         size += count;

@@ -154,7 +154,7 @@ class AssemblerTest {
         gfx1100 # a = b~b = a~.long a                     # 3:7 'a' is defined in terms of itself
         gfx1100 # .long 1 / 0                             # 1:7 division by zero
         gfx1100 # .byte 256                               # 1:7 the value does not fit in 8 bits
-        gfx1100 # .zero 1 << 50                           # 1:7 the section grows too large
+        gfx1100 # .zero 1 << 50                           # 1:7 the section grows too large: the most is 268435456 bytes
         gfx1100 # .bss~.long 1                            # 2:7 .bss can hold only zeros
         gfx1100 # .ascii "open                            # 1:8 the string does not end
         gfx1100 # .incbin "x"                             # 1:1 the directive .incbin is not supported
