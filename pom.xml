@@ -4,7 +4,7 @@
 
   <groupId>wavesmith</groupId>
   <artifactId>wavesmith</artifactId>
-  <version>0.1.0</version>
+  <version>1.0.0</version>
   <packaging>pom</packaging>
 
   <name>Wavesmith</name>
@@ -12,6 +12,7 @@
   <licenses>
     <license>
       <name>Apache-2.0</name>
+      <distribution>repo</distribution>
     </license>
   </licenses>
 
@@ -31,6 +32,8 @@
     <build.folder>target</build.folder>
     <!-- -Dlint.fails=false lists the findings of all modules, and goes on to the tests. -->
     <lint.fails>true</lint.fails>
+    <!-- A module that is not a library for users sets this. -->
+    <unpublished>false</unpublished>
     <generated.sources>${project.build.directory}/generated-sources/wavesmith</generated.sources>
     <!--
       EnumOrdinal: side tables are arrays indexed by ordinal.
@@ -198,6 +201,56 @@
         <build.folder>target/quick</build.folder>
         <maven.test.skip>true</maven.test.skip>
       </properties>
+    </profile>
+    <!-- What scripts/release builds, together with the profile above. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <build.folder>target/release</build.folder>
+        <maven.install.skip>true</maven.install.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <configuration>
+              <skipSource>${unpublished}</skipSource>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${unpublished}</skip>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <show>public</show>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-deploy-plugin</artifactId>
+            <version>3.1.4</version>
+            <configuration>
+              <skip>${unpublished}</skip>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <id>lint</id>

@@ -14,6 +14,7 @@ FAILURES_SHOWN = 12
 MEASUREMENTS: dict[str, Callable[[Workload], Report | None]] = {
     "compile": correctness.measure_compile,
     "run": correctness.measure_run,
+    "gpu": correctness.measure_gpu,
     "quality": quality.measure,
     "speed": speed.measure,
 }

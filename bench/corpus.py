@@ -97,9 +97,12 @@ def build_hashcat(target: str, folder: Path, *, optimised: bool = True) -> None:
     each(lambda mode: clang.compile(base / f"{mode}.cl", folder / f"{mode}.ll", *options), HASHCAT_MODES)
 
 
+def triton_python() -> Path:
+    return conda("triton", "python=3.13", "triton=3.6.0", "numpy") / "bin/python"
+
+
 def build_triton(target: str, folder: Path) -> None:
-    python = conda("triton", "python=3.13", "triton=3.6.0", "numpy") / "bin/python"
-    must(python, "-B", "-m", "bench.triton_suite", target, folder, folder=PROJECT)
+    must(triton_python(), "-B", "-m", "bench.triton_suite", target, folder, folder=PROJECT)
 
 
 SUITES: dict[str, Callable[[str, Path], None]] = {

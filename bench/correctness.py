@@ -2,13 +2,14 @@
 
 import json
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from bench import objects
 from bench.corpus import llvm_object
 from bench.measurement import Report, Workload
-from bench.tools import WAVESMITH, each, run, wavesmith
+from bench.tools import PROJECT, WAVESMITH, each, must, run, wavesmith
 
 # A module's name and a launch's position in its launch file.
 LaunchId = tuple[str, int]
@@ -43,10 +44,37 @@ def measure_run(work: Workload) -> Report | None:
     figures = f"{len(ours)} of {len(ours) + len(our_failures)} launches right (LLVM's code: {len(theirs)})"
     if ratios := [ours[launch] / theirs[launch] for launch in ours.keys() & theirs.keys()]:
         figures += f", executed instructions {statistics.geometric_mean(ratios):.3f}x"
-    return Report(figures, their_failures + our_failures)
+    return Report(figures, [*their_failures.values(), *our_failures.values()])
 
 
-def execute(modules: list[Path], code: Callable[[Path], Path], folder: Path) -> tuple[dict[LaunchId, int], list[str]]:
+def measure_gpu(work: Workload) -> Report | None:
+    """Runs LLVM's code and then Wavesmith's on a real GPU. A launch that fails with both tells nothing of Wavesmith."""
+    modules = [ir for ir in work.modules if ir.with_suffix(".json").exists()]
+    if not modules:
+        return None
+    must(WAVESMITH, "run", "--device=hip", f"-mcpu={work.target}", PROJECT / "examples/saxpy.json")
+    wavesmith(work.target, modules, work.folder)
+    theirs, their_failures = execute(modules, llvm_object, work.folder / "llvm", "--device=hip")
+    ours, our_failures = execute(modules, work.our_object, work.folder / "wavesmith", "--device=hip")
+    return Report(
+        f"{len(ours)} of {len(ours) + len(our_failures)} launches right on the GPU (LLVM's code: {len(theirs)})",
+        [text for launch, text in our_failures.items() if launch in theirs],
+        list(their_failures.values()),
+    )
+
+
+def run_files(files: list[Path], *options: str) -> Iterator[dict[str, Any]]:
+    """Each launch's reply. A fault on a GPU ends the process, so the files after the faulty one are run anew."""
+    while files:
+        finished = run(WAVESMITH, "run", "--json", *options, *files)
+        replies = [json.loads(line) for line in finished.stdout.splitlines() if line.startswith('{"file"')]
+        yield from replies
+        files = [] if finished.returncode in (0, 1) else files[len({reply["file"] for reply in replies}) + 1 :]
+
+
+def execute(
+    modules: list[Path], code: Callable[[Path], Path], folder: Path, *options: str
+) -> tuple[dict[LaunchId, int], dict[LaunchId, str]]:
     """The instructions executed by each launch that is right, and a line on each that is not."""
     folder.mkdir()
     names: dict[LaunchId, str] = {}
@@ -58,15 +86,14 @@ def execute(modules: list[Path], code: Callable[[Path], Path], folder: Path) -> 
         (folder / f"{ir.stem}.json").write_text(json.dumps({"code": str(code(ir)), "launches": launches}))
     executed: dict[LaunchId, int] = {}
     errors: dict[LaunchId, str] = {}
-    for line in run(WAVESMITH, "run", "--json", *sorted(folder.iterdir())).stdout.splitlines():
-        reply = json.loads(line)
+    for reply in run_files(sorted(folder.iterdir()), *options):
         launch_id = (Path(reply["file"]).stem, int(reply["name"] or 0))
         if reply["error"]:
             errors[launch_id] = reply["error"].split("error: ", 1)[-1]
         else:
             executed[launch_id] = reply["instructions"]
-    return executed, [
-        f"{folder.name}: {launch_id[0]} / {name}: {errors.get(launch_id, 'no result')}"
+    return executed, {
+        launch_id: f"{folder.name}: {launch_id[0]} / {name}: {errors.get(launch_id, 'no result')}"
         for launch_id, name in names.items()
         if launch_id not in executed
-    ]
+    }

@@ -104,12 +104,17 @@ def launch_argument(argument: Output | np.ndarray | np.generic) -> dict[str, Any
     }
 
 
-def write(case: Case, target: str, folder: Path) -> None:
-    wave = 64 if target.startswith("gfx9") else 32
-    compiled = triton.compile(source(case), GPUTarget("hip", target, wave), case.options)
-    # Debug locations hold this file's folder, which differs from machine to machine.
-    (folder / f"{case.name}.ll").write_text(re.sub(r'directory: "[^"]*"', 'directory: "."', compiled.asm["llir"]))
-    threads = compiled.metadata.num_warps * wave
+def cases() -> list[Case]:
+    return [*vector_cases(), *matrix_cases()]
+
+
+def compile_case(case: Case, target: str) -> triton.compiler.CompiledKernel:
+    return triton.compile(source(case), GPUTarget("hip", target, 64 if target.startswith("gfx9") else 32), case.options)
+
+
+def write_launch(case: Case, compiled: triton.compiler.CompiledKernel, code: Path) -> None:
+    """Writes the case's launch file beside its code."""
+    threads = compiled.metadata.num_warps * compiled.metadata.warp_size
     launch = {
         "name": case.name,
         "kernel": case.kernel.__name__,
@@ -118,10 +123,18 @@ def write(case: Case, target: str, folder: Path) -> None:
         "dynamic_lds": compiled.metadata.shared,
         "args": [*map(launch_argument, case.arguments), None, None],  # Triton appends two scratch pointers.
     }
-    text = json.dumps({"code": f"{case.name}.ll", "target": target, "launches": [launch]})
-    (folder / f"{case.name}.json").write_text(text)
+    text = json.dumps({"code": code.name, "target": compiled.metadata.arch, "launches": [launch]})
+    code.with_suffix(".json").write_text(text)
+
+
+def write(case: Case, target: str, folder: Path) -> None:
+    compiled = compile_case(case, target)
+    ir = folder / f"{case.name}.ll"
+    # Debug locations hold this file's folder, which differs from machine to machine.
+    ir.write_text(re.sub(r'directory: "[^"]*"', 'directory: "."', compiled.asm["llir"]))
+    write_launch(case, compiled, ir)
 
 
 if __name__ == "__main__":
-    for each_case in (*vector_cases(), *matrix_cases()):
+    for each_case in cases():
         write(each_case, sys.argv[1], Path(sys.argv[2]))

@@ -57,7 +57,7 @@ def measure(work: Workload, optimised: Path, *, launch: bool) -> Report:
     if launched:
         right, wrong = correctness.execute(launched, work.our_object, work.folder / "wavesmith")
         figures += f", {len(right)} of {len(right) + len(wrong)} launches right"
-        failures += wrong
+        failures += wrong.values()
     worst = [f"{name}: {ours} instructions, LLVM {theirs}" for name, ours, theirs in both[:SHOWN]]
     return Report(figures, failures, worst)
 

@@ -5,10 +5,14 @@
   <parent>
     <groupId>wavesmith</groupId>
     <artifactId>wavesmith</artifactId>
-    <version>0.1.0</version>
+    <version>1.0.0</version>
   </parent>
   <artifactId>wavesmith-cli</artifactId>
   <description>The wavesmith command.</description>
+
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -88,4 +92,31 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Gathers the modules that scripts/release links into a runtime. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.9.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputDirectory>${project.build.directory}/modules</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>wavesmith</groupId>
     <artifactId>wavesmith</artifactId>
-    <version>0.1.0</version>
+    <version>1.0.0</version>
   </parent>
   <artifactId>wavesmith-emulator</artifactId>
   <description>Runs code objects and checks them.</description>

@@ -13,7 +13,7 @@ import wavesmith.emulator.Launch;
  *
  * <pre>java -cp cli/target/quick/wavesmith.jar examples/Saxpy.java examples/saxpy.ll</pre>
  */
-class Saxpy {
+public class Saxpy {
     public static void main(String[] arguments) throws Exception {
         Compilation compilation = Compiler.forTarget("gfx1100").compile(Source.read(Path.of(arguments[0])));
         for (KernelResources kernel : compilation.kernels()) {

@@ -5,8 +5,12 @@
   <parent>
     <groupId>wavesmith</groupId>
     <artifactId>wavesmith</artifactId>
-    <version>0.1.0</version>
+    <version>1.0.0</version>
   </parent>
   <artifactId>wavesmith-generator</artifactId>
   <description>Turns instruction tables and rewrite rules into Java sources during the build.</description>
+
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
 </project>

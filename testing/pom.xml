@@ -5,10 +5,14 @@
   <parent>
     <groupId>wavesmith</groupId>
     <artifactId>wavesmith</artifactId>
-    <version>0.1.0</version>
+    <version>1.0.0</version>
   </parent>
   <artifactId>wavesmith-testing</artifactId>
   <description>What the tests of several modules share.</description>
+
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -45,7 +45,7 @@ public final class Main {
 
     private final Console console;
 
-    private Main(Console console) {
+    Main(Console console) {
         this.console = console;
     }
 
@@ -67,8 +67,8 @@ public final class Main {
                 .setOut(new PrintWriter(console.out(), true, UTF_8))
                 .setParameterExceptionHandler((problem, _) -> main.reportUsage(problem))
                 .setExecutionExceptionHandler((problem, _, _) -> main.report(main.failure("wavesmith", problem)));
-        String release = Main.class.getPackage().getImplementationVersion();
-        commands.getCommandSpec().version("wavesmith " + (release == null ? "(development build)" : release));
+        commands.getCommandSpec().versionProvider(new Version());
+        HelpExamples.addTo(commands);
         if (arguments.length == 0) {
             commands.usage(console.err());
             return WRONG_USAGE;
@@ -87,7 +87,7 @@ public final class Main {
     }
 
     /** Reading a subcommand's annotations takes milliseconds, so the one that is run most often is set up alone. */
-    private CommandLine commandsFor(String... arguments) {
+    CommandLine commandsFor(String... arguments) {
         CommandLine commands = new CommandLine(this).addSubcommand(new CompileCommand(this));
         if (arguments.length > 0 && arguments[0].equals("compile")) {
             return commands;
@@ -98,7 +98,8 @@ public final class Main {
                 .addSubcommand(new AsmCommand(this))
                 .addSubcommand(new DisasmCommand(this))
                 .addSubcommand(new TargetsCommand(this))
-                .addSubcommand(new ServerCommand(this));
+                .addSubcommand(new ServerCommand(this))
+                .addSubcommand(new CompletionCommand(this));
     }
 
     Console console() {
