@@ -81,6 +81,9 @@ final class CompileCommand implements Callable<Integer> {
     private boolean timesPasses;
 
     @Mixin
+    private LibraryOptions libraries = new LibraryOptions();
+
+    @Mixin
     private Workers workers = new Workers();
 
     @Spec
@@ -116,6 +119,7 @@ final class CompileCommand implements Callable<Integer> {
             Compiler compiler = Compiler.forTarget(target).withAttributes(String.join(",", attributes));
             compiler = version == null ? compiler : compiler.withCodeObjectVersion(version);
             compiler = (relocatable ? compiler.relocatable() : compiler).withFpContract(contraction);
+            compiler = libraries.files().addTo(compiler, console);
             compiler = verify ? compiler.verifying() : compiler;
             if (printedPass == null) {
                 return compiler.withThreads(workers.threadsForEach(files.size()));
@@ -143,6 +147,9 @@ final class CompileCommand implements Callable<Integer> {
             }
             if (console.isSameFile(file, written)) {
                 throw usage("the output would overwrite the input " + file);
+            }
+            if (libraries.files().include(written, console)) {
+                throw usage("the output would overwrite the library " + written);
             }
         }
     }

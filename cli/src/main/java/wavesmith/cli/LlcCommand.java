@@ -36,6 +36,8 @@ final class LlcCommand implements Callable<Integer> {
                                 All give position-independent code.
           --amdhsa-code-object-version=N
                                 4, 5 or 6 (the default), unless the module names its own.
+          --link=FILE           Take what the module uses from this library of IR.
+          --device-libs=DIR     Likewise from AMD's device libraries.
         Flags that only tune LLVM's own passes are ignored.
 
         Example:
@@ -86,6 +88,9 @@ final class LlcCommand implements Callable<Integer> {
         if (console.isSameFile(input, arguments.output())) {
             return wrongUsage("the output would overwrite the input " + input);
         }
+        if (arguments.libraries().include(arguments.output(), console)) {
+            return wrongUsage("the output would overwrite the library " + arguments.output());
+        }
         Source source = Source.of(Console.displayName(input), console.read(input));
         String target =
                 arguments.processor().isEmpty() ? Compiler.targetOf(source).orElse("") : arguments.processor();
@@ -94,7 +99,7 @@ final class LlcCommand implements Callable<Integer> {
         }
         Compiler compiler;
         try {
-            compiler = arguments.compilerFor(target);
+            compiler = arguments.libraries().addTo(arguments.compilerFor(target), console);
         } catch (IllegalArgumentException e) {
             return wrongUsage(String.valueOf(e.getMessage()));
         }

@@ -1,5 +1,7 @@
 package wavesmith.compiler;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -7,6 +9,8 @@ import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.library.DeviceLibraries;
+import wavesmith.compiler.library.Library;
 import wavesmith.compiler.link.LinkedProgram;
 import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.pipeline.Options;
@@ -113,6 +117,36 @@ public final class Compiler {
     }
 
     /**
+     * Returns a compiler that also takes, from a library of IR in text or bitcode, the functions and variables that a module
+     * uses. Of several definitions the only strong one counts, or else the first: the module's, then those of the libraries
+     * in the order of these calls. What has been read of a library serves all later compiles.
+     *
+     * <p>Unless it is {@link #relocatable}, a linked module with kernels is a whole program, and exports no other function.
+     */
+    public Compiler withLibrary(Source library) {
+        return linking(new Library(library.name(), library.contents(), false));
+    }
+
+    /**
+     * Returns a compiler that takes what neither the module nor {@linkplain #withLibrary another library} defines from AMD's
+     * device libraries, with their control constants set for the target.
+     *
+     * @param folder holds {@code ocml.bc}, {@code ockl.bc} and the like, or is the root of a ROCm installation
+     * @throws IOException if it has none of them, or one cannot be read
+     */
+    public Compiler withDeviceLibraries(Path folder) throws IOException {
+        Compiler compiler = this;
+        for (Library library : DeviceLibraries.read(folder)) {
+            compiler = compiler.linking(library);
+        }
+        return compiler;
+    }
+
+    private Compiler linking(Library library) {
+        return new Compiler(target, options.withLibraries(options.libraries().with(library)), threads, observers);
+    }
+
+    /**
      * Returns a compiler that works on up to this many functions of a module at once. The default is one. The bytes are
      * the same for any number.
      *
@@ -169,7 +203,7 @@ public final class Compiler {
         try {
             return new Compilation(link(source));
         } catch (Refusal refusal) {
-            throw new CompileException(source, refusal);
+            throw report(source, refusal);
         }
     }
 
@@ -182,8 +216,17 @@ public final class Compiler {
         try {
             return link(source).assembly();
         } catch (Refusal refusal) {
-            throw new CompileException(source, refusal);
+            throw report(source, refusal);
         }
+    }
+
+    private CompileException report(Source source, Refusal refusal) {
+        return LinkedErrors.report(
+                source,
+                refusal,
+                options.libraries(),
+                libraries -> new Pipeline(List.of(), threads)
+                        .compile(source.contents(), target, options.withLibraries(libraries)));
     }
 
     private LinkedProgram link(Source source) {

@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.cli.io.Console;
+import wavesmith.cli.io.LibraryFiles;
 import wavesmith.compiler.Compiler;
 
 /**
@@ -25,6 +26,8 @@ public final class LlcArguments {
 
     private final Deque<String> words;
     private final List<String> attributes = new ArrayList<>();
+    private final List<String> linked = new ArrayList<>();
+    private @Nullable String deviceFolder;
     private @Nullable String input;
     private @Nullable String output;
     private String processor = "";
@@ -65,6 +68,10 @@ public final class LlcArguments {
         return arguments;
     }
 
+    public LibraryFiles libraries() {
+        return new LibraryFiles(linked, deviceFolder);
+    }
+
     private void setInput(String file) {
         if (input != null) {
             throw new IllegalArgumentException("llc takes one input, but got '" + input + "' and '" + file + "'");
@@ -83,6 +90,8 @@ public final class LlcArguments {
             case "march" -> choice("amdgcn", "amdgpu");
             case "mcpu" -> setProcessor(value());
             case "mattr" -> attributes.add(value());
+            case "link" -> linked.add(value());
+            case "device-libs" -> deviceFolder = value();
             case "filetype" -> product = Product.values()[choice("asm", "obj", "null")];
             case "fp-contract" -> setContraction();
             case "amdhsa-code-object-version" -> codeObjectVersion = 4 + choice("4", "5", "6");

@@ -1,6 +1,7 @@
 package wavesmith.compiler.pipeline;
 
 import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.library.Libraries;
 import wavesmith.compiler.prepare.Contraction;
 
 /**
@@ -9,19 +10,23 @@ import wavesmith.compiler.prepare.Contraction;
  * @param codeObjectVersion holds unless the module names its own
  * @param isRelocatable whether a linker is still to join the code with other objects
  */
-public record Options(int codeObjectVersion, boolean isRelocatable, Contraction contraction) {
-    public static final Options DEFAULT = new Options(Program.DEFAULT_VERSION, false, Contraction.ON);
+public record Options(int codeObjectVersion, boolean isRelocatable, Contraction contraction, Libraries libraries) {
+    public static final Options DEFAULT = new Options(Program.DEFAULT_VERSION, false, Contraction.ON, Libraries.NONE);
 
     public Options withCodeObjectVersion(int version) {
-        return new Options(version, isRelocatable, contraction);
+        return new Options(version, isRelocatable, contraction, libraries);
     }
 
     public Options relocatable() {
-        return new Options(codeObjectVersion, true, contraction);
+        return new Options(codeObjectVersion, true, contraction, libraries);
     }
 
     public Options withContraction(Contraction mode) {
-        return new Options(codeObjectVersion, isRelocatable, mode);
+        return new Options(codeObjectVersion, isRelocatable, mode, libraries);
+    }
+
+    public Options withLibraries(Libraries others) {
+        return new Options(codeObjectVersion, isRelocatable, contraction, others);
     }
 
     void applyTo(Program program) {

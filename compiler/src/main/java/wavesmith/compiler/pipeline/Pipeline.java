@@ -9,6 +9,7 @@ import wavesmith.compiler.emit.Emitter;
 import wavesmith.compiler.finish.Finisher;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.library.ModuleLinker;
 import wavesmith.compiler.link.LinkedProgram;
 import wavesmith.compiler.link.Linker;
 import wavesmith.compiler.pipeline.Passes.Pass;
@@ -29,6 +30,11 @@ public final class Pipeline {
     public LinkedProgram compile(byte[] text, Target target, Options options) {
         Program program = timed(Passes.READ, () -> ModuleReader.read(text, target));
         options.applyTo(program);
+        if (!options.libraries().all().isEmpty()) {
+            long start = System.nanoTime();
+            ModuleLinker.run(program, options.libraries(), !options.isRelocatable());
+            reportTime("libraries", start);
+        }
         observers.forEach(observer -> observer.after(Passes.READ, program));
         Passes.PROGRAM.forEach(pass -> run(pass, program));
         List<Function> functions = program.definitions();
