@@ -82,7 +82,7 @@ public final class HipDevice {
         KernelMetadata metadata = kernel.metadata();
         LaunchShape shape = LaunchShape.of(call, metadata);
         try (HipLaunch launch = new HipLaunch(hip)) {
-            launch.run(launch.load(codeObject, metadata.name(), target), shape, call.parameters());
+            launch.run(launch.load(CodeObject.loadable(codeObject), metadata.name(), target), shape, call.parameters());
         }
     }
 }

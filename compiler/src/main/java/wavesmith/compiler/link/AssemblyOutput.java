@@ -145,6 +145,8 @@ final class AssemblyOutput implements Output {
                 case TEXT -> "\"ax\",@progbits";
                 case READ_ONLY -> "\"a\",@progbits";
                 case RELOCATED_READ_ONLY, DATA -> "\"aw\",@progbits";
+                case INIT_ARRAY -> "\"aw\",@init_array";
+                case FINI_ARRAY -> "\"aw\",@fini_array";
                 case ZEROED -> "\"aw\",@nobits";
             };
             directive(".section", next.elfName() + "," + kind);

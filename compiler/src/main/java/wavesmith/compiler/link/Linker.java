@@ -16,6 +16,7 @@ import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
 import wavesmith.compiler.link.LinkedProgram.Code;
 import wavesmith.compiler.link.LinkedProgram.Data;
+import wavesmith.compiler.prepare.InitArrays;
 import wavesmith.isa.object.ObjectUnit.Section;
 
 /** Decides what goes into a program's code object and where, and refuses a program that cannot be loaded. */
@@ -119,6 +120,11 @@ public final class Linker {
     }
 
     private static Section section(Variable variable) {
+        if (variable.name().equals(InitArrays.CONSTRUCTORS)) {
+            return Section.INIT_ARRAY;
+        } else if (variable.name().equals(InitArrays.DESTRUCTORS)) {
+            return Section.FINI_ARRAY;
+        }
         boolean relocated = !variable.references().isEmpty();
         if (variable.isConstant()) {
             return relocated ? Section.RELOCATED_READ_ONLY : Section.READ_ONLY;

@@ -3,6 +3,7 @@ package wavesmith.compiler.pipeline;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.library.Libraries;
 import wavesmith.compiler.prepare.Contraction;
+import wavesmith.compiler.prepare.InitArrays;
 
 /**
  * What a user decides about the code, apart from its target.
@@ -33,5 +34,8 @@ public record Options(int codeObjectVersion, boolean isRelocatable, Contraction 
         program.preferCodeObjectVersion(codeObjectVersion);
         program.setRelocatable(isRelocatable);
         contraction.applyTo(program);
+        if (isRelocatable) {
+            InitArrays.run(program);
+        }
     }
 }

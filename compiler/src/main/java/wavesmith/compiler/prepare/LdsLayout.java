@@ -10,8 +10,11 @@ import java.util.Map;
 import java.util.Set;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
@@ -79,6 +82,9 @@ public final class LdsLayout {
         }
         for (Function function : program.functions()) {
             if (!function.isKernel()) {
+                if (program.isRelocatable() && !pass.sharedAddresses.keySet().containsAll(variablesOf(function))) {
+                    trapOnEntry(function);
+                }
                 substitute(function, pass.sharedAddresses);
             }
         }
@@ -200,6 +206,15 @@ public final class LdsLayout {
             alignment = isDynamic(variable) ? Math.max(alignment, variable.alignment()) : alignment;
         }
         return alignment;
+    }
+
+    /** Another object's kernel may call a function that no kernel here does, and has no room for its variables. */
+    private static void trapOnEntry(Function function) {
+        Function trap = new Function("llvm.trap", function.location(), function.target());
+        trap.declare(false, List.of(), Parameter.of(Type.VOID), false);
+        Builder builder = new Builder(function);
+        builder.before(function.entry().afterPhis());
+        builder.withDetail(Op.INTRINSIC, Type.VOID, trap);
     }
 
     /** A variable without an address belongs to a function that no kernel reaches, which therefore never runs. */

@@ -84,12 +84,21 @@ public record CodeObject(
     }
 
     /**
-     * Reads a linked code object from any compiler.
+     * Reads a code object from any compiler, after making it {@link #loadable}.
      *
      * @throws ObjectFormatException if the bytes are not one
      */
     public static CodeObject read(byte[] file) {
-        return new ElfReader(file).read();
+        return new ElfReader(loadable(file)).read();
+    }
+
+    /**
+     * Links a relocatable object on its own, and returns any other as it is.
+     *
+     * @throws ObjectFormatException if the bytes are no code object
+     */
+    public static byte[] loadable(byte[] file) {
+        return new ElfReader(file).loadable();
     }
 
     /** Decodes the source lines of the code. What is missing or damaged has none. */

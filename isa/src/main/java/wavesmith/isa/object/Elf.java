@@ -40,6 +40,8 @@ final class Elf {
     static final int SHT_NOTE = 7;
     static final int SHT_NOBITS = 8;
     static final int SHT_DYNSYM = 11;
+    static final int SHT_INIT_ARRAY = 14;
+    static final int SHT_FINI_ARRAY = 15;
     static final int SHT_GNU_HASH = 0x6ffffff6;
     static final int SHF_WRITE = 1;
     static final int SHF_ALLOC = 2;

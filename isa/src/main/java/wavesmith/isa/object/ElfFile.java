@@ -31,7 +31,7 @@ final class ElfFile {
             return switch (section) {
                 case READ_ONLY -> READ_ONLY;
                 case TEXT -> CODE;
-                case RELOCATED_READ_ONLY -> WRITTEN_BY_LOADER;
+                case INIT_ARRAY, FINI_ARRAY, RELOCATED_READ_ONLY -> WRITTEN_BY_LOADER;
                 case DATA, ZEROED -> WRITABLE;
             };
         }
@@ -86,9 +86,15 @@ final class ElfFile {
 
     Part add(ObjectUnit unit, Section section) {
         int alignment = unit.alignment(section);
+        int type = switch (section) {
+            case INIT_ARRAY -> Elf.SHT_INIT_ARRAY;
+            case FINI_ARRAY -> Elf.SHT_FINI_ARRAY;
+            case ZEROED -> Elf.SHT_NOBITS;
+            default -> Elf.SHT_PROGBITS;
+        };
         return section == Section.ZEROED
-                ? add(section.elfName(), Elf.SHT_NOBITS, Load.of(section), alignment, unit.size(section))
-                : add(section.elfName(), Elf.SHT_PROGBITS, Load.of(section), alignment, unit.contents(section));
+                ? add(section.elfName(), type, Load.of(section), alignment, unit.size(section))
+                : add(section.elfName(), type, Load.of(section), alignment, unit.contents(section));
     }
 
     /** Adds a section of relocations for a linker, unless there are none. */

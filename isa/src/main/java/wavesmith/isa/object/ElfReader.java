@@ -19,7 +19,7 @@ import wavesmith.isa.object.CodeObject.Relocation;
 import wavesmith.isa.object.CodeObject.Segment;
 import wavesmith.isa.object.CodeObject.Symbol;
 
-/** Reads a linked AMD GPU code object, trusting no offset or size in it. */
+/** Reads an AMD GPU code object, trusting no offset or size in it. */
 final class ElfReader {
     private static final long LARGEST_IMAGE = 1L << 30;
     private static final int WEAK_BINDING = 2;
@@ -28,12 +28,32 @@ final class ElfReader {
     private final List<Segment> segments = new ArrayList<>();
     private MetadataNode.Mapping metadata = new MetadataNode.Mapping();
 
-    private record Section(int name, int type, long flags, long address, long offset, long size, int link) {}
+    record Section(
+            int name, int type, long flags, long address, long offset, long size, int link, int info, long alignment) {}
 
     ElfReader(byte[] file) {
         this.file = file;
     }
 
+    /** The file itself, or what comes of linking it alone if it is relocatable. */
+    byte[] loadable() {
+        ByteBuffer header = header();
+        if (header.getChar(16) != Elf.TYPE_RELOCATABLE) {
+            return file;
+        }
+        List<Section> sections = sections(header.getLong(40), header.getChar(60));
+        ObjectUnit unit = new ObjectUnit(header.getInt(48), header.get(8) + Elf.VERSION_BIAS);
+        for (Section section : sections) {
+            if (section.type == Elf.SHT_NOTE) {
+                readNotes(section.offset, part(section.offset, section.size, "the note section"));
+            }
+        }
+        unit.setMetadata(metadata);
+        new RelocatableReader(this, sections, unit).read();
+        return unit.link();
+    }
+
+    /** Reads a loadable file. */
     CodeObject read() {
         ByteBuffer header = header();
         readProgramHeaders(header.getLong(32), header.getChar(56));
@@ -99,8 +119,9 @@ final class ElfReader {
                 "not a code object: the ELF file is not for an AMD GPU");
         require(header.get(7) == Elf.OS_ABI_HSA, "the code object is not for the amdhsa system");
         int type = header.getChar(16);
-        require(type != Elf.TYPE_RELOCATABLE, "the code object is not linked; link it with 'ld.lld -shared'");
-        require(type == Elf.TYPE_SHARED, "ELF type " + type + " is not that of a loadable code object");
+        require(
+                type == Elf.TYPE_SHARED || type == Elf.TYPE_RELOCATABLE,
+                "ELF type " + type + " is not that of a code object");
         int version = header.get(8) + Elf.VERSION_BIAS;
         require(version >= 4 && version <= 6, "code object version " + version + " is not supported; 4 to 6 are");
         return header;
@@ -172,12 +193,14 @@ final class ElfReader {
                     table.getLong(at + 16),
                     table.getLong(at + 24),
                     table.getLong(at + 32),
-                    table.getInt(at + 40)));
+                    table.getInt(at + 40),
+                    table.getInt(at + 44),
+                    table.getLong(at + 48)));
         }
         return sections;
     }
 
-    private static Section linked(Section section, List<Section> sections) {
+    static Section linked(Section section, List<Section> sections) {
         require(
                 section.link >= 0 && section.link < sections.size(),
                 "a section refers to section " + section.link + ", which does not exist");
@@ -191,11 +214,7 @@ final class ElfReader {
         List<Symbol> symbols = new ArrayList<>();
         for (int at = 0; at + Elf.SYMBOL_SIZE <= table.limit(); at += Elf.SYMBOL_SIZE) {
             int binding = (table.get(at + 4) >> 4) & 15;
-            SymbolType type = switch (table.get(at + 4) & 15) {
-                case 1 -> SymbolType.OBJECT;
-                case 2 -> SymbolType.FUNCTION;
-                default -> SymbolType.NONE;
-            };
+            SymbolType type = symbolType(table.get(at + 4));
             Origin origin = switch (table.getChar(at + 6)) {
                 case Elf.SHN_UNDEFINED -> binding == WEAK_BINDING ? Origin.UNDEFINED_WEAK : Origin.UNDEFINED;
                 case Elf.SHN_ABSOLUTE -> Origin.ABSOLUTE;
@@ -207,7 +226,15 @@ final class ElfReader {
         return symbols;
     }
 
-    private static String string(byte[] table, int start) {
+    static SymbolType symbolType(byte info) {
+        return switch (info & 15) {
+            case 1 -> SymbolType.OBJECT;
+            case 2 -> SymbolType.FUNCTION;
+            default -> SymbolType.NONE;
+        };
+    }
+
+    static String string(byte[] table, int start) {
         require(start >= 0 && start < table.length, "a symbol's name lies outside its string table");
         int end = start;
         while (end < table.length && table[end] != 0) {
@@ -239,7 +266,7 @@ final class ElfReader {
                 what + " at address 0x" + Long.toHexString(address) + " lies outside all segments");
     }
 
-    private byte[] copy(long offset, long size, String what) {
+    byte[] copy(long offset, long size, String what) {
         if (!new Range(0, file.length).contains(offset, size)) {
             throw new ObjectFormatException(what + " (" + Long.toUnsignedString(size) + " bytes at offset "
                     + Long.toUnsignedString(offset) + ") lies outside the file, which has " + file.length + " bytes");
@@ -247,11 +274,11 @@ final class ElfReader {
         return Arrays.copyOfRange(file, (int) offset, (int) (offset + size));
     }
 
-    private ByteBuffer part(long offset, long size, String what) {
+    ByteBuffer part(long offset, long size, String what) {
         return ByteBuffer.wrap(copy(offset, size, what)).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    private static void require(boolean condition, String otherwise) {
+    static void require(boolean condition, String otherwise) {
         if (!condition) {
             throw new ObjectFormatException(otherwise);
         }

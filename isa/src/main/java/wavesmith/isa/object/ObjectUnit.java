@@ -19,6 +19,9 @@ public final class ObjectUnit {
     public enum Section {
         READ_ONLY(".rodata"),
         TEXT(".text"),
+        /** The addresses of the constructors of globals. */
+        INIT_ARRAY(".init_array"),
+        FINI_ARRAY(".fini_array"),
         /** Constants that hold addresses, which the loader has to write. */
         RELOCATED_READ_ONLY(".data.rel.ro"),
         DATA(".data"),
@@ -33,6 +36,11 @@ public final class ObjectUnit {
 
         public String elfName() {
             return elfName;
+        }
+
+        /** The symbol that a linker defines at the start or the end of an array of functions. */
+        public String boundName(boolean atEnd) {
+            return "__" + elfName.substring(1) + (atEnd ? "_end" : "_start");
         }
     }
 
@@ -87,7 +95,7 @@ public final class ObjectUnit {
     private final int flags;
     private final int version;
     private final Bytes[] contents = new Bytes[Section.ZEROED.ordinal()];
-    private final int[] alignments = {1, 4, 1, 1, 1};
+    private final int[] alignments = {1, 4, 8, 8, 1, 1, 1};
     private long zeroedSize;
     private final Map<String, Symbol> symbols = new LinkedHashMap<>();
     private final Set<String> mentioned = new LinkedHashSet<>();
@@ -208,6 +216,16 @@ public final class ObjectUnit {
             used |= symbol.section == section;
         }
         return used;
+    }
+
+    /** Whether linking defines the name, as the start or the end of an array of functions. */
+    boolean isBound(String name) {
+        for (Section array : List.of(Section.INIT_ARRAY, Section.FINI_ARRAY)) {
+            if (size(array) > 0 && (name.equals(array.boundName(false)) || name.equals(array.boundName(true)))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     Symbol symbolOrExternal(String name) {

@@ -16,6 +16,7 @@ import wavesmith.isa.object.ObjectUnit.Binding;
 import wavesmith.isa.object.ObjectUnit.Relocation;
 import wavesmith.isa.object.ObjectUnit.Section;
 import wavesmith.isa.object.ObjectUnit.Symbol;
+import wavesmith.isa.object.ObjectUnit.Visibility;
 
 /**
  * Links one unit into a shared object: resolves distances within it, and leaves absolute addresses to the loader.
@@ -44,6 +45,8 @@ final class SharedObjectWriter {
     }
 
     byte[] write() {
+        defineBounds(Section.INIT_ARRAY);
+        defineBounds(Section.FINI_ARRAY);
         plan();
         file.addNote(unit);
         SymbolHashes hashes = new SymbolHashes(selectSymbols(true));
@@ -54,6 +57,8 @@ final class SharedObjectWriter {
         Part relocations = addTable(".rela.dyn", Elf.SHT_RELA, Load.READ_ONLY, loaderRelocationCount * 3);
         addSection(Section.READ_ONLY);
         addSection(Section.TEXT);
+        addSection(Section.INIT_ARRAY);
+        addSection(Section.FINI_ARRAY);
         addSection(Section.RELOCATED_READ_ONLY);
         int entries = 7 + (relocations == null ? 0 : 3) + (relativeCount == 0 ? 0 : 1);
         Part dynamic = requireNonNull(addTable(".dynamic", Elf.SHT_DYNAMIC, Load.WRITTEN_BY_LOADER, entries * 2));
@@ -87,6 +92,19 @@ final class SharedObjectWriter {
         return bytes;
     }
 
+    private void defineBounds(Section array) {
+        if (unit.size(array) > 0) {
+            define(array.boundName(false), array, 0);
+            define(array.boundName(true), array, unit.size(array));
+        }
+    }
+
+    private void define(String name, Section section, long offset) {
+        if (unit.symbolOrExternal(name).section() == null) {
+            symbols.put(name, new Symbol(name, SymbolType.NONE, Binding.LOCAL, Visibility.HIDDEN, section, offset, 0));
+        }
+    }
+
     private void plan() {
         Set<String> slotted = new HashSet<>();
         for (Relocation relocation : unit.relocations()) {
@@ -107,8 +125,8 @@ final class SharedObjectWriter {
     /** Checks a relocation, and returns its symbol. */
     private Symbol check(Relocation relocation) {
         String name = relocation.symbol();
-        Symbol symbol = unit.symbolOrExternal(name);
-        symbols.putIfAbsent(name, symbol);
+        symbols.putIfAbsent(name, unit.symbolOrExternal(name));
+        Symbol symbol = requireNonNull(symbols.get(name));
         RelocationType type = relocation.type();
         boolean direct = type.isPlaceRelative() && !type.usesOffsetTable();
         if (symbol.section() == null && (direct || !symbol.exported())) {

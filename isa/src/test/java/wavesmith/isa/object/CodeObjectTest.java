@@ -184,7 +184,7 @@ class CodeObjectTest {
         "0, 0, does not start as an ELF file",
         "18, 62, not for an AMD GPU",
         "7, 65, not for the amdhsa system",
-        "16, 1, not linked",
+        "16, 2, ELF type 2 is not",
         "8, 0, version 2 is not supported",
         "44, 1, the section header table"
     })

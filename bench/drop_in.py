@@ -1,0 +1,49 @@
+"""Does Wavesmith serve in llc's place, called as AMDGPU.jl calls llc and followed by LLVM's linker?"""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench import correctness
+from bench.measurement import Report, Workload
+from bench.tools import WAVESMITH, each, must, run
+
+
+@contextlib.contextmanager
+def server() -> Iterator[None]:
+    """There is one command for each module, and without the server each would start Java."""
+    was_running = not run(WAVESMITH, "server", "status").returncode
+    must(WAVESMITH, "server", "start")
+    try:
+        yield
+    finally:
+        if not was_running:
+            run(WAVESMITH, "server", "stop")
+
+
+def build(work: Workload, ir: Path) -> str | None:
+    """Goes from bitcode to a linked object, and tells what went wrong. To AMDGPU.jl, any output is a warning."""
+    bitcode, unlinked = work.folder / f"{ir.stem}.bc", work.folder / f"{ir.stem}.o"
+    waves = "-wavefrontsize32,+wavefrontsize64" if work.target[3] == "9" else "+wavefrontsize32,-wavefrontsize64"
+    flags = ["-mtriple=amdgcn-amd-amdhsa", f"-mcpu={work.target}", f"-mattr={waves}", "--relocation-model=pic"]
+    steps: list[list[str | Path]] = [
+        ["llvm-as-22", ir, "-o", bitcode],
+        [WAVESMITH, "llc", bitcode, *flags, "-filetype=obj", "-o", unlinked],
+        ["ld.lld-22", "-shared", unlinked, "-o", work.our_object(ir)],
+    ]
+    for step in steps:
+        finished = run(*step)
+        if finished.returncode or finished.stdout or finished.stderr:
+            return f"{ir.name}: {step[0]} ended with {finished.returncode}: {finished.stdout}{finished.stderr}".strip()
+    return None
+
+
+def measure(work: Workload) -> Report:
+    with server():
+        failures = [text for text in each(lambda ir: build(work, ir), work.modules) if text]
+    figures = f"{len(work.modules) - len(failures)} of {len(work.modules)} modules compile and link"
+    if launched := [ir for ir in work.modules if ir.with_suffix(".json").exists()]:
+        right, wrong = correctness.execute(launched, work.our_object, work.folder / "wavesmith")
+        figures += f", {len(right)} of {len(right) + len(wrong)} launches right"
+        failures += wrong
+    return Report(figures, failures)
