@@ -94,6 +94,7 @@ public final class Main {
         }
         return commands.addSubcommand(new LlcCommand(this))
                 .addSubcommand(new RunCommand(this))
+                .addSubcommand(new ExplainCommand(this))
                 .addSubcommand(new CheckCommand(this))
                 .addSubcommand(new AsmCommand(this))
                 .addSubcommand(new DisasmCommand(this))

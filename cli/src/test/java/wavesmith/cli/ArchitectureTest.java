@@ -1,5 +1,7 @@
 package wavesmith.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -41,13 +43,13 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCommandIsBuiltOnThePublicApi() {
+    void theCommandIsBuiltOnThePublicApiAndTheReport() {
         noClasses()
                 .that()
                 .resideInAPackage("wavesmith.cli..")
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("wavesmith.compiler.*..", "wavesmith.emulator.*..")
+                .dependOnClassesThat(resideInAnyPackage("wavesmith.compiler.*..", "wavesmith.emulator.*..")
+                        .and(resideOutsideOfPackage("wavesmith.compiler.report")))
                 .check(PRODUCT);
     }
 

@@ -6,6 +6,7 @@ import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.compiler.code.SymbolReference;
 import wavesmith.compiler.code.SymbolReference.Kind;
+import wavesmith.compiler.ir.AllocationLog;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Bindings.Constraint;
 import wavesmith.compiler.ir.Block;
@@ -58,7 +59,8 @@ public final class Emitter {
     }
 
     private void add(Node node) {
-        code.setLocation(node.location());
+        AllocationLog log = function.frame().allocationLog();
+        code.setLocation(log == null ? node.location() : log.label(node));
         switch (node.op()) {
             case MACHINE -> instructions.add(node);
             case RESULT -> {}

@@ -2,6 +2,7 @@ package wavesmith.compiler.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The private memory that each lane needs while a function runs: stack objects first, then spill slots. */
 public final class Frame {
@@ -15,6 +16,7 @@ public final class Frame {
     private boolean hasCalls;
     private int spilledSgprs;
     private int spilledVgprs;
+    private @Nullable AllocationLog allocationLog;
 
     /** Reserves bytes and gives their offset. Only a kernel's frame, which starts at 0, exceeds {@link #ALIGNMENT}. */
     public int allocate(int bytes, int alignment) {
@@ -62,6 +64,15 @@ public final class Frame {
         } else {
             spilledVgprs += registers;
         }
+    }
+
+    /** Where the allocator tells what it stored away and why; null unless the compile is being explained. */
+    public @Nullable AllocationLog allocationLog() {
+        return allocationLog;
+    }
+
+    public void setAllocationLog(AllocationLog log) {
+        allocationLog = log;
     }
 
     public int spilledSgprs() {

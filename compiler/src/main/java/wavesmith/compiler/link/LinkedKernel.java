@@ -87,14 +87,17 @@ public final class LinkedKernel {
     private void describeRegisters() {
         int vectorRegisters = target.vectorRegisters(vgprs(), agprs());
         descriptor.grant(
-                target, Math.max(vectorRegisters, vgprsToLimitOccupancy()), numberedSgprs() + target.extraSgprs());
+                target,
+                Math.max(vectorRegisters, vgprsToLimitOccupancy(function)),
+                numberedSgprs() + target.extraSgprs());
         if (Field.ACCUM_OFFSET.existsOn(target)) {
             descriptor.set(Field.ACCUM_OFFSET, Math.ceilDiv(Math.max(1, vgprs()), 4) - 1);
         }
     }
 
     /** The only way to keep to an upper bound on occupancy is to take more registers than are needed. */
-    private int vgprsToLimitOccupancy() {
+    public static int vgprsToLimitOccupancy(Function function) {
+        Target target = function.target();
         Attributes attributes = function.attributes();
         int most = Math.max(attributes.maxWavesPerUnit(), target.minOccupancy(attributes.maxWorkgroupSize()));
         if (attributes.maxWavesPerUnit() == 0 || most >= target.maxOccupancy()) {

@@ -20,7 +20,7 @@ public final class LinkedProgram {
     private static final int KERNEL_ALIGNMENT = 256;
 
     /** A function's own code, and before it any {@link PreloadHeader}. */
-    record Code(Function function, List<Instruction> header, FinishedFunction body) {
+    public record Code(Function function, List<Instruction> header, FinishedFunction body) {
         int size() {
             return (header.isEmpty() ? 0 : PreloadHeader.BYTES) + body.code().length;
         }
@@ -41,6 +41,10 @@ public final class LinkedProgram {
         this.kernels = kernels;
         this.data = data;
         this.externals = externals;
+    }
+
+    public List<Code> code() {
+        return code;
     }
 
     public List<LinkedKernel> kernels() {

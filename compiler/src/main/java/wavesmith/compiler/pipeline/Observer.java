@@ -4,6 +4,7 @@ import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.link.LinkedProgram;
 import wavesmith.compiler.regalloc.check.AllocationCheck;
 import wavesmith.compiler.text.IrPrinter;
 import wavesmith.compiler.verify.Verifier;
@@ -20,6 +21,8 @@ public interface Observer {
     default void after(String pass, Program program) {
         program.definitions().forEach(function -> after(pass, function));
     }
+
+    default void linked(LinkedProgram program) {}
 
     default void took(String step, long nanoseconds) {}
 

@@ -71,7 +71,7 @@ public final class Passes {
             new Pass<>("allocate-scalars", ScalarAllocation::run));
 
     /** The step before the first pass, after which a program can be printed too. */
-    static final String READ = "read";
+    public static final String READ = "read";
 
     record Pass<T>(String name, Consumer<T> action) {}
 

@@ -41,7 +41,11 @@ public final class Pipeline {
         crew.map(functions, function -> run(Passes.EARLY, function));
         InputNeeds.run(program);
         List<FinishedFunction> finished = crew.map(functions, function -> finish(run(Passes.LATE, function)));
-        return timed("link", () -> Linker.link(program, finished));
+        LinkedProgram linked = timed("link", () -> Linker.link(program, finished));
+        for (Observer observer : observers) {
+            observer.linked(linked);
+        }
+        return linked;
     }
 
     /** Runs one pass by itself, on a program that is ready for it. */

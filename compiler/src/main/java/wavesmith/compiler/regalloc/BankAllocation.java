@@ -2,6 +2,7 @@ package wavesmith.compiler.regalloc;
 
 import java.util.List;
 import java.util.function.IntFunction;
+import wavesmith.compiler.ir.AllocationLog;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Function;
 
@@ -53,7 +54,12 @@ final class BankAllocation {
         Walk walk = attempt.walk;
         RedundantMoves.drop(walk, attempt.assignment, attempt.edges);
         SpillArea area = areas.apply(walk.slots.pack(peak));
-        Rewriter.run(walk, attempt.assignment, attempt.edges, new MoveWriter(walk, area));
+        AllocationLog log = function.frame().allocationLog();
+        SpillWitness witness = log == null ? null : new SpillWitness(log, walk, pressure);
+        Rewriter.run(walk, attempt.assignment, attempt.edges, new MoveWriter(walk, area, witness));
+        if (witness != null) {
+            witness.close();
+        }
     }
 
     /** Values are moved rather than occupancy lost, but not at any price. */

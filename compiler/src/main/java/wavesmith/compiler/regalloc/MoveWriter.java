@@ -22,6 +22,7 @@ final class MoveWriter {
     private final Values values;
     private final SpillSlots slots;
     private final SpillArea area;
+    private final @Nullable SpillWitness witness;
     private final PhysicalBuilder builder;
     private final boolean movesPairs;
     private final int firstOwnId;
@@ -33,7 +34,8 @@ final class MoveWriter {
     private int runLastFrom;
     private int runLength;
 
-    MoveWriter(Walk walk, SpillArea area) {
+    MoveWriter(Walk walk, SpillArea area, @Nullable SpillWitness witness) {
+        this.witness = witness;
         this.function = walk.steps.function;
         this.file = walk.file;
         this.values = walk.values;
@@ -74,6 +76,9 @@ final class MoveWriter {
         }
         runLastFrom = from;
         runLength++;
+        if (witness != null) {
+            witness.noteMove(to, from);
+        }
     }
 
     private boolean extendsRun(int to, int from) {
@@ -115,6 +120,7 @@ final class MoveWriter {
         }
         int length = runLength;
         runLength = 0;
+        int firstId = function.nodeCount();
         if (Moves.isSlot(runTo)) {
             area.store(builder, slots.cell(runTo), file.operand(runFrom, length));
             function.frame().countSpill(file.bank, length);
@@ -124,6 +130,9 @@ final class MoveWriter {
             builder.move(file.operand(runTo, length), function.register(file.operand(runFrom, length)));
         } else {
             builder.move(file.operand(runTo, length), source(Moves.number(runFrom), length));
+        }
+        if (witness != null && position != null) {
+            witness.wrote(firstId, position);
         }
     }
 

@@ -1,0 +1,181 @@
+package wavesmith.cli;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import wavesmith.cli.io.Console;
+import wavesmith.cli.io.InputError;
+import wavesmith.cli.report.FiguresJson;
+import wavesmith.cli.report.KernelTables;
+import wavesmith.cli.report.ReportPage;
+import wavesmith.cli.report.SourceFiles;
+import wavesmith.compiler.Compiler;
+import wavesmith.compiler.report.Explainer;
+import wavesmith.compiler.report.Report;
+
+/** {@code wavesmith explain}: tells what each kernel uses, and why. */
+@Command(name = "explain", description = "Show each kernel's registers, spills and occupancy, and what limits it.")
+final class ExplainCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "FILE", description = "A module of LLVM IR in either form, or - for standard input.")
+    private List<String> files = new ArrayList<>();
+
+    @Option(names = "-mcpu", paramLabel = "TARGET", description = "The target, if not the one that the IR names.")
+    private @Nullable String target;
+
+    @Option(names = "-mattr", paramLabel = "MODES", description = "Modes, as for compile.")
+    private List<String> attributes = new ArrayList<>();
+
+    @Option(names = "--code-object-version", paramLabel = "N", description = "As for compile.")
+    private @Nullable Integer version;
+
+    @Option(names = "--fp-contract", paramLabel = "MODE", description = "As for compile.")
+    private String contraction = "on";
+
+    @Option(names = "--dynamic-lds", paramLabel = "BYTES", description = "Count this much LDS as added at launch.")
+    private int dynamicLdsBytes;
+
+    @Option(names = "--json", description = "Give the figures as one line of JSON for each file.")
+    private boolean json;
+
+    @Option(
+            names = "--html",
+            arity = "0..1",
+            paramLabel = "PAGE.html",
+            description = "Write a page (NAME.html) with register pressure, linked code, spills and passes.")
+    private @Nullable String page;
+
+    @Option(names = "--no-source", description = "Keep the text of source files out of the page.")
+    private boolean omitsSource;
+
+    @Option(names = "-o", paramLabel = "FILE", description = "Where the result for a single input goes.")
+    private @Nullable String output;
+
+    @Mixin
+    private Workers workers = new Workers();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    private CommandSpec command;
+
+    private final Main main;
+    private final Console console;
+
+    ExplainCommand(Main main) {
+        this.main = main;
+        this.console = main.console();
+    }
+
+    @Override
+    public Integer call() {
+        if (page != null && !page.isEmpty()) {
+            takePageArgument(page);
+        }
+        if (files.isEmpty()) {
+            throw usage("missing required parameter: 'FILE'");
+        } else if (files.size() > 1 && (page != null || output != null)) {
+            throw usage("--html and -o take one input");
+        } else if (page != null && json) {
+            throw usage("--html does not go with --json");
+        } else if (dynamicLdsBytes < 0) {
+            throw usage("--dynamic-lds cannot be negative");
+        } else if (console.isSameFile(files.getFirst(), outputOf(files.getFirst()))) {
+            throw usage("the output would overwrite the input " + files.getFirst());
+        }
+        Compiler chosen;
+        try {
+            chosen = target == null ? null : compiler(target);
+        } catch (IllegalArgumentException e) {
+            throw usage(String.valueOf(e.getMessage()));
+        }
+        return workers.forEach(main, files, file -> explain(chosen, file));
+    }
+
+    /** The word after {@code --html} may as well be the input, which must never be taken for the page. */
+    private void takePageArgument(String word) {
+        String lowered = word.toLowerCase(Locale.ROOT);
+        boolean isPage = lowered.endsWith(".html")
+                || lowered.endsWith(".htm")
+                || (word.equals(Console.STANDARD_STREAM) && !files.isEmpty());
+        if (!isPage) {
+            files.add(word);
+        } else if (output == null) {
+            output = word;
+        } else {
+            throw usage("both --html and -o name the page");
+        }
+    }
+
+    private Compiler compiler(String id) {
+        Compiler compiler =
+                Compiler.forTarget(id).withFpContract(contraction).withAttributes(String.join(",", attributes));
+        return version == null ? compiler : compiler.withCodeObjectVersion(version);
+    }
+
+    private Compiler ownCompiler(String name, byte[] input) {
+        String processor = Explainer.processorOf(input);
+        if (processor == null) {
+            throw new InputError(name, "this IR names no processor; choose one, as in -mcpu=gfx1100");
+        }
+        try {
+            return compiler(processor);
+        } catch (IllegalArgumentException e) {
+            throw new InputError(name, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private String outputOf(String file) {
+        if (output != null || page == null || file.equals(Console.STANDARD_STREAM)) {
+            return output == null ? Console.STANDARD_STREAM : output;
+        }
+        return new File(file).getName().replaceFirst("(?<=.)\\.[^.]*$", "") + ".html";
+    }
+
+    private IntSupplier explain(@Nullable Compiler chosen, String file) {
+        String name = Console.displayName(file);
+        byte[] input = console.read(file);
+        Compiler compiler = chosen == null ? ownCompiler(name, input) : chosen;
+        Report report = Explainer.explain(compiler, name, input, dynamicLdsBytes, page != null);
+        if (page != null) {
+            return () -> writePage(file, ReportPage.of(name, report, sources(file)));
+        }
+        String text = json ? FiguresJson.of(name, report) + "\n" : KernelTables.of(name, report);
+        return () -> {
+            console.write(outputOf(file), text);
+            return Main.SUCCESS;
+        };
+    }
+
+    private SourceFiles sources(String file) {
+        Path here = console.folder();
+        return new SourceFiles(
+                omitsSource ? List.of() : List.of(console.path(file).resolveSibling(""), here));
+    }
+
+    /** The IR chooses which files go into a page that may be passed on, so the user is told of them. */
+    private int writePage(String file, ReportPage written) {
+        String destination = outputOf(file);
+        console.write(destination, written.html());
+        String sources =
+                written.sourceFiles().isEmpty() ? "" : ", with the text of " + String.join(", ", written.sourceFiles());
+        console.err()
+                .println(("wrote " + (destination.equals(Console.STANDARD_STREAM) ? "the page" : destination) + sources)
+                        .replaceAll("\\p{Cc}", "?"));
+        return Main.SUCCESS;
+    }
+
+    private ParameterException usage(String problem) {
+        return new ParameterException(command.commandLine(), problem);
+    }
+}

@@ -1,0 +1,182 @@
+package wavesmith.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.report.CodeLine;
+import wavesmith.compiler.report.FunctionReport;
+import wavesmith.compiler.report.FunctionReport.PassText;
+import wavesmith.compiler.report.KernelFigures;
+import wavesmith.compiler.report.Report;
+import wavesmith.compiler.report.SpilledValue;
+import wavesmith.isa.object.SourceLine;
+
+/**
+ * Turns a report into what the page's {@code data.js} reads. All that is long is packed, each text by itself, so that
+ * the page of a large module stays small and unpacks only what is looked at.
+ */
+final class PageData {
+    /** Higher levels take several times as long, and save little. */
+    private static final int COMPRESSION_LEVEL = 4;
+
+    private final SourceFiles sources;
+    private final JsonArray files = new JsonArray();
+    private final Map<String, Integer> fileNumbers = new HashMap<>();
+    private final List<String> foundFiles = new ArrayList<>();
+
+    PageData(SourceFiles sources) {
+        this.sources = sources;
+    }
+
+    List<String> foundFiles() {
+        return foundFiles;
+    }
+
+    JsonObject of(String file, Report report) {
+        JsonArray functions = new JsonArray();
+        report.functions().forEach(function -> functions.add(function(function)));
+        JsonObject json = new JsonObject();
+        json.addProperty("file", file);
+        json.addProperty("target", report.target());
+        json.addProperty("isBitcode", report.isBitcode());
+        json.addProperty("ir", pack(report.ir()));
+        json.add("files", files);
+        json.add("functions", functions);
+        return json;
+    }
+
+    private JsonObject function(FunctionReport function) {
+        KernelFigures kernel = function.kernel();
+        JsonArray verdict = new JsonArray();
+        Verdict.of(function).forEach(verdict::add);
+        JsonObject json = new JsonObject();
+        json.addProperty("name", function.name());
+        json.addProperty("instructions", function.instructions());
+        json.addProperty("spillCount", function.spills().size());
+        json.add("kernel", kernel == null ? JsonNull.INSTANCE : FiguresJson.kernel(function, kernel));
+        json.add("verdict", verdict);
+        json.addProperty("code", pack(code(function).toString()));
+        json.add("passes", passes(function.passes()));
+        return json;
+    }
+
+    /** Each property of the lines is one array. */
+    private JsonObject code(FunctionReport function) {
+        List<CodeLine> code = function.code();
+        JsonArray texts = new JsonArray();
+        JsonArray places = new JsonArray();
+        for (CodeLine line : code) {
+            texts.add(line.text());
+            places.add(source(line.provenance().source()));
+        }
+        JsonArray spills = new JsonArray();
+        function.spills().forEach(spill -> spills.add(spill(spill)));
+        JsonObject live = new JsonObject();
+        live.add("VGPR", column(code, CodeLine::vgprs));
+        live.add("AGPR", column(code, CodeLine::agprs));
+        live.add("SGPR", column(code, CodeLine::sgprs));
+        JsonObject json = new JsonObject();
+        json.add("text", texts);
+        json.add("address", column(code, CodeLine::address));
+        json.add("ir", column(code, line -> line.provenance().irLine()));
+        json.add("source", places);
+        json.add("depth", column(code, CodeLine::loopDepth));
+        json.add("live", live);
+        json.add("spills", spills);
+        return json;
+    }
+
+    private JsonObject spill(SpilledValue spill) {
+        JsonObject json = new JsonObject();
+        json.addProperty("kind", spill.kind().name());
+        json.addProperty("registers", spill.registers());
+        json.addProperty("ir", spill.provenance().irLine());
+        json.add("source", source(spill.provenance().source()));
+        json.addProperty("home", spill.home().name());
+        json.addProperty("cause", spill.cause().name());
+        json.addProperty("place", spill.place());
+        json.addProperty("pressure", spill.pressure());
+        json.addProperty("capacity", spill.capacity());
+        json.addProperty("nextUse", spill.nextUse());
+        json.add("stores", column(spill.stores(), Integer::intValue));
+        json.add("reloads", column(spill.reloads(), Integer::intValue));
+        return json;
+    }
+
+    private static <T> JsonArray column(List<T> rows, ToIntFunction<T> property) {
+        JsonArray column = new JsonArray(rows.size());
+        rows.forEach(row -> column.add(property.applyAsInt(row)));
+        return column;
+    }
+
+    private JsonArray source(List<SourceLine> lines) {
+        JsonArray chain = new JsonArray(lines.size());
+        for (SourceLine line : lines) {
+            JsonObject json = new JsonObject();
+            json.addProperty("file", fileNumbers.computeIfAbsent(line.path(), this::addFile));
+            json.addProperty("line", line.line());
+            chain.add(json);
+        }
+        return chain;
+    }
+
+    private int addFile(String path) {
+        String text = sources.find(path);
+        JsonObject json = new JsonObject();
+        json.addProperty("path", path);
+        json.addProperty("text", pack(text));
+        files.add(json);
+        if (text != null) {
+            foundFiles.add(path);
+        }
+        return files.size() - 1;
+    }
+
+    /** A pass that changed nothing has no text of its own, and neither has one that was left out. */
+    private static JsonElement passes(List<PassText> passes) {
+        JsonArray all = new JsonArray();
+        String previous = null;
+        for (PassText pass : passes) {
+            String text = pass.text();
+            boolean isSame = text != null && text.equals(previous);
+            JsonObject json = new JsonObject();
+            json.addProperty("name", pass.pass());
+            json.addProperty("lines", text == null ? 0 : text.lines().count());
+            json.addProperty("isSame", isSame);
+            json.addProperty("text", isSame ? null : pack(text));
+            all.add(json);
+            previous = text;
+        }
+        return all;
+    }
+
+    private static @Nullable String pack(@Nullable String text) {
+        if (text == null) {
+            return null;
+        }
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (Deflater deflater = new Deflater(COMPRESSION_LEVEL);
+                OutputStream out = new DeflaterOutputStream(packed, deflater)) {
+            out.write(text.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Base64.getEncoder().encodeToString(packed.toByteArray());
+    }
+}

@@ -1,0 +1,48 @@
+package wavesmith.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import wavesmith.compiler.report.Report;
+
+/** Puts a report, the style and the scripts into one page that needs nothing else. */
+public record ReportPage(String html, List<String> sourceFiles) {
+    /** Each may use those before it. */
+    private static final List<String> SCRIPTS = List.of(
+            "elements.js",
+            "data.js",
+            "listing.js",
+            "summary.js",
+            "plot.js",
+            "code.js",
+            "spills.js",
+            "passes.js",
+            "page.js");
+
+    /** The result lists the source files whose text the page holds. */
+    public static ReportPage of(String file, Report report, SourceFiles sources) {
+        PageData data = new PageData(sources);
+        // Nothing from the input stands anywhere else in the page, and without this sign it cannot end its element.
+        String json = data.of(file, report).toString().replace("<", "\\u003c");
+        String html = resource("page.html")
+                .replace("/* style */", resource("page.css"))
+                .replace(
+                        "/* scripts */",
+                        SCRIPTS.stream().map(ReportPage::resource).collect(Collectors.joining("\n")))
+                .replace("/* report */", json);
+        return new ReportPage(html, data.foundFiles());
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = Objects.requireNonNull(ReportPage.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package wavesmith.compiler.report;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.CompileException;
+import wavesmith.compiler.Compiler;
+import wavesmith.compiler.Source;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.pipeline.Observer;
+import wavesmith.compiler.read.IrLines;
+import wavesmith.compiler.read.ModuleReader;
+import wavesmith.isa.Target;
+import wavesmith.isa.file.TextEncoding;
+
+/** Compiles as a {@link Compiler} does, to the same code, and tells more about it than the public API promises. */
+public final class Explainer {
+    /** The characters of all functions after all passes, beyond which a page would grow too heavy to open. */
+    private static final long ROOM_FOR_PASSES = 64 << 20;
+
+    private Explainer() {}
+
+    /**
+     * Compiles a module and reports on it.
+     *
+     * @param dynamicLdsBytes the LDS that a launch is taken to add to each kernel's own
+     * @throws CompileException if the module cannot be compiled
+     */
+    public static Report explain(
+            Compiler compiler, String name, byte[] input, int dynamicLdsBytes, boolean keepsPasses) {
+        byte[] text = TextEncoding.asUtf8(input);
+        Recorder recorder = new Recorder(text, dynamicLdsBytes, keepsPasses ? ROOM_FOR_PASSES : 0);
+        observed(compiler.withThreads(1), recorder).compile(Source.of(name, text));
+        return recorder.report();
+    }
+
+    /**
+     * Compiles a module to a code object whose line table, if the module is text without debug locations, leads to the
+     * lines of that text.
+     *
+     * @throws CompileException if the module cannot be compiled
+     */
+    public static byte[] compileWithLines(Compiler compiler, String name, byte[] input) {
+        byte[] text = TextEncoding.asUtf8(input);
+        return observed(compiler, new IrLineMapper(new IrLines(name, text)))
+                .compile(Source.of(name, text))
+                .codeObject();
+    }
+
+    /** The processor that a module's functions were made for, if they say. A malformed module is refused on any. */
+    public static @Nullable String processorOf(byte[] input) {
+        Target any = Target.all().getLast();
+        try {
+            for (Function function :
+                    ModuleReader.read(TextEncoding.asUtf8(input), any).definitions()) {
+                String processor = function.attributes().get("target-cpu");
+                if (processor != null && !processor.isEmpty()) {
+                    return processor;
+                }
+            }
+            return null;
+        } catch (Refusal malformed) {
+            return any.name();
+        }
+    }
+
+    /** Java has no access for a module alone, and a public method of {@link Compiler} would have to be kept for ever. */
+    private static Compiler observed(Compiler compiler, Observer observer) {
+        try {
+            return (Compiler) MethodHandles.privateLookupIn(Compiler.class, MethodHandles.lookup())
+                    .findVirtual(Compiler.class, "observedBy", MethodType.methodType(Compiler.class, Observer.class))
+                    .invokeExact(compiler, observer);
+        } catch (Throwable mismatch) {
+            throw new LinkageError("the compiler takes no observer", mismatch);
+        }
+    }
+}
