@@ -69,8 +69,7 @@ public final class Seeds {
             case TEXT, COMPILER -> modules().stream().map(Seeds::bytes);
             case BITCODE -> modules().stream().flatMap(Seeds::bitcode);
             case ASSEMBLY -> assembly().map(Seeds::bytes);
-            case OBJECT ->
-                compiled((compiler, source) -> compiler.compile(source).codeObject());
+            case OBJECT -> compiled(Seeds::object);
             case LAUNCH -> Stream.concat(launchFiles().map(Seeds::bytes), LaunchFolder.arrays());
         };
         return inputs.filter(input -> input.length <= LONGEST_SEED).toList();
@@ -94,6 +93,12 @@ public final class Seeds {
         } catch (AssertionError _) {
             return Stream.empty(); // Many test cases are malformed on purpose.
         }
+    }
+
+    /** About a third are relocatable. */
+    private static byte[] object(Compiler compiler, Source source) {
+        byte[] linked = compiler.compile(source).codeObject();
+        return linked.length % 3 == 0 ? compiler.relocatable().compile(source).codeObject() : linked;
     }
 
     private Stream<String> assembly() {

@@ -11,6 +11,7 @@ import wavesmith.compiler.code.FinishedFunction;
 import wavesmith.compiler.code.Fixup;
 import wavesmith.compiler.code.Marks;
 import wavesmith.compiler.code.SymbolReference;
+import wavesmith.compiler.ir.Refusal;
 import wavesmith.isa.Encoder;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcodes;
@@ -77,7 +78,12 @@ final class ByteEmitter {
     private void aim(Instruction branch, int end, int destination) {
         branch.offset = destination - end;
         if (branch.offset != (short) branch.offset) {
-            throw new IllegalStateException("a branch in " + function.name() + " is out of reach");
+            // Every far destination takes a jump in each island on its way, and thousands of them outgrow the room
+            // left.
+            throw new Refusal(
+                    branch.location,
+                    "@" + function.name() + " has too many branches that pass over more than 112 KiB of code at once",
+                    "about 4,000 far destinations are possible; move some of the code into functions");
         }
         encoder.encode(branch, words, end - 1);
     }

@@ -1,5 +1,7 @@
 package wavesmith.compiler.ir;
 
+import wavesmith.isa.Target;
+
 /** Stops a compile because the input is malformed, or asks for something that cannot be done on the target. */
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -15,6 +17,14 @@ public final class Refusal extends RuntimeException {
         super(cause);
         this.location = location;
         this.note = note;
+    }
+
+    /** For something that no stack can hold. */
+    public static Refusal ofScratch(int location, String what, Number bytes, Target target) {
+        return new Refusal(
+                location,
+                what + " needs " + bytes + " bytes of scratch memory for each work item, but " + target.name() + " has "
+                        + target.scratchBytesPerLane());
     }
 
     /** The offset in the input's bytes of what is refused. */

@@ -15,6 +15,7 @@ import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Parameter;
+import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Signature;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Type;
@@ -59,8 +60,15 @@ final class Calls {
     private void addPieces(Parameter parameter, List<Signature.Piece> pieces) {
         Type pointee = parameter.pointee();
         if (pointee != null && parameter.is(Parameter.BY_VALUE)) {
-            if (parameter.type().addressSpace() != AddressSpace.PRIVATE || pointee.size() > Integer.MAX_VALUE / 2) {
-                throw code.refusal("a byval argument must be in private memory, and fit into it");
+            if (parameter.type().addressSpace() != AddressSpace.PRIVATE) {
+                throw code.refusal("a byval argument must be in private memory");
+            }
+            if (pointee.size() > code.function().target().scratchBytesPerLane()) {
+                throw Refusal.ofScratch(
+                        code.location(),
+                        "a byval argument",
+                        pointee.size(),
+                        code.function().target());
             }
             pieces.add(new Signature.Piece(
                     Bank.NONE,

@@ -36,7 +36,10 @@ final class Values {
 
     void checkSize(Type type) {
         if (weight(type) > MAX_DWORDS) {
-            throw new Refusal(code.location(), "a value of type " + type + " is too large", "keep it in memory");
+            throw new Refusal(
+                    code.location(),
+                    "a value of type " + type + " is too large",
+                    "keep it in memory; a value may have 64 KiB, and an integer about 8,000 bits");
         }
     }
 

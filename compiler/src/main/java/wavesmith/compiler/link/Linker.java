@@ -17,6 +17,7 @@ import wavesmith.compiler.ir.Variable;
 import wavesmith.compiler.link.LinkedProgram.Code;
 import wavesmith.compiler.link.LinkedProgram.Data;
 import wavesmith.compiler.prepare.InitArrays;
+import wavesmith.isa.file.HeapShare;
 import wavesmith.isa.object.ObjectUnit.Section;
 
 /** Decides what goes into a program's code object and where, and refuses a program that cannot be loaded. */
@@ -154,6 +155,12 @@ public final class Linker {
             throw new Refusal(
                     symbol.location(),
                     "with the " + bytes + " bytes of " + symbol + ", the code object exceeds its limit of " + most);
+        }
+        if (initializedBytes > HeapShare.bytes() / 2) {
+            throw new Refusal(
+                    symbol.location(),
+                    "with " + symbol + ", the code object is too large for this heap",
+                    HeapShare.ADVICE);
         }
     }
 

@@ -80,9 +80,11 @@ public final class StackLayout {
     private static void allocate(Function function, Place place) {
         int slack = function.isKernel() ? 0 : Math.max(0, place.alignment - Frame.ALIGNMENT);
         if (function.frame().size() + place.size + place.alignment > MAX_FRAME_BYTES) {
-            throw new Refusal(
+            throw Refusal.ofScratch(
                     place.slots.getFirst().location(),
-                    "the stack frame of " + function + " is larger than any lane's stack");
+                    "the stack frame of " + function,
+                    function.frame().size() + place.size,
+                    function.target());
         }
         int offset = function.frame().allocate((int) place.size + slack, place.alignment - slack);
         Builder builder = new Builder(function);

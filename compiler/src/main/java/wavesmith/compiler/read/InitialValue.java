@@ -14,14 +14,17 @@ final class InitialValue {
     private static final int MAX_BYTES = 1 << 30;
 
     private final Variable variable;
+    private final long room;
     private byte[] bytes = {};
     private int size;
 
-    private InitialValue(Variable variable) {
+    private InitialValue(Variable variable, long room) {
+        this.room = room;
         this.variable = variable;
     }
 
-    static void define(Variable variable, Constant value, boolean isConstant) {
+    /** The room is how many bytes the heap still has for initial values. */
+    static void define(Variable variable, Constant value, boolean isConstant, long room) {
         int space = variable.addressSpace();
         if ((space == AddressSpace.LDS || space == AddressSpace.REGION) && !(value instanceof Constant.Undefined)) {
             throw new Refusal(
@@ -29,7 +32,7 @@ final class InitialValue {
                     variable + " is in LDS, which cannot have an initial value",
                     "give it the value poison, and store to it in the kernel");
         }
-        InitialValue layout = new InitialValue(variable);
+        InitialValue layout = new InitialValue(variable, room);
         layout.place(value, 0);
         variable.define(Arrays.copyOf(layout.bytes, layout.size), isConstant);
     }
@@ -100,7 +103,7 @@ final class InitialValue {
         }
         size = Math.max(size, (int) end);
         if (size > bytes.length) {
-            if (size > HeapShare.bytes() / 2) {
+            if (size > room) {
                 throw new Refusal(
                         variable.location(),
                         "the initial value of " + variable + " is too large for this heap",

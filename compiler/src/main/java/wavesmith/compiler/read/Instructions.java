@@ -1,5 +1,6 @@
 package wavesmith.compiler.read;
 
+import java.math.BigInteger;
 import java.util.List;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
@@ -155,7 +156,12 @@ final class Instructions extends Builder {
         }
         long most = Integer.MAX_VALUE / Math.max(1, type.size());
         if (count.isConstant() ? Long.compareUnsigned(count.immediate(), most) > 0 : most == 0) {
-            throw refusal("this alloca is larger than any stack");
+            BigInteger elements = new BigInteger(count.isConstant() ? Long.toUnsignedString(count.immediate()) : "1");
+            throw Refusal.ofScratch(
+                    location(),
+                    "this alloca",
+                    elements.multiply(BigInteger.valueOf(type.size())),
+                    function().target());
         }
         Node bytes;
         if (count.isConstant()) {

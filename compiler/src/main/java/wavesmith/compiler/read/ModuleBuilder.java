@@ -11,6 +11,7 @@ import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variable;
 import wavesmith.isa.Target;
+import wavesmith.isa.file.HeapShare;
 
 /** Gathers a module's symbols and settings into a {@link Program}, whatever form they were read from. */
 final class ModuleBuilder {
@@ -25,6 +26,7 @@ final class ModuleBuilder {
 
     private final Program program;
     private boolean hasVersionFlag;
+    private long room = HeapShare.bytes() / 2;
 
     ModuleBuilder(Target target) {
         program = new Program(target);
@@ -102,7 +104,8 @@ final class ModuleBuilder {
 
     void defineVariable(Variable variable, Constant value, boolean isConstant) {
         if (!variable.name().startsWith("llvm.")) {
-            InitialValue.define(variable, value, isConstant);
+            InitialValue.define(variable, value, isConstant, room);
+            room -= variable.contents().length;
         } else if (value instanceof Constant.Members list && !list.members().isEmpty()) {
             if (Constructors.isList(variable.name())) {
                 Constructors.addKernel(program, variable, list.members());

@@ -7,6 +7,7 @@ import wavesmith.compiler.ir.Type;
 /** Takes apart the literals that are more than a short decimal integer. */
 final class Numbers {
     private static final int MAX_LENGTH = 20_000;
+    private static final int MAX_SHOWN = 60;
 
     private Numbers() {}
 
@@ -25,7 +26,8 @@ final class Numbers {
     }
 
     private static Refusal invalid(String text, Type type, int location) {
-        return new Refusal(location, "'" + text + "' is not a constant of type " + type);
+        String shown = text.length() > MAX_SHOWN ? text.substring(0, MAX_SHOWN) + "..." : text;
+        return new Refusal(location, "'" + shown + "' is not a constant of type " + type);
     }
 
     private static BigInteger integer(String text) {

@@ -1,6 +1,7 @@
 package wavesmith.compiler.regalloc;
 
 import java.util.Arrays;
+import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.isa.Operand;
@@ -67,7 +68,7 @@ final class Rearrangement {
             if (file.canGrow()) {
                 file.grow();
             } else if (!file.raiseCeiling()) {
-                throw new Refusal(steps.node(walk.step).location(), "the operands need more registers than there are");
+                throw shortage();
             }
         }
         if (steps.kind(walk.step) == Steps.CALL) {
@@ -78,6 +79,25 @@ final class Rearrangement {
         gatherInputs();
         relocateSurvivors();
         walk.parallel.flush(register -> occupants.isFree(register) && inputs[register] == Values.NONE);
+    }
+
+    private Refusal shortage() {
+        int read = 0;
+        int written = 0;
+        for (int operand = first; operand < end; operand++) {
+            if (steps.is(operand, Steps.DEF)) {
+                written += steps.width(operand);
+            } else {
+                read += steps.width(operand);
+            }
+        }
+        int needed = Math.max(read, written);
+        String registers = file.bank == Bank.SCALAR ? " SGPRs" : " vector registers";
+        return new Refusal(
+                steps.node(walk.step).location(),
+                "the operands need " + (needed > file.capacity() ? "" : "more than ") + needed + registers
+                        + " at once, but there are " + file.capacity(),
+                needed > file.capacity() ? "" : "alignment, clobbers, fixed registers and early outputs take the rest");
     }
 
     // Choosing.

@@ -41,7 +41,7 @@ public final class SpillLanes {
             if (number == end) {
                 throw new Refusal(
                         function.location(),
-                        function + " needs more registers than there are",
+                        function + " needs " + (end + missing) + " VGPRs, but can have " + end,
                         "no vector register is left to spill scalar registers to");
             }
             int vgpr = Operand.vgpr(number, 1);
