@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import corpus, correctness, objects, quality, speed
+from bench import corpus, correctness, drop_in, objects, quality, speed
 from bench.measurement import Report, Workload
 
 FAILURES_SHOWN = 12
@@ -15,6 +15,7 @@ MEASUREMENTS: dict[str, Callable[[Workload], Report | None]] = {
     "compile": correctness.measure_compile,
     "run": correctness.measure_run,
     "gpu": correctness.measure_gpu,
+    "llc": drop_in.measure,
     "quality": quality.measure,
     "speed": speed.measure,
 }

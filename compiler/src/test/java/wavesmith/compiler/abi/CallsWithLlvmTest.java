@@ -102,6 +102,64 @@ class CallsWithLlvmTest {
                 .isEqualTo(expected);
     }
 
+    /** Each of the three ways gives the work item's id back, if both sides agree on it. */
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx908", "gfx1100"})
+    void oddWidthsExtensionsAndVariadicArgumentsAgree(String name) {
+        Linking linking = new Linking(name, "", folder);
+        String caller = """
+            declare signext i16 @narrow(i8 signext, i1 zeroext)
+            declare <3 x i1> @bits(<3 x i1>, i65, <2 x i24>)
+            declare i32 @third(i32, ...)
+            define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+              %id = call i32 @llvm.amdgcn.workitem.id.x()
+              %byte = trunc i32 %id to i8
+              %negative = sub i8 0, %byte
+              %short = call signext i16 @narrow(i8 signext %negative, i1 zeroext true)
+              %a = sext i16 %short to i32
+              %low = trunc i32 %id to i3
+              %flags = bitcast i3 %low to <3 x i1>
+              %flipped = call <3 x i1> @bits(<3 x i1> %flags, i65 -1, <2 x i24> <i24 0, i24 -1>)
+              %back = bitcast <3 x i1> %flipped to i3
+              %same = xor i3 %back, %low
+              %agrees = icmp eq i3 %same, -1
+              %b = select i1 %agrees, i32 %id, i32 0
+              %c = call i32 (i32, ...) @third(i32 0, i32 9, double 1.0, i32 %id)
+              %bc = add i32 %b, %c
+              %value = sub i32 %bc, %a
+              %place = getelementptr i32, ptr addrspace(1) %out, i32 %id
+              store i32 %value, ptr addrspace(1) %place
+              ret void
+            }
+            """;
+        String callees = """
+            define signext i16 @narrow(i8 signext %x, i1 zeroext %keep) {
+              %wide = sext i8 %x to i16
+              %factor = zext i1 %keep to i16
+              %result = mul i16 %wide, %factor
+              ret i16 %result
+            }
+            define <3 x i1> @bits(<3 x i1> %flags, i65 %wide, <2 x i24> %pair) {
+              %high = extractelement <2 x i24> %pair, i32 1
+              %extended = sext i24 %high to i65
+              %flips = icmp eq i65 %wide, %extended
+              %flipped = xor <3 x i1> %flags, splat (i1 true)
+              %result = select i1 %flips, <3 x i1> %flipped, <3 x i1> %flags
+              ret <3 x i1> %result
+            }
+            define i32 @third(i32 %unused, ...) {
+              %list = alloca ptr addrspace(5), addrspace(5)
+              call void @llvm.va_start.p5(ptr addrspace(5) %list)
+              %first = load ptr addrspace(5), ptr addrspace(5) %list
+              %third = getelementptr i8, ptr addrspace(5) %first, i32 12
+              %result = load i32, ptr addrspace(5) %third
+              ret i32 %result
+            }
+            """;
+        assertTriples(linking.link(linking.ours(caller), linking.llvms(callees)));
+        assertTriples(linking.link(linking.llvms(caller), linking.ours(callees)));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"gfx906", "gfx1030"})
     void aFunctionFindsTheStackOfAKernelThatSetsUpOnlyTheBuffer(String name) {

@@ -195,7 +195,7 @@ final class RandomCalls {
     /** A value in a VGPR, one in an SGPR and one on the stack must outlast the call. */
     private void call(Callee callee) {
         String row = row();
-        String group = value("call i32 asm sideeffect \"s_mov_b32 $0, 5\", \"=s\"()");
+        String group = value("add i32 2, " + value("call i32 @llvm.amdgcn.workgroup.id.z()"));
         String slot = value("alloca i32, i32 " + (random.nextInt(4) == 0 ? group : "3") + ", addrspace(5)");
         line("store volatile i32 " + row + ", ptr addrspace(5) " + slot);
         List<String> arguments = new ArrayList<>();
@@ -213,7 +213,7 @@ final class RandomCalls {
         }
         write(callee.result, result);
         expect("a VGPR around " + callee.name, row, index -> index);
-        expect("an SGPR around " + callee.name, group, _ -> 5);
+        expect("an SGPR around " + callee.name, group, index -> 2 + index / 64);
         expect("the stack around " + callee.name, value("load volatile i32, ptr addrspace(5) " + slot), index -> index);
     }
 
