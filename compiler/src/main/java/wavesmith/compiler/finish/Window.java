@@ -127,10 +127,23 @@ final class Window {
 
     private int indexOf(Instruction instruction, long wantedFacts) {
         for (int i = 0; i < size; i++) {
-            if (instructions[i] == instruction && facts[i] == wantedFacts) {
+            if (facts[i] == wantedFacts && areAlike(instructions[i], instruction)) {
                 return i;
             }
         }
         return -1;
+    }
+
+    /** No hazard depends on a literal's value. Without this, a wide join would keep an entry for each of its edges. */
+    private static boolean areAlike(Instruction first, Instruction second) {
+        return first == second
+                || (first.opcode == second.opcode
+                        && first.encoding == second.encoding
+                        && first.modifiers == second.modifiers
+                        && first.offset == second.offset
+                        && first.marks == second.marks
+                        && first.partner == second.partner
+                        && Arrays.equals(first.defs, second.defs)
+                        && Arrays.equals(first.sources, second.sources));
     }
 }

@@ -11,12 +11,18 @@ import org.jspecify.annotations.Nullable;
  * <p>Two edges never join the same pair of blocks, except out of a switch or a branch in the input as it was read.
  */
 public final class Block {
+    private static final int SHORT_SEARCH = 8;
+
     private final Function function;
     private final int id;
     private final List<Block> predecessors = new ArrayList<>(2);
     private final List<Block> successors = new ArrayList<>(2);
     private @Nullable Node first;
     private @Nullable Node last;
+
+    // Where this block last stood among the predecessors of its first successor, and of any other. Both may be stale.
+    private int firstEdgeHint;
+    private int otherEdgeHint;
 
     private int index;
     private @Nullable Block dominator;
@@ -123,6 +129,35 @@ public final class Block {
         return successors.get(position);
     }
 
+    /** The position of a predecessor. Asking for each of a wide join's takes linear time in all. */
+    public int edgeFrom(Block source) {
+        if (predecessors.size() <= SHORT_SEARCH) {
+            return predecessors.indexOf(source);
+        }
+        int hint = source.successors.getFirst() == this ? source.firstEdgeHint : source.otherEdgeHint;
+        if (hint < predecessors.size() && predecessors.get(hint) == source) {
+            return hint;
+        }
+        for (int position = predecessors.size() - 1; position >= 0; position--) {
+            predecessors.get(position).noteEdge(this, position);
+        }
+        return predecessors.indexOf(source);
+    }
+
+    private void noteEdge(Block target, int position) {
+        if (!successors.isEmpty() && successors.getFirst() == target) {
+            firstEdgeHint = position;
+        } else {
+            otherEdgeHint = position;
+        }
+    }
+
+    /** Takes over an edge that has just become one of this block's successors. */
+    private void standAt(Block target, int position) {
+        target.predecessors.set(position, this);
+        noteEdge(target, position);
+    }
+
     /** Adds an edge. The caller gives each phi of the target its new last argument. */
     public void addSuccessor(Block target) {
         successors.add(target);
@@ -153,10 +188,12 @@ public final class Block {
     /** Puts a new block, which only jumps, on an outgoing edge. */
     public Block splitEdge(int position) {
         Block middle = function.newBlock();
-        Block target = successors.set(position, middle);
-        target.predecessors.set(target.predecessors.indexOf(this), middle);
+        Block target = successors.get(position);
+        int edge = target.edgeFrom(this);
+        successors.set(position, middle);
         middle.predecessors.add(this);
         middle.successors.add(target);
+        middle.standAt(target, edge);
         middle.append(function.newNode(Op.JUMP, Type.VOID, terminator().location()));
         return middle;
     }
@@ -177,8 +214,8 @@ public final class Block {
     /** Makes another block's outgoing edges leave from this one, which has none. Phis are unaffected. */
     public void takeSuccessorsOf(Block other) {
         for (Block target : other.successors) {
-            target.predecessors.set(target.predecessors.indexOf(other), this);
             successors.add(target);
+            standAt(target, target.edgeFrom(other));
         }
         other.successors.clear();
         function.controlFlowChanged();

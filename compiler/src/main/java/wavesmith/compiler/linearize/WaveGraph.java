@@ -84,7 +84,7 @@ final class WaveGraph {
         Loop loop = block.loop();
         if (loop != null && block.isLoopHeader() && joins.isDivergent(loop)) {
             // Lanes from earlier iterations may be waiting at any exit.
-            pending[block.index()] = defer(pending[block.index()], Joins.exits(loop), block);
+            pending[block.index()] = defer(pending[block.index()], joins.exits(loop), block);
         }
         int[] waiting = pending[block.index()];
         if (isGuarded(block)) {

@@ -24,7 +24,7 @@ final class Edges {
     static List<Node> incoming(Block block, Block predecessor) {
         List<Node> values = phis(block);
         if (!values.isEmpty()) {
-            int position = block.predecessors().indexOf(predecessor);
+            int position = block.edgeFrom(predecessor);
             for (int i = 0; i < values.size(); i++) {
                 values.set(i, values.get(i).arg(position));
             }
@@ -32,12 +32,31 @@ final class Edges {
         return values;
     }
 
-    /** Gives the phis of a block their values for its newest edge. */
+    /** Gives the phis of a block their values for all the edges that it has newly gained. */
     static void extendPhis(Block block, List<Node> values) {
         Node phi = block.first();
-        for (int i = 0; phi != null && i < values.size(); phi = phi.next()) {
-            phi.addArg(values.get(i++));
+        for (int i = 0; phi != null && i < values.size(); i++, phi = phi.next()) {
+            Node[] arguments = new Node[block.predecessors().size()];
+            for (int edge = 0; edge < arguments.length; edge++) {
+                arguments[edge] = edge < phi.argCount() ? phi.arg(edge) : values.get(i);
+            }
+            phi.setArgs(arguments);
         }
+    }
+
+    /** Removes this end of all the edges from a source at once. The caller removes the other. */
+    static void forget(Block block, Block source) {
+        List<Block> predecessors = block.predecessors();
+        for (Node phi : phis(block)) {
+            List<Node> kept = new ArrayList<>();
+            for (int edge = 0; edge < predecessors.size(); edge++) {
+                if (predecessors.get(edge) != source) {
+                    kept.add(phi.arg(edge));
+                }
+            }
+            phi.setArgs(kept.toArray(new Node[0]));
+        }
+        predecessors.removeAll(List.of(source));
     }
 
     /** Turns a branch into a jump to one of its successors. */

@@ -2,10 +2,9 @@ package wavesmith.compiler.prepare;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Detail;
@@ -25,7 +24,6 @@ final class SwitchLowering {
     private final Node value;
     private final Block fallback;
     private final boolean isExhaustive;
-    private final Map<Block, List<Node>> phiValues = new HashMap<>();
 
     private SwitchLowering(Block block) {
         builder = new Builder(block.function());
@@ -38,15 +36,18 @@ final class SwitchLowering {
     static void lower(Block block) {
         SwitchLowering lowering = new SwitchLowering(block);
         List<Range> ranges = lowering.ranges(block);
+        Map<Block, List<Node>> phiValues = new LinkedHashMap<>();
         for (Block target : block.successors()) {
-            lowering.phiValues.computeIfAbsent(target, _ -> Edges.incoming(target, block));
+            if (!phiValues.containsKey(target)) {
+                phiValues.put(target, Edges.incoming(target, block));
+                Edges.forget(target, block);
+            }
         }
-        while (!block.successors().isEmpty()) {
-            block.removeSuccessor(block.successors().size() - 1);
-        }
+        block.successors().clear();
         block.terminator().remove();
         long lowest = -1L << (lowering.value.type().bits() - 1);
         lowering.decide(block, ranges, lowest, ~lowest);
+        phiValues.forEach(Edges::extendPhis);
     }
 
     private List<Range> ranges(Block block) {
@@ -106,10 +107,8 @@ final class SwitchLowering {
             ranges.removeIf(range -> range.target() == target);
             Block otherwise = ranges.isEmpty() ? last : builder.function().newBlock();
             builder.branch(condition, target, otherwise);
-            feedPhis(target);
             builder.atEnd(otherwise);
         }
-        feedPhis(last);
     }
 
     private Block lastTarget(List<Range> ranges) {
@@ -146,9 +145,5 @@ final class SwitchLowering {
 
     private Node number(long bits) {
         return builder.function().constant(value.type(), bits);
-    }
-
-    private void feedPhis(Block target) {
-        Edges.extendPhis(target, Objects.requireNonNull(phiValues.get(target)));
     }
 }

@@ -186,7 +186,7 @@ final class Variables {
             }
         }
         for (Block successor : block.successors()) {
-            int position = successor.predecessors().indexOf(block);
+            int position = successor.edgeFrom(block);
             for (Node phi = successor.first();
                     phi != null && phi.detail() instanceof Cell cell && phi.is(Op.PHI);
                     phi = phi.next()) {

@@ -110,7 +110,7 @@ final class EdgeMoves {
             }
         }
         int step = steps.firstStep(successor);
-        int edge = steps.kind(step) == Steps.PHI ? successor.predecessors().indexOf(block) : 0;
+        int edge = steps.kind(step) == Steps.PHI ? successor.edgeFrom(block) : 0;
         for (; steps.kind(step) == Steps.PHI; step++) {
             int def = steps.lastOperand(step);
             for (int dword = 0; dword < steps.width(def); dword++) {

@@ -12,7 +12,8 @@ final class NextUses {
     /** The distance of leaving one loop. */
     static final int LOOP_EXIT = 1 << 20;
 
-    private static final int MOST_LOOP_EXITS = 64;
+    /** Uses beyond so many loop exits all count as equally far, which bounds the search in a deep nest. */
+    private static final int MOST_LOOP_EXITS = 16;
 
     private final Steps steps;
     /** The steps that use a value lie in {@link #uses} from its entry here up to the next value's. */
@@ -53,7 +54,7 @@ final class NextUses {
                 }
             }
             for (Block successor : block.successors()) {
-                int edge = successor.predecessors().indexOf(block);
+                int edge = successor.edgeFrom(block);
                 for (int phi = steps.firstStep(successor); steps.kind(phi) == Steps.PHI; phi++) {
                     for (int dword = 0; dword < steps.width(steps.lastOperand(phi)); dword++) {
                         visit(steps.incoming(phi, edge, dword), end - 1, records);
@@ -81,23 +82,34 @@ final class NextUses {
     }
 
     private int search(int value, Block block, int step) {
-        int ahead = firstUseFrom(value, step);
+        int next = placeOfUse(value, step);
+        int ahead = next < starts[value + 1] ? uses[next] : steps.count();
+        int previous = next > starts[value] ? uses[next - 1] : -1;
         int exits = 0;
-        for (Loop loop = block.loop(); loop != null && ahead >= steps.endStep(loop); loop = loop.parent()) {
+        for (Loop loop = block.loop();
+                loop != null && ahead >= steps.endStep(loop) && exits < MOST_LOOP_EXITS;
+                loop = loop.parent()) {
             int top = steps.firstStep(loop.header());
-            int behind = steps.values.definition(value) < top ? firstUseFrom(value, top) : step;
-            if (behind < step) {
-                return exits * LOOP_EXIT + steps.endStep(loop) - step + behind - top;
+            if (previous >= top && steps.values.definition(value) < top) {
+                return exits * LOOP_EXIT + steps.endStep(loop) - step + uses[placeOfUse(value, top)] - top;
             }
-            exits = Math.min(exits + 1, MOST_LOOP_EXITS);
+            exits++;
         }
         return exits * LOOP_EXIT + ahead - step;
     }
 
-    /** The number of steps if there is none. */
-    private int firstUseFrom(int value, int step) {
-        int found = Arrays.binarySearch(uses, starts[value], starts[value + 1], step);
-        int index = found >= 0 ? found : -found - 1;
-        return index < starts[value + 1] ? uses[index] : steps.count();
+    /** Where a value's first use from a step on stands in {@link #uses}, or would stand. */
+    private int placeOfUse(int value, int step) {
+        int low = starts[value];
+        int high = starts[value + 1];
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (uses[middle] < step) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
     }
 }

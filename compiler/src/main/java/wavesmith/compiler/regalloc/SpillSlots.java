@@ -15,6 +15,9 @@ final class SpillSlots {
     private static final int BORROWING = 1;
     private static final int UNUSED = -1;
 
+    /** Up to this pressure, a slot may use the gaps in another's life. That search grows with the square of the pressure. */
+    private static final int MOST_FOR_TIMETABLE = 1024;
+
     private final Steps steps;
     private final Liveness liveness;
     private final Groups groups;
@@ -76,7 +79,9 @@ final class SpillSlots {
     int pack(int pressure) {
         cells = new int[count];
         Arrays.fill(cells, UNUSED);
-        if (count > 2) {
+        if (count > 2 && pressure > MOST_FOR_TIMETABLE) {
+            packSpans();
+        } else if (count > 2) {
             int shared = Math.min(count, 2 * pressure + 64);
             Timetable timetable = new Timetable(shared, Steps.start(steps.count()));
             for (int value = 1; value < isSpilled.length; value++) {
@@ -141,6 +146,27 @@ final class SpillSlots {
             }
         }
         return true;
+    }
+
+    /** Takes each slot as busy from its first position to its last. */
+    private void packSpans() {
+        SpanPacking spans = new SpanPacking(count);
+        for (int value = 1; value < isSpilled.length; value++) {
+            if (!isSpilled[value]) {
+                continue;
+            }
+            int first = firstSlots[groups.of(value)];
+            spans.include(first, groups.column(value));
+            for (int segment = liveness.first(value); segment != Liveness.END; segment = liveness.next(segment)) {
+                spans.occupy(first, liveness.start(segment), liveness.end(segment));
+            }
+            Block join = blockOfPhi(value);
+            for (int i = 0; join != null && i < join.predecessors().size(); i++) {
+                int end = Steps.start(steps.endStep(join.predecessor(i)));
+                spans.occupy(first, end - 1, end);
+            }
+        }
+        cellCount = spans.pack(cells);
     }
 
     private @Nullable Block blockOfPhi(int value) {

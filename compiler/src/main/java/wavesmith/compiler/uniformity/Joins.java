@@ -25,6 +25,7 @@ public final class Joins {
     /** For each branch that has been looked at, the block at which all its lanes are together again; otherwise 0. */
     private final int[] reunions;
 
+    private final List<List<Block>> exitsByHeader = new ArrayList<>();
     private final int[] labels;
     private final BitSet frontier = new BitSet();
     private int paths;
@@ -63,17 +64,22 @@ public final class Joins {
     }
 
     /** The blocks outside a loop that its edges lead to, once for each edge. */
-    public static List<Block> exits(Loop loop) {
-        List<Block> exits = new ArrayList<>();
-        for (Block block :
-                loop.header().function().blocks().subList(loop.header().index(), loop.end())) {
+    public List<Block> exits(Loop loop) {
+        if (exitsByHeader.isEmpty()) {
+            findExits();
+        }
+        return exitsByHeader.get(loop.header().index());
+    }
+
+    private void findExits() {
+        for (Block block : blocks) {
+            exitsByHeader.add(block.isLoopHeader() ? new ArrayList<>() : List.of());
             for (Block successor : block.successors()) {
-                if (!loop.contains(successor)) {
-                    exits.add(successor);
+                for (Loop left = block.loop(); left != null && !left.contains(successor); left = left.parent()) {
+                    exitsByHeader.get(left.header().index()).add(successor);
                 }
             }
         }
-        return exits;
     }
 
     /** Takes note that the lanes part at the end of a block. It is quickest to be told of later blocks first. */

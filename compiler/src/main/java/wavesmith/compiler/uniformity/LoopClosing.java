@@ -1,7 +1,6 @@
 package wavesmith.compiler.uniformity;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.Block;
@@ -23,19 +22,39 @@ final class LoopClosing {
     /** Tells whether it made a copy. */
     static boolean run(Function function, Uniformity uniformity) {
         Builder builder = new Builder(function);
-        List<Loop> outerFirst = new ArrayList<>(uniformity.divergentLoops());
-        outerFirst.sort(Comparator.comparingInt(loop -> loop.header().index()));
+        boolean[] headsDivergentLoop = new boolean[function.blocks().size()];
+        for (Loop loop : uniformity.divergentLoops()) {
+            headsDivergentLoop[loop.header().index()] = true;
+        }
         int nodesBefore = function.nodeCount();
-        for (Loop loop : outerFirst) {
-            for (Block block : function.blocks().subList(loop.header().index(), loop.end())) {
-                for (Node node = block.first(); node != null; node = node.next()) {
-                    if (!isClosing(node) && !node.type().isVoid()) {
-                        close(node, loop, uniformity.users(), builder);
+        List<Loop> left = new ArrayList<>();
+        for (Block block : function.blocks()) {
+            Node first = block.loop() == null || uniformity.divergentLoops().isEmpty() ? null : block.first();
+            for (Node node = first; node != null; node = node.next()) {
+                if (isClosing(node) || node.type().isVoid()) {
+                    continue;
+                }
+                Users users = uniformity.users();
+                for (Loop loop = block.loop(); loop != null && isUsedAfter(node, loop, users); loop = loop.parent()) {
+                    if (headsDivergentLoop[loop.header().index()]) {
+                        left.add(loop);
                     }
+                }
+                while (!left.isEmpty()) {
+                    close(node, left.removeLast(), users, builder);
                 }
             }
         }
         return function.nodeCount() > nodesBefore;
+    }
+
+    private static boolean isUsedAfter(Node value, Loop loop, Users users) {
+        for (int u = 0; u < users.count(value); u++) {
+            if (!loop.contains(users.get(value, u).block())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     static boolean isClosing(Node node) {

@@ -25,10 +25,7 @@ final class SingleExit {
             Loop loop = block.loop();
             if (block.successors().isEmpty()) {
                 ends.add(block);
-            } else if (loop != null
-                    && block.isLoopHeader()
-                    && loop.depth() == 1
-                    && Joins.exits(loop).isEmpty()) {
+            } else if (loop != null && block.isLoopHeader() && loop.depth() == 1 && isEndless(loop)) {
                 ends.add(block.predecessor(loop.contains(block.predecessor(0)) ? 0 : 1));
             }
         }
@@ -36,6 +33,18 @@ final class SingleExit {
             join(function, ends);
             ControlFlow.analyse(function);
         }
+    }
+
+    private static boolean isEndless(Loop loop) {
+        List<Block> blocks = loop.header().function().blocks();
+        for (int index = loop.header().index(); index < loop.end(); index++) {
+            for (Block successor : blocks.get(index).successors()) {
+                if (!loop.contains(successor)) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     private static void join(Function function, List<Block> ends) {

@@ -1,0 +1,78 @@
+package wavesmith.compiler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import wavesmith.emulator.Argument;
+import wavesmith.emulator.Emulator;
+import wavesmith.emulator.Launch;
+
+/** Shapes that are large enough for the compiler to change its method still give the right values. */
+class LargeShapeTest {
+    private static final int ITEMS = 40;
+
+    @Test
+    void thousandsOfSpilledValuesShareTheirSlots() {
+        int values = 1200;
+        String round = each(values, "%$v# = load volatile i32, ptr addrspace(1) %own\n%$w# = add i32 %$v#, #\n")
+                + each(
+                        values,
+                        "store volatile i32 %$w#, ptr addrspace(1) %own\n"
+                                + "%$r# = atomicrmw volatile add ptr addrspace(1) %sum, i32 %$w# monotonic\n");
+        Compilation compilation = compile(round.replace("$", "a") + round.replace("$", "b"));
+        assertThat(compilation.kernels().getFirst().scratchBytes()).isBetween(4 * (values - 256), 4 * values);
+
+        int[] data = run(compilation);
+        for (int item = 0; item < ITEMS; item++) {
+            assertThat(data[ITEMS + item]).isEqualTo(values * (2 * item + values - 1) + values * (values - 1));
+        }
+    }
+
+    @Test
+    void aWideJoinTakesEachValueFromItsOwnEdge() {
+        int cases = 30;
+        int[] data = run(compile("switch i32 %item, label %join [" + each(cases, "i32 #, label %c# ") + "]\n"
+                + each(cases, """
+                    c#:
+                    %l# = load volatile i32, ptr addrspace(1) %own
+                    %m# = mul i32 %l#, #
+                    %odd# = trunc i32 %l# to i1
+                    br i1 %odd#, label %join, label %d#
+                    d#:
+                    store volatile i32 0, ptr addrspace(1) %own
+                    br label %join
+                    """)
+                + "join:\n%result = phi i32 [-1, %entry]" + each(cases, ", [%m#, %c#], [#, %d#]")
+                + "\nstore i32 %result, ptr addrspace(1) %sum\n"));
+        for (int item = 0; item < ITEMS; item++) {
+            assertThat(data[ITEMS + item]).isEqualTo(item >= cases ? -1 : item % 2 == 1 ? item * item : item);
+        }
+    }
+
+    private static String each(int count, String pattern) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> pattern.replace("#", Integer.toString(i)))
+                .collect(Collectors.joining());
+    }
+
+    private static Compilation compile(String body) {
+        return Compiler.forTarget("gfx1100").compile(Source.of("shape.ll", """
+            define amdgpu_kernel void @k(ptr addrspace(1) %%data) #0 {
+            entry:
+            %%item = call i32 @llvm.amdgcn.workitem.id.x()
+            %%own = getelementptr i32, ptr addrspace(1) %%data, i32 %%item
+            %%sum = getelementptr i32, ptr addrspace(1) %%own, i32 %d
+            %sret void
+            }
+            attributes #0 = { "amdgpu-flat-work-group-size"="1,64" }
+            """.formatted(ITEMS, body)));
+    }
+
+    private static int[] run(Compilation compilation) {
+        int[] data = IntStream.range(0, 2 * ITEMS).map(i -> i < ITEMS ? i : 0).toArray();
+        Emulator.load(compilation.codeObject()).run(Launch.of("k").global(ITEMS).arguments(Argument.buffer(data)));
+        return data;
+    }
+}
