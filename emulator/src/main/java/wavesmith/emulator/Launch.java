@@ -25,6 +25,7 @@ public final class Launch {
     private long[] offset = {};
     private int dynamicLds;
     private long instructionLimit = DEFAULT_INSTRUCTION_LIMIT;
+    private int threads = Runtime.getRuntime().availableProcessors();
     private List<Argument> arguments = List.of();
     private Consumer<String> output = _ -> {};
     private long tracedWave;
@@ -95,6 +96,16 @@ public final class Launch {
         return changed;
     }
 
+    /** Sets how many threads may run the workgroups of a large grid: one a core unless set. No outcome depends on it. */
+    public Launch threads(int count) {
+        if (count < 1) {
+            throw new IllegalArgumentException("a launch needs at least one thread, not " + count);
+        }
+        Launch changed = copy();
+        changed.threads = count;
+        return changed;
+    }
+
     /** Sets what receives the text of HIP's {@code printf} and of a failed {@code assert}, call by call. By default it is dropped. */
     public Launch output(Consumer<String> text) {
         Launch changed = copy();
@@ -125,6 +136,7 @@ public final class Launch {
                 dynamicLds,
                 bindings,
                 instructionLimit,
+                threads,
                 output,
                 tracedWave,
                 trace);
@@ -141,6 +153,7 @@ public final class Launch {
         copy.offset = offset;
         copy.dynamicLds = dynamicLds;
         copy.instructionLimit = instructionLimit;
+        copy.threads = threads;
         copy.arguments = arguments;
         copy.output = output;
         copy.tracedWave = tracedWave;

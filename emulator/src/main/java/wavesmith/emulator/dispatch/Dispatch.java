@@ -5,6 +5,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.check.Allocation;
@@ -25,10 +26,13 @@ import wavesmith.isa.object.CodeObject;
 import wavesmith.isa.object.KernelDescriptor;
 import wavesmith.isa.object.KernelDescriptor.Field;
 
-/** One launch: sets up what the runtime would, then runs the workgroups one after another. */
+/** One launch: sets up what the runtime would, then runs the workgroups as if one after another. */
 public final class Dispatch {
     /** What each lane gets beyond its fixed scratch when the stack's depth is not known. */
     private static final int DYNAMIC_STACK_BYTES = 16 * 1024;
+
+    /** A launch has to show with so many instructions that it is worth more threads. */
+    private static final int SOLO_INSTRUCTIONS = 20_000;
 
     private final Request request;
     private final KernelDescriptor descriptor;
@@ -42,10 +46,8 @@ public final class Dispatch {
     private final ArgumentSegment arguments;
     private final InitialState initialState;
     private final int scratchBytes;
-    private long workgroups;
-    private long waves;
-    private long instructions;
-    private long cycles;
+    private final AtomicLong instructions = new AtomicLong();
+    private final AtomicLong cycles = new AtomicLong();
 
     private Dispatch(LoadedObject object, CodeObject.Kernel kernel, Request request, GlobalMemory memory) {
         this.request = request;
@@ -100,36 +102,69 @@ public final class Dispatch {
 
     private void runGrid() {
         memory.forgetWriters();
-        for (long z = 0; z < grid.groups(2); z++) {
-            for (long y = 0; y < grid.groups(1); y++) {
-                for (long x = 0; x < grid.groups(0); x++) {
-                    runWorkgroup(start(new long[] {x, y, z}));
+        boolean mayShare = request.threads() > 1 && hostcalls == null && request.trace() == null;
+        for (Position position = new Position(0, 0); position != null; position = after(position)) {
+            if (mayShare && instructions() >= SOLO_INSTRUCTIONS && after(position) != null) {
+                if (runConcurrently(position)) {
+                    break;
                 }
+                mayShare = false;
             }
+            runWorkgroup(start(position, gds), () -> {});
         }
         arguments.copyBack();
     }
 
+    /** Runs all workgroups from this one on. If the outcome may differ from that of a run in order, it undoes all. */
+    private boolean runConcurrently(Position first) {
+        Shift shift = new Shift(first, this::after);
+        if (!memory.beginSharing(shift::awaitTurn)) {
+            return false;
+        }
+        long instructionsBefore = instructions();
+        long cyclesBefore = cycles();
+        GlobalDataShare closed = GlobalDataShare.closed();
+        boolean succeeded = shift.run(request.threads(), at -> runWorkgroup(start(at, closed), shift::requireAlive))
+                && instructions() <= request.instructionLimit();
+        memory.endSharing(succeeded);
+        if (!succeeded) {
+            instructions.set(instructionsBefore);
+            cycles.set(cyclesBefore);
+        }
+        return succeeded;
+    }
+
     public long instructions() {
-        return instructions;
+        return instructions.get();
     }
 
     public long cycles() {
-        return cycles;
+        return cycles.get();
     }
 
-    private List<Interpreter> start(long[] id) {
+    private @Nullable Position after(Position position) {
+        long next = position.workgroup() + 1;
+        return grid.has(next) ? new Position(next, position.firstWave() + waves(position)) : null;
+    }
+
+    private int waves(Position position) {
+        int[] extent = grid.extent(grid.id(position.workgroup()));
+        return Math.ceilDiv(extent[0] * extent[1] * extent[2], program.target().waveSize());
+    }
+
+    private List<Interpreter> start(Position position, GlobalDataShare share) {
         Target target = program.target();
         boolean spans = descriptor.has(
                 target.has(Feature.WORKGROUP_PROCESSOR) ? Field.WORKGROUP_PROCESSOR_MODE : Field.TG_SPLIT);
-        Region lds = Region.uninitialized("LDS", (int) arguments.ldsBytes(), workgroups);
+        long number = position.workgroup();
+        Region lds = Region.uninitialized("LDS", (int) arguments.ldsBytes(), number);
         Workgroup workgroup =
-                new Workgroup(workgroups++, memory, gds, lds, scratchBytes, spans, target.has(Feature.SRAM_ECC));
-        int[] extent = {grid.extent(0, id[0]), grid.extent(1, id[1]), grid.extent(2, id[2])};
+                new Workgroup(number, memory, share, lds, scratchBytes, spans, target.has(Feature.SRAM_ECC));
+        long[] id = grid.id(number);
         List<Interpreter> started = new ArrayList<>();
-        for (int index = 0; index * target.waveSize() < extent[0] * extent[1] * extent[2]; index++) {
-            Wave wave = initialState.start(workgroup, id, extent, index, waves++);
-            gds.enqueue(wave);
+        for (int index = 0, count = waves(position); index < count; index++) {
+            Wave wave = initialState.start(workgroup, id, grid.extent(id), index, position.firstWave() + index);
+            share.enqueue(wave);
             Consumer<String> trace = wave.number == request.tracedWave() ? request.trace() : null;
             started.add(new Interpreter(wave, program, allocation, counting, Hazards.of(target), trace));
         }
@@ -137,16 +172,19 @@ public final class Dispatch {
     }
 
     /** Waves take long turns, so that a missing barrier shows, but not endless ones, so that one may wait for another. */
-    private void runWorkgroup(List<Interpreter> running) {
+    private void runWorkgroup(List<Interpreter> running, Runnable betweenRounds) {
+        long limit = request.instructionLimit();
         while (!running.isEmpty()) {
             for (Interpreter interpreter : running) {
-                instructions +=
-                        interpreter.takeTurn(request.instructionLimit() - instructions, request.instructionLimit());
-                cycles += interpreter.hasEnded() ? interpreter.cycles() : 0;
+                instructions.addAndGet(interpreter.takeTurn(limit - instructions(), limit));
+                if (interpreter.hasEnded()) {
+                    cycles.addAndGet(interpreter.cycles());
+                }
             }
             if (hostcalls != null) {
                 hostcalls.serve();
             }
+            betweenRounds.run();
             running.removeIf(Interpreter::hasEnded);
             if (running.stream().allMatch(Interpreter::isAtBarrier)) {
                 long last =

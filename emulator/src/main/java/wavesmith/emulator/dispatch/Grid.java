@@ -61,8 +61,22 @@ final class Grid {
         return Math.ceilDiv(global[axis], local[axis]);
     }
 
-    /** Returns a workgroup's size along an axis, where the last one may be smaller. */
-    int extent(int axis, long group) {
+    /** Returns whether there is a workgroup of this number. They are counted along x, then y, then z. */
+    boolean has(long workgroup) {
+        return id(workgroup)[2] < groups(2);
+    }
+
+    long[] id(long workgroup) {
+        long row = workgroup / groups(0);
+        return new long[] {workgroup % groups(0), row % groups(1), row / groups(1)};
+    }
+
+    /** Returns a workgroup's sizes. The last one along an axis may be smaller. */
+    int[] extent(long[] id) {
+        return new int[] {extent(0, id[0]), extent(1, id[1]), extent(2, id[2])};
+    }
+
+    private int extent(int axis, long group) {
         return (int) Math.min(local[axis], global[axis] - group * local[axis]);
     }
 

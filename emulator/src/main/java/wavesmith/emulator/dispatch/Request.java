@@ -17,11 +17,12 @@ public record Request(
         int dynamicLds,
         List<Binding> arguments,
         long instructionLimit,
+        int threads,
         Consumer<String> output,
         long tracedWave,
         @Nullable Consumer<String> trace) {
     /** Returns the launch of a global constructor that precedes this one. */
     Request forInitializer() {
-        return new Request(List.of(1L), List.of(1L), List.of(), 0, List.of(), instructionLimit, output, 0, null);
+        return new Request(List.of(1L), List.of(1L), List.of(), 0, List.of(), instructionLimit, 1, output, 0, null);
     }
 }

@@ -34,6 +34,7 @@ final class Atomics {
                 if (place.address() % bytes != 0) {
                     throw new Fault("the address of an atomic must be a multiple of " + bytes);
                 }
+                place.awaitTurn();
                 old = place.load(bytes);
                 place.store(
                         bytes,

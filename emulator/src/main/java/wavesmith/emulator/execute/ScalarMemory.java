@@ -53,14 +53,15 @@ final class ScalarMemory {
         int needed = neededBytes(address, dwords);
         for (int i = 0; i < dwords; i++) {
             long at = address + (long) Integer.BYTES * i;
+            Place place = new Place(wave, region, at, Place.Space.GLOBAL);
             boolean inRange = offset + (long) Integer.BYTES * i < limit;
             if (inRange && Integer.BYTES * i < needed) {
                 region.require(at, 1, "reads");
                 if (!Modifiers.has(instruction.modifiers, Modifiers.GLC)) {
-                    new Place(wave, region, at, Place.Space.GLOBAL).requireScalarCoherent();
+                    place.requireScalarCoherent();
                 }
             }
-            wave.setScalar(Operand.part(def, i, 1), inRange ? region.loadPadded(at) : 0);
+            wave.setScalar(Operand.part(def, i, 1), inRange ? place.loadScalar() : 0);
         }
     }
 

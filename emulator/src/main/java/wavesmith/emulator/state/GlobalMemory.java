@@ -2,6 +2,9 @@ package wavesmith.emulator.state;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The 64-bit address space of one launch. Allocations lie gigabytes apart, so that a stray address
@@ -25,8 +28,12 @@ public final class GlobalMemory {
     private static final int SLOT_BITS = 34;
     private static final int ALIGNMENT = 256;
 
+    /** Sharing needs four bytes more for each writable one, and must leave the heap room. */
+    private static final int HEAP_PER_SHARED_BYTE = 12;
+
     private final List<Region> segments;
     private final List<Region> allocations = new ArrayList<>();
+    private @Nullable LongConsumer turns;
 
     /** Starts with the segments of a code object, in ascending order from {@link #IMAGE_BASE}. */
     public GlobalMemory(List<Region> segments) {
@@ -43,6 +50,38 @@ public final class GlobalMemory {
     /** Starts a kernel, which sees all that earlier ones have stored. */
     public void forgetWriters() {
         segments.forEach(Region::forgetWriters);
+    }
+
+    /**
+     * Lets workgroups on several threads use the memory, unless it is too large for that. An access that comes out of
+     * their order then fails.
+     *
+     * @param turns waits until the workgroups before a given one have ended
+     */
+    public boolean beginSharing(LongConsumer turns) {
+        long bytes = writable().mapToLong(Region::size).sum();
+        if (bytes > Runtime.getRuntime().maxMemory() / HEAP_PER_SHARED_BYTE) {
+            return false;
+        }
+        writable().forEach(Region::beginSharing);
+        this.turns = turns;
+        return true;
+    }
+
+    /** Keeps what was stored while the memory was shared, or undoes it. */
+    public void endSharing(boolean keepsStores) {
+        writable().forEach(region -> region.endSharing(keepsStores));
+        turns = null;
+    }
+
+    void awaitTurn(long workgroup) {
+        if (turns != null) {
+            turns.accept(workgroup);
+        }
+    }
+
+    private Stream<Region> writable() {
+        return Stream.concat(segments.stream(), allocations.stream()).filter(Region::isWritable);
     }
 
     /** Returns the region that an address is in or near. */

@@ -30,7 +30,9 @@ public record Place(Wave wave, Region region, long address, Space space) {
         // LDS is handed out in whole dwords at least, and vload3 and its like read the padding.
         boolean padded =
                 space == Space.LDS && bytes == Integer.BYTES && address % bytes == 0 && region.contains(address);
+        region.stamp(address, bytes, wave.workgroup, false);
         long value = padded ? Integer.toUnsignedLong(region.loadPadded(address)) : region.load(address, bytes);
+        region.validate(address, bytes, wave.workgroup, false);
         Access reader = access();
         Access writer = region.writer(address);
         if (writer != null && writer.precedes(wave)) {
@@ -40,13 +42,30 @@ public record Place(Wave wave, Region region, long address, Space space) {
         return value;
     }
 
+    /** Loads a dword through the scalar cache. It may reach past the region's end. */
+    public int loadScalar() {
+        region.stamp(address, Integer.BYTES, wave.workgroup, false);
+        int value = region.loadPadded(address);
+        region.validate(address, Integer.BYTES, wave.workgroup, false);
+        return value;
+    }
+
+    /** Workgroups that run at once would meet out of order at an atomic, so each lets the earlier ones end first. */
+    public void awaitTurn() {
+        if (space == Space.GLOBAL) {
+            wave.workgroup.memory().awaitTurn(wave.workgroup.number());
+        }
+    }
+
     public void store(int bytes, long value) {
+        region.stamp(address, bytes, wave.workgroup, true);
         region.store(address, bytes, value);
         Access access = access();
         // A narrow store is not held against a scalar load of the dword, which may be after the other bytes.
         if (space == Space.LDS || (space == Space.GLOBAL && bytes >= Integer.BYTES)) {
             region.setWriter(address, access);
         }
+        region.validate(address, bytes, wave.workgroup, true);
     }
 
     /** Fails if a scalar load from here could be served by a cache line from before a vector store. */

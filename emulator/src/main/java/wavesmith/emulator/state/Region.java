@@ -15,6 +15,11 @@ public final class Region {
     /** The latest store to each dword, once there has been any. */
     private @Nullable Access @Nullable [] writers;
 
+    /** While several threads use the region: the order of their accesses, and the contents before them. */
+    private @Nullable Timestamps timestamps;
+
+    private byte @Nullable [] snapshot;
+
     /** Wraps these contents, without a copy. */
     public Region(String name, long base, byte[] contents, boolean writable) {
         this.name = name;
@@ -31,6 +36,14 @@ public final class Region {
 
     public long base() {
         return base;
+    }
+
+    int size() {
+        return size;
+    }
+
+    boolean isWritable() {
+        return writable;
     }
 
     public boolean contains(long address) {
@@ -84,10 +97,42 @@ public final class Region {
     }
 
     void setWriter(long address, Access access) {
+        writers()[(int) (address - base) / Integer.BYTES] = access;
+    }
+
+    private @Nullable Access[] writers() {
         if (writers == null) {
             writers = new Access[Math.ceilDiv(size, Integer.BYTES)];
         }
-        writers[(int) (address - base) / Integer.BYTES] = access;
+        return writers;
+    }
+
+    void beginSharing() {
+        timestamps = new Timestamps(size);
+        snapshot = bytes.array().clone();
+        writers = writers(); // Threads would race to make the table.
+    }
+
+    void endSharing(boolean keepsStores) {
+        if (!keepsStores && snapshot != null) {
+            bytes.put(0, snapshot);
+            forgetWriters();
+        }
+        timestamps = null;
+        snapshot = null;
+    }
+
+    /** Comes before each access by a workgroup, as {@link #validate} comes after. */
+    void stamp(long address, int count, Workgroup by, boolean writes) {
+        if (timestamps != null) {
+            timestamps.stamp(address - base, count, by.number(), writes);
+        }
+    }
+
+    void validate(long address, int count, Workgroup by, boolean writes) {
+        if (timestamps != null) {
+            timestamps.validate(address - base, count, by.number(), writes);
+        }
     }
 
     /** Fails unless some bytes lie within the bounds, and returns their offset. */
