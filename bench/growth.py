@@ -1,13 +1,17 @@
-"""Shows how compile time grows when a kernel of some shape becomes ten times as large."""
+"""Shows how compile time and memory grow when a kernel of some shape becomes ten times as large."""
 
 import argparse
-import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from bench.tools import wavesmith
+from bench.tools import PROJECT, built_program, must
+
+PROBE = PROJECT / "benchmarks/src/main/java/wavesmith/benchmarks/CompileCost.java"
+MOST_GROWTH = 13
+HEAP = "2g"
 
 
 def kernel(lines: Iterator[str], name: str = "k") -> str:
@@ -96,35 +100,67 @@ SHAPES: dict[str, Callable[[int], str]] = {
 }
 
 
-def pass_times(target: str, text: str, copies: int, folder: Path) -> dict[str, float]:
-    """The milliseconds that each pass takes on one copy."""
-    files = [folder / f"{copy}.ll" for copy in range(copies)]
-    for file in files:
-        file.write_text(text)
-    finished = wavesmith(target, files, folder, "--threads", "1", "--time-passes")
-    if finished.returncode:
-        sys.exit(finished.stderr[:2000])
-    return {name: float(time) / copies for name, time in re.findall(r"^(\S+) +([\d.]+) ms", finished.stderr, re.M)}
+@dataclass
+class Cost:
+    """What each pass takes: milliseconds of processor time, and megabytes allocated."""
+
+    time: dict[str, float] = field(default_factory=dict)
+    memory: dict[str, float] = field(default_factory=dict)
 
 
-def main() -> None:
+def costs(target: str, texts: list[str], rounds: int, heap: str) -> list[Cost]:
+    """Compiles the modules in one JVM, on one thread."""
+    java, classes = built_program()
+    measured = [Cost() for _ in texts]
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{index}.ll") for index in range(len(texts))]
+        for file, text in zip(files, texts, strict=True):
+            file.write_text(text)
+        options = ["-XX:+UseSerialGC", f"-Xms{heap}", f"-Xmx{heap}", "-XX:+UseTransparentHugePages"]
+        for line in must(java, *options, "-cp", classes, PROBE, target, str(rounds), *files).splitlines():
+            index, name, nanoseconds, allocated = line.split()
+            measured[int(index)].time[name] = int(nanoseconds) / 1e6
+            measured[int(index)].memory[name] = int(allocated) / 1e6
+    return measured
+
+
+def growth(small: dict[str, float], large: dict[str, float], unit: str) -> tuple[float, str]:
+    """The factor, and its wording with the passes that are furthest above tenfold."""
+    before, after = sum(small.values()), sum(large.values())
+    worst = sorted(large, key=lambda name: 10 * small[name] - large[name])[:2]
+    passes = ", ".join(f"{name} {small[name]:.1f} to {large[name]:.0f}" for name in worst)
+    return after / before, f"{before:.1f} to {after:.0f} {unit}, {after / before:.1f}x ({passes})"
+
+
+def compare(target: str, shapes: list[str], size: int, rounds: int) -> bool:
+    measured = costs(target, [SHAPES[shape](n) for shape in shapes for n in (size, 10 * size)], rounds, HEAP)
+    holds = True
+    for shape, small, large in zip(shapes, measured[::2], measured[1::2], strict=True):
+        time, memory = growth(small.time, large.time, "ms"), growth(small.memory, large.memory, "MB")
+        is_linear = max(time[0], memory[0]) <= MOST_GROWTH
+        print(f"{'ok  ' if is_linear else 'FAIL'} {shape}: {time[1]}; {memory[1]}")
+        holds &= is_linear
+    return holds
+
+
+def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m bench.growth", description=__doc__)
     parser.add_argument("target")
     parser.add_argument("--size", type=int, default=3000, help="the instructions in the smaller kernel")
-    parser.add_argument("--copies", type=int, default=5, help="how often the larger kernel is compiled")
+    parser.add_argument("--rounds", type=int, default=12, help="how often each is compiled; the best time counts")
     parser.add_argument("--shape", action="append", choices=SHAPES, help="may be repeated; the default is all")
+    parser.add_argument("--million", action="store_true", help=f"compile a million instructions in a heap of {HEAP}")
     options = parser.parse_args()
-    for shape in options.shape or SHAPES:
-        with tempfile.TemporaryDirectory() as folder:
-            # Both runs compile as many instructions, so that the JVM warms up alike.
-            small = pass_times(options.target, SHAPES[shape](options.size), 10 * options.copies, Path(folder))
-            large = pass_times(options.target, SHAPES[shape](10 * options.size), options.copies, Path(folder))
-        total = large.pop("total")
-        slowest = ", ".join(f"{name} {large[name]:.0f}" for name in sorted(large, key=large.__getitem__)[:-4:-1])
-        print(
-            f"{shape}: {small['total']:.1f} ms to {total:.0f} ms, {total / small['total']:.1f}x ({slowest})", flush=True
-        )
+    shapes = options.shape or list(SHAPES)
+    if not options.million:
+        return 0 if compare(options.target, shapes, options.size, options.rounds) else 1
+    for shape in shapes:
+        (cost,) = costs(options.target, [SHAPES[shape](1_000_000)], 1, HEAP)
+        slowest = max(cost.time, key=cost.time.__getitem__)
+        seconds = sum(cost.time.values()) / 1000
+        print(f"ok   {shape}: {seconds:.1f} s ({slowest} {cost.time[slowest] / 1000:.1f})", flush=True)
+    return 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

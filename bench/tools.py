@@ -43,3 +43,11 @@ def llc(target: str, ir: Path, output: Path, level: str = "-O3") -> Finished:
 
 def wavesmith(target: str, files: Iterable[Path], folder: Path, *options: str) -> Finished:
     return run(WAVESMITH, "compile", f"-mcpu={target}", *options, "--out-dir", folder, *files)
+
+
+def built_program() -> tuple[Path, Path]:
+    """The JVM and the jar that ./wavesmith runs."""
+    must(PROJECT / "wavesmith", "--version")
+    home = PROJECT / "target/launcher"
+    build, jdk = (home / "current").read_text().splitlines()[:2]
+    return Path(jdk, "bin/java"), home / build / "wavesmith.jar"
