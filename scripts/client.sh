@@ -3,7 +3,7 @@
 
 # Exits with the command's status, or returns if there is no server or it did not do the work.
 try_server() {
-    local mailbox=$1 server name argument previous='' reads_input='' status
+    local mailbox=$1 server name files argument previous='' reads_input='' status
     shift
     [[ -O $mailbox && -p $mailbox/inbox && -z ${WAVESMITH_JAVA_OPTIONS:-} ]] || return 0
     { read -r server <"$mailbox/pid" && kill -0 "$server"; } 2>/dev/null || return 0
@@ -16,25 +16,35 @@ try_server() {
         previous=$argument
     done
 
+    ask_server "$@"
+    if [[ $status == input && -z $reads_input ]]; then
+        reads_input=yes
+        ask_server "$@"
+    fi
+    case $status in [012]) ;; *) return 0 ;; esac
+    [[ ! -e $files.err ]] || cat "$files.err" >&2
+    [[ ! -e $files.out ]] || cat "$files.out" || exit 1
+    exit "$status"
+}
+
+# Sets 'status' to the server's reply, and 'files' to the stem of the files that came with it.
+ask_server() {
+    status=declined
     name=$$-$RANDOM$RANDOM
-    local files=$mailbox/$name
+    files=$mailbox/$name
     { umask && printf '\0' && printf '%s\0' "$PWD" "$@"; } 2>/dev/null >"$files.request" || return 0
     mkfifo "$files.reply" 2>/dev/null || return 0
     if [[ $reads_input ]]; then
         cat >"$files.in"
-        exec <"$files.in"
+        exec <"$files.in" # Should the server fail, the plain command reads this copy.
     fi
     # A pipe that is opened in both directions never waits for the other side.
-    exec 8<>"$files.reply" 9<>"$mailbox/inbox"
-    echo "$name" >&9
-    until [[ -s $files.status ]]; do
-        # A server that died may be a zombie yet, or its id may have gone to another process.
-        read -r -t 0.2 _ <&8 || [[ $(ps -ww -o args= -p "$server" 2>/dev/null) == *"$mailbox"* ]] || break
-    done
-    { read -r status <"$files.status"; } 2>/dev/null || status=declined
-    exec 8>&- 9>&-
-    [[ $status =~ ^[0-9]+$ ]] || return 0
-    [[ ! -e $files.err ]] || cat "$files.err" >&2
-    [[ ! -e $files.out ]] || cat "$files.out" || exit 1
-    exit "$status"
+    {
+        echo "$name" >&9
+        until [[ -s $files.status ]]; do
+            # A server that died may be a zombie yet, or its id may have gone to another process.
+            read -r -t 1 _ <&8 || [[ $(ps -ww -o args= -p "$server") == *"$mailbox"* ]] || break
+        done
+        read -r status <"$files.status"
+    } 2>/dev/null 8<>"$files.reply" 9<>"$mailbox/inbox" || status=declined
 }

@@ -3,8 +3,12 @@ package wavesmith.cli;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +26,16 @@ import wavesmith.compiler.KernelResources;
 import wavesmith.compiler.Source;
 
 /** {@code wavesmith compile}: compiles files of LLVM IR. */
-@Command(name = "compile", description = "Compile LLVM IR to loadable code objects.")
+@Command(name = CompileCommand.NAME, description = "Compile LLVM IR to loadable code objects.")
 final class CompileCommand implements Callable<Integer> {
+    static final String NAME = "compile";
+
+    private static final String TARGET = "-mcpu";
+    private static final String ATTRIBUTES = "-mattr";
+    private static final String OUTPUT = "-o";
+    private static final String OUTPUT_FOLDER = "--out-dir";
+    private static final String ASSEMBLY = "-S";
+
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE",
@@ -31,14 +43,14 @@ final class CompileCommand implements Callable<Integer> {
     private List<String> files = List.of();
 
     @Option(
-            names = "-mcpu",
+            names = TARGET,
             required = true,
             paramLabel = "TARGET",
             description = "A processor or a target id, such as gfx1100 or gfx90a:xnack+.")
     private String target = "";
 
     @Option(
-            names = "-mattr",
+            names = ATTRIBUTES,
             paramLabel = "MODES",
             description = "Modes, such as +wavefrontsize64,+cumode,-xnack,+sramecc.")
     private List<String> attributes = new ArrayList<>();
@@ -49,13 +61,13 @@ final class CompileCommand implements Callable<Integer> {
             description = "4, 5 or 6 (the default), unless a module names its own.")
     private @Nullable Integer version;
 
-    @Option(names = "-o", paramLabel = "FILE", description = "The output of a single input; - for standard output.")
+    @Option(names = OUTPUT, paramLabel = "FILE", description = "The output of a single input; - for standard output.")
     private @Nullable String output;
 
-    @Option(names = "--out-dir", paramLabel = "DIR", description = "Write NAME.hsaco here for each NAME.ll.")
+    @Option(names = OUTPUT_FOLDER, paramLabel = "DIR", description = "Write NAME.hsaco here for each NAME.ll.")
     private @Nullable String outputFolder;
 
-    @Option(names = "-S", description = "Write assembly text (NAME.s) in place of a code object.")
+    @Option(names = ASSEMBLY, description = "Write assembly text (NAME.s) in place of a code object.")
     private boolean assembly;
 
     @Option(names = "-c", description = "Write a relocatable object (NAME.o) for a linker; with -S, the text of one.")
@@ -98,10 +110,79 @@ final class CompileCommand implements Callable<Integer> {
         this.console = main.console();
     }
 
+    /**
+     * Takes a command line that has only the commonest options, in their usual spelling. Starting picocli takes longer
+     * than most compiles. If this returns false, picocli must read the line, into a new command.
+     */
+    boolean takesPlain(List<String> arguments) {
+        List<String> names = new ArrayList<>();
+        Set<String> seen = new HashSet<>();
+        for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
+            String word = rest.next();
+            if (!isOption(word)) {
+                names.add(word);
+            } else if (word.equals(ASSEMBLY) && !assembly) {
+                assembly = true;
+            } else {
+                int equals = word.indexOf('=');
+                String option = equals < 0 ? word : word.substring(0, equals);
+                String value = equals >= 0 ? word.substring(equals + 1) : rest.hasNext() ? rest.next() : "";
+                if (value.isEmpty() || isOption(value) || !seen.add(option) || !takesPlain(option, value)) {
+                    return false;
+                }
+            }
+        }
+        files = names;
+        return !files.isEmpty() && !target.isEmpty();
+    }
+
+    private boolean takesPlain(String option, String value) {
+        switch (option) {
+            case TARGET -> target = value;
+            case ATTRIBUTES -> attributes.add(value);
+            case OUTPUT -> output = value;
+            case OUTPUT_FOLDER -> outputFolder = value;
+            default -> {
+                return option.equals(Workers.OPTION) && workers.takesPlain(value);
+            }
+        }
+        return true;
+    }
+
+    private static boolean isOption(String word) {
+        return word.length() > 1 && word.charAt(0) == '-';
+    }
+
+    /** The exit status, after {@link #takesPlain}. It is empty, and nothing was done, if the usage is wrong. */
+    OptionalInt callPlain() {
+        Compiler compiler;
+        try {
+            compiler = prepare();
+        } catch (IllegalArgumentException e) {
+            return OptionalInt.empty();
+        }
+        return OptionalInt.of(compileAll(compiler));
+    }
+
     @Override
     public Integer call() {
+        Compiler compiler;
+        try {
+            compiler = prepare();
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(command.commandLine(), String.valueOf(e.getMessage()));
+        }
+        return compileAll(compiler);
+    }
+
+    /** Wrong usage is an {@link IllegalArgumentException}. */
+    private Compiler prepare() {
         Compiler compiler = compiler();
         checkOutputs();
+        return compiler;
+    }
+
+    private int compileAll(Compiler compiler) {
         if (outputFolder != null) {
             console.createFolder(outputFolder);
         }
@@ -115,41 +196,38 @@ final class CompileCommand implements Callable<Integer> {
     }
 
     private Compiler compiler() {
-        try {
-            Compiler compiler = Compiler.forTarget(target).withAttributes(String.join(",", attributes));
-            compiler = version == null ? compiler : compiler.withCodeObjectVersion(version);
-            compiler = (relocatable ? compiler.relocatable() : compiler).withFpContract(contraction);
-            compiler = libraries.files().addTo(compiler, console);
-            compiler = verify ? compiler.verifying() : compiler;
-            if (printedPass == null) {
-                return compiler.withThreads(workers.threadsForEach(files.size()));
-            }
-            workers.setThreads(1);
-            return compiler.printingAfter(printedPass, console.err()::print);
-        } catch (IllegalArgumentException e) {
-            throw usage(String.valueOf(e.getMessage()));
+        Compiler compiler = Compiler.forTarget(target).withAttributes(String.join(",", attributes));
+        compiler = version == null ? compiler : compiler.withCodeObjectVersion(version);
+        compiler = (relocatable ? compiler.relocatable() : compiler).withFpContract(contraction);
+        compiler = libraries.files().addTo(compiler, console);
+        compiler = verify ? compiler.verifying() : compiler;
+        if (printedPass == null) {
+            return compiler.withThreads(workers.threadsForEach(files.size()));
         }
+        workers.setThreads(1);
+        return compiler.printingAfter(printedPass, console.err()::print);
     }
 
     private void checkOutputs() {
         if (output != null && (outputFolder != null || files.size() > 1)) {
-            throw usage("-o names the output of one input; for several, use --out-dir alone");
+            throw new IllegalArgumentException("-o names the output of one input; for several, use --out-dir alone");
         }
         if (assembly && resources) {
-            throw usage("--resources does not go with -S, whose text has these figures as comments");
+            throw new IllegalArgumentException(
+                    "--resources does not go with -S, whose text has these figures as comments");
         }
         Map<String, String> inputs = new HashMap<>();
         for (String file : files) {
             String written = outputOf(file);
             String rival = inputs.put(written, file);
             if (rival != null) {
-                throw usage(rival + " and " + file + " would both be compiled to " + written);
+                throw new IllegalArgumentException(rival + " and " + file + " would both be compiled to " + written);
             }
             if (console.isSameFile(file, written)) {
-                throw usage("the output would overwrite the input " + file);
+                throw new IllegalArgumentException("the output would overwrite the input " + file);
             }
             if (libraries.files().include(written, console)) {
-                throw usage("the output would overwrite the library " + written);
+                throw new IllegalArgumentException("the output would overwrite the library " + written);
             }
         }
     }
@@ -160,7 +238,7 @@ final class CompileCommand implements Callable<Integer> {
         }
         if (file.equals(Console.STANDARD_STREAM)) {
             if (!assembly || outputFolder != null) {
-                throw usage("standard input has no name to give its output; use -o");
+                throw new IllegalArgumentException("standard input has no name to give its output; use -o");
             }
             return Console.STANDARD_STREAM;
         }
@@ -185,9 +263,5 @@ final class CompileCommand implements Callable<Integer> {
             shown.forEach(kernel -> console.err().println(Console.displayName(file) + ": " + kernel));
             return Main.SUCCESS;
         };
-    }
-
-    private ParameterException usage(String problem) {
-        return new ParameterException(command.commandLine(), problem);
     }
 }

@@ -1,11 +1,6 @@
 package wavesmith.cli;
 
-import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,12 +16,9 @@ import wavesmith.cli.server.Server;
 /** {@code wavesmith server}: starts and stops the process that {@code wavesmith compile} hands its work to. */
 @Command(name = "server", description = "Keep a warm process that makes each 'compile' start in milliseconds.")
 final class ServerCommand {
-    /** The launcher sets these two: the mailbox of this user and build, and a folder of modules to warm up on. */
+    /** The launcher sets this to the mailbox of this user and build. */
     private static final String MAILBOX_PROPERTY = "wavesmith.mailbox";
 
-    private static final String EXAMPLES_PROPERTY = "wavesmith.examples";
-
-    private static final int WARM_UP_ROUNDS = 40;
     private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
 
     private final Console console;
@@ -43,6 +35,12 @@ final class ServerCommand {
                             defaultValue = "1800",
                             description = "Leave after so long without work (default: ${DEFAULT-VALUE}).")
                     int idleSeconds,
+            @Option(
+                            names = "--warm-up",
+                            paramLabel = "SECONDS",
+                            defaultValue = "4",
+                            description = "Compile built-in modules for so long first (default: ${DEFAULT-VALUE}).")
+                    int warmUpSeconds,
             @Option(names = "--foreground", description = "Be the server, rather than start one and return.")
                     boolean inForeground)
             throws InterruptedException {
@@ -50,7 +48,8 @@ final class ServerCommand {
         try {
             mailbox.create();
             if (inForeground) {
-                new Server(mailbox, Main::run).run(ServerCommand::warmUp, Duration.ofSeconds(idleSeconds));
+                new Server(mailbox, Main::run)
+                        .run(() -> warmUp(mailbox, Duration.ofSeconds(warmUpSeconds)), Duration.ofSeconds(idleSeconds));
             } else if (mailbox.server().isEmpty()) {
                 spawn(mailbox);
             }
@@ -107,21 +106,11 @@ final class ServerCommand {
         }
     }
 
-    private static void warmUp() {
-        File[] modules =
-                new File(System.getProperty(EXAMPLES_PROPERTY, "")).listFiles((_, name) -> name.endsWith(".ll"));
-        PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
-        Console silent = new Console(InputStream.nullInputStream(), nowhere, nowhere, Path.of(""));
-        for (int round = 0; modules != null && round < WARM_UP_ROUNDS; round++) {
-            for (File module : modules) {
-                Main.run(
-                        silent,
-                        "compile",
-                        round % 2 == 0 ? "-mcpu=gfx1100" : "-mcpu=gfx942",
-                        module.getPath(),
-                        "-o",
-                        "-");
-            }
+    private void warmUp(Mailbox mailbox, Duration time) {
+        Rehearsal rehearsal = new Rehearsal(mailbox.folder());
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < time.toNanos()) {
+            rehearsal.perform(console.err());
         }
     }
 }

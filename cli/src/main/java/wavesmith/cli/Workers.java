@@ -12,21 +12,34 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
+import wavesmith.cli.io.ProgressBar;
 
 /** Works on several files at once, and reports on them in the order in which they were given. */
 final class Workers {
+    static final String OPTION = "--threads";
+
     @Spec(Spec.Target.MIXEE)
     @SuppressWarnings("NullAway.Init")
     private CommandSpec command;
 
     private int threads = Runtime.getRuntime().availableProcessors();
 
-    @Option(names = "--threads", paramLabel = "N", description = "Use N threads (default: one a core).")
+    @Option(names = OPTION, paramLabel = "N", description = "Use N threads (default: one a core).")
     void setThreads(int count) {
         if (count < 1) {
             throw new ParameterException(command.commandLine(), "--threads needs a number of at least 1");
         }
         threads = count;
+    }
+
+    /** Takes the option's value without picocli, if nothing is wrong with it. */
+    boolean takesPlain(String count) {
+        try {
+            threads = Integer.parseInt(count);
+            return threads >= 1;
+        } catch (NumberFormatException e) {
+            return false;
+        }
     }
 
     /** The threads that the work on one of so many files may use by itself. */
@@ -40,9 +53,10 @@ final class Workers {
      */
     int forEach(Main main, List<String> files, Function<String, IntSupplier> work) {
         int status = Main.SUCCESS;
+        ProgressBar bar = new ProgressBar(main.console(), files.size());
         if (threads == 1 || files.size() == 1) {
             for (String file : files) {
-                status = Math.max(status, attempt(main, file, work).getAsInt());
+                status = Math.max(status, bar.advance(attempt(main, file, work)));
             }
             return status;
         }
@@ -52,7 +66,7 @@ final class Workers {
                 pending.add(CompletableFuture.supplyAsync(() -> attempt(main, file, work), pool));
             }
             while (!pending.isEmpty()) {
-                status = Math.max(status, pending.remove().join().getAsInt());
+                status = Math.max(status, bar.advance(pending.remove().join()));
             }
         }
         return status;

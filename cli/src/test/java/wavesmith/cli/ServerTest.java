@@ -42,7 +42,7 @@ class ServerTest {
     @BeforeEach
     void start() throws Exception {
         mailbox = folder.resolve("mail box");
-        assertThat(server("start")).isEqualTo(new Ended(0, "", ""));
+        assertThat(server("start", "--warm-up=0")).isEqualTo(new Ended(0, "", ""));
     }
 
     @AfterEach
@@ -120,7 +120,8 @@ class ServerTest {
         }
         assertThat(server("status")).isEqualTo(new Ended(Main.BAD_INPUT, "not running\n", ""));
 
-        assertThat(server("start", "--foreground", "--idle=1").status()).isZero();
+        assertThat(server("start", "--foreground", "--warm-up=0", "--idle=1").status())
+                .isZero();
         assertThat(Ended.of(client("", SAXPY.toString())).status()).isEqualTo(NOT_SERVED);
     }
 }

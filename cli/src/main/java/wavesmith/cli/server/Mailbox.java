@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The server's process id is in {@code pid}. A client picks a name that starts with its own process id and a dash. It
  * writes {@code NAME.request}, and {@code NAME.in} if it has standard input to pass on, makes the pipe {@code NAME.reply},
  * and sends its name down the pipe {@code inbox}. The server leaves any output in {@code NAME.out} and {@code NAME.err},
- * and the exit status, or {@code declined}, in {@code NAME.status}.
+ * and the exit status in {@code NAME.status}. In its place, {@code declined} tells the client to do the work itself, and
+ * {@code input} to ask again with its standard input.
  */
 public record Mailbox(Path folder) {
     private static final int GRACE_SECONDS = 5;

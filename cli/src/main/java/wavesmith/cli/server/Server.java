@@ -23,6 +23,9 @@ public final class Server {
     /** Tells a client to do the work itself. */
     private static final String DECLINED = "declined";
 
+    /** Tells a client to ask again, and to pass on its standard input. */
+    private static final String NEEDS_INPUT = "input";
+
     private static final int HIGHEST_ORDINARY_STATUS = 2;
     private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(1);
 
@@ -108,11 +111,15 @@ public final class Server {
         Path input = mailbox.file(client, "in");
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
+        MissingInput missing = new MissingInput();
         int status;
-        try (InputStream in = Files.exists(input) ? Files.newInputStream(input) : InputStream.nullInputStream()) {
+        try (InputStream in = Files.exists(input) ? Files.newInputStream(input) : missing) {
             Console console = new Console(
                     in, new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), Path.of(fields[1]));
             status = command.applyAsInt(console, Arrays.copyOfRange(fields, 2, fields.length - 1));
+        }
+        if (missing.wasRead) {
+            return NEEDS_INPUT;
         }
         // A fault may be this process's own, such as memory that other clients took.
         if (status > HIGHEST_ORDINARY_STATUS) {
@@ -126,6 +133,22 @@ public final class Server {
     private static void leave(ByteArrayOutputStream output, Path file) throws IOException {
         if (output.size() > 0) {
             Files.write(file, output.toByteArray());
+        }
+    }
+
+    /** Stands for the standard input of a client that could not tell that its command reads it. */
+    private static final class MissingInput extends InputStream {
+        private volatile boolean wasRead;
+
+        @Override
+        public int read() throws IOException {
+            return read(new byte[1], 0, 1);
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            wasRead = true;
+            throw new IOException("the client has not sent it");
         }
     }
 }
