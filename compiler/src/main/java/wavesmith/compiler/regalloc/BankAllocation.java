@@ -64,7 +64,8 @@ final class BankAllocation {
 
     /** Values are moved rather than occupancy lost, but not at any price. */
     private Attempt cheapestAttempt() {
-        Attempt tight = attempt();
+        Wishes wishes = new Wishes(steps, liveness, groups, file.bank);
+        Attempt tight = attempt(wishes);
         int instructions = 0;
         for (int step = 0; step < steps.count(); step++) {
             instructions += steps.kind(step) == Steps.INSTRUCTION ? 1 : 0;
@@ -76,16 +77,16 @@ final class BankAllocation {
         }
         int limit = file.limit();
         file.grow();
-        Attempt loose = attempt();
+        Attempt loose = attempt(wishes);
         if (tight.walk.moves.count() - loose.walk.moves.count() > affordable) {
             return loose;
         }
         file.fit(limit);
-        return attempt();
+        return attempt(wishes);
     }
 
-    private Attempt attempt() {
-        Walk walk = new Walk(steps, liveness, groups, file, !file.canGrow() && peak > file.capacity());
+    private Attempt attempt(Wishes wishes) {
+        Walk walk = new Walk(steps, liveness, groups, wishes, file, !file.canGrow() && peak > file.capacity());
         Assignment assignment = Assigner.run(walk, pressure);
         return new Attempt(walk, assignment, EdgeMoves.find(walk, assignment));
     }

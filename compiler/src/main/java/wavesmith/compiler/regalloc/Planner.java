@@ -61,12 +61,11 @@ final class Planner {
     }
 
     /** If the function {@code spills}, no order can house all groups, and only one is tried. */
-    static Plan plan(Steps steps, Liveness liveness, Groups groups, RegisterFile file, boolean spills) {
-        Wishes wishes = new Wishes(steps, liveness, groups, file.bank);
+    static Plan plan(Steps steps, Liveness liveness, Groups groups, Wishes wishes, RegisterFile file, boolean spills) {
         Planner best = null;
         for (Order order : spills ? List.of(Order.WIDEST_FIRST) : ORDERS) {
             Planner attempt = new Planner(steps, liveness, groups, file, wishes, order);
-            attempt.placeAll();
+            attempt.placeAll(best == null ? Integer.MAX_VALUE : best.plan.homeless);
             if (best == null || attempt.plan.homeless < best.plan.homeless) {
                 best = attempt;
             }
@@ -77,7 +76,8 @@ final class Planner {
         return Objects.requireNonNull(best).plan;
     }
 
-    private void placeAll() {
+    /** Gives up once as many values are homeless as in a rival plan. */
+    private void placeAll(int rivalHomeless) {
         for (int step : wishes.clobberingSteps) {
             bookClobbers(step);
         }
@@ -87,6 +87,9 @@ final class Planner {
         }
 
         for (int leader : sortedLeaders()) {
+            if (plan.homeless >= rivalHomeless) {
+                return;
+            }
             if (!plan.isPlaced(groups.of(leader)) && !place(leader)) {
                 plan.homeless += groups.isLoneConstant(leader) ? 0 : groups.size(groups.of(leader));
                 if (groups.width(groups.of(leader)) == 1 && groups.size(groups.of(leader)) > 1) {

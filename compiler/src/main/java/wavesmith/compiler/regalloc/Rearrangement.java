@@ -1,6 +1,7 @@
 package wavesmith.compiler.regalloc;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Refusal;
@@ -36,6 +37,7 @@ final class Rearrangement {
     /** The value that the step must find there. */
     private final int[] inputs;
 
+    private final BitSet hasInput = new BitSet();
     private final boolean[] isWritten;
     private final boolean[] isReadLate;
     private final boolean[] isTaken;
@@ -105,6 +107,7 @@ final class Rearrangement {
     /** With {@code packs}, each operand takes the lowest window, so that no gaps keep the others out. */
     private boolean chooseWindows(boolean packs) {
         Arrays.fill(inputs, Values.NONE);
+        hasInput.clear();
         Arrays.fill(isWritten, false);
         Arrays.fill(isReadLate, false);
         if (steps.kind(walk.step) == Steps.CLOBBER) {
@@ -171,6 +174,7 @@ final class Rearrangement {
                 throw new Refusal(steps.node(walk.step).location(), "two inputs ask for the same register");
             }
             inputs[base + dword] = value;
+            hasInput.set(base + dword);
             isReadLate[base + dword] |= steps.is(operand, Steps.LATE);
         }
         if (steps.is(operand, Steps.TIED)) {
@@ -210,7 +214,11 @@ final class Rearrangement {
             best = home;
             lowest = cost(operand, home) - (hasCompany ? HOME_GAIN * width : 0);
         }
-        for (int base = 0; base + width <= file.limit(); base += file.alignment(width)) {
+        double leastCost = leastCost(operand);
+        for (int base = 0, last = file.limit() - width, stride = file.alignment(width); base <= last; base += stride) {
+            if (leastCost + displacementCosts[base] >= lowest) {
+                continue;
+            }
             double cost = cost(operand, base);
             if (cost < lowest && isOrdinary(base, width) && isPossible(operand, base)) {
                 cost += isCrowded || walk.tenure(base, owner) == Integer.MAX_VALUE ? 0 : TRESPASS;
@@ -300,17 +308,20 @@ final class Rearrangement {
 
     /** Tells whether there are too few free registers, so that some value must lose its own. */
     private boolean priceDisplacements(int needed, boolean isForDef) {
-        int free = 0;
         for (int register = 0; register < file.size; register++) {
-            // A value that dies here is an operand: in the way of another use, but not of a def.
-            boolean isHeld = !occupants.isFree(register) && (!isForDef || walk.survives(occupants.valueIn(register)));
-            displacementCosts[register] = isHeld ? 1 : 0;
-            free += !isHeld
-                            && file.isOrdinary(register)
-                            && !isWritten[register]
-                            && !(isForDef ? isReadLate[register] : inputs[register] != Values.NONE)
-                    ? 1
-                    : 0;
+            displacementCosts[register] = occupants.isFree(register) ? 0 : 1;
+        }
+        // A value that dies here is an operand: in the way of another use, but not of a def.
+        for (int register = nextInput(0); isForDef && register >= 0; register = nextInput(register + 1)) {
+            if (occupants.holds(inputs[register]) && !walk.survives(inputs[register])) {
+                displacementCosts[occupants.registerOf(inputs[register])] = 0;
+            }
+        }
+        int free = 0;
+        for (int register = 0; register < file.size && free < needed; register++) {
+            boolean isClaimed =
+                    isWritten[register] || (isForDef ? isReadLate[register] : inputs[register] != Values.NONE);
+            free += displacementCosts[register] == 0 && file.isOrdinary(register) && !isClaimed ? 1 : 0;
         }
         if (free >= needed) {
             return false;
@@ -326,6 +337,33 @@ final class Rearrangement {
             }
         }
         return true;
+    }
+
+    /** What any window costs on top of displacing its first register's value; no bound if a part may be in place. */
+    private double leastCost(int operand) {
+        if (steps.is(operand, Steps.DEF)) {
+            return 0;
+        }
+        for (int dword = 0; dword < steps.width(operand); dword++) {
+            int value = steps.value(operand, dword);
+            if (occupants.holds(value) || isInput(value)) {
+                return -IMPOSSIBLE;
+            }
+        }
+        return steps.width(operand);
+    }
+
+    private boolean isInput(int value) {
+        for (int register = nextInput(0); register >= 0; register = nextInput(register + 1)) {
+            if (inputs[register] == value) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private int nextInput(int from) {
+        return hasInput.nextSetBit(from);
     }
 
     private double cost(int operand, int base) {
@@ -374,28 +412,28 @@ final class Rearrangement {
     // Moving.
 
     private void gatherInputs() {
-        for (int register = 0; register < file.size; register++) {
-            isTaken[register] = isWritten[register] || inputs[register] != Values.NONE;
-            if (inputs[register] != Values.NONE) {
-                walk.parallel.add(register, walk.locationOf(inputs[register]));
-            }
+        System.arraycopy(isWritten, 0, isTaken, 0, file.size);
+        for (int register = nextInput(0); register >= 0; register = nextInput(register + 1)) {
+            isTaken[register] = true;
+            walk.parallel.add(register, walk.locationOf(inputs[register]));
         }
     }
 
     private void relocateSurvivors() {
+        for (int register = nextInput(0); register >= 0; register = nextInput(register + 1)) {
+            if (!walk.survives(inputs[register])) {
+                occupants.remove(inputs[register]);
+            }
+        }
         int count = 0;
         for (int register = 0; register < occupants.top(); register++) {
-            int value = occupants.valueIn(register);
-            if (value == Values.NONE) {
-                continue;
-            }
-            boolean isLost = isWritten[register] || (isTaken[register] && inputs[register] != value);
-            if (!walk.survives(value)) {
-                occupants.remove(value);
-            } else if (isLost) {
-                occupants.remove(value);
-                displaced[count] = value;
-                displacedFrom[count++] = register;
+            if (isTaken[register] && !occupants.isFree(register)) {
+                int value = occupants.valueIn(register);
+                if (isWritten[register] || inputs[register] != value) {
+                    occupants.remove(value);
+                    displaced[count] = value;
+                    displacedFrom[count++] = register;
+                }
             }
         }
         adoptInputs();
@@ -452,9 +490,9 @@ final class Rearrangement {
 
     /** A value that was brought to an operand's window stays there, unless it is better off where it came from. */
     private void adoptInputs() {
-        for (int register = 0; register < file.size; register++) {
+        for (int register = nextInput(0); register >= 0; register = nextInput(register + 1)) {
             int value = inputs[register];
-            if (value == Values.NONE || isWritten[register] || !file.isUsable(register) || !walk.survives(value)) {
+            if (isWritten[register] || !file.isUsable(register) || !walk.survives(value)) {
                 continue;
             }
             if (!occupants.holds(value) || (walk.plan.home(value) == register && occupants.isFree(register))) {

@@ -32,14 +32,14 @@ final class Walk {
     private final Liveness.Cursor cursor;
     private @Nullable NextUses nextUses;
 
-    Walk(Steps steps, Liveness liveness, Groups groups, RegisterFile file, boolean spills) {
+    Walk(Steps steps, Liveness liveness, Groups groups, Wishes wishes, RegisterFile file, boolean spills) {
         this.spills = spills;
         this.steps = steps;
         this.values = steps.values;
         this.liveness = liveness;
         this.groups = groups;
         this.file = file;
-        this.plan = Planner.plan(steps, liveness, groups, file, spills);
+        this.plan = Planner.plan(steps, liveness, groups, wishes, file, spills);
         this.slots = new SpillSlots(steps, liveness, groups);
         this.occupants = new Occupants(file.size, values.count());
         this.parallel = new ParallelMove(file, slots, moves);
