@@ -25,14 +25,14 @@ is_recent_jdk() {
 
 # Sets JAVA_HOME.
 find_jdk() {
-    local home java
+    local candidate java
     is_recent_jdk "${JAVA_HOME:-}" && return
     java=$(readlink -f "$(command -v java)" 2>/dev/null) || java=
-    for home in "${java%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
+    for candidate in "${java%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
         ~/.sdkman/candidates/java/* ~/.jdks/* {,~}/Library/Java/JavaVirtualMachines/*/Contents/Home \
         {/opt/homebrew,/usr/local}/opt/openjdk*/libexec/openjdk.jdk/Contents/Home; do
-        if is_recent_jdk "$home"; then
-            export JAVA_HOME=$home
+        if is_recent_jdk "$candidate"; then
+            export JAVA_HOME=$candidate
             return
         fi
     done
