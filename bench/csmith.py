@@ -2,15 +2,17 @@
 
 import argparse
 import json
-import subprocess
+import signal
 import sys
+from collections import Counter
 from pathlib import Path
 
 from bench.tools import WAVESMITH, each, must, run
 
 HEADERS = "/usr/include/csmith"
-HOST_SECONDS = 1
 LEVELS = ("-O0", "-O1", "-O2")
+CSMITH = ("csmith", "--no-argc", "--max-funcs", "5")
+CLANG = ("clang-22", "--target=amdgcn-amd-amdhsa", "-nogpulib", "-ffreestanding", "-fvisibility=hidden", "-S")
 
 # Stands in for csmith's run-time header, which needs a C library.
 RUNTIME = """
@@ -42,62 +44,111 @@ __attribute__((amdgpu_kernel)) void checksum(__attribute__((address_space(1))) u
 #define main program
 #define platform_main_end(sum, verbose) (result = (sum))
 #else
+#include <sys/time.h>
+/* A program ends within microseconds or hardly ever. CPU time tells which, however busy the machine is. */
+__attribute__((constructor)) static void limit_time(void) {
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval) {.it_value.tv_usec = 100000}, 0);
+}
 #define platform_main_end(sum, verbose) __builtin_printf("%u", (sum))
 #endif
 #define printf(...)
 """
 
 
+def level(seed: int) -> str:
+    return LEVELS[seed % len(LEVELS)]
+
+
 def host_checksum(source: Path) -> int | None:
     """None for a program that runs too long."""
     program = source.with_suffix("")
     must("gcc", "-w", f"-I{HEADERS}", source, "-o", program)
-    try:
-        return int(subprocess.run([program], capture_output=True, timeout=HOST_SECONDS, check=True).stdout)
-    except subprocess.TimeoutExpired:
+    finished = run(program)
+    program.unlink()
+    if finished.returncode == -signal.SIGVTALRM:
         return None
-    finally:
-        program.unlink()
+    if finished.returncode:
+        sys.exit(f"{source} ended with status {finished.returncode} on the host")
+    return int(finished.stdout)
 
 
-def prepare(seed: int, targets: list[str], folder: Path) -> list[Path]:
-    """Writes a program, and a launch file for each target."""
-    source = folder / f"{seed}.c"
-    source.write_text(must("csmith", "--seed", str(seed), "--no-argc", "--max-funcs", "5", folder=folder))
-    expected = host_checksum(source)
-    if expected is None:
-        return []
-    ir = source.with_suffix(".ll")
-    gpu = ("--target=amdgcn-amd-amdhsa", "-nogpulib", "-ffreestanding", "-fvisibility=hidden")
-    must("clang-22", *gpu, "-w", f"-I{HEADERS}", LEVELS[seed % len(LEVELS)], "-S", "-emit-llvm", source, "-o", ir)
-    argument = {"type": "u32", "buffer": [0], "expect": [expected]}
+def prepare(seed: int, folder: Path) -> int | None:
+    """Writes a program and its IR, unless an earlier run did, and gives the host's checksum."""
+    record = folder / f"{seed}.checksum"
+    if not record.exists():
+        source = folder / f"{seed}.c"
+        source.write_text(must(*CSMITH, "--seed", str(seed), folder=folder))
+        checksum = host_checksum(source)
+        if checksum is not None:
+            must(*CLANG, "-emit-llvm", "-w", f"-I{HEADERS}", level(seed), source, "-o", source.with_suffix(".ll"))
+        partial = record.with_suffix(".partial")
+        partial.write_text(json.dumps(checksum))
+        partial.replace(record)
+    recorded: int | None = json.loads(record.read_text())
+    return recorded
+
+
+def open_folder(folder: Path) -> None:
+    """Forgets the programs that other options or another header have made."""
+    folder.mkdir(parents=True, exist_ok=True)
+    header = folder / "csmith.h"
+    text = f"/* {' '.join(CSMITH + CLANG + LEVELS)} */{RUNTIME}"
+    if not header.exists() or header.read_text() != text:
+        for record in folder.glob("*.checksum"):
+            record.unlink()
+        header.write_text(text)
+
+
+def programs(first: int, count: int, folder: Path) -> dict[int, int]:
+    """The checksums of the first programs that end on the host, by their seeds."""
+    checksums: dict[int, int] = {}
+    while len(checksums) < count:
+        seeds = range(first, first + count - len(checksums))
+        prepared = zip(seeds, each(lambda seed: prepare(seed, folder), seeds), strict=True)
+        checksums |= {seed: checksum for seed, checksum in prepared if checksum is not None}
+        first = seeds.stop
+    return checksums
+
+
+def write_launch(seed: int, checksum: int, target: str, folder: Path) -> str:
+    argument = {"type": "u32", "buffer": [0], "expect": [checksum]}
     launch = {"name": str(seed), "kernel": "checksum", "global": [1], "local": [1], "args": [argument]}
-    files = [folder / f"{seed}-{target}.json" for target in targets]
-    for target, file in zip(targets, files, strict=True):
-        file.write_text(json.dumps({"code": ir.name, "target": target, "launches": [launch]}))
-    return files
+    name = f"{seed}-{target}.json"
+    (folder / name).write_text(json.dumps({"code": f"{seed}.ll", "target": target, "launches": [launch]}))
+    return name
+
+
+def compare(checksums: dict[int, int], targets: list[str], folder: Path) -> bool:
+    files = [write_launch(seed, checksum, target, folder) for seed, checksum in checksums.items() for target in targets]
+    finished = run(WAVESMITH, "run", "--json", *(folder / file for file in files))
+    replies = [json.loads(line) for line in finished.stdout.splitlines()]
+    for reply in replies:
+        if reply["error"]:
+            print(f"{reply['file']}: {reply['error']}")
+    if len(replies) < len(files):
+        print(finished.stderr[-2000:])
+    right = sum(not reply["error"] for reply in replies)
+    print(f"{right} of {len(files)} runs right")
+    return right == len(files)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m bench.csmith", description=__doc__)
-    parser.add_argument("folder", type=Path, help="where the programs and their launch files are kept")
-    parser.add_argument("targets", nargs="+")
+    parser.add_argument("folder", type=Path, help="where the programs are kept from one run to the next")
+    parser.add_argument("targets", nargs="*", help="with none, the programs are only prepared")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, default=100, help="the number of seeds")
+    parser.add_argument("--count", type=int, default=100, help="the number of programs")
     options = parser.parse_args()
+    if options.count < 1:
+        parser.error("--count must be at least 1")
     folder: Path = options.folder.resolve()
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "csmith.h").write_text(RUNTIME)
-    seeds = range(options.first, options.first + options.count)
-    programs = each(lambda seed: prepare(seed, options.targets, folder), seeds)
-    files = [file for launches in programs for file in launches]
-    replies = [json.loads(line) for line in run(WAVESMITH, "run", "--json", *files).stdout.splitlines()]
-    for reply in replies:
-        if reply["error"]:
-            print(f"{reply['file']}: {reply['error']}")
-    right = sum(not reply["error"] for reply in replies)
-    print(f"{right} of {len(files)} runs right; {programs.count([])} programs ran too long on the host")
-    return 0 if files and right == len(files) else 1
+    open_folder(folder)
+    checksums = programs(options.first, options.count, folder)
+    levels = Counter(map(level, checksums))
+    replaced = max(checksums) + 1 - options.first - len(checksums)
+    print(f"{len(checksums)} programs: {', '.join(f'{levels[name]} at {name}' for name in LEVELS)}")
+    print(f"{replaced} more ran too long on the host, and were replaced")
+    return 0 if not options.targets or compare(checksums, options.targets, folder) else 1
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ public enum LlvmTool {
     LLD("ld.lld-22"),
     MC("llvm-mc-22"),
     OBJDUMP("llvm-objdump-22"),
+    OPT("opt-22"),
     READELF("llvm-readelf-22");
 
     private static final int TIME_LIMIT_MINUTES = 5;

@@ -1,6 +1,7 @@
 package wavesmith.compiler.fuzz;
 
 import java.math.BigInteger;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
@@ -9,6 +10,7 @@ import wavesmith.compiler.ir.Type;
 
 /** Seeded choices, which lean towards the types and values at which compilers go wrong. */
 final class Choices {
+    private static final HexFormat HEX = HexFormat.of().withUpperCase();
     private static final double[] FLOATS = {
         0,
         -0.0,
@@ -71,6 +73,17 @@ final class Choices {
         return below(chances) == 0;
     }
 
+    byte[] bytes(int count) {
+        byte[] bytes = new byte[count];
+        random.nextBytes(bytes);
+        return bytes;
+    }
+
+    /** The word with a space after it, or nothing. */
+    String perhaps(String word) {
+        return oneIn(2) ? word + " " : "";
+    }
+
     <T> T among(List<T> options) {
         return options.get(below(options.size()));
     }
@@ -81,15 +94,22 @@ final class Choices {
     }
 
     Type integerType() {
-        return Type.integer(oneIn(16) ? among(List.of(3, 24, 33, 48, 128)) : among(List.of(8, 16, 32, 32, 32, 64, 64)));
+        return Type.integer(
+                oneIn(16)
+                        ? among(List.of(3, 12, 24, 24, 33, 48, 65, 96, 128, 128))
+                        : among(List.of(8, 16, 32, 32, 32, 64, 64)));
     }
 
     Type floatType() {
         return oneIn(12) ? Type.BFLOAT : among(List.of(Type.HALF, Type.FLOAT, Type.FLOAT, Type.DOUBLE));
     }
 
+    Type scalarType() {
+        return oneIn(7) ? Type.I1 : oneIn(3) ? floatType() : integerType();
+    }
+
     Type type() {
-        Type scalar = oneIn(7) ? Type.I1 : oneIn(3) ? floatType() : integerType();
+        Type scalar = scalarType();
         boolean isPlain = scalar.bits() <= 64 && Integer.bitCount(scalar.bits()) == 1;
         return isPlain && oneIn(4) ? Type.vector(scalar, among(List.of(2, 2, 2, 3, 4, 4, 8))) : scalar;
     }
@@ -125,9 +145,9 @@ final class Choices {
     static String splat(Type type, BigInteger bits) {
         Type scalar = type.scalar();
         String text = switch (scalar.kind()) {
-            case HALF -> "0xH%04X".formatted(bits);
-            case BFLOAT -> "0xR%04X".formatted(bits);
-            case FLOAT, DOUBLE -> "0x%016X".formatted(Double.doubleToLongBits(Floats.decode(scalar, bits)));
+            case HALF -> "0xH" + HEX.toHexDigits(bits.shortValue());
+            case BFLOAT -> "0xR" + HEX.toHexDigits(bits.shortValue());
+            case FLOAT, DOUBLE -> "0x" + HEX.toHexDigits(Double.doubleToLongBits(Floats.decode(scalar, bits)));
             default -> scalar.isBool() ? "" + bits.testBit(0) : "" + Integers.signed(bits, scalar.bits());
         };
         return type.isVector() ? "splat (" + scalar + " " + text + ")" : text;

@@ -2,8 +2,11 @@ package wavesmith.compiler.fuzz;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import wavesmith.compiler.ir.Type;
 
 /** The text of a module in pieces, some of which have a simpler stand-in that leaves the module valid. */
 final class Draft {
@@ -11,17 +14,60 @@ final class Draft {
 
     private final List<Piece> pieces = new ArrayList<>();
     private final StringBuilder open = new StringBuilder();
+    private final Map<Type, List<String>> recent = new HashMap<>();
     private int temporaries;
+    private int labels;
 
     void line(String text) {
         open.append(text).append('\n');
     }
 
+    /** Writes an instruction that has no result. */
+    void effect(String instruction) {
+        line("  " + instruction);
+    }
+
     /** Writes an instruction, and gives the name of its result. */
     String value(String instruction) {
         String name = "%t" + temporaries++;
-        line("  " + name + " = " + instruction);
+        effect(name + " = " + instruction);
         return name;
+    }
+
+    String binary(String op, Type type, String left, String right) {
+        return value(op + " " + type + " " + left + ", " + right);
+    }
+
+    String cast(String op, Type from, String value, Type to) {
+        return value(op + " " + from + " " + value + " to " + to);
+    }
+
+    /** The condition has an element for each of the type's. */
+    String select(Type type, String condition, String ifTrue, String ifFalse) {
+        return value("select " + type.withScalar(Type.I1) + " " + condition + ", " + type + " " + ifTrue + ", " + type
+                + " " + ifFalse);
+    }
+
+    /** Calls an intrinsic whose operands have the type of its result. */
+    String intrinsic(String name, Type type, String... operands) {
+        String flag = name.equals("abs") || name.equals("ctlz") || name.equals("cttz") ? ", i1 false" : "";
+        String list = type + " " + String.join(", " + type + " ", operands);
+        return value("call " + type + " @llvm." + name + "(" + list + flag + ")");
+    }
+
+    String newLabel() {
+        return "b" + labels++;
+    }
+
+    /** Starts a block, which must stay. */
+    void start(String label) {
+        line(label + ":");
+        keep();
+    }
+
+    /** The values of a type that the open piece has noted for another use. */
+    List<String> recent(Type type) {
+        return recent.computeIfAbsent(type, _ -> new ArrayList<>());
     }
 
     /** What was written since the last piece must stay. */
@@ -33,6 +79,7 @@ final class Draft {
     void close(String simpler) {
         pieces.add(new Piece(open.toString(), simpler));
         open.setLength(0);
+        recent.clear();
     }
 
     String text() {
@@ -41,17 +88,26 @@ final class Draft {
         return text.toString();
     }
 
-    /** Simplifies ever smaller runs of pieces, as long as the text still fails. */
+    /** Simplifies ever smaller runs of pieces, and then single ones until none gives way, as long as the text fails. */
     void shrink(Predicate<String> fails) {
-        for (int run = Integer.highestOneBit(pieces.size()); run > 0; run /= 2) {
-            for (int start = 0; start < pieces.size(); start += run) {
-                List<Piece> span = pieces.subList(start, Math.min(pieces.size(), start + run));
-                List<Piece> before = List.copyOf(span);
-                span.replaceAll(piece -> new Piece(piece.simpler, piece.simpler));
-                if (!span.equals(before) && !fails.test(text())) {
-                    Collections.copy(span, before);
-                }
+        int run = Integer.highestOneBit(pieces.size());
+        while (simplifyRuns(run, fails) || run > 1) {
+            run = Math.max(1, run / 2);
+        }
+    }
+
+    private boolean simplifyRuns(int run, Predicate<String> fails) {
+        boolean hasChanged = false;
+        for (int start = 0; start < pieces.size(); start += run) {
+            List<Piece> span = pieces.subList(start, Math.min(pieces.size(), start + run));
+            List<Piece> before = List.copyOf(span);
+            span.replaceAll(piece -> new Piece(piece.simpler, piece.simpler));
+            if (!span.equals(before) && fails.test(text())) {
+                hasChanged = true;
+            } else {
+                Collections.copy(span, before);
             }
         }
+        return hasChanged;
     }
 }

@@ -1,6 +1,5 @@
 package wavesmith.compiler.fuzz;
 
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import wavesmith.compiler.ir.Type;
 
@@ -27,6 +26,10 @@ final class Floats {
         return Integers.wrap(BigInteger.valueOf(bits), type.bits());
     }
 
+    static double leastNormal(Type type) {
+        return type.equals(Type.HALF) ? 0x1p-14 : type.equals(Type.DOUBLE) ? Double.MIN_NORMAL : Float.MIN_NORMAL;
+    }
+
     private static double round(double value, int precision, int leastExponent) {
         int scale = precision - 1 - Math.max(Math.getExponent(value), leastExponent);
         return Double.isFinite(value) ? Math.scalb(Math.rint(Math.scalb(value, scale)), -scale) : value;
@@ -48,7 +51,8 @@ final class Floats {
     }
 
     static BigInteger truncate(double value) {
-        return new BigDecimal(value).toBigInteger();
+        int scale = Math.max(0, Math.getExponent(value) - 52);
+        return BigInteger.valueOf((long) Math.scalb(value, -scale)).shiftLeft(scale);
     }
 
     private static double toOdd(double nearest, int errorSign) {

@@ -1,57 +1,66 @@
 package wavesmith.compiler.fuzz;
 
+import static wavesmith.compiler.fuzz.Layout.OWN;
+
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import wavesmith.compiler.fuzz.Flow.Company;
+import wavesmith.compiler.fuzz.Scope.Variable;
+import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Type;
 
 /**
- * A random module with a kernel {@code fuzz(input, output)}, for one workgroup. Both buffers have a row for each work
- * item; row 0 of the input also serves as uniform data. The kernel is a sequence of random graphs, between which all work
- * items meet.
+ * A random module with a kernel {@code fuzz} for one workgroup, which has exactly one right result. Each kernel leaves out
+ * some features, so that the others come thick enough to meet (Groce et al., "Swarm Testing", ISSTA 2012).
  */
 final class RandomKernel {
-    static final int ITEMS = 70;
+    static final Pointer TABLE = new Pointer(AddressSpace.CONSTANT, "@table");
 
-    /** The bytes of a row for each variable. */
-    static final int SLOT = 64;
-
-    private static final int MAX_VARIABLES = 60;
-    static final int ROW = SLOT * (MAX_VARIABLES + 4);
-
-    /** The bytes of each kind of memory that a work item has to itself. */
-    private static final int OWN = 128;
-
-    /** A stack slot that starts with a value from the input. */
-    record Variable(String name, Type type, boolean isUniform) {}
-
-    private record Callee(String name, Type result, List<Type> parameters) {}
+    private static final Pointer INPUT = Pointer.global("%input");
+    private static final Pointer IN = Pointer.global("%in");
+    private static final Pointer OUT = Pointer.global("%out");
 
     private final Choices choose;
     private final Draft draft = new Draft();
-    private final Expressions expressions;
-    private final List<Callee> callees = new ArrayList<>();
-    private final List<Variable> variables = new ArrayList<>();
+    private final Scope scope;
+    private final Layout layout;
+    private final boolean isCrowded;
     private final boolean usesMemory;
-    private boolean inKernel;
-    private boolean staysUniform;
-    private int labels;
+    private final boolean usesLanes;
+    private final boolean sharesCells;
+    private final boolean hasPhis;
+    private final int statementsPerTrace;
+    private final List<Type> parameters;
+    private final List<Callee> callees = new ArrayList<>();
+    private final Cooperation cooperation;
+    private Accesses accesses;
+    private int traces;
 
     RandomKernel(long seed) {
         choose = new Choices(seed);
-        expressions = new Expressions(choose, draft, this::leaf);
+        scope = new Scope(choose, draft);
+        isCrowded = choose.oneIn(6);
         usesMemory = choose.oneIn(2);
-        draft.line("@lds = internal addrspace(3) global [" + ITEMS * OWN + " x i8] poison, align 16");
+        usesLanes = choose.oneIn(3);
+        sharesCells = choose.oneIn(6);
+        hasPhis = !choose.oneIn(4);
+        statementsPerTrace = choose.among(List.of(2, 4, 100));
+        layout = new Layout(
+                choose.among(List.of(7, 24, 40, 64, 70)), isCrowded ? 16 + choose.below(36) : 4 + choose.below(10));
+        parameters = Stream.generate(() -> choose.oneIn(3) ? choose.floatType() : Type.integer(8 << choose.below(4)))
+                .limit(choose.below(4))
+                .toList();
+        cooperation = new Cooperation(scope, layout);
+        draft.line("@lds = internal addrspace(3) global [" + layout.items() * OWN + " x i8] poison, align 16");
+        draft.line("@cells = internal addrspace(3) global [" + Layout.SLOT + " x i8] poison, align 16");
+        draft.line("@table = internal addrspace(4) constant [" + OWN + " x i8] c\""
+                + HexFormat.of().withPrefix("\\").formatHex(choose.bytes(OWN)) + "\", align 16");
+        draft.line("!0 = !{}");
         for (int i = choose.oneIn(4) ? 1 + choose.below(2) : 0; i > 0; i--) {
-            Type result = choose.type();
-            List<Type> parameters = Stream.generate(choose::type)
-                    .limit(1 + choose.below(choose.oneIn(4) ? 20 : 4))
-                    .toList();
-            Callee callee = new Callee("@f" + i, result, parameters);
-            writeFunction(callee.name, callee);
-            writeFunction(callee.name + ".twin", callee);
-            callees.add(callee);
+            callees.add(new Callee(choose, draft, List.copyOf(callees), usesMemory));
         }
         writeKernel();
     }
@@ -60,268 +69,150 @@ final class RandomKernel {
         return draft;
     }
 
-    /** The kernel's variables. Each is read from, and written to, the slot of a row that its position gives. */
-    List<Variable> variables() {
-        return variables;
+    /** The module for a text of the draft. */
+    String module(String text) {
+        return hasPhis ? SsaForm.of(text) : text;
     }
 
-    private void writeFunction(String name, Callee callee) {
-        variables.clear();
-        List<String> parameters = new ArrayList<>();
-        callee.parameters.forEach(type -> parameters.add(type + " %p" + parameters.size()));
-        draft.line(
-                "define internal " + callee.result + " " + name + "(" + String.join(", ", parameters) + ") noinline {");
-        draft.line("  %fuel = alloca i32, addrspace(5)");
-        for (Type type : callee.parameters) {
-            assign(declare(type, false), "%p" + (variables.size() - 1));
-        }
-        writeGraph(1 + choose.below(4));
-        draft.line("  ret " + callee.result + " " + expressions.of(callee.result, 2));
-        draft.line("}");
-        draft.keep();
+    Layout layout() {
+        return layout;
+    }
+
+    /** The kernel's variables. Each is read from, and written to, the slot of a row that its position gives. */
+    List<Variable> variables() {
+        return scope.variables();
+    }
+
+    /** The types of the arguments that follow the two buffers and an i32 of random bits. */
+    List<Type> parameters() {
+        return parameters;
+    }
+
+    static void copy(Draft draft, Pointer to, Pointer from, int bytes) {
+        draft.effect("call void @llvm.memcpy(" + to.promising(16) + ", " + from.promising(16) + ", i32 " + bytes
+                + ", i1 false)");
+    }
+
+    /** A new object that starts as a copy of another. */
+    static Pointer stackObject(Scope scope, Pointer original) {
+        String name = scope.draft.value("alloca [" + OWN + " x i8], align 16, addrspace(5)");
+        Pointer object = new Pointer(AddressSpace.PRIVATE, name);
+        copy(scope.draft, object, original, OWN);
+        return object;
     }
 
     private void writeKernel() {
-        variables.clear();
-        inKernel = true;
-        boolean isCrowded = choose.oneIn(8);
-        String budget = isCrowded ? " \"amdgpu-num-vgpr\"=\"48\" \"amdgpu-num-sgpr\"=\"56\"" : "";
-        draft.line("define amdgpu_kernel void @fuzz(ptr addrspace(1) noalias %input, ptr addrspace(1) noalias %output)"
-                + " \"amdgpu-flat-work-group-size\"=\"1,128\"" + (callees.isEmpty() ? budget : "") + " {");
-        draft.line("  %fuel = alloca i32, addrspace(5)");
-        draft.line("  %item = call i32 @llvm.amdgcn.workitem.id.x()");
-        draft.line("  %in = getelementptr [" + ROW + " x i8], ptr addrspace(1) %input, i32 %item");
-        draft.line("  %out = getelementptr [" + ROW + " x i8], ptr addrspace(1) %output, i32 %item");
+        writeHead();
+        writeVariables();
+        Flow flow = new Flow(scope, this::writeStatement);
+        Pointer lds = new Pointer(AddressSpace.LDS, "@lds").row(draft, OWN, "%item");
+        Pointer stack = usesMemory ? stackObject(scope, IN) : null;
         if (usesMemory) {
-            writeOwnMemory();
+            copy(draft, lds, INPUT, OWN);
+            accesses = new Accesses(scope, List.of(OUT, lds, stack), List.of(INPUT, IN, TABLE), flow::counter);
         }
-        List<Type> palette = Stream.concat(
-                        Stream.of(Type.I32, Type.I1),
-                        Stream.generate(choose::type).limit(1 + choose.below(4)))
-                .toList();
-        for (int i = isCrowded ? 20 + choose.below(MAX_VARIABLES - 20) : 4 + choose.below(10); i > 0; i--) {
-            Variable variable = declare(choose.among(palette), choose.oneIn(3));
-            assign(variable, "zeroinitializer");
-            draft.keep();
-            assign(variable, fetch(variable.type, slot(variable.isUniform ? "%input" : "%in", variables.size() - 1)));
+        draft.keep();
+        if (sharesCells) {
+            cooperation.openCells();
+        }
+        flow.writeRegion(Company.WORKGROUP, 4 + choose.below(choose.oneIn(2) ? 10 : 28));
+        if (sharesCells) {
+            cooperation.closeCells();
+        } else if (choose.oneIn(4)) {
+            flow.writeGraph(2 + choose.below(4), () -> draft.effect("ret void"));
+        }
+        for (int i = 0; i < layout.variables(); i++) {
+            writeOut(variables().get(i), Layout.variable(i));
             draft.close("");
         }
-        for (int graphs = 1 + choose.below(3); graphs > 0; graphs--) {
-            writeGraph(1 + choose.below(choose.oneIn(2) ? 3 : 10));
-            writeMeeting();
-        }
-        for (int i = 0; i < variables.size(); i++) {
-            put(variables.get(i).type, read(variables.get(i)), slot("%out", i));
+        if (usesMemory) {
+            copy(draft, OUT.plus(draft, Layout.LDS_COPY), lds, OWN);
+            draft.close("");
+            copy(draft, OUT.plus(draft, Layout.STACK_COPY), stack, OWN);
             draft.close("");
         }
         draft.line("  ret void\n}");
         draft.keep();
     }
 
-    private void writeOwnMemory() {
-        draft.line("  %own1 = getelementptr i8, ptr addrspace(1) %out, i32 " + SLOT * MAX_VARIABLES);
-        draft.line("  %own3 = getelementptr [" + OWN + " x i8], ptr addrspace(3) @lds, i32 %item");
-        draft.line("  %own5 = alloca [" + OWN + " x i8], align 16, addrspace(5)");
-        draft.line("  store <32 x i32> zeroinitializer, ptr addrspace(3) %own3, align 16");
-        draft.line("  store <32 x i32> zeroinitializer, ptr addrspace(5) %own5, align 16");
-    }
-
-    // Variables.
-
-    private Variable declare(Type type, boolean isUniform) {
-        Variable variable = new Variable("%v" + variables.size(), type, isUniform);
-        draft.line("  " + variable.name + " = alloca " + type + ", addrspace(5)");
-        variables.add(variable);
-        return variable;
-    }
-
-    private void assign(Variable variable, String value) {
-        draft.line("  store " + variable.type + " " + value + ", ptr addrspace(5) " + variable.name);
-    }
-
-    private String read(Variable variable) {
-        return draft.value("load " + variable.type + ", ptr addrspace(5) " + variable.name);
-    }
-
-    private String leaf(Type type) {
-        List<Variable> fitting = variables.stream()
-                .filter(variable -> variable.type.equals(type) && (variable.isUniform || !staysUniform))
-                .toList();
-        return fitting.isEmpty() ? null : read(choose.among(fitting));
-    }
-
-    private String slot(String row, int index) {
-        return "ptr addrspace(1) " + draft.value("getelementptr i8, ptr addrspace(1) " + row + ", i32 " + SLOT * index)
-                + ", align 16";
-    }
-
-    /** The type in which a value goes to memory: one that leaves no bit of its bytes unspecified. */
-    static Type stored(Type type) {
-        return type.scalar().bits() % 8 == 0
-                ? type
-                : type.withScalar(Type.integer(8 * Math.ceilDiv(type.scalar().bits(), 8)));
-    }
-
-    private String fetch(Type type, String place) {
-        String value = draft.value("load " + stored(type) + ", " + place);
-        return type.equals(stored(type)) ? value : draft.value("trunc " + stored(type) + " " + value + " to " + type);
-    }
-
-    private void put(Type type, String value, String place) {
-        String whole =
-                type.equals(stored(type)) ? value : draft.value("zext " + type + " " + value + " to " + stored(type));
-        draft.line("  store " + stored(type) + " " + expressions.settled(type, whole) + ", " + place);
-    }
-
-    // Control flow.
-
-    /** Each back edge burns fuel, and is not taken without. */
-    private void writeGraph(int blocks) {
-        int first = labels;
-        labels += blocks + 1;
-        draft.line("  store i32 4, ptr addrspace(5) %fuel");
-        draft.line("  br label %b" + first);
-        for (int block = first; block < first + blocks; block++) {
-            draft.line("b" + block + ":");
-            draft.keep();
-            for (int i = choose.below(blocks < 3 ? 8 : 4); i > 0; i--) {
-                writeStatement();
-                draft.close("");
-            }
-            writeTerminator(first, block, first + blocks);
-        }
-        draft.line("b" + (first + blocks) + ":");
+    private void writeHead() {
+        List<String> list = new ArrayList<>();
+        String aliasing = choose.perhaps("noalias");
+        String passing = choose.oneIn(4) ? "inreg " : "";
+        list.add(INPUT.type() + " " + aliasing + passing + INPUT.name());
+        list.add(INPUT.type() + " " + aliasing + passing + "%output");
+        list.add("i32 " + passing + "%bits");
+        parameters.forEach(type -> list.add(type + " " + passing + "%p" + (list.size() - 3)));
+        String head = list.stream()
+                .collect(Collectors.joining(
+                        ", ", "define amdgpu_kernel void @fuzz(", ") \"amdgpu-flat-work-group-size\"=\"1,128\""));
         draft.keep();
+        draft.line(head + (isCrowded || choose.oneIn(8) ? budget() : "") + " {");
+        draft.close(head + " {\n");
+        draft.line("entry:");
+        draft.effect("%item = call i32 @llvm.amdgcn.workitem.id.x()");
+        draft.effect("%in = getelementptr [" + layout.row() + " x i8], " + INPUT + ", i32 %item");
+        draft.effect("%out = getelementptr [" + layout.row() + " x i8], ptr addrspace(1) %output, i32 %item");
     }
 
-    private void writeTerminator(int first, int block, int last) {
-        staysUniform = choose.oneIn(3);
-        String onward = later(block, last);
-        switch (choose.below(8)) {
-            case 0, 1 -> draft.line("  br " + onward);
-            case 2 -> {
-                String value = draft.value("and i32 " + expressions.of(Type.I32, 1) + ", 7");
-                String cases = Stream.of(0, 1, 2, 5)
-                        .map(number -> "i32 " + number + ", " + later(block, last))
-                        .collect(Collectors.joining(" "));
-                draft.line("  switch i32 " + value + ", " + onward + " [" + cases + "]");
-            }
-            case 3, 4 -> {
-                String fuel = draft.value("load i32, ptr addrspace(5) %fuel");
-                draft.line("  store i32 " + draft.value("sub i32 " + fuel + ", 1") + ", ptr addrspace(5) %fuel");
-                String again = draft.value(
-                        "and i1 " + expressions.of(Type.I1, 1) + ", " + draft.value("icmp sgt i32 " + fuel + ", 0"));
-                draft.line(
-                        "  br i1 " + again + ", label %b" + Math.max(first, block - choose.below(4)) + ", " + onward);
-            }
-            default -> draft.line("  br i1 " + expressions.of(Type.I1, 2) + ", " + onward + ", " + later(block, last));
+    /** A call needs the registers that the convention names. */
+    private String budget() {
+        String vectors = choose.word(callees.isEmpty() ? "24 32 48 64" : "48 64");
+        String scalars = choose.word(callees.isEmpty() ? "32 40 56" : "56 64");
+        return " \"amdgpu-num-vgpr\"=\"" + vectors + "\" \"amdgpu-num-sgpr\"=\"" + scalars + "\"";
+    }
+
+    private void writeVariables() {
+        scope.declareReadable(Type.I32, false, "%item");
+        for (int i = 0; i < parameters.size(); i++) {
+            scope.declareReadable(parameters.get(i), true, "%p" + i);
         }
-        draft.close("  br " + onward + "\n");
-    }
-
-    private String later(int block, int last) {
-        return "label %b" + Math.min(last, block + 1 + (choose.oneIn(2) ? 0 : choose.below(4)));
-    }
-
-    /** Lets work items see each other's values. */
-    private void writeMeeting() {
-        staysUniform = false;
-        Variable variable = choose.among(variables);
-        Type type = variable.type;
-        if (usesMemory && choose.oneIn(2)) {
-            writeBarrier();
-            String neighbour = draft.value("xor i32 %item, 1");
-            String row = draft.value("getelementptr [" + OWN + " x i8], ptr addrspace(3) @lds, i32 " + neighbour);
-            assign(variable, fetch(type, "ptr addrspace(3) " + row + ", align 16"));
-            writeBarrier();
-        } else if (type.equals(Type.I32) || type.equals(Type.I64)) {
-            String value = type + " " + expressions.of(type, 1);
-            String call = choose.oneIn(2) ? "readfirstlane(" + value : "readlane(" + value + ", i32 " + choose.below(6);
-            assign(variable, draft.value("call " + type + " @llvm.amdgcn." + call + ")"));
-        } else if (type.isBool()) {
-            String mask = draft.value("call i64 @llvm.amdgcn.ballot(i1 " + expressions.of(Type.I1, 2) + ")");
-            assign(
+        List<Type> palette = Stream.concat(
+                        Stream.of(Type.I32, Type.I1),
+                        Stream.generate(choose::type).limit(1 + choose.below(4)))
+                .toList();
+        int uniformEighths = choose.among(List.of(1, 3, 3, 6));
+        for (int i = 0; i < layout.variables(); i++) {
+            Variable variable =
+                    scope.declare(choose.among(palette), choose.below(8) < uniformEighths, "zeroinitializer");
+            draft.keep();
+            Pointer slot = (variable.isUniform() ? INPUT : IN).plus(draft, Layout.variable(i));
+            scope.assign(
                     variable,
-                    draft.value("trunc i64 " + draft.value("call i64 @llvm.ctpop(i64 " + mask + ")") + " to i1"));
+                    choose.oneIn(10)
+                            ? choose.constant(variable.type())
+                            : scope.fetch("", variable.type(), slot.aligned(16)));
+            draft.close("");
         }
-        draft.close("");
     }
 
-    private void writeBarrier() {
-        draft.line("  fence syncscope(\"workgroup\") release");
-        draft.line("  call void @llvm.amdgcn.s.barrier()");
-        draft.line("  fence syncscope(\"workgroup\") acquire");
+    private void writeOut(Variable variable, int offset) {
+        scope.put(
+                "",
+                variable.type(),
+                scope.read(variable),
+                OUT.plus(draft, offset).aligned(16));
     }
 
-    // Statements.
-
-    private void writeStatement() {
-        Variable variable = choose.among(variables);
-        staysUniform = variable.isUniform;
-        int kind = choose.below(12);
-        if (kind < 4 && usesMemory && inKernel) {
-            writeAccess(variable, kind);
-        } else if (kind == 4 && !callees.isEmpty()) {
-            writeCall(choose.among(callees));
+    private void writeStatement(Company company) {
+        int kind = choose.below(16);
+        if (kind < 5 && usesMemory) {
+            accesses.writeStatement();
+        } else if (kind == 5 && usesMemory && company == Company.WORKGROUP) {
+            cooperation.writeExchange();
+        } else if ((kind == 6 || kind == 7) && !callees.isEmpty()) {
+            choose.among(callees).writeCall(scope, accesses);
+        } else if ((kind == 8 || kind == 9) && sharesCells) {
+            cooperation.writeSharedUpdate();
+        } else if (kind >= 11 && usesLanes && company != Company.UNKNOWN) {
+            cooperation.writeLaneOperation(company == Company.WORKGROUP);
         } else {
-            assign(variable, expressions.of(variable.type, 1 + choose.below(3)));
+            scope.writeAssignment();
         }
-    }
-
-    private void writeCall(Callee callee) {
-        String target = choose.oneIn(3)
-                ? draft.value("select i1 %s, ptr %s, ptr %s.twin"
-                        .formatted(expressions.of(Type.I1, 0), callee.name, callee.name))
-                : callee.name;
-        String arguments = callee.parameters.stream()
-                .map(type -> type + " " + expressions.of(type, 0))
-                .collect(Collectors.joining(", "));
-        absorb(callee.result, draft.value("call " + callee.result + " " + target + "(" + arguments + ")"));
-    }
-
-    /** Lets a value of any type reach a variable. */
-    private void absorb(Type type, String value) {
-        Variable variable = choose.among(variables);
-        assign(variable, expressions.folded(type, value, variable.type));
-    }
-
-    private void writeAccess(Variable variable, int kind) {
-        Type type = kind == 0 ? Type.integer(8 << choose.below(4)) : variable.type;
-        int alignment = kind == 0 ? (int) type.size() : 1 << choose.below(5);
-        String place = ownPlace(alignment, kind == 0 ? "1 3" : "1 3 5");
-        if (kind == 0) {
-            String op = choose.word("xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap");
-            String order = choose.word("monotonic acquire release seq_cst");
-            String scope = choose.word("workgroup agent wavefront");
-            absorb(
-                    type,
-                    draft.value("atomicrmw %s %s, %s %s syncscope(\"%s\") %s"
-                            .formatted(op, place, type, expressions.of(type, 1), scope, order)));
-        } else if (kind == 1) {
-            assign(variable, fetch(type, place + ", align " + alignment));
-        } else {
-            put(type, expressions.of(type, 1), place + ", align " + alignment);
+        // Otherwise most values would be overwritten before anything saw them.
+        if (choose.oneIn(statementsPerTrace)) {
+            draft.close("");
+            writeOut(scope.lastChanged(), Layout.trace(traces++));
         }
-    }
-
-    /** A pointer into the first half of some memory of the work item's own. */
-    private String ownPlace(int alignment, String spaces) {
-        String space = choose.word(spaces);
-        String pointer = "ptr addrspace(" + space + ") %own" + space;
-        if (choose.oneIn(5)) {
-            String other = choose.word(spaces);
-            String first = draft.value("addrspacecast " + pointer + " to ptr");
-            String second = draft.value("addrspacecast ptr addrspace(" + other + ") %own" + other + " to ptr");
-            space = "0";
-            pointer = "ptr "
-                    + draft.value("select i1 " + expressions.of(Type.I1, 0) + ", ptr " + first + ", ptr " + second);
-        }
-        String prefix = "ptr addrspace(" + space + ") ";
-        if (choose.oneIn(3)) {
-            String offset = draft.value("and i32 " + expressions.of(Type.I32, 1) + ", " + (31 & -alignment));
-            pointer = prefix + draft.value("getelementptr inbounds i8, " + pointer + ", i32 " + offset);
-        }
-        return prefix
-                + draft.value("getelementptr inbounds i8, " + pointer + ", i32 " + (choose.below(32) & -alignment));
     }
 }

@@ -2,44 +2,54 @@ package wavesmith.compiler.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.LongStream;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import wavesmith.testing.LlvmTool;
 
 class RandomKernelsTest {
-    private static final int SEEDS = 60;
+    private static final int SEEDS = 30;
+
+    static List<String> targets() {
+        return Campaign.TARGETS;
+    }
+
+    private static void check(String target, long seed, Contender contender) {
+        Trial trial = new Trial(target, seed);
+        assertThat(trial.fault(contender).map(fault -> trial.shrunk(fault, contender)))
+                .as("seed %d on %s", seed, target)
+                .isEmpty();
+    }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx1100", "gfx942"})
+    @MethodSource("targets")
     void compiledCodeAgreesWithTheInterpreter(String target) {
-        long first = (long) SEEDS * target.hashCode();
-        for (long seed = first; seed < first + SEEDS; seed++) {
-            Trial trial = new Trial(target, seed);
-            assertThat(trial.failure(trial.wavesmith())).as("seed %d", seed).isEmpty();
+        for (long turn = 0; turn < SEEDS; turn++) {
+            check(target, turn * targets().size() + targets().indexOf(target), Contender.WAVESMITH);
         }
     }
 
     @Test
     void llvmsCodeAgreesWithTheInterpreter() {
         LlvmTool.LLC.require();
+        LlvmTool.LLD.require();
         for (long seed = 0; seed < 8; seed++) {
-            assertThat(new Trial("gfx1100", seed).failure(text -> LlvmTool.compile("gfx1100", text)))
-                    .as("seed %d", seed)
-                    .isEmpty();
+            check("gfx1100", seed, Contender.LLVM);
         }
     }
 
     @Test
     void aMiscompileIsFoundAndShrunk() {
-        String report = LongStream.range(0, 20)
-                .mapToObj(seed -> new Trial("gfx1100", seed))
-                .flatMap(trial ->
-                        trial.failure(text -> trial.wavesmith().apply(text.replace("= lshr", "= ashr"))).stream())
-                .findFirst()
-                .orElseThrow();
-        assertThat(report).contains("expected", "= lshr");
+        Contender faulty =
+                (text, target, modes) -> Contender.WAVESMITH.compile(text.replace("= xor", "= or"), target, modes);
+        long seed = 0;
+        while (new Trial("gfx1100", seed).fault(faulty).isEmpty()) {
+            assertThat(seed++).isLessThan(20);
+        }
+        Trial trial = new Trial("gfx1100", seed);
+        String report = trial.shrunk(trial.fault(faulty).orElseThrow(), faulty);
+        assertThat(report).contains("wrong result", "= xor");
         assertThat(report.lines().count()).isLessThan(200);
     }
 }

@@ -2,113 +2,158 @@ package wavesmith.compiler.fuzz;
 
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import wavesmith.compiler.Compiler;
-import wavesmith.compiler.Source;
+import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.read.TextReader;
 import wavesmith.emulator.Argument;
 import wavesmith.emulator.Emulator;
+import wavesmith.emulator.Finding;
 import wavesmith.emulator.Launch;
 import wavesmith.isa.Target;
 
-/** One random kernel with its input: compiled code, run on the emulator, must leave the memory that the interpreter does. */
+/**
+ * One random kernel with its input. Compiled code must pass the code checker and, run on the emulator, leave the memory
+ * that the interpreter does.
+ */
 final class Trial {
-    private static final int BYTES = RandomKernel.ITEMS * RandomKernel.ROW;
+    /** Two faults of one kind are taken for the same while a kernel is shrunk. */
+    record Fault(String kind, String message) {
+        @Override
+        public String toString() {
+            return kind + ": " + message;
+        }
+    }
+
+    private static final int INSTRUCTION_LIMIT = 2_000_000;
 
     private final String target;
+    private final String modes;
+    private final int waveSize;
     private final RandomKernel kernel;
-    private final byte[] input = new byte[BYTES];
+    private final Layout layout;
+    private final byte[] input;
+    private final byte[] blankOutput;
+    private final List<byte[]> values = new ArrayList<>();
 
     Trial(String target, long seed) {
+        Choices choose = new Choices(~seed);
         this.target = target;
         this.kernel = new RandomKernel(seed);
-        Choices choose = new Choices(~seed);
-        List<RandomKernel.Variable> variables = kernel.variables();
-        for (int item = 0; item < RandomKernel.ITEMS; item++) {
-            for (int slot = 0; slot < variables.size(); slot++) {
-                fill(
-                        item * RandomKernel.ROW + slot * RandomKernel.SLOT,
-                        RandomKernel.stored(variables.get(slot).type()),
-                        choose);
+        this.layout = kernel.layout();
+        boolean hasChoice = Target.named(target).waveSize() == 32;
+        this.waveSize = hasChoice && !choose.oneIn(4) ? 32 : 64;
+        this.modes = hasChoice
+                ? "+wavefrontsize" + waveSize + choose.word("   ,+cumode")
+                : choose.word("+wavefrontsize64 -xnack +xnack");
+        this.input = choose.bytes(layout.bytes());
+        this.blankOutput = choose.bytes(layout.bytes());
+        for (int item = 0; item < layout.items(); item++) {
+            for (int i = 0; i < layout.variables(); i++) {
+                Type type = Scope.stored(kernel.variables().get(i).type());
+                fill(input, item * layout.row() + Layout.variable(i), type, choose);
             }
+        }
+        values.add(choose.bytes(Integer.BYTES));
+        for (Type type : kernel.parameters()) {
+            values.add(new byte[(int) type.size()]);
+            fill(values.getLast(), 0, type, choose);
         }
     }
 
-    private void fill(int start, Type type, Choices choose) {
-        int bytes = (int) type.scalar().storeSize();
+    private static void fill(byte[] bytes, int start, Type type, Choices choose) {
+        int bits = type.scalar().bits();
         for (int element = 0; element < type.lanes(); element++) {
-            BigInteger bits = choose.bits(type.scalar());
-            for (int i = 0; i < bytes; i++) {
-                input[start + element * bytes + i] = bits.shiftRight(8 * i).byteValue();
-            }
+            Integers.write(bytes, start + element * bits / 8, bits, choose.bits(type.scalar()));
         }
     }
 
-    /** Wavesmith, with its verifier on. */
-    Function<String, byte[]> wavesmith() {
-        Compiler compiler = Compiler.forTarget(target).verifying();
-        return text -> compiler.compile(Source.of("fuzz.ll", text)).codeObject();
+    Optional<Fault> fault(Contender contender) {
+        return fault(kernel.module(kernel.draft().text()), contender);
     }
 
-    /** What goes wrong with a compiler, followed by the smallest module found that still shows it. */
-    Optional<String> failure(Function<String, byte[]> compiler) {
+    /** The smallest module found that still shows a fault, which a comment at its top describes. */
+    String shrunk(Fault fault, Contender contender) {
         Draft draft = kernel.draft();
-        if (fault(draft.text(), compiler).isEmpty()) {
-            return Optional.empty();
-        }
-        draft.shrink(text -> fault(text, compiler).isPresent());
-        return fault(draft.text(), compiler).map(fault -> "; " + fault.replace("\n", "\n; ") + "\n" + draft.text());
-    }
-
-    private Optional<String> fault(String text, Function<String, byte[]> compiler) {
-        byte[] expected = interpret(text);
-        byte[] actual = new byte[BYTES];
-        try {
-            Emulator.load(compiler.apply(text))
-                    .run(Launch.of("fuzz")
-                            .global(RandomKernel.ITEMS)
-                            .local(RandomKernel.ITEMS)
-                            .instructionLimit(10_000_000)
-                            .arguments(Argument.buffer(input.clone()), Argument.buffer(actual)));
-        } catch (RuntimeException | AssertionError fault) {
-            return Optional.of(fault + " at " + fault.getStackTrace()[0]);
-        }
-        int at = Arrays.mismatch(expected, actual);
-        if (at < 0) {
-            return Optional.empty();
-        }
-        int slot = at - at % RandomKernel.SLOT;
-        return Optional.of("work item %d, slot %d, byte %d: expected %s but got %s"
+        draft.shrink(text -> fault(kernel.module(text), contender)
+                .filter(other -> other.kind.equals(fault.kind))
+                .isPresent());
+        String module = kernel.module(draft.text());
+        return "; %s\n; -mcpu=%s -mattr=%s, %d work items\n%s"
                 .formatted(
-                        at / RandomKernel.ROW,
-                        at % RandomKernel.ROW / RandomKernel.SLOT,
-                        at - slot,
-                        hex(expected, at),
-                        hex(actual, at)));
+                        fault(module, contender).orElse(fault).toString().replace("\n", "\n; "),
+                        target,
+                        modes,
+                        layout.items(),
+                        module);
     }
 
-    private static String hex(byte[] bytes, int at) {
-        return HexFormat.of().formatHex(bytes, at & -8, (at & -8) + 8);
+    private Optional<Fault> fault(String module, Contender contender) {
+        try {
+            byte[] expected = interpret(module);
+            Emulator emulator = Emulator.load(contender.compile(module, target, modes));
+            byte[] actual = emulate(emulator);
+            int at = Arrays.mismatch(expected, actual);
+            if (at >= 0) {
+                return Optional.of(new Fault("wrong result", difference(expected, actual, at)));
+            }
+            return emulator.check().stream().findFirst().map(Finding::toString).map(text -> new Fault("finding", text));
+        } catch (RuntimeException | AssertionError | StackOverflowError thrown) {
+            return Optional.of(new Fault(origin(thrown), String.valueOf(thrown.getMessage())));
+        }
     }
 
-    private byte[] interpret(String text) {
-        Program program = TextReader.read(text.getBytes(StandardCharsets.UTF_8), Target.named(target));
-        Interpreter interpreter = new Interpreter(program);
-        BigInteger output = interpreter.place(new byte[BYTES]);
-        interpreter.run(
-                program.functions().stream()
-                        .filter(function -> function.isKernel())
+    private static String origin(Throwable thrown) {
+        if (thrown.getCause() != null) {
+            return origin(thrown.getCause());
+        }
+        return thrown.getClass().getSimpleName()
+                + Arrays.stream(thrown.getStackTrace())
+                        .filter(frame -> frame.getClassName().startsWith("wavesmith."))
                         .findFirst()
-                        .orElseThrow(),
-                RandomKernel.ITEMS,
-                interpreter.place(input),
-                output);
-        return interpreter.bytesAt(output, BYTES);
+                        .map(frame -> " at " + frame.getFileName() + ":" + frame.getLineNumber())
+                        .orElse("");
+    }
+
+    private String difference(byte[] expected, byte[] actual, int at) {
+        int start = at & -8;
+        return "work item %d has %s at byte %d of its row, not %s"
+                .formatted(
+                        at / layout.row(),
+                        HexFormat.of().formatHex(actual, start, start + 8),
+                        start % layout.row(),
+                        HexFormat.of().formatHex(expected, start, start + 8));
+    }
+
+    private byte[] emulate(Emulator emulator) {
+        byte[] output = blankOutput.clone();
+        List<Argument> arguments = new ArrayList<>(List.of(Argument.buffer(input.clone()), Argument.buffer(output)));
+        values.forEach(value -> arguments.add(Argument.value(value)));
+        emulator.run(Launch.of("fuzz")
+                .global(layout.items())
+                .local(layout.items())
+                .instructionLimit(INSTRUCTION_LIMIT)
+                .arguments(arguments));
+        return output;
+    }
+
+    private byte[] interpret(String module) {
+        Program program = TextReader.read(module.getBytes(StandardCharsets.UTF_8), Target.named(target));
+        Memory memory = new Memory();
+        int output = memory.place(blankOutput);
+        List<BigInteger> arguments =
+                new ArrayList<>(List.of(BigInteger.valueOf(memory.place(input)), BigInteger.valueOf(output)));
+        values.forEach(value -> arguments.add(Integers.read(value, 0, 8 * value.length)));
+        Function function = program.functions().stream()
+                .filter(Function::isKernel)
+                .findFirst()
+                .orElseThrow();
+        new Interpreter(program, memory, waveSize).run(function, layout.items(), arguments);
+        return memory.bytesAt(output, layout.bytes());
     }
 }

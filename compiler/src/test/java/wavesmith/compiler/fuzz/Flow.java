@@ -1,0 +1,211 @@
+package wavesmith.compiler.fuzz;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import wavesmith.compiler.fuzz.Scope.Variable;
+import wavesmith.compiler.ir.Type;
+
+/** Writes the control flow of a function: nested branches and loops, with arbitrary graphs among them. */
+final class Flow {
+    /** Which work items run a statement together. */
+    enum Company {
+        WORKGROUP,
+        /** Those of the wave that took the same way through the branches and loops around it. */
+        SAME_WAY,
+        /** In an arbitrary graph that is the compiler's choice. */
+        UNKNOWN
+    }
+
+    private static final int DEEPEST = 3;
+
+    private final Scope scope;
+    private final Choices choose;
+    private final Draft draft;
+    private final Consumer<Company> statements;
+    private final Variable fuel;
+    private final List<Variable> counters;
+    private int loops;
+
+    /** Writes into the entry block. */
+    Flow(Scope scope, Consumer<Company> statements) {
+        this.scope = scope;
+        this.choose = scope.choose;
+        this.draft = scope.draft;
+        this.statements = statements;
+        this.fuel = scope.declareHidden(Type.I32, false, "0");
+        this.counters = Stream.generate(() -> scope.declareReadable(Type.I32, true, "0"))
+                .limit(DEEPEST)
+                .toList();
+        draft.keep();
+    }
+
+    /** The counter of a loop around this place, or of one that has ended. It lies between 0 and 4. */
+    String counter() {
+        return scope.read(counters.get(choose.below(Math.max(1, loops))));
+    }
+
+    /** Writes about this many statements. Any company but {@link Company#UNKNOWN} is for a kernel only. */
+    void writeRegion(Company company, int size) {
+        for (int left = size; left > 0; ) {
+            int part = 1 + choose.below(left);
+            switch (part == 1 ? 0 : choose.below(8)) {
+                case 0, 1 -> {
+                    part = Math.min(part, 6);
+                    writeStatements(company, part);
+                }
+                case 2, 3 -> writeBranch(company, part - 1);
+                case 4, 5 -> writeLoop(company, part - 1);
+                default -> writeGraph(Math.min(10, 1 + part / 2), null);
+            }
+            left -= part;
+        }
+    }
+
+    private void writeStatements(Company company, int count) {
+        for (int i = 0; i < count; i++) {
+            statements.accept(company);
+            draft.close("");
+        }
+    }
+
+    private static Company parted(Company company) {
+        return company == Company.WORKGROUP ? Company.SAME_WAY : company;
+    }
+
+    /** An i32 up to the mask, which is the same in all work items if the company is the workgroup. */
+    private String number(Company company, int mask) {
+        return company == Company.WORKGROUP
+                ? draft.binary(
+                        "and", Type.I32, draft.binary("lshr", Type.I32, "%bits", "" + choose.below(30)), "" + mask)
+                : scope.masked(mask);
+    }
+
+    private void jump(String label) {
+        draft.effect("br label %" + label);
+    }
+
+    /** The shrinker may put a jump to the simpler label in its place. */
+    private void branch(String condition, String ifTrue, String ifFalse, String simpler) {
+        draft.effect("br i1 " + condition + ", label %" + ifTrue + ", label %" + ifFalse);
+        draft.close("  br label %" + simpler + "\n");
+    }
+
+    /** Runs the body only where the condition holds. */
+    void writeGuarded(String condition, Runnable body) {
+        String inside = draft.newLabel();
+        String after = draft.newLabel();
+        branch(condition, inside, after, after);
+        draft.start(inside);
+        body.run();
+        draft.close("");
+        jump(after);
+        draft.start(after);
+    }
+
+    private void writeBranch(Company outer, int size) {
+        Company inner = choose.oneIn(4) ? outer : parted(outer);
+        String first = draft.newLabel();
+        String second = draft.newLabel();
+        String after = draft.newLabel();
+        String condition = inner == Company.WORKGROUP
+                ? draft.binary("icmp ne", Type.I32, number(inner, 3), "0")
+                : scope.condition(2);
+        int secondSize = choose.oneIn(2) ? 0 : choose.below(size);
+        branch(condition, first, secondSize == 0 ? after : second, first);
+        draft.start(first);
+        writeRegion(inner, size - secondSize);
+        jump(after);
+        if (secondSize > 0) {
+            draft.start(second);
+            writeRegion(inner, secondSize);
+            jump(after);
+        }
+        draft.start(after);
+    }
+
+    private void writeLoop(Company outer, int size) {
+        if (loops == DEEPEST) {
+            writeBranch(outer, size);
+            return;
+        }
+        Company inner = choose.oneIn(2) ? outer : parted(outer);
+        Variable counter = counters.get(loops++);
+        String header = draft.newLabel();
+        String after = draft.newLabel();
+        String turns =
+                choose.oneIn(3) ? "" + (2 + choose.below(3)) : draft.binary("add", Type.I32, number(inner, 3), "1");
+        scope.assign(counter, "0");
+        jump(header);
+        draft.start(header);
+        int beforeExit = inner != Company.WORKGROUP && choose.oneIn(2) ? choose.below(size + 1) : -1;
+        if (beforeExit >= 0) {
+            writeRegion(inner, beforeExit);
+            String rest = draft.newLabel();
+            branch(scope.condition(1), after, rest, rest);
+            draft.start(rest);
+        }
+        writeRegion(inner, size - Math.max(0, beforeExit));
+        String next = draft.binary(
+                "add " + choose.perhaps("nuw") + choose.perhaps("nsw"), Type.I32, scope.read(counter), "1");
+        scope.assign(counter, next);
+        branch(draft.binary("icmp " + choose.word("ult slt ne"), Type.I32, next, turns), header, after, after);
+        draft.start(after);
+        loops--;
+    }
+
+    /** Blocks that branch anywhere. Each back edge burns fuel, and is not taken without. A block may end with the exit. */
+    void writeGraph(int blocks, Runnable exit) {
+        List<String> labels = Stream.generate(draft::newLabel).limit(blocks + 1).toList();
+        scope.assign(fuel, loops == 0 ? "4" : "2");
+        jump(labels.getFirst());
+        for (int block = 0; block < blocks; block++) {
+            draft.start(labels.get(block));
+            writeStatements(Company.UNKNOWN, choose.below(4));
+            String onward = later(labels, block);
+            if (exit != null && block > 0 && choose.oneIn(6)) {
+                exit.run();
+                draft.close("  br label %" + onward + "\n");
+            } else {
+                writeTerminator(labels, block, onward);
+            }
+        }
+        draft.start(labels.getLast());
+    }
+
+    private void writeTerminator(List<String> labels, int block, String onward) {
+        switch (choose.below(8)) {
+            case 0, 1 -> {
+                jump(onward);
+                draft.keep();
+            }
+            case 2 -> writeSwitch(labels, block, onward);
+            case 3, 4 -> {
+                String left = scope.read(fuel);
+                scope.assign(fuel, draft.binary("sub", Type.I32, left, "1"));
+                String again =
+                        draft.binary("and", Type.I1, scope.condition(1), draft.binary("icmp sgt", Type.I32, left, "0"));
+                branch(again, labels.get(Math.max(0, block - choose.below(4))), onward, onward);
+            }
+            default -> branch(scope.condition(2), onward, later(labels, block), onward);
+        }
+    }
+
+    private void writeSwitch(List<String> labels, int block, String onward) {
+        Type type = choose.among(List.of(Type.I32, Type.I32, Type.I8, Type.I64));
+        int lowest = choose.among(List.of(0, 0, -3, 124));
+        String few = draft.binary("and", type, scope.expressions.of(type, 1), "7");
+        String value = draft.binary("add", type, few, Choices.splat(type, lowest));
+        String cases = Stream.of(0, 1, 2, 3, 5, 6, 7)
+                .filter(_ -> !choose.oneIn(3))
+                .map(number -> type + " " + Choices.splat(type, lowest + number) + ", label %" + later(labels, block))
+                .collect(Collectors.joining(" "));
+        draft.effect("switch " + type + " " + value + ", label %" + onward + " [" + cases + "]");
+        draft.close("  br label %" + onward + "\n");
+    }
+
+    private String later(List<String> labels, int block) {
+        return labels.get(Math.min(labels.size() - 1, block + 1 + (choose.oneIn(2) ? 0 : choose.below(4))));
+    }
+}

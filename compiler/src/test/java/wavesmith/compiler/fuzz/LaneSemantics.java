@@ -1,0 +1,89 @@
+package wavesmith.compiler.fuzz;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** What an operation across lanes gives. The operands of each lane of the wave are null if it takes no part. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record LaneSemantics(String intrinsic, BigInteger[][] lanes, int bits) {
+    /** The DPP controls below this permute groups of four. From here, 16 each shift left, shift right and rotate. */
+    static final int ROW_SHIFTS = 0x100;
+
+    /** The control after this one mirrors half rows. */
+    static final int ROW_MIRROR = 0x140;
+
+    private static final String REDUCTION = "amdgcn.wave.reduce.";
+
+    private static final Pattern NAMES =
+            Pattern.compile("amdgcn\\.(s\\.barrier|\\w+lane|ballot|update\\.dpp|(mbcnt|ds|wave\\.reduce)\\..*)");
+
+    static boolean covers(String intrinsic) {
+        return intrinsic.startsWith("amdgcn.") && NAMES.matcher(intrinsic).matches();
+    }
+
+    BigInteger resultIn(int lane) {
+        BigInteger[] own = lanes[lane];
+        return switch (intrinsic) {
+            case "amdgcn.s.barrier" -> BigInteger.ZERO;
+            case "amdgcn.readfirstlane" -> firstOperands()[0];
+            case "amdgcn.readlane" -> lanes[own[1].intValueExact()][0];
+            case "amdgcn.writelane" -> own[own[1].intValueExact() == lane ? 0 : 2];
+            case "amdgcn.ballot" -> ballot();
+            case "amdgcn.mbcnt.lo" -> countBelow(own, Math.min(lane, 32));
+            case "amdgcn.mbcnt.hi" -> countBelow(own, Math.max(lane - 32, 0));
+            case "amdgcn.ds.bpermute" -> operandOrZero(own[0].intValueExact() / 4 % lanes.length, 1);
+            case "amdgcn.ds.swizzle" -> {
+                int masks = own[1].intValueExact();
+                yield operandOrZero((lane & 32) | ((((lane & masks) | (masks >> 5)) ^ (masks >> 10)) & 31), 0);
+            }
+            case "amdgcn.update.dpp" -> rowMove(lane, own);
+            default -> Semantics.reduced(intrinsic.substring(REDUCTION.length()), firstOperands(), bits);
+        };
+    }
+
+    private BigInteger[] firstOperands() {
+        return Arrays.stream(lanes)
+                .filter(Objects::nonNull)
+                .map(lane -> lane[0])
+                .toArray(BigInteger[]::new);
+    }
+
+    private BigInteger ballot() {
+        long mask = 0;
+        for (int lane = 0; lane < lanes.length; lane++) {
+            mask |= operandOrZero(lane, 0).longValue() << lane;
+        }
+        return BigInteger.valueOf(mask);
+    }
+
+    private static BigInteger countBelow(BigInteger[] own, int position) {
+        return own[1].add(BigInteger.valueOf(Integers.wrap(own[0], position).bitCount()));
+    }
+
+    private BigInteger operandOrZero(int lane, int index) {
+        return lanes[lane] == null ? BigInteger.ZERO : lanes[lane][index];
+    }
+
+    private BigInteger rowMove(int lane, BigInteger[] own) {
+        if (!own[3].testBit(lane / 16) || !own[4].testBit(lane % 16 / 4)) {
+            return own[0];
+        }
+        int inRow = sourceInRow(own[2].intValueExact(), lane % 16);
+        BigInteger[] source = inRow < 0 || inRow > 15 ? null : lanes[(lane & -16) + inRow];
+        return source != null ? source[1] : own[5].signum() != 0 ? BigInteger.ZERO : own[0];
+    }
+
+    private static int sourceInRow(int control, int lane) {
+        if (control < ROW_SHIFTS) {
+            return (lane & -4) + (control >> (2 * (lane % 4)) & 3);
+        }
+        return switch ((control - ROW_SHIFTS) / 16) {
+            case 0 -> lane + control % 16;
+            case 1 -> lane - control % 16;
+            case 2 -> (lane - control) & 15;
+            default -> lane ^ (control == ROW_MIRROR ? 15 : 7);
+        };
+    }
+}
