@@ -10,6 +10,7 @@ from typing import Any
 import triton
 
 import wavesmith_triton
+from bench.tools import WAVESMITH, must
 from bench.triton_suite import cases, compile_case, write_launch
 
 
@@ -30,6 +31,8 @@ def main(back_end: str, target: str, folder: Path) -> None:
         wavesmith_triton.enable()
     compile_case(dataclasses.replace(suite[0], constants={"BLOCK": 512}), target)
     seconds = {"first": time.perf_counter() - start, "whole": 0.0, "last stages": 0.0}
+    if back_end == "wavesmith":
+        must(WAVESMITH, "server", "start")
 
     for case in suite:
         start = time.perf_counter()

@@ -1,11 +1,14 @@
 """Real Triton and the real command together. They need no GPU: the code runs on the emulator."""
 
+import contextlib
+import io
 import json
 import os
 import re
 import signal
 import subprocess
 import tempfile
+import threading
 import time
 import unittest
 import warnings
@@ -16,6 +19,7 @@ from unittest import mock
 
 import triton
 from triton.backends.compiler import GPUTarget
+from triton.runtime.cache import get_override_manager
 
 import wavesmith_triton
 from tests.kernels import multiply_add, unknown_instruction
@@ -31,13 +35,21 @@ def compile_kernel(kernel: Any = multiply_add, size: int = 64, target: str = "gf
     return triton.compile(source, GPUTarget("hip", target, 32 if target == "gfx1100" else 64), options)
 
 
+def await_server_start() -> None:
+    for thread in threading.enumerate():
+        if thread.name == "wavesmith server start":
+            thread.join()
+
+
 def server() -> int | None:
+    await_server_start()
     status = subprocess.run([WAVESMITH, "server", "status"], capture_output=True, text=True, check=False).stdout
     found = re.search(r"\d+", status)
     return int(found[0]) if found else None
 
 
 def tearDownModule() -> None:
+    await_server_start()
     subprocess.run([WAVESMITH, "server", "stop"], check=True)
 
 
@@ -97,10 +109,18 @@ class TritonTest(unittest.TestCase):
         self.assertNotEqual(compile_kernel().hash, ours.hash)
 
     def test_overridden_assembly_is_assembled(self) -> None:
-        text = compile_kernel().asm["amdgcn"]
-        edited = self.folder / "edited.amdgcn"
-        edited.write_text(text.replace("-1.0", "1.0"))
-        self.assert_computes(compile_kernel(ir_override=str(edited)), expected=10)
+        kernel = compile_kernel()
+        settings = {
+            "TRITON_KERNEL_OVERRIDE": "1",
+            "TRITON_ALWAYS_COMPILE": "1",
+            "TRITON_OVERRIDE_DIR": str(self.folder),
+        }
+        with mock.patch.dict(os.environ, settings), contextlib.redirect_stdout(io.StringIO()):
+            edited = kernel.asm["amdgcn"].replace("-1.0", "1.0")
+            overrides = Path(get_override_manager(kernel.src.hash()).cache_dir)
+            overrides.mkdir()
+            (overrides / "multiply_add.amdgcn").write_text(edited)
+            self.assert_computes(compile_kernel(), expected=10)
 
     def test_a_refusal_names_its_place(self) -> None:
         with self.assertRaisesRegex(
@@ -134,6 +154,7 @@ class TritonTest(unittest.TestCase):
             if child == 0:
                 signal.alarm(60)
                 try:
+                    command.server.start()
                     (self.folder / "child").write_bytes(command.compile("k.llir", ir, "-mcpu=gfx1100").code_object)
                 finally:
                     os._exit(0)
@@ -156,3 +177,4 @@ class TritonTest(unittest.TestCase):
         wavesmith_triton.enable(self.wrapper("serverless", '[ "$1" = server ] && echo no room && exit 1'))
         with self.assertWarnsRegex(UserWarning, "did not start.*no room"):
             self.assert_computes(compile_kernel())
+            await_server_start()

@@ -33,54 +33,43 @@ class Command:
         self.server = Server(self.program)
 
     def compile(self, name: str, ir: str, *options: str) -> Compiled:
-        self.server.start()
         with scratch_folder() as folder:
             source, text, code = folder / name, folder / "out.s", folder / "out.hsaco"
             source.write_text(ir, encoding="utf-8")
-            line = ["compile", *options, str(source), "-o"]
-            self._run(folder, [*line, str(code)], [*line, str(text), "-S"])
+            self._run(folder, "compile", *options, source, "-o", code, "--save-assembly", text)
             return Compiled(text.read_text(encoding="utf-8"), code.read_bytes())
 
     def assemble(self, name: str, assembly: str, *options: str) -> bytes:
         with scratch_folder() as folder:
             source, code = folder / name, folder / "out.hsaco"
             source.write_text(assembly, encoding="utf-8")
-            self._run(folder, ["asm", *options, str(source), "-o", str(code)])
+            self._run(folder, "asm", *options, source, "-o", code)
             return code.read_bytes()
 
     def _read_build(self) -> str:
         """Text that differs between any two builds. One that cannot name itself gets a key that is never used again."""
         with scratch_folder() as folder:
-            output = self._run(folder, ["--version"])
+            output = self._run(folder, "--version")
         found = re.search(r"^wavesmith .*", output, re.MULTILINE)
         if not found:
             raise WavesmithError(f"{self.program} is not Wavesmith: its --version prints {output[:200]!r}")
         return found[0] if re.search(r"\(build \w+\)", found[0]) else f"{found[0]} {uuid.uuid4()}"
 
-    def _run(self, folder: Path, *lines: list[str]) -> str:
-        """Runs command lines side by side, and returns what the last one printed.
+    def _run(self, folder: Path, *arguments: str | Path) -> str:
+        """Returns what the command printed.
 
         No pipe is used, not even subprocess's own (hence close_fds): a fork in another thread would hold it open.
         """
-        logs = [folder / f"{number}.log" for number in range(len(lines))]
-        with contextlib.ExitStack() as stack:
-            processes = []
-            for line, log in zip(lines, logs, strict=True):
-                sink = stack.enter_context(log.open("wb"))
-                try:
-                    process = subprocess.Popen(
-                        [self.program, *line], stdin=subprocess.DEVNULL, stdout=sink, stderr=sink, close_fds=False
-                    )
-                except OSError as error:
-                    raise WavesmithError(f"cannot run {self.program}: {error.strerror}") from None
-                stack.enter_context(process)
-                stack.callback(process.kill)
-                processes.append(process)
-            for process, log in zip(processes, logs, strict=True):
-                status = process.wait()
-                output = log.read_text(encoding="utf-8", errors="replace").replace(f"{folder}/", "").rstrip()
-                if status:
-                    raise WavesmithError(output or f"{self.program} ended with status {status}")
+        log = folder / "log"
+        try:
+            with log.open("wb") as sink:
+                line = [self.program, *arguments]
+                status = subprocess.call(line, stdin=subprocess.DEVNULL, stdout=sink, stderr=sink, close_fds=False)
+        except OSError as error:
+            raise WavesmithError(f"cannot run {self.program}: {error.strerror}") from None
+        output = log.read_text(encoding="utf-8", errors="replace").replace(f"{folder}/", "").rstrip()
+        if status:
+            raise WavesmithError(output or f"{self.program} ended with status {status}")
         return output
 
 

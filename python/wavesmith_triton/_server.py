@@ -25,6 +25,7 @@ class Server:
                 self._launch()
 
     def start_in_background(self) -> None:
+        """Until the server is ready, each compile runs by itself, which is quicker than waiting."""
         if not self._lock.locked() and self._is_wanted():
             threading.Thread(target=self.start, name="wavesmith server start", daemon=True).start()
 

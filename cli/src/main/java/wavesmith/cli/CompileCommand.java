@@ -35,6 +35,8 @@ final class CompileCommand implements Callable<Integer> {
     private static final String OUTPUT = "-o";
     private static final String OUTPUT_FOLDER = "--out-dir";
     private static final String ASSEMBLY = "-S";
+    private static final String SAVED_ASSEMBLY = "--save-assembly";
+    private static final String CONTRACTION = "--fp-contract";
 
     @Parameters(
             arity = "1..*",
@@ -70,11 +72,14 @@ final class CompileCommand implements Callable<Integer> {
     @Option(names = ASSEMBLY, description = "Write assembly text (NAME.s) in place of a code object.")
     private boolean assembly;
 
+    @Option(names = SAVED_ASSEMBLY, paramLabel = "FILE", description = "Also write a single input's assembly text.")
+    private @Nullable String savedAssembly;
+
     @Option(names = "-c", description = "Write a relocatable object (NAME.o) for a linker; with -S, the text of one.")
     private boolean relocatable;
 
     @Option(
-            names = "--fp-contract",
+            names = CONTRACTION,
             paramLabel = "MODE",
             description =
                     "Fuse products and sums where the IR allows it (on, the default), always (fast) or never (off).")
@@ -142,6 +147,8 @@ final class CompileCommand implements Callable<Integer> {
             case ATTRIBUTES -> attributes.add(value);
             case OUTPUT -> output = value;
             case OUTPUT_FOLDER -> outputFolder = value;
+            case SAVED_ASSEMBLY -> savedAssembly = value;
+            case CONTRACTION -> contraction = value;
             default -> {
                 return option.equals(Workers.OPTION) && workers.takesPlain(value);
             }
@@ -204,7 +211,7 @@ final class CompileCommand implements Callable<Integer> {
         if (printedPass == null) {
             return compiler.withThreads(workers.threadsForEach(files.size()));
         }
-        workers.setThreads(1);
+        workers.printAsTheyGo();
         return compiler.printingAfter(printedPass, console.err()::print);
     }
 
@@ -223,12 +230,31 @@ final class CompileCommand implements Callable<Integer> {
             if (rival != null) {
                 throw new IllegalArgumentException(rival + " and " + file + " would both be compiled to " + written);
             }
-            if (console.isSameFile(file, written)) {
-                throw new IllegalArgumentException("the output would overwrite the input " + file);
-            }
-            if (libraries.files().include(written, console)) {
-                throw new IllegalArgumentException("the output would overwrite the library " + written);
-            }
+            checkHarmless(file, written);
+        }
+        if (savedAssembly != null) {
+            checkSavedAssembly(files.getFirst(), savedAssembly);
+        }
+    }
+
+    private void checkSavedAssembly(String file, String saved) {
+        if (assembly || files.size() > 1) {
+            throw new IllegalArgumentException(SAVED_ASSEMBLY + " takes one input, and does not go with -S");
+        }
+        String object = outputOf(file);
+        if (console.path(saved).normalize().equals(console.path(object).normalize())
+                || console.isSameFile(saved, object)) {
+            throw new IllegalArgumentException("the code object and its text would both be written to " + saved);
+        }
+        checkHarmless(file, saved);
+    }
+
+    private void checkHarmless(String file, String written) {
+        if (console.isSameFile(file, written)) {
+            throw new IllegalArgumentException("the output would overwrite the input " + file);
+        }
+        if (libraries.files().include(written, console)) {
+            throw new IllegalArgumentException("the output would overwrite the library " + written);
         }
     }
 
@@ -256,7 +282,9 @@ final class CompileCommand implements Callable<Integer> {
             console.write(outputOf(file), compiler.compileToAssembly(source));
             return () -> Main.SUCCESS;
         }
-        Compilation compilation = compiler.compile(source);
+        String saved = savedAssembly;
+        Compilation compilation =
+                saved == null ? compiler.compile(source) : compiler.compile(source, text -> console.write(saved, text));
         console.write(outputOf(file), compilation.codeObject());
         List<KernelResources> shown = resources ? compilation.kernels() : List.of();
         return () -> {

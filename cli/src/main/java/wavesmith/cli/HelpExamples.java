@@ -36,9 +36,8 @@ final class HelpExamples implements IHelpSectionRenderer {
     @Override
     public String render(Help help) {
         List<String> lines = of(help.commandSpec().qualifiedName());
-        return help.footer()
-                + (lines.isEmpty()
-                        ? ""
-                        : "\nExamples:\n" + String.join("\n", lines).indent(2));
+        return (lines.isEmpty()
+                ? ""
+                : "\nExamples:\n" + String.join("\n", lines).indent(2));
     }
 }

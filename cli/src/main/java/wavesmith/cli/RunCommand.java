@@ -24,15 +24,7 @@ import wavesmith.emulator.Launch;
 import wavesmith.isa.file.HeapShare;
 
 /** {@code wavesmith run}: runs launch files on the emulator or on a GPU. */
-@Command(
-        name = "run",
-        description = "Run the launches of launch files, and check their results.",
-        footerHeading = "%nExamples:%n",
-        footer = {
-            "  wavesmith run examples/saxpy.json",
-            "  wavesmith run -mcpu=gfx942 --out-dir results examples/saxpy.json",
-            "  wavesmith run --trace 0 examples/saxpy.json"
-        })
+@Command(name = "run", description = "Run the launches of launch files, and check their results.")
 final class RunCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "A launch file, or - for standard input.")
     private List<String> files = List.of();
@@ -94,7 +86,7 @@ final class RunCommand implements Callable<Integer> {
         }
         gpu = device.open(console);
         if (tracedWave != null || gpu != null) {
-            workers.setThreads(1);
+            workers.printAsTheyGo();
         }
         int status = workers.forEach(main, files, this::run);
         if (tracedWave != null && !hasTraced) {

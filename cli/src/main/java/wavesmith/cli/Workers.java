@@ -23,6 +23,7 @@ final class Workers {
     private CommandSpec command;
 
     private int threads = Runtime.getRuntime().availableProcessors();
+    private boolean showsProgress = true;
 
     @Option(names = OPTION, paramLabel = "N", description = "Use N threads (default: one a core).")
     void setThreads(int count) {
@@ -42,6 +43,12 @@ final class Workers {
         }
     }
 
+    /** For work that prints while it runs, which neither a second thread nor a progress bar may interrupt. */
+    void printAsTheyGo() {
+        threads = 1;
+        showsProgress = false;
+    }
+
     /** The threads that the work on one of so many files may use by itself. */
     int threadsForEach(int files) {
         return Math.max(1, threads / files);
@@ -56,7 +63,8 @@ final class Workers {
         ProgressBar bar = new ProgressBar(main.console(), files.size());
         if (threads == 1 || files.size() == 1) {
             for (String file : files) {
-                status = Math.max(status, bar.advance(attempt(main, file, work)));
+                IntSupplier report = attempt(main, file, work);
+                status = Math.max(status, showsProgress ? bar.advance(report) : report.getAsInt());
             }
             return status;
         }

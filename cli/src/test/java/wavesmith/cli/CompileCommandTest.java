@@ -47,6 +47,22 @@ class CompileCommandTest {
     }
 
     @Test
+    void savesTheTextBesideTheObject() {
+        assertThat(wavesmith("compile -mcpu=gfx942 good.ll -o both --save-assembly text"))
+                .isEqualTo(QUIET_SUCCESS);
+        wavesmith("compile -mcpu=gfx942 good.ll");
+        wavesmith("compile -mcpu=gfx942 good.ll -S");
+        assertThat(folder.resolve("both")).hasSameBinaryContentAs(folder.resolve("good.hsaco"));
+        assertThat(folder.resolve("text")).hasSameBinaryContentAs(folder.resolve("good.s"));
+        for (String wrong : List.of("good.ll", "./new -o new", "new -S", "new bad.ll")) {
+            assertThat(wavesmith("compile -mcpu=gfx942 good.ll --save-assembly " + wrong)
+                            .status())
+                    .as(wrong)
+                    .isEqualTo(2);
+        }
+    }
+
+    @Test
     void takesModesAndAVersion() {
         assertThat(wavesmith("compile -mcpu=gfx90a:sramecc- -mattr=+xnack --code-object-version 5 -S good.ll -o -")
                         .out())

@@ -208,6 +208,22 @@ public final class Compiler {
     }
 
     /**
+     * Compiles a module to a code object, and also hands over its assembly text, for the cost of one compile.
+     *
+     * @throws CompileException if the module is malformed, or cannot be compiled for the target
+     */
+    public Compilation compile(Source source, Consumer<String> assembly) {
+        try {
+            LinkedProgram program = link(source);
+            Compilation compilation = new Compilation(program);
+            assembly.accept(program.assembly());
+            return compilation;
+        } catch (Refusal refusal) {
+            throw report(source, refusal);
+        }
+    }
+
+    /**
      * Compiles a module to assembly text in LLVM's syntax, which assembles to the same code as {@link #compile} gives.
      *
      * @throws CompileException if the module is malformed, or cannot be compiled for the target

@@ -62,7 +62,7 @@ final class HipLibrary {
                 .flatMap(name -> load(name).stream())
                 .findFirst()
                 .orElseThrow(() -> new HipException("cannot find AMD's HIP runtime, libamdhip64.so\n"
-                        + "  note: install ROCm 6.0 or later; if it is not in /opt/rocm, set ROCM_PATH or"
+                        + "  note: install ROCm 6.3 or later; if it is not in /opt/rocm, set ROCM_PATH or"
                         + " give --hip-library"));
     }
 
