@@ -3,8 +3,9 @@
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -51,3 +52,14 @@ def built_program() -> tuple[Path, Path]:
     home = PROJECT / "target/launcher"
     build, jdk = (home / "current").read_text().splitlines()[:2]
     return Path(jdk, "bin/java"), home / build / "wavesmith.jar"
+
+
+@contextmanager
+def server() -> Iterator[str]:
+    """Gives the process id of a server that is started for the occasion."""
+    must(WAVESMITH, "server", "stop")
+    must(WAVESMITH, "server", "start")
+    try:
+        yield must(WAVESMITH, "server", "status").split()[-1]
+    finally:
+        must(WAVESMITH, "server", "stop")

@@ -29,7 +29,7 @@ import wavesmith.compiler.Source;
 @Measurement(iterations = 5, time = 2)
 @Fork(
         value = 1,
-        jvmArgs = {"-XX:+UseSerialGC", "-Xmn256m"})
+        jvmArgsAppend = {"-XX:+UseSerialGC", "-Xmn256m"})
 public class CompileBenchmark {
     @Param({"gfx1100", "gfx942"})
     public String target = "";

@@ -29,7 +29,7 @@ import wavesmith.emulator.LaunchResult;
 @Measurement(iterations = 5, time = 1)
 @Fork(
         value = 1,
-        jvmArgs = {"-XX:+UseSerialGC", "-Xmn256m"})
+        jvmArgsAppend = {"-XX:+UseSerialGC", "-Xmn256m"})
 public class EmulatorBenchmark {
     private static final int ITEMS = 1 << 17;
 

@@ -8,6 +8,7 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalInt;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,6 +31,9 @@ public final class Main {
     static final int WRONG_USAGE = 2;
     static final int INTERNAL_FAULT = 70;
 
+    /** The launcher sets this to a scratch folder for the run that records the JVM's ahead-of-time cache. */
+    private static final String REHEARSAL_PROPERTY = "wavesmith.rehearsal";
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -50,6 +54,10 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        String stage = System.getProperty(REHEARSAL_PROPERTY);
+        if (stage != null) {
+            System.exit(new Rehearsal(Path.of(stage)).perform(System.err));
+        }
         // JSON and assembly text are UTF-8 in any locale.
         PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
         System.exit(run(new Console(System.in, out, System.err, Path.of("")), arguments));
@@ -61,12 +69,31 @@ public final class Main {
         if (arguments.length > 0 && arguments[0].equals(LlcCommand.NAME)) {
             return new LlcCommand(main).run(List.of(arguments).subList(1, arguments.length));
         }
-        CommandLine commands = main.commandsFor(arguments)
+        OptionalInt status = main.runPlainCompile(List.of(arguments));
+        return status.isPresent() ? status.getAsInt() : main.runParsed(arguments);
+    }
+
+    private OptionalInt runPlainCompile(List<String> arguments) {
+        CompileCommand command = new CompileCommand(this);
+        if (arguments.isEmpty()
+                || !arguments.getFirst().equals(CompileCommand.NAME)
+                || !command.takesPlain(arguments.subList(1, arguments.size()))) {
+            return OptionalInt.empty();
+        }
+        try {
+            return command.callPlain();
+        } catch (RuntimeException | VirtualMachineError | AssertionError e) {
+            return OptionalInt.of(report(failure("wavesmith", e)));
+        }
+    }
+
+    private int runParsed(String... arguments) {
+        CommandLine commands = commandsFor(arguments)
                 .setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setOut(new PrintWriter(console.out(), true, UTF_8))
-                .setParameterExceptionHandler((problem, _) -> main.reportUsage(problem))
-                .setExecutionExceptionHandler((problem, _, _) -> main.report(main.failure("wavesmith", problem)));
+                .setParameterExceptionHandler((problem, _) -> reportUsage(problem))
+                .setExecutionExceptionHandler((problem, _, _) -> report(failure("wavesmith", problem)));
         commands.getCommandSpec().versionProvider(new Version());
         HelpExamples.addTo(commands);
         if (arguments.length == 0) {
@@ -76,11 +103,11 @@ public final class Main {
         try {
             int status = commands.execute(arguments);
             if (status == SUCCESS && console.out().checkError()) {
-                return main.report(main.failure("wavesmith", new InputError("<stdout>", "cannot write it")));
+                return report(failure("wavesmith", new InputError("<stdout>", "cannot write it")));
             }
             return status;
         } catch (OutOfMemoryError | StackOverflowError | AssertionError e) {
-            return main.report(main.failure("wavesmith", e));
+            return report(failure("wavesmith", e));
         } finally {
             console.out().flush();
         }
@@ -89,7 +116,7 @@ public final class Main {
     /** Reading a subcommand's annotations takes milliseconds, so the one that is run most often is set up alone. */
     CommandLine commandsFor(String... arguments) {
         CommandLine commands = new CommandLine(this).addSubcommand(new CompileCommand(this));
-        if (arguments.length > 0 && arguments[0].equals("compile")) {
+        if (arguments.length > 0 && arguments[0].equals(CompileCommand.NAME)) {
             return commands;
         }
         return commands.addSubcommand(new LlcCommand(this))

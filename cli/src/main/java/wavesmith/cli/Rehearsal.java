@@ -35,7 +35,7 @@ final class Rehearsal {
                 new Piece("gfx1100", crowded),
                 new Piece("gfx942", common),
                 new Piece("gfx942", resource("cdna.ll")),
-                new Piece("gfx90a:xnack-", crowded),
+                new Piece("gfx90a", crowded),
                 new Piece("gfx906", common),
                 new Piece("gfx1030", common),
                 new Piece("gfx1201", common));
@@ -55,6 +55,7 @@ final class Rehearsal {
                 console.write(input, piece.module);
                 status = Math.max(status, Main.run(console, "compile", target, "--out-dir", ".", input));
                 status = Math.max(status, Main.run(console, "compile", target, "--threads", "1", "-S", "-"));
+                status = Math.max(status, Main.run(console, "llc", target, "-filetype=obj", input, "-o", "-"));
             }
             Files.deleteIfExists(folder.resolve(input));
             Files.deleteIfExists(folder.resolve(output));

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -65,6 +66,10 @@ class ServerTest {
     }
 
     private Process client(String preamble, String... arguments) throws IOException {
+        return clientOf("compile", preamble, arguments);
+    }
+
+    private Process clientOf(String command, String preamble, String... arguments) throws IOException {
         String script = preamble + " source \"$0\"; try_server \"$@\"; exit " + NOT_SERVED;
         ProcessBuilder builder = new ProcessBuilder(
                 "bash",
@@ -72,7 +77,7 @@ class ServerTest {
                 script,
                 PROJECT.resolve("scripts/client.sh").toString(),
                 mailbox.toString(),
-                "compile",
+                command,
                 "-mcpu=gfx1100");
         builder.command().addAll(List.of(arguments));
         return builder.directory(folder.toFile()).start();
@@ -101,19 +106,46 @@ class ServerTest {
         Process piped = client("", "-S", "-");
         Files.copy(SAXPY, piped.getOutputStream());
         assertThat(Ended.of(piped)).isEqualTo(new Ended(0, compiler.compileToAssembly(Source.read(SAXPY)), ""));
+        Process unannounced = clientOf("llc", "");
+        Files.copy(SAXPY, unannounced.getOutputStream());
+        assertThat(Ended.of(unannounced))
+                .isEqualTo(new Ended(0, compiler.relocatable().compileToAssembly(Source.read(SAXPY)), ""));
         assertThat(Ended.of(client("", "--no-such-option")).status()).isEqualTo(Main.WRONG_USAGE);
 
         assertThat(Ended.of(client("umask 0137;", SAXPY.toString())).status()).isEqualTo(NOT_SERVED);
         assertThat(Ended.of(client("", "/dev/stdin", "-o", "x")).status()).isEqualTo(NOT_SERVED);
     }
 
+    /** Such a late file could replace the output of a newer command. */
+    @Test
+    void writesNothingForAClientThatWasKilled() throws Exception {
+        Process killed = client("", pipe("slow.ll"));
+        try (var input = Files.newOutputStream(folder.resolve("slow.ll"))) {
+            killed.destroyForcibly().waitFor();
+            Files.copy(SAXPY, input);
+        }
+        while (mailboxFiles().noneMatch(name -> name.endsWith(".status"))) {
+            Thread.sleep(20);
+        }
+        assertThat(folder.resolve("slow.hsaco")).doesNotExist();
+        assertThat(Ended.of(client("", SAXPY.toString()))).isEqualTo(new Ended(0, "", ""));
+    }
+
+    private Stream<String> mailboxFiles() {
+        return Stream.of(mailbox.toFile().list());
+    }
+
+    /** The server blocks on it, so a test can act in the middle of the work. */
+    private String pipe(String name) throws Exception {
+        Ended.of(new ProcessBuilder("mkfifo", folder.resolve(name).toString()).start());
+        return name;
+    }
+
     @Test
     void leavesTheWorkToTheClientWhenItDiesOrIsIdle() throws Exception {
         assertThat(server("status").status()).isZero();
         long pid = Long.parseLong(Files.readString(mailbox.resolve("pid")).strip());
-        // The server blocks on this pipe, so it is certain to die in the middle of the work.
-        Ended.of(new ProcessBuilder("mkfifo", folder.resolve("slow.ll").toString()).start());
-        Process waiting = client("", "slow.ll");
+        Process waiting = client("", pipe("slow.ll"));
         try (var _ = Files.newOutputStream(folder.resolve("slow.ll"))) {
             ProcessHandle.of(pid).orElseThrow().destroyForcibly();
             assertThat(Ended.of(waiting)).isEqualTo(new Ended(NOT_SERVED, "", ""));

@@ -13,14 +13,23 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.function.BooleanSupplier;
 import wavesmith.isa.file.HeapShare;
 
-/** A command's surroundings: its standard streams and the folder that relative names start from. */
-public record Console(InputStream in, PrintStream out, PrintStream err, Path folder) {
+/**
+ * A command's surroundings: its standard streams and the folder that relative names start from.
+ *
+ * @param isStopped whether the user has ended a command that runs in the server. It then reads and writes no more files.
+ */
+public record Console(InputStream in, PrintStream out, PrintStream err, Path folder, BooleanSupplier isStopped) {
     /** The file name that stands for standard input or output. */
     public static final String STANDARD_STREAM = "-";
 
     private static final long LARGEST_INPUT = 1L << 30;
+
+    public Console(InputStream in, PrintStream out, PrintStream err, Path folder) {
+        this(in, out, err, folder, () -> false);
+    }
 
     /** How messages name an input. */
     public static String displayName(String file) {
@@ -47,6 +56,7 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
     }
 
     public byte[] read(String file) {
+        requireRunning(file);
         try {
             return file.equals(STANDARD_STREAM) ? readStream(in) : readFile(path(file));
         } catch (IOException e) {
@@ -87,6 +97,7 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
 
     /** Writes all of a file or nothing: until the new bytes are complete, an older file of that name stays. */
     public void write(String file, byte[] bytes) {
+        requireRunning(file);
         if (file.equals(STANDARD_STREAM)) {
             out.writeBytes(bytes);
             if (out.checkError()) {
@@ -106,6 +117,12 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
             }
         } catch (IOException e) {
             throw new InputError(file, "cannot write it: " + reason(e));
+        }
+    }
+
+    private void requireRunning(String file) {
+        if (isStopped.getAsBoolean()) {
+            throw new InputError(displayName(file), "the command was stopped");
         }
     }
 

@@ -43,6 +43,12 @@ public record Mailbox(Path folder) {
         if (!Files.getPosixFilePermissions(folder, LinkOption.NOFOLLOW_LINKS).equals(ownerOnly)) {
             throw new IOException("others can reach " + folder);
         }
+        Path own = Files.createTempFile(folder, "owner", "");
+        boolean isOurs = Files.getOwner(own).equals(Files.getOwner(folder));
+        Files.delete(own);
+        if (!isOurs) {
+            throw new IOException(folder + " belongs to another user");
+        }
     }
 
     /** Null if another server has the folder. The claim lasts as long as this process. */
@@ -96,6 +102,11 @@ public record Mailbox(Path folder) {
         }
     }
 
+    static boolean isGone(String client) {
+        return ProcessHandle.of(Long.parseLong(client.substring(0, client.indexOf('-'))))
+                .isEmpty();
+    }
+
     /** Clients leave their files behind, since removing them would cost each a process. */
     void sweep() throws IOException {
         Instant old = Instant.now().minusSeconds(GRACE_SECONDS);
@@ -104,8 +115,7 @@ public record Mailbox(Path folder) {
                 String name = file.getFileName().toString();
                 if (name.matches("\\d{1,18}-.*")
                         && Files.getLastModifiedTime(file).toInstant().isBefore(old)
-                        && ProcessHandle.of(Long.parseLong(name.substring(0, name.indexOf('-'))))
-                                .isEmpty()) {
+                        && isGone(name)) {
                     Files.deleteIfExists(file);
                 }
             }

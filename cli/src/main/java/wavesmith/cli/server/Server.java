@@ -76,7 +76,7 @@ public final class Server {
                 Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory())) {
             for (String line = inbox.readLine(); line != null; line = inbox.readLine()) {
                 String client = line;
-                if (client.matches("\\d+-\\d+")) {
+                if (client.matches("\\d{1,18}-\\d+")) {
                     clients.incrementAndGet();
                     pool.execute(() -> serve(client));
                 }
@@ -115,14 +115,18 @@ public final class Server {
         int status;
         try (InputStream in = Files.exists(input) ? Files.newInputStream(input) : missing) {
             Console console = new Console(
-                    in, new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), Path.of(fields[1]));
+                    in,
+                    new PrintStream(out, true, UTF_8),
+                    new PrintStream(err, true, UTF_8),
+                    Path.of(fields[1]),
+                    () -> Mailbox.isGone(client));
             status = command.applyAsInt(console, Arrays.copyOfRange(fields, 2, fields.length - 1));
         }
         if (missing.wasRead) {
             return NEEDS_INPUT;
         }
-        // A fault may be this process's own, such as memory that other clients took.
-        if (status > HIGHEST_ORDINARY_STATUS) {
+        // A fault may be this process's own, such as memory that other clients took, or a client that it cannot see.
+        if (status > HIGHEST_ORDINARY_STATUS || (status != 0 && Mailbox.isGone(client))) {
             return DECLINED;
         }
         leave(out, mailbox.file(client, "out"));
