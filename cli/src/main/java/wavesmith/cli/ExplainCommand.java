@@ -22,6 +22,7 @@ import wavesmith.cli.report.KernelTables;
 import wavesmith.cli.report.ReportPage;
 import wavesmith.cli.report.SourceFiles;
 import wavesmith.compiler.Compiler;
+import wavesmith.compiler.Source;
 import wavesmith.compiler.report.Explainer;
 import wavesmith.compiler.report.Report;
 
@@ -63,6 +64,9 @@ final class ExplainCommand implements Callable<Integer> {
     private @Nullable String output;
 
     @Mixin
+    private LibraryOptions libraries = new LibraryOptions();
+
+    @Mixin
     private Workers workers = new Workers();
 
     @Spec
@@ -90,8 +94,9 @@ final class ExplainCommand implements Callable<Integer> {
             throw usage("--html does not go with --json");
         } else if (dynamicLdsBytes < 0) {
             throw usage("--dynamic-lds cannot be negative");
-        } else if (console.isSameFile(files.getFirst(), outputOf(files.getFirst()))) {
-            throw usage("the output would overwrite the input " + files.getFirst());
+        } else if (console.isSameFile(files.getFirst(), outputOf(files.getFirst()))
+                || libraries.files().include(outputOf(files.getFirst()), console)) {
+            throw usage("the output would overwrite the input " + outputOf(files.getFirst()));
         }
         Compiler chosen;
         try {
@@ -120,14 +125,12 @@ final class ExplainCommand implements Callable<Integer> {
     private Compiler compiler(String id) {
         Compiler compiler =
                 Compiler.forTarget(id).withFpContract(contraction).withAttributes(String.join(",", attributes));
-        return version == null ? compiler : compiler.withCodeObjectVersion(version);
+        return libraries.files().addTo(version == null ? compiler : compiler.withCodeObjectVersion(version), console);
     }
 
     private Compiler ownCompiler(String name, byte[] input) {
-        String processor = Explainer.processorOf(input);
-        if (processor == null) {
-            throw new InputError(name, "this IR names no processor; choose one, as in -mcpu=gfx1100");
-        }
+        String processor = Compiler.targetOf(Source.of(name, input))
+                .orElseThrow(() -> new InputError(name, "this IR names no processor; choose one, as in -mcpu=gfx1100"));
         try {
             return compiler(processor);
         } catch (IllegalArgumentException e) {

@@ -1,8 +1,10 @@
 package wavesmith.emulator;
 
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.inspect.Defect;
+import wavesmith.isa.object.SourceLine;
 
 /** A rule that some path through a code object breaks. */
 public final class Finding {
@@ -27,6 +29,16 @@ public final class Finding {
         return Optional.ofNullable(defect.step()).map(Step::text);
     }
 
+    /** Returns the instruction's {@code FILE:LINE} or {@code FILE:LINE:COLUMN}, if the object has a line table. */
+    public Optional<String> sourceLine() {
+        return Optional.ofNullable(line()).map(SourceLine::toString);
+    }
+
+    private @Nullable SourceLine line() {
+        Step step = defect.step();
+        return step == null ? null : step.line;
+    }
+
     /** Returns what is wrong, without the place. */
     public String reason() {
         return defect.reason();
@@ -34,10 +46,10 @@ public final class Finding {
 
     @Override
     public String toString() {
-        return "%s at 0x%x%s: %s"
+        return "%s at %s%s: %s"
                 .formatted(
                         function(),
-                        address(),
+                        Step.place(address(), line()),
                         instruction().map(text -> ", '" + text + "'").orElse(""),
                         reason());
     }

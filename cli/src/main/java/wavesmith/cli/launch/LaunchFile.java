@@ -8,7 +8,7 @@ import wavesmith.cli.io.Console;
 import wavesmith.cli.io.InputError;
 import wavesmith.compiler.CompileException;
 import wavesmith.compiler.Compiler;
-import wavesmith.compiler.Source;
+import wavesmith.compiler.report.Explainer;
 import wavesmith.emulator.EmulationException;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Launch;
@@ -114,7 +114,7 @@ public final class LaunchFile {
             }
         }
         try {
-            return compiler.compile(Source.of(code, ir)).codeObject();
+            return Explainer.compileWithLines(compiler, code, ir);
         } catch (CompileException e) {
             throw InputError.worded(e.getMessage());
         }

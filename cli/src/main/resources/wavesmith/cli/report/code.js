@@ -20,7 +20,7 @@ class CodeView {
   /** `onMark` hears of the rows that are marked, and of the one at the cursor. */
   constructor(onMark) {
     this.#onMark = onMark;
-    byId("ir-note").textContent = report.isBitcode ? "as read from bitcode" : "";
+    byId("ir-note").textContent = report.isBitcode ? "line · instructions (as read from bitcode)" : "line · instructions";
     byId("source-file").addEventListener("change", (event) => this.#showFile(Number(event.target.value)));
     byId("search").addEventListener("input", (event) => this.#search(event.target.value));
     byId("search").addEventListener("keydown", (event) => {
@@ -139,6 +139,7 @@ class CodeView {
     if (code.isLabel(row)) return element("div", "", span("gutter"), meter(0), span("label", text));
     const address = span("gutter", code.address[row].toString(16));
     const live = meter(code.live.VGPR[row], code.peak.VGPR, "VGPRs live");
+    live.classList.toggle("over", code.live.VGPR[row] > (code.capacity.VGPR ?? Infinity));
     return element("div", "linked", address, live, CodeView.#instruction(text, code.roles.get(row)));
   }
 

@@ -42,6 +42,8 @@ class Code {
   rowsBySource = new Map();
   /** "store" or "reload", for the rows that spill. */
   roles = new Map();
+  /** How many registers there were, of each kind that ran out. */
+  capacity = {};
 
   constructor(owner, columns) {
     Object.assign(this, columns, { owner, length: columns.text.length });
@@ -53,6 +55,7 @@ class Code {
       }
     }
     for (const spill of this.spills) {
+      if (spill.cause === "PRESSURE") this.capacity[spill.kind] = spill.capacity;
       spill.stores.forEach((row) => this.roles.set(row, "store"));
       spill.reloads.forEach((row) => this.roles.set(row, "reload"));
     }

@@ -7,6 +7,9 @@ class Page {
     size: ({ instructions }) => -instructions,
   };
 
+  /** So few functions fit in the header, which leaves the code more room. */
+  static FEW = 3;
+
   #index = -1;
   #tab = "code";
   #plot = new Plot((row) => this.#goTo(row));
@@ -15,7 +18,8 @@ class Page {
   #passes = new PassView();
 
   constructor() {
-    byId("functions").hidden = report.functions.length < 2;
+    byId("functions").hidden = report.functions.length <= Page.FEW;
+    byId("few-functions").hidden = report.functions.length === 1;
     byId("function-filter").addEventListener("input", () => this.#listFunctions());
     byId("function-order").addEventListener("change", () => this.#listFunctions());
     byId("theme").addEventListener("click", () => this.#switchTheme());
@@ -84,7 +88,8 @@ class Page {
     const shown = [...report.functions.entries()]
       .filter(([, { name }]) => name.toLowerCase().includes(filter))
       .sort(([, a], [, b]) => rank(a) - rank(b));
-    byId("function-list").replaceChildren(...shown.map(([index, owner]) => this.#functionButton(index, owner)));
+    const list = byId(byId("functions").hidden ? "few-functions" : "function-list");
+    list.replaceChildren(...shown.map(([index, owner]) => this.#functionButton(index, owner)));
   }
 
   #functionButton(index, { name, kernel, spillCount }) {

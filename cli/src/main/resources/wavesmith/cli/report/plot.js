@@ -1,6 +1,6 @@
 /** Draws the live values of each kind of register along the code. A click chooses a row, and a drag zooms. */
 class Plot {
-  static MARGIN = { left: 52, right: 10, top: 8, bottom: 16 };
+  static MARGIN = { left: 52, right: 10, top: 12, bottom: 16 };
   static SHARES = { VGPR: 3, AGPR: 1.5, SGPR: 1.2 };
   static GAP = 8;
   static SHORTEST_DRAG = 5;
@@ -122,63 +122,48 @@ class Plot {
 
   #drawTrack(kind, top, bottom) {
     const peak = this.#code.peak[kind];
-    const guides = this.#guides(kind);
-    const scale = Math.max(4, peak, ...guides.map((guide) => guide.level));
+    const guide = this.#guide(kind);
+    const scale = Math.max(4, peak, guide?.level ?? 0);
     const y = (value) => bottom - (value / scale) * (bottom - top);
     const outline = this.#outline(this.#code.live[kind], y, bottom);
-    this.#use(kind, 0.2);
+    this.#use(kind, 0.16);
     this.#pen.fill(outline);
     this.#use(kind);
     this.#pen.stroke(outline);
     this.#pen.textAlign = "right";
     this.#pen.fillText(`${kind}s`, Plot.MARGIN.left - 6, bottom - 5);
     this.#use("faint");
-    if (bottom - y(peak) > 18) this.#pen.fillText(peak, Plot.MARGIN.left - 6, y(peak) + 3);
-
-    let labelLeft = Plot.MARGIN.left + 6;
-    for (const guide of guides) {
-      labelLeft += this.#drawGuide(guide, outline, Math.round(y(guide.level)) + 0.5, labelLeft, top) + 16;
-    }
+    if (bottom - y(peak) > 18) this.#pen.fillText(peak, Plot.MARGIN.left - 6, y(peak) + 2);
+    if (guide) this.#drawGuide(guide, outline, Math.round(y(guide.level)) + 0.5, top);
   }
 
-  /** The levels that matter: where spilling starts, and what would gain a wave. */
-  #guides(kind) {
+  /** The level that matters: where spilling starts, or else what would gain a wave. */
+  #guide(kind) {
+    const capacity = this.#code.capacity[kind];
+    if (capacity) return { level: capacity, text: `spills above ${capacity}`, colour: "reload" };
     const { kernel } = this.#code.owner;
-    const guides = [];
-    const spill = this.#code.spills.find((value) => value.kind === kind && value.cause === "PRESSURE");
-    if (spill) {
-      guides.push({ level: spill.capacity, text: `spills above ${spill.capacity}`, colour: "reload", tints: true });
-    }
     const key = `${kind.toLowerCase()}s`;
     const fewer = kernel?.next?.[`fewer_${key}`];
-    if (fewer && !spill && (kind === "SGPR" || !kernel.agprs)) {
-      const level = kernel[key] - fewer;
-      guides.push({ level, text: `${kernel.next.occupancy} waves with ${level}`, colour: "store", tints: false });
-    }
-    return guides;
+    if (!fewer || (kind === "VGPR" && kernel.agprs)) return null;
+    const level = kernel[key] - fewer;
+    return { level, text: `${kernel.next.occupancy} waves with ${level} ${kind}s`, colour: "store" };
   }
 
-  /** Gives the width of the label. */
-  #drawGuide({ text, colour, tints }, outline, y, labelLeft, top) {
+  /** What rises above the level takes its colour. */
+  #drawGuide({ text, colour }, outline, y, top) {
     const pen = this.#pen;
-    if (tints) {
-      pen.save();
-      pen.clip(outline);
-      this.#use(colour, 0.35);
-      pen.fillRect(Plot.MARGIN.left, top, this.#width(), y - top);
-      pen.restore();
-    }
+    pen.save();
+    pen.clip(outline);
+    this.#use("panel");
+    pen.fillRect(Plot.MARGIN.left, top, this.#width(), y - top);
+    this.#use(colour, 0.3);
+    pen.fillRect(Plot.MARGIN.left, top, this.#width(), y - top);
+    pen.restore();
     this.#use(colour);
     pen.setLineDash([4, 3]);
     pen.stroke(new Path2D(`M${Plot.MARGIN.left} ${y}h${this.#width()}`));
     pen.setLineDash([]);
-    const { width } = pen.measureText(text);
-    this.#use("panel");
-    pen.fillRect(labelLeft - 4, y - 7, width + 8, 14);
-    this.#use(colour);
-    pen.textAlign = "left";
-    pen.fillText(text, labelLeft, y);
-    return width;
+    pen.fillText(text, Plot.MARGIN.left + this.#width() - 4, y - top > 12 ? y - 8 : y + 9);
   }
 
   #drawMarks(floor) {
@@ -188,7 +173,7 @@ class Plot {
       this.#bars(roles.filter(([, own]) => own === role).map(([row]) => row), floor + (role === "store" ? 3 : 8), 5);
     }
     this.#use("accent");
-    this.#bars(this.#matches, 0, 4);
+    this.#bars(this.#matches, 1, 3);
     if (this.#cursor >= this.#from && this.#cursor < this.#to) {
       this.#use("text", 0.7);
       this.#pen.fillRect(Math.round(this.#x(this.#cursor + 0.5)), 0, 1, floor + Plot.MARGIN.bottom);
@@ -236,7 +221,7 @@ class Plot {
   #zoom(from, to) {
     this.#from = from;
     this.#to = to;
-    byId("zoom-hint").textContent = to - from < this.#code.length ? "· double-click to see all" : "· drag to zoom";
+    byId("zoom-hint").textContent = to - from < this.#code.length ? "Double-click the plot to see all" : "Drag the plot to zoom";
     this.draw();
   }
 }

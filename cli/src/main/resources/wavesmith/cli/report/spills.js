@@ -25,7 +25,7 @@ class SpillView {
     this.#code = code;
     this.#spills = code.spills.toSorted((a, b) => cost(b) - cost(a));
     this.#list.reset(code.spills.length, "Nothing was spilled.");
-    byId("spill-count").textContent = code.spills.length || "";
+    byId("spill-count").textContent = code.spills.length ? count(code.spills.length, "value") : "";
   }
 
   #row(spill) {

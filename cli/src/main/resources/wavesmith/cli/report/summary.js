@@ -19,7 +19,7 @@ function kernelFigures(kernel) {
     resource("sgprs", "SGPRs", kernel.sgprs, ""),
     resource("lds", "LDS", kernel.lds_bytes + kernel.dynamic_lds_bytes, " B"),
     figure("", "Scratch", kernel.scratch_bytes, " B", kernel.uses_dynamic_stack ? "or more" : "a work item"),
-    figure(spilled ? "spilled" : "", "Spills", spilled, "", spillRemark),
+    figure(spilled ? "spilled" : "", "Spilled registers", spilled, "", spillRemark),
     figure("", "Instructions", kernel.instructions, "", count(kernel.code_bytes, "byte")),
   ];
 }
@@ -30,6 +30,6 @@ function showSummary({ name, kernel, verdict, instructions }) {
   document.title = `${name} · ${report.file} · Wavesmith`;
   byId("module").textContent = `${report.file} · ${report.target} · ${kind}`;
   byId("name").textContent = byId("name").title = name;
-  byId("verdict").textContent = [...opening, ...verdict].join(" ");
+  byId("verdict").replaceChildren(...[...opening, ...verdict].map((sentence) => element("div", "", sentence)));
   byId("figures").replaceChildren(...(kernel ? kernelFigures(kernel) : [figure("", "Instructions", instructions, "", "")]));
 }

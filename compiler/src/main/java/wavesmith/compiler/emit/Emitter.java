@@ -1,5 +1,6 @@
 package wavesmith.compiler.emit;
 
+import java.util.Objects;
 import wavesmith.compiler.abi.Convention;
 import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.code.CodeBlock;
@@ -45,7 +46,7 @@ public final class Emitter {
     public static CodeFunction emit(Function function) {
         ControlFlow.analyse(function);
         Emitter emitter = new Emitter(function);
-        emitter.code.setLocation(function.location());
+        emitter.locate(Objects.requireNonNull(function.entry().first()));
         emitter.frame.addPrologue();
         for (Block block : function.blocks()) {
             if (block.index() > 0) {
@@ -58,9 +59,13 @@ public final class Emitter {
         return emitter.code;
     }
 
-    private void add(Node node) {
+    private void locate(Node node) {
         AllocationLog log = function.frame().allocationLog();
         code.setLocation(log == null ? node.location() : log.label(node));
+    }
+
+    private void add(Node node) {
+        locate(node);
         switch (node.op()) {
             case MACHINE -> instructions.add(node);
             case RESULT -> {}

@@ -50,14 +50,14 @@ public final class AllocationLog {
         return spills;
     }
 
-    /** Gives a number for a node's instructions to carry in place of its location. It is negative, as no location is. */
+    /** Gives a number for a node's instructions to carry in place of its location. */
     public int label(Node node) {
         labelled.add(node);
-        return -labelled.size();
+        return labelled.size();
     }
 
-    /** The node of a {@link #label}; null for a true location. */
+    /** The node of a {@link #label}; null for 0, which is that of an instruction without one. */
     public @Nullable Node labelled(int label) {
-        return label < 0 ? labelled.get(-label - 1) : null;
+        return label > 0 ? labelled.get(label - 1) : null;
     }
 }

@@ -38,10 +38,11 @@ final class InlinedBody extends BodyCopy {
         call.replaceWith(results.isEmpty() ? body.caller.undef(call.type()) : Edges.join(after, call, results));
     }
 
-    /** Code from a library, whose locations are negative, counts for the line that calls it. */
+    /** Code from a library, whose locations are negative, counts for the line that calls it. So does code that alone has no debug locations. */
     @Override
     protected int location(Node node) {
-        return node.location() < 0 && call.location() >= 0 ? call.location() : node.location();
+        boolean lacksLines = callee.sourceMap() == null && caller.sourceMap() != null;
+        return (lacksLines || node.location() < 0) && call.location() >= 0 ? call.location() : node.location();
     }
 
     @Override

@@ -2,16 +2,11 @@ package wavesmith.compiler.report;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.CompileException;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.read.IrLines;
-import wavesmith.compiler.read.ModuleReader;
-import wavesmith.isa.Target;
 import wavesmith.isa.file.TextEncoding;
 
 /** Compiles as a {@link Compiler} does, to the same code, and tells more about it than the public API promises. */
@@ -46,23 +41,6 @@ public final class Explainer {
         return observed(compiler, new IrLineMapper(new IrLines(name, text)))
                 .compile(Source.of(name, text))
                 .codeObject();
-    }
-
-    /** The processor that a module's functions were made for, if they say. A malformed module is refused on any. */
-    public static @Nullable String processorOf(byte[] input) {
-        Target any = Target.all().getLast();
-        try {
-            for (Function function :
-                    ModuleReader.read(TextEncoding.asUtf8(input), any).definitions()) {
-                String processor = function.attributes().get("target-cpu");
-                if (processor != null && !processor.isEmpty()) {
-                    return processor;
-                }
-            }
-            return null;
-        } catch (Refusal malformed) {
-            return any.name();
-        }
     }
 
     /** Java has no access for a module alone, and a public method of {@link Compiler} would have to be kept for ever. */

@@ -96,7 +96,7 @@ final class FunctionReporter {
         code.add(new CodeLine(
                 text,
                 address,
-                address < 0 ? Provenance.UNKNOWN : provenance(node == null ? instruction.location : node.location()),
+                address < 0 || node == null ? Provenance.UNKNOWN : provenance(node.location()),
                 loop == null ? 0 : loop.depth(),
                 live(RegisterKind.VGPR, node, partnerNode),
                 live(RegisterKind.AGPR, node, partnerNode),

@@ -86,7 +86,7 @@ public final class LoadedObject {
 
     public Program program(int lanes) {
         return programs.computeIfAbsent(
-                lanes, _ -> new Program(image, object.codeRanges(), target.withWaveSize(lanes)));
+                lanes, _ -> new Program(image, object.codeRanges(), object.lines(), target.withWaveSize(lanes)));
     }
 
     /** Returns memory that holds the object, with its variables as the file gives them. */

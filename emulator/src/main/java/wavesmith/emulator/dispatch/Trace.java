@@ -3,6 +3,7 @@ package wavesmith.emulator.dispatch;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.number.FloatFormat;
 import wavesmith.emulator.state.Registers;
@@ -11,6 +12,7 @@ import wavesmith.isa.Instruction;
 import wavesmith.isa.Operand;
 import wavesmith.isa.SlotType;
 import wavesmith.isa.Trait;
+import wavesmith.isa.object.SourceLine;
 
 /** Describes each instruction that one wave has executed, with the values that it wrote. */
 final class Trace {
@@ -20,6 +22,7 @@ final class Trace {
     private final Wave wave;
     private final Consumer<String> lines;
     private long lastExec;
+    private int placeWidth;
 
     Trace(Wave wave, Consumer<String> lines) {
         this.wave = wave;
@@ -44,7 +47,19 @@ final class Trace {
             lastExec = wave.exec();
             values.add("active: " + activeLanes());
         }
-        lines.accept("%6x  %-56s%s".formatted(step.address, step.text(), values).stripTrailing());
+        lines.accept("%6x  %s%-56s%s"
+                .formatted(step.address, place(step.line), step.text(), values)
+                .stripTrailing());
+    }
+
+    /** The column of source lines, which is there from the first instruction that has one. It leaves out folders. */
+    private String place(@Nullable SourceLine line) {
+        String text = "";
+        if (line != null) {
+            text = new SourceLine(line.path().substring(line.path().lastIndexOf('/') + 1), line.line(), 0).toString();
+            placeWidth = text.length() + 2 > placeWidth ? text.length() + 4 : placeWidth;
+        }
+        return text + " ".repeat(placeWidth - text.length());
     }
 
     /** A pair of registers is shown as one number, which it nearly always is, unless it holds two packed ones. */

@@ -8,18 +8,21 @@ import wavesmith.isa.Instruction;
 import wavesmith.isa.IsaException;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.CodeObject;
+import wavesmith.isa.object.LineTable;
 
 /** The code of one code object for one wave size. Each instruction is decoded when a wave first reaches it. */
 public final class Program {
     private final byte[] image;
     private final List<CodeObject.Range> code;
+    private final LineTable lines;
     private final Target target;
     private final Decoder decoder;
 
     /** By dword. Steps are immutable, so launches on several threads may race to fill this in. */
     private final @Nullable Step[] steps;
 
-    public Program(byte[] image, List<CodeObject.Range> code, Target target) {
+    public Program(byte[] image, List<CodeObject.Range> code, LineTable lines, Target target) {
+        this.lines = lines;
         this.image = image;
         this.code = code;
         this.target = target;
@@ -53,7 +56,7 @@ public final class Program {
 
         try {
             Instruction instruction = decoder.decode(image, address);
-            return new Step(address, decoder.size(), instruction, target);
+            return new Step(address, lines.at(address), decoder.size(), instruction, target);
         } catch (IsaException unknown) {
             throw new Fault(
                     "reaches 0x%x, where there is no valid instruction: %s".formatted(address, unknown.getMessage()));

@@ -14,6 +14,7 @@ import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
+import wavesmith.isa.object.SourceLine;
 import wavesmith.isa.text.Printer;
 
 /** One decoded instruction, with its operation and the registers that it touches. It is immutable. */
@@ -22,6 +23,9 @@ public final class Step implements Supplier<String> {
 
     /** The address in the code object. */
     public final long address;
+
+    /** What the object's line table says of the address. */
+    public final @Nullable SourceLine line;
 
     public final int size;
     public final Instruction instruction;
@@ -50,8 +54,9 @@ public final class Step implements Supplier<String> {
     private final Target target;
     private final int[] registersNeeded = new int[Operand.AGPR + 1];
 
-    Step(long address, int size, Instruction instruction, Target target) {
+    Step(long address, @Nullable SourceLine line, int size, Instruction instruction, Target target) {
         this.address = address;
+        this.line = line;
         this.size = size;
         this.instruction = instruction;
         this.opcode = instruction.opcode;
@@ -102,7 +107,7 @@ public final class Step implements Supplier<String> {
                 }
             }
         }
-        return new Step(address, size, shifted, target);
+        return new Step(address, line, size, shifted, target);
     }
 
     public boolean isCall() {
@@ -116,7 +121,12 @@ public final class Step implements Supplier<String> {
     /** Names the instruction in a message about another. */
     @Override
     public String get() {
-        return "'%s' at 0x%x".formatted(text(), address);
+        return "'" + text() + "' at " + place(address, line);
+    }
+
+    /** Words an address, with its source line if it has one. */
+    public static String place(long address, @Nullable SourceLine line) {
+        return "0x" + Long.toHexString(address) + (line == null ? "" : " (" + line + ")");
     }
 
     private static @Nullable Operation operation(Instruction instruction, Mnemonic mnemonic, Target target) {

@@ -12,6 +12,7 @@ import wavesmith.emulator.state.Wave;
 import wavesmith.emulator.state.Workgroup;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.CodeObject;
+import wavesmith.isa.object.LineTable;
 
 /** One wave, with all lanes on, whose registers a test sets and reads directly. */
 final class Bench {
@@ -34,7 +35,7 @@ final class Bench {
 
     void run(String lines) {
         byte[] code = Snippet.encode(target, lines);
-        Program program = new Program(code, List.of(new CodeObject.Range(0, code.length)), target);
+        Program program = new Program(code, List.of(new CodeObject.Range(0, code.length)), new LineTable(), target);
         for (wave.pc = 0; wave.pc < code.length; ) {
             Step step = program.at(wave.pc).in(wave);
             wave.pc += step.size;
