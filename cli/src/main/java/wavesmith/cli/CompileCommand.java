@@ -16,7 +16,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import wavesmith.cli.io.Console;
@@ -177,7 +176,7 @@ final class CompileCommand implements Callable<Integer> {
         try {
             compiler = prepare();
         } catch (IllegalArgumentException e) {
-            throw new ParameterException(command.commandLine(), String.valueOf(e.getMessage()));
+            throw ParsedLine.wrongUsage(command, String.valueOf(e.getMessage()));
         }
         return compileAll(compiler);
     }

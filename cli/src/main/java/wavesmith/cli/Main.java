@@ -5,18 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 import wavesmith.cli.io.Console;
-import wavesmith.cli.io.InputError;
 
 /** The {@code wavesmith} command: picks the subcommand, and turns whatever goes wrong into a message and a status. */
 @Command(
@@ -70,7 +66,7 @@ public final class Main {
             return new LlcCommand(main).run(List.of(arguments).subList(1, arguments.length));
         }
         OptionalInt status = main.runPlainCompile(List.of(arguments));
-        return status.isPresent() ? status.getAsInt() : main.runParsed(arguments);
+        return status.isPresent() ? status.getAsInt() : new ParsedLine(main).run(arguments);
     }
 
     private OptionalInt runPlainCompile(List<String> arguments) {
@@ -84,32 +80,6 @@ public final class Main {
             return command.callPlain();
         } catch (RuntimeException | VirtualMachineError | AssertionError e) {
             return OptionalInt.of(report(failure("wavesmith", e)));
-        }
-    }
-
-    private int runParsed(String... arguments) {
-        CommandLine commands = commandsFor(arguments)
-                .setExpandAtFiles(false)
-                .setPosixClusteredShortOptionsAllowed(false)
-                .setOut(new PrintWriter(console.out(), true, UTF_8))
-                .setParameterExceptionHandler((problem, _) -> reportUsage(problem))
-                .setExecutionExceptionHandler((problem, _, _) -> report(failure("wavesmith", problem)));
-        commands.getCommandSpec().versionProvider(new Version());
-        HelpExamples.addTo(commands);
-        if (arguments.length == 0) {
-            commands.usage(console.err());
-            return WRONG_USAGE;
-        }
-        try {
-            int status = commands.execute(arguments);
-            if (status == SUCCESS && console.out().checkError()) {
-                return report(failure("wavesmith", new InputError("<stdout>", "cannot write it")));
-            }
-            return status;
-        } catch (OutOfMemoryError | StackOverflowError | AssertionError e) {
-            return report(failure("wavesmith", e));
-        } finally {
-            console.out().flush();
         }
     }
 
@@ -132,15 +102,6 @@ public final class Main {
 
     Console console() {
         return console;
-    }
-
-    private int reportUsage(ParameterException problem) {
-        String message = String.valueOf(problem.getMessage());
-        console.err().println("wavesmith: error: " + Character.toLowerCase(message.charAt(0)) + message.substring(1));
-        UnmatchedArgumentException.printSuggestions(problem, console.err());
-        String command = problem.getCommandLine().getCommandSpec().qualifiedName();
-        console.err().println("  note: '" + command + " --help' shows the usage");
-        return WRONG_USAGE;
     }
 
     /** Words a problem that arose during the work on a file. */

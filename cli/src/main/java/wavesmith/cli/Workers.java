@@ -10,7 +10,6 @@ import java.util.function.Function;
 import java.util.function.IntSupplier;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 import wavesmith.cli.io.ProgressBar;
 
@@ -28,7 +27,7 @@ final class Workers {
     @Option(names = OPTION, paramLabel = "N", description = "Use N threads (default: one a core).")
     void setThreads(int count) {
         if (count < 1) {
-            throw new ParameterException(command.commandLine(), "--threads needs a number of at least 1");
+            throw ParsedLine.wrongUsage(command, "--threads needs a number of at least 1");
         }
         threads = count;
     }

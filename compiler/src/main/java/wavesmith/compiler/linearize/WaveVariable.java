@@ -2,7 +2,6 @@ package wavesmith.compiler.linearize;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import wavesmith.compiler.ir.Bank;
@@ -38,8 +37,7 @@ final class WaveVariable {
 
     /** Builds the updates and phis up to a block, and gives the value at that block's end. */
     Node resolve(Block last) {
-        assignments.sort(
-                Comparator.comparingInt(assignment -> assignment.block().index()));
+        assignments.sort((a, b) -> a.block().index() - b.block().index());
         atEnd = new Node[endOfLoops(last.index()) + 1 - start];
         List<Node> loopPhis = new ArrayList<>();
         int next = 0;

@@ -1,7 +1,6 @@
 package wavesmith.compiler.prepare;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -131,9 +130,7 @@ public final class LdsLayout {
         List<Variable> order = new ArrayList<>(variables);
         if (!order.isEmpty()) {
             order.removeIf(LdsLayout::isDynamic);
-            order.sort(Comparator.comparingInt(LdsLayout::alignment)
-                    .reversed()
-                    .thenComparing(variable -> variable.type().size() % alignment(variable) != 0));
+            order.sort(LdsLayout::compareForPacking);
         }
         return order;
     }
@@ -157,13 +154,22 @@ public final class LdsLayout {
         }
     }
 
+    /** The most aligned come first, and among them those that leave the next one aligned. */
+    private static int compareForPacking(Variable first, Variable second) {
+        int alignment = alignment(first);
+        return alignment != alignment(second)
+                ? Integer.compare(alignment(second), alignment)
+                : Boolean.compare(
+                        first.type().size() % alignment != 0, second.type().size() % alignment != 0);
+    }
+
     /** The lowest address at which a variable is clear of all others in these layouts. */
     private static long firstGap(Variable variable, List<Layout> users) {
         List<Map.Entry<Variable, Long>> taken = new ArrayList<>();
         for (Layout layout : users) {
             taken.addAll(layout.addresses.entrySet());
         }
-        taken.sort(Map.Entry.comparingByValue());
+        taken.sort((a, b) -> Long.compare(a.getValue(), b.getValue()));
         long address = 0;
         for (Map.Entry<Variable, Long> other : taken) {
             if (address + variable.type().size() > other.getValue()) {

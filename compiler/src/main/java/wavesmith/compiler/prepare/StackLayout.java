@@ -2,7 +2,6 @@ package wavesmith.compiler.prepare;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
@@ -42,7 +41,7 @@ public final class StackLayout {
                 }
             }
         }
-        slots.sort(Comparator.comparingLong(slot -> -slot.arg(0).immediate()));
+        slots.sort((a, b) -> Long.compare(b.arg(0).immediate(), a.arg(0).immediate()));
         BitSet[] conflicts = Lifetimes.conflicts(function, slots, markers);
         for (Node marker : markers) {
             marker.remove();
@@ -55,7 +54,7 @@ public final class StackLayout {
                 add(places, slots.get(i), i, conflicts[i]);
             }
         }
-        places.sort(Comparator.comparingInt(place -> -place.alignment));
+        places.sort((a, b) -> Integer.compare(b.alignment, a.alignment));
         for (Place place : places) {
             allocate(function, place);
         }

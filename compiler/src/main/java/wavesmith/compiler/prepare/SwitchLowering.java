@@ -1,7 +1,6 @@
 package wavesmith.compiler.prepare;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +59,7 @@ final class SwitchLowering {
                 single.add(new Range(signed, signed, block.successor(i + 1)));
             }
         }
-        single.sort(Comparator.comparingLong(Range::low));
+        single.sort((a, b) -> Long.compare(a.low(), b.low()));
         List<Range> ranges = new ArrayList<>();
         for (Range next : single) {
             Range last = ranges.isEmpty() ? null : ranges.getLast();

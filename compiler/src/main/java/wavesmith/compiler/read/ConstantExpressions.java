@@ -59,14 +59,14 @@ final class ConstantExpressions {
         }
         long offset = offset(indexed, operands, location);
         int indexBits = AddressSpace.indexBits(type.addressSpace());
-        return switch (base) {
-            case Constant.Address address ->
-                new Constant.Address(type, address.symbol(), (address.addend() + offset) << -indexBits >> -indexBits);
-            case Constant.Bits bits -> new Constant.Bits(type, bits.value() + offset);
-            default ->
-                new Constant.Expression(
-                        type, Op.PTRADD, List.of(base, new Constant.Bits(Type.integer(indexBits), offset)));
-        };
+        if (base instanceof Constant.Address address) {
+            return new Constant.Address(
+                    type, address.symbol(), (address.addend() + offset) << -indexBits >> -indexBits);
+        } else if (base instanceof Constant.Bits bits) {
+            return new Constant.Bits(type, bits.value() + offset);
+        }
+        return new Constant.Expression(
+                type, Op.PTRADD, List.of(base, new Constant.Bits(Type.integer(indexBits), offset)));
     }
 
     private static long offset(Type indexed, List<Constant> operands, int location) {

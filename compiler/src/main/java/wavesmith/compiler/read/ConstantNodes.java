@@ -37,12 +37,19 @@ final class ConstantNodes {
 
     private Node node(Constant constant) {
         Type type = constant.type();
+        // A JVM takes milliseconds to link a switch on types, so the constants that most modules have come first.
+        if (constant instanceof Constant.Bits bits) {
+            return function.constant(type, bits.value());
+        } else if (constant instanceof Constant.Undefined) {
+            return function.undef(type);
+        } else if (constant instanceof Constant.Zero) {
+            return zero(type);
+        } else if (constant instanceof Constant.Members members) {
+            return aggregate(type, nodes(members.members()));
+        } else if (constant instanceof Constant.Address address) {
+            return function.global(type, address.symbol(), address.addend());
+        }
         return switch (constant) {
-            case Constant.Bits bits -> function.constant(type, bits.value());
-            case Constant.Undefined _ -> function.undef(type);
-            case Constant.Zero _ -> zero(type);
-            case Constant.Members members -> aggregate(type, nodes(members.members()));
-            case Constant.Address address -> function.global(type, address.symbol(), address.addend());
             case Constant.Wide wide -> wide(type, wide.value());
             case Constant.Bytes string -> string(type, string.bytes());
             case Constant.Expression expression -> entry.add(expression.op(), type, 0, nodes(expression.operands()));
@@ -52,6 +59,7 @@ final class ConstantNodes {
                 Node[] operands = nodes(element.operands());
                 yield ElementAddress.build(entry, element.indexed(), operands, operands.length, 0);
             }
+            default -> throw new IllegalStateException("no node for " + constant);
         };
     }
 

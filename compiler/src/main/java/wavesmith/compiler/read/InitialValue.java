@@ -39,22 +39,21 @@ final class InitialValue {
 
     private void place(Constant value, long offset) {
         Type type = value.type();
-        switch (value) {
-            case Constant.Bits bits -> placeBits(bits.value(), type.bits(), 8 * offset);
-            case Constant.Wide wide -> placeWide(wide.value(), type.bits(), 8 * offset);
-            case Constant.Members members -> placeMembers(members, offset);
-            case Constant.Bytes string -> {
-                reserve(offset + string.bytes().length);
-                System.arraycopy(string.bytes(), 0, bytes, (int) offset, string.bytes().length);
-            }
-            case Constant.Zero _, Constant.Undefined _ -> {}
-            default -> {
-                Constant.Address address = address(value);
-                reserve(offset + type.storeSize());
-                variable.references()
-                        .add(new Variable.Reference(
-                                (int) offset, (int) type.storeSize(), address.symbol(), address.addend()));
-            }
+        if (value instanceof Constant.Bits bits) {
+            placeBits(bits.value(), type.bits(), 8 * offset);
+        } else if (value instanceof Constant.Wide wide) {
+            placeWide(wide.value(), type.bits(), 8 * offset);
+        } else if (value instanceof Constant.Members members) {
+            placeMembers(members, offset);
+        } else if (value instanceof Constant.Bytes string) {
+            reserve(offset + string.bytes().length);
+            System.arraycopy(string.bytes(), 0, bytes, (int) offset, string.bytes().length);
+        } else if (!(value instanceof Constant.Zero || value instanceof Constant.Undefined)) {
+            Constant.Address address = address(value);
+            reserve(offset + type.storeSize());
+            variable.references()
+                    .add(new Variable.Reference(
+                            (int) offset, (int) type.storeSize(), address.symbol(), address.addend()));
         }
     }
 

@@ -108,15 +108,17 @@ final class Instructions extends Builder {
         }
         int[] indices = new int[mask.type().lanes()];
         for (int i = 0; i < indices.length; i++) {
-            indices[i] =
-                    switch (mask instanceof Constant.Members all ? all.members().get(i) : mask) {
-                        case Constant.Bits bits
-                        when bits.signed() >= 0
-                                && bits.signed() < 2L * first.type().lanes() -> (int) bits.signed();
-                        case Constant.Zero _ -> 0;
-                        case Constant.Undefined _ -> -1;
-                        default -> throw refusal("element " + i + " of the mask chooses no element of the two vectors");
-                    };
+            Constant choice =
+                    mask instanceof Constant.Members all ? all.members().get(i) : mask;
+            if (choice instanceof Constant.Bits bits
+                    && bits.signed() >= 0
+                    && bits.signed() < 2L * first.type().lanes()) {
+                indices[i] = (int) bits.signed();
+            } else if (choice instanceof Constant.Undefined) {
+                indices[i] = -1;
+            } else if (!(choice instanceof Constant.Zero)) {
+                throw refusal("element " + i + " of the mask chooses no element of the two vectors");
+            }
         }
         Type type = indices.length == first.type().lanes()
                 ? first.type()

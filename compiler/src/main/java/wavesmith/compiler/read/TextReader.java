@@ -89,10 +89,13 @@ public final class TextReader {
             }
         }
         for (Pending rest : pending) {
-            switch (rest) {
-                case Body body -> define(body);
-                case Initializer initializer -> define(initializer);
-                case Alias alias -> module.addAlias(alias.name(), alias.binding(), aliasee(alias), alias.location());
+            if (rest instanceof Body body) {
+                define(body);
+            } else if (rest instanceof Initializer initializer) {
+                define(initializer);
+            } else {
+                Alias alias = (Alias) rest;
+                module.addAlias(alias.name(), alias.binding(), aliasee(alias), alias.location());
             }
         }
         return module.program();

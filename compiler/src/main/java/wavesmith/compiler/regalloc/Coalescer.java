@@ -1,7 +1,6 @@
 package wavesmith.compiler.regalloc;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import wavesmith.compiler.ir.Block;
 
@@ -118,7 +117,7 @@ final class Coalescer {
                 edgeCounts[value] = 0;
             }
         }
-        common.sort(Comparator.comparingInt(Affinity::edges).reversed());
+        common.sort((a, b) -> b.edges() - a.edges());
         for (Affinity affinity : common) {
             merge(affinity.argument, affinity.phi);
         }

@@ -1,6 +1,5 @@
 package wavesmith.compiler.regalloc;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
@@ -19,7 +18,7 @@ final class Rewriter {
     private record LateStore(int step, int def) {}
 
     private final Queue<LateStore> lateStores =
-            new PriorityQueue<>(Comparator.comparingInt(LateStore::step).thenComparingInt(LateStore::def));
+            new PriorityQueue<>((a, b) -> a.step() != b.step() ? a.step() - b.step() : a.def() - b.def());
     private final Walk walk;
     private final Steps steps;
     private final Function function;

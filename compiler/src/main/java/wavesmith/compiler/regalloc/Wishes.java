@@ -2,7 +2,6 @@ package wavesmith.compiler.regalloc;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Flags;
@@ -59,7 +58,7 @@ final class Wishes {
                 note(step);
             }
         }
-        fixedOperands.sort(Comparator.comparingInt(Fixed::lifetime));
+        fixedOperands.sort((a, b) -> Integer.compare(a.lifetime(), b.lifetime()));
         leaders = findLeaders();
         if (steps.function.target().has(Feature.XNACK)) {
             findHolds(bank);

@@ -1,7 +1,6 @@
 package wavesmith.compiler.uniformity;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import wavesmith.compiler.analysis.Users;
@@ -59,7 +58,7 @@ public final class Uniformity {
     }
 
     private void spread() {
-        PriorityQueue<Block> branches = new PriorityQueue<>(Comparator.comparingInt(block -> -block.index()));
+        PriorityQueue<Block> branches = new PriorityQueue<>((a, b) -> b.index() - a.index());
         while (!work.isEmpty() || !branches.isEmpty()) {
             if (work.isEmpty()) {
                 joins.diverge(branches.remove());

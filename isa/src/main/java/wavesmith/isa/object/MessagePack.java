@@ -117,22 +117,23 @@ final class MessagePack {
 
     /** Appends the shortest encoding of the node. */
     static void encode(MetadataNode node, Bytes out) {
-        switch (node) {
-            case Flag(boolean value) -> out.putByte(value ? TRUE : FALSE);
-            case Whole(long value) -> encodeNumber(value, out);
-            case Text(String value) -> encodeText(value, out);
-            case Sequence(List<MetadataNode> items) -> {
-                encodeSize(items.size(), SHORT_ARRAY, ARRAY_16, out);
-                for (MetadataNode item : items) {
-                    encode(item, out);
-                }
+        if (node instanceof Flag flag) {
+            out.putByte(flag.value() ? TRUE : FALSE);
+        } else if (node instanceof Whole whole) {
+            encodeNumber(whole.value(), out);
+        } else if (node instanceof Text text) {
+            encodeText(text.value(), out);
+        } else if (node instanceof Sequence sequence) {
+            encodeSize(sequence.items().size(), SHORT_ARRAY, ARRAY_16, out);
+            for (MetadataNode item : sequence.items()) {
+                encode(item, out);
             }
-            case Mapping mapping -> {
-                encodeSize(mapping.entries().size(), SHORT_MAP, MAP_16, out);
-                for (Map.Entry<String, MetadataNode> entry : mapping.entries().entrySet()) {
-                    encodeText(entry.getKey(), out);
-                    encode(entry.getValue(), out);
-                }
+        } else {
+            Map<String, MetadataNode> entries = ((Mapping) node).entries();
+            encodeSize(entries.size(), SHORT_MAP, MAP_16, out);
+            for (Map.Entry<String, MetadataNode> entry : entries.entrySet()) {
+                encodeText(entry.getKey(), out);
+                encode(entry.getValue(), out);
             }
         }
     }
