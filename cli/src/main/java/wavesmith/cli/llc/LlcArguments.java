@@ -159,9 +159,8 @@ public final class LlcArguments {
     private void setTriple(String triple) {
         List<String> parts = List.of(triple.split("-", -1));
         String architecture = parts.getFirst();
-        if (!triple.isEmpty() && !architecture.equals("amdgcn") && !architecture.startsWith("amdgpu")
-                || parts.contains("amdpal")
-                || parts.contains("mesa3d")) {
+        boolean isAmdGpu = triple.isEmpty() || architecture.equals("amdgcn") || architecture.startsWith("amdgpu");
+        if (!isAmdGpu || parts.contains("amdpal") || parts.contains("mesa3d")) {
             throw new IllegalArgumentException("the triple " + triple + " is not supported; amdgcn-amd-amdhsa is");
         }
         processorOfTriple = architecture.contains(".")
