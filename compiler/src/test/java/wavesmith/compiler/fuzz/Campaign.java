@@ -94,7 +94,7 @@ public final class Campaign {
             seeds.add(seed);
             isEarly = seeds.size() <= SHRUNK_OF_A_KIND;
             System.out.println("seed " + seed + " on " + target + ": "
-                    + fault.get().toString().lines().findFirst().orElse(""));
+                    + fault.get().summary());
         } else {
             passed++;
         }

@@ -2,6 +2,8 @@ package wavesmith.compiler.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +38,13 @@ class RandomKernelsTest {
         LlvmTool.LLD.require();
         for (long seed = 0; seed < 8; seed++) {
             check("gfx1100", seed, Contender.LLVM);
+        }
+    }
+
+    @Test
+    void everyFaultCanStillBePlanted() throws IOException {
+        for (PlantedFault fault : PlantedFault.ALL) {
+            assertThat(fault.plantedIn(Path.of("."))).as(fault.name()).doesNotContain(fault.right());
         }
     }
 

@@ -24,6 +24,10 @@ import wavesmith.isa.Target;
 final class Trial {
     /** Two faults of one kind are taken for the same while a kernel is shrunk. */
     record Fault(String kind, String message) {
+        String summary() {
+            return toString().lines().findFirst().orElseThrow();
+        }
+
         @Override
         public String toString() {
             return kind + ": " + message;
