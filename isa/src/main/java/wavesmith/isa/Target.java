@@ -361,7 +361,7 @@ public final class Target {
     /** The occupancy that a count of ordinary SGPRs allows. */
     public int occupancyForSgprs(int sgprs) {
         return generation() == Generation.GFX9
-                ? Math.min(800 / (sgprs + extraSgprs()), maxOccupancy())
+                ? Math.clamp(800 / (sgprs + extraSgprs()), 1, maxOccupancy())
                 : maxOccupancy();
     }
 

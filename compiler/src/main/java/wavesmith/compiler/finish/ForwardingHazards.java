@@ -67,10 +67,17 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
 
     static void run(CodeFunction function) {
         ScalarSet masks = new ScalarSet();
+        Window window = new Window();
         if (!function.isKernel()) {
             masks.add(Effects.VCC);
+            assumeExecCompare(window);
         }
-        new ForwardingHazards(function.target()).flow(function, new Recent(new Window(), masks, masks));
+        new ForwardingHazards(function.target()).flow(function, new Recent(window, masks, masks));
+    }
+
+    /** The last VALU instruction of another function may have been one. */
+    private static void assumeExecCompare(Window window) {
+        window.add(Instruction.of(S_NOP), EXEC_COMPARE, Integer.MAX_VALUE);
     }
 
     /** Whether all earlier VALU results have been written once this instruction has issued. */
@@ -113,8 +120,12 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         Opcode opcode = instruction.opcode;
         if (opcode.has(Trait.JUMP)) {
             // The code at the other end knows nothing of this window.
-            if (holds(TRANS) || holds(TRANS_BEFORE_ANOTHER) || holds(RESULT_BEFORE_EXEC_WRITE)) {
+            if (holds(TRANS) || holds(TRANS_BEFORE_ANOTHER) || holds(RESULT) || holds(RESULT_BEFORE_EXEC_WRITE)) {
                 emit(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_VALU), out);
+            }
+            if (!latestMasks.isEmpty()) {
+                emit(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_SALU), out);
+                latestMasks.clear();
             }
             if (holds(MATRIX)) {
                 emit(Instruction.of(V_NOP).withEncoding(Encoding.E32), out);
@@ -188,6 +199,8 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         out.add(instruction);
         if (Effects.isValu(instruction)) {
             issueValu(instruction);
+        } else if (instruction.opcode.id() == S_SWAPPC_B64) {
+            assumeExecCompare(window);
         } else if (window.size() > 0 && drainsValu(instruction)) {
             for (int i = 0; i < window.size(); i++) {
                 if (window.facts(i) <= RESULT_BEFORE_EXEC_WRITE) {

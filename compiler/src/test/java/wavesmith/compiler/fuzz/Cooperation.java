@@ -16,7 +16,7 @@ final class Cooperation {
     /** Each cell has a second one after it, for a sum. */
     private static final int CELL = 16;
 
-    private record Cell(Type type, String op) {}
+    private record Cell(Type type, String op, boolean isWatched) {}
 
     private final Scope scope;
     private final Choices choose;
@@ -30,7 +30,9 @@ final class Cooperation {
         this.draft = scope.draft;
         this.layout = layout;
         this.cells = Stream.generate(() -> new Cell(
-                        choose.oneIn(3) ? Type.I64 : Type.I32, choose.word("add add sub and or xor max min umax umin")))
+                        choose.oneIn(3) ? Type.I64 : Type.I32,
+                        choose.word("add add sub and or xor max min umax umin"),
+                        choose.oneIn(2)))
                 .limit(Layout.SLOT / CELL)
                 .toList();
     }
@@ -61,7 +63,7 @@ final class Cooperation {
         Pointer cell = (choose.oneIn(2) ? CELLS : OUTPUT.plus(draft, Layout.SHARED)).plus(draft, CELL * index);
         String value = scope.expressions.ofOrConstant(type, 1);
         String old = update(op, cell, type, value);
-        if (choose.oneIn(2)) {
+        if (cells.get(index).isWatched) {
             String updated = op.contains("m")
                     ? draft.intrinsic(op.startsWith("u") ? op : "s" + op, type, old, value)
                     : draft.binary(op, type, old, value);

@@ -7,6 +7,8 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Type;
@@ -84,10 +86,16 @@ final class Trial {
     /** The smallest module found that still shows a fault, which a comment at its top describes. */
     String shrunk(Fault fault, Contender contender) {
         Draft draft = kernel.draft();
-        draft.shrink(text -> fault(kernel.module(text), contender)
+        Predicate<String> fails = text -> fault(text, contender)
                 .filter(other -> other.kind.equals(fault.kind))
-                .isPresent());
-        String module = kernel.module(draft.text());
+                .isPresent();
+        draft.shrink(text -> fails.test(kernel.module(text)));
+        String whole = kernel.module(draft.text());
+        String module = Stream.of(SsaForm.of(draft.text()), whole)
+                .map(DeadText::removedFrom)
+                .filter(fails)
+                .findFirst()
+                .orElse(whole);
         return "; %s\n; -mcpu=%s -mattr=%s, %d work items\n%s"
                 .formatted(
                         fault(module, contender).orElse(fault).toString().replace("\n", "\n; "),
