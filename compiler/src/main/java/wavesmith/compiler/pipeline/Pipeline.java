@@ -1,5 +1,6 @@
 package wavesmith.compiler.pipeline;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import wavesmith.compiler.abi.InputNeeds;
@@ -18,6 +19,8 @@ import wavesmith.isa.Target;
 
 /** Runs the {@link Passes}, from the bytes of a module to a linked program. */
 public final class Pipeline {
+    private static final int BATCH_NODES = 8000;
+
     private final List<Observer> observers;
     private final Crew crew;
 
@@ -38,9 +41,10 @@ public final class Pipeline {
         observers.forEach(observer -> observer.after(Passes.READ, program));
         Passes.PROGRAM.forEach(pass -> run(pass, program));
         List<Function> functions = program.definitions();
-        crew.map(functions, function -> run(Passes.EARLY, function));
+        crew.map(batches(functions), batch -> run(Passes.EARLY, batch));
         InputNeeds.run(program);
-        List<FinishedFunction> finished = crew.map(functions, function -> finish(run(Passes.LATE, function)));
+        List<FinishedFunction> finished = new ArrayList<>();
+        crew.map(batches(functions), batch -> finish(run(Passes.LATE, batch))).forEach(finished::addAll);
         LinkedProgram linked = timed("link", () -> Linker.link(program, finished));
         for (Observer observer : observers) {
             observer.linked(linked);
@@ -63,25 +67,57 @@ public final class Pipeline {
         observers.forEach(observer -> observer.after(pass.name(), program));
     }
 
-    private Function run(List<Pass<Function>> passes, Function function) {
-        for (Pass<Function> pass : passes) {
-            if (observers.isEmpty()) {
-                pass.action().accept(function);
-            } else {
-                List<Runnable> checks = observers.stream()
-                        .map(observer -> observer.before(pass.name(), function))
-                        .toList();
-                apply(pass, function);
-                observers.forEach(observer -> observer.after(pass.name(), function));
-                checks.forEach(Runnable::run);
+    /**
+     * Small functions go through each pass together, while its code is in the processor's cache, and their own nodes still
+     * fit there too. The batches do not depend on the number of threads, so neither does the error that is reported.
+     */
+    private static List<List<Function>> batches(List<Function> functions) {
+        List<List<Function>> batches = new ArrayList<>();
+        int start = 0;
+        int nodes = 0;
+        for (int i = 0; i < functions.size(); i++) {
+            nodes += functions.get(i).nodeCount();
+            if (i + 1 == functions.size() || nodes + functions.get(i + 1).nodeCount() > BATCH_NODES) {
+                batches.add(functions.subList(start, i + 1));
+                start = i + 1;
+                nodes = 0;
             }
         }
-        return function;
+        return batches;
     }
 
-    private FinishedFunction finish(Function function) {
-        CodeFunction code = timed("emit", () -> Emitter.emit(function));
-        return timed("finish", () -> Finisher.finish(code));
+    private List<Function> run(List<Pass<Function>> passes, List<Function> batch) {
+        for (Pass<Function> pass : passes) {
+            for (Function function : batch) {
+                run(pass, function);
+            }
+        }
+        return batch;
+    }
+
+    private void run(Pass<Function> pass, Function function) {
+        if (observers.isEmpty()) {
+            pass.action().accept(function);
+            return;
+        }
+        List<Runnable> checks = observers.stream()
+                .map(observer -> observer.before(pass.name(), function))
+                .toList();
+        apply(pass, function);
+        observers.forEach(observer -> observer.after(pass.name(), function));
+        checks.forEach(Runnable::run);
+    }
+
+    private List<FinishedFunction> finish(List<Function> batch) {
+        List<CodeFunction> emitted = new ArrayList<>();
+        for (Function function : batch) {
+            emitted.add(timed("emit", () -> Emitter.emit(function)));
+        }
+        List<FinishedFunction> finished = new ArrayList<>();
+        for (CodeFunction code : emitted) {
+            finished.add(timed("finish", () -> Finisher.finish(code)));
+        }
+        return finished;
     }
 
     private <T> void apply(Pass<T> pass, T subject) {
