@@ -19,6 +19,7 @@ import org.opentest4j.TestAbortedException;
 public enum LlvmTool {
     AS("llvm-as-22"),
     CLANG("clang-22"),
+    DWARFDUMP("llvm-dwarfdump-22"),
     LLC("llc-22"),
     LLD("ld.lld-22"),
     MC("llvm-mc-22"),

@@ -20,7 +20,7 @@ class Listing {
       if (row && !event.target.closest("a") && getSelection().isCollapsed) choose(Number(row.dataset.index));
     });
     this.box.addEventListener("keydown", (event) => this.#step(event));
-    new ResizeObserver(() => this.draw()).observe(this.box);
+    new ResizeObserver(() => this.draw()).observe(this.box, { box: "border-box" });
   }
 
   /** Shows other rows, or a sentence if there are none. */
