@@ -5,6 +5,7 @@ import java.util.concurrent.Callable;
 import java.util.function.IntSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import wavesmith.cli.io.Console;
 import wavesmith.cli.io.InputError;
@@ -17,6 +18,9 @@ import wavesmith.emulator.Finding;
 final class CheckCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "A code object, or - for standard input.")
     private List<String> files = List.of();
+
+    @Option(names = "--strict", description = "Fail on warnings too.")
+    private boolean strict;
 
     @Mixin
     private Workers workers = new Workers();
@@ -34,15 +38,18 @@ final class CheckCommand implements Callable<Integer> {
 
     private IntSupplier check(String file) {
         String name = Console.displayName(file);
-        List<Finding> findings;
+        Emulator emulator;
         try {
-            findings = Emulator.load(main.console().read(file)).check();
+            emulator = Emulator.load(main.console().read(file));
         } catch (EmulationException e) {
             throw new InputError(name, e.reason());
         }
+        List<Finding> errors = emulator.check();
+        List<Finding> warnings = emulator.checkOrdering();
         return () -> {
-            findings.forEach(finding -> main.console().err().println(name + ": error: " + finding));
-            return findings.isEmpty() ? Main.SUCCESS : Main.BAD_INPUT;
+            errors.forEach(finding -> main.console().err().println(name + ": error: " + finding));
+            warnings.forEach(finding -> main.console().err().println(name + ": warning: " + finding));
+            return errors.isEmpty() && (warnings.isEmpty() || !strict) ? Main.SUCCESS : Main.BAD_INPUT;
         };
     }
 }

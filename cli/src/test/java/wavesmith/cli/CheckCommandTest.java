@@ -25,6 +25,18 @@ class CheckCommandTest {
     }
 
     @Test
+    void aWarningFailsOnlyAStrictCheck() {
+        String text = ".text\n.type f, @function\nf: ds_write_b32 v0, v0\ns_barrier\ns_endpgm\n";
+        Invocation.withInput(text, folder, "asm", "-mcpu=gfx942", "-", "-o", "bare.hsaco");
+
+        Invocation result = Invocation.in(folder, "check", "bare.hsaco");
+        assertThat(result.status()).isZero();
+        assertThat(result.err()).startsWith("bare.hsaco: warning: f at 0x").contains("lgkmcnt");
+        assertThat(Invocation.in(folder, "check", "--strict", "bare.hsaco").status())
+                .isEqualTo(1);
+    }
+
+    @Test
     void saysWhenAFileIsNoCodeObject() {
         assertThat(Invocation.in(EXAMPLES, "check", "saxpy.ll").err())
                 .startsWith("saxpy.ll: error: this looks like LLVM IR, not a code object");

@@ -49,7 +49,17 @@ public final class Emulator {
      * @return the findings by ascending address; none if all is well
      */
     public List<Finding> check() {
-        return Inspection.of(object).stream().map(Finding::new).toList();
+        return new Inspection(object).errors().stream().map(Finding::new).toList();
+    }
+
+    /**
+     * Looks on every path for accesses that may be in flight at a barrier or a cache operation, where a fence would wait
+     * for them. These are warnings: such code is right if no other wave depends on the access.
+     *
+     * @return the findings by ascending address
+     */
+    public List<Finding> checkOrdering() {
+        return new Inspection(object).warnings().stream().map(Finding::new).toList();
     }
 
     /**

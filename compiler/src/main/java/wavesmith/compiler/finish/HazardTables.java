@@ -34,7 +34,7 @@ final class HazardTables {
             afterPasses(MFMA, ACCUMULATOR_WRITE, TOUCHES_RESULT, -1),
             afterPasses(MFMA, ACCUMULATOR_WRITE, OVERWRITES_ACCUMULATOR, -3),
             hazard(ACCUMULATOR_WRITE, MFMA, READS_AS_FACTOR, 3),
-            hazard(ACCUMULATOR_WRITE, ACCUMULATOR_READ, READS_RESULT, 3),
+            hazard(ACCUMULATOR_WRITE, ACCUMULATOR_READ | ACCUMULATOR_WRITE, TOUCHES_RESULT, 3),
             hazard(ACCUMULATOR_READ, MEMORY, READS_RESULT, 2),
             hazard(ACCUMULATOR_READ | ACCUMULATOR_WRITE, MEMORY, ALWAYS, 1));
 
@@ -65,7 +65,7 @@ final class HazardTables {
             hazard(VALU, LANE, READS_LANE_OF_RESULT, 1),
             hazard(VALU, SWAPS_LANES, READS_RESULT, 2),
             hazard(TRANS, NOT_TRANS, READS_RESULT, 1),
-            hazard(PARTIAL_RESULT, VALU, TOUCHES_RESULT, 1),
+            hazard(PARTIAL_RESULT, VALU | MFMA, TOUCHES_RESULT, 1),
             afterPasses(SGEMM, MFMA, OVERLAPS_ACCUMULATOR, 0),
             hazard(XDL | SGEMM, MFMA, CONTINUES_TWO_PASSES, 2));
 

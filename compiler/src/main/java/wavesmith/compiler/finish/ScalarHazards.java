@@ -155,8 +155,9 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
         }
         for (int def : instruction.defs) {
             if (isTracked(def) && state.exposed.containsAny(def)) {
+                // As in LLVM's code, a write by VALU does not settle an earlier one by SALU.
+                state.fromValu.remove(def);
                 (vector ? state.fromValu : state.fromSalu).add(def);
-                (vector ? state.fromSalu : state.fromValu).remove(def);
             }
         }
     }

@@ -12,6 +12,7 @@ import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
@@ -27,6 +28,7 @@ import wavesmith.isa.Trait;
 final class Waits extends ForwardFlow<Counter.State[]> {
     private static final int[] NO_DEFS = {};
     private static final int RELEASE_VGPRS_MESSAGE = 3;
+    private static final int SYSTEM_SCOPE = 3;
     private static final int ANTICIPATED = 7;
 
     private final Target target;
@@ -167,6 +169,11 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         }
         if (opcode.has(Trait.STORE) && opcode.format() != Format.DS) {
             requireOvertakeable();
+            // gfx12 needs all earlier accesses to be complete before a plain store at system scope.
+            if (!opcode.has(Trait.ATOMIC) && Modifiers.get(instruction.modifiers, Modifiers.SCOPE) == SYSTEM_SCOPE) {
+                requireAccesses(Accesses.VECTOR_LOADS | Accesses.VECTOR_STORES);
+                counters.scalar.requireAll();
+            }
         }
         if (opcode.id() == S_SETPC_B64 || Effects.isIndexedByM0(instruction)) {
             requireAccesses(Accesses.VECTOR_LOADS | Accesses.LDS);

@@ -17,9 +17,8 @@ import wavesmith.isa.Modifiers;
 final class MemoryModel {
     private static final int VECTOR_MEMORY = Accesses.VECTOR_LOADS | Accesses.VECTOR_STORES;
 
-    // Temporal hints of targets that have them.
+    /** The temporal hint of targets that have one. */
     private static final int NON_TEMPORAL_HINT = 1;
-    private static final int NON_TEMPORAL_ATOMIC_HINT = 2;
 
     private final SizedBuilder code;
     private final Generation generation;
@@ -58,10 +57,12 @@ final class MemoryModel {
         if (access.ordering().compareTo(Access.Ordering.MONOTONIC) >= 0) {
             return atomicBits(scopeOf(access), isStore);
         }
+        long hint = access.is(Access.NONTEMPORAL) ? nonTemporalBits(isStore) : 0;
         if (access.is(Access.VOLATILE)) {
-            return volatileBits(isStore);
+            // Only gfx12 has separate bits for the two.
+            return volatileBits(isStore) | (generation == Generation.GFX12 ? hint : 0);
         }
-        return access.is(Access.NONTEMPORAL) ? nonTemporalBits(isStore) : 0;
+        return hint;
     }
 
     private long atomicBits(Access.Scope scope, boolean isStore) {
@@ -78,7 +79,7 @@ final class MemoryModel {
     private long scopeBits(Access.Scope scope) {
         int level = switch (scope) {
             case SINGLE_THREAD, WAVEFRONT -> 0;
-            case WORKGROUP -> 1;
+            case WORKGROUP -> hasScopeBits || workgroupSpansCaches ? 1 : 0;
             case AGENT -> 2;
             case SYSTEM -> 3;
         };
@@ -106,8 +107,7 @@ final class MemoryModel {
             return 0;
         }
         if (generation == Generation.GFX12) {
-            int hint = access.is(Access.NONTEMPORAL) ? NON_TEMPORAL_ATOMIC_HINT : 0;
-            return scopeBits(scopeOf(access)) | Modifiers.of(Modifiers.TEMPORAL_HINT, hint);
+            return scopeBits(scopeOf(access));
         }
         return hasScopeBits && scopeOf(access) == Access.Scope.SYSTEM ? Modifiers.SC1 : 0;
     }
@@ -205,6 +205,8 @@ final class MemoryModel {
             }
             code.machine(BUFFER_WBINVL1_VOL);
         } else {
+            // A load that is still under way could bring back a line from before the invalidation.
+            waitFor(Accesses.VECTOR_LOADS);
             // The outer cache goes first, or the inner one could fill again with stale lines.
             if (reaches(scope, Access.Scope.AGENT)) {
                 code.machine(BUFFER_GL1_INV);

@@ -16,8 +16,7 @@ final class AccumulatorWaitStates implements MatrixRules {
     @Override
     public int beforeRead(Step writer, Step reader, int register) {
         if (register < Registers.FIRST_AGPR) {
-            boolean intoAccumulators = reader.opcode.has(Trait.MATRIX) || reader.stem.equals("accvgpr_write");
-            return intoAccumulators || (reader.isMemory && writer.stem.equals("accvgpr_read")) ? 2 : 0;
+            return isIssuedToUnit(reader) || (reader.isMemory && writer.stem.equals("accvgpr_read")) ? 2 : 0;
         } else if (!reader.opcode.has(Trait.MATRIX)) {
             return writer.opcode.has(Trait.MATRIX) ? writer.opcode.passes(target) + 2 : 3;
         } else if (MatrixRules.isFactor(reader, register)) {
@@ -31,6 +30,11 @@ final class AccumulatorWaitStates implements MatrixRules {
     @Override
     public int beforeOverwrite(Step writer, Step next) {
         return writer.opcode.has(Trait.MATRIX) && !next.opcode.has(Trait.MATRIX) ? writer.opcode.passes(target) - 1 : 0;
+    }
+
+    @Override
+    public boolean isIssuedToUnit(Step step) {
+        return step.opcode.has(Trait.MATRIX) || step.stem.equals("accvgpr_write");
     }
 
     @Override

@@ -7,7 +7,7 @@ import wavesmith.isa.Target;
  * A stream of memory accesses. Several may share a counter, but only within an ordered one does a
  * count above zero say anything about which accesses are complete.
  */
-enum Channel {
+public enum Channel {
     /** Vector memory loads, and stores too where they have no counter of their own. */
     LOAD(true, "vmcnt", "loadcnt"),
     STORE(true, "vscnt", "storecnt"),

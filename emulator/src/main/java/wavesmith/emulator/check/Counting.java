@@ -13,6 +13,7 @@ import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 import wavesmith.isa.WaitCounter;
@@ -79,7 +80,7 @@ public final class Counting {
             }
             case "wait_idle" -> everything(wait);
             case "barrier" -> {
-                if (!target.has(Feature.BARRIER_LEAVES_COUNTERS)) {
+                if (barrierWaits()) {
                     everything(wait);
                 }
             }
@@ -87,17 +88,31 @@ public final class Counting {
         }
     }
 
-    /** Returns whether a run of instructions starts by waiting for every load, as the calling convention has a function do. */
-    public boolean startsWithFullWait(List<Step> steps) {
-        Set<Channel> open = EnumSet.of(Channel.LOAD, Channel.LDS, Channel.SCALAR);
+    /** Returns whether a run of instructions starts by waiting for all accesses on a channel. */
+    public boolean startsWithWaitFor(List<Step> steps, Channel wanted) {
+        Set<Channel> drained = EnumSet.noneOf(Channel.class);
         for (int i = 0; i < steps.size() && steps.get(i).opcode.has(Trait.WAIT); i++) {
             awaited(steps.get(i), (channel, count) -> {
                 if (count == 0) {
-                    open.remove(channel);
+                    drained.add(channel);
                 }
             });
         }
-        return open.isEmpty();
+        return drained.contains(wanted);
+    }
+
+    /** Returns whether an instruction jumps to where the calling convention keeps the return address. */
+    public static boolean returns(Step step) {
+        return step.stem.equals("setpc") && step.instruction.sources[0] == Operand.sgpr(30, 2);
+    }
+
+    /** Returns whether the hardware waits for all counters at a barrier. */
+    boolean barrierWaits() {
+        return !target.has(Feature.BARRIER_LEAVES_COUNTERS);
+    }
+
+    String counter(Channel channel) {
+        return channel.counter(target);
     }
 
     /** Fails if an instruction may not read or write a register while a load into it is in flight. */

@@ -1,25 +1,29 @@
 package wavesmith.emulator.check;
 
 import wavesmith.emulator.execute.Step;
-import wavesmith.isa.Generation;
+import wavesmith.emulator.state.Fault;
 import wavesmith.isa.Target;
 
-/** The rules of one generation about how closely instructions may follow each other, applied to one wave. */
-public interface Hazards {
-    /**
-     * Takes the next instruction that the wave executes.
-     *
-     * @throws Fault if it comes too soon after an earlier one
-     */
-    void check(Step step);
+/** All the hazards of a target, applied to one running wave. */
+public final class Hazards {
+    private final TimedHazards timed;
+    private final FlowRule<?>[] lasting;
 
-    /** Returns the time that has passed, in the unit in which the rules measure distances. */
-    long now();
+    private Hazards(Target target) {
+        this.timed = TimedHazards.of(target);
+        this.lasting = FlowRule.hazardsOf(target).toArray(FlowRule<?>[]::new);
+    }
 
-    /** Returns the time after which an instruction can cause no more hazards. */
-    int horizon();
+    public static Hazards of(Target target) {
+        return new Hazards(target);
+    }
 
-    static Hazards of(Target target) {
-        return target.generation() == Generation.GFX9 ? new WaitStates(target) : new RdnaHazards(target);
+    /** Takes the next instruction that the wave executes, or fails with a {@link Fault}. */
+    public void check(Step step) {
+        timed.check(step);
+        for (FlowRule<?> rule : lasting) {
+            rule.check(step);
+            rule.advance(step);
+        }
     }
 }

@@ -2,6 +2,7 @@ package wavesmith.emulator.check;
 
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Registers;
+import wavesmith.isa.Trait;
 
 /** The wait states that one kind of matrix unit needs. */
 interface MatrixRules {
@@ -13,6 +14,11 @@ interface MatrixRules {
 
     /** Returns the wait states between a matrix instruction and a VALU instruction that writes a part of its C. */
     int beforeOverwritingAccumulator(Step reader, Step next);
+
+    /** Returns whether an instruction goes to the matrix unit, to which nothing is forwarded. */
+    default boolean isIssuedToUnit(Step step) {
+        return step.opcode.has(Trait.MATRIX);
+    }
 
     /** Returns the operand that holds matrix C. */
     static int accumulator(Step step) {

@@ -44,6 +44,10 @@ final class MatrixWaitStates implements MatrixRules {
         } else if (writer.opcode.has(Trait.DOT)) {
             return writer.opcode == next.opcode ? 0 : DOT_RESULT;
         }
+        if (writer.opcode.has(Trait.MATRIX) && writer.isDouble) {
+            // CDNA 4's manual asks for 19 after the large product, but LLVM's code has the 11 of CDNA 3.
+            return isSmall(writer) ? 6 : 11;
+        }
         return writer.opcode.has(Trait.MATRIX) ? untilCommitted(writer) : 0;
     }
 
@@ -54,16 +58,15 @@ final class MatrixWaitStates implements MatrixRules {
 
     private int beforeAccumulating(Step writer, Step reader) {
         if (MatrixRules.accumulator(reader) == writer.instruction.defs[0]) {
-            return writer.isDouble && isSmall(writer)
-                    ? 4
-                    : separatesSingles && isXdl(writer) && passes(writer) == 2 ? 2 : 0;
+            return writer.isDouble && isSmall(writer) ? 4 : separatesSingles && passes(writer) == 2 ? 2 : 0;
         } else if (writer.isDouble) {
             return isXdl(reader) ? 0 : isSmall(writer) ? 4 : passes(writer) + 1;
         } else if (!separatesSingles) {
-            return passes(writer);
+            return passes(writer) + (reader.isDouble ? 1 : 0);
         }
         // The manual asks for the passes before an XDL reader too, but LLVM leaves them out.
-        return isXdl(writer) ? passes(writer) + 1 + extra(writer) : isXdl(reader) ? 0 : passes(writer);
+        int later = isSlower && isXdl(reader) ? 1 : extra(writer);
+        return isXdl(writer) ? passes(writer) + 1 + later : isXdl(reader) ? 0 : passes(writer);
     }
 
     private int untilCommitted(Step writer) {

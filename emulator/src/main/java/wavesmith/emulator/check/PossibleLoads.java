@@ -2,12 +2,14 @@ package wavesmith.emulator.check;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Registers;
 
 /** The loads that may be in flight at one point of the code, on any path that leads there. */
-public final class PossibleLoads {
+public final class PossibleLoads implements FlowRule<PossibleLoads> {
     private record Load(Step step, Channel channel) {}
 
     private final Counting counting;
@@ -19,13 +21,14 @@ public final class PossibleLoads {
         this.counting = counting;
     }
 
+    @Override
     public PossibleLoads copy() {
         PossibleLoads copy = new PossibleLoads(counting);
         copy.followers.putAll(followers);
         return copy;
     }
 
-    /** Adds the loads of another path, and returns whether that changed anything. */
+    @Override
     public boolean merge(PossibleLoads other) {
         boolean changed = false;
         for (Map.Entry<Load, Integer> entry : other.followers.entrySet()) {
@@ -38,6 +41,7 @@ public final class PossibleLoads {
     }
 
     /** Fails if an instruction touches the register of one of the loads. */
+    @Override
     public void check(Step step) {
         for (Load load : followers.keySet()) {
             check(step, step.reads, false, load);
@@ -45,24 +49,29 @@ public final class PossibleLoads {
         }
     }
 
-    public boolean isEmpty() {
-        return followers.isEmpty();
+    public Set<Channel> channels() {
+        return followers.keySet().stream().map(Load::channel).collect(Collectors.toSet());
     }
 
-    /** Fails if there is any load, since a caller does not wait for what its callee began. */
-    public void checkReturn() {
-        if (!followers.isEmpty()) {
+    /** A caller does not wait for what its callee began. */
+    @Override
+    public void checkJump(Step jump) {
+        if (Counting.returns(jump) && !followers.isEmpty()) {
             Load load = followers.keySet().iterator().next();
             throw counting.missingWait("returns with", load.step.writes[0], load.step, load.channel);
         }
     }
 
-    /** Moves past an instruction. A callee waits for everything. */
+    /** A function waits for everything when it starts. */
+    @Override
+    public void followUnseenCode() {
+        followers.clear();
+    }
+
+    @Override
     public void advance(Step step) {
         if (step.isVectorAlu) {
             return;
-        } else if (step.isCall()) {
-            followers.clear();
         }
         issue(step, counting.ldsChannel(step));
         issue(step, counting.memoryChannel(step));

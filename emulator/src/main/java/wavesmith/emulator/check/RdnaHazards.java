@@ -9,6 +9,7 @@ import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
@@ -17,18 +18,22 @@ import wavesmith.isa.Trait;
  * The cases that RDNA's interlocks miss. AMD's manuals give the permlane and WMMA rules; the others are
  * described in Mesa's notes on the instruction set.
  */
-final class RdnaHazards implements Hazards {
+final class RdnaHazards implements TimedHazards {
 
     /** No rule that counts VALU instructions spans more. */
     private static final int LONGEST = 9;
 
+    private static final int BEFORE_DENORMAL_MODE = 3;
+    private static final int RELEASE_VGPRS_MESSAGE = 3;
+
     private final boolean missesTransResults;
     private final boolean misreadsWideFactors;
     private final boolean checksNeighbours;
+    private final boolean seesLaterDenormalMode;
 
-    private final @Nullable Wave64Hazards wave64;
-    private final @Nullable ScalarReadHazards scalarReads;
+    private final @Nullable PartialForwarding wave64;
     private final History transResults = new History();
+    private @Nullable Step previous;
     private @Nullable Step lastVectorAlu;
 
     /** Time counts VALU instructions. All that were issued up to {@code drainedAt} have written their results. */
@@ -37,23 +42,28 @@ final class RdnaHazards implements Hazards {
     private long drainedAt;
     private long previousTransAt;
     private long lastTransAt;
+    private @Nullable Step floatAtomic;
+    private int sinceFloatAtomic;
     private int leftInClause;
     private boolean isMemoryClause;
 
     RdnaHazards(Target target) {
-
+        this.seesLaterDenormalMode = target.generation() == Generation.GFX10;
         this.missesTransResults = target.has(Feature.TRANS_USE_HAZARD);
         this.misreadsWideFactors = target.has(Feature.MAD64_OVERLAP_BUG);
         this.checksNeighbours = target.generation().atLeast(Generation.GFX11);
-        this.scalarReads = target.generation() == Generation.GFX12 ? new ScalarReadHazards() : null;
-        this.wave64 = target.generation() == Generation.GFX11 && target.waveSize() == 64 ? new Wave64Hazards() : null;
+        this.wave64 =
+                target.generation() == Generation.GFX11 && target.waveSize() == 64 ? new PartialForwarding() : null;
     }
 
     @Override
     public void check(Step step) {
         checkClause(step);
-        if (scalarReads != null) {
-            scalarReads.check(step);
+        if (checksNeighbours) {
+            checkRelease(step);
+        }
+        if (seesLaterDenormalMode) {
+            checkDenormalMode(step);
         }
         if (wave64 != null) {
             wave64.check(step, now, drainedAt);
@@ -72,7 +82,26 @@ final class RdnaHazards implements Hazards {
 
     @Override
     public int horizon() {
-        return LONGEST;
+        return missesTransResults || wave64 != null ? LONGEST : 2;
+    }
+
+    @Override
+    public void reset() {
+        now += LONGEST;
+        drainedAt = now;
+        previous = null;
+        lastVectorAlu = null;
+        floatAtomic = null;
+        leftInClause = 0;
+    }
+
+    /** The manual does not say so, but LLVM and Mesa both keep the release apart from earlier work. */
+    private void checkRelease(Step step) {
+        boolean releases = step.opcode.id() == Opcodes.S_SENDMSG && step.instruction.offset == RELEASE_VGPRS_MESSAGE;
+        if (releases && previous != null && previous.opcode.id() != Opcodes.S_NOP) {
+            throw new Fault("hazard: needs s_nop before the VGPRs are released");
+        }
+        previous = step;
     }
 
     /** A clause that starts with a memory instruction may hold nothing else but {@code s_nop}. */
@@ -87,6 +116,23 @@ final class RdnaHazards implements Hazards {
         } else if (step.isHint && step.stem.equals("clause")) {
             leftInClause = (step.instruction.offset & 63) + 1;
             isMemoryClause = false;
+        }
+    }
+
+    /** On gfx10 a floating-point atomic reads the mode late, unless a VALU instruction or a wait holds the wave back. */
+    private void checkDenormalMode(Step step) {
+        if (floatAtomic != null && step.opcode.id() == Opcodes.S_DENORM_MODE) {
+            throw new Fault("hazard: needs %d wait states after %s, which may see the new mode, but has %d"
+                    .formatted(BEFORE_DENORMAL_MODE, floatAtomic.get(), sinceFloatAtomic));
+        }
+        sinceFloatAtomic += step.waitStates;
+        if (step.opcode.has(Trait.ATOMIC)
+                && step.opcode.format().isVectorMemory()
+                && step.opcode.name().matches(".*_f(32|64)")) {
+            floatAtomic = step;
+            sinceFloatAtomic = 0;
+        } else if (sinceFloatAtomic >= BEFORE_DENORMAL_MODE || step.isVectorAlu || step.opcode.has(Trait.WAIT)) {
+            floatAtomic = null;
         }
     }
 
@@ -171,7 +217,7 @@ final class RdnaHazards implements Hazards {
 
     /** Memory instructions that read VGPRs wait for the VALU by themselves. */
     private static boolean drainsVectorAlu(Step step) {
-        boolean waitsForResults = step.stem.equals("waitcnt_depctr") && (step.instruction.offset & 0xf000) == 0;
-        return waitsForResults || (step.isMemory && step.opcode.format() != Format.SMEM);
+        return AluCounter.VECTOR_WRITES_OF_VGPRS.isDrainedBy(step)
+                || (step.isMemory && step.opcode.format() != Format.SMEM);
     }
 }

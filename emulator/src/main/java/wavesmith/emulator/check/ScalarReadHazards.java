@@ -1,8 +1,6 @@
 package wavesmith.emulator.check;
 
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.Registers;
@@ -12,57 +10,117 @@ import wavesmith.isa.Operand;
  * gfx12's VALU keeps a copy of the SGPR pairs that it has read. A later write to such a pair must be
  * waited for with {@code s_wait_alu} before it is read (RDNA4 instruction set manual, section 5.7).
  */
-final class ScalarReadHazards {
-    private static final int SCALAR_WRITES = 0x1;
-    private static final int VECTOR_WRITES_OF_VCC = 0x2;
-    private static final int VECTOR_WRITES = 0xe00;
+final class ScalarReadHazards implements FlowRule<ScalarReadHazards> {
+    /** VCC, and s0 to s35, where calls pass their arguments and pointers. Any caller or callee may have read these. */
+    private static final long CONVENTIONAL_PAIRS = 1L << (Operand.VCC_LO / 2) | ((1L << 18) - 1);
 
-    private final BitSet copiedPairs = new BitSet();
+    private final UnsettledWrites unsettled = new UnsettledWrites();
 
-    /** The writes that have not been waited for, by register. */
-    private final Map<Integer, Step> unsettled = new HashMap<>();
+    /** A bit for each pair. */
+    private long copiedPairs;
 
-    void check(Step step) {
-        if (step.isMemory) {
-            unsettled.clear();
-        } else if (step.stem.equals("waitcnt_depctr")) {
-            settle(~step.instruction.offset);
-        } else {
-            for (int register : step.reads) {
-                read(step, register);
-            }
-            // LLVM's callees read the return address without a wait: the jump takes longer than the write.
-            boolean isCall = step.stem.equals("swappc");
-            for (int register : step.writes) {
-                if (register <= Operand.VCC_HI && copiedPairs.get(register / 2) && !isCall) {
-                    unsettled.put(register, step);
-                }
-            }
-        }
-    }
-
-    private void read(Step step, int register) {
-        if (register > Operand.VCC_HI) {
+    @Override
+    public void check(Step step) {
+        if (step.isMemory || unsettled.any() == null) {
             return;
         }
-        Step writer = unsettled.get(register);
-        if (writer != null && (step.isVectorAlu || !writer.isVectorAlu)) {
-            throw new Fault("hazard: reads %s, which the VALU had read before %s wrote it; that needs s_wait_alu"
-                    .formatted(Registers.name(register), writer.get()));
-        } else if (step.isVectorAlu) {
-            copiedPairs.set(register / 2);
-        } else {
-            // The scalar unit waits for all of the VALU's writes of one kind before it reads a register of that kind.
-            settle(register >= Operand.VCC_LO ? VECTOR_WRITES_OF_VCC : VECTOR_WRITES);
+        for (int register : step.reads) {
+            requireSettled(unsettled.find(register, AluCounter.SCALAR_WRITES), "reads");
+            if (step.isVectorAlu) {
+                requireSettled(unsettled.find(register, AluCounter.of(step, register)), "reads");
+            }
         }
     }
 
-    private void settle(int fields) {
-        unsettled.entrySet().removeIf(write -> (field(write.getKey(), write.getValue()) & ~fields) == 0);
+    @Override
+    public void checkJump(Step jump) {
+        requireSettled(unsettled.any(), "leaves other code to read");
     }
 
-    /** Returns the field of {@code s_wait_alu} that counts a write. */
-    private static int field(int register, Step writer) {
-        return !writer.isVectorAlu ? SCALAR_WRITES : register >= Operand.VCC_LO ? VECTOR_WRITES_OF_VCC : VECTOR_WRITES;
+    private static void requireSettled(UnsettledWrites.@Nullable Write write, String verb) {
+        if (write != null) {
+            throw new Fault("hazard: %s %s, which the VALU may have read before %s wrote it; that needs s_wait_alu"
+                    .formatted(
+                            verb, Registers.name(write.register()), write.step().get()));
+        }
+    }
+
+    @Override
+    public void advance(Step step) {
+        if (AluCounter.isWait(step)) {
+            unsettled.settleBy(step);
+        } else if (!step.isMemory) {
+            noteReads(step);
+            noteWrites(step);
+        } else if (waitsForScalarWrites(step)) {
+            unsettled.clear();
+        }
+    }
+
+    /** The manual names no such instruction. These are the ones after which LLVM does not wait. */
+    private static boolean waitsForScalarWrites(Step step) {
+        return switch (step.opcode.format()) {
+            case SMEM, MUBUF, MTBUF, MIMG -> true;
+            default -> false;
+        };
+    }
+
+    private void noteReads(Step step) {
+        for (int register : step.reads) {
+            if (register > Operand.VCC_HI) {
+                continue;
+            }
+            if (step.isVectorAlu) {
+                copiedPairs |= 1L << (register / 2);
+            } else if (isCopied(register)) {
+                // The scalar unit waits for all of the VALU's writes of one kind before it reads a register of that
+                // kind.
+                unsettled.settle(
+                        register >= Operand.VCC_LO
+                                ? AluCounter.VECTOR_WRITES_OF_VCC
+                                : AluCounter.VECTOR_WRITES_OF_SGPRS);
+            }
+        }
+    }
+
+    private void noteWrites(Step step) {
+        for (int register : step.writes) {
+            // LLVM's callees read the return address without a wait: the jump takes longer than the write.
+            if (register <= Operand.VCC_HI && isCopied(register) && !step.isCall()) {
+                if (!step.isVectorAlu || register >= Operand.VCC_LO) {
+                    unsettled.forget(register);
+                }
+                unsettled.add(register, step);
+            }
+        }
+    }
+
+    private boolean isCopied(int register) {
+        return (copiedPairs >> (register / 2) & 1) != 0;
+    }
+
+    @Override
+    public void followUnseenCode() {
+        copiedPairs |= CONVENTIONAL_PAIRS;
+        unsettled.clear();
+    }
+
+    @Override
+    public void forgive() {
+        unsettled.clear();
+    }
+
+    @Override
+    public ScalarReadHazards copy() {
+        ScalarReadHazards copy = new ScalarReadHazards();
+        copy.merge(this);
+        return copy;
+    }
+
+    @Override
+    public boolean merge(ScalarReadHazards other) {
+        boolean copiesMore = (other.copiedPairs & ~copiedPairs) != 0;
+        copiedPairs |= other.copiedPairs;
+        return unsettled.addAll(other.unsettled) || copiesMore;
     }
 }

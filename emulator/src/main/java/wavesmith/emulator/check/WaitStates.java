@@ -18,7 +18,7 @@ import wavesmith.isa.Trait;
  * The wait states that GCN and CDNA leave to software, from the tables "Required Software-inserted Wait
  * States" in AMD's manuals. Any instruction is one wait state, and {@code s_nop N} is N + 1.
  */
-final class WaitStates implements Hazards {
+final class WaitStates implements TimedHazards {
     /** No rule asks for more. */
     private static final int LONGEST = 20;
 
@@ -35,6 +35,8 @@ final class WaitStates implements Hazards {
 
     private @Nullable Step lastSetreg;
     private long lastSetregTime;
+    private @Nullable Step lastDoubleMatrix;
+    private long lastDoubleMatrixTime;
     private long now;
 
     WaitStates(Target target) {
@@ -53,8 +55,8 @@ final class WaitStates implements Hazards {
         }
         if (step.isVectorAlu) {
             checkVectorAlu(step);
-        } else if (step.isMemory && Modifiers.has(step.instruction.modifiers, Modifiers.LDS)) {
-            checkRead(step, Operand.M0);
+        } else if (step.isMemory) {
+            checkMemory(step);
         } else if (step.stem.startsWith("setreg") || step.stem.equals("getreg")) {
             checkHardwareRegister(step);
         }
@@ -65,6 +67,10 @@ final class WaitStates implements Hazards {
         writes.record(step.writes, step, now);
         if (step.opcode.has(Trait.MATRIX)) {
             lateReads.record(Registers.of(MatrixRules.accumulator(step)), step, now);
+            if (step.isDouble) {
+                lastDoubleMatrix = step;
+                lastDoubleMatrixTime = now;
+            }
         } else if (step.opcode.has(Trait.STORE)) {
             lateReads.record(Registers.of(wideStoreData(step)), step, now);
         }
@@ -80,6 +86,14 @@ final class WaitStates implements Hazards {
         return LONGEST;
     }
 
+    @Override
+    public void reset() {
+        now += LONGEST;
+        if (clause != null) {
+            clause.end();
+        }
+    }
+
     private void checkRead(Step step, int register) {
         Step writer = recent(writes, register);
         if (writer != null) {
@@ -93,7 +107,7 @@ final class WaitStates implements Hazards {
     private void checkVectorAlu(Step step) {
         Step execWriter = recent(writes, Operand.EXEC_LO);
         if (execWriter != null && execWriter.isVectorAlu) {
-            boolean late = step.opcode.has(Trait.MATRIX) || (forwardsLate && isLaneAccess(step));
+            boolean late = matrix.isIssuedToUnit(step) || swapsLanes(step) || (forwardsLate && isLaneAccess(step));
             require(
                     step.instruction.encoding.isDpp() ? 5 : late ? 4 : 0,
                     writes,
@@ -101,6 +115,22 @@ final class WaitStates implements Hazards {
                     "depends on",
                     "writes");
         }
+        boolean isDoubleFma = step.isDouble && (step.stem.equals("fma") || step.stem.equals("fmac"));
+        if (isDoubleFma && lastDoubleMatrix != null && now - lastDoubleMatrixTime < 2) {
+            throw new Fault("hazard: needs 2 wait states after %s, which uses the same unit, but has %d"
+                    .formatted(lastDoubleMatrix.get(), now - lastDoubleMatrixTime));
+        }
+        checkOverwrites(step);
+    }
+
+    private void checkMemory(Step step) {
+        if (Modifiers.has(step.instruction.modifiers, Modifiers.LDS)) {
+            checkRead(step, Operand.M0);
+        }
+        checkOverwrites(step);
+    }
+
+    private void checkOverwrites(Step step) {
         for (int register : step.writes) {
             Step writer = recent(writes, register);
             if (writer != null && Registers.isVector(register)) {
@@ -113,7 +143,7 @@ final class WaitStates implements Hazards {
                         "writes");
             }
             Step reader = recent(lateReads, register);
-            if (reader != null) {
+            if (reader != null && !(reader.isMemory && step.isMemory)) {
                 int needed =
                         reader.isMemory ? (forwardsLate ? 2 : 1) : matrix.beforeOverwritingAccumulator(reader, step);
                 require(needed, lateReads, register, "overwrites", "reads");
@@ -148,7 +178,7 @@ final class WaitStates implements Hazards {
             return 0;
         }
         int needed = matrix.beforeRead(writer, reader, register);
-        if (reader.instruction.encoding.isDpp()) {
+        if (reader.instruction.encoding.isDpp() || swapsLanes(reader)) {
             return Math.max(needed, 2);
         }
         boolean afterTrans = writer.opcode.has(Trait.TRANS) && !reader.opcode.has(Trait.TRANS);
@@ -190,6 +220,10 @@ final class WaitStates implements Hazards {
         return step.opcode.has(Trait.CROSS_LANE) && step.stem.endsWith("lane");
     }
 
+    private static boolean swapsLanes(Step step) {
+        return step.opcode.has(Trait.EXCHANGES) && step.stem.startsWith("permlane");
+    }
+
     /** Whether SDWA or op_sel puts the result anywhere but at the bottom of a whole register. */
     private static boolean shiftsResult(Step step) {
         long modifiers = step.instruction.modifiers;
@@ -197,9 +231,11 @@ final class WaitStates implements Hazards {
             return step.opcode.format() != Format.VOPC
                     && Modifiers.get(modifiers, Modifiers.DST_SEL) != Modifiers.SELECT_DWORD;
         }
+        // A conversion to a byte takes the byte's number from two bits.
+        boolean choosesByte = step.opcode.has(Trait.BYTE_SELECT) && step.opcode.tiedSource() >= 0;
         return step.isVectorAlu
                 && step.opcode.format() != Format.VOP3P
-                && Modifiers.has(modifiers, Modifiers.OP_SEL_DEF);
+                && Modifiers.has(modifiers, Modifiers.OP_SEL_DEF | (choosesByte ? Modifiers.opSel(2) : 0));
     }
 
     /** Whether the instruction keeps a part of its destination, and so reads it. */

@@ -2,6 +2,7 @@ package wavesmith.emulator.inspect;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +21,20 @@ import wavesmith.isa.object.CodeObject;
 final class FlowGraph {
     /** Instructions that are entered at the first and left at the last. */
     static final class Block {
+        static final Comparator<Block> BY_ADDRESS = Comparator.comparingLong(block -> block.address);
+
         final List<Step> steps = new ArrayList<>();
         final List<Block> successors = new ArrayList<>();
+        private final long address;
+
+        private Block(long address) {
+            this.address = address;
+        }
+
+        /** Returns whether one of the block's instructions is a call, a return or a jump to another function. */
+        boolean leavesFunctionAt(Step step) {
+            return step.isCall() || (step.opcode.has(Trait.JUMP) && successors.isEmpty());
+        }
     }
 
     private final Program program;
@@ -39,11 +52,15 @@ final class FlowGraph {
         ArrayDeque<Long> work = new ArrayDeque<>(List.of(range.address()));
         while (!work.isEmpty()) {
             long start = work.pop();
-            if (blocks.putIfAbsent(start, new Block()) == null) {
+            if (blocks.putIfAbsent(start, new Block(start)) == null) {
                 work.addAll(follow(start));
             }
         }
         blocks.forEach(this::fill);
+    }
+
+    Block entry() {
+        return Objects.requireNonNull(blocks.get(range.address()));
     }
 
     /** Returns the blocks by ascending address. */
@@ -53,7 +70,7 @@ final class FlowGraph {
 
     /** Returns the instructions by ascending address. */
     List<Step> steps() {
-        return List.copyOf(reached.values());
+        return blocks.values().stream().flatMap(block -> block.steps.stream()).toList();
     }
 
     /** Returns whether the function calls or jumps to another, or may return. */

@@ -1,13 +1,12 @@
 package wavesmith.emulator.inspect;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import wavesmith.emulator.check.Hazards;
+import wavesmith.emulator.check.TimedHazards;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.inspect.FlowGraph.Block;
 import wavesmith.emulator.state.Fault;
@@ -23,26 +22,32 @@ final class HazardPaths {
     /** Two paths that reach a block after the same time are taken to be alike. */
     private record Arrival(Block block, long elapsed) {}
 
-    private final Supplier<Hazards> rules;
+    private final TimedHazards hazards;
     private final BiConsumer<Step, Fault> report;
 
-    HazardPaths(Supplier<Hazards> rules, BiConsumer<Step, Fault> report) {
-        this.rules = rules;
+    HazardPaths(TimedHazards hazards, BiConsumer<Step, Fault> report) {
+        this.hazards = hazards;
         this.report = report;
     }
 
     void check(FlowGraph graph) {
         for (Block block : graph.blocks()) {
-            Hazards hazards = rules.get();
-            for (Step step : block.steps) {
-                hazards = step(hazards, step) ? hazards : rules.get();
+            hazards.reset();
+            List<Step> steps = block.steps;
+            long[] times = new long[steps.size()];
+            for (int i = 0; i < times.length; i++) {
+                step(steps.get(i));
+                times[i] = hazards.now();
             }
-            leave(block);
+            int first = Math.max(0, times.length - TAIL);
+            while (first < times.length && hazards.now() - times[first] > hazards.horizon()) {
+                first++;
+            }
+            leave(block, steps.subList(first, steps.size()));
         }
     }
 
-    private void leave(Block origin) {
-        List<Step> tail = origin.steps.subList(Math.max(0, origin.steps.size() - TAIL), origin.steps.size());
+    private void leave(Block origin, List<Step> tail) {
         Set<Arrival> seen = new HashSet<>();
         ArrayDeque<List<Block>> paths = new ArrayDeque<>();
         origin.successors.forEach(successor -> paths.add(List.of(successor)));
@@ -51,7 +56,9 @@ final class HazardPaths {
             long elapsed = replay(tail, path);
             for (Block next : path.getLast().successors) {
                 if (elapsed >= 0 && seen.add(new Arrival(next, elapsed))) {
-                    paths.add(Stream.concat(path.stream(), Stream.of(next)).toList());
+                    List<Block> longer = new ArrayList<>(path);
+                    longer.add(next);
+                    paths.add(longer);
                 }
             }
         }
@@ -59,15 +66,13 @@ final class HazardPaths {
 
     /** Returns the time that the path takes, or -1 if nothing from before it can matter after it. */
     private long replay(List<Step> tail, List<Block> path) {
-        Hazards hazards = rules.get();
-        for (Step step : tail) {
-            hazards = step(hazards, step) ? hazards : rules.get();
-        }
+        hazards.reset();
+        tail.forEach(this::step);
         long start = hazards.now();
         int length = 0;
         for (Block block : path) {
             for (Step step : block.steps) {
-                if (!step(hazards, step) || hazards.now() - start >= hazards.horizon() || ++length > TAIL) {
+                if (!step(step) || hazards.now() - start >= hazards.horizon() || ++length > TAIL) {
                     return -1;
                 }
             }
@@ -76,13 +81,16 @@ final class HazardPaths {
     }
 
     /** Returns whether the history is still good: it is not after a fault, nor after a callee has run. */
-    private boolean step(Hazards hazards, Step step) {
+    private boolean step(Step step) {
         try {
             hazards.check(step);
-            return !step.isCall();
+            if (!step.isCall()) {
+                return true;
+            }
         } catch (Fault fault) {
             report.accept(step, fault);
-            return false;
         }
+        hazards.reset();
+        return false;
     }
 }
