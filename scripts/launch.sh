@@ -11,7 +11,8 @@ java_options=(-XX:+UseSerialGC -Xms512m -Xmn256m -XX:MaxRAMPercentage=50 -XX:-Us
 
 # A short job ends before the optimizing compiler pays, so the quick one works alone, early and with little inlining.
 readonly short_job_options=(-XX:TieredStopAtLevel=1 -XX:C1MaxInlineSize=12 -XX:Tier3BackEdgeThreshold=4000
-    -XX:Tier3CompileThreshold=500 -XX:Tier3MinInvocationThreshold=4 -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining)
+    -XX:Tier3CompileThreshold=500 -XX:Tier3MinInvocationThreshold=4 -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining
+    -Djdk.reflect.useNativeAccessorOnly=true)
 readonly short_job_bytes=4000000 short_job_arguments=100
 
 # Records the classes, call sites and profiles of typical compiles (JEP 483, 514 and 515). Without them, starts are slower.

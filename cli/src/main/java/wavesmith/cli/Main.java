@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 import wavesmith.cli.io.Console;
+import wavesmith.isa.Opcode;
 
 /** The {@code wavesmith} command: picks the subcommand, and turns whatever goes wrong into a message and a status. */
 @Command(
@@ -50,13 +51,23 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        loadTablesAhead();
         String stage = System.getProperty(REHEARSAL_PROPERTY);
-        if (stage != null) {
-            System.exit(new Rehearsal(Path.of(stage)).perform(System.err));
-        }
         // JSON and assembly text are UTF-8 in any locale.
         PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-        System.exit(run(new Console(System.in, out, System.err, Path.of("")), arguments));
+        Console console = new Console(System.in, out, System.err, Path.of(""));
+        int status = stage == null ? run(console, arguments) : new Rehearsal(Path.of(stage)).perform(System.err);
+        // System.exit takes milliseconds to look for a logger.
+        if (status != SUCCESS) {
+            System.exit(status);
+        }
+    }
+
+    /** Another core can set up the instruction table while this thread reads the input. */
+    private static void loadTablesAhead() {
+        Thread loader = new Thread(() -> Opcode.named(""), "wavesmith-tables");
+        loader.setDaemon(true);
+        loader.start();
     }
 
     /** Runs one command line, and returns its exit status. */

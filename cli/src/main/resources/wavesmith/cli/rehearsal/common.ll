@@ -114,13 +114,16 @@ weigh:
   %one = insertelement <4 x float> poison, float %scaled, i64 0
   %all = shufflevector <4 x float> %one, <4 x float> poison, <4 x i32> zeroinitializer
   %added = tail call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %pixel, <4 x float> %all, <4 x float> %sum)
+  %small = fcmp olt float %scaled, 2.500000e-01
   %huge = fcmp ugt float %scaled, 1.000000e+06
   br i1 %huge, label %exit, label %tap.done
 tap.done:
   %kept = phi <4 x float> [ %added, %weigh ], [ %sum, %taps ]
+  %faint = phi i1 [ %small, %weigh ], [ %near, %taps ]
   %next.tap = add nuw nsw i32 %tap, 1
   %more = icmp samesign ult i32 %tap, %row
-  br i1 %more, label %taps, label %row.done, !llvm.loop !13
+  %again = xor i1 %more, %faint
+  br i1 %again, label %taps, label %row.done, !llvm.loop !13
 row.done:
   %next.y = add nuw i32 %y, 1
   %done = icmp eq i32 %next.y, %width
@@ -201,6 +204,8 @@ define amdgpu_kernel void @digest(ptr addrspace(1) %data, i64 %seed, <4 x i8> %s
   %mixed = call i64 @mix(i64 %seed, i32 %frozen, ptr %flat)
   %real = uitofp i64 %mixed to double
   %ratio = fdiv double 1.000000e+00, %real
+  %count = atomicrmw umax ptr %flat, i32 %frozen monotonic, align 4
+  %mark = atomicrmw or ptr addrspace(1) %data, i8 %letter monotonic, align 1
   store double %ratio, ptr addrspace(1) %data, align 8
   ret void
 }

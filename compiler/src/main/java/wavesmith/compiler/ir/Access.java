@@ -1,5 +1,7 @@
 package wavesmith.compiler.ir;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a load, store, atomic or fence does to memory.
  *
@@ -112,5 +114,23 @@ public record Access(int space, int bytes, int alignment, Ordering ordering, Sco
             return false;
         }
         return object == other.object || object == ANY_OBJECT || other.object == ANY_OBJECT;
+    }
+
+    /** Written out, because a cold JVM takes many milliseconds to link the generated one. */
+    @Override
+    public boolean equals(@Nullable Object value) {
+        return value instanceof Access other
+                && space == other.space
+                && bytes == other.bytes
+                && alignment == other.alignment
+                && ordering == other.ordering
+                && scope == other.scope
+                && properties == other.properties
+                && object == other.object;
+    }
+
+    @Override
+    public int hashCode() {
+        return ((space * 31 + bytes) * 31 + properties) * 31 + object;
     }
 }
