@@ -1,5 +1,6 @@
 package wavesmith.cli.fuzz;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
@@ -8,8 +9,11 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import wavesmith.compiler.Compiler;
+import wavesmith.compiler.Source;
 
 /** A quick, seeded slice of what {@code scripts/fuzz-reader} does, without Jazzer's guidance. */
 class ReaderFuzzTest {
@@ -35,5 +39,33 @@ class ReaderFuzzTest {
                     .as(() -> HexFormat.of().formatHex(input))
                     .doesNotThrowAnyException();
         }
+    }
+
+    @Test
+    void oddStatementsCompileOrAreRefused() {
+        OddStatements statements = new Seeds(Path.of("..")).statements(1);
+        int count = Integer.getInteger("wavesmith.statements", 1000);
+        int accepted = 0;
+        for (int i = 0; i < count; i++) {
+            byte[] kernel = statements.next().getBytes(UTF_8);
+            try {
+                accepted += Reader.COMPILER.accepts(kernel) ? 1 : 0;
+            } catch (RuntimeException | AssertionError e) {
+                throw new AssertionError(Reader.targetFor(kernel) + "\n" + new String(kernel, UTF_8), e);
+            }
+        }
+        assertThat(accepted).isBetween(count / 10, count / 2);
+    }
+
+    @Test
+    void anUndefinedScalarOffsetIsEncodedWhereNoConstantCanBe() {
+        Source source = Source.of("k.ll", """
+            define i32 @f(<4 x i32> inreg %resource) {
+              %r = call i32 @llvm.amdgcn.raw.buffer.load(<4 x i32> %resource, i32 0, i32 poison, i32 0)
+              ret i32 %r
+            }
+            """);
+        assertThat(Compiler.forTarget("gfx1201").compileToAssembly(source))
+                .containsPattern("buffer_load_b32 .*], null");
     }
 }

@@ -75,6 +75,17 @@ public final class Seeds {
         return inputs.filter(input -> input.length <= LONGEST_SEED).toList();
     }
 
+    OddStatements statements(long seed) {
+        List<String> tests = Stream.of(".java", ".cases", ".txt", ".probes", ".ll")
+                .flatMap(suffix -> texts("compiler/src/test", suffix))
+                .toList();
+        List<String> names = literals("compiler/src/main/java/wavesmith/compiler/legalize")
+                .filter(word -> word.matches("[a-z][a-z0-9_.]*"))
+                .distinct()
+                .toList();
+        return new OddStatements(tests, names, seed);
+    }
+
     private List<String> modules() {
         return Stream.of(
                         texts("examples", ".ll"),

@@ -82,6 +82,9 @@ final class Calls {
     static Node intrinsic(Instructions builder, Function callee, Detail.CallSite site, Node[] arguments) {
         checkAgainstDeclaration(builder, callee, site);
         Type type = site.result().type();
+        if (!mayGive(callee.intrinsic(), type)) {
+            throw builder.refusal(callee + " cannot give " + Types.describe(type));
+        }
         Node same = switch (callee.intrinsic()) {
             case "expect",
                     "expect.with.probability",
@@ -108,6 +111,16 @@ final class Calls {
         node.setImmediate(alignments);
         node.addFlags(effects(callee.attributes()));
         return node;
+    }
+
+    /** Legalizing checks the types of an intrinsic, but these are replaced or removed before it. */
+    private static boolean mayGive(String intrinsic, Type type) {
+        return switch (intrinsic) {
+            case "lifetime.start", "lifetime.end", "memcpy", "memcpy.inline", "memmove", "memset", "memset.inline" ->
+                type.isVoid();
+            case "amdgcn.groupstaticsize", "amdgcn.wavefrontsize" -> type.equals(Type.I32);
+            default -> true;
+        };
     }
 
     private static void checkAgainstDeclaration(Instructions builder, Function callee, Detail.CallSite site) {
