@@ -233,7 +233,8 @@
               <skip>${unpublished}</skip>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <show>public</show>
+              <!-- Packages that are exported only to the command are no API. -->
+              <excludePackageNames>wavesmith.compiler.*:wavesmith.emulator.*</excludePackageNames>
             </configuration>
             <executions>
               <execution>
