@@ -45,5 +45,5 @@ def measure(work: Workload) -> Report:
     if launched := [ir for ir in work.modules if ir.with_suffix(".json").exists()]:
         right, wrong = correctness.execute(launched, work.our_object, work.folder / "wavesmith")
         figures += f", {len(right)} of {len(right) + len(wrong)} launches right"
-        failures += wrong
+        failures += wrong.values()
     return Report(figures, failures)
