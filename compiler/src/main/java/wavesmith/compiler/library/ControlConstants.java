@@ -4,9 +4,14 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Attributes;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
+import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variable;
 
 /** The constants by which AMD's device libraries choose their code for a processor and for the rules of arithmetic. */
@@ -60,9 +65,32 @@ final class ControlConstants {
             case "unsafe_math_opt" -> ifAll(attributes -> allows(attributes, "unsafe-fp-math"));
             case "finite_only_opt" ->
                 ifAll(attributes -> allows(attributes, "no-infs-fp-math") && allows(attributes, "no-nans-fp-math"));
-            case "correctly_rounded_sqrt32" -> 1;
+            case "correctly_rounded_sqrt32" -> allowsRoughRoots() ? 0 : 1;
             default -> -1;
         };
+    }
+
+    /** OpenCL's front end says with !fpmath on each call that a square root may be off by three units. */
+    private boolean allowsRoughRoots() {
+        boolean hasRoots = false;
+        for (Function function : functions) {
+            for (Block block : function.blocks()) {
+                for (Node node = block.first(); node != null; node = node.next()) {
+                    if (isSingleRoot(node) && !node.has(Flags.ULP_2_5)) {
+                        return false;
+                    }
+                    hasRoots |= isSingleRoot(node);
+                }
+            }
+        }
+        return hasRoots;
+    }
+
+    private static boolean isSingleRoot(Node node) {
+        return node.is(Op.CALL)
+                && node.type().scalar().equals(Type.FLOAT)
+                && node.arg(0).detail() instanceof Function callee
+                && (callee.name().startsWith("_Z4sqrt") || callee.name().equals("__ocml_sqrt_f32"));
     }
 
     private static boolean allows(Attributes attributes, String name) {

@@ -6,13 +6,13 @@ import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 
 /** Finds an earlier node that gives the same value as another, for nodes that come in the order of the blocks. */
-final class ValueTable {
+public final class ValueTable {
     private @Nullable Node[] nodes;
     private int[] hashes;
     private int size;
     private @Nullable PartialRedundancy redundancy;
 
-    ValueTable(int expected) {
+    public ValueTable(int expected) {
         nodes = new Node[Integer.highestOneBit(expected + expected / 2 + 16) * 2];
         hashes = new int[nodes.length];
     }
@@ -33,7 +33,7 @@ final class ValueTable {
      * @param context must be equal too; it stands for whatever the value depends on apart from the arguments, and is 0 only if
      *     that is nothing
      */
-    Node intern(Node node, int context) {
+    public Node intern(Node node, int context) {
         boolean commutes = node.op().commutes();
         int hash = hash(node, commutes) + context;
         int slot = home(hash);

@@ -18,7 +18,6 @@ import wavesmith.compiler.opt.Hoisting;
 import wavesmith.compiler.opt.LdsPairing;
 import wavesmith.compiler.opt.Sinking;
 import wavesmith.compiler.prepare.BlockMerging;
-import wavesmith.compiler.prepare.Inliner;
 import wavesmith.compiler.prepare.KnownBranches;
 import wavesmith.compiler.prepare.LdsLayout;
 import wavesmith.compiler.prepare.MemoryObjects;
@@ -31,6 +30,7 @@ import wavesmith.compiler.regalloc.ScalarAllocation;
 import wavesmith.compiler.regalloc.VectorAllocation;
 import wavesmith.compiler.schedule.Scheduler;
 import wavesmith.compiler.select.Selector;
+import wavesmith.compiler.simplify.Simplifier;
 import wavesmith.compiler.uniformity.Banks;
 
 /** The passes between reading a module and emitting its functions, in their order. */
@@ -39,7 +39,7 @@ public final class Passes {
     static final List<Pass<Program>> PROGRAM = List.of(
             new Pass<>("settings", ProcessorSettings::run),
             forEachFunction("decide-branches", KnownBranches::run),
-            new Pass<>("inline", Inliner::run),
+            new Pass<>("inline", Simplifier::run),
             forEachFunction("merge-blocks", BlockMerging::run),
             forEachFunction("normal-form", NormalForm::run),
             forEachFunction("promote-slots", SlotPromotion::run),

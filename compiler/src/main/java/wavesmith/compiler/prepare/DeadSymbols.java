@@ -11,13 +11,13 @@ import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
 
 /** Drops the functions and variables that neither a launch, the host nor another object can reach. */
-final class DeadSymbols {
+public final class DeadSymbols {
     private final Set<Symbol> live = new HashSet<>();
     private final List<Symbol> pending = new ArrayList<>();
 
     private DeadSymbols() {}
 
-    static void remove(Program program) {
+    public static void remove(Program program) {
         DeadSymbols search = new DeadSymbols();
         for (Function function : program.functions()) {
             if (isRoot(function)) {

@@ -9,10 +9,10 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 
 /** Changes to the control flow graph that keep phis in step. */
-final class Edges {
+public final class Edges {
     private Edges() {}
 
-    static List<Node> phis(Block block) {
+    public static List<Node> phis(Block block) {
         List<Node> phis = new ArrayList<>();
         for (Node node = block.first(); node != null && node.is(Op.PHI); node = node.next()) {
             phis.add(node);
@@ -21,7 +21,7 @@ final class Edges {
     }
 
     /** What each phi of a block takes from a predecessor. */
-    static List<Node> incoming(Block block, Block predecessor) {
+    public static List<Node> incoming(Block block, Block predecessor) {
         List<Node> values = phis(block);
         if (!values.isEmpty()) {
             int position = block.edgeFrom(predecessor);
@@ -33,7 +33,7 @@ final class Edges {
     }
 
     /** Gives the phis of a block their values for all the edges that it has newly gained. */
-    static void extendPhis(Block block, List<Node> values) {
+    public static void extendPhis(Block block, List<Node> values) {
         Node phi = block.first();
         for (int i = 0; phi != null && i < values.size(); i++, phi = phi.next()) {
             Node[] arguments = new Node[block.predecessors().size()];
@@ -60,7 +60,7 @@ final class Edges {
     }
 
     /** Turns a branch into a jump to one of its successors. */
-    static void keepOnly(Block block, int successor) {
+    public static void keepOnly(Block block, int successor) {
         for (int i = block.successors().size() - 1; i >= 0; i--) {
             if (i != successor) {
                 block.removeSuccessor(i);

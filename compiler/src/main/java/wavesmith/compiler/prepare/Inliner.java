@@ -21,6 +21,19 @@ import wavesmith.compiler.ir.Variable;
  * of a function that then disappears, and calls of functions that are shorter than a call.
  */
 public final class Inliner {
+    /** Who asks for more calls to be inlined, and works on each function before its callers take it in. */
+    public interface Policy {
+        /** Whether {@link #finish} is needed even where there is no call. */
+        boolean hasWork();
+
+        boolean wants(Function caller, Function callee);
+
+        void inlined(Function caller, Function callee);
+
+        /** Gives whether the function may have changed. */
+        boolean finish(Function function);
+    }
+
     private static final int CALL_COST = 12;
     /** Each level of calls can double a program. Once this many nodes are copied, calls stay calls. */
     private static final int MAX_COPIED = 1 << 20;
@@ -29,14 +42,16 @@ public final class Inliner {
     /** The size of each function that is done with and can be inlined. */
     private final Map<Function, Integer> sizes = new HashMap<>();
 
+    private final Policy policy;
     private long copied;
 
-    private Inliner() {}
+    private Inliner(Policy policy) {
+        this.policy = policy;
+    }
 
-    /** Also drops the symbols that nothing needs. */
-    public static void run(Program program) {
-        DeadSymbols.remove(program);
-        Inliner inliner = new Inliner();
+    /** The program must have no dead symbols, and is left with none. */
+    public static void run(Program program, Policy policy) {
+        Inliner inliner = new Inliner(policy);
         for (Function function : program.functions()) {
             for (Node global : function.globals()) {
                 if (global.detail() instanceof Function callee && callee.isDefined()) {
@@ -44,7 +59,7 @@ public final class Inliner {
                 }
             }
         }
-        if (inliner.references.isEmpty()) {
+        if (inliner.references.isEmpty() && !policy.hasWork()) {
             return;
         }
         for (Variable variable : program.variables()) {
@@ -78,7 +93,18 @@ public final class Inliner {
         return order;
     }
 
+    /** Simplifying can make a call through a pointer direct, so one more look follows it. */
     private void inlineInto(Function caller) {
+        inlineCalls(caller);
+        if (policy.finish(caller) && inlineCalls(caller)) {
+            policy.finish(caller);
+        }
+        if (references.containsKey(caller)) {
+            measure(caller);
+        }
+    }
+
+    private boolean inlineCalls(Function caller) {
         List<Node> calls = new ArrayList<>();
         for (Block block : caller.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
@@ -92,6 +118,7 @@ public final class Inliner {
         for (Node call : calls.reversed()) {
             if (call.arg(0).detail() instanceof Function callee && shouldInline(call, caller, callee)) {
                 InlinedBody.replace(call, callee);
+                policy.inlined(caller, callee);
                 copied += callee.nodeCount();
                 for (Node global : callee.globals()) {
                     references.merge(global.detail(Symbol.class), isOnlyUse(callee) ? 0 : global.uses(), Integer::sum);
@@ -102,9 +129,7 @@ public final class Inliner {
         if (hasInlined) {
             BlockMerging.run(caller);
         }
-        if (references.containsKey(caller)) {
-            measure(caller);
-        }
+        return hasInlined;
     }
 
     private void measure(Function function) {
@@ -141,7 +166,7 @@ public final class Inliner {
         }
         return !callee.attributes().has("noinline")
                 && callee.linkage() != Symbol.Linkage.WEAK
-                && (size <= CALL_COST + call.argCount() || isOnlyUse(callee));
+                && (size <= CALL_COST + call.argCount() || isOnlyUse(callee) || policy.wants(caller, callee));
     }
 
     private boolean isOnlyUse(Function callee) {

@@ -9,7 +9,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 
 /** Finds from llvm.lifetime.start and llvm.lifetime.end which stack slots may be alive at the same time. */
-final class Lifetimes {
+public final class Lifetimes {
     /** The work grows with the square of the slots, so more than these are all taken to conflict. */
     static final int MAX_SLOTS = 1024;
 
@@ -26,7 +26,7 @@ final class Lifetimes {
         }
     }
 
-    static boolean isMarker(Node node) {
+    public static boolean isMarker(Node node) {
         return node.is(Op.INTRINSIC) && node.argCount() > 0 && node.intrinsic().startsWith("lifetime.");
     }
 

@@ -12,7 +12,7 @@ import wavesmith.compiler.ir.Type;
  * stride allows, and one that covers part of a dword shifts and masks.
  */
 final class RegisterArray {
-    private static final int MAX_BYTES = 512;
+    static final int MAX_BYTES = 512;
     private static final int MAX_INDEXED_BYTES = 128;
     /** A choice costs a compare and a select; a few hundred are what some trips to memory would take. */
     private static final int MAX_CHOICES = 320;

@@ -1,10 +1,9 @@
 package wavesmith.compiler.prepare;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import wavesmith.compiler.analysis.DeadCode;
-import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -18,11 +17,13 @@ public final class SlotPromotion {
     /** Promoting a slot can reveal the uses of another whose address it held. */
     private static final int MAX_ROUNDS = 5;
 
+    private static final int MAX_TRANSFER_BYTES = 256;
+
     private final Function function;
     private final Builder builder;
     private int dynamicDwords;
 
-    private SlotPromotion(Function function) {
+    SlotPromotion(Function function) {
         this.function = function;
         this.builder = new Builder(function);
     }
@@ -38,17 +39,8 @@ public final class SlotPromotion {
 
     /** The smallest first, since they gain the most for their registers. */
     private List<StackSlot> candidates() {
-        List<StackSlot> slots = new ArrayList<>();
-        Users users = null;
-        for (Node node = function.entry().first(); node != null; node = node.next()) {
-            if (StackSlot.isStatic(node)) {
-                users = users == null ? new Users(function) : users;
-                StackSlot slot = StackSlot.of(node, users);
-                if (slot != null && (slot.hasSeparateFields() || RegisterArray.suits(slot))) {
-                    slots.add(slot);
-                }
-            }
-        }
+        List<StackSlot> slots = StackSlot.all(function, MAX_TRANSFER_BYTES);
+        slots.removeIf(slot -> !slot.hasSeparateFields() && !RegisterArray.suits(slot));
         slots.sort(Comparator.comparingInt(StackSlot::size));
         return slots;
     }
@@ -56,9 +48,9 @@ public final class SlotPromotion {
     private boolean expandTransfers(List<StackSlot> slots) {
         boolean hasExpanded = false;
         for (StackSlot slot : slots) {
-            for (Node transfer : slot.transfers()) {
-                if (transfer.isPlaced()) {
-                    Transfers.expand(transfer, builder);
+            for (StackSlot.Use transfer : slot.transfers()) {
+                if (transfer.node().isPlaced()) {
+                    Transfers.expand(transfer.node(), builder, Map.of());
                     hasExpanded = true;
                 }
             }
@@ -66,7 +58,7 @@ public final class SlotPromotion {
         return hasExpanded;
     }
 
-    private boolean promote(List<StackSlot> slots) {
+    boolean promote(List<StackSlot> slots) {
         Variables variables = new Variables(builder);
         boolean hasPromoted = false;
         for (StackSlot slot : slots) {

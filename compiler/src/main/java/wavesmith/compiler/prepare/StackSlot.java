@@ -7,12 +7,13 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 
 /** A static alloca whose address goes nowhere but into its own loads, stores and copies. */
-final class StackSlot {
+public final class StackSlot {
     static final Type POINTER = Type.pointer(AddressSpace.PRIVATE);
 
     /**
@@ -26,7 +27,7 @@ final class StackSlot {
         }
     }
 
-    /** A load or store. */
+    /** A load or store; or a transfer, which has only an offset. */
     record Use(Node node, Position position) {
         Type type() {
             return node.is(Op.LOAD) ? node.type() : node.arg(1).type();
@@ -42,25 +43,43 @@ final class StackSlot {
     }
 
     private final Node alloca;
+    private final int maxTransfer;
     private final List<Use> accesses = new ArrayList<>();
-    private final List<Node> transfers = new ArrayList<>();
+    private final List<Use> transfers = new ArrayList<>();
     private final List<Node> markers = new ArrayList<>();
     private final List<Position> positions = new ArrayList<>();
 
-    private StackSlot(Node alloca) {
+    private StackSlot(Node alloca, int maxTransfer) {
+        this.maxTransfer = maxTransfer;
         this.alloca = alloca;
     }
 
     /** Whether the node is an alloca that runs once and has a known size. */
-    static boolean isStatic(Node node) {
+    public static boolean isStatic(Node node) {
         return node.is(Op.ALLOCA)
                 && node.arg(0).isConstant()
                 && node.block() == node.block().function().entry();
     }
 
+    /** The slots of a function that are copied or filled no more than so many bytes at a time. */
+    static List<StackSlot> all(Function function, int maxTransfer) {
+        List<StackSlot> slots = new ArrayList<>();
+        Users users = null;
+        for (Node node = function.entry().first(); node != null; node = node.next()) {
+            if (isStatic(node)) {
+                users = users == null ? new Users(function) : users;
+                StackSlot slot = of(node, users, maxTransfer);
+                if (slot != null) {
+                    slots.add(slot);
+                }
+            }
+        }
+        return slots;
+    }
+
     /** Null if the address escapes, or an access is volatile or out of bounds. */
-    static @Nullable StackSlot of(Node alloca, Users users) {
-        StackSlot slot = new StackSlot(alloca);
+    private static @Nullable StackSlot of(Node alloca, Users users, int maxTransfer) {
+        StackSlot slot = new StackSlot(alloca, maxTransfer);
         slot.positions.add(new Position(alloca, 0, 0));
         for (int next = 0; next < slot.positions.size(); next++) {
             Position position = slot.positions.get(next);
@@ -89,10 +108,10 @@ final class StackSlot {
             case INTRINSIC ->
                 Lifetimes.isMarker(user)
                         ? markers.add(user)
-                        : Transfers.isExpandable(user)
+                        : Transfers.isExpandable(user, maxTransfer)
                                 && !position.isDynamic()
                                 && holds(position, user.arg(2).immediate())
-                                && transfers.add(user);
+                                && transfers.add(new Use(user, position));
             default -> false;
         };
     }
@@ -123,8 +142,12 @@ final class StackSlot {
     }
 
     /** The calls of memcpy, memmove and memset. */
-    List<Node> transfers() {
+    List<Use> transfers() {
         return transfers;
+    }
+
+    boolean hasAggregateAccess() {
+        return accesses.stream().anyMatch(use -> use.type().isAggregate());
     }
 
     /** Whether any two accesses are either apart or cover the same bytes with the same type. */

@@ -18,9 +18,9 @@ import wavesmith.compiler.ir.Type;
  * al., "Efficiently Computing Static Single Assignment Form and the Control Dependence Graph", with phis only
  * where a variable is live.
  */
-final class Variables {
+public final class Variables {
     /** One variable. Until {@link #resolve}, it is the detail of the nodes that read, write and merge it. */
-    static final class Cell implements Detail {
+    public static final class Cell implements Detail {
         private final Type type;
         private final List<Block> writers = new ArrayList<>();
         /** The blocks that read it before they write it. */
@@ -40,25 +40,25 @@ final class Variables {
     private final Builder builder;
     private final List<Cell> cells = new ArrayList<>();
 
-    Variables(Builder builder) {
+    public Variables(Builder builder) {
         this.function = builder.function();
         this.builder = builder;
     }
 
-    Cell add(Type type) {
+    public Cell add(Type type) {
         cells.add(new Cell(function.undef(type)));
         return cells.getLast();
     }
 
-    Node read(Cell cell) {
+    public Node read(Cell cell) {
         return builder.withDetail(Op.LOAD, cell.type, cell);
     }
 
-    void write(Cell cell, Node value) {
+    public void write(Cell cell, Node value) {
         builder.withDetail(Op.STORE, Type.VOID, cell, value);
     }
 
-    void resolve() {
+    public void resolve() {
         ControlFlow.analyse(function);
         findReadersAndWriters();
         List<Node> phis = placePhis();

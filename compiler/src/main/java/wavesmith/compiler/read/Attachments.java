@@ -21,6 +21,8 @@ final class Attachments {
             node.addFlags((error >= 1 ? Flags.ULP_1 : 0)
                     | (error >= 2 ? Flags.ULP_2 : 0)
                     | (error >= 2.5 ? Flags.ULP_2_5 : 0));
+        } else if (kind == Keyword.LLVM_LOOP) {
+            node.addFlags(node.op().isTerminator() ? unrolling(value) : 0);
         } else if (node.detail() instanceof Access access) {
             boolean isPlainLoad = node.is(Op.LOAD) && access.isSimple();
             node.setDetail(access.with(
@@ -36,6 +38,20 @@ final class Attachments {
                         default -> 0;
                     }));
         }
+    }
+
+    /** A loop's first operand is itself, and the others are its properties. */
+    private static int unrolling(Metadata loop) {
+        List<Metadata> operands = loop.operands();
+        for (int i = 1; i < operands.size(); i++) {
+            String property = operands.get(i).operand(0).text();
+            if (property.equals("llvm.loop.unroll.disable")) {
+                return Flags.NO_UNROLL;
+            } else if (property.equals("llvm.loop.unroll.enable") || property.equals("llvm.loop.unroll.full")) {
+                return Flags.UNROLL;
+            }
+        }
+        return 0;
     }
 
     private static boolean excludesPrivate(List<Metadata> bounds) {

@@ -285,6 +285,7 @@ enum Keyword {
     FPMATH,
     NONTEMPORAL,
     MMRA,
+    LLVM_LOOP("llvm.loop"),
     INVARIANT_LOAD("invariant.load"),
     NOALIAS_ADDRSPACE("noalias.addrspace"),
     AMDGPU_NOCLOBBER("amdgpu.noclobber"),
