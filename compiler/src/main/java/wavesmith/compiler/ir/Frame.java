@@ -14,6 +14,7 @@ public final class Frame {
     private int size;
     private boolean isDynamic;
     private boolean hasCalls;
+    private boolean isShortOfLanes;
     private int spilledSgprs;
     private int spilledVgprs;
     private @Nullable AllocationLog allocationLog;
@@ -55,6 +56,15 @@ public final class Frame {
     public int allocateLanes(int count) {
         lanes += count;
         return lanes - count;
+    }
+
+    /** Whether an earlier attempt ran out of such lanes. Uniform values then stay in VGPRs, which can go to the stack. */
+    public boolean isShortOfLanes() {
+        return isShortOfLanes;
+    }
+
+    public void setShortOfLanes(boolean isShort) {
+        isShortOfLanes = isShort;
     }
 
     /** Counts registers that the allocator stored away, for the metadata. */

@@ -74,7 +74,9 @@ public final class Sinking {
     }
 
     private static boolean isMovable(Node node) {
-        if (node.has(Flags.EFFECTS) || !(node.op().hasSignature() || node.argCount() > 0) || node.is(Op.RESULT)) {
+        // The reader puts constant expressions at the entry, and with them the address of every symbol that they name.
+        boolean isComputed = node.op().hasSignature() || node.argCount() > 0 || node.is(Op.ADDRESS);
+        if (node.has(Flags.EFFECTS) || !isComputed || node.is(Op.RESULT)) {
             return false;
         }
         for (int i = 0; i < node.argCount(); i++) {

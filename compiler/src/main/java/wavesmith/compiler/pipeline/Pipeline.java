@@ -15,6 +15,7 @@ import wavesmith.compiler.link.LinkedProgram;
 import wavesmith.compiler.link.Linker;
 import wavesmith.compiler.pipeline.Passes.Pass;
 import wavesmith.compiler.read.ModuleReader;
+import wavesmith.compiler.regalloc.LaneShortage;
 import wavesmith.isa.Target;
 
 /** Runs the {@link Passes}, from the bytes of a module to a linked program. */
@@ -31,6 +32,17 @@ public final class Pipeline {
     }
 
     public LinkedProgram compile(byte[] text, Target target, Options options) {
+        List<String> shortOfLanes = new ArrayList<>();
+        while (true) {
+            try {
+                return compile(text, target, options, shortOfLanes);
+            } catch (LaneShortage shortage) {
+                shortOfLanes.add(shortage.function());
+            }
+        }
+    }
+
+    private LinkedProgram compile(byte[] text, Target target, Options options, List<String> shortOfLanes) {
         Program program = timed(Passes.READ, () -> ModuleReader.read(text, target));
         options.applyTo(program);
         if (!options.libraries().all().isEmpty()) {
@@ -41,6 +53,9 @@ public final class Pipeline {
         observers.forEach(observer -> observer.after(Passes.READ, program));
         Passes.PROGRAM.forEach(pass -> run(pass, program));
         List<Function> functions = program.definitions();
+        for (Function function : functions) {
+            function.frame().setShortOfLanes(shortOfLanes.contains(function.name()));
+        }
         crew.map(batches(functions), batch -> run(Passes.EARLY, batch));
         InputNeeds.run(program);
         List<FinishedFunction> finished = new ArrayList<>();

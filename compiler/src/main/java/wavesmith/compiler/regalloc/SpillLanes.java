@@ -38,6 +38,9 @@ public final class SpillLanes {
         UsedRegisters used = new UsedRegisters(function);
         int end = Budget.launchableVgprs(function);
         for (int number = 0; missing > 0; number++) {
+            if (number == end && !frame.isShortOfLanes()) {
+                throw new LaneShortage(function);
+            }
             if (number == end) {
                 throw new Refusal(
                         function.location(),

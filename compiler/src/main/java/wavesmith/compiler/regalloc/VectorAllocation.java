@@ -71,7 +71,8 @@ public final class VectorAllocation {
         }
         // Values that live across calls can fill the callee-saved half of the file, which is where the lanes must be.
         int room = function.frame().hasCalls() ? (ceiling - FIRST_CALLEE_SAVED) / 2 : ceiling;
-        if (allocation.peakPressure() + AMPLE_ROOM + promisedLaneRegisters() > room) {
+        if (function.frame().isShortOfLanes()
+                || allocation.peakPressure() + AMPLE_ROOM + promisedLaneRegisters() > room) {
             reserveForScalars(file, ceiling);
         }
         // Across calls AGPRs would have to be saved like any others, which is no better than spilling to the stack.
@@ -101,7 +102,8 @@ public final class VectorAllocation {
                 : new BankAllocation(function, scalars, tally.scalars()).peakPressure();
         boolean mustSave = function.frame().hasCalls() || !function.isKernel();
         int lanes = demand + 8 <= scalars.capacity() && !mustSave ? 0 : demand + (mustSave ? demand : 0) + 4;
-        int count = Math.min(Math.ceilDiv(lanes, target.waveSize()), ceiling / 4) + promisedLaneRegisters();
+        int wanted = function.frame().isShortOfLanes() ? ceiling : Math.ceilDiv(lanes, target.waveSize());
+        int count = Math.min(wanted, ceiling / 4) + promisedLaneRegisters();
         for (int vgpr = ceiling - 1; vgpr >= 0 && count > 0; vgpr--) {
             if (SpillLanes.canHoldLanes(function, vgpr)) {
                 file.reserve(vgpr);

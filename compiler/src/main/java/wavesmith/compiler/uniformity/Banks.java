@@ -39,9 +39,10 @@ public final class Banks {
 
     private static void assign(Function function, Users users) {
         List<Node> work = new ArrayList<>();
+        boolean sparesScalars = function.frame().isShortOfLanes();
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                node.setBank(bankOf(node));
+                node.setBank(sparesScalars && hasVectorForm(node) ? Bank.VECTOR : bankOf(node));
                 if (node.bank() == Bank.VECTOR && !node.isDivergent()) {
                     work.add(node);
                 }
@@ -93,6 +94,13 @@ public final class Banks {
             case ICMP32, ICMP64, FCMP16, FCMP32, FCMP64 -> true;
             case MACHINE, READFIRSTLANE, BALLOT -> false;
             default -> !node.type().isBool();
+        };
+    }
+
+    private static boolean hasVectorForm(Node node) {
+        return switch (node.op()) {
+            case INPUT, TUPLE, EXTRACT, ADDRESS, COPY, RESULT -> false;
+            default -> followsOperands(node) && hasScalarForm(node);
         };
     }
 

@@ -17,6 +17,62 @@ class FoundFaultsTest {
     }
 
     @Test
+    void moreUniformValuesAcrossACallThanLanesCanHold() {
+        check("gfx1100", """
+            @table = addrspace(1) global <2600 x i32> splat (i32 3)
+            define internal void @nothing() noinline {
+              fence release
+              ret void
+            }
+            define internal i32 @f(i32 %lane) noinline {
+            entry:
+              %first = load <2600 x i32>, ptr addrspace(1) @table, !invariant.load !{}
+              br label %loop
+            loop:
+              %sums = phi <2600 x i32> [%first, %entry], [%next, %loop]
+              %turn = phi i32 [0, %entry], [%more, %loop]
+              call void @nothing()
+              %next = add <2600 x i32> %sums, splat (i32 1)
+              %more = add i32 %turn, 1
+              %again = icmp ult i32 %turn, 1
+              br i1 %again, label %loop, label %done
+            done:
+              %sum = call i32 @llvm.vector.reduce.add(<2600 x i32> %next)
+              %result = add i32 %sum, %lane
+              ret i32 %result
+            }
+            """, lane -> 5 * 2600 + lane);
+    }
+
+    @Test
+    void theAddressesOfManyGlobalsAreNotAllLiveAtOnce() {
+        StringBuilder globals = new StringBuilder();
+        StringBuilder blocks = new StringBuilder();
+        for (int i = 0; i < 1300; i++) {
+            globals.append("@g%d = internal addrspace(1) global i32 %1$d\n".formatted(i));
+            blocks.append("""
+                b%d:
+                  %%v%1$d = call i32 @get(ptr addrspacecast (ptr addrspace(1) @g%1$d to ptr))
+                  %%c%1$d = icmp eq i32 %%v%1$d, %%lane
+                  br i1 %%c%1$d, label %%found, label %%b%d
+                """.formatted(i, i + 1));
+        }
+        check("gfx1100", globals + """
+            define internal i32 @get(ptr %p) noinline {
+              %value = load volatile i32, ptr %p
+              ret i32 %value
+            }
+            define internal i32 @f(i32 %lane) noinline {
+            """ + blocks + """
+            b1300:
+              ret i32 -1
+            found:
+              ret i32 %lane
+            }
+            """, lane -> lane);
+    }
+
+    @Test
     void moreLaneMasksThanAComputeUnitHasScalarRegisters() {
         check("gfx942", """
             define internal i32 @f(i32 %lane) alwaysinline {
