@@ -51,7 +51,10 @@ final class LaunchFolder {
                     .compile(Source.of("k.ll", KERNELS))
                     .codeObject();
             Files.write(root.resolve("k.hsaco"), object);
-            Files.writeString(root.resolve("saxpy.ll"), KERNELS);
+            // The examples' launches get compiled code, so that the time goes into the reader and not into the
+            // compiler.
+            Files.write(root.resolve("saxpy.ll"), object);
+            Files.writeString(root.resolve("k.ll"), "");
             Files.write(root.resolve("x.npy"), arrays().findFirst().orElseThrow());
             return root;
         } catch (IOException e) {
@@ -67,6 +70,10 @@ final class LaunchFolder {
         String header =
                 "{'descr': '" + type + "', 'fortran_order': " + isTransposed + ", 'shape': (" + shape + "), }\n";
         return (MAGIC + "\1\0" + (char) header.length() + "\0" + header + "0123".repeat(6)).getBytes(ISO_8859_1);
+    }
+
+    static String compiling() {
+        return passing("null").replace("\"k.hsaco\"", "\"k.ll\", \"target\": \"gfx1030\", \"attributes\": \"+cumode\"");
     }
 
     /** A launch file that gives one argument to a kernel which does nothing. */

@@ -127,7 +127,11 @@ public final class Seeds {
         Stream<String> arguments = matches(
                         texts("cli/src/test", ".java"), Pattern.compile("(?m)^ *(\\{\"[^|\\n]*}) +\\|"))
                 .map(LaunchFolder::passing);
-        return Stream.of(texts("examples", ".json"), matches(texts("docs", ".md"), JSON_EXAMPLE), arguments)
+        return Stream.of(
+                        texts("examples", ".json"),
+                        matches(texts("docs", ".md"), JSON_EXAMPLE),
+                        arguments,
+                        Stream.of(LaunchFolder.compiling()))
                 .flatMap(texts -> texts);
     }
 
