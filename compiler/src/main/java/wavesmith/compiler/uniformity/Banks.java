@@ -8,11 +8,13 @@ import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
+import wavesmith.compiler.ir.Variable;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 
@@ -27,6 +29,9 @@ public final class Banks {
 
     public static void run(Function function) {
         SingleExit.run(function);
+        if (function.frame().isShortOfLanes()) {
+            copyAddresses(function);
+        }
         Uniformity uniformity;
         boolean hasChanged;
         do {
@@ -35,6 +40,22 @@ public final class Banks {
             hasChanged |= Waterfall.run(function);
         } while (hasChanged);
         assign(function, uniformity.users());
+    }
+
+    /** Only the scalar unit can compute the address of a variable, but a copy of it can wait in VGPRs. */
+    private static void copyAddresses(Function function) {
+        Builder builder = new Builder(function);
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (node.is(Op.ADDRESS) && node.detail() instanceof Variable variable) {
+                    builder.before(node);
+                    Node address = builder.add(Op.ADDRESS, node.type(), node.immediate());
+                    address.setDetail(variable);
+                    address.setFlags(node.flags());
+                    node.become(Op.COPY, address);
+                }
+            }
+        }
     }
 
     private static void assign(Function function, Users users) {
@@ -99,7 +120,8 @@ public final class Banks {
 
     private static boolean hasVectorForm(Node node) {
         return switch (node.op()) {
-            case INPUT, TUPLE, EXTRACT, ADDRESS, COPY, RESULT -> false;
+            case INPUT, TUPLE, EXTRACT, ADDRESS, RESULT -> false;
+            case COPY -> node.arg(0).is(Op.ADDRESS);
             default -> followsOperands(node) && hasScalarForm(node);
         };
     }

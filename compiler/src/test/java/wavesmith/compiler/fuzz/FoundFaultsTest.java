@@ -45,31 +45,22 @@ class FoundFaultsTest {
     }
 
     @Test
-    void theAddressesOfManyGlobalsAreNotAllLiveAtOnce() {
+    void moreAddressesOfGlobalsThanLanesCanHold() {
         StringBuilder globals = new StringBuilder();
-        StringBuilder blocks = new StringBuilder();
+        StringBuilder calls = new StringBuilder();
         for (int i = 0; i < 1300; i++) {
             globals.append("@g%d = internal addrspace(1) global i32 %1$d\n".formatted(i));
-            blocks.append("""
-                b%d:
-                  %%v%1$d = call i32 @get(ptr addrspacecast (ptr addrspace(1) @g%1$d to ptr))
-                  %%c%1$d = icmp eq i32 %%v%1$d, %%lane
-                  br i1 %%c%1$d, label %%found, label %%b%d
-                """.formatted(i, i + 1));
+            calls.append("%%s%d = call i32 @add(i32 %%s%d, ptr addrspacecast (ptr addrspace(1) @g%2$d to ptr))\n"
+                    .formatted(i + 1, i));
         }
         check("gfx1100", globals + """
-            define internal i32 @get(ptr %p) noinline {
+            define internal i32 @add(i32 %sum, ptr %p) noinline {
               %value = load volatile i32, ptr %p
-              ret i32 %value
+              %more = add i32 %sum, %value
+              ret i32 %more
             }
-            define internal i32 @f(i32 %lane) noinline {
-            """ + blocks + """
-            b1300:
-              ret i32 -1
-            found:
-              ret i32 %lane
-            }
-            """, lane -> lane);
+            define internal i32 @f(i32 %s0) noinline {
+            """ + calls + "ret i32 %s1300\n}\n", lane -> lane + 1299 * 1300 / 2);
     }
 
     @Test
