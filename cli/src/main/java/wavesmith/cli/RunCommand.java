@@ -116,7 +116,8 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private Launch configure(Launch launch, Consumer<String> trace) {
-        Launch limited = instructionLimit == null ? launch : launch.instructionLimit(instructionLimit);
+        Launch shared = launch.threads(workers.threadsForEach(files.size()));
+        Launch limited = instructionLimit == null ? shared : shared.instructionLimit(instructionLimit);
         return tracedWave == null ? limited : limited.trace(tracedWave, trace);
     }
 
