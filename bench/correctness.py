@@ -58,7 +58,7 @@ def measure_gpu(work: Workload) -> Report | None:
     ours, our_failures = execute(modules, work.our_object, work.folder / "wavesmith", "--device=hip")
     return Report(
         f"{len(ours)} of {len(ours) + len(our_failures)} launches right on the GPU (LLVM's code: {len(theirs)})",
-        [text for launch, text in our_failures.items() if launch in theirs],
+        [text for launch, text in our_failures.items() if launch in theirs] if theirs else ["no launch could be tried"],
         list(their_failures.values()),
     )
 
