@@ -8,6 +8,15 @@ import wavesmith.compiler.ir.Block;
 final class Coalescer {
     private record Affinity(int argument, int phi, int edges) {}
 
+    /** The blocks at one loop depth, and the blocks with phis that lie or have an edge there. */
+    private record Level(List<Block> blocks, List<Block> joins) {
+        void addJoin(Block join) {
+            if (joins.isEmpty() || joins.getLast() != join) {
+                joins.add(join);
+            }
+        }
+    }
+
     private final Steps steps;
     private final Values values;
     private final Liveness liveness;
@@ -24,12 +33,9 @@ final class Coalescer {
     static Groups run(Steps steps, Liveness liveness, RegisterFile file) {
         Coalescer coalescer = new Coalescer(steps, liveness);
         coalescer.addTuples(file);
-        int deepest = 0;
-        for (Block block : steps.blocks) {
-            deepest = Math.max(deepest, block.loopDepth());
-        }
-        for (int depth = deepest; depth >= 0; depth--) {
-            coalescer.mergeAtDepth(depth);
+        List<Level> levels = coalescer.levels();
+        for (int depth = levels.size() - 1; depth >= 0; depth--) {
+            coalescer.mergeAtDepth(depth, levels.get(depth));
         }
         coalescer.dropCopies();
         return coalescer.groups;
@@ -53,23 +59,41 @@ final class Coalescer {
         }
     }
 
-    private void mergeAtDepth(int depth) {
+    /** By loop depth. */
+    private List<Level> levels() {
+        List<Level> levels = new ArrayList<>();
         for (Block block : steps.blocks) {
-            if (block.loopDepth() == depth) {
-                for (int step = steps.afterPhis(block); step < steps.endStep(block); step++) {
-                    mergeOperands(step);
+            while (levels.size() <= block.loopDepth()) {
+                levels.add(new Level(new ArrayList<>(), new ArrayList<>()));
+            }
+            levels.get(block.loopDepth()).blocks.add(block);
+            if (steps.kind(steps.firstStep(block)) == Steps.PHI) {
+                levels.get(block.loopDepth()).addJoin(block);
+                for (int edge = 0; edge < block.predecessors().size(); edge++) {
+                    levels.get(depthOfEdge(block, edge)).addJoin(block);
                 }
             }
         }
-        for (Block block : steps.blocks) {
-            if (steps.kind(steps.firstStep(block)) == Steps.PHI) {
-                if (block.predecessors().size() > 2 && block.loopDepth() == depth) {
-                    mergeCommonArguments(block);
-                }
-                for (int edge = 0; edge < block.predecessors().size(); edge++) {
-                    if (Math.min(block.predecessor(edge).loopDepth(), block.loopDepth()) == depth) {
-                        mergePhis(block, edge);
-                    }
+        return levels;
+    }
+
+    private static int depthOfEdge(Block join, int edge) {
+        return Math.min(join.predecessor(edge).loopDepth(), join.loopDepth());
+    }
+
+    private void mergeAtDepth(int depth, Level level) {
+        for (Block block : level.blocks) {
+            for (int step = steps.afterPhis(block); step < steps.endStep(block); step++) {
+                mergeOperands(step);
+            }
+        }
+        for (Block join : level.joins) {
+            if (join.predecessors().size() > 2 && join.loopDepth() == depth) {
+                mergeCommonArguments(join);
+            }
+            for (int edge = 0; edge < join.predecessors().size(); edge++) {
+                if (depthOfEdge(join, edge) == depth) {
+                    mergePhis(join, edge);
                 }
             }
         }

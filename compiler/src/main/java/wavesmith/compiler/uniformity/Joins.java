@@ -1,7 +1,6 @@
 package wavesmith.compiler.uniformity;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import wavesmith.compiler.analysis.ControlFlow;
@@ -27,8 +26,7 @@ public final class Joins {
 
     private final List<List<Block>> exitsByHeader = new ArrayList<>();
     private final int[] labels;
-    private final BitSet frontier = new BitSet();
-    private int paths;
+    private final Frontier frontier;
     private boolean continuesLoop;
 
     /** The function must be prepared. The listeners hear of each join and each loop once. */
@@ -39,6 +37,7 @@ public final class Joins {
         this.isJoin = new boolean[blocks.size()];
         this.headsDivergentLoop = new boolean[blocks.size()];
         this.reunions = new int[blocks.size()];
+        this.frontier = new Frontier(blocks.size());
         this.labels = new int[blocks.size()];
     }
 
@@ -85,32 +84,26 @@ public final class Joins {
     /** Takes note that the lanes part at the end of a block. It is quickest to be told of later blocks first. */
     public void diverge(Block branch) {
         Loop loop = branch.loop();
-        paths = 0;
         continuesLoop = false;
         for (Block successor : branch.successors()) {
             follow(branch, successor, successor.index(), branch);
         }
-        int index = branch.index();
-        while (paths + (continuesLoop ? 1 : 0) > 1) {
-            int next = frontier.nextSetBit(index + 1);
-            if (loop != null && next >= loop.end()) {
+        while (frontier.size() + (continuesLoop ? 1 : 0) > 1) {
+            if (loop != null && frontier.first() >= loop.end()) {
                 leave(loop);
                 loop = loop.parent();
                 continue;
             }
-            index = next;
-            paths--;
-            advance(blocks.get(index), branch);
+            advance(blocks.get(frontier.removeFirst()), branch);
         }
-        reunions[branch.index()] = paths == 1 ? frontier.nextSetBit(index + 1) : 0;
-        frontier.clear(branch.index(), Math.max(index, reunions[branch.index()]) + 1);
+        reunions[branch.index()] = frontier.size() == 1 ? frontier.removeFirst() : 0;
     }
 
     /** Follows the edges of a block, or skips to its reunion if no other path can meet its own before that. */
     private void advance(Block block, Block branch) {
         int reunion = reunions[block.index()];
         int label = labels[block.index()];
-        if (reunion > 0 && (paths == 0 || frontier.nextSetBit(block.index() + 1) >= reunion)) {
+        if (reunion > 0 && (frontier.size() == 0 || frontier.first() >= reunion)) {
             follow(block, blocks.get(reunion), label, branch);
             return;
         }
@@ -123,10 +116,8 @@ public final class Joins {
         int index = to.index();
         if (index <= from.index()) {
             continuesLoop |= index <= branch.index();
-        } else if (!frontier.get(index)) {
-            frontier.set(index);
+        } else if (frontier.add(index)) {
             labels[index] = label;
-            paths++;
         } else if (labels[index] != label) {
             join(to);
         }

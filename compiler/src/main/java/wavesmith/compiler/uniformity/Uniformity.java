@@ -1,6 +1,7 @@
 package wavesmith.compiler.uniformity;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.PriorityQueue;
 import wavesmith.compiler.analysis.Users;
@@ -24,6 +25,9 @@ public final class Uniformity {
     private final Users users;
     private final Joins joins;
     private final List<Node> work = new ArrayList<>();
+    /** The headers of the divergent loops. */
+    private final BitSet markedLoops = new BitSet();
+
     private final List<Loop> divergentLoops = new ArrayList<>();
 
     private Uniformity(Function function) {
@@ -90,7 +94,15 @@ public final class Uniformity {
     /** Lanes that left the loop earlier hold an earlier iteration's values. */
     private void markUsesAfter(Loop loop) {
         divergentLoops.add(loop);
-        for (Block block : function.blocks().subList(loop.header().index(), loop.end())) {
+        markedLoops.set(loop.header().index());
+        for (int index = loop.header().index(); index < loop.end(); index++) {
+            Block block = function.blocks().get(index);
+            Loop inner = block.loop();
+            if (inner != null && inner != loop && markedLoops.get(index)) {
+                // Every use outside that loop is marked already.
+                index = inner.end() - 1;
+                continue;
+            }
             for (Node node = block.first(); node != null; node = node.next()) {
                 for (int i = users.count(node) - 1;
                         i >= 0 && !loop.contains(users.get(node, i).block());

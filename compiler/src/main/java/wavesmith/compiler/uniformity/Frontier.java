@@ -1,0 +1,51 @@
+package wavesmith.compiler.uniformity;
+
+/** A set of block indices that gives up its lowest first. It is a binary heap, so far-off blocks cost no more than near ones. */
+final class Frontier {
+    private final int[] heap;
+    private final boolean[] isMember;
+    private int size;
+
+    Frontier(int blocks) {
+        heap = new int[blocks];
+        isMember = new boolean[blocks];
+    }
+
+    int size() {
+        return size;
+    }
+
+    int first() {
+        return heap[0];
+    }
+
+    /** Tells whether the index is new. */
+    boolean add(int index) {
+        if (isMember[index]) {
+            return false;
+        }
+        isMember[index] = true;
+        int place = size++;
+        for (; place > 0 && heap[(place - 1) / 2] > index; place = (place - 1) / 2) {
+            heap[place] = heap[(place - 1) / 2];
+        }
+        heap[place] = index;
+        return true;
+    }
+
+    int removeFirst() {
+        int first = heap[0];
+        isMember[first] = false;
+        int moved = heap[--size];
+        int place = 0;
+        for (int child = 1; child < size; place = child, child = 2 * child + 1) {
+            child += child + 1 < size && heap[child + 1] < heap[child] ? 1 : 0;
+            if (heap[child] >= moved) {
+                break;
+            }
+            heap[place] = heap[child];
+        }
+        heap[place] = moved;
+        return first;
+    }
+}
