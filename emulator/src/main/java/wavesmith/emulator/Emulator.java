@@ -74,7 +74,7 @@ public final class Emulator {
         } catch (Fault fault) {
             throw new EmulationException(fault.reason(), launch.kernel);
         } catch (InstructionFault fault) {
-            throw new EmulationException(fault.reason, launch.kernel, fault.address, fault.instruction);
+            throw new EmulationException(fault.reason, launch.kernel, fault.step);
         }
     }
 }

@@ -76,7 +76,7 @@ public final class KernelTables {
     }
 
     private String place(Provenance provenance) {
-        String inIr = provenance.irLine() == 0 || report.isBitcode() ? "" : ", at " + file + ":" + provenance.irLine();
+        String inIr = provenance.irLine() == 0 || report.isBitcode() ? "" : ", at IR line " + provenance.irLine();
         return provenance.ownLine().map(line -> ", at " + line).orElse(inIr);
     }
 

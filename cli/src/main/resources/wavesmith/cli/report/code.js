@@ -110,6 +110,7 @@ class CodeView {
     this.#lines = [...text.map((_, index) => index + 1), ...used.filter((line) => line > text.length)];
     this.#largest.source = highest([...this.#rowsByLine.values()].map((rows) => rows.length));
     byId("source-file").value = file;
+    byId("source-pane").classList.toggle("narrow", text.length === 0);
     this.#source.reset(this.#lines.length);
   }
 
@@ -118,7 +119,7 @@ class CodeView {
   #sourceRow(index) {
     const line = this.#lines[index];
     const text = report.files[this.#file].lines?.[line - 1];
-    const shown = text === undefined ? span("remark", index ? "" : "(the text was not found)") : clipped(text);
+    const shown = text === undefined ? span("remark", index ? "" : "(text not in this page)") : clipped(text);
     return CodeView.#textRow(line, shown, this.#rowsByLine.get(line), this.#largest.source);
   }
 

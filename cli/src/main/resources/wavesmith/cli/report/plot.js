@@ -51,6 +51,7 @@ class Plot {
     this.#canvas.height = height * devicePixelRatio;
     this.#pen.scale(devicePixelRatio, devicePixelRatio);
     this.#pen.font = "11px system-ui, sans-serif";
+    this.#pen.lineJoin = "round";
     this.#pen.textBaseline = "middle";
 
     const floor = height - Plot.MARGIN.bottom;
@@ -163,7 +164,13 @@ class Plot {
     pen.setLineDash([4, 3]);
     pen.stroke(new Path2D(`M${Plot.MARGIN.left} ${y}h${this.#width()}`));
     pen.setLineDash([]);
-    pen.fillText(text, Plot.MARGIN.left + this.#width() - 4, y - top > 12 ? y - 8 : y + 9);
+    const label = [text, Plot.MARGIN.left + this.#width() - 4, y - top > 12 ? y - 8 : y + 9];
+    this.#use("panel");
+    pen.lineWidth = 3;
+    pen.strokeText(...label);
+    pen.lineWidth = 1;
+    this.#use(colour);
+    pen.fillText(...label);
   }
 
   #drawMarks(floor) {

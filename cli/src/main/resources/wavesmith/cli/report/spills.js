@@ -31,12 +31,13 @@ class SpillView {
   #row(spill) {
     const code = this.#code;
     const inLoops = spill.reloads.filter((row) => code.depth[row] > 0).length;
+    const outside = spill.reloads.length - inLoops;
     const cells = [
       span("", this.#definition(spill)),
       span("", spill.source.length ? placeName(ownPlace(spill.source)) : spill.ir ? `IR line ${spill.ir}` : ""),
       span("", count(spill.registers, spill.kind)),
       span("", SpillView.HOMES[spill.home]),
-      span("", spill.reloads.length, span("reload", inLoops ? `, ${inLoops} in a loop` : "")),
+      span("", outside ? `${outside}${inLoops ? " + " : ""}` : "", span("reload", inLoops ? `${inLoops} in a loop` : "")),
       span("", ...this.#reason(spill)),
     ];
     cells.forEach((cell) => cell.setAttribute("title", cell.textContent));

@@ -15,35 +15,62 @@ public final class SourceMap {
         SourcePlace get(int key);
     }
 
+    private static final int LONGEST_STRETCH_SHIFT = 8;
+
     private final Places places;
     /** A location in the high half, and its key in the low one. */
     private long[] entries = {};
 
     private int size;
-    private boolean isSorted = true;
+    /** For each stretch of the input, its first entry. Empty until a place is asked for. */
+    private int[] stretchStarts = {};
+
+    private int stretchShift;
 
     public SourceMap(Places places) {
         this.places = places;
     }
 
-    /** The key must not be negative. */
+    /** The key must not be negative. Nothing can be added once a place has been asked for. */
     public void add(int location, int key) {
         if (size == entries.length) {
             entries = Arrays.copyOf(entries, Math.max(256, 2 * size));
         }
-        long entry = (long) location << 32 | key;
-        isSorted &= size == 0 || entries[size - 1] <= entry;
-        entries[size++] = entry;
+        entries[size++] = (long) location << 32 | key;
     }
 
     /** The place of the instruction or function at exactly this location. It is for one thread at a time. */
     public @Nullable SourcePlace at(int location) {
-        if (!isSorted) {
-            Arrays.sort(entries, 0, size);
-            isSorted = true;
+        if (stretchStarts.length == 0) {
+            index();
         }
-        int found = Arrays.binarySearch(entries, 0, size, (long) location << 32);
-        int index = found >= 0 ? found : -found - 1;
-        return index < size && entries[index] >> 32 == location ? places.get((int) entries[index]) : null;
+        if (location < 0 || location >> stretchShift >= stretchStarts.length) {
+            return null;
+        }
+        int entry = stretchStarts[location >> stretchShift];
+        while (entry < size && location(entry) < location) {
+            entry++;
+        }
+        return entry < size && location(entry) == location ? places.get((int) entries[entry]) : null;
+    }
+
+    private int location(int entry) {
+        return (int) (entries[entry] >> 32);
+    }
+
+    /** Scheduled code asks in no order, and the mispredicted branches of a binary search would be most of the cost. */
+    private void index() {
+        Arrays.sort(entries, 0, size);
+        int last = size == 0 ? 0 : Math.max(0, location(size - 1));
+        stretchShift =
+                Math.min(LONGEST_STRETCH_SHIFT, Integer.SIZE - Integer.numberOfLeadingZeros(last / (2 * size + 1)));
+        stretchStarts = new int[(last >> stretchShift) + 1];
+        int entry = 0;
+        for (int stretch = 0; stretch < stretchStarts.length; stretch++) {
+            while (entry < size && location(entry) >> stretchShift < stretch) {
+                entry++;
+            }
+            stretchStarts[stretch] = entry;
+        }
     }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Parameter;
+import wavesmith.compiler.ir.SourcePlace;
 
 /** Reads the block of one function: its constants, instructions, names and metadata. */
 final class BitcodeBody {
@@ -89,8 +90,8 @@ final class BitcodeBody {
         if (code == DECLARE_BLOCKS) {
             operands.declareBlocks();
         } else if (code == DEBUG_LOCATION || code == SAME_DEBUG_LOCATION) {
-            module.search().noteDebugLocation(builder.location(), record, module.metadata());
-            module.metadata().places().noteInstruction(function, builder.location(), record);
+            SourcePlace place = module.metadata().places().noteInstruction(function, builder.location(), record);
+            module.search().notePlace(builder.location(), place);
         } else if (code != OPERAND_BUNDLE && (code < FIRST_ANNOTATION || code > LAST_ANNOTATION)) {
             builder.atEnd(operands.block(finishedBlocks));
             builder.setLocation(record.location());

@@ -15,10 +15,6 @@ final class BitcodeMetadata {
     private static final int DISTINCT_NODE = 5;
     private static final int KIND = 6;
     private static final int NAMED_NODE = 10;
-    private static final int FILE = 16;
-    private static final int SUBPROGRAM = 21;
-    private static final int LEXICAL_BLOCK = 22;
-    private static final int LEXICAL_BLOCK_FILE = 23;
     private static final int STRINGS = 35;
     private static final int GLOBAL_ATTACHMENT = 36;
     private static final int INDEX_OFFSET = 38;
@@ -123,19 +119,6 @@ final class BitcodeMetadata {
             when record.code() == VALUE -> new Metadata.Value(values.constant(record.at(1), record));
             default -> new Metadata.Text("");
         };
-    }
-
-    /** The name of the file that a scope of debug information lies in, or an empty string. */
-    String fileOf(long scopeOperand) {
-        BitRecord scope = debugRecord(scopeOperand);
-        int code = scope == null ? 0 : scope.code();
-        if (scope == null || (code != SUBPROGRAM && code != LEXICAL_BLOCK && code != LEXICAL_BLOCK_FILE)) {
-            return "";
-        }
-        BitRecord file = debugRecord(scope.at(code == SUBPROGRAM ? 4 : 2));
-        return file != null && file.code() == FILE && file.at(1) > 0
-                ? get(file.at(1) - 1, file).text()
-                : "";
     }
 
     BitcodePlaces places() {

@@ -37,14 +37,17 @@ final class BitcodePlaces implements SourceMap.Places {
     }
 
     /** A record without operands repeats the one before. */
-    void noteInstruction(Function function, int location, BitRecord record) {
+    @Nullable
+    SourcePlace noteInstruction(Function function, int location, BitRecord record) {
         if (record.hasMore()) {
             SourcePlace caller = call(record.at(3), SourcePlace.DEEPEST_INLINING - 1);
             places.add(SourcePlace.of(path(record.at(2)), record.at(0), record.at(1), caller));
         }
-        if (!places.isEmpty()) {
-            noteLatest(function, location);
+        if (places.isEmpty()) {
+            return null;
         }
+        noteLatest(function, location);
+        return places.getLast();
     }
 
     void noteFunction(Function function, long operand) {

@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.ir.SourcePlace;
 import wavesmith.isa.Target;
 
 /** Finds, once a compile has failed, which line of the program's own source the refused instruction came from. */
@@ -13,7 +14,6 @@ public final class Origin {
     /** Watches bitcode being read for the instruction at one offset. */
     static final class Search {
         private final int offset;
-        private @Nullable BitRecord lastLocation;
         private String function = "";
         private String source = "";
 
@@ -28,13 +28,9 @@ public final class Origin {
             }
         }
 
-        /** A record without operands repeats the one before. */
-        void noteDebugLocation(int instruction, BitRecord record, BitcodeMetadata metadata) {
-            if (offset >= 0 && record.hasMore()) {
-                lastLocation = record.copy();
-            }
-            if (instruction == offset && lastLocation != null) {
-                source = place(metadata.fileOf(lastLocation.at(2)), lastLocation.at(0) + ":" + lastLocation.at(1));
+        void notePlace(int instruction, @Nullable SourcePlace place) {
+            if (instruction == offset && place != null) {
+                source = place.line().toString();
             }
         }
     }

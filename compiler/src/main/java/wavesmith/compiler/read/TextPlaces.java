@@ -1,5 +1,6 @@
 package wavesmith.compiler.read;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import wavesmith.isa.object.SourceLine;
  */
 final class TextPlaces implements SourceMap.Places {
     private static final int NONE = -1;
+    private static final int RECENT = 61;
 
     /** The fields that matter of a location, a scope or a file. */
     private static final class Fields {
@@ -42,8 +44,13 @@ final class TextPlaces implements SourceMap.Places {
     private final Outline outline;
     private final SourceMap map = new SourceMap(this);
     private final Map<Integer, Fields> nodes = new HashMap<>();
+    /** Most instructions share a few locations, which are found here without boxing. */
+    private final int[] recentNodes = new int[RECENT];
+
+    private final @Nullable SourcePlace[] recentPlaces = new SourcePlace[RECENT];
 
     TextPlaces(byte[] text, Lexer lexer, Outline outline) {
+        Arrays.fill(recentNodes, NONE);
         this.text = text;
         this.lexer = lexer;
         this.outline = outline;
@@ -65,7 +72,12 @@ final class TextPlaces implements SourceMap.Places {
     /** This moves the lexer, so it must wait until the whole module is read. */
     @Override
     public @Nullable SourcePlace get(int node) {
-        return place(node, SourcePlace.DEEPEST_INLINING);
+        int slot = node % RECENT;
+        if (recentNodes[slot] != node) {
+            recentNodes[slot] = node;
+            recentPlaces[slot] = place(node, SourcePlace.DEEPEST_INLINING);
+        }
+        return recentPlaces[slot];
     }
 
     private @Nullable SourcePlace place(int node, int depth) {

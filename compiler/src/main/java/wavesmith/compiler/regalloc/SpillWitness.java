@@ -70,11 +70,8 @@ final class SpillWitness {
     private void addSpilled(int value) {
         Group group = groups.computeIfAbsent(walk.groups.of(value), _ -> new Group());
         if (group.slots.isEmpty()) {
-            group.definition = walk.values.definition(value);
-            group.peak = group.definition;
-        } else if (steps.kind(group.definition) == Steps.COPY) {
-            // A copy that starts a loop's phi says less than the phi does.
-            group.definition = walk.values.definition(value);
+            group.definition = tellingDefinition(value);
+            group.peak = walk.values.definition(value);
         }
         int slot = walk.slots.slotOf(value);
         group.slots.add(slot);
@@ -91,6 +88,21 @@ final class SpillWitness {
             int call = calls.nextSetBit(Math.ceilDiv(liveness.start(segment), Steps.POSITIONS));
             group.call = group.call < 0 && call < end ? call : group.call;
         }
+    }
+
+    /** A phi or a copy seldom has a source line, so an instruction that writes the same register stands for it. */
+    private int tellingDefinition(int value) {
+        int definition = walk.values.definition(value);
+        int member = walk.groups.of(value);
+        for (;
+                member != Values.NONE && steps.kind(definition) != Steps.INSTRUCTION;
+                member = walk.groups.nextMember(member)) {
+            int step = walk.values.definition(member);
+            if (walk.groups.shareColumn(value, member) && steps.kind(step) != Steps.COPY) {
+                definition = step;
+            }
+        }
+        return definition;
     }
 
     private void findNextUses() {

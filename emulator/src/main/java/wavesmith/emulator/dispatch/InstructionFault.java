@@ -7,13 +7,11 @@ public final class InstructionFault extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public final String reason;
-    public final long address;
-    public final String instruction;
+    public final transient Step step;
 
     InstructionFault(String reason, Step step) {
         super(reason, null, false, false);
         this.reason = reason;
-        this.address = step.address;
-        this.instruction = step.text();
+        this.step = step;
     }
 }
