@@ -137,3 +137,10 @@ def modules(target: str, suite: str) -> list[Path]:
         each(lambda ir: compile_with_llvm(target, ir), list(folder.glob("*.ll")))
         (folder / "complete").touch()
     return sorted(folder.glob("*.ll"))
+
+
+if __name__ == "__main__":
+    for wanted in sys.argv[1:]:
+        for name in SUITES:
+            modules(wanted, name)
+    print(ROOT)

@@ -111,7 +111,7 @@ class InspectionTest {
         gfx1201 | ds_store_b32 v0, v0; ?; s_barrier_signal -1 | s_wait_dscnt 0 | pass the barrier
         gfx1100 | global_store_b8 v0, v0, s[2:3]; ?; s_barrier; buffer_gl0_inv | s_waitcnt_vscnt null, 0 | invalidates a cache
         gfx942  | global_load_dword v1, v0, s[2:3] sc1; ?; buffer_inv sc1 | s_waitcnt vmcnt(0) | invalidates a cache
-        gfx942  | buffer_wbl2 sc1; ?; global_store_byte v0, v0, s[2:3] sc1 | s_waitcnt vmcnt(0) | buffer_wbl2
+        gfx942  | global_store_byte v0, v0, s[2:3]; buffer_wbl2 sc1; ?; global_store_byte v0, v0, s[2:3] sc1 | s_waitcnt vmcnt(0) | buffer_wbl2
         gfx1030 | ds_write_b32 v0, v0; ?; s_setpc_b64 s[30:31] | s_waitcnt lgkmcnt(0) | returns while
         """)
     void warnsWhereAFenceWouldWait(String target, String code, String wait, String message) {

@@ -79,11 +79,6 @@ public final class Counting {
                 wait.accept(Channel.LDS, count & LIMIT);
             }
             case "wait_idle" -> everything(wait);
-            case "barrier" -> {
-                if (barrierWaits()) {
-                    everything(wait);
-                }
-            }
             default -> {}
         }
     }
@@ -106,8 +101,8 @@ public final class Counting {
         return step.stem.equals("setpc") && step.instruction.sources[0] == Operand.sgpr(30, 2);
     }
 
-    /** Returns whether the hardware waits for all counters at a barrier. */
-    boolean barrierWaits() {
+    /** Returns whether a wave must not enter a barrier with any access in flight, as it could not be replayed there. */
+    boolean barrierNeedsIdleMemory() {
         return !target.has(Feature.BARRIER_LEAVES_COUNTERS);
     }
 

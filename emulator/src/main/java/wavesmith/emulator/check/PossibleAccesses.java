@@ -32,14 +32,19 @@ public final class PossibleAccesses implements FlowRule<PossibleAccesses> {
     /** A wait completes the oldest accesses first, so the youngest speaks for its group. */
     private final Map<Group, Youngest> inFlight = new LinkedHashMap<>();
 
+    /** A write-back has something to publish only after a store. */
+    private boolean mayHaveStored;
+
     public PossibleAccesses(Counting counting) {
         this.counting = counting;
     }
 
     @Override
     public void check(Step step) {
-        if (isBarrier(step) && !counting.barrierWaits()) {
-            requireComplete(group -> group.kind == Kind.LDS, "lets other waves pass the barrier");
+        if (isBarrier(step)) {
+            requireComplete(
+                    group -> group.kind == Kind.LDS || counting.barrierNeedsIdleMemory(),
+                    "lets other waves pass the barrier");
         } else if (invalidates(step)) {
             requireComplete(
                     group -> group.kind == Kind.LOAD || group.kind == Kind.STORE_BEFORE_BARRIER, "invalidates a cache");
@@ -73,6 +78,7 @@ public final class PossibleAccesses implements FlowRule<PossibleAccesses> {
         issue(step, counting.ldsChannel(step), accessesLds(step) ? Kind.LDS : null);
         issue(step, counting.memoryChannel(step), kindInMemory(step));
         counting.awaited(step, this::retire);
+        mayHaveStored |= step.opcode.has(Trait.STORE) && isShared(step);
         if (isBarrier(step)) {
             for (Channel channel : Channel.values()) {
                 Youngest store = inFlight.remove(new Group(Kind.STORE, channel));
@@ -100,9 +106,9 @@ public final class PossibleAccesses implements FlowRule<PossibleAccesses> {
         inFlight.entrySet().removeIf(entry -> entry.getKey().channel == channel && entry.getValue().followers >= count);
     }
 
-    private static @Nullable Kind kindInMemory(Step step) {
+    private @Nullable Kind kindInMemory(Step step) {
         if (step.opcode.has(Trait.CACHE_CONTROL)) {
-            return step.stem.equals("wbl2") || step.stem.equals("wb") ? Kind.WRITE_BACK : null;
+            return mayHaveStored && (step.stem.equals("wbl2") || step.stem.equals("wb")) ? Kind.WRITE_BACK : null;
         } else if (!isShared(step)) {
             return null;
         }
@@ -130,18 +136,25 @@ public final class PossibleAccesses implements FlowRule<PossibleAccesses> {
     @Override
     public void followUnseenCode() {
         inFlight.keySet().removeIf(group -> group.channel != Channel.STORE);
+        mayHaveStored = true;
+    }
+
+    @Override
+    public void forgive() {
+        inFlight.clear();
     }
 
     @Override
     public PossibleAccesses copy() {
         PossibleAccesses copy = new PossibleAccesses(counting);
-        copy.inFlight.putAll(inFlight);
+        copy.merge(this);
         return copy;
     }
 
     @Override
     public boolean merge(PossibleAccesses other) {
-        boolean changed = false;
+        boolean changed = other.mayHaveStored && !mayHaveStored;
+        mayHaveStored |= changed;
         for (Map.Entry<Group, Youngest> entry : other.inFlight.entrySet()) {
             Youngest known = inFlight.get(entry.getKey());
             if (known == null || entry.getValue().followers < known.followers) {

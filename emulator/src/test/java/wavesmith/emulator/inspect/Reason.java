@@ -1,16 +1,20 @@
 package wavesmith.emulator.inspect;
 
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.check.Counting;
 import wavesmith.emulator.execute.Step;
+import wavesmith.emulator.inspect.FlowGraph.Block;
 import wavesmith.emulator.inspect.Removal.Kind;
 import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcodes;
+import wavesmith.isa.Operand;
 import wavesmith.isa.Trait;
 
 /**
@@ -19,11 +23,13 @@ import wavesmith.isa.Trait;
  */
 enum Reason {
     CONVENTION(Kind.COUNTER_WAIT, "opens or closes a function", Reason::isConventional),
-    OTHER_HALF(Kind.COUNTER_WAIT, "precedes a load into the other half of a register", Reason::precedesHalfLoad),
+    REPEATED(Kind.COUNTER_WAIT, "repeats a wait on every path", Reason::isRepeated),
+    LOAD_IN_TURN(Kind.COUNTER_WAIT, "parts two loads into one register", Reason::partsLoads),
     VOLATILE(Kind.COUNTER_WAIT, "orders a volatile or atomic access", Reason::ordersAccess),
     FENCE(Kind.COUNTER_WAIT, "belongs to a fence", Reason::isInFence),
     PADDING(Kind.NOP, "aligns a loop", Reason::isPadding),
     REPLAYABLE(Kind.NOP, "parts memory instructions that are safe to replay together", Reason::partsAccesses),
+    LANE_WRITE(Kind.NOP, "follows v_writelane", Reason::followsLaneWrite),
     CARRY(Kind.NOP, "precedes a carry-in", Reason::precedesCarryIn),
     WHOLE_RESULT(Kind.NOP, "follows a packed instruction or inline assembly", Reason::followsWholeResult);
 
@@ -52,8 +58,35 @@ enum Reason {
         return !removal.routine().isKernel() && (opens || nearest(removal.after(), Counting::returns));
     }
 
-    private static boolean precedesHalfLoad(Removal removal) {
-        return nearest(removal.after(), step -> step.opcode.has(Trait.LOAD) && step.stem.contains("d16"));
+    private static boolean isRepeated(Removal removal) {
+        return hasWaited(removal, removal.block(), removal.before(), new HashSet<>());
+    }
+
+    /** Walks backward from the given instructions of a block, which come nearest first. */
+    private static boolean hasWaited(Removal removal, Block block, List<Step> steps, Set<Block> seen) {
+        for (Step step : steps) {
+            if (step.isMemory || step.text().equals(removal.step().text())) {
+                return !step.isMemory;
+            }
+        }
+        FlowGraph graph = removal.routine().graph();
+        return block != graph.entry()
+                && graph.blocks().stream()
+                        .filter(earlier -> earlier.successors.contains(block) && seen.add(earlier))
+                        .allMatch(earlier -> hasWaited(removal, earlier, earlier.steps.reversed(), seen));
+    }
+
+    private static boolean partsLoads(Removal removal) {
+        return nearest(
+                removal.after(), next -> removal.before().stream().anyMatch(earlier -> loadOneRegister(earlier, next)));
+    }
+
+    private static boolean loadOneRegister(Step first, Step second) {
+        return first.isMemory
+                && first.opcode.format() == second.opcode.format()
+                && first.writes.length > 0
+                && second.writes.length > 0
+                && Operand.overlap(first.instruction.defs[0], second.instruction.defs[0]);
     }
 
     private static boolean ordersAccess(Removal removal) {
@@ -67,7 +100,12 @@ enum Reason {
 
     private static boolean isInFence(Removal removal) {
         Predicate<Step> fences = step -> step.stem.startsWith("barrier") || step.opcode.has(Trait.CACHE_CONTROL);
-        return nearest(removal.before(), fences) || nearest(removal.after(), fences);
+        return nearest(removal.before(), fences)
+                || nearest(
+                        removal.after().stream()
+                                .dropWhile(step -> step.isVectorAlu || isWait(step))
+                                .toList(),
+                        fences);
     }
 
     private static boolean isPadding(Removal removal) {
@@ -82,6 +120,10 @@ enum Reason {
         return removal.step().waitStates == 1
                 && nearest(removal.before(), step -> step.isMemory)
                 && nearest(removal.after(), step -> step.isMemory);
+    }
+
+    private static boolean followsLaneWrite(Removal removal) {
+        return nearest(removal.before(), step -> step.opcode.id() == Opcodes.V_WRITELANE_B32);
     }
 
     private static boolean precedesCarryIn(Removal removal) {
