@@ -81,11 +81,8 @@ public enum LlvmTool {
 
     /** Compiles the device side of a HIP program to IR. clang finds the headers and libraries by two variables. */
     public static String compileHip(String target, Path source, String level) {
-        for (String variable : List.of("ROCM_PATH", "HIP_DEVICE_LIB_PATH")) {
-            if (System.getenv(variable) == null) {
-                throw missing(variable + " is not set");
-            }
-        }
+        variable("ROCM_PATH");
+        variable("HIP_DEVICE_LIB_PATH");
         return CLANG.text(
                 "",
                 "-xhip",
@@ -97,6 +94,15 @@ public enum LlvmTool {
                 source.toString(),
                 "-o",
                 "-");
+    }
+
+    /** An environment variable that says where a witness is. Ends the test if it is not set. */
+    public static String variable(String name) {
+        String value = System.getenv(name);
+        if (value == null) {
+            throw missing(name + " is not set");
+        }
+        return value;
     }
 
     /** Links an object into a loadable one. */

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.cli.hip.HipDevice;
 import wavesmith.cli.io.Console;
 import wavesmith.cli.io.InputError;
+import wavesmith.cli.io.LibraryFiles;
 import wavesmith.compiler.CompileException;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.report.Explainer;
@@ -21,6 +22,7 @@ public final class LaunchFile {
     private final Json json;
     private final String code;
     private final @Nullable String target;
+    private final LibraryFiles libraries;
     private final List<LaunchCase> launches;
 
     /**
@@ -32,9 +34,10 @@ public final class LaunchFile {
     public LaunchFile(Console console, String file, long room) {
         workspace = new Workspace(console, file, room);
         json = parse(Console.displayName(file), console.read(file));
-        json.allowKeys("code", "target", "attributes", "launches");
+        json.allowKeys("code", "target", "attributes", "link", "device_libs", "launches");
         code = workspace.resolve(json.get("code"));
         target = json.find("target") == null ? null : json.get("target").string();
+        libraries = workspace.libraries(json.find("link"), json.find("device_libs"));
         launches = json.get("launches").items().stream()
                 .map(launch -> new LaunchCase(launch, workspace))
                 .toList();
@@ -114,7 +117,7 @@ public final class LaunchFile {
             }
         }
         try {
-            return Explainer.compileWithLines(compiler, code, ir);
+            return Explainer.compileWithLines(workspace.link(compiler, libraries), code, ir);
         } catch (CompileException e) {
             throw InputError.worded(e.getMessage());
         }

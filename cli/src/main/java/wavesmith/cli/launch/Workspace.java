@@ -2,8 +2,12 @@ package wavesmith.cli.launch;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import wavesmith.cli.io.Console;
 import wavesmith.cli.io.InputError;
+import wavesmith.cli.io.LibraryFiles;
+import wavesmith.compiler.Compiler;
 import wavesmith.isa.file.HeapShare;
 
 /** What a launch file draws on beyond its own text: the files that it names, and memory for its buffers. */
@@ -26,6 +30,18 @@ final class Workspace {
         } catch (InvalidPathException e) {
             throw name.error("this is not a valid file name");
         }
+    }
+
+    LibraryFiles libraries(@Nullable Json files, @Nullable Json deviceFolder) {
+        return new LibraryFiles(
+                files == null
+                        ? List.of()
+                        : files.items().stream().map(this::resolve).toList(),
+                deviceFolder == null ? null : resolve(deviceFolder));
+    }
+
+    Compiler link(Compiler compiler, LibraryFiles libraries) {
+        return libraries.addTo(compiler, console);
     }
 
     byte[] read(Json name) {

@@ -49,18 +49,24 @@ public final class ModuleLinker {
         this.resolver = new Resolver(program, own, libraries);
     }
 
-    /** In a whole program only launches reach the code, so the functions that are not kernels become internal. */
-    public static void run(Program program, Libraries libraries, boolean isWhole) {
+    /** A program is whole if it has kernels and no linker is to see it. */
+    public static void run(Program program, Libraries libraries, boolean isLoadable) {
         List<Symbol> own = new ArrayList<>(program.functions());
         own.addAll(program.variables());
-        boolean internalizes = isWhole && program.definitions().stream().anyMatch(Function::isKernel);
         new ModuleLinker(program, own, libraries).link(own);
-        for (Function function : internalizes ? program.definitions() : List.<Function>of()) {
-            if (!function.isKernel() && !function.isRetained()) {
-                function.setLinkage(Symbol.Linkage.INTERNAL);
-            }
+        if (isLoadable && program.definitions().stream().anyMatch(Function::isKernel)) {
+            program.functions().forEach(ModuleLinker::closeOff);
         }
         Symbols.makeNamesUnique(program);
+    }
+
+    /** Only launches reach the code of a whole program, and a function that it lacks is an error, not the loader's to find. */
+    private static void closeOff(Function function) {
+        if (function.isDefined() && !function.isKernel() && !function.isRetained()) {
+            function.setLinkage(Symbol.Linkage.INTERNAL);
+        } else if (!function.isDefined() && function.linkage() == Symbol.Linkage.EXTERNAL) {
+            function.setVisibility(Symbol.Visibility.HIDDEN);
+        }
     }
 
     private void link(List<Symbol> own) {

@@ -181,8 +181,8 @@ public final class Linker {
             throw new Refusal(
                     symbol.location(),
                     symbol + " is used but not defined",
-                    "a hidden or protected symbol must be defined in the same code object; link the modules' IR first,"
-                            + " or compile with -c for a linker");
+                    "a hidden or protected symbol must be defined in the same code object; give its library with --link"
+                            + " or --device-libs, or compile with -c for a linker");
         }
         externals.putIfAbsent(symbol.name(), symbol);
     }

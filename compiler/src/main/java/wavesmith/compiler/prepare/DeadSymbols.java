@@ -51,16 +51,13 @@ public final class DeadSymbols {
     }
 
     private void follow(Symbol symbol) {
-        switch (symbol) {
-            case Function function -> {
-                for (Node global : function.globals()) {
-                    reach(global.detail(Symbol.class));
-                }
+        if (symbol instanceof Function function) {
+            for (Node global : function.globals()) {
+                reach(global.detail(Symbol.class));
             }
-            case Variable variable -> {
-                for (Variable.Reference reference : variable.references()) {
-                    reach(reference.symbol());
-                }
+        } else if (symbol instanceof Variable variable) {
+            for (Variable.Reference reference : variable.references()) {
+                reach(reference.symbol());
             }
         }
     }

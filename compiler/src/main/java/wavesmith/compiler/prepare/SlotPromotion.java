@@ -1,6 +1,5 @@
 package wavesmith.compiler.prepare;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import wavesmith.compiler.analysis.DeadCode;
@@ -41,7 +40,7 @@ public final class SlotPromotion {
     private List<StackSlot> candidates() {
         List<StackSlot> slots = StackSlot.all(function, MAX_TRANSFER_BYTES);
         slots.removeIf(slot -> !slot.hasSeparateFields() && !RegisterArray.suits(slot));
-        slots.sort(Comparator.comparingInt(StackSlot::size));
+        slots.sort((a, b) -> Integer.compare(a.size(), b.size()));
         return slots;
     }
 

@@ -1,7 +1,6 @@
 package wavesmith.compiler.prepare;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.Users;
@@ -89,7 +88,7 @@ public final class StackSlot {
                 }
             }
         }
-        slot.accesses.sort(Comparator.comparingLong(Use::offset));
+        slot.accesses.sort((a, b) -> Long.compare(a.offset(), b.offset()));
         return slot;
     }
 

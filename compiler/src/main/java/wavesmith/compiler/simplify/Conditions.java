@@ -88,7 +88,7 @@ final class Conditions {
             if (masked.is(Op.AND)) {
                 Node mask = masked.arg(order >> 1 & 1);
                 Node both = masked.arg(~order >> 1 & 1);
-                if (mask.is(Op.SEXT) && isExtendedBool(mask) && both.is(Op.XOR) && both.arg(order >> 2) == kept) {
+                if (mask.is(Op.SEXT) && isExtendedBool(mask) && both.is(Op.XOR) && isSame(both.arg(order >> 2), kept)) {
                     return builder.add(Op.SELECT, node.type(), 0, mask.arg(0), both.arg(1 - (order >> 2)), kept);
                 }
             }
@@ -113,9 +113,13 @@ final class Conditions {
         return condition.is(Op.ICMP) && node.type().scalar().isInteger() ? extreme(node, condition) : node;
     }
 
+    private static boolean isSame(Node first, Node second) {
+        return first == second || (splatted(first) != null && splatted(first) == splatted(second));
+    }
+
     private Node extreme(Node node, Node test) {
-        boolean isStraight = test.arg(0) == node.arg(1) && test.arg(1) == node.arg(2);
-        boolean isCrossed = test.arg(0) == node.arg(2) && test.arg(1) == node.arg(1);
+        boolean isStraight = test.arg(0) == node.arg(1) && isSame(test.arg(1), node.arg(2));
+        boolean isCrossed = test.arg(0) == node.arg(2) && isSame(test.arg(1), node.arg(1));
         if (!(isStraight || isCrossed)
                 || Predicate.isEquality(test.immediate())
                 || node.type().scalar().isBool()) {

@@ -52,10 +52,11 @@ final class Duplication {
         }
     }
 
-    /** Whether a block may run on some paths as a copy. Lanes that are parted by this could not work together in it. */
+    /** Whether some lanes may run a copy of a block: nothing in it depends on which of them run together. */
     static boolean isSeparable(Block block) {
-        for (Node node = block.first(); node != null; node = node.next()) {
-            if ((node.has(Flags.CONVERGENT) && !Lifetimes.isMarker(node)) || node.is(Op.INLINE_ASM)) {
+        for (Node node = block.first(); node != null && node != block.last(); node = node.next()) {
+            boolean isShared = node.has(Flags.CONVERGENT | Flags.PINNED) && !Lifetimes.isMarker(node);
+            if (isShared || node.is(Op.INLINE_ASM)) {
                 return false;
             }
         }

@@ -1,10 +1,12 @@
 package wavesmith.compiler.simplify;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Op;
 
 /**
@@ -21,8 +23,10 @@ final class Threading {
     /** Gives whether an edge was threaded. Control flow must be in normal form. */
     static boolean run(Function function) {
         Duplication duplication = new Duplication(function);
+        boolean[] isFrozen = frozenBlocks(function);
         for (Block join : function.blocks()) {
-            if (Objects.requireNonNull(join.first()).is(Op.PHI)
+            if (!isFrozen[join.index()]
+                    && Objects.requireNonNull(join.first()).is(Op.PHI)
                     && join.predecessors().size() <= MAX_PREDECESSORS) {
                 for (Block source : join.predecessors()) {
                     List<Block> path = decidedPath(source, join);
@@ -33,6 +37,29 @@ final class Threading {
             }
         }
         return duplication.finish();
+    }
+
+    /**
+     * A block that sets a flag to end its loop lies outside that loop once the flag is threaded, so its lanes would wait for
+     * all others first. That would deadlock a spin lock, and give a ballot other lanes. Such loop nests stay as they are.
+     */
+    private static boolean[] frozenBlocks(Function function) {
+        boolean[] isFrozen = new boolean[function.blocks().size()];
+        for (Block block : function.blocks()) {
+            Loop outermost = block.loop();
+            if (outermost == null || isFrozen[block.index()] || Duplication.isSeparable(block)) {
+                continue;
+            }
+            boolean isConditional = false;
+            for (Loop loop = outermost; loop != null; loop = loop.parent()) {
+                isConditional |= !block.dominates(Loops.latchOf(loop));
+                outermost = loop;
+            }
+            if (isConditional) {
+                Arrays.fill(isFrozen, outermost.header().index(), outermost.end(), true);
+            }
+        }
+        return isFrozen;
     }
 
     /** The blocks up to the last branch that is decided. A copy of a header would give its loop a second entry. */
