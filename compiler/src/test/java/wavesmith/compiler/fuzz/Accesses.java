@@ -28,6 +28,9 @@ final class Accesses {
     private final Type element;
     private final Pointer array;
 
+    /** Few and constant addresses let a compiler split objects, and forward what was stored. */
+    private final boolean hasFixedAddresses;
+
     /** Writes into the entry block. The counter gives a loop's counter, from 0 to 4. */
     Accesses(Scope scope, List<Pointer> writable, List<Pointer> readOnly, Supplier<String> counter) {
         this.scope = scope;
@@ -37,10 +40,11 @@ final class Accesses {
         this.writable = writable;
         this.readable = Stream.concat(writable.stream(), readOnly.stream()).toList();
         this.counter = counter;
+ this.hasFixedAddresses = choose.oneIn(3);
         this.roving = scope.declareHidden(
                 Type.pointer(AddressSpace.FLAT),
                 false,
-                choose.among(writable).flat(draft).name());
+                (hasFixedAddresses ? writable.getFirst() : choose.among(writable)).flat(draft).name());
         this.element = Scope.stored(choose.among(scope.variables()).type());
         String type = "[" + ARRAY + " x " + element + "]";
         this.array = new Pointer(AddressSpace.PRIVATE, draft.value("alloca " + type + ", addrspace(5)"));
@@ -68,7 +72,7 @@ final class Accesses {
                 scope.put(manner, variable.type(), expressions.of(variable.type(), 1), place(object(), alignment));
             case 6, 7 -> writeNeighbours(alignment);
             case 8 -> writeTransfer(alignment);
-            case 9 -> scope.assign(roving, object().flat(draft).name());
+            case 9 -> scope.assign(roving, (hasFixedAddresses ? writable.getFirst() : object()).flat(draft).name());
             case 10 -> scope.put("", element, expressions.of(element, 1), elementAt(index()));
             case 11 -> scope.absorb(element, scope.fetch("", element, elementAt(index())));
             case 12 -> writeBufferAccess();
@@ -78,8 +82,7 @@ final class Accesses {
 
     private Pointer oneOf(List<Pointer> objects) {
         Pointer first = choose.among(objects);
-        if (!choose.oneIn(5)) {
-            return first;
+        if (!choose.oneIn(hasFixedAddresses ? 20 : 5)) { return first;
         }
         Pointer second = choose.among(objects);
         return first.space() == second.space() ? either(first, second) : either(first.flat(draft), second.flat(draft));
@@ -111,8 +114,8 @@ final class Accesses {
 
     /** A pointer that leaves room for 64 bytes. On the way it may stray far from the object. */
     private Pointer inside(Pointer object, int alignment) {
-        int offset = choose.below(32) & -alignment;
-        if (choose.oneIn(2)) {
+        int offset = (hasFixedAddresses && !choose.oneIn(4) ? 8 * choose.below(3) : choose.below(32)) & -alignment;
+ if (hasFixedAddresses || choose.oneIn(2)) {
             return object.plus(draft, offset);
         }
         String index = alignment <= 8 && choose.oneIn(2)
@@ -151,12 +154,12 @@ final class Accesses {
     }
 
     private void writeTransfer(int alignment) {
-        String length = "i32 " + (choose.oneIn(3) ? scope.masked(31) : "" + choose.below(49));
+        String length = "i32 " + (!hasFixedAddresses && choose.oneIn(3) ? scope.masked(31) : "" + choose.below(49));
         Pointer to = inside(object(), alignment);
-        String what = choose.oneIn(3)
-                ? "memset(" + to.promising(alignment) + ", i8 " + expressions.ofOrConstant(Type.I8, 0)
-                : "memmove(" + to.promising(alignment) + ", "
-                        + inside(oneOf(readable), alignment).promising(alignment);
+        Pointer from = oneOf(readable);
+        boolean isApart = from.space() != to.space() && from.space() != AddressSpace.FLAT && to.space() != AddressSpace.FLAT;
+        String what = choose.oneIn(3) ? "memset(" + to.promising(alignment) + ", i8 " + expressions.ofOrConstant(Type.I8, 0)
+: (isApart ? "memcpy(" : "memmove(") + to.promising(alignment) + ", " + inside(from, alignment).promising(alignment);
         draft.effect("call void @llvm." + what + ", " + length + ", i1 false)");
     }
 

@@ -1,7 +1,10 @@
 package wavesmith.compiler.fuzz;
 
+import static wavesmith.compiler.fuzz.Choices.splat;
+
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import wavesmith.compiler.fuzz.Scope.Variable;
@@ -18,7 +21,11 @@ final class Flow {
         UNKNOWN
     }
 
+    /** How a loop moves on, and how it tells whether to take another turn. */
+    private record Turns(Runnable step, Supplier<String> test) {}
+
     private static final int DEEPEST = 3;
+    private static final int MOST_TURNS = 4;
 
     private final Scope scope;
     private final Choices choose;
@@ -26,6 +33,7 @@ final class Flow {
     private final Consumer<Company> statements;
     private final Variable fuel;
     private final List<Variable> counters;
+    private final List<Variable> inductions;
     private int loops;
 
     /** Writes into the entry block. */
@@ -36,8 +44,8 @@ final class Flow {
         this.statements = statements;
         this.fuel = scope.declareHidden(Type.I32, false, "0");
         this.counters = Stream.generate(() -> scope.declareReadable(Type.I32, true, "0"))
-                .limit(DEEPEST)
-                .toList();
+                .limit(DEEPEST).toList();
+        this.inductions = Stream.generate(() -> scope.declareReadable(Type.integer(8 << choose.below(4)), true, "0")).limit(DEEPEST).toList();
         draft.keep();
     }
 
@@ -131,28 +139,76 @@ final class Flow {
             return;
         }
         Company inner = choose.oneIn(2) ? outer : parted(outer);
-        Variable counter = counters.get(loops++);
         String header = draft.newLabel();
         String after = draft.newLabel();
-        String turns =
-                choose.oneIn(3) ? "" + (2 + choose.below(3)) : draft.binary("add", Type.I32, number(inner, 3), "1");
+        Turns turns = choose.oneIn(3) ? inductionTurns() : countedTurns(inner);
+        Variable counter = counters.get(loops++);
         scope.assign(counter, "0");
         jump(header);
         draft.start(header);
-        int beforeExit = inner != Company.WORKGROUP && choose.oneIn(2) ? choose.below(size + 1) : -1;
-        if (beforeExit >= 0) {
-            writeRegion(inner, beforeExit);
-            String rest = draft.newLabel();
-            branch(scope.condition(1), after, rest, rest);
-            draft.start(rest);
+        boolean testsFirst = choose.oneIn(3);
+        if (testsFirst) {
+            String body = draft.newLabel();
+            draft.effect("br i1 " + turns.test.get() + ", label %" + body + ", label %" + after);
+            draft.start(body);
         }
-        writeRegion(inner, size - Math.max(0, beforeExit));
-        String next = draft.binary(
-                "add " + choose.perhaps("nuw") + choose.perhaps("nsw"), Type.I32, scope.read(counter), "1");
-        scope.assign(counter, next);
-        branch(draft.binary("icmp " + choose.word("ult slt ne"), Type.I32, next, turns), header, after, after);
+        writeLoopBody(inner, size, after);
+        turns.step.run();
+        String add = "add " + choose.perhaps("nuw") + choose.perhaps("nsw");
+        scope.assign(counter, draft.binary(add, Type.I32, scope.read(counter), "1"));
+        if (testsFirst) {
+            jump(header);
+            draft.close("  br label %" + after + "\n");
+        } else {
+            branch(turns.test.get(), header, after, after);
+        }
         draft.start(after);
         loops--;
+    }
+
+    private Turns countedTurns(Company company) {
+        Variable counter = counters.get(loops);
+        String count = choose.oneIn(3)
+                ? "" + (2 + choose.below(MOST_TURNS - 1))
+                : draft.binary("add", Type.I32, number(company, MOST_TURNS - 1), "" + choose.below(2));
+        // A test at the end comes too late to see that a count of zero is equal.
+        String test = "icmp " + choose.word(count.startsWith("%") ? "ult slt" : "ult slt ne");
+        return new Turns(() -> {}, () -> draft.binary(test, Type.I32, scope.read(counter), count));
+    }
+
+    private Turns inductionTurns() {
+        Variable variable = inductions.get(loops);
+        Type type = variable.type();
+        Induction plan = Induction.random(choose, type, MOST_TURNS);
+        scope.assign(variable, splat(type, plan.start()));
+        return new Turns(
+                () -> scope.assign(variable, draft.binary("add", type, scope.read(variable), splat(type, plan.step()))),
+                () -> draft.binary("icmp " + plan.predicate(), type, scope.read(variable), splat(type, plan.bound())));
+    }
+
+    private void writeLoopBody(Company company, int size, String exit) {
+        int rest = size;
+        if (company != Company.WORKGROUP && choose.oneIn(2)) {
+            rest = choose.below(size + 1);
+            writeRegion(company, size - rest);
+            String onward = draft.newLabel();
+            branch(scope.condition(1), exit, onward, onward);
+            draft.start(onward);
+        }
+        writeRegion(company, rest);
+    }
+
+    /** A way out that no work item takes, as a failed assertion has. */
+    void writeDeadEnd(String never) {
+        String end = draft.newLabel();
+        String onward = draft.newLabel();
+        branch(never, end, onward, onward);
+        draft.start(end);
+        if (choose.oneIn(2)) {
+            draft.effect("call void @llvm.trap()");
+        }
+        draft.effect("unreachable");
+        draft.start(onward);
     }
 
     /** Blocks that branch anywhere. Each back edge burns fuel, and is not taken without. A block may end with the exit. */
@@ -196,10 +252,10 @@ final class Flow {
         Type type = choose.among(List.of(Type.I32, Type.I32, Type.I8, Type.I64));
         int lowest = choose.among(List.of(0, 0, -3, 124));
         String few = draft.binary("and", type, scope.expressions.of(type, 1), "7");
-        String value = draft.binary("add", type, few, Choices.splat(type, lowest));
+        String value = draft.binary("add", type, few, splat(type, lowest));
         String cases = Stream.of(0, 1, 2, 3, 5, 6, 7)
                 .filter(_ -> !choose.oneIn(3))
-                .map(number -> type + " " + Choices.splat(type, lowest + number) + ", label %" + later(labels, block))
+                .map(number -> type + " " + splat(type, lowest + number) + ", label %" + later(labels, block))
                 .collect(Collectors.joining(" "));
         draft.effect("switch " + type + " " + value + ", label %" + onward + " [" + cases + "]");
         draft.close("  br label %" + onward + "\n");

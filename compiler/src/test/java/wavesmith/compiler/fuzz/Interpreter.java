@@ -115,7 +115,7 @@ final class Interpreter {
             semantics[node.id()] = node.argCount() > 0 ? new Semantics(node) : null;
             pauses[node.id()] = node.is(Op.RETURN)
                     || LaneSemantics.covers(node.intrinsic())
-                    || (function.isKernel() && node.is(Op.BRANCH) && goesBack(node));
+                    || (function.isKernel() && (node.is(Op.BRANCH) || node.is(Op.JUMP)) && goesBack(node));
         }
 
         private static boolean goesBack(Node branch) {

@@ -36,6 +36,7 @@ final class RandomKernel {
     private final List<Type> parameters;
     private final List<Callee> callees = new ArrayList<>();
     private final Cooperation cooperation;
+    private Flow flow;
     private Accesses accesses;
     private int traces;
 
@@ -46,7 +47,7 @@ final class RandomKernel {
         usesMemory = choose.oneIn(2);
         usesLanes = choose.oneIn(3);
         sharesCells = choose.oneIn(6);
-        hasPhis = !choose.oneIn(4);
+        hasPhis = choose.below(5) < 3;
         statementsPerTrace = choose.among(List.of(2, 4, 100));
         layout = new Layout(
                 choose.among(List.of(7, 24, 40, 64, 70)), isCrowded ? 16 + choose.below(36) : 4 + choose.below(10));
@@ -95,7 +96,8 @@ final class RandomKernel {
 
     /** A new object that starts as a copy of another. */
     static Pointer stackObject(Scope scope, Pointer original) {
-        String name = scope.draft.value("alloca [" + OWN + " x i8], align 16, addrspace(5)");
+        String more = scope.choose.oneIn(8) ? ", i32 " + scope.draft.binary("add", Type.I32, scope.masked(1), "1") : "";
+        String name = scope.draft.value("alloca [" + OWN + " x i8]" + more + ", align 16, addrspace(5)");
         Pointer object = new Pointer(AddressSpace.PRIVATE, name);
         copy(scope.draft, object, original, OWN);
         return object;
@@ -104,12 +106,12 @@ final class RandomKernel {
     private void writeKernel() {
         writeHead();
         writeVariables();
-        Flow flow = new Flow(scope, this::writeStatement);
+        flow = new Flow(scope, this::writeStatement);
         Pointer lds = new Pointer(AddressSpace.LDS, "@lds").row(draft, OWN, "%item");
         Pointer stack = usesMemory ? stackObject(scope, IN) : null;
         if (usesMemory) {
             copy(draft, lds, INPUT, OWN);
-            accesses = new Accesses(scope, List.of(OUT, lds, stack), List.of(INPUT, IN, TABLE), flow::counter);
+            accesses = new Accesses(scope, List.of(OUT, lds, stack), List.of(INPUT, IN, choose.oneIn(4) ? stackObject(scope, TABLE) : TABLE), flow::counter);
         }
         draft.keep();
         if (sharesCells) {
@@ -171,7 +173,8 @@ final class RandomKernel {
                         Stream.of(Type.I32, Type.I1),
                         Stream.generate(choose::type).limit(1 + choose.below(4)))
                 .toList();
-        int uniformEighths = choose.among(List.of(1, 3, 3, 6));
+        int variablesPerConstant = choose.among(List.of(2, 10, 10));
+ int uniformEighths = choose.among(List.of(1, 3, 3, 6));
         for (int i = 0; i < layout.variables(); i++) {
             Variable variable =
                     scope.declare(choose.among(palette), choose.below(8) < uniformEighths, "zeroinitializer");
@@ -179,8 +182,7 @@ final class RandomKernel {
             Pointer slot = (variable.isUniform() ? INPUT : IN).plus(draft, Layout.variable(i));
             scope.assign(
                     variable,
-                    choose.oneIn(10)
-                            ? choose.constant(variable.type())
+                    choose.oneIn(variablesPerConstant) ? choose.constant(variable.type())
                             : scope.fetch("", variable.type(), slot.aligned(16)));
             draft.close("");
         }
@@ -204,6 +206,8 @@ final class RandomKernel {
             choose.among(callees).writeCall(scope, accesses);
         } else if ((kind == 8 || kind == 9) && sharesCells) {
             cooperation.writeSharedUpdate();
+        } else if (kind == 10 && choose.oneIn(8)) {
+            flow.writeDeadEnd(draft.binary("icmp eq", Type.I32, "%item", "" + layout.items()));
         } else if (kind >= 11 && usesLanes && company != Company.UNKNOWN) {
             cooperation.writeLaneOperation(company == Company.WORKGROUP);
         } else {

@@ -54,9 +54,8 @@ final class Trial {
         this.layout = kernel.layout();
         boolean hasChoice = Target.named(target).waveSize() == 32;
         this.waveSize = hasChoice && !choose.oneIn(4) ? 32 : 64;
-        this.modes = hasChoice
-                ? "+wavefrontsize" + waveSize + choose.word("   ,+cumode")
-                : choose.word("+wavefrontsize64 -xnack +xnack");
+        String mode = choose.word(hasChoice ? "-cumode -cumode +cumode" : "+wavefrontsize64 -xnack +xnack");
+        this.modes = "+wavefrontsize" + waveSize + "," + mode + (choose.oneIn(4) ? ",+enable-flat-scratch" : "");
         this.input = choose.bytes(layout.bytes());
         this.blankOutput = choose.bytes(layout.bytes());
         for (int item = 0; item < layout.items(); item++) {
