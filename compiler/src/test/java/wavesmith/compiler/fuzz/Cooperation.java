@@ -22,9 +22,11 @@ final class Cooperation {
     private final Choices choose;
     private final Draft draft;
     private final Layout layout;
+    private final Type laneMask;
     private final List<Cell> cells;
 
-    Cooperation(Scope scope, Layout layout) {
+    Cooperation(Scope scope, Layout layout, int waveSize) {
+        this.laneMask = Type.integer(waveSize);
         this.scope = scope;
         this.choose = scope.choose;
         this.draft = scope.draft;
@@ -146,8 +148,13 @@ final class Cooperation {
         return draft.value("call " + type + " @llvm.amdgcn." + name + "(" + String.join(", ", operands) + ")");
     }
 
+    private String ballot(String condition) {
+        String mask = call(laneMask, "ballot", "i1 " + condition);
+        return laneMask.equals(Type.I64) ? mask : draft.cast("zext", laneMask, mask, Type.I64);
+    }
+
     private void writeVote() {
-        String mask = call(Type.I64, "ballot", "i1 " + scope.expressions.ofOrConstant(Type.I1, 2));
+        String mask = ballot(scope.expressions.ofOrConstant(Type.I1, 2));
         switch (choose.below(3)) {
             case 0 -> scope.absorb(Type.I64, mask);
             case 1 -> scope.absorb(Type.I1, draft.binary("icmp " + choose.word("eq ne"), Type.I64, mask, "0"));
@@ -166,9 +173,13 @@ final class Cooperation {
             scope.absorb(Type.I32, call(Type.I32, "ds.swizzle", operand(Type.I32), "i32 " + choose.below(1 << 15)));
             return;
         }
-        String lane = draft.binary("xor", Type.I32, draft.binary("and", Type.I32, "%item", "63"), scope.masked(31));
+        String lane = draft.binary(
+                "xor", Type.I32, draft.binary("and", Type.I32, "%item", "" + (laneMask.bits() - 1)), scope.masked(31));
         String address = draft.binary("shl", Type.I32, lane, "2");
-        scope.absorb(Type.I32, call(Type.I32, "ds.bpermute", "i32 " + address, operand(Type.I32)));
+        String value = call(Type.I32, "ds.bpermute", "i32 " + address, operand(Type.I32));
+        // LLVM's optimizer does not keep what an inactive lane gives.
+        String bit = draft.binary("lshr", Type.I64, ballot("true"), draft.cast("zext", Type.I32, lane, Type.I64));
+        scope.absorb(Type.I32, draft.select(Type.I32, draft.cast("trunc", Type.I64, bit, Type.I1), value, "0"));
     }
 
     /** The move is one that could be folded into the operation after it, or nearly. */

@@ -40,7 +40,7 @@ final class RandomKernel {
     private Accesses accesses;
     private int traces;
 
-    RandomKernel(long seed) {
+    RandomKernel(long seed, int waveSize) {
         choose = new Choices(seed);
         scope = new Scope(choose, draft);
         isCrowded = choose.oneIn(6);
@@ -54,7 +54,7 @@ final class RandomKernel {
         parameters = Stream.generate(() -> choose.oneIn(3) ? choose.floatType() : Type.integer(8 << choose.below(4)))
                 .limit(choose.below(4))
                 .toList();
-        cooperation = new Cooperation(scope, layout);
+        cooperation = new Cooperation(scope, layout, waveSize);
         draft.line("@lds = internal addrspace(3) global [" + layout.items() * OWN + " x i8] poison, align 16");
         draft.line("@cells = internal addrspace(3) global [" + Layout.SLOT + " x i8] poison, align 16");
         draft.line("@table = internal addrspace(4) constant [" + OWN + " x i8] c\""
@@ -111,7 +111,11 @@ final class RandomKernel {
         Pointer stack = usesMemory ? stackObject(scope, IN) : null;
         if (usesMemory) {
             copy(draft, lds, INPUT, OWN);
-            accesses = new Accesses(scope, List.of(OUT, lds, stack), List.of(INPUT, IN, choose.oneIn(4) ? stackObject(scope, TABLE) : TABLE), flow::counter);
+            accesses = new Accesses(
+                    scope,
+                    List.of(OUT, lds, stack),
+                    List.of(INPUT, IN, choose.oneIn(4) ? stackObject(scope, TABLE) : TABLE),
+                    flow::counter);
         }
         draft.keep();
         if (sharesCells) {
@@ -174,7 +178,7 @@ final class RandomKernel {
                         Stream.generate(choose::type).limit(1 + choose.below(4)))
                 .toList();
         int variablesPerConstant = choose.among(List.of(2, 10, 10));
- int uniformEighths = choose.among(List.of(1, 3, 3, 6));
+        int uniformEighths = choose.among(List.of(1, 3, 3, 6));
         for (int i = 0; i < layout.variables(); i++) {
             Variable variable =
                     scope.declare(choose.among(palette), choose.below(8) < uniformEighths, "zeroinitializer");
@@ -182,7 +186,8 @@ final class RandomKernel {
             Pointer slot = (variable.isUniform() ? INPUT : IN).plus(draft, Layout.variable(i));
             scope.assign(
                     variable,
-                    choose.oneIn(variablesPerConstant) ? choose.constant(variable.type())
+                    choose.oneIn(variablesPerConstant)
+                            ? choose.constant(variable.type())
                             : scope.fetch("", variable.type(), slot.aligned(16)));
             draft.close("");
         }

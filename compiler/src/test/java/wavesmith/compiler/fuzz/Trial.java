@@ -50,10 +50,11 @@ final class Trial {
     Trial(String target, long seed) {
         Choices choose = new Choices(~seed);
         this.target = target;
-        this.kernel = new RandomKernel(seed);
-        this.layout = kernel.layout();
+
         boolean hasChoice = Target.named(target).waveSize() == 32;
         this.waveSize = hasChoice && !choose.oneIn(4) ? 32 : 64;
+        this.kernel = new RandomKernel(seed, waveSize);
+        this.layout = kernel.layout();
         String mode = choose.word(hasChoice ? "-cumode -cumode +cumode" : "+wavefrontsize64 -xnack +xnack");
         this.modes = "+wavefrontsize" + waveSize + "," + mode + (choose.oneIn(4) ? ",+enable-flat-scratch" : "");
         this.input = choose.bytes(layout.bytes());
