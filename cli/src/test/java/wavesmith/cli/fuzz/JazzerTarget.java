@@ -24,6 +24,8 @@ public final class JazzerTarget {
         reader = Reader.named(arguments[0]);
         allowed = Duration.ofSeconds(Long.parseLong(arguments[1]));
         stopFile = Path.of(arguments[2]);
+        // Instrumenting the classes as they load would count against the first input's time limit.
+        reader.accepts(new byte[0]);
         atStart = cpuTime();
     }
 

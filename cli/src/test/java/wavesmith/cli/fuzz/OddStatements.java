@@ -36,6 +36,7 @@ final class OddStatements {
     private final SplittableRandom random;
     private final StringBuilder body = new StringBuilder();
     private int values;
+    private int constantOdds = 1;
 
     /** Takes texts with calls of intrinsics to vary, and words that may be the names of others. */
     OddStatements(List<String> texts, List<String> names, long seed) {
@@ -54,6 +55,7 @@ final class OddStatements {
     String next() {
         body.setLength(0);
         values = 0;
+        constantOdds = random.nextBoolean() ? 2 : 6;
         switch (random.nextInt(4)) {
             case 0 -> instruction(type());
             case 1 -> unknownCall();
@@ -151,7 +153,7 @@ final class OddStatements {
 
     /** A constant, or a value that is uniform or divergent. */
     private String value(String type) {
-        if (random.nextInt(4) == 0) {
+        if (random.nextInt(constantOdds) == 0) {
             return constant(type);
         }
         String name = "%v" + values++;
@@ -163,7 +165,7 @@ final class OddStatements {
     }
 
     private String constant(String type) {
-        if (random.nextInt(4) == 0 || type.contains("ptr") || !type.matches("[<a-z].*")) {
+        if (random.nextInt(3) == 0 || type.contains("ptr") || !type.matches("[<a-z].*")) {
             return random.nextBoolean() ? "poison" : "zeroinitializer";
         }
         String element = element(type);

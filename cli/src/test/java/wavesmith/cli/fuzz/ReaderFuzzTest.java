@@ -10,6 +10,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import wavesmith.compiler.Compiler;
@@ -67,5 +68,18 @@ class ReaderFuzzTest {
             """);
         assertThat(Compiler.forTarget("gfx1201").compileToAssembly(source))
                 .containsPattern("buffer_load_b32 .*], null");
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void anUndefinedMatrixSumGetsAccumulatorRegisters() {
+        Source source = Source.of("k.ll", """
+            define <4 x float> @f(float %a, float inreg %b) {
+              %r = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x4f32(float %a, float %b, <4 x float> poison, i32 0, i32 0, i32 0)
+              ret <4 x float> %r
+            }
+            """);
+        assertThat(Compiler.forTarget("gfx908").verifying().compileToAssembly(source))
+                .containsPattern("v_mfma.*, a\\[\\d+:\\d+]\n");
     }
 }

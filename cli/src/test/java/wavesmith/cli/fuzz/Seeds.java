@@ -8,7 +8,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -16,13 +19,19 @@ import java.util.stream.Stream;
 import wavesmith.compiler.CompileException;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
+import wavesmith.isa.Decoder;
+import wavesmith.isa.Encoder;
+import wavesmith.isa.IsaException;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Target;
+import wavesmith.isa.text.Printer;
 import wavesmith.testing.LlvmTool;
 
 /** The inputs that fuzzing starts from, and the words that it puts in, all taken from the project's own files. */
 public final class Seeds {
     private static final int LONGEST_SEED = 6000;
     private static final int MOST_COMPILED = 120;
+    private static final int RANDOM_INSTRUCTIONS = 3000;
     private static final Pattern TEXT_BLOCK = Pattern.compile("\"\"\"\n(.*?)\"\"\"", Pattern.DOTALL);
     private static final Pattern CASE_INPUT =
             Pattern.compile("^=== [^\n]*\n(.*?)^---$", Pattern.DOTALL | Pattern.MULTILINE);
@@ -119,8 +128,31 @@ public final class Seeds {
                         .filter(cell -> cell.matches("[a-z]+_.*"))
                         .map(code -> ".amdgcn_target \"amdgcn-amd-amdhsa--" + cells[0] + "\"\n"
                                 + code.replace("?; ", "").replace("; ", "\n")));
-        return Stream.of(compiled(Compiler::compileToAssembly), textBlocks("isa/src/test"), fragments)
+        return Stream.of(compiled(Compiler::compileToAssembly), textBlocks("isa/src/test"), fragments, instructions())
                 .flatMap(texts -> texts);
+    }
+
+    /** Random words that decode bring in every kind of operand and modifier. */
+    private static Stream<String> instructions() {
+        SplittableRandom random = new SplittableRandom(1);
+        Map<String, String> texts = new LinkedHashMap<>();
+        for (String name : List.of("gfx900", "gfx950", "gfx1030", "gfx1100", "gfx1201")) {
+            Target target = Target.named(name);
+            Decoder decoder = new Decoder(target);
+            for (int i = 0; i < RANDOM_INSTRUCTIONS; i++) {
+                byte[] code = new byte[Encoder.MAX_WORDS * Integer.BYTES];
+                random.nextBytes(code);
+                try {
+                    String text = new Printer(target).print(decoder.decode(code, 0));
+                    String shape =
+                            name + text.replaceFirst("(?<=[a-z]_)\\S+", "").replaceAll("0x\\w+|[\\d\\W]|\\b[sv]", "");
+                    texts.putIfAbsent(shape, ".amdgcn_target \"amdgcn-amd-amdhsa--" + name + "\"\n" + text + "\n");
+                } catch (IsaException _) {
+                    // Most words are no instruction.
+                }
+            }
+        }
+        return texts.values().stream();
     }
 
     private Stream<String> launchFiles() {

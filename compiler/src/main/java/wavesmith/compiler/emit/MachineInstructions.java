@@ -75,7 +75,7 @@ final class MachineInstructions {
             instruction.sources[index] = argument.register();
         } else if (argument.is(Op.UNDEF)) {
             boolean isTied = index == instruction.opcode.tiedSource();
-            instruction.sources[index] = isTied ? instruction.defs[0] : zero(instruction, index);
+            instruction.sources[index] = isTied ? instruction.defs[0] : Operand.inlineInteger(0);
         } else if (argument.isConstant()) {
             Slot slot = instruction.opcode.source(index);
             boolean isMask = argument.type().isBool() || slot.isLaneMask();
@@ -94,13 +94,6 @@ final class MachineInstructions {
         } else {
             throw new IllegalStateException(argument + " has no register in " + instruction);
         }
-    }
-
-    /** gfx12 has no inline constant for a buffer's scalar offset, but null reads as zero. */
-    private int zero(Instruction instruction, int index) {
-        boolean takesInline = !instruction.opcode.format().isBuffer()
-                || (rules.kinds(instruction.opcode, instruction.encoding, index) >> Operand.INLINE & 1) != 0;
-        return takesInline ? Operand.inlineInteger(0) : Operand.sgpr(Operand.NULL, 1);
     }
 
     private void setM0(Node value) {

@@ -67,10 +67,21 @@ final class SourceLegality {
     private void enforceKind(Node node, int source) {
         Node value = node.arg(source);
         Opcode opcode = node.opcode();
-        if (value.is(Op.NONE) || value.is(Op.UNDEF)) {
+        if (value.is(Op.NONE)) {
             return;
         }
         int kinds = rules.kinds(opcode, node.encoding(), source);
+        if (value.is(Op.UNDEF)) {
+            // It gets a register where no target takes a constant, and else becomes a zero, which this one may not
+            // take.
+            if ((kinds >> Operand.INLINE & 1) != 0
+                    || node.encoding().isDpp()
+                    || !opcode.source(source).allows(Operand.INLINE)) {
+                return;
+            }
+            value = builder.function().constant(value.type(), 0);
+            node.setArg(source, value);
+        }
         long candidate = candidate(node, source);
         if (candidate != 0 && (kinds >> Operand.kind(OperandRules.operand(candidate)) & 1) != 0) {
             return;
@@ -118,7 +129,8 @@ final class SourceLegality {
             boolean isShared = isLiteral || Operand.isSgpr(operand) || Operand.kind(operand) == Operand.SPECIAL;
             boolean canGo = opcode.source(i).allows(Operand.VGPR) ? isShared : isLiteral;
             int score = (moves.isInVectorRegisters(node.arg(i)) ? 8 : 0) - 2 * readsOf(node, i) + (isLiteral ? 1 : 0);
-            if (canGo && score >= bestScore) {
+            // An undefined value needs no move, so choosing it would change nothing, for ever.
+            if (canGo && score >= bestScore && !node.arg(i).is(Op.UNDEF)) {
                 victim = i;
                 bestScore = score;
             }
