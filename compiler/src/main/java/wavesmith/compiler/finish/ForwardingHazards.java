@@ -103,7 +103,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         latestMasks = entry.latestMasks.copy();
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
-            if (window.size() > 0) {
+            if (window.size() > 0 || wave64) {
                 cureBefore(instruction, out);
             }
             emit(instruction, out);

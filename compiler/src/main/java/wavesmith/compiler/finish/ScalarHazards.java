@@ -17,11 +17,12 @@ import wavesmith.isa.Trait;
 final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
     /**
      * @param exposed the pairs that VALU has read
-     * @param fromSalu those of them whose write by SALU may not have settled, and {@code fromValu} likewise
+     * @param surelyExposed those that it has read on every path
+     * @param fromSalu those of the first whose write by SALU may not have settled, and {@code fromValu} likewise
      */
-    record State(ScalarSet exposed, ScalarSet fromSalu, ScalarSet fromValu) {
+    record State(ScalarSet exposed, ScalarSet surelyExposed, ScalarSet fromSalu, ScalarSet fromValu) {
         State copy() {
-            return new State(exposed.copy(), fromSalu.copy(), fromValu.copy());
+            return new State(exposed.copy(), surelyExposed.copy(), fromSalu.copy(), fromValu.copy());
         }
     }
 
@@ -34,7 +35,7 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
     private static final int ANTICIPATED = 6;
 
     private final int vcc;
-    private State state = new State(new ScalarSet(), new ScalarSet(), new ScalarSet());
+    private State state = new State(new ScalarSet(), new ScalarSet(), new ScalarSet(), new ScalarSet());
 
     private ScalarHazards(Target target) {
         vcc = target.vcc();
@@ -54,6 +55,8 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
         boolean grows = joined.exposed.addAll(incoming.exposed);
         grows |= joined.fromSalu.addAll(incoming.fromSalu);
         grows |= joined.fromValu.addAll(incoming.fromValu);
+        grows |= !incoming.surelyExposed.containsAll(known.surelyExposed);
+        joined.surelyExposed.retainAll(incoming.surelyExposed);
         return grows ? joined : known;
     }
 
@@ -167,7 +170,8 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
             int first = Operand.number(register) & -2;
             int end = (Operand.number(register) + Operand.width(register) + 1) & -2;
             state.exposed.add(Operand.sgpr(first, end - first));
-        } else if (state.exposed.containsAny(register)) {
+            state.surelyExposed.add(Operand.sgpr(first, end - first));
+        } else if (state.surelyExposed.containsAny(register)) {
             // SALU reads such an SGPR only when VALU has finished writing any, and VCC likewise.
             settle(Operand.overlap(register, Effects.VCC) ? VCC_FIELD : VALU_FIELD);
         }
