@@ -58,6 +58,14 @@ final class SmallFloatIntrinsics {
                 opcodeOf(call).id(), call.field(3, selector), call.argument(0), call.argument(1), call.argument(2)));
     }
 
+    /** The size of the result or of the source, whose formats end the instruction's name. */
+    private static int partBits(Opcode opcode, boolean ofResult) {
+        String[] words = opcode.name().split("_", -1);
+        String format = words[words.length - (ofResult ? 2 : 1)];
+        int bits = format.endsWith("4") ? 4 : format.endsWith("8") ? 8 : format.endsWith("16") ? 16 : 32;
+        return opcode.name().contains("_pk_") ? 2 * bits : bits;
+    }
+
     /** An old value, if any, comes first. Constants at the end select a part of the source and one of the result. */
     private void withSelectors(IntrinsicCall call, Opcode opcode) {
         boolean isTied = opcode.tiedSource() >= 0;
@@ -75,6 +83,9 @@ final class SmallFloatIntrinsics {
         for (int i = sources.length; i < call.count(); i++) {
             boolean isHalf = call.type(i).isBool();
             boolean isForResult = isTied && i == call.count() - 1;
+            if (partBits(opcode, isForResult) != (isHalf ? Short.SIZE : Byte.SIZE)) {
+                throw call.malformed();
+            }
             modifiers |= call.field(
                     i,
                     isForResult
