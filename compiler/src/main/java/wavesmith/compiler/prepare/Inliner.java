@@ -17,7 +17,7 @@ import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
 
 /**
- * Inlines, callees first, the calls that ask for it and those whose inlining makes the program smaller: the only call
+ * Inlines, callees first, the calls that ask for it, those that a {@link Policy} wants, and those whose inlining makes the program smaller: the only call
  * of a function that then disappears, and calls of functions that are shorter than a call.
  */
 public final class Inliner {
@@ -26,7 +26,7 @@ public final class Inliner {
         /** Whether {@link #finish} is needed even where there is no call. */
         boolean hasWork();
 
-        boolean wants(Function caller, Function callee);
+        boolean wants(Node call, Function callee);
 
         void inlined(Function caller, Function callee);
 
@@ -35,6 +35,8 @@ public final class Inliner {
     }
 
     private static final int CALL_COST = 12;
+    private static final int MAX_LOOKS = 4;
+
     /** Each level of calls can double a program. Once this many nodes are copied, calls stay calls. */
     private static final int MAX_COPIED = 1 << 20;
 
@@ -93,11 +95,12 @@ public final class Inliner {
         return order;
     }
 
-    /** Simplifying can make a call through a pointer direct, so one more look follows it. */
+    /** Simplifying can make a call direct, or show that it is passed a stack slot, so further looks follow it. */
     private void inlineInto(Function caller) {
         inlineCalls(caller);
-        if (policy.finish(caller) && inlineCalls(caller)) {
-            policy.finish(caller);
+        int looks = 1;
+        while (policy.finish(caller) && looks < MAX_LOOKS && inlineCalls(caller)) {
+            looks++;
         }
         if (references.containsKey(caller)) {
             measure(caller);
@@ -166,7 +169,7 @@ public final class Inliner {
         }
         return !callee.attributes().has("noinline")
                 && callee.linkage() != Symbol.Linkage.WEAK
-                && (size <= CALL_COST + call.argCount() || isOnlyUse(callee) || policy.wants(caller, callee));
+                && (size <= CALL_COST + call.argCount() || isOnlyUse(callee) || policy.wants(call, callee));
     }
 
     private boolean isOnlyUse(Function callee) {

@@ -25,6 +25,9 @@ public final class Simplifier implements Inliner.Policy {
     /** The size up to which a callee is inlined at every call. A call costs a GPU far more than its instructions. */
     private static final int INLINED_SIZE = 600;
 
+    /** The same for a call that is passed a stack slot, which would otherwise stay in memory. */
+    private static final int INLINED_SIZE_WITH_SLOT = 8000;
+
     /** Each round undoes one level of loops, or of slots that hold the addresses of others. */
     private static final int MAX_ROUNDS = 8;
 
@@ -96,9 +99,28 @@ public final class Simplifier implements Inliner.Policy {
     }
 
     @Override
-    public boolean wants(Function caller, Function callee) {
-        return (isRaw(callee) || unoptimised.contains(caller))
-                && sizes.computeIfAbsent(callee, _ -> Sizes.of(callee.blocks())) <= INLINED_SIZE;
+    public boolean wants(Node call, Function callee) {
+        if (!isRaw(callee) && !unoptimised.contains(call.block().function())) {
+            return false;
+        }
+        int size = sizes.computeIfAbsent(callee, Simplifier::inlinedSize);
+        return size <= INLINED_SIZE || (size <= INLINED_SIZE_WITH_SLOT && passesSlot(call));
+    }
+
+    /** Inlining a function that calls itself would leave a call all the same. */
+    private static int inlinedSize(Function function) {
+        boolean recurses = function.globals().stream().anyMatch(global -> global.detail() == function);
+        return recurses ? Integer.MAX_VALUE : Sizes.of(function.blocks());
+    }
+
+    private static boolean passesSlot(Node call) {
+        for (int i = 1; i < call.argCount(); i++) {
+            if (call.arg(i).type().isPointer()
+                    && StackSlot.isStatic(Place.of(call.arg(i)).root())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean isRaw(Function function) {
