@@ -44,8 +44,11 @@ final class Flow {
         this.statements = statements;
         this.fuel = scope.declareHidden(Type.I32, false, "0");
         this.counters = Stream.generate(() -> scope.declareReadable(Type.I32, true, "0"))
-                .limit(DEEPEST).toList();
-        this.inductions = Stream.generate(() -> scope.declareReadable(Type.integer(8 << choose.below(4)), true, "0")).limit(DEEPEST).toList();
+                .limit(DEEPEST)
+                .toList();
+        this.inductions = Stream.generate(() -> scope.declareReadable(Type.integer(8 << choose.below(4)), true, "0"))
+                .limit(DEEPEST)
+                .toList();
         draft.keep();
     }
 
@@ -230,35 +233,61 @@ final class Flow {
         draft.start(labels.getLast());
     }
 
+    /** Blocks of which each burns fuel and may branch to any other, so that most cycles have several entries. */
+    void writeTangle(int blocks) {
+        List<String> labels = Stream.generate(draft::newLabel).limit(blocks).toList();
+        String after = draft.newLabel();
+        Supplier<String> targets = () -> choose.oneIn(12) ? after : choose.among(labels);
+        scope.assign(fuel, "" + (5 + choose.below(20)));
+        jump(labels.getFirst());
+        for (String label : labels) {
+            String body = draft.newLabel();
+            draft.start(label);
+            draft.effect("br i1 " + burnFuel() + ", label %" + body + ", label %" + after);
+            draft.start(body);
+            writeStatements(Company.UNKNOWN, choose.below(3));
+            if (choose.oneIn(4)) {
+                writeSwitch(targets, targets.get(), after);
+            } else {
+                branch(scope.condition(choose.below(2)), targets.get(), targets.get(), after);
+            }
+        }
+        draft.start(after);
+    }
+
+    /** Gives whether there was any left. */
+    private String burnFuel() {
+        String left = scope.read(fuel);
+        scope.assign(fuel, draft.binary("sub", Type.I32, left, "1"));
+        return draft.binary("icmp sgt", Type.I32, left, "0");
+    }
+
     private void writeTerminator(List<String> labels, int block, String onward) {
         switch (choose.below(8)) {
             case 0, 1 -> {
                 jump(onward);
                 draft.keep();
             }
-            case 2 -> writeSwitch(labels, block, onward);
+            case 2 -> writeSwitch(() -> later(labels, block), onward, onward);
             case 3, 4 -> {
-                String left = scope.read(fuel);
-                scope.assign(fuel, draft.binary("sub", Type.I32, left, "1"));
-                String again =
-                        draft.binary("and", Type.I1, scope.condition(1), draft.binary("icmp sgt", Type.I32, left, "0"));
+                String again = draft.binary("and", Type.I1, scope.condition(1), burnFuel());
                 branch(again, labels.get(Math.max(0, block - choose.below(4))), onward, onward);
             }
             default -> branch(scope.condition(2), onward, later(labels, block), onward);
         }
     }
 
-    private void writeSwitch(List<String> labels, int block, String onward) {
+    private void writeSwitch(Supplier<String> targets, String otherwise, String simpler) {
         Type type = choose.among(List.of(Type.I32, Type.I32, Type.I8, Type.I64));
         int lowest = choose.among(List.of(0, 0, -3, 124));
         String few = draft.binary("and", type, scope.expressions.of(type, 1), "7");
         String value = draft.binary("add", type, few, splat(type, lowest));
         String cases = Stream.of(0, 1, 2, 3, 5, 6, 7)
                 .filter(_ -> !choose.oneIn(3))
-                .map(number -> type + " " + splat(type, lowest + number) + ", label %" + later(labels, block))
+                .map(number -> type + " " + splat(type, lowest + number) + ", label %" + targets.get())
                 .collect(Collectors.joining(" "));
-        draft.effect("switch " + type + " " + value + ", label %" + onward + " [" + cases + "]");
-        draft.close("  br label %" + onward + "\n");
+        draft.effect("switch " + type + " " + value + ", label %" + otherwise + " [" + cases + "]");
+        draft.close("  br label %" + simpler + "\n");
     }
 
     private String later(List<String> labels, int block) {

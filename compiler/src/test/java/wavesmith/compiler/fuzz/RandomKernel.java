@@ -19,6 +19,9 @@ import wavesmith.compiler.ir.Type;
 final class RandomKernel {
     static final Pointer TABLE = new Pointer(AddressSpace.CONSTANT, "@table");
 
+    /** The multiples of this seed give kernels that are all control flow, on few types. */
+    static final int TANGLED = 7;
+
     private static final Pointer INPUT = Pointer.global("%input");
     private static final Pointer IN = Pointer.global("%in");
     private static final Pointer OUT = Pointer.global("%out");
@@ -27,6 +30,7 @@ final class RandomKernel {
     private final Draft draft = new Draft();
     private final Scope scope;
     private final Layout layout;
+    private final boolean isTangled;
     private final boolean isCrowded;
     private final boolean usesMemory;
     private final boolean usesLanes;
@@ -43,7 +47,8 @@ final class RandomKernel {
     RandomKernel(long seed, int waveSize) {
         choose = new Choices(seed);
         scope = new Scope(choose, draft);
-        isCrowded = choose.oneIn(6);
+        isTangled = seed % TANGLED == 0;
+        isCrowded = choose.oneIn(isTangled ? 20 : 5);
         usesMemory = choose.oneIn(2);
         usesLanes = choose.oneIn(3);
         sharesCells = choose.oneIn(6);
@@ -60,7 +65,7 @@ final class RandomKernel {
         draft.line("@table = internal addrspace(4) constant [" + OWN + " x i8] c\""
                 + HexFormat.of().withPrefix("\\").formatHex(choose.bytes(OWN)) + "\", align 16");
         draft.line("!0 = !{}");
-        for (int i = choose.oneIn(4) ? 1 + choose.below(2) : 0; i > 0; i--) {
+        for (int i = choose.oneIn(isTangled ? 20 : 4) ? 1 + choose.below(2) : 0; i > 0; i--) {
             callees.add(new Callee(choose, draft, List.copyOf(callees), usesMemory));
         }
         writeKernel();
@@ -121,7 +126,13 @@ final class RandomKernel {
         if (sharesCells) {
             cooperation.openCells();
         }
-        flow.writeRegion(Company.WORKGROUP, 4 + choose.below(choose.oneIn(2) ? 10 : 28));
+        if (!isTangled) {
+            flow.writeRegion(Company.WORKGROUP, 4 + choose.below(choose.oneIn(2) ? 10 : 28));
+        } else if (choose.oneIn(2)) {
+            flow.writeGraph(4 + choose.below(12), null);
+        } else {
+            flow.writeTangle(2 + choose.below(9));
+        }
         if (sharesCells) {
             cooperation.closeCells();
         } else if (choose.oneIn(4)) {
@@ -175,7 +186,7 @@ final class RandomKernel {
         }
         List<Type> palette = Stream.concat(
                         Stream.of(Type.I32, Type.I1),
-                        Stream.generate(choose::type).limit(1 + choose.below(4)))
+                        Stream.generate(choose::type).limit(isTangled ? 0 : 1 + choose.below(4)))
                 .toList();
         int variablesPerConstant = choose.among(List.of(2, 10, 10));
         int uniformEighths = choose.among(List.of(1, 3, 3, 6));

@@ -4,18 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import wavesmith.testing.LlvmTool;
 
 class RandomKernelsTest {
     private static final int SEEDS = 30;
-
-    static List<String> targets() {
-        return Campaign.TARGETS;
-    }
+    private static final int TANGLED_SEEDS = 150;
 
     private static void check(String target, long seed, Contender contender) {
         Trial trial = new Trial(target, seed);
@@ -25,10 +21,18 @@ class RandomKernelsTest {
     }
 
     @ParameterizedTest
-    @MethodSource("targets")
+    @FieldSource("wavesmith.compiler.fuzz.Campaign#TARGETS")
     void compiledCodeAgreesWithTheInterpreter(String target) {
         for (long turn = 0; turn < SEEDS; turn++) {
-            check(target, turn * targets().size() + targets().indexOf(target), Contender.WAVESMITH);
+            check(target, turn * Campaign.TARGETS.size() + Campaign.TARGETS.indexOf(target), Contender.WAVESMITH);
+        }
+    }
+
+    @ParameterizedTest
+    @FieldSource("wavesmith.compiler.harness.Execution#TARGETS")
+    void eachLaneFindsItsOwnWayThroughAnyGraph(String target) {
+        for (long turn = 0; turn < TANGLED_SEEDS; turn++) {
+            check(target, (turn + target.hashCode()) * RandomKernel.TANGLED, Contender.WAVESMITH);
         }
     }
 
