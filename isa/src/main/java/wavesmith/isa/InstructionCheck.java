@@ -250,7 +250,8 @@ final class InstructionCheck {
                 && Operand.kind(sources[accumulator]) != Operand.kind(result)) {
             return "the result and the accumulator must both be VGPRs or both be AGPRs";
         }
-        for (int i = 0; i < sources.length && opcode.has(Trait.EARLY_CLOBBER); i++) {
+        // The manuals let an MFMA result overlap its factors, and code from Triton's LLVM does that.
+        for (int i = opcode.isMfma() ? 2 : 0; i < sources.length && opcode.has(Trait.EARLY_CLOBBER); i++) {
             if (Operand.overlap(result, sources[i]) && !(i == accumulator && sources[i] == result)) {
                 return "the result overlaps a source";
             }

@@ -8,9 +8,11 @@ import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Finding;
+import wavesmith.isa.Target;
 import wavesmith.testing.CorpusModule;
 
-/** Checks LLVM's object and Wavesmith's for each module of the corpus. Neither may give an error or a warning. */
+/** Checks LLVM's object and Wavesmith's for each module of the corpus. Neither may give an error or a warning, and
+ * their descriptors must agree. */
 public final class Findings {
     private static final int SHOWN = 2;
 
@@ -24,28 +26,34 @@ public final class Findings {
             int modules = 0;
             int inLlvms = 0;
             int inOurs = 0;
+            int differences = 0;
             for (String suite : CorpusModule.SUITES) {
                 for (CorpusModule module : CorpusModule.of(Path.of(arguments[0]), target, suite)) {
                     modules++;
-                    inLlvms += report(module + ", LLVM's", module.llvmObject());
-                    inOurs += report(
-                            module + ", Wavesmith's",
-                            compiler.compile(Source.read(module.ir())).codeObject());
+                    byte[] llvms = module.llvmObject();
+                    byte[] ours = compiler.compile(Source.read(module.ir())).codeObject();
+                    inLlvms += report(module + ", LLVM's", findings(llvms));
+                    inOurs += report(module + ", Wavesmith's", findings(ours));
+                    differences += report(module.toString(), Contracts.differences(ours, llvms, Target.named(target)));
                 }
             }
             System.out.printf(
-                    "%s: %d modules, %d findings in LLVM's objects, %d in Wavesmith's%n",
-                    target, modules, inLlvms, inOurs);
-            total += inLlvms + inOurs;
+                    "%s: %d modules, %d findings in LLVM's objects, %d in Wavesmith's, %d differences in descriptors%n",
+                    target, modules, inLlvms, inOurs, differences);
+            total += inLlvms + inOurs + differences;
         }
         System.exit(total == 0 ? 0 : 1);
     }
 
-    private static int report(String name, byte[] object) {
+    private static List<Finding> findings(byte[] object) {
         Emulator emulator = Emulator.load(object);
         List<Finding> findings = new ArrayList<>(emulator.check());
         findings.addAll(emulator.checkOrdering());
-        findings.stream().limit(SHOWN).forEach(finding -> System.out.println(name + ": " + finding));
-        return findings.size();
+        return findings;
+    }
+
+    private static int report(String name, List<?> faults) {
+        faults.stream().limit(SHOWN).forEach(fault -> System.out.println(name + ": " + fault));
+        return faults.size();
     }
 }

@@ -14,6 +14,7 @@ import wavesmith.emulator.check.DescriptorRules;
 import wavesmith.emulator.check.Hazards;
 import wavesmith.emulator.execute.Program;
 import wavesmith.emulator.host.Hostcalls;
+import wavesmith.emulator.host.PrintfBuffer;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalDataShare;
 import wavesmith.emulator.state.GlobalMemory;
@@ -40,6 +41,7 @@ public final class Dispatch {
     private final Allocation allocation;
     private final Counting counting;
     private final @Nullable Hostcalls hostcalls;
+    private final @Nullable PrintfBuffer printfBuffer;
     private final GlobalMemory memory;
     private final GlobalDataShare gds = new GlobalDataShare();
     private final Grid grid;
@@ -60,11 +62,16 @@ public final class Dispatch {
         this.memory = memory;
         this.grid = new Grid(request, kernel.metadata());
         long queue = memory.allocate("the queue", queue(), false);
-        boolean callsHost = kernel.metadata().arguments().stream()
-                .anyMatch(argument -> argument.valueKind().equals("hidden_hostcall_buffer"));
-        this.hostcalls = callsHost ? new Hostcalls(memory, request.output()) : null;
+        this.hostcalls = takes(kernel, "hidden_hostcall_buffer") ? new Hostcalls(memory, request.output()) : null;
+        this.printfBuffer =
+                takes(kernel, "hidden_printf_buffer") ? new PrintfBuffer(memory, object.printfFormats()) : null;
         Map<String, Long> services = Map.of(
-                "hidden_queue_ptr", queue, "hidden_hostcall_buffer", hostcalls == null ? 0 : hostcalls.address());
+                "hidden_queue_ptr",
+                queue,
+                "hidden_hostcall_buffer",
+                hostcalls == null ? 0 : hostcalls.address(),
+                "hidden_printf_buffer",
+                printfBuffer == null ? 0 : printfBuffer.address());
         this.arguments = new ArgumentSegment(kernel, target.generation(), request, grid, memory, services);
         this.scratchBytes = scratchBytes(descriptor);
         if (arguments.ldsBytes() > target.ldsBytes()) {
@@ -79,6 +86,11 @@ public final class Dispatch {
         }
         long packet = memory.allocate("the dispatch packet", packet(kernel), false);
         this.initialState = new InitialState(kernel, target, arguments, packet, queue, scratchBytes);
+    }
+
+    private static boolean takes(CodeObject.Kernel kernel, String valueKind) {
+        return kernel.metadata().arguments().stream()
+                .anyMatch(argument -> argument.valueKind().equals(valueKind));
     }
 
     /**
@@ -111,6 +123,9 @@ public final class Dispatch {
                 mayShare = false;
             }
             runWorkgroup(start(position, gds), () -> {});
+        }
+        if (printfBuffer != null) {
+            printfBuffer.print(request.output());
         }
         arguments.copyBack();
     }

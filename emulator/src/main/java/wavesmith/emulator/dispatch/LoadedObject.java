@@ -17,6 +17,7 @@ import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.CodeObject;
 import wavesmith.isa.object.KernelDescriptor;
+import wavesmith.isa.object.MetadataNode;
 import wavesmith.isa.object.ObjectFormatException;
 import wavesmith.isa.object.SymbolType;
 
@@ -57,6 +58,16 @@ public final class LoadedObject {
 
     public List<String> kernelNames() {
         return List.copyOf(kernels.keySet());
+    }
+
+    /** Returns the format strings of OpenCL's {@code printf}, each with its number and the sizes of its arguments. */
+    List<String> printfFormats() {
+        if (!(object.metadata().entries().get("amdhsa.printf") instanceof MetadataNode.Sequence formats)) {
+            return List.of();
+        }
+        return formats.items().stream()
+                .map(format -> format instanceof MetadataNode.Text text ? text.value() : "")
+                .toList();
     }
 
     CodeObject.Kernel kernel(String name) {

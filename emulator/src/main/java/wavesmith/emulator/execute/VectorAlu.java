@@ -38,6 +38,8 @@ final class VectorAlu {
     static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
         if (instruction.opcode.has(Trait.MATRIX)) {
             return MatrixProduct.of(instruction, mnemonic, target);
+        } else if (mnemonic.stem().startsWith("cvt_scalef32")) {
+            return ScaledConversion.of(instruction, mnemonic, target);
         }
         VectorAlu builder = new VectorAlu(instruction, mnemonic, target);
         Instruction partner = instruction.partner;

@@ -48,12 +48,22 @@ class PrintfTest {
 
     @Test
     void aKernelPrintsThroughTheHostcallBuffer() throws IOException {
+        assertThat(printedBy("hostcall.ll", Launch.of("greet"))).containsExactly("hi 42\n");
+    }
+
+    @Test
+    void anOpenClKernelPrintsThroughItsBuffer() throws IOException {
+        assertThat(printedBy("records.ll", Launch.of("report").global(2)))
+                .containsExactly("0: abc 1.0,2.0,3.0 -1,2 0.5 100%\n", "1: abc 1.0,2.0,3.0 -1,2 0.5 100%\n");
+    }
+
+    private static List<String> printedBy(String resource, Launch launch) throws IOException {
         String ir;
-        try (InputStream in = PrintfTest.class.getResourceAsStream("hostcall.ll")) {
+        try (InputStream in = PrintfTest.class.getResourceAsStream(resource)) {
             ir = new String(in.readAllBytes(), StandardCharsets.UTF_8);
         }
         List<String> printed = new ArrayList<>();
-        Emulator.load(LlvmTool.compile("gfx1100", ir)).run(Launch.of("greet").output(printed::add));
-        assertThat(printed).containsExactly("hi 42\n");
+        Emulator.load(LlvmTool.compile("gfx1100", ir)).run(launch.output(printed::add));
+        return printed;
     }
 }
