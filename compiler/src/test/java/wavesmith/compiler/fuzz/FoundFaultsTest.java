@@ -64,6 +64,37 @@ class FoundFaultsTest {
     }
 
     @Test
+    void aHalfOfAPhiThatIsAlwaysZeroNeedsNoMove() {
+        check("gfx1030", """
+            @flags = addrspace(1) global [2 x i32] [i32 1, i32 1]
+            @seen = addrspace(1) global i32 0
+            define internal i32 @f(i32 %lane) alwaysinline {
+            entry:
+              %flags = load <2 x i32>, ptr addrspace(1) @flags, align 8, !invariant.load !{}
+              %set = icmp ne <2 x i32> %flags, zeroinitializer
+              %p = extractelement <2 x i1> %set, i32 0
+              %q = extractelement <2 x i1> %set, i32 1
+              br i1 %p, label %first, label %between
+            first:
+              store volatile i32 1, ptr addrspace(1) @seen
+              br label %between
+            between:
+              %x = phi double [0.0, %entry], [2.0, %first]
+              br i1 %q, label %second, label %done
+            second:
+              store volatile i32 2, ptr addrspace(1) @seen
+              br label %done
+            done:
+              %y = phi double [0.0, %between], [%x, %second]
+              %wide = sitofp i32 %lane to double
+              %product = fmul double %y, %wide
+              %result = fptosi double %product to i32
+              ret i32 %result
+            }
+            """, lane -> 2 * lane);
+    }
+
+    @Test
     void moreLaneMasksThanAComputeUnitHasScalarRegisters() {
         check("gfx942", """
             define internal i32 @f(i32 %lane) alwaysinline {

@@ -157,7 +157,8 @@ public final class AllocationCheck {
 
     private void expect(Node writer, Place place, Meaning written) {
         for (Meaning meaning : take(place)) {
-            if (!meaning.equals(written)) {
+            if (!meaning.equals(written)
+                    && !(written instanceof Meaning.Constant bits && original.isAlways(meaning, bits))) {
                 throw fault(writer, "it puts " + written + " in " + place + ", where " + meaning + " is needed");
             }
         }

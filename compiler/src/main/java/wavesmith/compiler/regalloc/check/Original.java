@@ -1,7 +1,12 @@
 package wavesmith.compiler.regalloc.check;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -38,6 +43,25 @@ final class Original {
 
     boolean isPhiOf(Node node, Block block) {
         return blocksOfPhis.get(node) == block;
+    }
+
+    /** Whether all that flows through phis into a meaning is one constant. */
+    boolean isAlways(Meaning meaning, Meaning.Constant constant) {
+        Set<Meaning> seen = new HashSet<>(List.of(constant, new Meaning.Undefined()));
+        Deque<Meaning> work = new ArrayDeque<>(List.of(meaning));
+        while (!work.isEmpty()) {
+            Meaning next = work.pop();
+            if (!seen.add(next)) {
+                continue;
+            }
+            if (!(next instanceof Meaning.Defined(Node phi, int dword) && blocksOfPhis.containsKey(phi))) {
+                return false;
+            }
+            for (Node incoming : arguments[phi.id()]) {
+                work.push(meaning(incoming, dword));
+            }
+        }
+        return true;
     }
 
     Meaning meaning(Node value, int index) {
