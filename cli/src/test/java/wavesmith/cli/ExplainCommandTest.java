@@ -58,8 +58,8 @@ class ExplainCommandTest {
         assertThat(explain(ir, "k.ll").out())
                 .startsWith("k.ll: hungry (gfx942, wave64, workgroups of up to 256)\n")
                 .contains("  VGPRs        71   7 waves  at most 71 live, at /elsewhere/hungry.cl:2\n")
-                .contains("  Occupancy is 7 of 8 waves per SIMD, limited by VGPRs.\n"
-                        + "  7 VGPRs fewer would give 8 waves.\n");
+                .contains("  Occupancy is 7 of 8 waves per SIMD, limited by VGPRs.\n")
+                .contains("  7 VGPRs fewer would give 8 waves.\n");
     }
 
     @Test

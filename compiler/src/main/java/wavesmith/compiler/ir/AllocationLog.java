@@ -2,7 +2,7 @@ package wavesmith.compiler.ir;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ public final class AllocationLog {
 
     /** Starts the record of a bank, for the caller to fill. */
     public Pressure begin(Bank bank, int capacity) {
-        Pressure pressure = new Pressure(new IdentityHashMap<>(), capacity);
+        Pressure pressure = new Pressure(new HashMap<>(), capacity);
         pressures.put(bank, pressure);
         return pressure;
     }

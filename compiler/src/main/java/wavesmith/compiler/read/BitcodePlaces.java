@@ -1,7 +1,7 @@
 package wavesmith.compiler.read;
 
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +24,8 @@ final class BitcodePlaces implements SourceMap.Places {
     private final BitcodeMetadata metadata;
     private final SourceMap map = new SourceMap(this);
     private final List<@Nullable SourcePlace> places = new ArrayList<>();
-    private final Map<BitRecord, String> paths = new IdentityHashMap<>();
-    private final Map<BitRecord, @Nullable SourcePlace> calls = new IdentityHashMap<>();
+    private final Map<BitRecord, String> paths = new HashMap<>();
+    private final Map<BitRecord, @Nullable SourcePlace> calls = new HashMap<>();
 
     BitcodePlaces(BitcodeMetadata metadata) {
         this.metadata = metadata;

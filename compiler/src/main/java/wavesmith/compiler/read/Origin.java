@@ -40,7 +40,7 @@ public final class Origin {
     /** A note such as "this comes from blur.cl:12:5"; empty if the input does not tell. */
     public static String describe(byte[] input, int offset) {
         if (!InputKinds.isBitcode(input)) {
-            String source = inText(new String(input, StandardCharsets.ISO_8859_1), offset);
+            String source = inText(input, offset);
             return source.isEmpty() ? "" : "this comes from " + source;
         }
         Search search = new Search(offset);
@@ -59,27 +59,21 @@ public final class Origin {
                         + (search.source.isEmpty() ? "" : ", and comes from " + search.source);
     }
 
-    private static String place(String file, String lineAndColumn) {
-        return file.isEmpty() || lineAndColumn.startsWith("0:") ? "" : file + ":" + lineAndColumn;
-    }
-
-    private static String inText(String text, int offset) {
-        int start = Math.clamp(offset, 0, text.length());
-        int end = text.indexOf('\n', start);
-        String location = node(text, field(text.substring(start, end < 0 ? text.length() : end), "!dbg !(\\d+)"));
-        String scope = location.contains("!DILocation(") ? node(text, field(location, "scope: !(\\d+)")) : location;
-        String file = field(node(text, field(scope, "file: !(\\d+)")), "filename: \"([^\"]*)\"");
-        String line = field(location, "\\bline: (\\d+)");
-        String column = field(location, "column: (\\d+)");
-        return line.isEmpty() ? "" : place(file, line + ":" + (column.isEmpty() ? "0" : column));
-    }
-
-    private static String node(String text, String number) {
-        return number.isEmpty() ? "" : field(text, "(?m)^!" + number + " = (.*)");
-    }
-
-    private static String field(String text, String pattern) {
-        Matcher matcher = Pattern.compile(pattern).matcher(text);
-        return matcher.find() ? matcher.group(1) : "";
+    private static String inText(byte[] text, int offset) {
+        int start = Math.clamp(offset, 0, text.length);
+        Matcher attachment = Pattern.compile("[^\\n]*?!dbg !(\\d{1,9})")
+                .matcher(new String(text, start, text.length - start, StandardCharsets.ISO_8859_1));
+        if (!attachment.lookingAt()) {
+            return "";
+        }
+        try {
+            Lexer lexer = new Lexer(text);
+            Outline outline = new Outline(lexer, InputKinds.startOfText(text));
+            int node = outline.metadataStart(Long.parseLong(attachment.group(1)));
+            SourcePlace place = node < 0 ? null : new TextPlaces(text, lexer, outline).get(node);
+            return place == null ? "" : place.line().toString();
+        } catch (Refusal again) {
+            return ""; // The text is too broken for its metadata to be found.
+        }
     }
 }

@@ -3,7 +3,6 @@ package wavesmith.compiler.report;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,7 +31,7 @@ final class FunctionReporter {
     private final Map<Integer, Provenance> provenances = new HashMap<>();
     private final List<CodeLine> code = new ArrayList<>();
     /** By node: the line of its own instruction, which follows any waits for it. */
-    private final Map<Node, Integer> lines = new IdentityHashMap<>();
+    private final Map<Node, Integer> lines = new HashMap<>();
 
     private final Map<RegisterKind, Map<Node, Integer>> live = new EnumMap<>(RegisterKind.class);
 
@@ -56,7 +55,7 @@ final class FunctionReporter {
 
     /** The allocator knows a bank's pressure only at the nodes that touch it. Any other takes that of the last such node. */
     private Map<Node, Integer> liveAtEveryNode(Map<Node, Integer> known) {
-        Map<Node, Integer> all = new IdentityHashMap<>();
+        Map<Node, Integer> all = new HashMap<>();
         int count = 0;
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {

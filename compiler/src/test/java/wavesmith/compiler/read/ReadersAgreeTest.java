@@ -106,7 +106,7 @@ class ReadersAgreeTest {
         for (byte[] input : List.of(text.getBytes(UTF_8), bitcode(text))) {
             assertThatExceptionOfType(CompileException.class)
                     .isThrownBy(() -> compile(input))
-                    .withMessageContaining("comes from <stdin>:3:3");
+                    .withMessageMatching("(?s).*comes from [^\\n]*<stdin>:3:3.*");
         }
     }
 

@@ -27,9 +27,10 @@ public final class LineTable {
 
     /** A record's own equals is linked at its first call, which would cost a short compile more than all its lines. */
     private static boolean isSame(@Nullable SourceLine a, @Nullable SourceLine b) {
-        return a == null || b == null
-                ? a == null && b == null
-                : a.line() == b.line() && a.column() == b.column() && a.path().equals(b.path());
+        if (a == null || b == null) {
+            return a == null && b == null;
+        }
+        return a.line() == b.line() && a.column() == b.column() && a.path().equals(b.path());
     }
 
     public int size() {
