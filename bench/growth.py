@@ -12,6 +12,8 @@ from bench.tools import PROJECT, built_program, must
 PROBE = PROJECT / "benchmarks/src/main/java/wavesmith/benchmarks/CompileCost.java"
 MOST_GROWTH = 13
 HEAP = "2g"
+# A work item has scratch memory for little more.
+MOST_LIVE_VALUES = 30_000
 
 
 def kernel(lines: Iterator[str], name: str = "k") -> str:
@@ -81,11 +83,10 @@ def large_switch(size: int) -> Iterator[str]:
 
 
 def heavy_spilling(size: int) -> Iterator[str]:
-    values = size // 2
-    for i in range(values):
-        yield f"%v{i} = load volatile i32, ptr addrspace(1) %q"
-    for i in range(values):
-        yield f"store volatile i32 %v{i}, ptr addrspace(1) %q"
+    for first in range(0, size // 2, MOST_LIVE_VALUES):
+        values = range(first, min(size // 2, first + MOST_LIVE_VALUES))
+        yield from (f"%v{i} = load volatile i32, ptr addrspace(1) %q" for i in values)
+        yield from (f"store volatile i32 %v{i}, ptr addrspace(1) %q" for i in values)
     yield "%result = add i32 %x0, %n"
 
 
@@ -154,7 +155,8 @@ def main() -> int:
     shapes = options.shape or list(SHAPES)
     if not options.million:
         return 0 if compare(options.target, shapes, options.size, options.rounds) else 1
-    for shape in shapes:
+    # A nest's size is its depth, and docs/performance.md gives the limit on that.
+    for shape in options.shape or [name for name in SHAPES if name != "loop-nest"]:
         (cost,) = costs(options.target, [SHAPES[shape](1_000_000)], 1, HEAP)
         slowest = max(cost.time, key=cost.time.__getitem__)
         seconds = sum(cost.time.values()) / 1000
