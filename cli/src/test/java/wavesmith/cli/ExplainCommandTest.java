@@ -68,9 +68,9 @@ class ExplainCommandTest {
         assertThat(kernel.keySet())
                 .containsAll(
                         List.of(("name wave_size max_workgroup_size vgprs agprs sgprs peak_live_vgprs peak_live_agprs"
-                            + " peak_live_sgprs spilled_vgprs spilled_sgprs lds_bytes uses_dynamic_lds"
-                            + " dynamic_lds_bytes scratch_bytes uses_dynamic_stack instructions code_bytes occupancy"
-                            + " max_occupancy")
+                                        + " peak_live_sgprs spilled_vgprs spilled_sgprs lds_bytes uses_dynamic_lds"
+                                        + " dynamic_lds_bytes scratch_bytes uses_dynamic_stack instructions code_bytes occupancy"
+                                        + " max_occupancy")
                                 .split(" ", -1)));
         assertThat(kernel.get("occupancy_by")).hasToString("{\"vgprs\":7,\"sgprs\":8,\"lds\":8,\"waves_per_eu\":8}");
         assertThat(kernel.get("limited_by")).hasToString("[\"vgprs\"]");

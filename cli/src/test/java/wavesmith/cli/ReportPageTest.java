@@ -71,8 +71,8 @@ class ReportPageTest {
         List<String> command =
                 new ArrayList<>(List.of(browser.toString(), "--user-data-dir=" + page.resolveSibling("profile")));
         command.addAll(List.of(("--headless --disable-gpu --disable-quic --no-first-run"
-            + " --disable-background-networking --disable-component-update --disable-sync --window-size=1400,900"
-            + " --virtual-time-budget=60000 --dump-dom")
+                        + " --disable-background-networking --disable-component-update --disable-sync --window-size=1400,900"
+                        + " --virtual-time-budget=60000 --dump-dom")
                 .split(" ", -1)));
         if (System.getProperty("user.name").equals("root")) {
             command.add("--no-sandbox");

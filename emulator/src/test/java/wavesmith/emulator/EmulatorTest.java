@@ -68,8 +68,8 @@ class EmulatorTest {
     void aWaveMayWaitForAnotherOfItsWorkgroup() {
         String code =
                 "v_mov_b32 v1, 0; v_readfirstlane_b32 s4, v0; s_cmp_eq_u32 s4, 0; s_cbranch_scc1 3; global_store_b32"
-                    + " v1, v0, s[2:3]; s_endpgm;global_load_b32 v2, v1, s[2:3] glc; s_waitcnt vmcnt(0); v_cmp_eq_u32"
-                    + " vcc_lo, 0, v2; s_cbranch_vccnz -5;global_store_b32 v1, v2, s[2:3] offset:4";
+                        + " v1, v0, s[2:3]; s_endpgm;global_load_b32 v2, v1, s[2:3] glc; s_waitcnt vmcnt(0); v_cmp_eq_u32"
+                        + " vcc_lo, 0, v2; s_cbranch_vccnz -5;global_store_b32 v1, v2, s[2:3] offset:4";
         assertThat(new Snippet("gfx1100", code).run(33, 0, 0)).containsExactly(32, 32);
     }
 

@@ -40,11 +40,13 @@ final class Accesses {
         this.writable = writable;
         this.readable = Stream.concat(writable.stream(), readOnly.stream()).toList();
         this.counter = counter;
- this.hasFixedAddresses = choose.oneIn(3);
+        this.hasFixedAddresses = choose.oneIn(3);
         this.roving = scope.declareHidden(
                 Type.pointer(AddressSpace.FLAT),
                 false,
-                (hasFixedAddresses ? writable.getFirst() : choose.among(writable)).flat(draft).name());
+                (hasFixedAddresses ? writable.getFirst() : choose.among(writable))
+                        .flat(draft)
+                        .name());
         this.element = Scope.stored(choose.among(scope.variables()).type());
         String type = "[" + ARRAY + " x " + element + "]";
         this.array = new Pointer(AddressSpace.PRIVATE, draft.value("alloca " + type + ", addrspace(5)"));
@@ -72,7 +74,12 @@ final class Accesses {
                 scope.put(manner, variable.type(), expressions.of(variable.type(), 1), place(object(), alignment));
             case 6, 7 -> writeNeighbours(alignment);
             case 8 -> writeTransfer(alignment);
-            case 9 -> scope.assign(roving, (hasFixedAddresses ? writable.getFirst() : object()).flat(draft).name());
+            case 9 ->
+                scope.assign(
+                        roving,
+                        (hasFixedAddresses ? writable.getFirst() : object())
+                                .flat(draft)
+                                .name());
             case 10 -> scope.put("", element, expressions.of(element, 1), elementAt(index()));
             case 11 -> scope.absorb(element, scope.fetch("", element, elementAt(index())));
             case 12 -> writeBufferAccess();
@@ -82,7 +89,8 @@ final class Accesses {
 
     private Pointer oneOf(List<Pointer> objects) {
         Pointer first = choose.among(objects);
-        if (!choose.oneIn(hasFixedAddresses ? 20 : 5)) { return first;
+        if (!choose.oneIn(hasFixedAddresses ? 20 : 5)) {
+            return first;
         }
         Pointer second = choose.among(objects);
         return first.space() == second.space() ? either(first, second) : either(first.flat(draft), second.flat(draft));
@@ -115,7 +123,7 @@ final class Accesses {
     /** A pointer that leaves room for 64 bytes. On the way it may stray far from the object. */
     private Pointer inside(Pointer object, int alignment) {
         int offset = (hasFixedAddresses && !choose.oneIn(4) ? 8 * choose.below(3) : choose.below(32)) & -alignment;
- if (hasFixedAddresses || choose.oneIn(2)) {
+        if (hasFixedAddresses || choose.oneIn(2)) {
             return object.plus(draft, offset);
         }
         String index = alignment <= 8 && choose.oneIn(2)
@@ -157,9 +165,12 @@ final class Accesses {
         String length = "i32 " + (!hasFixedAddresses && choose.oneIn(3) ? scope.masked(31) : "" + choose.below(49));
         Pointer to = inside(object(), alignment);
         Pointer from = oneOf(readable);
-        boolean isApart = from.space() != to.space() && from.space() != AddressSpace.FLAT && to.space() != AddressSpace.FLAT;
-        String what = choose.oneIn(3) ? "memset(" + to.promising(alignment) + ", i8 " + expressions.ofOrConstant(Type.I8, 0)
-: (isApart ? "memcpy(" : "memmove(") + to.promising(alignment) + ", " + inside(from, alignment).promising(alignment);
+        boolean isApart =
+                from.space() != to.space() && from.space() != AddressSpace.FLAT && to.space() != AddressSpace.FLAT;
+        String what = choose.oneIn(3)
+                ? "memset(" + to.promising(alignment) + ", i8 " + expressions.ofOrConstant(Type.I8, 0)
+                : (isApart ? "memcpy(" : "memmove(") + to.promising(alignment) + ", "
+                        + inside(from, alignment).promising(alignment);
         draft.effect("call void @llvm." + what + ", " + length + ", i1 false)");
     }
 

@@ -93,8 +93,8 @@ public final class Campaign {
             List<Long> seeds = failedSeeds.computeIfAbsent(fault.get().kind(), _ -> new ArrayList<>());
             seeds.add(seed);
             isEarly = seeds.size() <= SHRUNK_OF_A_KIND;
-            System.out.println("seed " + seed + " on " + target + ": "
-                    + fault.get().summary());
+            System.out.println(
+                    "seed " + seed + " on " + target + ": " + fault.get().summary());
         } else {
             passed++;
         }

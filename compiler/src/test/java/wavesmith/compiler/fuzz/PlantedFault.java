@@ -18,7 +18,8 @@ record PlantedFault(String name, String file, String right, String wrong) {
             new PlantedFault(
                     "folder: a packed constant loses a half",
                     JAVA + "fold/PackedSources.java",
-                    "value.immediate() >>> 16 == low && ", ""),
+                    "value.immediate() >>> 16 == low && ",
+                    ""),
             new PlantedFault(
                     "lane masks: a compare in another block is trusted to leave inactive lanes clear",
                     JAVA + "linearize/Masks.java",

@@ -62,8 +62,10 @@ public final class Planting {
         }
         Path classes = folder.resolve("classes");
         List<String> words = new ArrayList<>(List.of("-proc:none", "-cp", CLASS_PATH, "-d", classes.toString()));
-        (isRule ? filesBelow(folder.resolve("generated")) : List.of(planted)).forEach(file -> words.add(file.toString()));
-        if (ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, words.toArray(String[]::new)) != 0) {
+        (isRule ? filesBelow(folder.resolve("generated")) : List.of(planted))
+                .forEach(file -> words.add(file.toString()));
+        if (ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, words.toArray(String[]::new))
+                != 0) {
             throw new IllegalStateException("the fault '" + fault.name() + "' does not compile");
         }
         return classes;
@@ -86,7 +88,8 @@ public final class Planting {
         for (String entry : CLASS_PATH.split(File.pathSeparator, -1)) {
             path.add(Path.of(entry).toUri().toURL());
         }
-        try (URLClassLoader loader = new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        try (URLClassLoader loader =
+                new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
             Method faulty = loader.loadClass(Planting.class.getName()).getMethod("attempt", int.class);
             for (int seed = 0; seed < SEEDS; seed++) {
                 Optional<?> report = (Optional<?>) faulty.invoke(null, seed);
