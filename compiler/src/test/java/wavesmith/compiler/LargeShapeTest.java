@@ -17,10 +17,10 @@ class LargeShapeTest {
     void thousandsOfSpilledValuesShareTheirSlots() {
         int values = 1200;
         String round = each(values, "%$v# = load volatile i32, ptr addrspace(1) %own\n%$w# = add i32 %$v#, #\n")
-                + each(
-                        values,
-                        "store volatile i32 %$w#, ptr addrspace(1) %own\n"
-                                + "%$r# = atomicrmw volatile add ptr addrspace(1) %sum, i32 %$w# monotonic\n");
+                + each(values, """
+                    store volatile i32 %$w#, ptr addrspace(1) %own
+                    %$r# = atomicrmw volatile add ptr addrspace(1) %sum, i32 %$w# monotonic
+                    """);
         Compilation compilation = compile(round.replace("$", "a") + round.replace("$", "b"));
         assertThat(compilation.kernels().getFirst().scratchBytes()).isBetween(4 * (values - 256), 4 * values);
 

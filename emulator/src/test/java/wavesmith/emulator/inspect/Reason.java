@@ -21,6 +21,7 @@ import wavesmith.isa.Trait;
  * Why LLVM wrote an instruction that no rule asks for. Each is told from the neighbouring code alone, without the
  * check's help. docs/checking.md says why each is safe to leave unreported.
  */
+@SuppressWarnings("ImmutableEnumChecker") // The predicates hold no state.
 enum Reason {
     CONVENTION(Kind.COUNTER_WAIT, "opens or closes a function", Reason::isConventional),
     REPEATED(Kind.COUNTER_WAIT, "repeats a wait on every path", Reason::isRepeated),
