@@ -48,7 +48,7 @@ public final class Passes {
             forEachFunction("find-objects", MemoryObjects::run),
             new Pass<>("lay-out-lds", LdsLayout::run));
 
-    /** From LLVM's operations to good sized ones. A function goes through them all while it is in the cache. */
+    /** From LLVM's operations to good sized ones. */
     static final List<Pass<Function>> EARLY = List.of(
             new Pass<>("legalize", Legalizer::run),
             new Pass<>("derive-inputs", InputNeeds::derive),
