@@ -47,7 +47,8 @@ final class Identities {
             case BITCAST, INTTOPTR, PTRTOINT, ADDRSPACECAST -> cast(node);
             case PTRADD -> address(node);
             case EXTRACTELEMENT, INSERTELEMENT, EXTRACTVALUE -> members.simplify(node);
-            case FPTRUNC, FCMP, FDIV, INTRINSIC -> floats.simplify(node);
+            case FPTRUNC, FCMP, FDIV -> floats.simplify(node);
+            case INTRINSIC -> intrinsic(node);
             case LOAD -> load(node);
             default -> node;
         };
@@ -63,6 +64,15 @@ final class Identities {
             }
         }
         return Evaluation.of(function, node, node.args());
+    }
+
+    private Node intrinsic(Node node) {
+        if (node.intrinsic().equals("amdgcn.wavefrontsize") && node.type().equals(Type.I32)) {
+            return builder.i32(function.target().waveSize());
+        }
+        boolean asksIfConstant =
+                node.intrinsic().equals("is.constant") && node.type().isBool() && node.argCount() == 1;
+        return asksIfConstant && node.arg(0).isConstant() ? builder.bool(true) : floats.simplify(node);
     }
 
     private Node load(Node node) {
@@ -110,7 +120,18 @@ final class Identities {
         if (left.type().isPointer()) {
             return pointerComparison(node, left, right);
         }
+        if (right.isConstant(0) && Predicate.isEquality(node.immediate()) && isRemainderOfPower(left)) {
+            Node mask = function.constant(left.type(), left.arg(1).immediate() - 1);
+            return builder.compare(
+                    Op.ICMP, node.immediate(), builder.add(Op.AND, left.type(), 0, left.arg(0), mask), right);
+        }
         return memory.comparison(node);
+    }
+
+    private static boolean isRemainderOfPower(Node value) {
+        return value.is(Op.SREM)
+                && value.arg(1).isConstant()
+                && Long.bitCount(value.arg(1).immediate()) == 1;
     }
 
     /** A slot whose address is compared could not be promoted. */

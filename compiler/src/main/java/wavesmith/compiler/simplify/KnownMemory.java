@@ -51,11 +51,7 @@ final class KnownMemory {
 
     private Node contents(Node load, Variable variable, long start) {
         int bytes = load.access().bytes();
-        if (!variable.isConstant()
-                || variable.linkage() == Symbol.Linkage.WEAK
-                || variable.addressSpace() == AddressSpace.LDS
-                || start < 0
-                || start > variable.type().size() - bytes) {
+        if (!isFinal(variable) || start < 0 || start > variable.type().size() - bytes) {
             return load;
         }
         for (Variable.Reference reference : variable.references()) {
@@ -74,6 +70,14 @@ final class KnownMemory {
         Node[] lanes = new Node[type.lanes()];
         Arrays.setAll(lanes, i -> function.constant(type.scalar(), variable.bitsAt(start + (long) i * size, size)));
         return type.scalar().bits() % 8 == 0 ? function.aggregate(type, lanes) : load;
+    }
+
+    /** Neither a linker nor the loader can put another definition in this one's place. */
+    private static boolean isFinal(Variable variable) {
+        return variable.isConstant()
+                && variable.addressSpace() != AddressSpace.LDS
+                && variable.linkage() != Symbol.Linkage.WEAK
+                && (variable.linkage() == Symbol.Linkage.LINK_ONCE || !variable.isPreemptible());
     }
 
     /** A workgroup is whole if its id is below the count of whole ones, which is then true of all. */

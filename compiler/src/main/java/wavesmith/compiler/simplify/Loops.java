@@ -2,20 +2,23 @@ package wavesmith.compiler.simplify;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
 
 /** The parts of loops in normal form. */
 final class Loops {
+    /** Longer loops are left alone, which keeps the work on a deep nest linear. */
+    private static final int MAX_BLOCKS = 1024;
+
     private Loops() {}
 
     static List<Loop> innerFirst(Function function) {
         List<Loop> loops = new ArrayList<>();
         for (Block block : function.blocks().reversed()) {
-            if (block.isLoopHeader()) {
-                loops.add(Objects.requireNonNull(block.loop()));
+            Loop loop = block.loop();
+            if (loop != null && loop.header() == block && loop.end() - block.index() <= MAX_BLOCKS) {
+                loops.add(loop);
             }
         }
         return loops;
