@@ -90,6 +90,15 @@ class InspectionTest {
     }
 
     @Test
+    void acceptsWhatOnlyOtherCompilersWrite() {
+        byte[] scopedWriteBack = new Assembler(Snippet.target("gfx90a"))
+                .assemble(".text\n.type f, @function\nf: .long 0xe0a0c000, 0\ns_endpgm");
+        assertThat(Emulator.load(scopedWriteBack).check()).isEmpty();
+        assertThat(check("gfx942", "v_mfma_f32_32x32x8_bf16 v[2:17], v[4:5], v[2:3], 0"))
+                .isEmpty();
+    }
+
+    @Test
     void scratchNeedsItsEnableBit() {
         Snippet snippet = new Snippet("gfx1100", "s_nop 0");
         snippet.descriptor.set(Field.ENABLE_PRIVATE_SEGMENT, false);

@@ -65,6 +65,10 @@ public final class Decoder {
         if (size() > available) {
             throw new IsaException("the code ends in the middle of an instruction");
         }
+        if (instruction.opcode.id() == Opcodes.BUFFER_WBL2 && !target.has(Feature.SCOPE_CACHE_BITS)) {
+            // LLVM 22 sets the scope bits of later processors here, and its own disassembler ignores them.
+            instruction.modifiers &= ~(Modifiers.SC0 | Modifiers.SC1);
+        }
         String problem = rules.problem(instruction);
         if (problem != null) {
             throw new IsaException(instruction.opcode.mnemonic(target) + ": " + problem);

@@ -152,14 +152,16 @@ final class WaitStates implements TimedHazards {
     }
 
     private int afterScalarWrite(Step writer, Step reader, int register) {
-        if (!writer.isVectorAlu) {
+        if (!writer.isVectorAlu && register != Operand.M0) {
+            return 0;
+        } else if (!writer.isVectorAlu) {
             boolean counts = reader.stem.equals("append") || reader.stem.equals("consume");
             boolean needsM0Early = (reader.isMemory && !counts)
                     || reader.stem.startsWith("sendmsg")
                     || (reader.isRelative && !reader.isVectorAlu);
             boolean implicit =
                     Arrays.stream(reader.instruction.sources).noneMatch(source -> Registers.contains(source, register));
-            return register == Operand.M0 && needsM0Early && implicit ? 1 : 0;
+            return needsM0Early && implicit ? 1 : 0;
         } else if (!reader.isVectorAlu) {
             return reader.opcode.format().isVectorMemory() ? 5 : 0;
         }

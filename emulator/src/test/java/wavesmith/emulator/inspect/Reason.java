@@ -38,6 +38,8 @@ enum Reason {
 
     final String text;
     private final Kind kind;
+
+    @SuppressWarnings("ImmutableEnumChecker") // Each is a static method.
     private final Predicate<Removal> applies;
 
     Reason(Kind kind, String text, Predicate<Removal> applies) {
