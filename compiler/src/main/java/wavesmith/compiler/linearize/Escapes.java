@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.uniformity.LoopClosing;
 
 /**
  * Carries scalars out of loops. The wave may leave a loop on a path that no lane takes, so that a definition inside it
@@ -70,7 +70,7 @@ final class Escapes {
     }
 
     private void rebuild(Node value, Block preheader, Users users) {
-        boolean closes = value.is(Op.COPY) && value.has(Flags.CONVERGENT);
+        boolean closes = LoopClosing.isClosing(value);
         Block home = value.block();
         Block last = home;
         for (int u = 0; u < users.count(value); u++) {

@@ -16,7 +16,7 @@ import wavesmith.compiler.ir.Op;
  * are still in the loop, so each lane keeps the value of its own last iteration, which a scalar register or a plain lane
  * mask would not. It also keeps the selector from moving work across the loop's exit.
  */
-final class LoopClosing {
+public final class LoopClosing {
     private LoopClosing() {}
 
     /** Tells whether it made a copy. */
@@ -57,7 +57,7 @@ final class LoopClosing {
         return false;
     }
 
-    static boolean isClosing(Node node) {
+    public static boolean isClosing(Node node) {
         return node.is(Op.COPY) && node.has(Flags.CONVERGENT);
     }
 
