@@ -149,7 +149,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         boolean afterExecWrite = false;
         for (int i = 0; i < window.size(); i++) {
             long fact = window.facts(i);
-            if (fact <= RESULT_BEFORE_EXEC_WRITE && Effects.reads(reader, window.instruction(i).defs[0])) {
+            if (fact <= RESULT_BEFORE_EXEC_WRITE && readsVectorResult(reader, window.instruction(i))) {
                 trans |= fact == TRANS || fact == TRANS_BEFORE_ANOTHER;
                 beforeExecWrite |= fact == RESULT_BEFORE_EXEC_WRITE;
                 afterExecWrite |= fact == RESULT && window.age(i) < LATER_RESULT_LIFETIME;
@@ -158,6 +158,12 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         if (trans || (beforeExecWrite && afterExecWrite)) {
             emit(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_VALU), out);
         }
+    }
+
+    /** A swap has two. */
+    private static boolean readsVectorResult(Instruction reader, Instruction writer) {
+        return Effects.reads(reader, writer.defs[0])
+                || (writer.defs.length > 1 && Operand.isVgpr(writer.defs[1]) && Effects.reads(reader, writer.defs[1]));
     }
 
     private boolean multipliesMatrixResult(Instruction matrix) {
