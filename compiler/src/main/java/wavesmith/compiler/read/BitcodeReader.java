@@ -36,6 +36,7 @@ final class BitcodeReader {
     private static final int VERSION = 1;
     private static final int TRIPLE = 2;
     private static final int ASSEMBLY = 4;
+    private static final int SECTION = 5;
     private static final int VARIABLE = 7;
     private static final int FUNCTION = 8;
     private static final int ALIAS = 14;
@@ -202,6 +203,7 @@ final class BitcodeReader {
             }
             case TRIPLE -> ModuleBuilder.checkTriple(record.remainingText(), record.location());
             case ASSEMBLY -> ModuleBuilder.checkAssembly(record.remainingText(), record.location());
+            case SECTION -> ModuleBuilder.checkSection(record.remainingText(), record.location());
             case VARIABLE -> variable(record.copy());
             case FUNCTION -> function(record);
             case ALIAS -> alias(record.copy());

@@ -63,6 +63,13 @@ final class ModuleBuilder {
         }
     }
 
+    /** Sections are not kept, but the runtime would never fill the handles in this one. */
+    static void checkSection(String name, int location) {
+        if (name.equals(".amdgpu.kernel.runtime.handle")) {
+            throw new Refusal(location, "enqueue_kernel, which launches a kernel from the device, is not supported");
+        }
+    }
+
     static String symbolName(String name) {
         return name.startsWith("\1") ? name.substring(1) : name; // The mark that keeps LLVM from mangling a name.
     }

@@ -278,7 +278,10 @@ public final class TextReader {
     private boolean placement(Symbol symbol) {
         if (lexer.accept(Keyword.ALIGN)) {
             symbol.setAlignment(lexer.alignment());
-        } else if (lexer.accept(Keyword.SECTION) || lexer.accept(Keyword.PARTITION)) {
+        } else if (lexer.accept(Keyword.SECTION)) {
+            int location = lexer.start();
+            ModuleBuilder.checkSection(lexer.string(), location);
+        } else if (lexer.accept(Keyword.PARTITION)) {
             lexer.expect(Token.STRING);
         } else if (!lexer.accept(Keyword.COMDAT)) {
             return false;

@@ -111,6 +111,17 @@ class ReadersAgreeTest {
     }
 
     @Test
+    void aKernelThatTheDeviceWouldEnqueueIsRefused() {
+        String text =
+                "@handle = addrspace(1) global [2 x i64] zeroinitializer, section \".amdgpu.kernel.runtime.handle\"";
+        for (byte[] input : List.of(text.getBytes(UTF_8), bitcode(text))) {
+            assertThatExceptionOfType(CompileException.class)
+                    .isThrownBy(() -> compile(input))
+                    .withMessageContaining("enqueue_kernel");
+        }
+    }
+
+    @Test
     void deepNestingIsRefused() {
         int depth = 100_000;
         String arrays = "@g = external global " + "[1 x ".repeat(depth) + "i8" + "]".repeat(depth);
