@@ -12,14 +12,14 @@ import org.junit.jupiter.api.Test;
 class EmulatorTest {
     private final Emulator emulator = new Snippet(
                     "gfx1100",
-                    "s_delay_alu 0; v_lshlrev_b32 v1, 2, v0; global_store_b32 v1, v0, s[2:3]; s_sendmsg"
-                            + " sendmsg(MSG_DEALLOC_VGPRS)")
+                    "s_delay_alu 0; v_lshlrev_b32 v1, 2, v0; global_store_b32 v1, v0, s[2:3]; s_nop 0;"
+                            + " s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)")
             .load();
 
     @Test
     void countsEachInstructionOnceAWaveWithoutHints() {
         int[] buffer = new int[40];
-        assertThat(emulator.run(Snippet.launch(40, buffer)).instructions()).isEqualTo(2 * 5);
+        assertThat(emulator.run(Snippet.launch(40, buffer)).instructions()).isEqualTo(2 * 6);
         assertThat(buffer).isEqualTo(IntStream.range(0, 40).toArray());
         assertThat(emulator.target()).isEqualTo("gfx1100");
         assertThat(emulator.kernels()).containsExactly("k");
@@ -29,7 +29,7 @@ class EmulatorTest {
     void tracesOneWave() {
         List<String> lines = new ArrayList<>();
         emulator.run(Snippet.launch(34, new int[34]).trace(1, lines::add));
-        assertThat(lines).hasSize(7);
+        assertThat(lines).hasSize(8);
         assertThat(lines.get(3)).contains("v_lshlrev_b32").endsWith("; v1=[80 84]");
     }
 
