@@ -49,8 +49,8 @@ class DebugLinesTest {
         !llvm.module.flags = !{!1}
         !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !2, emissionKind: LineTablesOnly)
         !1 = !{i32 2, !"Debug Info Version", i32 3}
-        !2 = !DIFile(filename: "k\\C3\\A9 \\22.cl", directory: "/work")
-        !3 = !DIFile(filename: "/include/math.h", directory: "/work")
+        !2 = !DIFile(filename: "k\\C3\\A9 \\22.cl", directory: "/src")
+        !3 = !DIFile(filename: "/include/math.h", directory: "/src")
         !4 = distinct !DISubprogram(name: "first", spFlags: DISPFlagDefinition | DISPFlagOptimized, file: !2, line: 8,
              type: !5, scopeLine: 9, unit: !0)
         !5 = !DISubroutineType(types: !{})
@@ -65,7 +65,7 @@ class DebugLinesTest {
         !15 = !DILocation(line: 16, column: 1, scope: !4)
         """;
 
-    private static final String OWN = "/work/ké \".cl";
+    private static final String OWN = "/src/ké \".cl";
 
     private static byte[] compile(String target, String ir) {
         return Compiler.forTarget(target).compile(Source.of("a.ll", ir)).codeObject();

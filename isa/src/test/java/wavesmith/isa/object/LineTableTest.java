@@ -22,8 +22,8 @@ class LineTableTest {
 
     private static final String ASSEMBLY = """
         .file "ignored.s"
-        .file 1 "/work" "a.cl"
-        .file 2 "/work" "/usr/include/b.h"
+        .file 1 "/src" "a.cl"
+        .file 2 "/src" "/usr/include/b.h"
         .loc 1 10 3 prologue_end
         s_nop 0
         s_nop 0
@@ -42,11 +42,11 @@ class LineTableTest {
         assertThat(List.of(-4, 0, 4, 8, 12, 16, 20).stream().map(at -> String.valueOf(table.at(start + at))))
                 .containsExactly(
                         "null",
-                        "/work/a.cl:10:3",
-                        "/work/a.cl:10:3",
+                        "/src/a.cl:10:3",
+                        "/src/a.cl:10:3",
                         "/usr/include/b.h:70000",
                         "null",
-                        "/work/a.cl:9",
+                        "/src/a.cl:9",
                         "null");
     }
 
