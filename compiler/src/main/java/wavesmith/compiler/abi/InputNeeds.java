@@ -36,9 +36,10 @@ public final class InputNeeds {
         Builder builder = new Builder(function);
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                if (!(node.detail() instanceof Input input)) {
+                if (!node.is(Op.INPUT)) {
                     continue;
                 }
+                Input input = node.detail(Input.class);
                 builder.before(node);
                 if (input == Input.IMPLICIT_ARGUMENT_POINTER) {
                     function.resources().inputs().add(input);
@@ -90,8 +91,8 @@ public final class InputNeeds {
         Set<Input> needed = function.resources().inputs();
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.detail() instanceof Input input) {
-                    needed.add(input);
+                if (node.is(Op.INPUT)) {
+                    needed.add(node.detail(Input.class));
                 } else if (node.is(Op.ADDRESS)) {
                     countUses(node, node.uses());
                 } else if (node.is(Op.CALL)) {

@@ -1,7 +1,7 @@
 package wavesmith.compiler.finish;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import wavesmith.compiler.code.CodeFunction;
@@ -37,18 +37,23 @@ public final class Finisher {
         return STEPS.stream().map(Step::name).toList();
     }
 
-    public static FinishedFunction finish(CodeFunction function) {
-        return finish(function, (_, _) -> {});
-    }
-
-    /** Finishes the function in place, and shows it to an observer after each step, with that step's name. */
-    public static FinishedFunction finish(CodeFunction function, BiConsumer<String, CodeFunction> observer) {
+    /** Finishes functions in place. All go through a step before any takes the next, while its code is in the cache. */
+    public static List<FinishedFunction> finish(List<CodeFunction> functions) {
         for (Step step : STEPS) {
-            if (step.applies.test(function.target())) {
-                step.run.accept(function);
-                observer.accept(step.name, function);
+            for (CodeFunction function : functions) {
+                if (step.applies.test(function.target())) {
+                    step.run.accept(function);
+                }
             }
         }
-        return ByteEmitter.emit(function);
+        List<FinishedFunction> finished = new ArrayList<>();
+        for (CodeFunction function : functions) {
+            finished.add(ByteEmitter.emit(function));
+        }
+        return finished;
+    }
+
+    static FinishedFunction finish(CodeFunction function) {
+        return finish(List.of(function)).getFirst();
     }
 }

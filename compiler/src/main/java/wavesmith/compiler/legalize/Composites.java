@@ -159,10 +159,12 @@ final class Composites {
     private Value shuffle(Type type, Value first, Value second, int[] mask) {
         int lanes = first.type.lanes();
         Node[] elements = new Node[mask.length];
+        Node undefined = code.function().undef(SizedBuilder.sized(type.scalar()));
         for (int i = 0; i < mask.length; i++) {
-            elements[i] = mask[i] < 0
-                    ? code.function().undef(SizedBuilder.sized(type.scalar()))
-                    : values.element(mask[i] < lanes ? first : second, mask[i] % lanes);
+            int lane = mask[i];
+            elements[i] = lane < 0
+                    ? undefined
+                    : lane < lanes ? values.element(first, lane) : values.element(second, lane - lanes);
         }
         return values.fromElements(type, elements);
     }

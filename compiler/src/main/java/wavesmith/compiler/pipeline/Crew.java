@@ -26,8 +26,8 @@ record Crew(int threads) {
                 }
             }
         };
-        for (int helper = 1; helper < Math.min(threads, items.size()); helper++) {
-            Thread.ofPlatform().daemon().name("wavesmith-" + helper).start(shift);
+        for (int worker = 1; worker < Math.min(threads, items.size()); worker++) {
+            Thread.ofPlatform().daemon().name("wavesmith-" + worker).start(shift);
         }
         shift.run();
         return results.stream().map(Crew::outcome).toList();

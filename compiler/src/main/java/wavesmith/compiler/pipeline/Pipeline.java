@@ -128,11 +128,7 @@ public final class Pipeline {
         for (Function function : batch) {
             emitted.add(timed("emit", () -> Emitter.emit(function)));
         }
-        List<FinishedFunction> finished = new ArrayList<>();
-        for (CodeFunction code : emitted) {
-            finished.add(timed("finish", () -> Finisher.finish(code)));
-        }
-        return finished;
+        return timed("finish", () -> Finisher.finish(emitted));
     }
 
     private <T> void apply(Pass<T> pass, T subject) {

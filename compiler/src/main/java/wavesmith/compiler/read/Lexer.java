@@ -1,5 +1,7 @@
 package wavesmith.compiler.read;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import wavesmith.compiler.ir.Refusal;
@@ -8,6 +10,7 @@ import wavesmith.compiler.ir.Refusal;
 final class Lexer {
     private static final int MAX_DIGITS = 18;
     private static final int MAX_QUOTED = 40;
+    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
     private static final boolean[] IN_NAME =
             characters("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._");
     private static final boolean[] MATTERS_IN_BRACES = characters("{}\";\0");
@@ -16,6 +19,7 @@ final class Lexer {
     private static final byte[] ADDRESS_SPACE = " addrspace(".getBytes(StandardCharsets.US_ASCII);
 
     private final byte[] text; // With a zero at the end, which stops every scan.
+    private final ByteBuffer words;
     private final int length;
     private int position;
     private int nesting;
@@ -33,6 +37,7 @@ final class Lexer {
     Lexer(byte[] input) {
         length = input.length;
         text = Arrays.copyOf(input, length + 1);
+        words = ByteBuffer.wrap(text).order(ByteOrder.nativeOrder());
         nameBytes = text;
     }
 
@@ -242,7 +247,7 @@ final class Lexer {
         boolean[] matters = open == '{' ? MATTERS_IN_BRACES : MATTERS_IN_OTHER_GROUPS;
         int at = position;
         for (int depth = 1; ; at++) {
-            at = find(matters, at);
+            at = find(matters, open == '{' ? passPlainWords(at) : at);
             byte c = text[at];
             if (c == close && --depth == 0) {
                 seek(at + 1);
@@ -257,6 +262,24 @@ final class Lexer {
                 throw new Refusal(start, "this " + token + " is never closed", "the file may have been cut short");
             }
         }
+    }
+
+    /** Function bodies are skipped whole before they are read, so this looks at eight bytes at a time. */
+    private int passPlainWords(int from) {
+        int at = from;
+        for (; at + Long.BYTES <= length; at += Long.BYTES) {
+            long word = words.getLong(at);
+            if ((matches(word, '{') | matches(word, '}') | matches(word, '"') | matches(word, ';')) != 0) {
+                break;
+            }
+        }
+        return at;
+    }
+
+    /** Not zero if some byte of the word is this character. */
+    private static long matches(long word, char character) {
+        long difference = word ^ character * EACH_BYTE;
+        return (difference - EACH_BYTE) & ~difference & EACH_BYTE << 7;
     }
 
     private int find(boolean[] wanted, int from) {

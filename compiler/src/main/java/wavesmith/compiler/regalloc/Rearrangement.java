@@ -214,22 +214,33 @@ final class Rearrangement {
             best = home;
             lowest = cost(operand, home) - (hasCompany ? HOME_GAIN * width : 0);
         }
+        int other = cheaperWindow(operand, lowest, isCrowded ? NONE : walk.neededUntil(owner));
+        best = other == NONE ? best : other;
+        if (best != NONE && best != home && (width > 1 || (home == NONE && hasCompany))) {
+            walk.plan.moveHome(owner, best);
+        }
+        return best;
+    }
+
+    /** The cheapest window that costs less than a limit, or none. Unless {@code end} is none, the plan is respected up to it. */
+    private int cheaperWindow(int operand, double limit, int end) {
+        int width = steps.width(operand);
+        boolean isLoneDef = width == 1 && steps.is(operand, Steps.DEF);
         double leastCost = leastCost(operand);
+        double lowest = limit;
+        int best = NONE;
         for (int base = 0, last = file.limit() - width, stride = file.alignment(width); base <= last; base += stride) {
             if (leastCost + displacementCosts[base] >= lowest) {
                 continue;
             }
-            double cost = cost(operand, base);
-            if (cost < lowest && isOrdinary(base, width) && isPossible(operand, base)) {
-                cost += isCrowded || walk.tenure(base, owner) == Integer.MAX_VALUE ? 0 : TRESPASS;
-                if (cost < lowest) {
-                    best = base;
-                    lowest = cost;
-                }
+            double cost = isLoneDef ? displacementCosts[base] : cost(operand, base);
+            if (cost < lowest && end != NONE && walk.tenureUntil(base, end) != Integer.MAX_VALUE) {
+                cost += TRESPASS;
             }
-        }
-        if (best != NONE && best != home && (width > 1 || (home == NONE && hasCompany))) {
-            walk.plan.moveHome(owner, best);
+            if (cost < lowest && isOrdinary(base, width) && isPossible(operand, base)) {
+                best = base;
+                lowest = cost;
+            }
         }
         return best;
     }

@@ -73,7 +73,7 @@ final class Steps {
     Steps(Function function, int dwords) {
         int expected = dwords + dwords / 4 + function.blocks().size();
         this.function = function;
-        this.blocks = List.copyOf(function.blocks());
+        this.blocks = new ArrayList<>(function.blocks());
         this.values = new Values(function.nodeCount(), dwords);
         this.blockStarts = new int[blocks.size() + 1];
         this.nodes = new Node[expected + 8];

@@ -5,36 +5,54 @@ final class Timetable {
     private final int places;
     /** The places lie side by side for each 64 positions, because a search goes through them at one position. */
     private final long[] words;
+    /** Laid out alike, a bit for each word that is not zero. A long range is answered from these. */
+    private final long[] summaries;
 
     Timetable(int places, int positions) {
         this.places = places;
         this.words = new long[(positions / Long.SIZE + 1) * places];
+        this.summaries = new long[(positions / (Long.SIZE * Long.SIZE) + 1) * places];
     }
 
     boolean isFree(int place, int from, int to) {
+        int first = from >> 6;
+        int last = (to - 1) >> 6;
+        if (last - first < 2) {
+            return isClear(words, place, from, to);
+        }
+        return isClear(summaries, place, first + 1, last)
+                && isClear(words, place, from, (first + 1) << 6)
+                && isClear(words, place, last << 6, to);
+    }
+
+    private boolean isClear(long[] bits, int place, int from, int to) {
         int last = (to - 1) >> 6;
         long mask = -1L << from;
         for (int word = from >> 6; word < last; word++) {
-            if ((words[word * places + place] & mask) != 0) {
+            if ((bits[word * places + place] & mask) != 0) {
                 return false;
             }
             mask = -1L;
         }
-        return (words[last * places + place] & mask & (-1L >>> -to)) == 0;
+        return (bits[last * places + place] & mask & (-1L >>> -to)) == 0;
     }
 
     /** Places beyond the row are never asked for, and so need no booking. */
     void book(int place, int from, int to) {
-        if (place >= places) {
-            return;
+        if (place < places) {
+            set(words, place, from, to);
+            set(summaries, place, from >> 6, ((to - 1) >> 6) + 1);
         }
+    }
+
+    private void set(long[] bits, int place, int from, int to) {
         int last = (to - 1) >> 6;
         long mask = -1L << from;
         for (int word = from >> 6; word < last; word++) {
-            words[word * places + place] |= mask;
+            bits[word * places + place] |= mask;
             mask = -1L;
         }
-        words[last * places + place] |= mask & (-1L >>> -to);
+        bits[last * places + place] |= mask & (-1L >>> -to);
     }
 
     /** The first place from {@code first} up to {@code end} that may be free for some positions, or else {@code end}. It looks only at those near {@code position}. */

@@ -76,8 +76,16 @@ final class Walk {
 
     /** For how many positions a value could stay in a register before another wants it; the most if it is long enough. */
     int tenure(int register, int value) {
+        return tenureUntil(register, neededUntil(value));
+    }
+
+    /** The position up to which a value that gets a register in this step would keep it. */
+    int neededUntil(int value) {
+        return Math.max(cursor.liveUntil(value, Steps.start(step)), Steps.writing(step) + 1);
+    }
+
+    int tenureUntil(int register, int end) {
         int from = Steps.writing(step);
-        int end = Math.max(cursor.liveUntil(value, Steps.start(step)), from + 1);
         int until = plan.timetable.freeUntil(register, from, end);
         return until == end ? Integer.MAX_VALUE - (file.mustBeSaved(register) ? 1 : 0) : until - from;
     }
