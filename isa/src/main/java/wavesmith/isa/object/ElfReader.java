@@ -59,6 +59,7 @@ final class ElfReader {
         readProgramHeaders(header.getLong(32), header.getChar(56));
         List<Section> sections = sections(header.getLong(40), header.getChar(60));
         List<Range> code = new ArrayList<>();
+        long codeBytes = 0;
         Set<Symbol> symbols = new LinkedHashSet<>();
         List<Relocation> relocations = new ArrayList<>();
         for (Section section : sections) {
@@ -69,6 +70,9 @@ final class ElfReader {
                 readRelocations(section, symbols(linked(section, sections), sections), relocations);
             } else if (loaded && section.size != 0 && (section.flags & Elf.SHF_EXECUTE) != 0) {
                 requireLoaded(section.address, section.size, "a code section");
+                // Tools go through all code, so a small file must not be able to claim much of it.
+                codeBytes += section.size;
+                require(codeBytes <= file.length, "the code sections are larger than the file");
                 code.add(new Range(section.address, section.size));
             }
         }

@@ -197,6 +197,21 @@ class CodeObjectTest {
     }
 
     @Test
+    void refusesMoreCodeThanTheFileHolds() {
+        ObjectUnit unit = unit();
+        unit.appendZeros(Section.ZEROED, 1 << 20);
+        ByteBuffer file = ByteBuffer.wrap(unit.link()).order(ByteOrder.LITTLE_ENDIAN);
+        for (int index = 0; index < file.getChar(60); index++) {
+            int header = (int) file.getLong(40) + index * Elf.SECTION_HEADER_SIZE;
+            if (file.getInt(header + 4) == Elf.SHT_NOBITS) {
+                file.putLong(header + 8, Elf.SHF_ALLOC | Elf.SHF_EXECUTE);
+            }
+        }
+        assertThatThrownBy(() -> CodeObject.read(file.array()))
+                .hasMessage("the code sections are larger than the file");
+    }
+
+    @Test
     void damagedFilesFailOnlyWithFormatErrors() {
         byte[] whole = unit().link();
         Random random = new Random(1);
