@@ -56,7 +56,7 @@ public final class Main {
         // JSON and assembly text are UTF-8 in any locale.
         PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
         Console console = new Console(System.in, out, System.err, Path.of(""));
-        int status = stage == null ? run(console, arguments) : new Rehearsal(Path.of(stage)).perform(System.err);
+        int status = stage == null ? run(console, arguments) : new Rehearsal(Path.of(stage)).train(System.err);
         // System.exit takes milliseconds to look for a logger.
         if (status != SUCCESS) {
             System.exit(status);

@@ -10,25 +10,30 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import wavesmith.cli.io.Console;
+import wavesmith.compiler.Compiler;
+import wavesmith.compiler.Source;
 
 /** Compiles typical modules for nobody: to record the JVM's ahead-of-time cache, and to warm a server. */
 final class Rehearsal {
     /** More than a wave has registers for. */
     private static final int LIVE_VALUES = 300;
 
+    private static final int TRAINING_ROUNDS = 300;
+
     private record Piece(String target, byte[] module) {}
 
     private final List<Piece> pieces;
+    private final byte[] crowded = crowdedKernel();
     private final Path folder;
 
     /** Its files go in the folder, and none stays. */
     Rehearsal(Path folder) {
         this.folder = folder;
         byte[] common = resource("common.ll");
-        byte[] crowded = crowdedKernel();
         this.pieces = List.of(
                 new Piece("gfx1100", common),
                 new Piece("gfx1100", resource("rdna.ll")),
@@ -39,6 +44,26 @@ final class Rehearsal {
                 new Piece("gfx906", common),
                 new Piece("gfx1030", common),
                 new Piece("gfx1201", common));
+    }
+
+    /**
+     * As {@link #perform}, and then goes on until the JVM has optimized the passes. The cache keeps their profiles, with
+     * which a long job optimizes them from its start.
+     */
+    int train(PrintStream errors) {
+        int status = perform(errors);
+        List<Runnable> compiles = new ArrayList<>();
+        for (Piece piece : pieces) {
+            Compiler compiler = Compiler.forTarget(piece.target);
+            // So much spilling would bend the profiles.
+            if (piece.module != crowded) {
+                compiles.add(() -> compiler.compile(Source.of("rehearsal", piece.module)));
+            }
+        }
+        for (int round = 0; round < TRAINING_ROUNDS && status == Main.SUCCESS; round++) {
+            compiles.forEach(Runnable::run);
+        }
+        return status;
     }
 
     /** Takes each module through the command in the usual ways, and returns the worst exit status. */
