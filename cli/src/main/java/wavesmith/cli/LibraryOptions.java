@@ -17,7 +17,7 @@ final class LibraryOptions {
     @Option(
             names = "--device-libs",
             paramLabel = "DIR",
-            description = "Likewise from AMD's device libraries, such as /opt/rocm/amdgcn/bitcode.")
+            description = "Link with AMD's device libraries, such as /opt/rocm/amdgcn/bitcode.")
     private @Nullable String deviceFolder;
 
     LibraryFiles files() {

@@ -65,6 +65,11 @@ public final class KnownBits {
         return fitsUnsigned(value, value.type().bits() - 1);
     }
 
+    /** Whether no bit is set in both arguments of an {@code or} or {@code xor}, which then adds them. */
+    public boolean hasDisjointArguments(Node node) {
+        return node.has(Flags.DISJOINT) || (possible(node.arg(0)) & possible(node.arg(1))) == 0;
+    }
+
     /** Whether the value's sign is only known because it promises not to overflow. */
     public boolean restsOnPromise(Node value) {
         return value.has(Flags.NO_SIGNED_WRAP) && isAnswered(value) && promised.get(value.id());

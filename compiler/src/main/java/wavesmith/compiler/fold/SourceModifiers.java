@@ -161,8 +161,7 @@ public final class SourceModifiers {
 
     private boolean addsWithoutWrapping(Node sum) {
         if (sum.is(Op.OR32) && sum.arg(1).isConstant()) {
-            return sum.has(Flags.DISJOINT)
-                    || (builder.known().possible(sum.arg(0)) & sum.arg(1).immediate()) == 0;
+            return builder.known().hasDisjointArguments(sum);
         }
         return sum.is(Op.ADD32)
                 && sum.arg(1).isConstant()

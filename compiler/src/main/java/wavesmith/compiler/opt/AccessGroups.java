@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 
@@ -30,7 +32,12 @@ abstract class AccessGroups {
 
     private record Group(Node base, Node first, List<Member> members) {}
 
+    final Builder builder;
     private final List<Group> open = new ArrayList<>();
+
+    AccessGroups(Function function) {
+        builder = new Builder(function);
+    }
 
     /** Whether the node is an access that may be merged. It has an {@link Access}. */
     abstract boolean isCandidate(Node node);
@@ -45,7 +52,13 @@ abstract class AccessGroups {
     /** Takes a finished group, in the order of its offsets. The stores of a group do not overlap. */
     abstract void merge(List<Member> members);
 
-    final void scan(Block block) {
+    final void mergeAll() {
+        for (Block block : builder.function().blocks()) {
+            scan(block);
+        }
+    }
+
+    private void scan(Block block) {
         for (Node node = block.first(); node != null; node = node.next()) {
             if (node.has(Flags.READS | Flags.WRITES)) {
                 visit(node);

@@ -6,8 +6,6 @@ import wavesmith.compiler.abi.KernelArguments;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
@@ -24,21 +22,17 @@ final class AccessMerging extends AccessGroups {
 
     private static final int MAX_ALIGNMENT = 64;
 
-    private final Builder builder;
     private final KnownBits known;
     private final LikelyDivergence divergence;
 
     private AccessMerging(Function function, KnownBits known, LikelyDivergence divergence) {
-        builder = new Builder(function);
+        super(function);
         this.known = known;
         this.divergence = divergence;
     }
 
     static void run(Function function, KnownBits known, LikelyDivergence divergence) {
-        AccessMerging merging = new AccessMerging(function, known, divergence);
-        for (Block block : function.blocks()) {
-            merging.scan(block);
-        }
+        new AccessMerging(function, known, divergence).mergeAll();
     }
 
     @Override

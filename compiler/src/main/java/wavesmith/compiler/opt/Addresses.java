@@ -119,14 +119,10 @@ final class Addresses {
             case ADD32 -> isExact(value, extension);
             case SHL32, MUL32 -> value.arg(1).isConstant() && isExact(value, extension);
             case OR32, XOR32 ->
-                isDisjoint(value)
+                builder.known().hasDisjointArguments(value)
                         && (extension != Extension.SIGN || value.arg(1).isConstant());
             default -> false;
         };
-    }
-
-    private boolean isDisjoint(Node value) {
-        return value.has(Flags.DISJOINT) || (builder.possible(value.arg(0)) & builder.possible(value.arg(1))) == 0;
     }
 
     /** Whether a dword's arithmetic cannot overflow, even once a constant is taken out of an argument. */

@@ -3,8 +3,6 @@ package wavesmith.compiler.opt;
 import java.util.List;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Bank;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -20,17 +18,12 @@ public final class BufferMerging extends AccessGroups {
     private static final int DATA = 3;
     private static final int MAX_BYTES = 16;
 
-    private final Builder builder;
-
     private BufferMerging(Function function) {
-        builder = new Builder(function);
+        super(function);
     }
 
     public static void run(Function function) {
-        BufferMerging merging = new BufferMerging(function);
-        for (Block block : function.blocks()) {
-            merging.scan(block);
-        }
+        new BufferMerging(function).mergeAll();
     }
 
     private static int opcodeFor(boolean stores, long bytes) {

@@ -3,8 +3,6 @@ package wavesmith.compiler.opt;
 import java.util.List;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Bank;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -19,17 +17,12 @@ public final class LdsPairing extends AccessGroups {
 
     private static final int STRIDE = 64;
 
-    private final Builder builder;
-
     private LdsPairing(Function function) {
-        builder = new Builder(function);
+        super(function);
     }
 
     public static void run(Function function) {
-        LdsPairing pairing = new LdsPairing(function);
-        for (Block block : function.blocks()) {
-            pairing.scan(block);
-        }
+        new LdsPairing(function).mergeAll();
     }
 
     @Override

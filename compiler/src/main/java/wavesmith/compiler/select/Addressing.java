@@ -47,11 +47,7 @@ final class Addressing {
         }
         boolean adds = address.is(Op.ADD64)
                 || address.is(Op.ADD32)
-                || (address.is(Op.OR32)
-                        && (address.has(Flags.DISJOINT)
-                                || (builder.known().possible(address.arg(0))
-                                                & address.arg(1).immediate())
-                                        == 0));
+                || (address.is(Op.OR32) && builder.known().hasDisjointArguments(address));
         return adds ? address.arg(1).signedValue() : 0;
     }
 
