@@ -92,26 +92,41 @@ public final class ControlFlow {
         }
     }
 
+    /** The forward edges alone decide the dominators of a reducible graph, and in one round. */
     private void findDominators() {
         dominators = new int[blocks.size()];
         Arrays.fill(dominators, 1, dominators.length, -1);
-        int[] climbedFor = new int[blocks.size()];
-        for (boolean changed = true; changed; ) {
-            changed = false;
-            Arrays.fill(climbedFor, 0);
-            for (int i = 1; i < dominators.length; i++) {
-                int common = -1;
-                for (Block predecessor : blocks.get(i).predecessors()) {
-                    if (dominators[predecessor.index()] >= 0) {
-                        common = common < 0
-                                ? predecessor.index()
-                                : intersect(common, predecessor.index(), climbedFor, i);
-                    }
-                }
-                changed |= dominators[i] != common;
-                dominators[i] = common;
-            }
+        refineDominators();
+        recordDominance();
+        if (!isReducible(function)) {
+            boolean changed;
+            do {
+                changed = refineDominators();
+            } while (changed);
+            recordDominance();
         }
+    }
+
+    /** Tells whether any has changed. */
+    private boolean refineDominators() {
+        int[] climbedFor = new int[blocks.size()];
+        boolean changed = false;
+        for (int i = 1; i < dominators.length; i++) {
+            int common = -1;
+            List<Block> predecessors = blocks.get(i).predecessors();
+            for (int edge = 0; edge < predecessors.size(); edge++) {
+                int source = predecessors.get(edge).index();
+                if (dominators[source] >= 0) {
+                    common = common < 0 ? source : intersect(common, source, climbedFor, i);
+                }
+            }
+            changed |= dominators[i] != common;
+            dominators[i] = common;
+        }
+        return changed;
+    }
+
+    private void recordDominance() {
         int[] sizes = subtreeSizes(dominators);
         int[] starts = new int[sizes.length];
         int[] used = new int[sizes.length];
@@ -156,6 +171,8 @@ public final class ControlFlow {
             block.setLoop(null);
         }
         List<Block> work = new ArrayList<>();
+        // By header: that of a loop around its own, or itself. The paths are halved as they are followed.
+        int[] outerHeaders = new int[blocks.size()];
         for (Block header : blocks.reversed()) {
             for (Block predecessor : header.predecessors()) {
                 if (header.dominates(predecessor)) {
@@ -164,19 +181,19 @@ public final class ControlFlow {
             }
             if (!work.isEmpty()) {
                 header.setLoop(new Loop(header));
-                collect(Objects.requireNonNull(header.loop()), work);
+                outerHeaders[header.index()] = header.index();
+                collect(Objects.requireNonNull(header.loop()), work, outerHeaders);
             }
         }
         for (Block block : blocks) {
             Loop loop = block.loop();
             if (loop != null && loop.header() == block) {
-                Loop parent = loop.parent();
-                loop.setDepth(parent == null ? 1 : parent.depth() + 1);
+                loop.settle();
             }
         }
     }
 
-    private static void collect(Loop loop, List<Block> work) {
+    private void collect(Loop loop, List<Block> work, int[] outerHeaders) {
         while (!work.isEmpty()) {
             Block block = work.removeLast();
             Loop inner = block.loop();
@@ -185,11 +202,15 @@ public final class ControlFlow {
                 work.addAll(block.predecessors());
                 continue;
             }
-            for (Loop outer = inner.parent(); outer != null; outer = outer.parent()) {
-                inner = outer;
+            int outermost = inner.header().index();
+            while (outerHeaders[outermost] != outermost) {
+                outerHeaders[outermost] = outerHeaders[outerHeaders[outermost]];
+                outermost = outerHeaders[outermost];
             }
+            inner = Objects.requireNonNull(blocks.get(outermost).loop());
             if (inner != loop) {
                 inner.setParent(loop);
+                outerHeaders[outermost] = loop.header().index();
                 work.addAll(inner.header().predecessors());
             }
         }

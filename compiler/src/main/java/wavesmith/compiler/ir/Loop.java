@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 public final class Loop {
     private final Block header;
     private @Nullable Loop parent;
+    /** An ancestor, or the loop itself if it has none, as in Myers, "An Applicative Random-Access Stack". */
+    private Loop shortcut = this;
+
     private int depth;
     private int end;
 
@@ -36,8 +39,24 @@ public final class Loop {
         return depth;
     }
 
-    public void setDepth(int depth) {
-        this.depth = depth;
+    /** Works out the depth, once the parent has done so. */
+    public void settle() {
+        if (parent == null) {
+            depth = 1;
+            return;
+        }
+        depth = parent.depth + 1;
+        Loop far = parent.shortcut;
+        shortcut = parent.depth - far.depth == far.depth - far.shortcut.depth ? far.shortcut : parent;
+    }
+
+    /** The outermost of this loop and those around it whose header comes after a block; this loop if there is none. */
+    public Loop outermostAfter(int blockIndex) {
+        Loop loop = this;
+        while (loop.parent != null && loop.parent.header.index() > blockIndex) {
+            loop = loop.shortcut.header.index() > blockIndex ? loop.shortcut : loop.parent;
+        }
+        return loop;
     }
 
     /** One more than the {@link Block#index()} of the last block. */

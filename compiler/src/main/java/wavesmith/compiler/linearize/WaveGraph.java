@@ -19,20 +19,50 @@ final class WaveGraph {
     /** In place of a block: there is none. */
     static final int NOWHERE = Integer.MAX_VALUE;
 
-    private static final int[] EMPTY = {};
+    /** A rising list of blocks. Lists share their tails, so that a deep nest costs no more than a flat one. */
+    private static final class Pending {
+        static final Pending NONE = new Pending();
+
+        final int first;
+        Pending rest = this;
+
+        private Pending() {
+            first = NOWHERE;
+        }
+
+        Pending(int first) {
+            this.first = first;
+            rest = NONE;
+        }
+
+        Pending union(Pending other) {
+            Pending start = new Pending(0);
+            Pending last = start;
+            Pending a = this;
+            Pending b = other;
+            while (a != b && a != NONE && b != NONE) {
+                last.rest = new Pending(Math.min(a.first, b.first));
+                last = last.rest;
+                a = a.first == last.first ? a.rest : a;
+                b = b.first == last.first ? b.rest : b;
+            }
+            last.rest = a == NONE ? b : a;
+            return start.rest;
+        }
+    }
 
     private final List<Block> blocks;
 
-    /** For each block, the later ones at which lanes may be waiting while it runs, in order. */
-    private final int[][] pending;
+    /** For each block, the later ones at which lanes may be waiting while it runs. */
+    private final Pending[] pending;
 
     private final boolean[] isGuarded;
     private final boolean[] getsAllLanes;
 
     WaveGraph(Function function) {
         blocks = List.copyOf(function.blocks());
-        pending = new int[blocks.size()][];
-        Arrays.fill(pending, EMPTY);
+        pending = new Pending[blocks.size()];
+        Arrays.fill(pending, Pending.NONE);
         isGuarded = new boolean[blocks.size()];
         getsAllLanes = new boolean[blocks.size()];
         Joins joins = new Joins(function, _ -> {}, _ -> {});
@@ -68,7 +98,7 @@ final class WaveGraph {
 
     /** The earliest block at which lanes may be waiting while this one runs. */
     int firstPending(Block block) {
-        return pending[block.index()].length == 0 ? NOWHERE : pending[block.index()][0];
+        return pending[block.index()].first;
     }
 
     /** The nearest dominator that is in no loop that the block is not in. */
@@ -86,7 +116,7 @@ final class WaveGraph {
             // Lanes from earlier iterations may be waiting at any exit.
             pending[block.index()] = defer(pending[block.index()], joins.exits(loop), block);
         }
-        int[] waiting = pending[block.index()];
+        Pending waiting = pending[block.index()];
         if (isGuarded(block)) {
             proceed(waiting);
         }
@@ -97,43 +127,27 @@ final class WaveGraph {
         for (Block successor : block.successors()) {
             if (successor.index() > block.index()) {
                 isGuarded[successor.index()] |= successor.index() > firstPending(block);
-                proceed(union(waiting, new int[] {successor.index()}, 0));
+                proceed(waiting.union(new Pending(successor.index())));
             }
         }
     }
 
-    private int[] defer(int[] waiting, List<Block> targets, Block from) {
-        int[] all = waiting;
+    private Pending defer(Pending waiting, List<Block> targets, Block from) {
+        Pending all = waiting;
         for (Block target : targets) {
             if (target.index() > from.index()) {
                 isGuarded[target.index()] = true;
-                all = union(all, new int[] {target.index()}, 0);
+                all = all.union(new Pending(target.index()));
             }
         }
         return all;
     }
 
     /** The wave goes to the first of these blocks, and the others stay pending. */
-    private void proceed(int[] targets) {
-        if (targets.length > 1) {
-            pending[targets[0]] = union(pending[targets[0]], targets, 1);
+    private void proceed(Pending targets) {
+        if (targets.rest != Pending.NONE) {
+            pending[targets.first] = pending[targets.first].union(targets.rest);
         }
-    }
-
-    /** Merges two ordered sets, leaving out the first {@code skipped} members of the second. */
-    private static int[] union(int[] first, int[] second, int skipped) {
-        int[] all = new int[first.length + second.length - skipped];
-        int size = 0;
-        int i = 0;
-        int j = skipped;
-        while (i < first.length || j < second.length) {
-            int a = i < first.length ? first[i] : NOWHERE;
-            int b = j < second.length ? second[j] : NOWHERE;
-            all[size++] = Math.min(a, b);
-            i += a <= b ? 1 : 0;
-            j += b <= a ? 1 : 0;
-        }
-        return size == all.length ? all : Arrays.copyOf(all, size);
     }
 
     /** A block gets all the lanes of its origin if no edge from in between leads past it. */

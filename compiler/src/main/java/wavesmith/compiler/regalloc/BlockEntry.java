@@ -1,6 +1,7 @@
 package wavesmith.compiler.regalloc;
 
 import java.util.Arrays;
+import wavesmith.compiler.analysis.IntLists;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Loop;
 
@@ -15,6 +16,7 @@ final class BlockEntry {
     private final Assignment assignment;
     private final int[] pressure;
     private final boolean[] noneTaken;
+    private int[] loopPeaks = {};
     private int[] waiting = new int[16];
     private int waitingCount;
 
@@ -175,18 +177,26 @@ final class BlockEntry {
     /** Spills what the loop has no room for, and reloads what it uses and has room for, both before it starts. */
     private void prepareLoop(Loop loop) {
         int top = steps.firstStep(loop.header());
-        int peak = 0;
-        for (int step = top; step < steps.endStep(loop); step++) {
-            peak = Math.max(peak, pressure[step]);
-        }
-        int room = file.canGrow() ? Integer.MAX_VALUE : file.capacity() - (peak - pressure[top]);
+        int room = file.canGrow() ? Integer.MAX_VALUE : file.capacity() - (peakOf(loop) - pressure[top]);
         int held = 0;
         for (int register = 0; register < file.limit(); register++) {
             held += occupants.isFree(register) ? 0 : 1;
         }
-        for (int live : walk.liveness.liveIn(loop.header())) {
-            int value = steps.values.resolve(live);
-            if (!occupants.holds(value) && walk.distance(value) < NextUses.LOOP_EXIT) {
+        if (held < pressure[top]) {
+            held = reloadImports(loop, held, room);
+        }
+        while (held > room && evictUnused()) {
+            held--;
+        }
+    }
+
+    /** Tells how many values are then held. */
+    private int reloadImports(Loop loop, int heldBefore, int room) {
+        int held = heldBefore;
+        IntLists imports = walk.nextUses().imports();
+        for (int cursor = imports.first(loop.header().index()); cursor != 0; cursor = imports.next(cursor)) {
+            int value = imports.item(cursor);
+            if (!occupants.holds(value) && walk.isLiveIn(value)) {
                 held -= held >= room && evictUnused() ? 1 : 0;
                 int register = held < room ? walk.freeRegister(value, noneTaken) : NONE;
                 if (register != NONE) {
@@ -195,8 +205,33 @@ final class BlockEntry {
                 }
             }
         }
-        while (held > room && evictUnused()) {
-            held--;
+        return held;
+    }
+
+    private int peakOf(Loop loop) {
+        if (loopPeaks.length == 0) {
+            loopPeaks = new int[steps.blocks.size()];
+            for (Block block : steps.blocks.reversed()) {
+                notePeak(block);
+            }
+        }
+        return loopPeaks[loop.header().index()];
+    }
+
+    /** A header, which comes last, hands the peak of its loop on to the loop around it. */
+    private void notePeak(Block block) {
+        Loop loop = block.loop();
+        if (loop == null) {
+            return;
+        }
+        int header = loop.header().index();
+        for (int step = steps.firstStep(block); step < steps.endStep(block); step++) {
+            loopPeaks[header] = Math.max(loopPeaks[header], pressure[step]);
+        }
+        Loop parent = loop.parent();
+        if (block == loop.header() && parent != null) {
+            int outer = parent.header().index();
+            loopPeaks[outer] = Math.max(loopPeaks[outer], loopPeaks[header]);
         }
     }
 

@@ -2,14 +2,14 @@ package wavesmith.compiler.regalloc;
 
 import java.util.Arrays;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.LiveBlocks;
 import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Loop;
 
 /**
  * The exact live range of each value, as a rising list of <em>segments</em> of positions.
  *
- * <p>One backward pass finds them, since in SSA form whatever is live into a loop is live throughout it: Wimmer and
- * Franz, "Linear Scan Register Allocation on SSA Form".
+ * <p>One backward pass gathers the uses of each value. At the definition, {@link LiveBlocks} fills in what lies between.
  */
 final class Liveness {
     /** Ends a list of segments. */
@@ -17,62 +17,45 @@ final class Liveness {
 
     private final Steps steps;
     private final int[] heads;
-    private final int[][] liveIn;
+
     private int[] starts;
     private int[] ends;
     private int[] links;
     private int segmentCount = 1;
 
-    /** The values that are live where the backward pass stands, and one more than the place of each in that list. */
-    private final int[] live;
+    /** By value: where its last use ends, among those in its own block that the backward pass has seen; or 0. */
+    private final int[] localEnds;
+    /** By block: where the last use there of the value in hand ends. */
+    private final int[] lastUses;
 
-    private final int[] places;
-    private int liveCount;
+    private @Nullable LiveBlocks liveBlocks;
 
     Liveness(Steps steps) {
         this.steps = steps;
         int values = steps.values.count();
         heads = new int[values];
-        live = new int[values];
-        places = new int[values];
-        liveIn = new int[steps.blocks.size()][];
-        starts = new int[values + 16];
-        ends = new int[values + 16];
-        links = new int[values + 16];
-        for (int i = liveIn.length - 1; i >= 0; i--) {
+        localEnds = new int[values];
+        lastUses = new int[steps.blocks.size()];
+        int expected = values + values / 2 + 16;
+        starts = new int[expected];
+        ends = new int[expected];
+        links = new int[expected];
+        for (int i = lastUses.length - 1; i >= 0; i--) {
             scan(steps.blocks.get(i));
         }
     }
 
     private void scan(Block block) {
         int first = steps.firstStep(block);
-        int from = Steps.start(first);
         for (int i = 0; i < block.successors().size(); i++) {
-            addLiveOut(block, block.successor(i));
-        }
-        for (int i = 0; i < liveCount; i++) {
-            prepend(live[i], from, Steps.start(steps.endStep(block)));
+            scanEdge(block, block.successor(i));
         }
         for (int step = steps.endStep(block) - 1; step >= first; step--) {
-            scanStep(step, from);
+            scanStep(step, block, first);
         }
-        liveIn[block.index()] = Arrays.copyOf(live, liveCount);
-        Loop loop = block.loop();
-        for (int i = 0; i < liveCount; i++) {
-            places[live[i]] = 0;
-            if (loop != null && loop.header() == block) {
-                prepend(live[i], from, Steps.start(steps.endStep(loop)));
-            }
-        }
-        liveCount = 0;
     }
 
-    private void addLiveOut(Block block, Block successor) {
-        if (successor.index() > block.index()) {
-            for (int value : liveIn[successor.index()]) {
-                enliven(value);
-            }
-        }
+    private void scanEdge(Block block, Block successor) {
         int step = steps.firstStep(successor);
         int edge = steps.kind(step) == Steps.PHI ? successor.edgeFrom(block) : 0;
         for (; steps.kind(step) == Steps.PHI; step++) {
@@ -81,64 +64,77 @@ final class Liveness {
                 int value = steps.incoming(step, edge, dword);
                 boolean isUnused = successor.index() > block.index() && isDead(steps.value(def, dword));
                 if (value != Values.NONE && !isUnused) {
-                    enliven(value);
+                    use(value, steps.firstStep(block), LiveBlocks.end(block), Steps.start(steps.endStep(block)));
                 }
             }
         }
     }
 
-    private void scanStep(int step, int blockStart) {
+    private void scanStep(int step, Block block, int firstStep) {
         byte kind = steps.kind(step);
-        if (kind == Steps.COPY && places[steps.firstValue(steps.lastOperand(step))] == 0) {
+        int operand = steps.lastOperand(step);
+        if (kind == Steps.COPY && !isUsed(steps.firstValue(operand))) {
             return;
         }
-        int birth =
-                kind == Steps.PHI ? blockStart : kind == Steps.COPY ? Steps.afterReading(step) : Steps.writing(step);
-        for (int operand = steps.lastOperand(step); operand >= steps.firstOperand(step); operand--) {
+        int birth = kind == Steps.PHI
+                ? Steps.start(firstStep)
+                : kind == Steps.COPY ? Steps.afterReading(step) : Steps.writing(step);
+        for (int lowest = steps.firstOperand(step); operand >= lowest; operand--) {
             int first = steps.firstValue(operand);
             int last = first + steps.width(operand);
             if (steps.is(operand, Steps.DEF)) {
                 for (int value = first; value < last; value++) {
-                    if (places[value] != 0) {
-                        starts[heads[value]] = birth;
-                        kill(value);
-                    } else if (kind != Steps.PHI) {
-                        prepend(value, birth, Steps.afterWriting(step));
+                    if (heads[value] != END) {
+                        fillIn(value, block, birth);
+                    } else if (localEnds[value] != 0 || kind != Steps.PHI) {
+                        prepend(value, birth, localEnds[value] != 0 ? localEnds[value] : Steps.afterWriting(step));
                     }
                 }
             } else {
                 int end = steps.is(operand, Steps.LATE) ? Steps.afterWriting(step) : Steps.afterReading(step);
                 for (int value = first; value < last; value++) {
-                    enliven(value);
-                    prepend(value, blockStart, end);
+                    use(value, firstStep, LiveBlocks.start(block), end);
                 }
             }
         }
     }
 
-    private void enliven(int value) {
-        if (places[value] == 0) {
-            live[liveCount] = value;
-            places[value] = ++liveCount;
+    private boolean isUsed(int value) {
+        return heads[value] != END || localEnds[value] != 0;
+    }
+
+    /** Until its definition is reached, a value's list holds its last use in each other block, as a point and a position. */
+    private void use(int value, int firstStep, int point, int end) {
+        if (steps.values.definition(value) >= firstStep) {
+            localEnds[value] = Math.max(localEnds[value], end);
+        } else if (heads[value] == END || starts[heads[value]] > (point | 1)) {
+            prepend(value, point, end);
+        } else {
+            ends[heads[value]] = Math.max(ends[heads[value]], end);
         }
     }
 
-    private void kill(int value) {
-        int moved = live[--liveCount];
-        live[places[value] - 1] = moved;
-        places[moved] = places[value];
-        places[value] = 0;
+    /** Turns a list of uses into one of segments. */
+    private void fillIn(int value, Block home, int birth) {
+        if (liveBlocks == null) {
+            liveBlocks = new LiveBlocks(steps.function);
+        }
+        for (int use = heads[value]; use != END; use = links[use]) {
+            liveBlocks.need(starts[use]);
+            lastUses[LiveBlocks.blockIndex(starts[use])] = ends[use];
+        }
+        heads[value] = END;
+        while (liveBlocks.nextRun(home)) {
+            int first = LiveBlocks.blockIndex(liveBlocks.low());
+            int last = LiveBlocks.blockIndex(liveBlocks.high());
+            prepend(
+                    value,
+                    first == home.index() ? birth : steps.blockStart(first),
+                    LiveBlocks.isEnd(liveBlocks.high()) ? steps.blockStart(last + 1) : lastUses[last]);
+        }
     }
 
-    /** Adds a segment that starts no later than any other of the value. */
     private void prepend(int value, int from, int to) {
-        int head = heads[value];
-        if (head != END && starts[head] <= to) {
-            starts[head] = from;
-            ends[head] = Math.max(ends[head], to);
-            absorbFollowers(head);
-            return;
-        }
         if (segmentCount == starts.length) {
             starts = Arrays.copyOf(starts, 2 * segmentCount);
             ends = Arrays.copyOf(ends, 2 * segmentCount);
@@ -146,7 +142,7 @@ final class Liveness {
         }
         starts[segmentCount] = from;
         ends[segmentCount] = to;
-        links[segmentCount] = head;
+        links[segmentCount] = heads[value];
         heads[value] = segmentCount++;
     }
 
@@ -180,11 +176,6 @@ final class Liveness {
     /** Whether the value needs no register at all. An unused def of an instruction needs one for a moment. */
     boolean isDead(int value) {
         return heads[value] == END;
-    }
-
-    /** The values that are live into a block, without aliases resolved, and perhaps without those that a loop around it never uses. */
-    int[] liveIn(Block block) {
-        return liveIn[block.index()];
     }
 
     int first(int value) {

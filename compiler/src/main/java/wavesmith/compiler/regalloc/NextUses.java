@@ -1,6 +1,8 @@
 package wavesmith.compiler.regalloc;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.IntLists;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Loop;
 
@@ -24,6 +26,14 @@ final class NextUses {
     // The last answer for each value: the step at which the distance runs out, and the block in which that holds.
     private final int[] knownSteps;
     private final int[] knownBlocks;
+
+    // The loops around the block in hand, innermost first: their first steps and their ends.
+    private final int[] loopTops = new int[MOST_LOOP_EXITS];
+    private final int[] loopEnds = new int[MOST_LOOP_EXITS];
+    private int loopCount;
+    private @Nullable Loop innermost;
+
+    private @Nullable IntLists imports;
 
     NextUses(Steps steps, Liveness liveness) {
         this.steps = steps;
@@ -85,17 +95,51 @@ final class NextUses {
         int next = placeOfUse(value, step);
         int ahead = next < starts[value + 1] ? uses[next] : steps.count();
         int previous = next > starts[value] ? uses[next - 1] : -1;
+        enter(block.loop());
         int exits = 0;
-        for (Loop loop = block.loop();
-                loop != null && ahead >= steps.endStep(loop) && exits < MOST_LOOP_EXITS;
-                loop = loop.parent()) {
-            int top = steps.firstStep(loop.header());
+        for (; exits < loopCount && ahead >= loopEnds[exits]; exits++) {
+            int top = loopTops[exits];
             if (previous >= top && steps.values.definition(value) < top) {
-                return exits * LOOP_EXIT + steps.endStep(loop) - step + uses[placeOfUse(value, top)] - top;
+                return exits * LOOP_EXIT + loopEnds[exits] - step + uses[placeOfUse(value, top)] - top;
             }
-            exits++;
         }
         return exits * LOOP_EXIT + ahead - step;
+    }
+
+    private void enter(@Nullable Loop newInnermost) {
+        if (newInnermost != innermost) {
+            innermost = newInnermost;
+            loopCount = 0;
+            for (Loop loop = innermost; loop != null && loopCount < MOST_LOOP_EXITS; loop = loop.parent()) {
+                loopTops[loopCount] = steps.firstStep(loop.header());
+                loopEnds[loopCount++] = steps.endStep(loop);
+            }
+        }
+    }
+
+    /** By the index of a loop's header: the values from outside that it uses, apart from those in far deeper loops. */
+    IntLists imports() {
+        if (imports == null) {
+            imports = new IntLists(steps.blocks.size());
+            for (int value = steps.values.count() - 1; value > Values.NONE; value--) {
+                for (int use = starts[value]; use < starts[value + 1]; use++) {
+                    addImport(imports, value, steps.node(uses[use]).block().loop());
+                }
+            }
+        }
+        return imports;
+    }
+
+    private void addImport(IntLists lists, int value, @Nullable Loop user) {
+        Loop loop = user;
+        for (int depth = 0; loop != null && depth < MOST_LOOP_EXITS; depth++, loop = loop.parent()) {
+            int newest = lists.first(loop.header().index());
+            boolean isListed = newest != 0 && lists.item(newest) == value;
+            if (isListed || steps.values.definition(value) >= steps.firstStep(loop.header())) {
+                return;
+            }
+            lists.add(loop.header().index(), value);
+        }
     }
 
     /** Where a value's first use from a step on stands in {@link #uses}, or would stand. */

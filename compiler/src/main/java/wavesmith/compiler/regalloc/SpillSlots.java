@@ -101,16 +101,15 @@ final class SpillSlots {
     private void pack(int group, Timetable timetable, int shared) {
         int lowest = Integer.MAX_VALUE;
         int highest = 0;
+        int sample = group;
         for (int member = group; member != Values.NONE; member = groups.nextMember(member)) {
             if (isSpilled[member]) {
                 lowest = Math.min(lowest, groups.column(member));
                 highest = Math.max(highest, groups.column(member));
+                sample = member;
             }
         }
-        int base = -lowest;
-        while (base + highest < shared && !visit(group, base, timetable, false)) {
-            base++;
-        }
+        int base = firstFit(group, sample, -lowest, shared - highest, timetable);
         if (base + highest < shared) {
             visit(group, base, timetable, true);
         } else {
@@ -120,6 +119,21 @@ final class SpillSlots {
             cells[firstSlots[group] + column] = base + column;
         }
         cellCount = Math.max(cellCount, base + highest + 1);
+    }
+
+    /** The lowest base from {@code first} up to {@code end} at which a group fits, or else {@code end}. One spilled member rules most out. */
+    private int firstFit(int group, int sample, int first, int end, Timetable timetable) {
+        int column = groups.column(sample);
+        int from = liveness.start(liveness.first(sample));
+        int to = liveness.end(liveness.first(sample));
+        int base = first;
+        for (; base < end; base++) {
+            base = timetable.nextFree(base + column, end + column, from, (from + to - 1) / 2, to) - column;
+            if (base == end || visit(group, base, timetable, false)) {
+                break;
+            }
+        }
+        return base;
     }
 
     /** Books the cells for a group's spilled members, or only tells whether they are free. */

@@ -164,6 +164,11 @@ final class Steps {
         return blockStarts[block.index() + 1];
     }
 
+    /** The position at which the block with this index starts, and the one before it ends. */
+    int blockStart(int index) {
+        return start(blockStarts[index]);
+    }
+
     int endStep(Loop loop) {
         return blockStarts[loop.end()];
     }

@@ -63,10 +63,14 @@ final class Walk {
 
     /** How many steps away the next use is. */
     int distance(int value) {
+        return nextUses().distance(value, block, step);
+    }
+
+    NextUses nextUses() {
         if (nextUses == null) {
             nextUses = new NextUses(steps, liveness);
         }
-        return nextUses.distance(value, block, step);
+        return nextUses;
     }
 
     /** How well a value can do without a register: the higher, the better. */

@@ -2,6 +2,7 @@ package wavesmith.compiler.schedule;
 
 import static wavesmith.isa.Opcodes.*;
 
+import wavesmith.compiler.analysis.Ints;
 import wavesmith.compiler.code.Accesses;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Flags;

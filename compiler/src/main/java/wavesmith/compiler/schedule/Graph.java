@@ -1,6 +1,8 @@
 package wavesmith.compiler.schedule;
 
 import java.util.List;
+import wavesmith.compiler.analysis.IntLists;
+import wavesmith.compiler.analysis.Ints;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
@@ -44,7 +46,8 @@ final class Graph {
     private final boolean[] born;
     private final int[] makers;
     private final int[] lastUser;
-    private final int[] liveOutOf;
+    /** For a value that crosses an edge: one more than the index of the latest block in which it dies. */
+    private final int[] diesIn;
 
     Graph(Function function, Values values) {
         this.values = values;
@@ -67,10 +70,13 @@ final class Graph {
         born = new boolean[nodes];
         makers = new int[nodes];
         lastUser = new int[nodes];
-        liveOutOf = new int[nodes];
+        diesIn = new int[nodes];
         EffectOrder effects = new EffectOrder(this);
         for (Block block : blocks) {
             add(block, effects);
+        }
+        for (Node value : values.crossing()) {
+            bear(value);
         }
     }
 
@@ -171,9 +177,9 @@ final class Graph {
     private void add(Block block, EffectOrder effects) {
         int head = open(Kind.FIXED);
         births[head] = values.liveIn(block);
-        IntLists liveOut = values.liveOut();
-        for (int cursor = liveOut.first(block.index()); cursor != 0; cursor = liveOut.next(cursor)) {
-            liveOutOf[values.crossing(liveOut.item(cursor)).id()] = block.index() + 1;
+        IntLists deaths = values.deaths();
+        for (int cursor = deaths.first(block.index()); cursor != 0; cursor = deaths.next(cursor)) {
+            diesIn[deaths.item(cursor)] = block.index() + 1;
         }
         effects.startBlock(head);
         Node body = block.afterPhis();
@@ -197,9 +203,6 @@ final class Graph {
             sccReaders += node.bank() == Bank.SCC ? node.uses() : 0;
         }
         kinds[units - 1] = Kind.FIXED;
-        for (int cursor = liveOut.first(block.index()); cursor != 0; cursor = liveOut.next(cursor)) {
-            bear(values.crossing(liveOut.item(cursor)), block);
-        }
         firstUnits[block.index() + 1] = units;
         edgeStarts[units] = edges.size();
         useStarts[units] = uses.size();
@@ -242,8 +245,9 @@ final class Graph {
                 edges.add(source << 2 | (argument.bank() == Bank.SCALAR ? 1 : 2));
             }
             Node value = values.valueOf(argument);
-            bear(value, block);
-            if (liveOutOf[value.id()] != block.index() + 1 && lastUser[value.id()] != unit) {
+            bear(value);
+            boolean dies = !values.isCrossing(value) || diesIn[value.id()] == block.index() + 1;
+            if (dies && lastUser[value.id()] != unit) {
                 lastUser[value.id()] = unit;
                 uses.add(value.id());
             }
@@ -252,15 +256,13 @@ final class Graph {
     }
 
     /** Charges a value to the unit that makes it. Values that no other unit needs are never charged. */
-    private void bear(Node value, Block block) {
+    private void bear(Node value) {
         if (!born[value.id()]) {
             born[value.id()] = true;
             weights[value.id()] = values.weight(value);
             Node origin = Values.origin(value);
             makers[value.id()] = unitOf[origin.id()];
-            if (origin.block() == block) {
-                births[unitOf[origin.id()]] += weights[value.id()];
-            }
+            births[makers[value.id()]] += weights[value.id()];
         }
     }
 }

@@ -1,5 +1,7 @@
 package wavesmith.compiler.schedule;
 
+import wavesmith.compiler.analysis.IntLists;
+import wavesmith.compiler.analysis.Ints;
 import wavesmith.compiler.ir.Block;
 
 /**

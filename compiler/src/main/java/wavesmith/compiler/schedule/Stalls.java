@@ -1,5 +1,6 @@
 package wavesmith.compiler.schedule;
 
+import wavesmith.compiler.analysis.Ints;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Node;

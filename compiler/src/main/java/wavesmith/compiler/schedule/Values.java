@@ -1,6 +1,9 @@
 package wavesmith.compiler.schedule;
 
+import java.util.ArrayList;
 import java.util.List;
+import wavesmith.compiler.analysis.IntLists;
+import wavesmith.compiler.analysis.LiveBlocks;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
@@ -17,13 +20,12 @@ final class Values {
     private final Function function;
     /** By node id: the uses by extracts. */
     private final int[] extracts;
-    /** By value id: the blocks that need it at their start, as indices, or at their end, as complements of those. */
+    /** By value id: the points of {@link LiveBlocks} at which it is needed. */
     private final IntLists needs;
 
-    private final Node[] crossing;
-    private int crossingCount;
+    private final List<Node> crossing = new ArrayList<>();
     private final long[] liveIn;
-    private final IntLists liveOut;
+    private final IntLists deaths;
     private boolean accumulators;
 
     Values(Function function) {
@@ -31,9 +33,9 @@ final class Values {
         List<Block> blocks = function.blocks();
         extracts = new int[function.nodeCount()];
         needs = new IntLists(function.nodeCount());
-        crossing = new Node[function.nodeCount()];
-        liveIn = new long[blocks.size()];
-        liveOut = new IntLists(blocks.size());
+
+        liveIn = new long[blocks.size() + 1];
+        deaths = new IntLists(blocks.size());
         for (Block block : blocks) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 if (node.is(Op.EXTRACT)) {
@@ -86,13 +88,18 @@ final class Values {
         return liveIn[block.index()];
     }
 
-    /** By block index, the values that are live at its end, as arguments for {@link #crossing}. */
-    IntLists liveOut() {
-        return liveOut;
+    /** The values that are live at the end of their own block. */
+    List<Node> crossing() {
+        return crossing;
     }
 
-    Node crossing(int number) {
-        return crossing[number];
+    boolean isCrossing(Node value) {
+        return needs.first(value.id()) != 0;
+    }
+
+    /** By block index, the ids of the values that are live at its start and not at its end. */
+    IntLists deaths() {
+        return deaths;
     }
 
     private void collectNeeds(Block block) {
@@ -106,54 +113,42 @@ final class Values {
                     continue;
                 }
                 if (node.is(Op.PHI)) {
-                    need(valueOf(argument), ~block.predecessor(i).index());
+                    need(valueOf(argument), LiveBlocks.end(block.predecessor(i)));
                 } else if (origin(argument).block() != block) {
-                    need(valueOf(argument), block.index());
+                    need(valueOf(argument), LiveBlocks.start(block));
                 }
             }
         }
     }
 
-    private void need(Node value, int place) {
+    private void need(Node value, int point) {
         int newest = needs.first(value.id());
         if (newest == 0) {
-            crossing[crossingCount++] = value;
+            crossing.add(value);
         }
-        if (newest == 0 || needs.item(newest) != place) {
-            needs.add(value.id(), place);
+        if (newest == 0 || needs.item(newest) != point) {
+            needs.add(value.id(), point);
         }
     }
 
-    /** Walks back from each use to the definition, as in Brandner et al., "Computing Liveness Sets for SSA-Form Programs". */
     private void propagate() {
-        List<Block> blocks = function.blocks();
-        // For each block, one more than the number of the last value found live at its start and at its end.
-        int[] seenIn = new int[blocks.size()];
-        int[] seenOut = new int[blocks.size()];
-        Ints work = new Ints(16);
-        for (int number = 0; number < crossingCount; number++) {
-            Node value = crossing[number];
-            int home = origin(value).block().index();
-            long weight = weight(value);
+        LiveBlocks live = new LiveBlocks(function);
+        for (Node value : crossing) {
             for (int cursor = needs.first(value.id()); cursor != 0; cursor = needs.next(cursor)) {
-                work.add(needs.item(cursor));
+                live.need(needs.item(cursor));
             }
-            while (!work.isEmpty()) {
-                int place = work.pop();
-                int index = place < 0 ? ~place : place;
-                if (place < 0 && seenOut[index] <= number) {
-                    seenOut[index] = number + 1;
-                    liveOut.add(index, number);
-                }
-                if (index != home && seenIn[index] <= number) {
-                    seenIn[index] = number + 1;
-                    liveIn[index] += weight;
-                    List<Block> predecessors = blocks.get(index).predecessors();
-                    for (int i = 0; i < predecessors.size(); i++) {
-                        work.add(~predecessors.get(i).index());
-                    }
+            Block home = origin(value).block();
+            long weight = weight(value);
+            while (live.nextRun(home)) {
+                liveIn[LiveBlocks.blockIndex(live.low() + 1)] += weight;
+                liveIn[LiveBlocks.blockIndex(live.high()) + 1] -= weight;
+                if (!LiveBlocks.isEnd(live.high())) {
+                    deaths.add(LiveBlocks.blockIndex(live.high()), value.id());
                 }
             }
+        }
+        for (int index = 1; index < liveIn.length; index++) {
+            liveIn[index] += liveIn[index - 1];
         }
     }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import wavesmith.compiler.analysis.ControlFlow;
+import wavesmith.compiler.analysis.Frontier;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;

@@ -1,26 +1,26 @@
-package wavesmith.compiler.uniformity;
+package wavesmith.compiler.analysis;
 
-/** A set of block indices that gives up its lowest first. It is a binary heap, so far-off blocks cost no more than near ones. */
-final class Frontier {
+/** A set of small numbers, such as block indices, that gives up its lowest first. It is a binary heap, so far-off members cost no more than near ones. */
+public final class Frontier {
     private final int[] heap;
     private final boolean[] isMember;
     private int size;
 
-    Frontier(int blocks) {
-        heap = new int[blocks];
-        isMember = new boolean[blocks];
+    public Frontier(int limit) {
+        heap = new int[limit];
+        isMember = new boolean[limit];
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    int first() {
+    public int first() {
         return heap[0];
     }
 
     /** Tells whether the index is new. */
-    boolean add(int index) {
+    public boolean add(int index) {
         if (isMember[index]) {
             return false;
         }
@@ -33,7 +33,7 @@ final class Frontier {
         return true;
     }
 
-    int removeFirst() {
+    public int removeFirst() {
         int first = heap[0];
         isMember[first] = false;
         int moved = heap[--size];

@@ -1,40 +1,40 @@
-package wavesmith.compiler.schedule;
+package wavesmith.compiler.analysis;
 
 import java.util.Arrays;
 
 /** A growing list of ints, which also serves as a stack. */
-final class Ints {
+public final class Ints {
     private int[] items;
     private int size;
 
-    Ints(int capacity) {
+    public Ints(int capacity) {
         items = new int[Math.max(capacity, 8)];
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return size == 0;
     }
 
-    int get(int index) {
+    public int get(int index) {
         return items[index];
     }
 
-    void add(int item) {
+    public void add(int item) {
         if (size == items.length) {
             items = Arrays.copyOf(items, 2 * size);
         }
         items[size++] = item;
     }
 
-    int pop() {
+    public int pop() {
         return items[--size];
     }
 
-    void clear() {
+    public void clear() {
         size = 0;
     }
 }
