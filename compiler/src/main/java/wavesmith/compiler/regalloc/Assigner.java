@@ -26,7 +26,7 @@ final class Assigner {
         this.file = walk.file;
         this.rearrangement = new Rearrangement(walk);
         this.earlyReloads = new EarlyReloads(walk);
-        this.assignment = new Assignment(steps);
+        this.assignment = Assignment.empty(steps);
     }
 
     /** {@code pressure} is that of each step. */

@@ -2,8 +2,10 @@ package wavesmith.compiler.regalloc;
 
 import java.util.Arrays;
 
-/** What {@link Assigner} decided, beyond the registers that it entered in the operands. */
+/** What {@link Assigner} or {@link HomeAssigner} decided, beyond the registers that it entered in the operands. */
 final class Assignment {
+    /** Whether all values stay at home. Then the registers' contents are not recorded. */
+    final boolean isAtHome;
     /** By block: the values in the registers on entry, without its phis. */
     final int[][] entries;
 
@@ -16,12 +18,22 @@ final class Assignment {
     /** The moves before and after each step in turn are consecutive runs of {@link Walk#moves}, which end here. */
     private final int[] moveEnds;
 
-    Assignment(Steps steps) {
-        entries = new int[steps.blocks.size()][];
-        exits = new int[steps.blocks.size()][];
-        birthplaces = new int[steps.values.count()];
-        Arrays.fill(birthplaces, RegisterFile.NONE);
+    private Assignment(Steps steps, int[] birthplaces, boolean isAtHome) {
+        this.isAtHome = isAtHome;
+        this.birthplaces = birthplaces;
+        entries = new int[isAtHome ? 0 : steps.blocks.size()][];
+        exits = new int[entries.length][];
         moveEnds = new int[2 * steps.count() + 1];
+    }
+
+    static Assignment empty(Steps steps) {
+        int[] nowhere = new int[steps.values.count()];
+        Arrays.fill(nowhere, RegisterFile.NONE);
+        return new Assignment(steps, nowhere, false);
+    }
+
+    static Assignment atHome(Steps steps, int[] homes) {
+        return new Assignment(steps, homes, true);
     }
 
     void endMovesBefore(int step, int end) {

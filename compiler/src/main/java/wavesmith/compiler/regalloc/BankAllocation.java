@@ -44,13 +44,14 @@ final class BankAllocation {
     /** {@code areas} makes a spill area with a given number of cells. */
     void carryOut(IntFunction<SpillArea> areas) {
         Function function = steps.function;
+        Wishes wishes = new Wishes(steps, liveness, groups, file.bank);
         // The occupancy of a function that calls or is called is not its own affair.
         if (function.isKernel() && !function.frame().hasCalls()) {
-            file.fit(Math.max(demand(), fixedRegisters()));
+            file.fit(Math.max(demand(), fixedRegisters(wishes)));
         } else {
             file.expect(peak);
         }
-        Attempt attempt = cheapestAttempt();
+        Attempt attempt = cheapestAttempt(wishes);
         Walk walk = attempt.walk;
         RedundantMoves.drop(walk, attempt.assignment, attempt.edges);
         SpillArea area = areas.apply(walk.slots.pack(peak));
@@ -63,16 +64,18 @@ final class BankAllocation {
     }
 
     /** Values are moved rather than occupancy lost, but not at any price. */
-    private Attempt cheapestAttempt() {
-        Wishes wishes = new Wishes(steps, liveness, groups, file.bank);
+    private Attempt cheapestAttempt(Wishes wishes) {
         Attempt tight = attempt(wishes);
+        boolean isRelaxed = tight.walk.plan.homeless == 0 && peak <= file.limit();
+        if (isRelaxed || !file.canGrow()) {
+            return tight;
+        }
         int instructions = 0;
         for (int step = 0; step < steps.count(); step++) {
             instructions += steps.kind(step) == Steps.INSTRUCTION ? 1 : 0;
         }
         int affordable = instructions / INSTRUCTIONS_PER_MOVE + FREE_MOVES;
-        boolean isRelaxed = tight.walk.plan.homeless == 0 && peak <= file.limit();
-        if (isRelaxed || !file.canGrow() || tight.walk.moves.count() <= affordable) {
+        if (tight.walk.moves.count() <= affordable) {
             return tight;
         }
         int limit = file.limit();
@@ -87,7 +90,10 @@ final class BankAllocation {
 
     private Attempt attempt(Wishes wishes) {
         Walk walk = new Walk(steps, liveness, groups, wishes, file, !file.canGrow() && peak > file.capacity());
-        Assignment assignment = Assigner.run(walk, pressure);
+        Assignment assignment = HomeAssigner.run(walk);
+        if (assignment == null) {
+            assignment = Assigner.run(walk, pressure);
+        }
         return new Attempt(walk, assignment, EdgeMoves.find(walk, assignment));
     }
 
@@ -108,10 +114,11 @@ final class BankAllocation {
     }
 
     /** One more than the highest ordinary register that an operand is bound to. */
-    private int fixedRegisters() {
+    private int fixedRegisters(Wishes wishes) {
         int count = 0;
-        for (int operand = 0; operand < steps.operandCount(); operand++) {
-            if (steps.fixed(operand) != RegisterFile.NONE && file.isOrdinary(steps.fixed(operand))) {
+        for (Wishes.Fixed fixed : wishes.fixedOperands) {
+            int operand = fixed.operand();
+            if (file.isOrdinary(steps.fixed(operand))) {
                 count = Math.max(count, steps.fixed(operand) + steps.width(operand));
             }
         }

@@ -52,11 +52,14 @@ final class EdgeMoves {
 
     private Place resolve(Block block, int position, boolean mayHoist) {
         Block successor = block.successor(position);
-        if (successor.predecessors().size() == 1 && steps.kind(steps.firstStep(successor)) != Steps.PHI) {
+        boolean hasPhis = steps.kind(steps.firstStep(successor)) == Steps.PHI;
+        if (assignment.isAtHome
+                ? !hasPhis || !hasPhiMoves(block, successor)
+                : !hasPhis && successor.predecessors().size() == 1) {
             // Such a block starts as its predecessor ends.
             return Place.SUCCESSOR;
         }
-        if (current != block) {
+        if (current != block && !assignment.isAtHome) {
             walk.occupants.restore(assignment.exits[block.index()]);
             current = block;
         }
@@ -103,10 +106,14 @@ final class EdgeMoves {
 
     private void collect(Block block, Block successor, boolean[] reads, Moves moves) {
         Arrays.fill(reads, false);
-        int[] entry = assignment.entries[successor.index()];
-        for (int register = 0; register < entry.length; register++) {
-            if (entry[register] != Values.NONE) {
-                add(register, entry[register], reads, moves);
+        if (assignment.isAtHome) {
+            markResidents(successor, reads);
+        } else {
+            int[] entry = assignment.entries[successor.index()];
+            for (int register = 0; register < entry.length; register++) {
+                if (entry[register] != Values.NONE) {
+                    add(register, entry[register], reads, moves);
+                }
             }
         }
         int step = steps.firstStep(successor);
@@ -128,8 +135,38 @@ final class EdgeMoves {
         }
     }
 
+    /** With all values at home, only a phi that lives apart from its argument takes a move. */
+    private boolean hasPhiMoves(Block block, Block successor) {
+        int edge = successor.edgeFrom(block);
+        for (int step = steps.firstStep(successor); steps.kind(step) == Steps.PHI; step++) {
+            int def = steps.lastOperand(step);
+            for (int dword = 0; dword < steps.width(def); dword++) {
+                int value = steps.incoming(step, edge, dword);
+                if (value != Values.NONE
+                        && assignment.birthplaces[value] != assignment.birthplaces[steps.value(def, dword)]) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** With all values at home, the plan tells which registers hold those that are live into a block. */
+    private void markResidents(Block block, boolean[] isResident) {
+        int step = steps.firstStep(block);
+        walk.plan.timetable.markBooked(Steps.start(step), isResident);
+        for (; steps.kind(step) == Steps.PHI; step++) {
+            int def = steps.lastOperand(step);
+            for (int phi = steps.firstValue(def); phi < steps.firstValue(def) + steps.width(def); phi++) {
+                if (!walk.liveness.isDead(phi)) {
+                    isResident[assignment.birthplaces[phi]] = false;
+                }
+            }
+        }
+    }
+
     private void add(int to, int value, boolean[] reads, Moves moves) {
-        int from = walk.locationOf(value);
+        int from = assignment.isAtHome ? assignment.birthplaces[value] : walk.locationOf(value);
         if (Moves.isRegister(from)) {
             reads[from] = true;
         }

@@ -38,6 +38,8 @@ final class Steps {
     static final int LIKES_VCC = 1 << 4;
     /** A use whose register the first def would do well to take over. */
     static final int HINTS_DEF = 1 << 5;
+    /** An operand that may start at one register only. */
+    static final int FIXED = 1 << 6;
 
     /** The index of the def that is the node itself rather than one of its results. */
     static final int OWN_RESULT = -1;
@@ -48,7 +50,7 @@ final class Steps {
     private static final int WIDTH = 0;
     private static final int FLAGS = 1;
     private static final int INDEX = 2;
-    private static final int FIXED = 3;
+    private static final int FIXED_REGISTER = 3;
     private static final int TIE = 4;
     private static final int REGISTER = 5;
     private static final int FIELDS = 6;
@@ -116,7 +118,7 @@ final class Steps {
         operands[at + WIDTH] = (short) width;
         operands[at + FLAGS] = (short) flags;
         operands[at + INDEX] = (short) index;
-        operands[at + FIXED] = RegisterFile.NONE;
+        operands[at + FIXED_REGISTER] = RegisterFile.NONE;
 
         operands[at + REGISTER] = RegisterFile.NONE;
         return operandCount++;
@@ -240,11 +242,12 @@ final class Steps {
 
     /** The one register at which the operand may start, or none. */
     int fixed(int operand) {
-        return operands[operand * FIELDS + FIXED];
+        return operands[operand * FIELDS + FIXED_REGISTER];
     }
 
     void setFixed(int operand, int register) {
-        operands[operand * FIELDS + FIXED] = (short) register;
+        operands[operand * FIELDS + FIXED_REGISTER] = (short) register;
+        addFlags(operand, FIXED);
     }
 
     /** The other operand of a tied pair, or -1. */

@@ -80,6 +80,13 @@ final class Timetable {
         return to;
     }
 
+    /** Tells for each place whether it is booked at a position. */
+    void markBooked(int position, boolean[] isBooked) {
+        for (int place = 0; place < places; place++) {
+            isBooked[place] = (words[(position >> 6) * places + place] >>> position & 1) != 0;
+        }
+    }
+
     boolean isFree(int place, Liveness liveness, int value) {
         for (int segment = liveness.first(value); segment != Liveness.END; segment = liveness.next(segment)) {
             if (!isFree(place, liveness.start(segment), liveness.end(segment))) {
