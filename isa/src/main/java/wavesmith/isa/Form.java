@@ -1,5 +1,7 @@
 package wavesmith.isa;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * All that one target's rules say of an opcode in one encoding. Every instruction that is folded, shrunk or encoded asks
  * for these facts, so {@link Forms} works them out once.
@@ -13,6 +15,8 @@ final class Form {
     private static final int LITERALS = 1 << Operand.LITERAL;
     private static final int SPECIALS = 1 << Operand.SPECIAL;
 
+    final Opcode opcode;
+    final Encoding encoding;
     final boolean exists;
     /** The {@link Modifiers} that may be set. */
     final long modifiers;
@@ -27,11 +31,15 @@ final class Form {
     final int[] sourceKinds;
     final int[] sourceWidths;
 
-    Form(Target target, Opcode opcode, Encoding encoding, ModifierRules modifierRules) {
+    final @Nullable Stencil stencil;
+    /** For the Y half of a pair. */
+    final @Nullable Stencil secondStencil;
+
+    Form(Target target, Opcode opcode, Encoding encoding, ModifierRules modifierRules, OperandSorts sorts) {
+        this.opcode = opcode;
+        this.encoding = encoding;
         exists = target.has(opcode, encoding);
-        modifiers = encoding == Encoding.FIXED && opcode.format().isVectorAlu()
-                ? 0
-                : modifierRules.allowed(opcode, encoding);
+        modifiers = encoding == Encoding.FIXED && opcode.isVectorAlu() ? 0 : modifierRules.allowed(opcode, encoding);
         busSlots = busSlots(target, opcode);
         defKinds = new int[opcode.defCount()];
         defWidths = new int[defKinds.length];
@@ -49,6 +57,8 @@ final class Form {
             isRestricted |= isMaskOrHalf(opcode.source(i));
         }
         hasMaskOrHalf = isRestricted;
+        stencil = Stencil.of(target, sorts, this, false);
+        secondStencil = encoding == Encoding.DUAL ? Stencil.of(target, sorts, this, true) : null;
     }
 
     /** The slot that describes a source. The further addresses of an image instruction have that of the first. */
@@ -61,7 +71,7 @@ final class Form {
     }
 
     private static int busSlots(Target target, Opcode opcode) {
-        if (!opcode.format().isVectorAlu()) {
+        if (!opcode.isVectorAlu()) {
             return Integer.MAX_VALUE;
         }
         return (opcode.has(Trait.ONE_BUS_SLOT) ? 1 : target.constantBusSlots())

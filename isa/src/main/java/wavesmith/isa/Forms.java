@@ -12,29 +12,29 @@ final class Forms {
     final MemoryLayouts memoryLayouts;
     private final Target target;
     private final ModifierRules modifierRules;
+    private final OperandSorts sorts;
     /** By opcode id and encoding. */
-    private final @Nullable Form[] @Nullable [] made = new Form[Opcode.count()][];
+    private final @Nullable Form[] made = new Form[Opcode.count() * ENCODINGS];
 
     Forms(Target target) {
         this.target = target;
+        sorts = new OperandSorts(target);
         memoryLayouts = new MemoryLayouts(target);
         modifierRules = new ModifierRules(target, memoryLayouts);
     }
 
     Form of(Opcode opcode, Encoding encoding) {
-        @Nullable Form[] row = made[opcode.id()];
-        Form form = row == null ? null : row[encoding.ordinal()];
+        Form form = made[index(opcode, encoding)];
         return form != null ? form : make(opcode, encoding);
     }
 
     private Form make(Opcode opcode, Encoding encoding) {
-        @Nullable Form[] row = made[opcode.id()];
-        if (row == null) {
-            row = new Form[ENCODINGS];
-            made[opcode.id()] = row;
-        }
-        Form form = new Form(target, opcode, encoding, modifierRules);
-        row[encoding.ordinal()] = form;
+        Form form = new Form(target, opcode, encoding, modifierRules, sorts);
+        made[index(opcode, encoding)] = form;
         return form;
+    }
+
+    private static int index(Opcode opcode, Encoding encoding) {
+        return opcode.id() * ENCODINGS + encoding.ordinal();
     }
 }

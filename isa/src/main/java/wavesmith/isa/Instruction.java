@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * {@link Trait}. {@link Format} gives the order of memory sources.
  */
 public final class Instruction {
+    private static final int[] NO_OPERANDS = {};
+
     public Opcode opcode;
     public Encoding encoding;
     /** One {@link Operand} for each of the opcode's defs; none for the result of an atomic that does not return. */
@@ -38,7 +40,7 @@ public final class Instruction {
 
     /** An instruction in the opcode's general encoding, with default modifiers and all operands none. */
     public Instruction(Opcode opcode) {
-        this(opcode, new int[opcode.defCount()], new int[opcode.sourceCount()]);
+        this(opcode, operands(opcode.defCount()), operands(opcode.sourceCount()));
     }
 
     /** An instruction in the opcode's general encoding, with default modifiers. It keeps the arrays. */
@@ -48,6 +50,15 @@ public final class Instruction {
         this.defs = defs;
         this.sources = sources;
         this.modifiers = opcode.defaultModifiers();
+    }
+
+    /** An instruction from an id in {@code Opcodes}, with all operands none. */
+    public static Instruction of(int opcodeId) {
+        return new Instruction(Opcode.of(opcodeId));
+    }
+
+    private static int[] operands(int count) {
+        return count == 0 ? NO_OPERANDS : new int[count];
     }
 
     /** An instruction from an id in {@code Opcodes}, and its defs followed by its sources. Those left out are none. */

@@ -4,10 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the first reason why a physical instruction cannot be encoded. The reasons are constants: failing is cheap. */
 final class InstructionCheck {
-    private static final int HALF_ADDRESSABLE_VGPRS = 128;
+    static final int HALF_ADDRESSABLE_VGPRS = 128;
     private static final int SDWA_UNUSED_CHOICES = 3;
-    private static final int PLAIN_KINDS = 1 << Operand.SGPR | 1 << Operand.VGPR;
-    private static final int PLAIN_NUMBERS = Operand.FLAT_SCRATCH_LO;
 
     private final Target target;
     private final Forms forms;
@@ -15,6 +13,21 @@ final class InstructionCheck {
     InstructionCheck(Target target, Forms forms) {
         this.target = target;
         this.forms = forms;
+    }
+
+    /** Whether a rule below singles out an ALU opcode. No {@link Stencil} stands in for such rules. */
+    static boolean hasRulesOfItsOwn(Opcode opcode) {
+        return switch (opcode.id()) {
+            case Opcodes.S_BARRIER_SIGNAL, Opcodes.S_BARRIER_SIGNAL_ISFIRST, Opcodes.V_CNDMASK_B16 -> true;
+            default ->
+                opcode.has(Trait.CROSS_LANE)
+                        || opcode.has(Trait.EXCHANGES)
+                        || opcode.has(Trait.EARLY_CLOBBER)
+                        || opcode.has(Trait.MATRIX)
+                        || (opcode.has(Trait.WAIT) && opcode.sourceCount() > 0)
+                        || (opcode.has(Trait.TRANS) && opcode.def(0).allows(Operand.SGPR))
+                        || opcode.immediate() == Immediate.INDEX_MODE;
+        };
     }
 
     @Nullable
@@ -36,7 +49,7 @@ final class InstructionCheck {
         if (encoding != Encoding.FIXED) {
             return vector(form, instruction, encoding);
         }
-        return opcode.format().isScalarAlu() ? immediate(instruction) : MemoryCheck.problem(target, instruction);
+        return opcode.isScalarAlu() ? immediate(instruction) : MemoryCheck.problem(target, instruction);
     }
 
     private @Nullable String operands(Form form, Instruction instruction, Encoding encoding) {
@@ -48,17 +61,17 @@ final class InstructionCheck {
                 || (sources.length > form.sourceKinds.length && opcode.format() != Format.MIMG)) {
             return "the number of operands is wrong";
         }
-        boolean isMemory = encoding == Encoding.FIXED && !opcode.format().isScalarAlu();
+        boolean isMemory = encoding == Encoding.FIXED && !opcode.isScalarAlu();
         for (int i = 0; i < defs.length; i++) {
             int width = isMemory ? MemoryShapes.resultWidth(target, opcode, instruction.modifiers) : form.defWidths[i];
-            String problem = operand(defs[i], form.defKinds[i], width);
+            String problem = operand(target, defs[i], form.defKinds[i], width);
             if (problem != null) {
                 return problem;
             }
         }
         for (int i = 0; i < sources.length; i++) {
             int slot = form.slotOf(i);
-            String problem = operand(sources[i], form.sourceKinds[slot], form.sourceWidths[slot]);
+            String problem = operand(target, sources[i], form.sourceKinds[slot], form.sourceWidths[slot]);
             if (problem != null) {
                 return problem;
             }
@@ -68,17 +81,7 @@ final class InstructionCheck {
                 : null;
     }
 
-    private @Nullable String operand(int operand, int kinds, int width) {
-        // Most operands are a single register that every target has.
-        int kind = Operand.kind(operand);
-        boolean isPlain = ((kinds & PLAIN_KINDS) >> kind & 1) != 0
-                && Operand.width(operand) == 1
-                && width <= 1
-                && Operand.number(operand) < PLAIN_NUMBERS;
-        return isPlain ? null : unusualOperand(operand, kinds, width);
-    }
-
-    private @Nullable String unusualOperand(int operand, int kinds, int width) {
+    static @Nullable String operand(Target target, int operand, int kinds, int width) {
         int kind = Operand.kind(operand);
         if ((kinds >> kind & 1) == 0) {
             return switch (kind) {

@@ -24,7 +24,7 @@ final class ModifierRules {
 
     long allowed(Opcode opcode, Encoding encoding) {
         return switch (encoding) {
-            case FIXED -> opcode.format().isScalarAlu() ? 0 : memory(opcode);
+            case FIXED -> opcode.isScalarAlu() ? 0 : memory(opcode);
             case DUAL -> 0;
             case E32 -> halves(opcode);
             case E64 -> wide(opcode);

@@ -31,12 +31,23 @@ public final class Opcode {
     final Properties properties;
     private final int id;
     private final long traits;
+    // Copied out of the signature, because every pass asks for them of every instruction.
+    private final Format format;
+    private final int defCount;
+    private final int sourceCount;
+    private final boolean isVectorAlu;
+    private final boolean isScalarAlu;
 
     private Opcode(int id, Signature signature) {
         this.id = id;
         this.signature = signature;
         this.properties = PROPERTY_POOL[RECORDS[id * RECORD_SIZE + PROPERTIES_ANYWHERE]];
         this.traits = properties.traits();
+        this.format = signature.format;
+        this.defCount = signature.defs.length;
+        this.sourceCount = signature.sources.length;
+        this.isVectorAlu = signature.isVectorAlu;
+        this.isScalarAlu = signature.isScalarAlu;
     }
 
     private static Opcode[] load() {
@@ -91,14 +102,22 @@ public final class Opcode {
 
     /** The format. A few VALU opcodes are VOP2 here although some targets have them only in VOP3. */
     public Format format() {
-        return signature.format;
+        return format;
+    }
+
+    /** As {@link Format#isVectorAlu}. */
+    public boolean isVectorAlu() {
+        return isVectorAlu;
+    }
+
+    /** As {@link Format#isScalarAlu}. */
+    public boolean isScalarAlu() {
+        return isScalarAlu;
     }
 
     /** The format on a target that has this opcode. */
     public Format format(Target target) {
-        return signature.format.hasShortEncoding() && number(target) >= FIRST_WIDE_NUMBER
-                ? Format.VOP3
-                : signature.format;
+        return format.hasShortEncoding() && number(target) >= FIRST_WIDE_NUMBER ? Format.VOP3 : format;
     }
 
     /** Whether the opcode has a trait on some target. Ask {@link OperandRules} about modifiers on a given one. */
@@ -111,7 +130,7 @@ public final class Opcode {
     }
 
     public int defCount() {
-        return signature.defs.length;
+        return defCount;
     }
 
     public Slot def(int index) {
@@ -120,12 +139,12 @@ public final class Opcode {
 
     /** The number of sources, the tied one included. For images this counts one address. */
     public int sourceCount() {
-        return signature.sources.length;
+        return sourceCount;
     }
 
     /** The slot of a source. The further addresses of an image instruction have the slot of the first. */
     public Slot source(int index) {
-        return signature.sources[signature.format == Format.MIMG ? Math.min(index, Format.IMAGE_ADDRESS) : index];
+        return signature.sources[format == Format.MIMG ? Math.min(index, Format.IMAGE_ADDRESS) : index];
     }
 
     /**
@@ -207,7 +226,7 @@ public final class Opcode {
 
     /** The encoding that takes the most operands: E64 for VALU opcodes (E32 if some target has no other), else FIXED. */
     public Encoding generalEncoding() {
-        return !signature.format.isVectorAlu() ? Encoding.FIXED : has(Trait.NO_E64) ? Encoding.E32 : Encoding.E64;
+        return !isVectorAlu ? Encoding.FIXED : has(Trait.NO_E64) ? Encoding.E32 : Encoding.E64;
     }
 
     /** The modifiers that change nothing. They are not zero for packed instructions, which set op_sel_hi. */

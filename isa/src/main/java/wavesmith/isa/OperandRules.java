@@ -66,6 +66,11 @@ public final class OperandRules {
         return (int) (candidate >>> 32);
     }
 
+    /** As {@link Target#has(Opcode, Encoding)}, but quicker. */
+    public boolean exists(Opcode opcode, Encoding encoding) {
+        return forms.of(opcode, encoding).exists;
+    }
+
     public boolean isInline(Slot slot, long bits) {
         return InlineConstants.find(slot.type(), bits) != Operand.NONE;
     }
@@ -171,7 +176,7 @@ public final class OperandRules {
         if (partner == null) {
             return instruction.encoding == Encoding.DUAL
                     ? "half of a dual-issue pair has no partner"
-                    : check.problem(instruction, instruction.encoding);
+                    : problem(instruction, instruction.encoding);
         }
         if (instruction.encoding != Encoding.DUAL || partner.encoding != Encoding.DUAL) {
             return "both halves of a pair need the dual-issue encoding";
@@ -181,27 +186,33 @@ public final class OperandRules {
 
     /** Whether a physical VALU instruction would be legal in another encoding, such as E32. */
     public boolean fits(Instruction instruction, Encoding encoding) {
-        return check.problem(instruction, encoding) == null;
+        int words = measure(instruction, encoding);
+        return words > 0 || (words == Stencil.UNDECIDED && check.problem(instruction, encoding) == null);
+    }
+
+    private @Nullable String problem(Instruction instruction, Encoding encoding) {
+        return measure(instruction, encoding) > 0 ? null : check.problem(instruction, encoding);
+    }
+
+    private int measure(Instruction instruction, Encoding encoding) {
+        Stencil stencil = forms.of(instruction.opcode, encoding).stencil;
+        return stencil == null ? Stencil.UNDECIDED : stencil.measure(instruction);
     }
 
     /** Whether two physical instructions can be the X and Y halves of a VOPD pair. Dependencies are not considered. */
     public boolean canPair(Instruction x, Instruction y) {
-        // Most tries fail on the register banks, which are the quickest to ask about.
-        return x.opcode.canBeDualX()
-                && y.opcode.canBeDualY()
-                && DualIssueCheck.problem(target, x, y) == null
-                && fits(x, Encoding.DUAL)
-                && fits(y, Encoding.DUAL);
+        return pairProblem(x, y) == null;
     }
 
     private @Nullable String pairProblem(Instruction x, Instruction y) {
         if (!x.opcode.canBeDualX() || !y.opcode.canBeDualY()) {
             return "these instructions cannot be paired in this order";
         }
-        String problem = check.problem(x, Encoding.DUAL);
+        // Most tries fail on the register banks, which are the quickest to ask about.
+        String problem = DualIssueCheck.problem(target, x, y);
         if (problem == null) {
-            problem = check.problem(y, Encoding.DUAL);
+            problem = problem(x, Encoding.DUAL);
         }
-        return problem != null ? problem : DualIssueCheck.problem(target, x, y);
+        return problem != null ? problem : problem(y, Encoding.DUAL);
     }
 }

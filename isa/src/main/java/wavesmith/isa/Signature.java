@@ -3,6 +3,8 @@ package wavesmith.isa;
 /** The format and operand slots that a group of opcodes share. */
 final class Signature {
     final Format format;
+    final boolean isVectorAlu;
+    final boolean isScalarAlu;
     final Slot[] defs;
     final Slot[] sources;
     /** The source that is tied to def 0, or -1. */
@@ -14,6 +16,8 @@ final class Signature {
 
     Signature(Format format, Slot[] defs, Slot[] sources, int tiedSource) {
         this.format = format;
+        this.isVectorAlu = format.isVectorAlu();
+        this.isScalarAlu = format.isScalarAlu();
         this.defs = defs;
         this.sources = sources;
         this.tiedSource = tiedSource;

@@ -35,7 +35,7 @@ final class Effects {
     }
 
     static boolean isValu(Instruction instruction) {
-        return instruction.opcode.format().isVectorAlu();
+        return instruction.opcode.isVectorAlu();
     }
 
     /** Scalar arithmetic, without the program control instructions. */

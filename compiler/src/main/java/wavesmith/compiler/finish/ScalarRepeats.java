@@ -74,7 +74,7 @@ final class ScalarRepeats {
         if (mirror != Operand.NONE && Effects.writes(instruction, mirror)) {
             mirror = Operand.NONE;
         }
-        if (instruction.opcode.format().isScalarAlu()) {
+        if (instruction.opcode.isScalarAlu()) {
             learn(instruction);
         }
     }

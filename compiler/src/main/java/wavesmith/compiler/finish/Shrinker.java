@@ -72,7 +72,7 @@ final class Shrinker {
         if (instruction.encoding == Encoding.E64_DPP16 && rules.fits(instruction, Encoding.DPP16)) {
             return instruction.withEncoding(Encoding.DPP16);
         }
-        boolean scalar = instruction.opcode.format().isScalarAlu();
+        boolean scalar = instruction.opcode.isScalarAlu();
         return scalar && instruction.hasLiteral() ? withoutLiteral(instruction) : instruction;
     }
 

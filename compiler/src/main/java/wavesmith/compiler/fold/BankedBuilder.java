@@ -46,7 +46,7 @@ public final class BankedBuilder extends Builder {
     @Override
     public Node machine(int opcodeId, Type type, Node... arguments) {
         Node node = super.machine(opcodeId, type, arguments);
-        for (int i = 0; i < arguments.length && node.opcode().format().isScalarAlu(); i++) {
+        for (int i = 0; i < arguments.length && node.opcode().isScalarAlu(); i++) {
             // Folding would read the first lane for it, and hide the mistake.
             if (node.arg(i).bank() == Bank.VECTOR && !node.arg(i).type().isBool()) {
                 throw new IllegalStateException(node + " was chosen for a vector operand");

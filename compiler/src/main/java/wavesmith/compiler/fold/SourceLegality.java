@@ -47,8 +47,8 @@ final class SourceLegality {
             }
         }
         // Where the bus is narrow, the emitter passes the lane of v_writelane in M0.
-        boolean sharesBus = opcode.format().isVectorAlu() && !node.isMachine(Opcodes.V_WRITELANE_B32);
-        if (sharesBus || opcode.format().isScalarAlu()) {
+        boolean sharesBus = opcode.isVectorAlu() && !node.isMachine(Opcodes.V_WRITELANE_B32);
+        if (sharesBus || opcode.isScalarAlu()) {
             while (!isLegal(node, node.encoding())) {
                 evictOne(node);
             }

@@ -38,7 +38,7 @@ public final class SourceModifiers {
             foldAccumulator(node);
         } else if (opcode.has(Trait.PACKED)) {
             packed.fold(node);
-        } else if (opcode.format().isVectorAlu() && node.encoding() == Encoding.E64 && !opcode.has(Trait.DOT)) {
+        } else if (opcode.isVectorAlu() && node.encoding() == Encoding.E64 && !opcode.has(Trait.DOT)) {
             foldOrdinary(node);
         }
     }
