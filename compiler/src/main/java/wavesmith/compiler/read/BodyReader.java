@@ -24,6 +24,7 @@ final class BodyReader {
     private final Locals locals;
     private final ConstantNodes constants;
     private final CallReader calls;
+    private final Repetitions repetitions;
     private Node[] operands = new Node[8];
 
     BodyReader(Lexer lexer, TextReader module, Function function) {
@@ -36,6 +37,7 @@ final class BodyReader {
         this.locals = new Locals(lexer, function, body);
         this.constants = new ConstantNodes(function);
         this.calls = new CallReader(lexer, module, this, builder);
+        this.repetitions = module.repetitions();
     }
 
     /** Reads from the opening brace to after the closing one; {@code nameStarts} has -1 for an unnamed parameter. */
@@ -90,22 +92,35 @@ final class BodyReader {
             return true;
         }
         int location = lexer.start();
-        int slot = Locals.UNNAMED;
-        if (lexer.is(Token.NUMBERED_LOCAL) || lexer.is(Token.LOCAL)) {
-            slot = locals.slot();
-            lexer.expect(Token.EQUALS);
+        int slot = lexer.isLocal() ? locals.slotAtLexer() : Locals.UNNAMED;
+        Node node = repetitions.repeat(builder, locals);
+        if (node == null) {
+            node = parse();
+        } else if (lexer.is(Token.COMMA)) {
+            attachments(node);
         }
-        int opcodeStart = lexer.start();
-        builder.setLocation(opcodeStart);
-        Node node = instruction();
-        // An instruction that changes nothing gives an older node, to which its metadata does not apply.
-        attachments(node != null && node.location() == opcodeStart ? node : null);
         if (node != null && !node.type().isVoid()) {
             locals.defineValue(slot, node, location);
         } else if (slot != Locals.UNNAMED) {
             throw new Refusal(location, "this instruction gives no value, so it cannot have a name");
         }
         return node == null || !node.op().isTerminator();
+    }
+
+    private @Nullable Node parse() {
+        if (lexer.isLocal()) {
+            lexer.next();
+            lexer.expect(Token.EQUALS);
+        }
+        int opcodeStart = lexer.start();
+        builder.setLocation(opcodeStart);
+        Node node = instruction();
+        // The wording ends here if a debug location follows, and else after the attachments.
+        repetitions.remember(builder, node);
+        // An instruction that changes nothing gives an older node, to which its metadata does not apply.
+        attachments(node != null && node.location() == opcodeStart ? node : null);
+        repetitions.remember(builder, node);
+        return node;
     }
 
     private void attachments(@Nullable Node node) {
@@ -115,6 +130,7 @@ final class BodyReader {
             lexer.next();
             if (kind == Keyword.DBG) {
                 module.places().note(function, builder.location());
+                repetitions.noteSideEffect();
             }
             if (node != null && Attachments.matters(kind)) {
                 Attachments.apply(node, kind, module.metadata().read());
@@ -126,7 +142,7 @@ final class BodyReader {
 
     private @Nullable Node instruction() {
         Keyword keyword = lexer.keyword();
-        if (!keyword.isBetween(Keyword.RET, Keyword.NOTAIL)) {
+        if (!keyword.startsInstruction()) {
             throw atLabel() || lexer.is(Token.CLOSE_BRACE)
                     ? lexer.error("the block before this does not end with a terminator such as ret or br")
                     : lexer.expected("an instruction");
@@ -189,16 +205,20 @@ final class BodyReader {
     // Operands.
 
     Node value(Type type) {
-        Token token = lexer.token();
-        if (token == Token.NUMBERED_LOCAL || token == Token.LOCAL) {
+        if (lexer.isLocal()) {
+            repetitions.noteOperand();
             return locals.value(type);
         }
-        if (token == Token.INTEGER && type.isInteger() && type.bits() <= 64) {
+        if (lexer.is(Token.INTEGER) && type.isInteger() && type.bits() <= 64) {
             Node constant = function.constant(type, lexer.number());
             lexer.next();
             return constant;
         }
-        return constants.of(module.constants().read(type), builder.location());
+        Node constant = constants.of(module.constants().read(type), builder.location());
+        if (constant.isPlaced()) {
+            repetitions.noteSideEffect();
+        }
+        return constant;
     }
 
     private Node typed() {

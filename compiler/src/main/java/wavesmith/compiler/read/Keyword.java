@@ -321,6 +321,10 @@ enum Keyword {
         return compareTo(first) >= 0 && compareTo(last) <= 0;
     }
 
+    boolean startsInstruction() {
+        return isBetween(RET, NOTAIL);
+    }
+
     @Override
     public String toString() {
         return spelling;

@@ -1,7 +1,5 @@
 package wavesmith.compiler.read;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import wavesmith.compiler.ir.Refusal;
@@ -10,18 +8,14 @@ import wavesmith.compiler.ir.Refusal;
 final class Lexer {
     private static final int MAX_DIGITS = 18;
     private static final int MAX_QUOTED = 40;
-    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
-    private static final boolean[] IN_NAME =
-            characters("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._");
-    private static final boolean[] MATTERS_IN_BRACES = characters("{}\";\0");
-    private static final boolean[] MATTERS_IN_OTHER_GROUPS = characters("()[]\";\0");
-    private static final boolean[] ENDS_ANGLE_GROUP = characters("<>{\";/\0");
+    private static final boolean[] ENDS_ANGLE_GROUP = PaddedText.characters("<>{\";/\0");
     private static final byte[] ADDRESS_SPACE = " addrspace(".getBytes(StandardCharsets.US_ASCII);
 
-    private final byte[] text; // With a zero at the end, which stops every scan.
-    private final ByteBuffer words;
+    private final PaddedText padded;
+    private final byte[] text;
     private final int length;
     private int position;
+    private int previousEnd;
     private int nesting;
     private int angleGroupEnd;
 
@@ -35,18 +29,14 @@ final class Lexer {
     private long nameHash;
 
     Lexer(byte[] input) {
-        length = input.length;
-        text = Arrays.copyOf(input, length + 1);
-        words = ByteBuffer.wrap(text).order(ByteOrder.nativeOrder());
+        padded = new PaddedText(input);
+        length = padded.length;
+        text = padded.bytes;
         nameBytes = text;
     }
 
-    private static boolean[] characters(String members) {
-        boolean[] set = new boolean[256];
-        for (int i = 0; i < members.length(); i++) {
-            set[members.charAt(i)] = true;
-        }
-        return set;
+    PaddedText text() {
+        return padded;
     }
 
     // The current token.
@@ -62,6 +52,15 @@ final class Lexer {
 
     int start() {
         return start;
+    }
+
+    int end() {
+        return position;
+    }
+
+    /** Where the token before this one ended, or the offset that was sought. */
+    int previousEnd() {
+        return previousEnd;
     }
 
     /** The value of an integer, the width of an integer type, or the number after a sigil. */
@@ -101,7 +100,7 @@ final class Lexer {
 
     /** The first character after the token that is not blank. */
     int peek() {
-        return text[skipBlank(position)];
+        return text[padded.skipBlank(position)];
     }
 
     boolean startsLine() {
@@ -116,6 +115,10 @@ final class Lexer {
 
     boolean is(Token kind) {
         return token == kind;
+    }
+
+    boolean isLocal() {
+        return token == Token.NUMBERED_LOCAL || token == Token.LOCAL;
     }
 
     boolean accept(Token kind) {
@@ -242,59 +245,20 @@ final class Lexer {
 
     /** Skips from an opening bracket of any kind to after its partner, and gives the partner's offset. */
     int skipGroup() {
-        byte open = text[start];
-        int close = open == '(' ? ')' : open + 2;
-        boolean[] matters = open == '{' ? MATTERS_IN_BRACES : MATTERS_IN_OTHER_GROUPS;
-        int at = position;
-        for (int depth = 1; ; at++) {
-            at = find(matters, open == '{' ? passPlainWords(at) : at);
-            byte c = text[at];
-            if (c == close && --depth == 0) {
-                seek(at + 1);
-                return at;
-            } else if (c == open) {
-                depth++;
-            } else if (c == '"') {
-                at = endOfString(at);
-            } else if (c == ';') {
-                at = endOfLine(at) - 1;
-            } else if (at == length) {
-                throw new Refusal(start, "this " + token + " is never closed", "the file may have been cut short");
-            }
+        int end = padded.endOfGroup(start);
+        if (end < 0) {
+            throw new Refusal(start, "this " + token + " is never closed", "the file may have been cut short");
         }
-    }
-
-    /** Function bodies are skipped whole before they are read, so this looks at eight bytes at a time. */
-    private int passPlainWords(int from) {
-        int at = from;
-        for (; at + Long.BYTES <= length; at += Long.BYTES) {
-            long word = words.getLong(at);
-            if ((matches(word, '{') | matches(word, '}') | matches(word, '"') | matches(word, ';')) != 0) {
-                break;
-            }
-        }
-        return at;
-    }
-
-    /** Not zero if some byte of the word is this character. */
-    private static long matches(long word, char character) {
-        long difference = word ^ character * EACH_BYTE;
-        return (difference - EACH_BYTE) & ~difference & EACH_BYTE << 7;
-    }
-
-    private int find(boolean[] wanted, int from) {
-        int at = from;
-        while (at < length && !wanted[text[at] & 0xff]) {
-            at++;
-        }
-        return at;
+        seek(end + 1);
+        return end;
     }
 
     void next() {
         int at = text[position] == ' ' ? position + 1 : position;
         if (text[at] <= ' ' || text[at] == ';' || text[at] == '/') {
-            at = skipBlank(at);
+            at = padded.skipBlank(at);
         }
+        previousEnd = position;
         start = at;
         position = at + 1;
         keyword = Keyword.UNKNOWN;
@@ -322,61 +286,6 @@ final class Lexer {
         };
     }
 
-    private int skipBlank(int from) {
-        int at = from;
-        while (true) {
-            byte c = text[at];
-            if (c == ' ' || c == '\n' || c == '\t' || c == '\r') {
-                at++;
-            } else if (c == ';') {
-                at = endOfLine(at);
-            } else if (c == '/' && text[at + 1] == '*') {
-                at = afterComment(at);
-            } else {
-                return at;
-            }
-        }
-    }
-
-    private int endOfLine(int from) {
-        int at = from;
-        while (at < length && text[at] != '\n' && text[at] != '\r') {
-            at++;
-        }
-        return at;
-    }
-
-    private int afterComment(int from) {
-        for (int at = from + 2; at < length; at++) {
-            if (text[at] == '*' && text[at + 1] == '/') {
-                return at + 2;
-            }
-        }
-        throw new Refusal(from, "this comment is never closed");
-    }
-
-    /** LLVM writes a line break in a string as \0A, so a real one most likely means that a quote is missing. */
-    private int endOfString(int quote) {
-        for (int at = quote + 1; at < length && text[at] != '\n'; at++) {
-            if (text[at] == '"') {
-                return at;
-            }
-        }
-        return endOfLongString(quote);
-    }
-
-    private int endOfLongString(int quote) {
-        for (int at = quote + 1; at < length; at++) {
-            if (text[at] == '"') {
-                if (IN_NAME[text[at + 1] & 0xff]) {
-                    break;
-                }
-                return at;
-            }
-        }
-        throw new Refusal(quote, "this string is never closed");
-    }
-
     private boolean takeColon() {
         if (text[position] != ':') {
             return false;
@@ -398,7 +307,7 @@ final class Lexer {
         for (int digit = text[at] - '0'; digit >= 0 && digit <= 9; digit = text[++at] - '0') {
             value = value * 10 + digit;
         }
-        if (at == from || at - from > MAX_DIGITS || IN_NAME[text[at] & 0xff]) {
+        if (at == from || at - from > MAX_DIGITS || PaddedText.isInName(text[at])) {
             return false;
         }
         number = value;
@@ -409,7 +318,7 @@ final class Lexer {
     private void scanName(int from) {
         long hash = 0;
         int at = from;
-        for (byte c = text[at]; IN_NAME[c & 0xff]; c = text[++at]) {
+        for (byte c = text[at]; PaddedText.isInName(c); c = text[++at]) {
             hash = NameTable.extend(hash, c);
         }
         setName(text, from, at, hash);
@@ -454,17 +363,15 @@ final class Lexer {
         if (text[quote] != '"') {
             return false;
         }
-        int end = endOfString(quote);
+        int end = padded.endOfString(quote);
         position = end + 1;
-        long hash = 0;
-        for (int at = quote + 1; at < end; at++) {
-            if (text[at] == '\\') {
-                unescape(quote + 1, end);
-                return true;
-            }
-            hash = NameTable.extend(hash, text[at]);
+        if (padded.find(quote + 1, '\\', '"') < end) {
+            unescape(quote + 1, end);
+        } else {
+            // Only a name or a label is ever looked up.
+            boolean isName = quote != start || text[position] == ':';
+            setName(text, quote + 1, end, isName ? NameTable.hash(text, quote + 1, end) : 0);
         }
-        setName(text, quote + 1, end, hash);
         return true;
     }
 

@@ -32,6 +32,13 @@ final class Locals {
 
     /** Reads a name or label. */
     int slot() {
+        int slot = slotAtLexer();
+        lexer.next();
+        return slot;
+    }
+
+    /** As {@link #slot}, but stays on the token. */
+    int slotAtLexer() {
         boolean isNumber = lexer.is(Token.NUMBERED_LOCAL) || lexer.is(Token.NUMBERED_LABEL);
         int slot;
         if (isNumber && lexer.number() < MAX_DENSE_NUMBER) {
@@ -42,8 +49,23 @@ final class Locals {
             }
             slot = 2 * lexer.addName(names) + 1;
         }
-        lexer.next();
         return reserved(slot);
+    }
+
+    /** The parameter or instruction that a name without quotes stands for so far; null for anything else. */
+    @Nullable
+    Node computedValue(byte[] text, int from, int to) {
+        int number = 0;
+        int at = from;
+        for (; at < to && text[at] >= '0' && text[at] <= '9' && number < MAX_DENSE_NUMBER; at++) {
+            number = 10 * number + text[at] - '0';
+        }
+        int slot = at == to && number < MAX_DENSE_NUMBER
+                ? 2 * number
+                : 2 * names.find(text, from, to, NameTable.hash(text, from, to)) + 1;
+        return from < to && slot >= 0 && slot < entries.length && entries[slot] instanceof Node node && node.isPlaced()
+                ? node
+                : null;
     }
 
     private int reserved(int slot) {
@@ -71,7 +93,7 @@ final class Locals {
 
     /** Reads the name of a block. */
     Block block() {
-        if (!lexer.is(Token.LOCAL) && !lexer.is(Token.NUMBERED_LOCAL)) {
+        if (!lexer.isLocal()) {
             throw lexer.expected("the name of a block");
         }
         int location = lexer.start();

@@ -55,7 +55,7 @@ final class Outline {
         int start = lexer.start();
         if (lexer.is(Token.METADATA_NUMBER)) {
             requireNew(metadata.put(lexer.number(), start));
-        } else if (lexer.is(Token.LOCAL) || lexer.is(Token.NUMBERED_LOCAL)) {
+        } else if (lexer.isLocal()) {
             requireNew(findType(true) == typeStarts.size());
             typeStarts.add(start);
         } else if (lexer.accept(Keyword.ATTRIBUTES)) {

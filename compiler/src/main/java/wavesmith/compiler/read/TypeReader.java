@@ -131,7 +131,7 @@ final class TypeReader {
 
     private Type compound() {
         int location = lexer.start();
-        if (lexer.is(Token.LOCAL) || lexer.is(Token.NUMBERED_LOCAL)) {
+        if (lexer.isLocal()) {
             return namedType();
         }
         if (lexer.is(Token.OPEN_BRACE)) {
