@@ -14,17 +14,19 @@ readonly short_job_options=(-XX:TieredStopAtLevel=1 -XX:C1MaxInlineSize=12 -XX:T
     -XX:Tier3CompileThreshold=500 -XX:Tier3MinInvocationThreshold=4 -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining
     -Djdk.reflect.useNativeAccessorOnly=true)
 # In a long one it is the bottleneck for the first ten seconds. The passes gain little from deep inlining or loop transformations.
-readonly long_job_options=(-XX:FreqInlineSize=100 -XX:InlineSmallCode=600 -XX:MaxInlineLevel=6 -XX:-UseOnStackReplacement
+readonly long_job_options=(-XX:FreqInlineSize=100 -XX:InlineSmallCode=600 -XX:MaxInlineLevel=6
     -XX:LoopUnrollLimit=0 -XX:LoopOptsCount=5 -XX:-SplitIfBlocks -XX:-PartialPeelLoop -XX:-LoopUnswitching
     -XX:-UseProfiledLoopPredicate -XX:-UseLoopPredicate -XX:-RangeCheckElimination -XX:-UseSuperWord)
+# Over many files, loops are soon entered again in compiled code. One huge kernel would stay in the interpreter.
+readonly many_files_options=(-XX:-UseOnStackReplacement)
 readonly short_job_bytes=4000000 short_job_arguments=100
 
 # Records the classes, call sites and profiles of typical compiles (JEP 483, 514 and 515). Without them, starts are slower.
 train_cache() {
     local folder status=0
     folder=$(mktemp -d "$cache.XXXXXX") || return
-    "$java" "${java_options[@]}" "${long_job_options[@]}" -XX:AOTCacheOutput="$folder/cache" -Dwavesmith.rehearsal="$folder" \
-        "${program[@]}" </dev/null && mv "$folder/cache" "$cache" || status=$?
+    "$java" "${java_options[@]}" "${long_job_options[@]}" "${many_files_options[@]}" -XX:AOTCacheOutput="$folder/cache" \
+        -Dwavesmith.rehearsal="$folder" "${program[@]}" </dev/null && mv "$folder/cache" "$cache" || status=$?
     rm -rf "$folder"
     return $status
 }
@@ -54,6 +56,7 @@ launch() {
         java_options+=("${short_job_options[@]}")
     elif [[ ${1:-} != run ]]; then # The emulator's loops over lanes do gain.
         java_options+=("${long_job_options[@]}")
+        (($# <= short_job_arguments)) || java_options+=("${many_files_options[@]}")
     fi
     # In the C locale, Java cannot open a file whose name is not ASCII.
     case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
