@@ -1,0 +1,4 @@
+define float @twice(float %x) noinline {
+  %sum = fadd float %x, %x
+  ret float %sum
+}
