@@ -23,6 +23,9 @@ public final class Opcode {
     /** The X half of a VOPD pair has a four-bit opcode. */
     private static final int DUAL_X_NUMBERS = 16;
 
+    private static final long HIDDEN_EFFECTS =
+            Trait.SIDE_EFFECT.bit() | Trait.READS_M0.bit() | Trait.READS_VCC.bit() | Trait.WRITES_EXEC.bit();
+
     private static final char[] RECORDS = OpcodeData.RECORDS;
     private static final Properties[] PROPERTY_POOL = OpcodeData.properties();
     private static final Opcode[] ALL = load();
@@ -108,6 +111,11 @@ public final class Opcode {
     /** As {@link Format#isVectorAlu}. */
     public boolean isVectorAlu() {
         return isVectorAlu;
+    }
+
+    /** Whether this is a VALU opcode that writes just one vector result, and reads nothing but its sources and EXEC. */
+    public boolean isPlainVectorAlu() {
+        return signature.hasOneVectorResult && (traits & HIDDEN_EFFECTS) == 0;
     }
 
     /** As {@link Format#isScalarAlu}. */

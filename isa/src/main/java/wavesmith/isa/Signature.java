@@ -5,6 +5,9 @@ final class Signature {
     final Format format;
     final boolean isVectorAlu;
     final boolean isScalarAlu;
+    /** Whether the only def is of a VALU opcode, and cannot be an SGPR. */
+    final boolean hasOneVectorResult;
+
     final Slot[] defs;
     final Slot[] sources;
     /** The source that is tied to def 0, or -1. */
@@ -18,6 +21,7 @@ final class Signature {
         this.format = format;
         this.isVectorAlu = format.isVectorAlu();
         this.isScalarAlu = format.isScalarAlu();
+        this.hasOneVectorResult = isVectorAlu && defs.length == 1 && !defs[0].allows(Operand.SGPR);
         this.defs = defs;
         this.sources = sources;
         this.tiedSource = tiedSource;

@@ -55,12 +55,14 @@ public final class CodeBlock {
         instructions[size++] = instruction;
     }
 
-    public void addAll(CodeBlock other) {
-        if (size + other.size > instructions.length) {
-            instructions = Arrays.copyOf(instructions, Math.max(size + other.size, size * 2));
+    /** Adds another block's instructions from one index up to, but without, another. */
+    public void addRange(CodeBlock other, int start, int end) {
+        int count = end - start;
+        if (size + count > instructions.length) {
+            instructions = Arrays.copyOf(instructions, Math.max(size + count, size * 2));
         }
-        System.arraycopy(other.instructions, 0, instructions, size, other.size);
-        size += other.size;
+        System.arraycopy(other.instructions, start, instructions, size, count);
+        size += count;
     }
 
     public void insert(int index, Instruction instruction) {

@@ -61,6 +61,14 @@ public final class CodeFunction {
         return layout;
     }
 
+    public int instructionCount() {
+        int count = 0;
+        for (CodeBlock block : layout) {
+            count += block.size();
+        }
+        return count;
+    }
+
     public CodeBlock block(int id) {
         return blocksById.get(id);
     }
@@ -179,6 +187,11 @@ public final class CodeFunction {
         } else if (first == Operand.VCC_LO || first == Operand.VCC_HI) {
             usesVcc = true;
         }
+    }
+
+    /** One more than the highest register of an {@link Operand} kind. */
+    public int registers(int kind) {
+        return registers[kind];
     }
 
     public ResourceUse resources() {

@@ -18,12 +18,11 @@ import wavesmith.isa.Opcodes;
 
 /** Encodes a function in one sweep, and then fills in the distances of its branches. Addresses count words. */
 final class ByteEmitter {
-    private static final int LONGEST_INSTRUCTION = 5;
 
     private final CodeFunction function;
     private final Encoder encoder;
     private final List<Fixup> fixups = new ArrayList<>();
-    private int[] words = new int[256];
+    private int[] words;
     private int size;
     /** What the last {@code s_getpc_b64} gave. */
     private int knownAddress;
@@ -31,6 +30,8 @@ final class ByteEmitter {
     private ByteEmitter(CodeFunction function) {
         this.function = function;
         this.encoder = new Encoder(function.target());
+        // Most instructions have one or two words.
+        this.words = new int[2 * function.instructionCount()];
     }
 
     static FinishedFunction emit(CodeFunction function) {
@@ -42,10 +43,6 @@ final class ByteEmitter {
         int[] ends = new int[function.blockIds()];
         for (CodeBlock block : function.layout()) {
             starts[block.id()] = size;
-            int most = size + block.size() * LONGEST_INSTRUCTION;
-            if (most > words.length) {
-                words = Arrays.copyOf(words, Math.max(most, 2 * words.length));
-            }
             for (int i = 0; i < block.size(); i++) {
                 encode(block.get(i));
             }
@@ -62,6 +59,9 @@ final class ByteEmitter {
     }
 
     private void encode(Instruction instruction) {
+        if (size + Encoder.MAX_WORDS > words.length) {
+            words = Arrays.copyOf(words, 2 * size + Encoder.MAX_WORDS);
+        }
         instruction.address = 4 * size;
         size = encoder.encode(instruction, words, size);
         if (instruction.opcode.id() == Opcodes.S_GETPC_B64) {

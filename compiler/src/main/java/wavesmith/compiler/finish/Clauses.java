@@ -31,7 +31,7 @@ final class Clauses {
     static void run(CodeFunction function) {
         boolean joinsStores = function.target().generation().atLeast(Generation.GFX11);
         for (CodeBlock block : function.layout()) {
-            CodeBlock out = CodeBlock.buffer(block.size() + 2);
+            BlockEdit edit = new BlockEdit(block);
             for (int start = 0, end; start < block.size(); start = end) {
                 Type type = joinsStores || block.get(start).opcode.has(Trait.LOAD) ? type(block.get(start)) : Type.NONE;
                 end = start + 1;
@@ -42,13 +42,10 @@ final class Clauses {
                     end++;
                 }
                 if (end - start > 1) {
-                    out.add(Instruction.of(Opcodes.S_CLAUSE).withOffset(end - start - 1));
-                }
-                for (int i = start; i < end; i++) {
-                    out.add(block.get(i));
+                    edit.at(start).add(Instruction.of(Opcodes.S_CLAUSE).withOffset(end - start - 1));
                 }
             }
-            block.adopt(out);
+            edit.apply();
         }
     }
 

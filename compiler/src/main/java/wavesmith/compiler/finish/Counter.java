@@ -7,8 +7,8 @@ final class Counter {
     /** The count that waits for nothing. */
     static final int NO_WAIT = Integer.MAX_VALUE;
 
-    /** A slot beyond the registers, for loads that write LDS. */
-    static final int LDS_SLOT = Effects.SLOTS;
+    /** The slot of loads that write LDS. */
+    static final int LDS_SLOT = Effects.SPARE_SLOT;
 
     // Kinds of pending operation, as bits of a set.
     /** Any operation has this bit. */
@@ -65,9 +65,9 @@ final class Counter {
 
     private final int highestCount;
     /** For each slot, the serial number of the last operation that writes it. */
-    private final int[] writer = new int[LDS_SLOT + 1];
+    private final int[] writer;
     /** A bit for each slot that may be pending. */
-    private final long[] touched = new long[LDS_SLOT / 64 + 1];
+    private final long[] touched;
 
     private int issued;
     private int finished;
@@ -75,7 +75,9 @@ final class Counter {
     private int kinds;
 
     /** The limit is the count that the hardware takes to mean no wait. */
-    Counter(int limit) {
+    Counter(int limit, int slots) {
+        writer = new int[slots];
+        touched = new long[Math.ceilDiv(slots, Long.SIZE)];
         highestCount = limit - 1;
     }
 
@@ -141,12 +143,18 @@ final class Counter {
         touched[slot >> 6] |= 1L << slot;
     }
 
-    /** Asks for a wait until these slots have been filled. */
-    void require(int firstSlot, int slots) {
-        int youngest = 0;
-        for (int i = 0; i < slots; i++) {
-            youngest = Math.max(youngest, writer[firstSlot + i]);
-        }
+    /** The serial number of the last operation that fills a register of an operand. */
+    int writerOf(int operand) {
+        return Effects.highest(writer, operand);
+    }
+
+    /** Asks for a wait until the loads that write LDS are complete. */
+    void requireLds() {
+        require(writer[LDS_SLOT]);
+    }
+
+    /** Asks for a wait until the operation with this serial number is complete. */
+    void require(int youngest) {
         if (youngest > finished) {
             required = has(UNORDERED) ? 0 : Math.min(required, Math.min(issued - youngest, highestCount));
         }

@@ -30,14 +30,14 @@ final class Counters {
     private final Target target;
     private final boolean split;
 
-    Counters(Target target) {
+    Counters(Target target, int slots) {
         this.target = target;
         split = target.has(Feature.SPLIT_WAIT_COUNTERS);
-        loads = new Counter(WaitCounter.VM.limit(target));
-        lds = new Counter(WaitCounter.LGKM.limit(target));
-        stores = target.has(Feature.STORE_COUNTER) ? new Counter(SPLIT_LIMIT) : loads;
-        samples = split ? new Counter(SPLIT_LIMIT) : loads;
-        scalar = split ? new Counter(SCALAR_LIMIT) : lds;
+        loads = new Counter(WaitCounter.VM.limit(target), slots);
+        lds = new Counter(WaitCounter.LGKM.limit(target), slots);
+        stores = target.has(Feature.STORE_COUNTER) ? new Counter(SPLIT_LIMIT, 0) : loads;
+        samples = split ? new Counter(SPLIT_LIMIT, slots) : loads;
+        scalar = split ? new Counter(SCALAR_LIMIT, slots) : lds;
         if (split) {
             all = new Counter[] {loads, lds, stores, samples, scalar};
         } else {
@@ -75,7 +75,7 @@ final class Counters {
     }
 
     /** Adds the instructions that wait for what has been required. */
-    void emitWaits(CodeBlock out) {
+    void emitWaits(BlockEdit out) {
         if (split) {
             Counter withLds = loads.required() != NO_WAIT ? loads : stores;
             if (lds.required() != NO_WAIT && withLds.required() != NO_WAIT) {
@@ -99,7 +99,7 @@ final class Counters {
         }
     }
 
-    private static void emitWait(Counter counter, int opcode, CodeBlock out) {
+    private static void emitWait(Counter counter, int opcode, BlockEdit out) {
         if (counter.required() != NO_WAIT) {
             out.add(Instruction.of(opcode).withOffset(counter.satisfy()));
         }

@@ -56,9 +56,9 @@ final class DelayHints {
     private final Unit trans = new Unit(5, 3);
 
     // For each register slot: the cycle in which its value is ready, and who writes it (null for SALU).
-    private final int[] readyAt = new int[Effects.SLOTS];
-    private final @Nullable Unit[] unit = new Unit[Effects.SLOTS];
-    private final int[] serial = new int[Effects.SLOTS];
+    private final int[] readyAt;
+    private final @Nullable Unit[] unit;
+    private final int[] serial;
 
     private int cycle;
     private boolean awaitsSalu;
@@ -67,8 +67,14 @@ final class DelayHints {
 
     private int sinceHint;
 
+    private DelayHints(int slots) {
+        readyAt = new int[slots];
+        unit = new Unit[slots];
+        serial = new int[slots];
+    }
+
     static void run(CodeFunction function) {
-        DelayHints hints = new DelayHints();
+        DelayHints hints = new DelayHints(Effects.slots(function));
         for (CodeBlock block : function.layout()) {
             hints.sweep(block);
         }
@@ -99,10 +105,11 @@ final class DelayHints {
             // Writing one lane does not read the others.
             int count = half.opcode.id() == Opcodes.V_WRITELANE_B32 ? 2 : half.sources.length;
             for (int i = 0; i < count; i++) {
-                int source = half.sources[i];
-                for (int slot = Effects.slot(source), end = slot + Effects.width(source); slot < end; slot++) {
+                int slot = Effects.slot(half.sources[i]);
+                int end = slot + Effects.width(half.sources[i]);
+                do {
                     depend(slot, vector);
-                }
+                } while (++slot < end);
             }
         }
         if (vector) {

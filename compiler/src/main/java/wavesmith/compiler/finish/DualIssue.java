@@ -25,10 +25,10 @@ final class DualIssue {
 
     private final Target target;
     private final OperandRules rules;
-    private final int[] lastWrite = new int[Effects.SLOTS];
-    private final int[] lastRead = new int[Effects.SLOTS];
+    private final int[] lastWrite;
+    private final int[] lastRead;
     /** The earliest time to which a reader of each register may rise. */
-    private final int[] readable = new int[Effects.SLOTS];
+    private final int[] readable;
     /** The times of the candidates without a partner, oldest first. */
     private final int[] singles = new int[MOST_SINGLES];
 
@@ -36,13 +36,16 @@ final class DualIssue {
     private int blockStart = 1;
     private @Nullable Instruction[] placed = {};
 
-    private DualIssue(Target target) {
+    private DualIssue(Target target, int slots) {
+        lastWrite = new int[slots];
+        lastRead = new int[slots];
+        readable = new int[slots];
         this.target = target;
         this.rules = new OperandRules(target);
     }
 
     static void run(CodeFunction function) {
-        DualIssue pairing = new DualIssue(function.target());
+        DualIssue pairing = new DualIssue(function.target(), Effects.slots(function));
         for (CodeBlock block : function.layout()) {
             pairing.sweep(block);
         }
@@ -123,19 +126,19 @@ final class DualIssue {
     private static int latestOfSources(int[] times, Instruction candidate) {
         int latest = times[Operand.EXEC_LO];
         for (int source : candidate.sources) {
-            if (Operand.isRegister(source)) {
-                latest = Math.max(latest, times[Effects.slot(source)]);
-            }
+            latest = Math.max(latest, times[Effects.slot(source)]);
         }
         return latest;
     }
 
     private void record(Instruction instruction, int time) {
         for (int source : instruction.sources) {
-            for (int slot = Effects.slot(source), end = slot + Effects.width(source); slot < end; slot++) {
+            int slot = Effects.slot(source);
+            int end = slot + Effects.width(source);
+            do {
                 lastRead[slot] = Math.max(lastRead[slot], time);
                 readable[slot] = Math.min(readable[slot], time);
-            }
+            } while (++slot < end);
         }
         int ready = instruction.opcode.has(Trait.TRANS) ? time + TRANS_DISTANCE : time;
         // Raising the first use of a load would raise its wait, perhaps into the batch that the load belongs to.

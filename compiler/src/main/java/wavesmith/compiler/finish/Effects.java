@@ -1,28 +1,53 @@
 package wavesmith.compiler.finish;
 
+import wavesmith.compiler.code.CodeFunction;
 import wavesmith.compiler.code.Marks;
 import wavesmith.isa.Format;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Trait;
 
 /** What a physical instruction reads and writes, its implicit operands included. */
 final class Effects {
-    /** The size of an array that is indexed by {@link #slot}. */
-    static final int SLOTS = Operand.SGPR_NUMBERS + 512;
-
     static final int EXEC = Operand.sgpr(Operand.EXEC_LO, 2);
     static final int VCC = Operand.sgpr(Operand.VCC_LO, 2);
     static final int M0 = Operand.sgpr(Operand.M0, 1);
 
+    /** No operand has this {@link #slot}. */
+    static final int SPARE_SLOT = 220;
+
+    private static final int FIRST_VGPR_SLOT = 256;
+    private static final int FIRST_AGPR_SLOT = 512;
+
+    /** By operand kind. Constants have the slots between the SGPRs and the VGPRs. */
+    private static final int[] FIRST_SLOTS = {SPARE_SLOT + 1, 0, FIRST_VGPR_SLOT, FIRST_AGPR_SLOT, 0, 0, 0, 0};
+
     private Effects() {}
 
-    /** A dense number for the first register of an operand. That of an SGPR is its own number. */
-    static int slot(int register) {
-        int kind = Operand.kind(register);
-        return Operand.number(register)
-                + (kind == Operand.SGPR ? 0 : Operand.SGPR_NUMBERS + (kind - Operand.VGPR) * 256);
+    /** The size of an array that is indexed by the {@link #slot}s of a function's operands. */
+    static int slots(CodeFunction function) {
+        int agprs = function.registers(Operand.AGPR);
+        return agprs > 0 ? FIRST_AGPR_SLOT + agprs : FIRST_VGPR_SLOT + function.registers(Operand.VGPR);
+    }
+
+    /**
+     * A dense number for the first register of an operand. That of an SGPR is its own number. Other operands get slots
+     * that nothing writes, so that a reader need not ask whether a source is a register.
+     */
+    static int slot(int operand) {
+        return FIRST_SLOTS[Operand.kind(operand)] + Operand.number(operand);
+    }
+
+    /** The highest of the entries for an operand's slots. */
+    static int highest(int[] bySlot, int operand) {
+        int first = slot(operand);
+        int highest = bySlot[first];
+        for (int i = width(operand) - 1; i > 0; i--) {
+            highest = Math.max(highest, bySlot[first + i]);
+        }
+        return highest;
     }
 
     /** The registers that an operand really touches: none for constants and for the null register. */
@@ -38,10 +63,15 @@ final class Effects {
         return instruction.opcode.isVectorAlu();
     }
 
+    /** Whether this changes no scalar state, and has no effect or dependency that its operands and EXEC do not show. */
+    static boolean isPlainValu(Instruction instruction) {
+        return instruction.opcode.isPlainVectorAlu() && instruction.marks == 0;
+    }
+
     /** Scalar arithmetic, without the program control instructions. */
     static boolean isSalu(Instruction instruction) {
-        Format format = instruction.opcode.format();
-        return format.isScalarAlu() && format != Format.SOPP && !instruction.opcode.has(Trait.WAIT);
+        Opcode opcode = instruction.opcode;
+        return opcode.isScalarAlu() && opcode.format() != Format.SOPP && !opcode.has(Trait.WAIT);
     }
 
     static boolean isVectorMemoryOrLds(Instruction instruction) {

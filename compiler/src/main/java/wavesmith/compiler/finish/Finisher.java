@@ -33,10 +33,6 @@ public final class Finisher {
 
     private Finisher() {}
 
-    public static List<String> stepNames() {
-        return STEPS.stream().map(Step::name).toList();
-    }
-
     /** Finishes functions in place. All go through a step before any takes the next, while its code is in the cache. */
     public static List<FinishedFunction> finish(List<CodeFunction> functions) {
         for (Step step : STEPS) {
@@ -51,9 +47,5 @@ public final class Finisher {
             finished.add(ByteEmitter.emit(function));
         }
         return finished;
-    }
-
-    static FinishedFunction finish(CodeFunction function) {
-        return finish(List.of(function)).getFirst();
     }
 }

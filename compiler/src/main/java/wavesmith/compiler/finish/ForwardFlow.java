@@ -13,8 +13,11 @@ import wavesmith.compiler.code.CodeFunction;
  * @param <S> an immutable state
  */
 abstract class ForwardFlow<S> {
-    /** Fills {@code out} with the block's new contents, leaves the block as it is, and returns the state at its end. */
-    abstract S rewrite(CodeBlock block, S entry, CodeBlock out);
+    /** How many blocks back an edge may lead and still be followed at once. Others wait, or deep nests would take quadratic time. */
+    private static final int SHORT_LOOP = 128;
+
+    /** Notes the block's changes in {@code edit}, and returns the state at its end. */
+    abstract S rewrite(CodeBlock block, S entry, BlockEdit edit);
 
     /** A state that covers both; {@code known} itself if it already does. */
     abstract S join(S known, S incoming);
@@ -27,30 +30,36 @@ abstract class ForwardFlow<S> {
         for (int position = 0; position < count; position++) {
             entries.add(null);
         }
-        CodeBlock[] rewritten = new CodeBlock[count];
+        BlockEdit[] edits = new BlockEdit[count];
         boolean[] stale = new boolean[count];
         arrive(entries, stale, 0, atEntry);
+        int postponed = count;
         for (int position = 0; position < count; ) {
             S entry = entries.get(position);
             int next = position + 1;
             if (stale[position] && entry != null) {
                 stale[position] = false;
                 CodeBlock block = layout.get(position);
-                rewritten[position] = CodeBlock.buffer(block.size() + block.size() / 8 + 2);
-                S exit = rewrite(block, entry, rewritten[position]);
+                edits[position] = new BlockEdit(block);
+                S exit = rewrite(block, entry, edits[position]);
                 if (block.fallsThrough() && next < count) {
                     arrive(entries, stale, next, exit);
                 }
                 int target = block.branchTarget();
                 if (target != CodeBlock.NONE && arrive(entries, stale, positions[target], exit)) {
-                    next = Math.min(next, positions[target]);
+                    if (position - positions[target] <= SHORT_LOOP) {
+                        next = Math.min(next, positions[target]);
+                    } else {
+                        postponed = Math.min(postponed, positions[target]);
+                    }
                 }
             }
-            position = next;
+            position = next < count ? next : postponed;
+            postponed = next < count ? postponed : count;
         }
-        for (int position = 0; position < count; position++) {
-            if (rewritten[position] != null) {
-                layout.get(position).adopt(rewritten[position]);
+        for (BlockEdit edit : edits) {
+            if (edit != null) {
+                edit.apply();
             }
         }
     }

@@ -57,8 +57,8 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
     private final boolean transUse;
     private final boolean wave64;
     private final Window window = new Window();
-    private ScalarSet masks = new ScalarSet();
-    private ScalarSet latestMasks = new ScalarSet();
+    private final ScalarSet masks = new ScalarSet();
+    private final ScalarSet latestMasks = new ScalarSet();
 
     private ForwardingHazards(Target target) {
         transUse = target.has(Feature.TRANS_USE_HAZARD);
@@ -88,6 +88,9 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
 
     @Override
     Recent join(Recent known, Recent incoming) {
+        if (known == incoming) {
+            return known;
+        }
         Window valu = known.valu.join(incoming.valu);
         ScalarSet allMasks = known.masks.copy();
         ScalarSet allLatest = known.latestMasks.copy();
@@ -97,26 +100,40 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
     }
 
     @Override
-    Recent rewrite(CodeBlock block, Recent entry, CodeBlock out) {
+    Recent rewrite(CodeBlock block, Recent entry, BlockEdit edit) {
         window.restore(entry.valu);
-        masks = entry.masks.copy();
-        latestMasks = entry.latestMasks.copy();
+        masks.setTo(entry.masks);
+        latestMasks.setTo(entry.latestMasks);
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
             if (window.size() > 0 || wave64) {
-                cureBefore(instruction, out);
+                cureBefore(instruction, edit.at(i));
+                issue(instruction);
+            } else if (startsHazard(instruction.opcode)) {
+                issue(instruction);
             }
-            emit(instruction, out);
             if (wave64 && Effects.isSalu(instruction)) {
-                cureAfterScalar(instruction, out);
+                cureAfterScalar(instruction, edit.at(i + 1));
             } else if (wave64 && Effects.isValu(instruction)) {
-                cureAfterVector(instruction, out);
+                cureAfterVector(instruction, edit.at(i + 1));
             }
         }
-        return new Recent(window.copy(), masks, latestMasks);
+        boolean isUnchanged = window.size() == 0
+                && entry.valu.size() == 0
+                && masks.sameAs(entry.masks)
+                && latestMasks.sameAs(entry.latestMasks);
+        return isUnchanged ? entry : new Recent(window.copy(), masks.copy(), latestMasks.copy());
     }
 
-    private void cureBefore(Instruction instruction, CodeBlock out) {
+    /** Whether, in wave32, an instruction may enter the window. */
+    private static boolean startsHazard(Opcode opcode) {
+        return opcode.has(Trait.TRANS)
+                || opcode.has(Trait.MATRIX)
+                || opcode.has(Trait.WRITES_EXEC)
+                || opcode.id() == S_SWAPPC_B64;
+    }
+
+    private void cureBefore(Instruction instruction, BlockEdit out) {
         Opcode opcode = instruction.opcode;
         if (opcode.has(Trait.JUMP)) {
             // The code at the other end knows nothing of this window.
@@ -143,7 +160,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         }
     }
 
-    private void waitForResults(Instruction reader, CodeBlock out) {
+    private void waitForResults(Instruction reader, BlockEdit out) {
         boolean trans = false;
         boolean beforeExecWrite = false;
         boolean afterExecWrite = false;
@@ -177,7 +194,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         return false;
     }
 
-    private void cureAfterScalar(Instruction instruction, CodeBlock out) {
+    private void cureAfterScalar(Instruction instruction, BlockEdit out) {
         if (Effects.writes(instruction, Effects.EXEC)) {
             for (int i = 0; i < window.size(); i++) {
                 window.setFacts(i, window.facts(i) == RESULT ? RESULT_BEFORE_EXEC_WRITE : window.facts(i));
@@ -191,7 +208,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         }
     }
 
-    private void cureAfterVector(Instruction instruction, CodeBlock out) {
+    private void cureAfterVector(Instruction instruction, BlockEdit out) {
         for (int def : instruction.defs) {
             if (masks.containsAny(def)) {
                 out.add(Instruction.of(S_WAITCNT_DEPCTR)
@@ -201,8 +218,12 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         }
     }
 
-    private void emit(Instruction instruction, CodeBlock out) {
+    private void emit(Instruction instruction, BlockEdit out) {
         out.add(instruction);
+        issue(instruction);
+    }
+
+    private void issue(Instruction instruction) {
         if (Effects.isValu(instruction)) {
             issueValu(instruction);
         } else if (instruction.opcode.id() == S_SWAPPC_B64) {

@@ -46,14 +46,13 @@ final class Jumps {
     }
 
     private static void removeIdentityMoves(CodeBlock block) {
-        int kept = 0;
+        BlockEdit edit = new BlockEdit(block);
         for (int i = 0; i < block.size(); i++) {
-            Instruction instruction = block.get(i);
-            if (!isIdentityMove(instruction)) {
-                block.set(kept++, instruction);
+            if (isIdentityMove(block.get(i))) {
+                edit.at(i).drop();
             }
         }
-        block.truncate(kept);
+        edit.apply();
     }
 
     private static boolean isIdentityMove(Instruction move) {
@@ -169,7 +168,7 @@ final class Jumps {
             CodeBlock block = layout.get(i);
             boolean continues = previous.branchTarget() == NONE && previous.fallsThrough();
             if (arrivals[block.id()] == 0 && (continues || block.size() == 0)) {
-                previous.addAll(block);
+                previous.addRange(block, 0, block.size());
             } else {
                 layout.set(kept++, block);
             }

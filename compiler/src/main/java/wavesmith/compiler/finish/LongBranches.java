@@ -40,11 +40,7 @@ final class LongBranches {
     }
 
     static void run(CodeFunction function) {
-        long instructions = 0;
-        for (CodeBlock block : function.layout()) {
-            instructions += block.size();
-        }
-        if (instructions * LONGEST_INSTRUCTION > LONGEST_DIRECT) {
+        if ((long) function.instructionCount() * LONGEST_INSTRUCTION > LONGEST_DIRECT) {
             LongBranches branches = new LongBranches(function);
             branches.survey();
             branches.route();

@@ -14,8 +14,8 @@ import wavesmith.isa.Trait;
  */
 final class ReplayBreaks {
     // For each register slot, the number of the last run that touched it.
-    private final int[] readBy = new int[Effects.SLOTS];
-    private final int[] writtenBy = new int[Effects.SLOTS];
+    private final int[] readBy;
+    private final int[] writtenBy;
 
     private int run;
     private boolean inRun;
@@ -23,17 +23,21 @@ final class ReplayBreaks {
     private boolean hasLoaded;
     private boolean overwritesSource;
 
+    private ReplayBreaks(int slots) {
+        readBy = new int[slots];
+        writtenBy = new int[slots];
+    }
+
     static void run(CodeFunction function) {
-        ReplayBreaks breaks = new ReplayBreaks();
+        ReplayBreaks breaks = new ReplayBreaks(Effects.slots(function));
         for (CodeBlock block : function.layout()) {
-            CodeBlock out = CodeBlock.buffer(block.size() + 2);
+            BlockEdit edit = new BlockEdit(block);
             for (int i = 0; i < block.size(); i++) {
                 if (breaks.needsBreak(block.get(i))) {
-                    out.add(Instruction.of(Opcodes.S_NOP));
+                    edit.at(i).add(Instruction.of(Opcodes.S_NOP));
                 }
-                out.add(block.get(i));
             }
-            block.adopt(out);
+            edit.apply();
         }
     }
 

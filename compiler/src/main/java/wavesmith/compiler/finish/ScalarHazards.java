@@ -61,7 +61,7 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
     }
 
     @Override
-    State rewrite(CodeBlock block, State entry, CodeBlock out) {
+    State rewrite(CodeBlock block, State entry, BlockEdit edit) {
         state = entry.copy();
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
@@ -74,11 +74,10 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
             } else if (format.isVectorAlu() || Effects.isSalu(instruction) || instruction.opcode.has(Trait.READS_VCC)) {
                 int fields = fieldsFor(instruction);
                 if (fields != 0) {
-                    waitFor(fields | neededSoon(block, i), out);
+                    waitFor(fields | neededSoon(block, i), edit.at(i));
                 }
                 record(instruction);
             }
-            out.add(instruction);
         }
         return state;
     }
@@ -123,7 +122,7 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
         return !others.isEmpty();
     }
 
-    private void waitFor(int fields, CodeBlock out) {
+    private void waitFor(int fields, BlockEdit out) {
         out.add(Instruction.of(Opcodes.S_WAITCNT_DEPCTR).withOffset(NO_WAIT & ~fields));
         settle(fields);
     }

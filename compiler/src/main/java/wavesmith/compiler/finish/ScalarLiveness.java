@@ -14,38 +14,40 @@ import wavesmith.isa.Trait;
 final class ScalarLiveness {
     private final List<CodeBlock> layout;
     private final Target target;
+    private final int exec;
     private final int[] positions;
     private final ScalarSet[] liveIn;
 
     ScalarLiveness(CodeFunction function) {
         layout = function.layout();
         target = function.target();
+        exec = target.exec();
         positions = ForwardFlow.positions(function);
         liveIn = new ScalarSet[layout.size()];
         boolean[] loopHeads = new boolean[layout.size()];
-        boolean loops = false;
+        int firstHead = liveIn.length;
         for (int i = 0; i < liveIn.length; i++) {
             liveIn[i] = new ScalarSet();
             int head = layout.get(i).branchTarget();
             if (head != CodeBlock.NONE && positions[head] <= i) {
                 loopHeads[positions[head]] = true;
-                loops = true;
+                firstHead = Math.min(firstHead, positions[head]);
             }
         }
-        // Without loops, the client's own backward walk finds everything.
-        if (loops) {
-            solve(loopHeads);
+        // Before the first loop, the client's own backward walk finds everything.
+        if (firstHead < liveIn.length) {
+            solve(loopHeads, firstHead);
         }
     }
 
-    private void solve(boolean[] loopHeads) {
+    private void solve(boolean[] loopHeads, int firstHead) {
         ScalarSet[] survivors = new ScalarSet[liveIn.length];
-        for (int i = 0; i < liveIn.length; i++) {
+        for (int i = firstHead; i < liveIn.length; i++) {
             survivors[i] = summarize(layout.get(i), liveIn[i]);
         }
         for (boolean again = true; again; ) {
             again = false;
-            for (int i = liveIn.length - 1; i >= 0; i--) {
+            for (int i = liveIn.length - 1; i >= firstHead; i--) {
                 ScalarSet live = liveOut(i);
                 live.retainAll(survivors[i]);
                 again |= liveIn[i].addAll(live) && loopHeads[i];
@@ -92,19 +94,27 @@ final class ScalarLiveness {
 
     /** Turns the set that is live after an instruction into the set that is live before it. */
     void stepBack(Instruction instruction, ScalarSet live) {
-        Opcode opcode = instruction.opcode;
-        removeWrites(instruction, live);
+        if (Effects.isPlainValu(instruction)) {
+            live.add(exec);
+        } else {
+            removeWrites(instruction, live);
+            addUnnamedReads(instruction, live);
+        }
         for (int source : instruction.sources) {
             if (Operand.kind(source) == Operand.SPECIAL && source != ScalarSet.SCC) {
                 // vccz and execz stand for their registers.
                 live.add(target.vcc());
-                live.add(target.exec());
+                live.add(exec);
             } else if (!Operand.isVgpr(source)) {
                 live.add(source);
             }
         }
+    }
+
+    private void addUnnamedReads(Instruction instruction, ScalarSet live) {
+        Opcode opcode = instruction.opcode;
         if (Effects.readsExec(instruction)) {
-            live.add(target.exec());
+            live.add(exec);
         }
         if (opcode.format().isFlatFamily() && target.generation() == Generation.GFX9) {
             live.add(Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2));
@@ -119,7 +129,7 @@ final class ScalarLiveness {
             live.add(Effects.M0);
         }
         if (Effects.isOpaque(instruction) && !opcode.has(Trait.ENDS_PROGRAM)) {
-            live.add(target.exec());
+            live.add(exec);
             if (Effects.mayReadAnyRegister(instruction)) {
                 live.addEveryRegister();
             }

@@ -57,7 +57,9 @@ final class ScalarPeepholes {
                 instruction = block.get(i);
             }
             liveness.stepBack(instruction, live);
-            block.set(--first, instruction);
+            if (--first != i) {
+                block.set(first, instruction);
+            }
         }
         block.removeFirst(first);
         liveness.setLiveIn(position, live);

@@ -39,15 +39,19 @@ final class ScalarRepeats {
     }
 
     private void sweep(CodeBlock block) {
-        int kept = 0;
+        BlockEdit edit = new BlockEdit(block);
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
-            if (instruction.marks != 0 || !isRepeat(instruction)) {
+            if (Effects.isPlainValu(instruction)) {
+                continue;
+            }
+            if (instruction.marks == 0 && isRepeat(instruction)) {
+                edit.at(i).drop();
+            } else {
                 note(instruction);
-                block.set(kept++, instruction);
             }
         }
-        block.truncate(kept);
+        edit.apply();
     }
 
     private boolean isRepeat(Instruction instruction) {

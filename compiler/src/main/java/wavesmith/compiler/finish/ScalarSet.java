@@ -14,8 +14,17 @@ final class ScalarSet {
 
     ScalarSet copy() {
         ScalarSet copy = new ScalarSet();
-        copy.addAll(this);
+        copy.setTo(this);
         return copy;
+    }
+
+    void setTo(ScalarSet other) {
+        low = other.low;
+        high = other.high;
+    }
+
+    boolean sameAs(ScalarSet other) {
+        return low == other.low && high == other.high;
     }
 
     void clear() {

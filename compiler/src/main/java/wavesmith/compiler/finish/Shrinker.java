@@ -32,8 +32,9 @@ final class Shrinker {
         for (CodeBlock block : function.layout()) {
             for (int i = 0; i < block.size(); i++) {
                 Instruction instruction = block.get(i);
-                if (instruction.marks == 0) {
-                    block.set(i, shrinker.shrink(instruction));
+                Instruction shrunk = instruction.marks == 0 ? shrinker.shrink(instruction) : instruction;
+                if (shrunk != instruction) {
+                    block.set(i, shrunk);
                 }
             }
         }
@@ -77,7 +78,7 @@ final class Shrinker {
     }
 
     private boolean narrow(Instruction instruction) {
-        if (!target.has(instruction.opcode, Encoding.E32)) {
+        if (!rules.exists(instruction.opcode, Encoding.E32)) {
             return false;
         }
         int[] sources = instruction.sources;

@@ -52,7 +52,7 @@ final class WaitStates extends ForwardFlow<Window> {
     }
 
     @Override
-    Window rewrite(CodeBlock block, Window entry, CodeBlock out) {
+    Window rewrite(CodeBlock block, Window entry, BlockEdit edit) {
         window.restore(entry);
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
@@ -60,9 +60,9 @@ final class WaitStates extends ForwardFlow<Window> {
             boolean leaves = instruction.opcode.has(Trait.JUMP);
             int missing = leaves ? missingBeforeLeaving(instruction) : missing(instruction, rows(rowsAsSecond, roles));
             for (int left = missing; left > 0; left -= MOST_PER_NOP) {
-                out.add(Instruction.of(S_NOP).withOffset(Math.min(left, MOST_PER_NOP) - 1));
+                edit.at(i).add(Instruction.of(S_NOP).withOffset(Math.min(left, MOST_PER_NOP) - 1));
             }
-            out.add(instruction);
+
             window.advance(missing + (instruction.opcode.id() == S_NOP ? instruction.offset % MOST_PER_NOP + 1 : 1));
             if (leaves) {
                 window.clear();

@@ -38,7 +38,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
     private Waits(CodeFunction function) {
         target = function.target();
         releasesVgprs = gainsFromEarlyRelease(function);
-        counters = new Counters(target);
+        counters = new Counters(target, Effects.slots(function));
     }
 
     static void run(CodeFunction function) {
@@ -57,7 +57,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         Target target = function.target();
         return function.isKernel()
                 && target.generation().atLeast(Generation.GFX11)
-                && target.occupancyForVgprs(function.resources().vgprs()) < target.maxOccupancy();
+                && target.occupancyForVgprs(function.registers(Operand.VGPR)) < target.maxOccupancy();
     }
 
     @Override
@@ -78,7 +78,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
     }
 
     @Override
-    State[] rewrite(CodeBlock block, State[] entry, CodeBlock out) {
+    State[] rewrite(CodeBlock block, State[] entry, BlockEdit edit) {
         for (int i = 0; i < entry.length; i++) {
             counters.all[i].restore(entry[i]);
         }
@@ -87,23 +87,23 @@ final class Waits extends ForwardFlow<Counter.State[]> {
             Instruction instruction = block.get(i);
             if (Marks.has(instruction, Marks.SOFT_WAIT)) {
                 requireAccesses(instruction.tag);
+                edit.at(i).drop();
                 continue;
             }
             if (pending) {
-                pending = waitBefore(block, i, out);
+                pending = waitBefore(block, i, edit.at(i));
             }
-            out.add(instruction);
             if (!Effects.isValu(instruction)) {
                 issue(instruction);
                 pending = counters.anyPending();
             }
         }
-        counters.emitWaits(out);
+        counters.emitWaits(edit.at(block.size()));
         return save();
     }
 
     /** Returns whether anything is still pending. */
-    private boolean waitBefore(CodeBlock block, int index, CodeBlock out) {
+    private boolean waitBefore(CodeBlock block, int index, BlockEdit out) {
         Instruction instruction = block.get(index);
         require(instruction);
         Counter stores = counters.stores;
@@ -143,7 +143,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         }
         if ((accesses & Accesses.LDS) != 0) {
             counters.lds.requireAll();
-            counters.loads.require(LDS_SLOT, 1);
+            counters.loads.requireLds();
             requireOvertakeable();
         }
     }
@@ -155,17 +155,24 @@ final class Waits extends ForwardFlow<Counter.State[]> {
     }
 
     private void require(Instruction instruction) {
-        Opcode opcode = instruction.opcode;
         for (Counter counter : counters.all) {
             if (counter.has(LOAD)) {
                 requireRegisters(counter, instruction);
             }
         }
+        if (!instruction.opcode.isPlainVectorAlu()) {
+            requireUnnamed(instruction);
+        }
+    }
+
+    /** Asks for what an instruction needs besides its operands. */
+    private void requireUnnamed(Instruction instruction) {
+        Opcode opcode = instruction.opcode;
         if (opcode.has(Trait.READS_VCC)) {
-            counters.scalar.require(Operand.VCC_LO, 2);
+            counters.scalar.require(counters.scalar.writerOf(Effects.VCC));
         }
         if (opcode.format() == Format.DS || opcode.format() == Format.FLAT) {
-            counters.loads.require(LDS_SLOT, 1);
+            counters.loads.requireLds();
         }
         if (opcode.has(Trait.STORE) && opcode.format() != Format.DS) {
             requireOvertakeable();
@@ -187,14 +194,16 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         boolean inOrder = counter == counters.loads && fillsInOrder(instruction);
         // A load into half a register leaves the other half alone without reading it.
         int unread = inOrder && !instruction.opcode.has(Trait.STORE) ? instruction.opcode.tiedSource() : -1;
+        int youngest = 0;
         for (Instruction half = instruction; half != null; half = half.partner) {
             for (int i = 0; i < half.sources.length; i++) {
-                counter.require(Effects.slot(half.sources[i]), i == unread ? 0 : Effects.width(half.sources[i]));
+                youngest = i == unread ? youngest : Math.max(youngest, counter.writerOf(half.sources[i]));
             }
-            for (int def : half.defs) {
-                counter.require(Effects.slot(def), inOrder ? 0 : Effects.width(def));
+            for (int i = 0; i < half.defs.length && !inOrder; i++) {
+                youngest = Math.max(youngest, counter.writerOf(half.defs[i]));
             }
         }
+        counter.require(youngest);
     }
 
     /** Whether this is a load that writes its registers after all pending loads have written theirs. */

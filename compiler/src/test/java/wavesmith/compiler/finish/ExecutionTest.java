@@ -49,7 +49,7 @@ class ExecutionTest {
         for (int seed = 0; seed < KERNELS; seed++) {
             String text = String.join("\n", RandomCode.kernel(target, new Random(seed)));
             int[] expected = run(target, finishCautiously(Snippet.parse(target, true, text)));
-            int[] actual = run(target, Finisher.finish(Snippet.parse(target, true, text)));
+            int[] actual = run(target, Snippet.finish(Snippet.parse(target, true, text)));
             assertThat(actual).as("seed %d", seed).isEqualTo(expected);
         }
     }

@@ -53,7 +53,7 @@ class FinisherTest {
             }
             function.add(Instruction.of(S_ENDPGM));
         }
-        List<Integer> marks = marksOnTakenPath(target, Finisher.finish(function).code());
+        List<Integer> marks = marksOnTakenPath(target, Snippet.finish(function).code());
         assertThat(marks).hasSize(STAGES * 2500).isSorted().endsWith(FIRST_MARK + STAGES - 1);
     }
 
@@ -85,7 +85,7 @@ class FinisherTest {
                     new SymbolReference("table", half == 0 ? Kind.REL32_LO : Kind.REL32_HI, 100));
         }
         function.add(Instruction.of(S_SETPC_B64, pair));
-        FinishedFunction finished = Finisher.finish(function);
+        FinishedFunction finished = Snippet.finish(function);
         // A delay hint stands after the getpc, whose result is the address 4.
         assertThat(finished.fixups())
                 .containsExactly(
@@ -103,7 +103,7 @@ class FinisherTest {
             s_cbranch_scc1 again
             """));
         function.add(Instruction.of(S_ENDPGM));
-        assertThat(text(Finisher.finish(function)).lines().map(String::strip))
+        assertThat(text(Snippet.finish(function)).lines().map(String::strip))
                 .containsExactly(
                         ".L1:",
                         "global_load_b32 v2, v[0:1], off",

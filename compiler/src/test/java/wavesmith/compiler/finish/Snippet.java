@@ -1,9 +1,11 @@
 package wavesmith.compiler.finish;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
+import wavesmith.compiler.code.FinishedFunction;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Target;
@@ -33,5 +35,9 @@ final class Snippet {
             }
         }
         return function;
+    }
+
+    static FinishedFunction finish(CodeFunction function) {
+        return Finisher.finish(List.of(function)).getFirst();
     }
 }

@@ -23,7 +23,10 @@ class StepsTest {
         Target named = Target.named(words.get(0));
         Target target = words.contains("wave64") ? named.withWaveSize(64) : named;
         CodeFunction function = Snippet.parse(target, !words.contains("callable"), input);
-        Finisher.Step step = Finisher.STEPS.get(Finisher.stepNames().indexOf(words.get(1)));
+        Finisher.Step step = Finisher.STEPS.stream()
+                .filter(each -> each.name().equals(words.get(1)))
+                .findFirst()
+                .orElseThrow();
         assertThat(step.applies()).accepts(target);
         step.run().accept(function);
         // Encoding shows that every instruction is still legal.
