@@ -2,7 +2,6 @@ package wavesmith.compiler.uniformity;
 
 import java.util.ArrayList;
 import java.util.List;
-import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
@@ -37,9 +36,9 @@ public final class Banks {
         do {
             uniformity = Uniformity.run(function);
             hasChanged = LoopClosing.run(function, uniformity);
-            hasChanged |= Waterfall.run(function);
+            hasChanged |= Waterfall.run(function, uniformity.accesses());
         } while (hasChanged);
-        assign(function, uniformity.users());
+        assign(function, uniformity.uses());
     }
 
     /** Only the scalar unit can compute the address of a variable, but a copy of it can wait in VGPRs. */
@@ -58,21 +57,20 @@ public final class Banks {
         }
     }
 
-    private static void assign(Function function, Users users) {
+    private static void assign(Function function, ChosenUses uses) {
         List<Node> work = new ArrayList<>();
         boolean sparesScalars = function.frame().isShortOfLanes();
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 node.setBank(sparesScalars && hasVectorForm(node) ? Bank.VECTOR : bankOf(node));
-                if (node.bank() == Bank.VECTOR && !node.isDivergent()) {
+                if (!node.isDivergent() && node.bank() == Bank.VECTOR) {
                     work.add(node);
                 }
             }
         }
         while (!work.isEmpty()) {
-            Node node = work.removeLast();
-            for (int i = 0; i < users.count(node); i++) {
-                Node user = users.get(node, i);
+            for (int use = uses.first(work.removeLast()); use != ChosenUses.END; use = uses.next(use)) {
+                Node user = uses.user(use);
                 if (user.bank() == Bank.SCALAR && followsOperands(user)) {
                     user.setBank(Bank.VECTOR);
                     work.add(user);

@@ -48,7 +48,9 @@ public final class Joins {
      */
     public static void prepare(Function function) {
         ControlFlow.analyse(function);
-        for (Block block : List.copyOf(function.blocks())) {
+        // The blocks that this adds go to the end of the list.
+        for (int index = 0, count = function.blocks().size(); index < count; index++) {
+            Block block = function.blocks().get(index);
             for (int i = 0; i < block.successors().size(); i++) {
                 Block target = block.successor(i);
                 if (target.index() <= block.index() && target.loop() != block.loop()) {

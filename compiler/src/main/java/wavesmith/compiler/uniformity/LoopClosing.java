@@ -2,7 +2,6 @@ package wavesmith.compiler.uniformity;
 
 import java.util.ArrayList;
 import java.util.List;
-import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
@@ -21,6 +20,10 @@ public final class LoopClosing {
 
     /** Tells whether it made a copy. */
     static boolean run(Function function, Uniformity uniformity) {
+        if (uniformity.divergentLoops().isEmpty()) {
+            return false;
+        }
+        ChosenUses uses = escapingUses(function);
         Builder builder = new Builder(function);
         boolean[] headsDivergentLoop = new boolean[function.blocks().size()];
         for (Loop loop : uniformity.divergentLoops()) {
@@ -29,28 +32,43 @@ public final class LoopClosing {
         int nodesBefore = function.nodeCount();
         List<Loop> left = new ArrayList<>();
         for (Block block : function.blocks()) {
-            Node first = block.loop() == null || uniformity.divergentLoops().isEmpty() ? null : block.first();
-            for (Node node = first; node != null; node = node.next()) {
+            for (Node node = block.loop() == null ? null : block.first(); node != null; node = node.next()) {
                 if (isClosing(node) || node.type().isVoid()) {
                     continue;
                 }
-                Users users = uniformity.users();
-                for (Loop loop = block.loop(); loop != null && isUsedAfter(node, loop, users); loop = loop.parent()) {
+
+                for (Loop loop = block.loop(); loop != null && isUsedAfter(node, loop, uses); loop = loop.parent()) {
                     if (headsDivergentLoop[loop.header().index()]) {
                         left.add(loop);
                     }
                 }
                 while (!left.isEmpty()) {
-                    close(node, left.removeLast(), users, builder);
+                    close(node, left.removeLast(), uses, builder);
                 }
             }
         }
         return function.nodeCount() > nodesBefore;
     }
 
-    private static boolean isUsedAfter(Node value, Loop loop, Users users) {
-        for (int u = 0; u < users.count(value); u++) {
-            if (!loop.contains(users.get(value, u).block())) {
+    /** The uses outside the innermost loop of their value. */
+    private static ChosenUses escapingUses(Function function) {
+        ChosenUses uses = new ChosenUses(function);
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                for (int i = 0; i < node.argCount(); i++) {
+                    Loop loop = node.arg(i).isPlaced() ? node.arg(i).block().loop() : null;
+                    if (loop != null && !loop.contains(block)) {
+                        uses.add(node.arg(i), node);
+                    }
+                }
+            }
+        }
+        return uses;
+    }
+
+    private static boolean isUsedAfter(Node value, Loop loop, ChosenUses uses) {
+        for (int use = uses.first(value); use != ChosenUses.END; use = uses.next(use)) {
+            if (!loop.contains(uses.user(use).block())) {
                 return true;
             }
         }
@@ -61,10 +79,10 @@ public final class LoopClosing {
         return node.is(Op.COPY) && node.has(Flags.CONVERGENT);
     }
 
-    private static void close(Node value, Loop loop, Users users, Builder builder) {
+    private static void close(Node value, Loop loop, ChosenUses uses, Builder builder) {
         Node copy = null;
-        for (int u = 0; u < users.count(value); u++) {
-            Node user = users.get(value, u);
+        for (int use = uses.first(value); use != ChosenUses.END; use = uses.next(use)) {
+            Node user = uses.user(use);
             for (int i = 0; i < user.argCount() && !loop.contains(user.block()); i++) {
                 if (user.arg(i) == value) {
                     if (copy == null) {

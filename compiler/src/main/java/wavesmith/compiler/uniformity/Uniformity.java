@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.PriorityQueue;
-import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
@@ -22,30 +21,42 @@ import wavesmith.isa.Trait;
 /** Sets {@link Flags#DIVERGENT} on each value that may differ between lanes, and on each branch that may part them. */
 public final class Uniformity {
     private final Function function;
-    private final Users users;
     private final Joins joins;
+
+    /** The uses of values that seemed uniform, by nodes that did too. No others can pass anything on. */
+    private final ChosenUses uses;
+
+    /** Divergent values whose users have yet to hear of it. */
     private final List<Node> work = new ArrayList<>();
-    /** The headers of the divergent loops. */
+
+    private final PriorityQueue<Block> branches = new PriorityQueue<>((a, b) -> b.index() - a.index());
+
+    /** Inner loops come first, so that the outer ones can pass over them. */
+    private final PriorityQueue<Loop> loops =
+            new PriorityQueue<>((a, b) -> b.header().index() - a.header().index());
+
+    /** The headers of the divergent loops whose values have been followed out. */
     private final BitSet markedLoops = new BitSet();
 
     private final List<Loop> divergentLoops = new ArrayList<>();
+    private final List<Node> accesses = new ArrayList<>();
 
     private Uniformity(Function function) {
         this.function = function;
-        this.users = new Users(function);
-        this.joins = new Joins(function, this::markPhis, this::markUsesAfter);
+        this.uses = new ChosenUses(function);
+        this.joins = new Joins(function, this::markPhis, loops::add);
     }
 
-    /** Analyses a legalized function in normal form. Flags that are already set stay set. */
+    /**
+     * Analyses a legalized function in normal form. Flags that are already set stay set. One sweep settles most values,
+     * since it meets them after their arguments; what joins and loops add is spread from there.
+     */
     public static Uniformity run(Function function) {
         Joins.prepare(function);
         Uniformity analysis = new Uniformity(function);
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.isDivergent() || analysis.isSource(node)) {
-                    node.addFlags(Flags.DIVERGENT);
-                    analysis.work.add(node);
-                }
+                analysis.visit(node);
             }
         }
         analysis.spread();
@@ -57,30 +68,65 @@ public final class Uniformity {
         return divergentLoops;
     }
 
-    Users users() {
-        return users;
+    /** Among them is every use of a uniform value by a uniform node. */
+    ChosenUses uses() {
+        return uses;
+    }
+
+    /** The nodes that read or write memory, in their order. */
+    List<Node> accesses() {
+        return accesses;
+    }
+
+    private void visit(Node node) {
+        if (node.has(Flags.READS | Flags.WRITES)) {
+            accesses.add(node);
+        }
+        if (node.isDivergent() || (hasDivergentArgument(node) && !isAlwaysUniform(node)) || isSource(node)) {
+            setDivergent(node);
+            return;
+        }
+        for (int i = 0; i < node.argCount(); i++) {
+            if (node.arg(i).isPlaced()) {
+                uses.add(node.arg(i), node);
+            }
+        }
+    }
+
+    private static boolean hasDivergentArgument(Node node) {
+        for (int i = 0; i < node.argCount(); i++) {
+            if (node.arg(i).isDivergent()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void spread() {
-        PriorityQueue<Block> branches = new PriorityQueue<>((a, b) -> b.index() - a.index());
-        while (!work.isEmpty() || !branches.isEmpty()) {
-            if (work.isEmpty()) {
+        while (!work.isEmpty() || !branches.isEmpty() || !loops.isEmpty()) {
+            if (!work.isEmpty()) {
+                for (int use = uses.first(work.removeLast()); use != ChosenUses.END; use = uses.next(use)) {
+                    mark(uses.user(use));
+                }
+            } else if (!branches.isEmpty()) {
                 joins.diverge(branches.remove());
-                continue;
-            }
-            Node node = work.removeLast();
-            if (node.is(Op.BRANCH)) {
-                branches.add(node.block());
-            }
-            for (int i = users.count(node) - 1; i >= 0; i--) {
-                mark(users.get(node, i));
+            } else {
+                markUsesAfter(loops.remove());
             }
         }
     }
 
     private void mark(Node node) {
         if (!node.isDivergent() && !isAlwaysUniform(node)) {
-            node.addFlags(Flags.DIVERGENT);
+            setDivergent(node);
+        }
+    }
+
+    private void setDivergent(Node node) {
+        node.addFlags(Flags.DIVERGENT);
+        if (node.is(Op.BRANCH)) {
+            branches.add(node.block());
+        } else if (uses.first(node) != ChosenUses.END) {
             work.add(node);
         }
     }
@@ -104,17 +150,10 @@ public final class Uniformity {
                 continue;
             }
             for (Node node = block.first(); node != null; node = node.next()) {
-                for (int i = users.count(node) - 1;
-                        i >= 0 && !loop.contains(users.get(node, i).block());
-                        i--) {
-                    mark(users.get(node, i));
-                }
-                // A phi of an enclosing loop's header comes before the loop.
-                for (int i = 0;
-                        i < users.count(node)
-                                && !loop.contains(users.get(node, i).block());
-                        i++) {
-                    mark(users.get(node, i));
+                for (int use = uses.first(node); use != ChosenUses.END; use = uses.next(use)) {
+                    if (!loop.contains(uses.user(use).block())) {
+                        mark(uses.user(use));
+                    }
                 }
             }
         }

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Objects;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
-import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -28,13 +27,11 @@ final class Waterfall {
     }
 
     /** Tells whether there was anything to wrap. */
-    static boolean run(Function function) {
+    static boolean run(Function function, List<Node> accesses) {
         List<Node> needy = new ArrayList<>();
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.has(Flags.READS | Flags.WRITES) && needsLoop(node)) {
-                    needy.add(node);
-                }
+        for (Node access : accesses) {
+            if ((access.is(Op.MACHINE) || access.is(Op.CALL)) && needsLoop(access)) {
+                needy.add(access);
             }
         }
         // From the end, so that each split moves only the nodes up to the previous one.
