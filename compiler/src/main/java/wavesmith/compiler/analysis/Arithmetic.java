@@ -14,7 +14,7 @@ public final class Arithmetic {
 
     /** Whether {@link #evaluate} knows the operation. */
     public static boolean covers(Op op) {
-        return op.compareTo(Op.ADD32) >= 0 && op.compareTo(Op.XORB) <= 0 && op != Op.ADDC32 && op != Op.SUBB32;
+        return op.isBetween(Op.ADD32, Op.XORB) && op != Op.ADDC32 && op != Op.SUBB32;
     }
 
     /** The result, in which bits beyond its width mean nothing. */

@@ -22,8 +22,8 @@ public final class KnownBits {
     private static final int KERNARG_ALIGNMENT = 16;
 
     private final Function function;
-    private long[] zeros = {};
-    private long[] ones = {};
+    /** The zeros and then the ones of each node. */
+    private long[] masks = {};
     /** Zero for a node that has not been looked at. */
     private byte[] signBits = {};
 
@@ -34,12 +34,18 @@ public final class KnownBits {
         this.function = function;
     }
 
+    /** Drops all answers. */
+    public void forget() {
+        Arrays.fill(signBits, (byte) 0);
+        promised.clear();
+    }
+
     public long zeros(Node value) {
-        return isAnswered(value) ? zeros[value.id()] : 0;
+        return isAnswered(value) ? masks[2 * value.id()] : 0;
     }
 
     public long ones(Node value) {
-        return isAnswered(value) ? ones[value.id()] : 0;
+        return isAnswered(value) ? masks[2 * value.id() + 1] : 0;
     }
 
     /** How many of the highest bits are equal; at least 1. */
@@ -83,11 +89,13 @@ public final class KnownBits {
     }
 
     private static long maskOf(Node value) {
-        return value.type().bits() >= 64 ? -1 : (1L << value.type().bits()) - 1;
+        int bits = value.type().bits();
+        return bits >= 64 ? -1 : (1L << bits) - 1;
     }
 
     private boolean isAnswered(Node value) {
-        return (value.id() < signBits.length && signBits[value.id()] != 0) || answer(value);
+        int id = value.id();
+        return (id < signBits.length && signBits[id] != 0) || answer(value);
     }
 
     private boolean answer(Node value) {
@@ -96,25 +104,29 @@ public final class KnownBits {
             return false;
         }
         if (value.id() >= signBits.length) {
-            int capacity = function.nodeCount() * 3 / 2 + 16;
-            zeros = Arrays.copyOf(zeros, capacity);
-            ones = Arrays.copyOf(ones, capacity);
-            signBits = Arrays.copyOf(signBits, capacity);
+            grow();
         }
         // A cycle through a phi finds this empty answer.
         signBits[value.id()] = 1;
+        masks[2 * value.id()] = 0;
+        masks[2 * value.id() + 1] = 0;
         depth++;
         compute(value);
         depth--;
         return true;
     }
 
+    private void grow() {
+        signBits = Arrays.copyOf(signBits, function.nodeCount() * 5 / 4 + 16);
+        masks = Arrays.copyOf(masks, 2 * signBits.length);
+    }
+
     private void record(Node value, long knownZeros, long knownOnes, int knownSignBits) {
         int spare = 64 - value.type().bits();
         int leading = Math.max(
                 Long.numberOfLeadingZeros(~(knownZeros << spare)), Long.numberOfLeadingZeros(~(knownOnes << spare)));
-        zeros[value.id()] = knownZeros & maskOf(value);
-        ones[value.id()] = knownOnes & maskOf(value);
+        masks[2 * value.id()] = knownZeros & maskOf(value);
+        masks[2 * value.id() + 1] = knownOnes & maskOf(value);
         signBits[value.id()] = (byte) Math.max(Math.max(1, knownSignBits), leading);
     }
 
@@ -170,17 +182,22 @@ public final class KnownBits {
         boolean subtracts = node.is(Op.SUB32) || node.is(Op.SUB64);
         long zerosOfB = subtracts ? ones(b) : zeros(b);
         long onesOfB = subtracts ? zeros(b) : ones(b);
-        long greatest = ~zeros(a) + ~zerosOfB + (subtracts ? 1 : 0);
-        long least = ones(a) + onesOfB + (subtracts ? 1 : 0);
-        long knownCarries = ~(greatest ^ zeros(a) ^ zerosOfB) | (least ^ ones(a) ^ onesOfB);
-        long known = (zeros(a) | ones(a)) & (zerosOfB | onesOfB) & knownCarries;
+        long zerosOfA = zeros(a);
+        long onesOfA = ones(a);
+        long greatest = ~zerosOfA + ~zerosOfB + (subtracts ? 1 : 0);
+        long least = onesOfA + onesOfB + (subtracts ? 1 : 0);
+        long knownCarries = ~(greatest ^ zerosOfA ^ zerosOfB) | (least ^ onesOfA ^ onesOfB);
+        long known = (zerosOfA | onesOfA) & (zerosOfB | onesOfB) & knownCarries;
         record(node, ~greatest & known, least & known, Math.min(signBits(a), signBits(b)) - 1);
-        keepSign(node, !subtracts && isNonNegative(a) && isNonNegative(b));
+        if (!subtracts) {
+            keepSign(node, a, b);
+        }
     }
 
-    private void keepSign(Node node, boolean hasNoNegativeArgument) {
-        if (hasNoNegativeArgument
-                && node.has(Flags.NO_SIGNED_WRAP)
+    private void keepSign(Node node, Node a, Node b) {
+        if (node.has(Flags.NO_SIGNED_WRAP)
+                && isNonNegative(a)
+                && isNonNegative(b)
                 && ((zeros(node) | ones(node)) & signOf(node)) == 0) {
             promised.set(node.id());
             assumeZeros(node, signOf(node));
@@ -188,12 +205,14 @@ public final class KnownBits {
     }
 
     private void product(Node node, Node a, Node b) {
-        boolean fits = Math.unsignedMultiplyHigh(possible(a), possible(b)) == 0;
-        int trailing = Long.numberOfTrailingZeros(possible(a)) + Long.numberOfTrailingZeros(possible(b));
-        recordBound(node, fits ? possible(a) * possible(b) : -1, trailing);
+        long possibleOfA = possible(a);
+        long possibleOfB = possible(b);
+        boolean fits = Math.unsignedMultiplyHigh(possibleOfA, possibleOfB) == 0;
+        int trailing = Long.numberOfTrailingZeros(possibleOfA) + Long.numberOfTrailingZeros(possibleOfB);
+        recordBound(node, fits ? possibleOfA * possibleOfB : -1, trailing);
         if (!node.is(Op.UMULWIDE)) {
             record(node, zeros(node), 0, signBits(a) + signBits(b) - node.type().bits() - 1);
-            keepSign(node, isNonNegative(a) && isNonNegative(b));
+            keepSign(node, a, b);
         }
     }
 

@@ -91,7 +91,9 @@ public record Access(int space, int bytes, int alignment, Ordering ordering, Sco
     }
 
     public Access with(int moreProperties) {
-        return new Access(space, bytes, alignment, ordering, scope, properties | moreProperties, object);
+        return (moreProperties & ~properties) == 0
+                ? this
+                : new Access(space, bytes, alignment, ordering, scope, properties | moreProperties, object);
     }
 
     public Access inSpace(int newSpace) {

@@ -16,30 +16,35 @@ import wavesmith.isa.Trait;
 public final class Node {
     static final Node[] NO_ARGUMENTS = {};
 
+    // The JVM lays out numbers before references, each in this order. What every walk reads meets in the middle, so
+    // that it
+    // mostly lies in one cache line.
+    private long modifiers;
+    private long immediate;
+    private final int location;
+    private int register;
+    private int uses;
+    private int flags;
     private int id;
     private Op op;
-    private Type type;
-    private Node[] arguments;
-    private long immediate;
-    private int flags;
-    private final int location;
-    private int uses;
-    private @Nullable Detail detail;
     private @Nullable Node replacement;
-    private Bank bank = Bank.NONE;
-    private int register;
-    private @Nullable Opcode opcode;
-    private Encoding encoding = Encoding.FIXED;
-    private long modifiers;
+    private Node[] arguments;
+
+    @Nullable
+    Node next;
 
     @Nullable
     Block block;
 
+    private Type type;
+
     @Nullable
     Node previous;
 
-    @Nullable
-    Node next;
+    private @Nullable Opcode opcode;
+    private Bank bank = Bank.NONE;
+    private @Nullable Detail detail;
+    private Encoding encoding = Encoding.FIXED;
 
     Node(int id, Op op, Type type, int location, Node[] arguments) {
         this.id = id;
@@ -52,8 +57,8 @@ public final class Node {
 
     private static Node[] counted(Node[] arguments) {
         for (int i = 0; i < arguments.length; i++) {
-            arguments[i] = arguments[i].current();
-            arguments[i].uses++;
+            Node argument = arguments[i];
+            (argument.replacement == null ? argument : forward(arguments, i)).uses++;
         }
         return arguments;
     }
@@ -101,11 +106,17 @@ public final class Node {
 
     public Node arg(int index) {
         Node argument = arguments[index];
-        if (argument.replacement != null) {
-            argument = argument.current();
-            arguments[index] = argument;
+        return argument.replacement == null ? argument : forward(arguments, index);
+    }
+
+    /** Apart from {@link #arg}, which has to stay small enough to be inlined everywhere. */
+    private static Node forward(Node[] arguments, int index) {
+        Node node = arguments[index];
+        if (node.replacement != null) {
+            node = node.replacement.replacement == null ? node.replacement : node.current();
+            arguments[index] = node;
         }
-        return argument;
+        return node;
     }
 
     /** A copy of the arguments. */
@@ -125,10 +136,14 @@ public final class Node {
 
     /** Replaces all arguments, and keeps the array. */
     public void setArgs(Node... values) {
+        releaseArguments();
+        arguments = counted(values);
+    }
+
+    private void releaseArguments() {
         for (int i = 0; i < arguments.length; i++) {
             arg(i).uses--;
         }
-        arguments = counted(values);
     }
 
     public void addArg(Node value) {
@@ -181,7 +196,8 @@ public final class Node {
         if (block != null) {
             block.unlink(this);
         }
-        setArgs(NO_ARGUMENTS);
+        releaseArguments();
+        arguments = NO_ARGUMENTS;
     }
 
     /** Turns the node into another operation in place. It keeps its users, type and bank, and nothing else. */
@@ -256,7 +272,11 @@ public final class Node {
 
     /** Whether this is the constant that {@code value} gives when cut to the type's width. */
     public boolean isConstant(long value) {
-        return op == Op.CONST && (immediate ^ value) << -type.bits() == 0;
+        return op == Op.CONST && hasBits(value);
+    }
+
+    private boolean hasBits(long value) {
+        return (immediate ^ value) << -type.bits() == 0;
     }
 
     /** A constant's value with its sign extended. */
@@ -309,11 +329,11 @@ public final class Node {
 
     /** What {@link Function#intrinsic()} says of the callee of an {@link Op#INTRINSIC}; empty for any other node. */
     public String intrinsic() {
-        return op == Op.INTRINSIC ? detail(Function.class).intrinsic() : "";
+        return op == Op.INTRINSIC && detail instanceof Function callee ? callee.intrinsic() : "";
     }
 
     public Access access() {
-        return detail(Access.class);
+        return (Access) Objects.requireNonNull(detail);
     }
 
     public Bank bank() {

@@ -10,6 +10,7 @@ import java.util.Locale;
  * {@code w} for a dword and {@code d} for two. A trailing {@code ~} says that the first two arguments commute. A 16-bit
  * value lies in the low half of a dword whose high half is unspecified. The rule compiler reads these signatures.
  */
+@SuppressWarnings("EnumOrdinal") // The operations of a set are declared in a row.
 public enum Op {
     // Floating nodes, which belong to no block.
 
@@ -254,7 +255,16 @@ public enum Op {
     F32_TO_S32("ww"),
     F32_TO_U32("ww");
 
+    private static final int[] EFFECTS = new int[values().length];
+
+    static {
+        for (Op op : values()) {
+            EFFECTS[op.ordinal()] = op.findEffects();
+        }
+    }
+
     private final String signature;
+    private final boolean hasSignature;
     private final boolean commutes;
 
     Op() {
@@ -262,13 +272,14 @@ public enum Op {
     }
 
     Op(String signature) {
+        this.hasSignature = !signature.isEmpty();
         this.commutes = signature.endsWith("~");
         this.signature = commutes ? signature.substring(0, signature.length() - 1) : signature;
     }
 
     /** Whether the types of the result and the arguments are fixed. */
     public boolean hasSignature() {
-        return !signature.isEmpty();
+        return hasSignature;
     }
 
     public Type resultType() {
@@ -296,24 +307,30 @@ public enum Op {
         return commutes;
     }
 
+    /** Whether this is one of two operations or is declared between them. */
+    public boolean isBetween(Op first, Op last) {
+        return ordinal() >= first.ordinal() && ordinal() <= last.ordinal();
+    }
+
     public boolean isFloating() {
-        return compareTo(NONE) <= 0;
+        return ordinal() <= NONE.ordinal();
     }
 
     public boolean isTerminator() {
-        return compareTo(JUMP) >= 0 && compareTo(UNREACHABLE) <= 0;
+        return isBetween(JUMP, UNREACHABLE);
     }
 
     /** Whether legalizing must replace this operation. */
     public boolean isSourceOnly() {
-        return (compareTo(INTRINSIC) >= 0 && compareTo(FENCE) <= 0)
-                || this == AGGREGATE
-                || this == GLOBAL
-                || this == SWITCH;
+        return isBetween(INTRINSIC, FENCE) || this == AGGREGATE || this == GLOBAL || this == SWITCH;
     }
 
     /** The {@link Flags} that every node of this operation starts with. */
     public int effects() {
+        return EFFECTS[ordinal()];
+    }
+
+    private int findEffects() {
         return switch (this) {
             case LOAD -> Flags.READS;
             case STORE -> Flags.WRITES;

@@ -52,6 +52,7 @@ public final class Type {
     private final int bits;
     private final long number; // The address space, the element count, or 1 for a packed struct.
     private final List<Type> members;
+    private final Type scalar;
     private final long[] offsets;
     private final long size;
     private final int alignment;
@@ -61,6 +62,7 @@ public final class Type {
         this.bits = bits;
         this.number = number;
         this.members = members;
+        this.scalar = kind == Kind.VECTOR ? members.getFirst() : this;
         this.offsets = offsets;
         this.size = alignUp(bytes, alignment);
         this.alignment = alignment;
@@ -170,7 +172,7 @@ public final class Type {
 
     /** A vector's element, or this type itself. */
     public Type scalar() {
-        return isVector() ? members.getFirst() : this;
+        return scalar;
     }
 
     /** The number of elements or fields; 1 for a scalar. */
@@ -222,12 +224,15 @@ public final class Type {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other
-                || (other instanceof Type type
-                        && kind == type.kind
-                        && bits == type.bits
-                        && number == type.number
-                        && members.equals(type.members));
+        return this == other || isLike(other);
+    }
+
+    private boolean isLike(@Nullable Object other) {
+        return other instanceof Type type
+                && kind == type.kind
+                && bits == type.bits
+                && number == type.number
+                && members.equals(type.members);
     }
 
     @Override

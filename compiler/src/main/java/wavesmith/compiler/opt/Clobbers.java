@@ -29,16 +29,7 @@ public final class Clobbers {
     public static void run(Function function) {
         ControlFlow.analyse(function);
         List<Block> blocks = function.blocks();
-        long[] writtenIn = new long[blocks.size()];
-        for (Block block : blocks) {
-            long written = 0;
-            for (Node node = block.first(); node != null; node = node.next()) {
-                written |= writtenBy(node);
-            }
-            for (Loop loop = block.loop(); loop != null; loop = loop.parent()) {
-                writtenIn[loop.header().index()] |= written;
-            }
-        }
+        long[] writtenIn = writtenInLoops(blocks);
         long[] writtenAfter = new long[blocks.size()];
         for (Block block : blocks) {
             long written = function.isKernel() ? writtenIn[block.index()] : EVERYTHING;
@@ -53,6 +44,26 @@ public final class Clobbers {
             }
             writtenAfter[block.index()] = written;
         }
+    }
+
+    /** By the index of each loop's header. Going backwards, a loop is complete when its header is reached. */
+    private static long[] writtenInLoops(List<Block> blocks) {
+        long[] written = new long[blocks.size()];
+        for (int i = blocks.size() - 1; i >= 0; i--) {
+            Loop loop = blocks.get(i).loop();
+            if (loop == null) {
+                continue;
+            }
+            int header = loop.header().index();
+            for (Node node = blocks.get(i).first(); node != null; node = node.next()) {
+                written[header] |= writtenBy(node);
+            }
+            Loop parent = loop.parent();
+            if (header == i && parent != null) {
+                written[parent.header().index()] |= written[header];
+            }
+        }
+        return written;
     }
 
     private static void mark(Node load, long written) {

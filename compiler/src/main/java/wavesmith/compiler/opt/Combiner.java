@@ -71,12 +71,14 @@ public final class Combiner {
             return;
         }
         rules.divergence().visit(node);
-        rules.before(node);
         Node better;
         if (!SimplifyingBuilder.isSimplified(node.op())) {
             better = simplifyOther(node);
+        } else if (changes.affect(node)) {
+            rules.before(node);
+            better = rules.simplify(node);
         } else {
-            better = changes.affect(node) ? rules.simplify(node) : rules.share(node);
+            better = rules.share(node);
         }
         if (better != node) {
             rules.replace(node, better);
@@ -132,7 +134,11 @@ public final class Combiner {
     private Node shapeAddress(Node access) {
         // The hardware picks the memory of a flat access before it adds the offset.
         if (access.access().space() != AddressSpace.FLAT) {
-            rules.setArgument(access, 0, addresses.normalize(access.arg(0)));
+            rules.before(access);
+            Node address = addresses.normalize(access.arg(0));
+            if (address != access.arg(0)) {
+                rules.setArgument(access, 0, address);
+            }
         }
         return access;
     }

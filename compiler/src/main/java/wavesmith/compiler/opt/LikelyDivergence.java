@@ -62,12 +62,11 @@ final class LikelyDivergence {
     }
 
     private boolean hasDivergentArgument(Node node) {
+        boolean isDivergent = false;
         for (int i = 0; i < node.argCount(); i++) {
-            if (holds(node.arg(i))) {
-                return true;
-            }
+            isDivergent |= holds(node.arg(i));
         }
-        return false;
+        return isDivergent;
     }
 
     private boolean joinsDivergentPaths(Block join) {

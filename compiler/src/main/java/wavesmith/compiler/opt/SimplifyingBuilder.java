@@ -22,7 +22,7 @@ abstract class SimplifyingBuilder extends Builder {
 
     private final LikelyDivergence divergence;
     private final List<Node> perhapsDead = new ArrayList<>();
-    private KnownBits known;
+    private final KnownBits known;
     private final ValueTable values;
     private int fastMath;
     private int depth;
@@ -39,7 +39,7 @@ abstract class SimplifyingBuilder extends Builder {
 
     /** Forgets all values and their bits. */
     final void startSweep() {
-        known = new KnownBits(function());
+        known.forget();
         values.clear();
     }
 
@@ -216,7 +216,10 @@ abstract class SimplifyingBuilder extends Builder {
 
     private void noteArguments(Node node) {
         for (int i = 0; i < node.argCount(); i++) {
-            perhapsDead.add(node.arg(i));
+            Node argument = node.arg(i);
+            if (argument.uses() <= node.argCount()) {
+                perhapsDead.add(argument);
+            }
         }
     }
 

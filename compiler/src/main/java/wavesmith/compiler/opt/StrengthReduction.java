@@ -48,7 +48,12 @@ final class StrengthReduction {
     void run() {
         Block block = loop.header().predecessor(back);
         for (; block != null && loop.contains(block); block = block.dominator()) {
-            for (Node node = block.first(); node != null && block.loop() == loop; node = node.next()) {
+            Loop inner = block.loop();
+            if (inner != null && inner != loop) {
+                block = inner.outermostAfter(loop.header().index()).header();
+                continue;
+            }
+            for (Node node = block.first(); node != null; node = node.next()) {
                 if ((node.is(Op.LOAD) || node.is(Op.STORE) || node.is(Op.ATOMIC)) && pointers < MAX_POINTERS) {
                     reduce(Addresses.baseOf(node.arg(0)));
                 }

@@ -34,11 +34,10 @@ public final class ValueTable {
      *     that is nothing
      */
     public Node intern(Node node, int context) {
-        boolean commutes = node.op().commutes();
-        int hash = hash(node, commutes) + context;
+        int hash = hash(node) + context;
         int slot = home(hash);
         for (Node other = nodes[slot]; other != null; other = nodes[slot]) {
-            if (hashes[slot] == hash && other.isPlaced() && isEqual(node, other, commutes)) {
+            if (hashes[slot] == hash && other.isPlaced() && isEqual(node, other)) {
                 if (other.block().dominates(node.block())
                         || (context == 0 && redundancy != null && redundancy.hoists(other, node))) {
                     other.clearFlags(Flags.PROMISES & ~node.flags());
@@ -61,27 +60,22 @@ public final class ValueTable {
         return (hash * 0x9e3779b9) >>> (Integer.numberOfLeadingZeros(nodes.length) + 1);
     }
 
+    /** The first two arguments count alike, since they may commute. */
     @SuppressWarnings("EnumOrdinal") // Only a hash.
-    private static int hash(Node node, boolean commutes) {
+    private static int hash(Node node) {
         int hash = node.op().ordinal() * 8191 + Long.hashCode(node.immediate());
-        int first = 0;
-        if (commutes) {
-            int a = node.arg(0).id();
-            int b = node.arg(1).id();
-            hash = (hash * 92821 + Math.min(a, b)) * 92821 + Math.max(a, b);
-            first = 2;
-        }
-        for (int i = first; i < node.argCount(); i++) {
-            hash = hash * 92821 + node.arg(i).id();
+        for (int i = 0; i < node.argCount(); i++) {
+            int mixed = (node.arg(i).id() + 1) * 0x2c1b3c6d;
+            hash += (mixed ^ mixed >>> 15) * (i | 1);
         }
         return hash * 92821;
     }
 
-    private static boolean isEqual(Node a, Node b, boolean commutes) {
+    private static boolean isEqual(Node a, Node b) {
         if (a.argCount() != b.argCount() || !a.samePayload(b)) {
             return false;
         }
-        int swap = commutes && a.arg(0) != b.arg(0) ? 1 : 0;
+        int swap = a.op().commutes() && a.arg(0) != b.arg(0) ? 1 : 0;
         for (int i = 0; i < a.argCount(); i++) {
             if (a.arg(i) != b.arg(i < 2 ? i ^ swap : i)) {
                 return false;

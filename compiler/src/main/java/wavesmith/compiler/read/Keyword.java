@@ -317,8 +317,9 @@ enum Keyword {
         return ALL[Math.max(0, SPELLINGS.find(bytes, start, end, hash))];
     }
 
+    @SuppressWarnings("EnumOrdinal") // The keywords of a kind are declared in a row.
     boolean isBetween(Keyword first, Keyword last) {
-        return compareTo(first) >= 0 && compareTo(last) <= 0;
+        return ordinal() >= first.ordinal() && ordinal() <= last.ordinal();
     }
 
     boolean startsInstruction() {
