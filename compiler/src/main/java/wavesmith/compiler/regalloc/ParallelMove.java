@@ -12,9 +12,9 @@ final class ParallelMove {
     private final Moves pending = new Moves();
 
     // By location, with the slots after the registers.
-    private int[] readers;
+    private int[] readers = {};
     /** One more than the index of the move that has yet to write the location, or 0. */
-    private int[] writers;
+    private int[] writers = {};
 
     private final boolean[] isInvolved;
     private IntPredicate isSpare = register -> false;
@@ -23,8 +23,6 @@ final class ParallelMove {
         this.file = file;
         this.slots = slots;
         this.output = output;
-        this.readers = new int[file.size];
-        this.writers = new int[file.size];
         this.isInvolved = new boolean[file.size];
     }
 

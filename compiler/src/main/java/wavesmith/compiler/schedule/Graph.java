@@ -29,6 +29,8 @@ final class Graph {
     private final Kind[] kinds;
     /** What is live after a unit and was not before it, leaving aside what it frees. */
     private final long[] births;
+    /** By block: the births of all its units. */
+    private final long[] blockBirths;
     // A unit's nodes, as a list linked through node ids.
     private final Node[] firstNodes;
     private final Node[] lastNodes;
@@ -58,6 +60,7 @@ final class Graph {
         counts = new int[blocks.size() * KINDS];
         kinds = new Kind[most];
         births = new long[most];
+        blockBirths = new long[blocks.size()];
         firstNodes = new Node[most];
         lastNodes = new Node[most];
         edgeStarts = new int[most];
@@ -111,6 +114,11 @@ final class Graph {
 
     long births(int unit) {
         return births[unit];
+    }
+
+    /** Whether a block stays within a limit in any order, even if nothing dies in it. */
+    boolean alwaysFits(Block block, long limit) {
+        return Pressure.excess(blockBirths[block.index()], limit) == 0;
     }
 
     int firstEdge(int unit) {
@@ -177,6 +185,7 @@ final class Graph {
     private void add(Block block, EffectOrder effects) {
         int head = open(Kind.FIXED);
         births[head] = values.liveIn(block);
+        blockBirths[block.index()] = births[head];
         IntLists deaths = values.deaths();
         for (int cursor = deaths.first(block.index()); cursor != 0; cursor = deaths.next(cursor)) {
             diesIn[deaths.item(cursor)] = block.index() + 1;
@@ -263,6 +272,7 @@ final class Graph {
             Node origin = Values.origin(value);
             makers[value.id()] = unitOf[origin.id()];
             births[makers[value.id()]] += weights[value.id()];
+            blockBirths[origin.block().index()] += weights[value.id()];
         }
     }
 }

@@ -60,9 +60,9 @@ public final class Scheduler {
         int occupancy = wanted > 0 ? Math.min(wanted, target.maxOccupancy()) : target.maxOccupancy();
         Relief relief = null;
         for (Block block : function.blocks()) {
-            long peak = orders.measure(block);
             boolean streams = graph.count(block, Kind.LDS_LOAD) >= STREAM_LOADS;
             long goal = budget(occupancy) - Pressure.of(streams ? STREAM_VGPRS : 0, 0);
+            long peak = graph.alwaysFits(block, goal) ? goal : orders.measure(block);
             if (Pressure.excess(peak, goal) > 0) {
                 relief = relief == null ? new Relief(graph, orders) : relief;
                 peak = relief.lower(block, peak, goal);

@@ -17,6 +17,8 @@ import wavesmith.isa.Trait;
  */
 final class Stalls {
     private static final int LOOK_AHEAD = 32;
+    /** A producer, its user and a filler. */
+    private static final int FEWEST_FOR_A_FILL = 3;
 
     // Distances in instructions; 1 is back to back.
     private static final int DUAL_ISSUE_DISTANCE = 3;
@@ -43,8 +45,11 @@ final class Stalls {
     /** By unit: whether its mask has to be in VCC, which holds only one at a time. */
     private final boolean[] needsVcc;
 
-    /** By unit: one that must go out before it can fill a stall. That is the unit itself if it never can. */
-    private final int[] blockers;
+    /** The places of the units that could fill a stall, unless they are known to wait for another. */
+    private final long[] candidates;
+    // By unit: the first of those that are known to wait for it, and the next that waits for the same; or 0.
+    private final int[] firstWaiters;
+    private final int[] nextWaiters;
 
     private int masksInVcc;
     private final Ints single = new Ints(1);
@@ -68,18 +73,25 @@ final class Stalls {
         issuedAt = new int[graph.units()];
         awaited = new boolean[graph.units()];
         needsVcc = new boolean[graph.units()];
-        blockers = new int[graph.units()];
+        candidates = new long[graph.units() / Long.SIZE + 2];
+        firstWaiters = new int[graph.units()];
+        nextWaiters = new int[graph.units()];
     }
 
     void fill(Block block, long limit) {
+        int vectorAlu =
+                graph.count(block, Kind.VALU) + graph.count(block, Kind.TRANS) + graph.count(block, Kind.MATRIX);
+        if (vectorAlu < (waitStates ? 1 : FEWEST_FOR_A_FILL)) {
+            return;
+        }
         masksInVcc = 0;
+        sweep.start(block, limit);
         for (int unit = graph.head(block) + 1; unit < graph.tail(block); unit++) {
-            blockers[unit] = mayFill(graph.kind(unit)) ? graph.head(block) : unit;
+            setCandidate(unit, mayFill(graph.kind(unit)));
             if (readsVcc(unit)) {
                 needsVcc[graph.predecessor(graph.endEdge(unit) - 1)] = true;
             }
         }
-        sweep.start(block, limit);
         while (!sweep.isDone()) {
             int unit = sweep.unitAt(sweep.cursor());
             int ready = readyAt(unit);
@@ -105,10 +117,11 @@ final class Stalls {
     }
 
     private boolean pullFiller() {
-        int end = Math.min(sweep.tail(), sweep.cursor() + LOOK_AHEAD);
-        for (int place = sweep.cursor() + 1; place < end; place++) {
-            int unit = sweep.unitAt(place);
-            if (sweep.isGone(blockers[unit]) && !sweep.isGone(unit) && canFill(unit) && readyAt(unit) <= now) {
+        int first = sweep.cursor() + 1;
+        long ahead = candidates[first >> 6] >>> first | candidates[(first >> 6) + 1] << 1 << ~first;
+        for (ahead &= (1L << (LOOK_AHEAD - 1)) - 1; ahead != 0; ahead &= ahead - 1) {
+            int unit = sweep.unitAt(first + Long.numberOfTrailingZeros(ahead));
+            if (canFill(unit) && readyAt(unit) <= now) {
                 single.clear();
                 single.add(unit);
                 if (sweep.pull(single)) {
@@ -118,6 +131,11 @@ final class Stalls {
             }
         }
         return false;
+    }
+
+    private void setCandidate(int unit, boolean isCandidate) {
+        int place = sweep.placeOf(unit);
+        candidates[place >> 6] = candidates[place >> 6] & ~(1L << place) | (isCandidate ? 1L << place : 0);
     }
 
     private boolean mayFill(Kind kind) {
@@ -131,7 +149,9 @@ final class Stalls {
         for (int edge = graph.firstEdge(unit); edge < graph.endEdge(unit); edge++) {
             int predecessor = graph.predecessor(edge);
             if (!sweep.isGone(predecessor)) {
-                blockers[unit] = predecessor;
+                setCandidate(unit, false);
+                nextWaiters[unit] = firstWaiters[predecessor];
+                firstWaiters[predecessor] = unit;
                 return false;
             }
             if (graph.kind(predecessor).isLoad() && !awaited[predecessor]) {
@@ -150,6 +170,10 @@ final class Stalls {
     private void issue(int unit) {
         Kind kind = graph.kind(unit);
         issuedAt[unit] = now;
+        setCandidate(unit, false);
+        for (int waiter = firstWaiters[unit]; waiter != 0; waiter = nextWaiters[waiter]) {
+            setCandidate(waiter, true);
+        }
         masksInVcc += needsVcc[unit] ? 1 : masksInVcc > 0 && readsVcc(unit) ? -1 : 0;
         if (kind == Kind.TRANS) {
             transSafeBefore = Math.max(transSafeBefore, lastTrans);

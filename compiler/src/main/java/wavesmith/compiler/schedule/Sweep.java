@@ -22,6 +22,9 @@ final class Sweep {
     /** By place: the most pressure allowed there. */
     private final long[] limits;
 
+    /** Whether no order of the block can reach the limit, so that the pressure is not followed. */
+    private boolean isFree;
+
     private int number;
     private int cursor;
     private int tail;
@@ -46,10 +49,13 @@ final class Sweep {
         for (int place = cursor; place <= tail; place++) {
             oldPlaces[orders.units[place]] = place;
         }
-        long peak = orders.measure(block);
-        for (int place = cursor; place <= tail; place++) {
-            // Where values spill anyway, a little room buys more than it costs, as long as the peak stays.
-            limits[place] = Pressure.max(pressureLimit, Pressure.min(peak, orders.profile[place] + SLACK));
+        isFree = graph.alwaysFits(block, pressureLimit);
+        if (!isFree) {
+            long peak = orders.measure(block);
+            for (int place = cursor; place <= tail; place++) {
+                // Where values spill anyway, a little room buys more than it costs, as long as the peak stays.
+                limits[place] = Pressure.max(pressureLimit, Pressure.min(peak, orders.profile[place] + SLACK));
+            }
         }
         step();
     }
@@ -88,7 +94,7 @@ final class Sweep {
     /** The first place of the old order to which all later units of a kind could rise together. */
     int firstPlaceWithRoomFor(Kind kind) {
         long risen = 0;
-        int place = tail;
+        int place = isFree ? cursor : tail;
         while (place > cursor) {
             risen += graph.kind(unitAt(place - 1)) == kind ? graph.births(unitAt(place - 1)) : 0;
             if (!Pressure.allows(limits[place - 2], orders.profile[place - 2], risen)) {
@@ -102,13 +108,26 @@ final class Sweep {
     /** Sends out the unit at the cursor, and returns it. */
     int step() {
         int unit = unitAt(cursor);
-        countUses(unit, -1);
+        if (!isFree) {
+            countUses(unit, -1);
+        }
         send(unit);
         return unit;
     }
 
     /** Sends out these units, each after its predecessors and the furthest last, if the pressure allows. */
     boolean pull(Ints units) {
+        if (!isFree && !chargePull(units)) {
+            return false;
+        }
+        for (int i = 0; i < units.size(); i++) {
+            send(units.get(i));
+        }
+        return true;
+    }
+
+    /** Enters a pull in the profile, or tells that it does not fit. */
+    private boolean chargePull(Ints units) {
         int furthest = cursor;
         for (int i = 0; i < units.size(); i++) {
             furthest = Math.max(furthest, recordSteps(units.get(i)));
@@ -120,12 +139,8 @@ final class Sweep {
             steps[place] = 0;
             orders.profile[place - 1] += fits ? change : 0;
         }
-        for (int i = 0; i < units.size(); i++) {
-            if (fits) {
-                send(units.get(i));
-            } else {
-                countUses(units.get(i), 1);
-            }
+        for (int i = 0; !fits && i < units.size(); i++) {
+            countUses(units.get(i), 1);
         }
         return fits;
     }
