@@ -53,7 +53,7 @@ public final class ConventionLowering {
             for (Node node = block.first(); node != null; node = node.next()) {
                 if (node.is(Op.ALLOCA)) {
                     allocas.add(node);
-                } else {
+                } else if (!node.op().hasSignature()) {
                     lowering.lower(node);
                 }
             }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import wavesmith.compiler.ir.Bank;
-import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
@@ -34,27 +33,22 @@ public final class InputNeeds {
             return;
         }
         Builder builder = new Builder(function);
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (!node.is(Op.INPUT)) {
-                    continue;
-                }
-                Input input = node.detail(Input.class);
+        for (Node node : function.find(Op.INPUT)) {
+            Input input = node.detail(Input.class);
+            if (input == Input.IMPLICIT_ARGUMENT_POINTER) {
+                function.resources().inputs().add(input);
                 builder.before(node);
-                if (input == Input.IMPLICIT_ARGUMENT_POINTER) {
-                    function.resources().inputs().add(input);
-                    Node offset = builder.i64(new KernelArguments(function).hiddenOffset());
-                    node.replaceWith(builder.op(Op.ADD64, builder.input(Input.KERNARG_POINTER), offset));
-                } else if (input.isWorkitemId() && function.attributes().maxWorkitemId(input.dimension()) == 0) {
-                    node.replaceWith(builder.i32(0));
-                }
+                Node offset = builder.i64(new KernelArguments(function).hiddenOffset());
+                node.replaceWith(builder.op(Op.ADD64, builder.input(Input.KERNARG_POINTER), offset));
+            } else if (input.isWorkitemId() && function.attributes().maxWorkitemId(input.dimension()) == 0) {
+                node.replaceWith(builder.i32(0));
             }
         }
     }
 
     public static void run(Program program) {
         InputNeeds analysis = new InputNeeds();
-        for (Function function : program.functions()) {
+        for (Function function : program.definitions()) {
             analysis.scan(function);
         }
         analysis.noteAddressesInData(program);
@@ -89,25 +83,24 @@ public final class InputNeeds {
 
     private void scan(Function function) {
         Set<Input> needed = function.resources().inputs();
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.is(Op.INPUT)) {
-                    needed.add(node.detail(Input.class));
-                } else if (node.is(Op.ADDRESS)) {
-                    countUses(node, node.uses());
-                } else if (node.is(Op.CALL)) {
-                    countUses(node.arg(0), -1);
-                    function.frame().setHasCalls();
-                    Function callee = Convention.directCallee(node);
-                    if (callee == null) {
-                        needed.addAll(Convention.passedInputs());
-                    } else {
-                        callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(function);
-                    }
-                } else if (node.is(Op.ALLOCA)) {
-                    function.frame().setDynamic();
-                }
+        for (Node input : function.find(Op.INPUT)) {
+            needed.add(input.detail(Input.class));
+        }
+        for (Node address : function.find(Op.ADDRESS)) {
+            countUses(address, address.uses());
+        }
+        for (Node call : function.find(Op.CALL)) {
+            countUses(call.arg(0), -1);
+            function.frame().setHasCalls();
+            Function callee = Convention.directCallee(call);
+            if (callee == null) {
+                needed.addAll(Convention.passedInputs());
+            } else {
+                callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(function);
             }
+        }
+        if (!function.find(Op.ALLOCA).isEmpty()) {
+            function.frame().setDynamic();
         }
     }
 

@@ -1,7 +1,9 @@
 package wavesmith.compiler.ir;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
@@ -23,6 +25,7 @@ public final class Function extends Symbol {
     }
 
     private final List<Block> blocks = new ArrayList<>();
+    private final Map<Op, List<Node>> index = new HashMap<>();
     private final Frame frame = new Frame();
     private final Resources resources = new Resources();
     private final String intrinsic;
@@ -158,7 +161,29 @@ public final class Function extends Symbol {
 
     /** Makes a node that is in no block yet. It keeps the array. */
     public Node newNode(Op op, Type type, int location, Node... arguments) {
-        return new Node(nodeCount++, op, type, location, arguments);
+        Node node = new Node(nodeCount++, op, type, location, arguments);
+        if (op.isIndexed()) {
+            index.computeIfAbsent(op, _ -> new ArrayList<>()).add(node);
+        }
+        return node;
+    }
+
+    /**
+     * The intrinsics, inputs, allocas, calls or addresses that are in blocks now, in the order in which they were made. This
+     * spares the passes that care for nothing else a walk over all nodes.
+     */
+    public List<Node> find(Op op) {
+        if (!op.isIndexed()) {
+            throw new IllegalArgumentException(op + " is not indexed");
+        }
+        List<Node> found = new ArrayList<>();
+        List<Node> made = index.get(op);
+        for (int i = 0; made != null && i < made.size(); i++) {
+            if (made.get(i).isPlaced() && made.get(i).is(op)) {
+                found.add(made.get(i));
+            }
+        }
+        return found;
     }
 
     /** Gives the nodes in blocks consecutive ids in their order, and floating ones the ids after those. */

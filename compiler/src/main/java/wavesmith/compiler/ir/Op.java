@@ -1,6 +1,8 @@
 package wavesmith.compiler.ir;
 
 import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a node does. The reader produces the <em>source</em> operations, which are LLVM's; legalizing replaces them with
@@ -264,7 +266,10 @@ public enum Op {
     }
 
     private final String signature;
-    private final boolean hasSignature;
+
+    @SuppressWarnings("ImmutableEnumChecker") // Types never change.
+    private final @Nullable Type resultType;
+
     private final boolean commutes;
 
     Op() {
@@ -272,18 +277,19 @@ public enum Op {
     }
 
     Op(String signature) {
-        this.hasSignature = !signature.isEmpty();
+
         this.commutes = signature.endsWith("~");
         this.signature = commutes ? signature.substring(0, signature.length() - 1) : signature;
+        this.resultType = signature.isEmpty() ? null : typeOf(signature.charAt(0));
     }
 
     /** Whether the types of the result and the arguments are fixed. */
     public boolean hasSignature() {
-        return hasSignature;
+        return resultType != null;
     }
 
     public Type resultType() {
-        return typeAt(0);
+        return Objects.requireNonNull(resultType);
     }
 
     public int argumentCount() {
@@ -291,11 +297,11 @@ public enum Op {
     }
 
     public Type argumentType(int index) {
-        return typeAt(index + 1);
+        return typeOf(signature.charAt(index + 1));
     }
 
-    private Type typeAt(int position) {
-        return switch (signature.charAt(position)) {
+    private static Type typeOf(char letter) {
+        return switch (letter) {
             case 'b' -> Type.I1;
             case 'w' -> Type.I32;
             default -> Type.I64;
@@ -318,6 +324,11 @@ public enum Op {
 
     public boolean isTerminator() {
         return isBetween(JUMP, UNREACHABLE);
+    }
+
+    /** Whether a function can {@link Function#find} the nodes of this operation. */
+    boolean isIndexed() {
+        return this == INTRINSIC || this == INPUT || this == ALLOCA || this == CALL || this == ADDRESS;
     }
 
     /** Whether legalizing must replace this operation. */

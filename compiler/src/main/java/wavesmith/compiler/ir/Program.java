@@ -41,7 +41,13 @@ public final class Program {
 
     /** The functions that have a body at this moment. */
     public List<Function> definitions() {
-        return functions.stream().filter(Function::isDefined).toList();
+        List<Function> definitions = new ArrayList<>();
+        for (Function function : functions) {
+            if (function.isDefined()) {
+                definitions.add(function);
+            }
+        }
+        return definitions;
     }
 
     public List<Variable> variables() {

@@ -29,6 +29,7 @@ final class Calls {
     private final Function function;
     private int[] firstPieces = {};
     private @Nullable KernelArguments kernelArguments;
+    private @Nullable Node segment;
 
     Calls(SizedBuilder code, Values values, Memory memory, Pointers pointers) {
         this.code = code;
@@ -157,7 +158,9 @@ final class Calls {
     }
 
     private Value kernelParameter(Parameter parameter, int offset) {
-        Node segment = code.input(Input.KERNARG_POINTER);
+        if (segment == null || segment.block() != code.block()) {
+            segment = code.input(Input.KERNARG_POINTER);
+        }
         Type type = parameter.type();
         if (parameter.is(Parameter.BY_REFERENCE)) {
             return values.fromWhole(
@@ -169,17 +172,17 @@ final class Calls {
     }
 
     /** Reads whole aligned dwords, which are all that the scalar unit can load. */
-    private Value kernelArgument(Memory.Place segment, long offset, Type type) {
+    private Value kernelArgument(Memory.Place arguments, long offset, Type type) {
         if (type.isAggregate()) {
             Value[] members = new Value[(int) type.count()];
             for (int i = 0; i < members.length; i++) {
-                members[i] = kernelArgument(segment, offset + type.offsetOf(i), type.member(i));
+                members[i] = kernelArgument(arguments, offset + type.offsetOf(i), type.member(i));
             }
             return values.fromMembers(type, members);
         }
         int skipped = (int) offset % 4;
         Node dwords =
-                memory.loadBytes(memory.part(segment, offset - skipped, Type.alignUp(skipped + type.storeSize(), 4)));
+                memory.loadBytes(memory.part(arguments, offset - skipped, Type.alignUp(skipped + type.storeSize(), 4)));
         return skipped == 0
                 ? values.fromBits(type, dwords)
                 : values.fromWhole(

@@ -1,7 +1,7 @@
 package wavesmith.compiler.legalize;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +48,15 @@ final class ImageIntrinsics {
             return firstAddress() + arguments + 2 * gradients() + coordinates();
         }
 
+        /** What {@link IntrinsicCall#expect} checks. */
+        String shape() {
+            return (opcode.has(Trait.LOAD) ? "T:" : ":")
+                    + "T".repeat(dataOperands())
+                    + (opcode.has(Trait.ATOMIC) ? "" : "#")
+                    + "*".repeat(resource() - firstAddress())
+                    + (opcode.has(Trait.SAMPLER) ? "oq###" : "o##");
+        }
+
         int gradients() {
             return opcode.has(Trait.GRADIENTS) ? dimension.gradients : 0;
         }
@@ -60,6 +69,7 @@ final class ImageIntrinsics {
     private final SizedBuilder code;
     private final CachePolicies policies;
     private final Map<String, Form> known = new HashMap<>();
+    private final Map<String, String> shapes = new HashMap<>();
 
     ImageIntrinsics(SizedBuilder code, CachePolicies policies) {
         this.code = code;
@@ -105,7 +115,7 @@ final class ImageIntrinsics {
     }
 
     private void lower(IntrinsicCall call, Form form) {
-        Type type = checkedDataType(call, form);
+        Type type = checkedDataType(call, form, shapes.computeIfAbsent(call.name(), _ -> form.shape()));
         Opcode opcode = form.opcode;
         int data = form.dataOperands();
         int mask = opcode.has(Trait.ATOMIC) ? (1 << (data * type.dwords())) - 1 : (int) call.immediate(data) & 15;
@@ -119,17 +129,13 @@ final class ImageIntrinsics {
         }
     }
 
-    private static Type checkedDataType(IntrinsicCall call, Form form) {
+    private static Type checkedDataType(IntrinsicCall call, Form form, String shape) {
         Opcode opcode = form.opcode;
         boolean isAtomic = opcode.has(Trait.ATOMIC);
         if (call.type().isAggregate()) {
             throw call.refusal(NO_STATUS);
         }
-        call.expect((opcode.has(Trait.LOAD) ? "T:" : ":")
-                + "T".repeat(form.dataOperands())
-                + (isAtomic ? "" : "#")
-                + "*".repeat(form.resource() - form.firstAddress())
-                + (opcode.has(Trait.SAMPLER) ? "oq###" : "o##"));
+        call.expect(shape);
         if (call.immediate(call.count() - 2) != 0) {
             throw call.refusal(NO_STATUS);
         }
@@ -156,7 +162,8 @@ final class ImageIntrinsics {
             default -> code.tuple(call.argument(0), call.argument(1));
         };
         Node sampler = samples ? call.argument(resource + 1) : code.none();
-        List<Node> sources = new ArrayList<>(List.of(call.argument(resource), sampler, data));
+        List<Node> sources = new ArrayList<>();
+        Collections.addAll(sources, call.argument(resource), sampler, data);
         boolean isUnnormalized = samples
                 ? call.immediate(resource + 2) != 0
                 : !code.target().generation().atLeast(Generation.GFX12);
@@ -226,7 +233,7 @@ final class ImageIntrinsics {
             }
             group[i] = call.argument(first + i);
         }
-        sources.addAll(Arrays.asList(Packing.pack(code, group, bits)));
+        Collections.addAll(sources, Packing.pack(code, group, bits));
         return first + count;
     }
 }

@@ -16,6 +16,8 @@ final class Values {
     /** No larger value could stay in registers, and expanding it would only exhaust the compiler's memory. */
     private static final int MAX_DWORDS = 1 << 14;
 
+    private static final int SURELY_SMALL_BITS = 4096;
+
     private final SizedBuilder code;
     private final SizedBuilder atDefinition;
     private final Pointers pointers;
@@ -35,7 +37,7 @@ final class Values {
     }
 
     void checkSize(Type type) {
-        if (weight(type) > MAX_DWORDS) {
+        if ((type.isAggregate() || type.bits() > SURELY_SMALL_BITS) && weight(type) > MAX_DWORDS) {
             throw new Refusal(
                     code.location(),
                     "a value of type " + type + " is too large",

@@ -39,7 +39,9 @@ public final class Sinking {
         for (Block block : blocks) {
             for (Node phi = block.first(); phi != null && phi.is(Op.PHI); phi = phi.next()) {
                 for (int i = 0; i < phi.argCount(); i++) {
-                    sinking.need(phi.arg(i), block.predecessor(i));
+                    if (phi.arg(i).isPlaced()) {
+                        sinking.need(phi.arg(i), block.predecessor(i));
+                    }
                 }
             }
         }
@@ -65,11 +67,13 @@ public final class Sinking {
                 fronts[place.index()] = node;
             }
         }
+        // An instruction that works across lanes may read those that the branches on the way have switched off.
+        boolean holdsArguments = node.has(Flags.CONVERGENT) && !node.is(Op.CALL);
         for (int i = 0; i < node.argCount(); i++) {
             Node argument = node.arg(i);
-            // An instruction that works across lanes may read those that the branches on the way have switched off.
-            boolean staysPut = node.has(Flags.CONVERGENT) && !node.is(Op.CALL) && argument.isPlaced();
-            need(argument, staysPut ? argument.block() : node.block());
+            if (argument.isPlaced()) {
+                need(argument, holdsArguments ? argument.block() : node.block());
+            }
         }
     }
 
@@ -88,7 +92,8 @@ public final class Sinking {
     }
 
     private void need(Node value, Block user) {
-        if (!value.isPlaced()) {
+        if (user == value.block()) {
+            needed[value.id()] = user;
             return;
         }
         Block other = needed[value.id()];

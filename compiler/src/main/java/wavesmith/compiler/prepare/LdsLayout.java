@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -231,12 +230,10 @@ public final class LdsLayout {
                 global.replaceWith(function.constant(global.type(), address));
             }
         }
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.intrinsic().equals("amdgcn.groupstaticsize")) {
-                    node.replaceWith(
-                            function.constant(node.type(), function.resources().ldsBytes()));
-                }
+        for (Node call : function.find(Op.INTRINSIC)) {
+            if (call.intrinsic().equals("amdgcn.groupstaticsize")) {
+                call.replaceWith(
+                        function.constant(call.type(), function.resources().ldsBytes()));
             }
         }
     }

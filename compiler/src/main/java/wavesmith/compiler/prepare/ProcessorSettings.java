@@ -66,14 +66,15 @@ public final class ProcessorSettings {
         if (features == null) {
             return "";
         }
-        for (int at = features.lastIndexOf(name); at > 0; at = features.lastIndexOf(name, at - 1)) {
+        String wish = "";
+        for (int at = features.indexOf(name, 1); at > 0; at = features.indexOf(name, at + 1)) {
             int end = at + name.length();
             boolean whole = (at == 1 || features.charAt(at - 2) == ',')
                     && (end == features.length() || features.charAt(end) == ',');
             if (whole && "+-".indexOf(features.charAt(at - 1)) >= 0) {
-                return features.substring(at - 1, end);
+                wish = features.substring(at - 1, end);
             }
         }
-        return "";
+        return wish;
     }
 }

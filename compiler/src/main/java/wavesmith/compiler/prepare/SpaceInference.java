@@ -21,6 +21,8 @@ import wavesmith.compiler.ir.Type;
  * "gpucc: An Open-Source GPGPU Compiler". Each flat pointer of a known space gets a twin in that space.
  */
 public final class SpaceInference extends PointerFlow {
+    private static final Type FLAT_POINTER = Type.pointer(AddressSpace.FLAT);
+
     private final Function function;
     private final Builder builder;
     private final @Nullable Node[] twins;
@@ -49,8 +51,9 @@ public final class SpaceInference extends PointerFlow {
         return false;
     }
 
+    @SuppressWarnings("ReferenceEquality") // There is only one such type.
     private static boolean isFlat(Node value) {
-        return value.type().isPointer() && value.type().addressSpace() == AddressSpace.FLAT;
+        return value.type() == FLAT_POINTER;
     }
 
     @Override

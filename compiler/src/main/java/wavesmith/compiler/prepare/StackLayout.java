@@ -3,7 +3,6 @@ package wavesmith.compiler.prepare;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Frame;
 import wavesmith.compiler.ir.Function;
@@ -30,17 +29,9 @@ public final class StackLayout {
     private StackLayout() {}
 
     public static void run(Function function) {
-        List<Node> slots = new ArrayList<>();
-        List<Node> markers = new ArrayList<>();
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (Lifetimes.isMarker(node)) {
-                    markers.add(node);
-                } else if (StackSlot.isStatic(node)) {
-                    slots.add(node);
-                }
-            }
-        }
+        List<Node> slots = StackSlot.staticAllocas(function);
+        List<Node> markers = function.find(Op.INTRINSIC);
+        markers.removeIf(call -> !Lifetimes.isMarker(call));
         slots.sort((a, b) -> Long.compare(b.arg(0).immediate(), a.arg(0).immediate()));
         BitSet[] conflicts = Lifetimes.conflicts(function, slots, markers);
         for (Node marker : markers) {

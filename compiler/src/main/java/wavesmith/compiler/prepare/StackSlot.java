@@ -64,16 +64,26 @@ public final class StackSlot {
     static List<StackSlot> all(Function function, int maxTransfer) {
         List<StackSlot> slots = new ArrayList<>();
         Users users = null;
-        for (Node node = function.entry().first(); node != null; node = node.next()) {
-            if (isStatic(node)) {
-                users = users == null ? new Users(function) : users;
-                StackSlot slot = of(node, users, maxTransfer);
-                if (slot != null) {
-                    slots.add(slot);
-                }
+        for (Node alloca : staticAllocas(function)) {
+            users = users == null ? new Users(function) : users;
+            StackSlot slot = of(alloca, users, maxTransfer);
+            if (slot != null) {
+                slots.add(slot);
             }
         }
         return slots;
+    }
+
+    /** In the order in which they stand. */
+    static List<Node> staticAllocas(Function function) {
+        List<Node> allocas = new ArrayList<>();
+        Node node = function.find(Op.ALLOCA).isEmpty() ? null : function.entry().first();
+        for (; node != null; node = node.next()) {
+            if (isStatic(node)) {
+                allocas.add(node);
+            }
+        }
+        return allocas;
     }
 
     /** Null if the address escapes, or an access is volatile or out of bounds. */

@@ -52,20 +52,21 @@ final class Locals {
         return reserved(slot);
     }
 
-    /** The parameter or instruction that a name without quotes stands for so far; null for anything else. */
+    /** The parameter or instruction that a number stands for so far; null for anything else. */
+    @Nullable
+    Node computedValue(int number) {
+        return computedValueIn(2 * number);
+    }
+
+    /** The same for a name that lies between these offsets, without quotes. */
     @Nullable
     Node computedValue(byte[] text, int from, int to) {
-        int number = 0;
-        int at = from;
-        for (; at < to && text[at] >= '0' && text[at] <= '9' && number < MAX_DENSE_NUMBER; at++) {
-            number = 10 * number + text[at] - '0';
-        }
-        int slot = at == to && number < MAX_DENSE_NUMBER
-                ? 2 * number
-                : 2 * names.find(text, from, to, NameTable.hash(text, from, to)) + 1;
-        return from < to && slot >= 0 && slot < entries.length && entries[slot] instanceof Node node && node.isPlaced()
-                ? node
-                : null;
+        int name = names.find(text, from, to, NameTable.hash(text, from, to));
+        return name < 0 ? null : computedValueIn(2 * name + 1);
+    }
+
+    private @Nullable Node computedValueIn(int slot) {
+        return slot < entries.length && entries[slot] instanceof Node node && node.isPlaced() ? node : null;
     }
 
     private int reserved(int slot) {

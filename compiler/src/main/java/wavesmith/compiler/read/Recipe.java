@@ -12,7 +12,7 @@ import wavesmith.compiler.ir.Type;
 /** How to make the nodes of one instruction again, from other operands and in any function of the module. */
 final class Recipe {
     /** The most operands and steps together. */
-    static final int MAX_VALUES = 32;
+    private static final int MAX_VALUES = 32;
 
     /** One node, whose arguments are positions among the operands and then the steps. */
     private record Step(
@@ -46,11 +46,11 @@ final class Recipe {
             hasGlobal = false;
             for (int i = 0; i < types.length; i++) {
                 // Where two operands are the same, it does not show which of them an argument stands for.
-                if (count == MAX_VALUES || find(wording.operand(i)) >= 0) {
+                if (count == MAX_VALUES || find(wording.operands()[i]) >= 0) {
                     return null;
                 }
-                types[i] = wording.operand(i).type();
-                values[count++] = wording.operand(i);
+                types[i] = wording.operands()[i].type();
+                values[count++] = wording.operands()[i];
             }
             for (Node node = first; node != null; node = node.next()) {
                 if (add(node) < 0) {
@@ -95,33 +95,30 @@ final class Recipe {
 
     boolean takesOperandsOf(Wording wording) {
         for (int i = 0; i < operandTypes.length; i++) {
-            if (!operandTypes[i].equals(wording.operand(i).type())) {
+            if (!operandTypes[i].equals(wording.operands()[i].type())) {
                 return false;
             }
         }
         return true;
     }
 
-    /** Gives the last node; {@code made} is room for all of them. */
-    Node follow(Wording wording, Builder builder, Node[] made) {
-        for (int i = 0; i < steps.length; i++) {
-            Step step = steps[i];
-            if (step.op == Op.CONST) {
-                made[i] = builder.function().constant(step.type, step.immediate);
-                continue;
-            }
-            Node[] arguments = new Node[step.arguments.length];
-            for (int k = 0; k < arguments.length; k++) {
-                int position = step.arguments[k];
-                arguments[k] = position < operandTypes.length
-                        ? wording.operand(position)
-                        : made[position - operandTypes.length];
-            }
-            made[i] = step.op.isFloating()
-                    ? floating(step, builder.function(), arguments)
-                    : placed(step, builder, arguments);
+    /** Puts each node after the operands in their array, and gives the last. */
+    Node follow(Node[] values, Builder builder) {
+        int count = operandTypes.length;
+        for (Step step : steps) {
+            values[count++] = step.op == Op.CONST
+                    ? builder.function().constant(step.type, step.immediate)
+                    : make(step, values, builder);
         }
-        return made[steps.length - 1];
+        return values[count - 1];
+    }
+
+    private static Node make(Step step, Node[] values, Builder builder) {
+        Node[] arguments = new Node[step.arguments.length];
+        for (int i = 0; i < arguments.length; i++) {
+            arguments[i] = values[step.arguments[i]];
+        }
+        return step.op.isFloating() ? floating(step, builder.function(), arguments) : placed(step, builder, arguments);
     }
 
     private static Node placed(Step step, Builder builder, Node[] arguments) {

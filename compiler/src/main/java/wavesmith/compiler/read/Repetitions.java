@@ -25,7 +25,7 @@ final class Repetitions {
     private final Lexer lexer;
     private final Wording wording;
     private final Recipe.Writer writer = new Recipe.Writer();
-    private final Node[] made = new Node[Recipe.MAX_VALUES];
+
     private final @Nullable Entry[] buckets;
 
     // Of the instruction that is being parsed.
@@ -64,7 +64,7 @@ final class Repetitions {
             return null;
         }
         builder.setLocation(wording.start() + entry.opcode);
-        return entry.recipe.follow(wording, builder, made);
+        return entry.recipe.follow(wording.operands(), builder);
     }
 
     /** Goes to after the wording, unless the instruction may go on in the next line. */

@@ -1,7 +1,7 @@
 package wavesmith.compiler.read;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Node;
 
 /**
@@ -10,8 +10,8 @@ import wavesmith.compiler.ir.Node;
  */
 final class Wording {
     private static final int MAX_WORDS = 64;
-    private static final String LOCATION = ", !dbg ";
-    private static final int BANG = LOCATION.indexOf('!');
+    private static final int MAX_DIGITS = 6;
+    private static final long LOCATION = new PaddedText(", !dbg !".getBytes(StandardCharsets.US_ASCII)).word(0);
 
     private final PaddedText text;
 
@@ -46,13 +46,12 @@ final class Wording {
             }
             byte stop = text.bytes[at++];
             if (stop == '%') {
-                int name = at;
-                at = text.endOfName(name);
-                if (!addOperand(locals.computedValue(text.bytes, name, at))) {
+                at = scanOperand(at, locals);
+                if (at < 0) {
                     return false;
                 }
-            } else if (stop != '!' || isLocation(at - 1 - BANG)) {
-                end = stop == '!' ? at - 1 - BANG : at - 1;
+            } else if (stop != '!' || text.word(at - ", !".length()) == LOCATION) {
+                end = stop == '!' ? at - ", !".length() : at - 1;
                 wordCount = count + 1;
                 hash = mixed;
                 return true;
@@ -61,20 +60,26 @@ final class Wording {
         return false;
     }
 
-    private boolean addOperand(@Nullable Node value) {
-        if (value != null) {
-            operands[operandCount++] = value;
+    /** Gives the end of the name, or -1. */
+    private int scanOperand(int from, Locals locals) {
+        byte[] bytes = text.bytes;
+        int number = 0;
+        int at = from;
+        for (int digit = bytes[at] - '0'; digit >= 0 && digit <= 9; digit = bytes[++at] - '0') {
+            number = 10 * number + digit;
         }
-        return value != null;
-    }
-
-    private boolean isLocation(int at) {
-        for (int i = LOCATION.length() - 1; i >= 0; i--) {
-            if (text.bytes[at + i] != LOCATION.charAt(i)) {
-                return false;
-            }
+        Node value = null;
+        if (!PaddedText.isInName(bytes[at])) {
+            value = at > from && at - from <= MAX_DIGITS ? locals.computedValue(number) : null;
+        } else if (at == from) {
+            at = text.endOfName(from);
+            value = locals.computedValue(bytes, from, at);
         }
-        return true;
+        if (value == null) {
+            return -1;
+        }
+        operands[operandCount++] = value;
+        return at;
     }
 
     int start() {
@@ -93,8 +98,9 @@ final class Wording {
         return operandCount;
     }
 
-    Node operand(int index) {
-        return operands[index];
+    /** The array has room after them for the nodes of a {@link Recipe}. */
+    Node[] operands() {
+        return operands;
     }
 
     int hash() {

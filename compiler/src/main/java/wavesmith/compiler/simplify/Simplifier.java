@@ -62,11 +62,7 @@ public final class Simplifier implements Inliner.Policy {
 
     /** Whether some stack slot is only ever read and written as a whole, which no optimizer would have left so. */
     private static boolean keepsScalarInSlot(Function function) {
-        Node first = function.entry().first();
-        while (first != null && !first.is(Op.ALLOCA)) {
-            first = first.next();
-        }
-        if (first == null) {
+        if (!hasSlots(function)) {
             return false;
         }
         int[] plainUses = new int[function.nodeCount()];
@@ -166,8 +162,8 @@ public final class Simplifier implements Inliner.Policy {
     }
 
     private static boolean hasSlots(Function function) {
-        for (Node node = function.entry().first(); node != null; node = node.next()) {
-            if (node.is(Op.ALLOCA)) {
+        for (Node alloca : function.find(Op.ALLOCA)) {
+            if (alloca.block() == function.entry()) {
                 return true;
             }
         }
