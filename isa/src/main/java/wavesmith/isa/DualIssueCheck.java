@@ -23,7 +23,7 @@ final class DualIssueCheck {
                 return "the two halves read the same source from the same register bank";
             }
         }
-        if (x.hasLiteral() && y.hasLiteral() && x.literal != y.literal) {
+        if (x.literal != y.literal && x.hasLiteral() && y.hasLiteral()) {
             return "a pair can have only one literal";
         }
         if (busReads(x) + busReads(y) <= target.constantBusSlots()) {
@@ -48,7 +48,7 @@ final class DualIssueCheck {
     }
 
     private static boolean sameBank(int a, int b, int banks) {
-        return Operand.isVgpr(a) && Operand.isVgpr(b) && (Operand.number(a) - Operand.number(b)) % banks == 0;
+        return ((Operand.number(a) ^ Operand.number(b)) & (banks - 1)) == 0 && Operand.isVgpr(a) && Operand.isVgpr(b);
     }
 
     private static boolean isFirstBusRead(Instruction x, Instruction y, int index) {

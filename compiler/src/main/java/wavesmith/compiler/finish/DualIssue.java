@@ -1,5 +1,6 @@
 package wavesmith.compiler.finish;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
@@ -32,7 +33,10 @@ final class DualIssue {
     /** The times of the candidates without a partner, oldest first. */
     private final int[] singles = new int[MOST_SINGLES];
 
-    private int singleCount;
+    /** The slot of each one's result. */
+private final int[] singleDefs = new int[MOST_SINGLES];
+
+private int singleCount;
     private int blockStart = 1;
     private @Nullable Instruction[] placed = {};
 
@@ -90,10 +94,12 @@ final class DualIssue {
         int earliest = Math.max(Math.max(after + 1, lastRead[def]), latestOfSources(readable, instruction));
         for (int i = 0; i < singleCount; i++) {
             int then = singles[i];
-            Instruction single = placed[then - blockStart];
-            if (single == null || now - then > MOST_DISTANCE || ((single.defs[0] ^ instruction.defs[0]) & 1) == 0) {
-                continue;
-            }
+            // Each is negative for a reason not to pair. One test of them all spares many mispredicted branches.
+int tooFar = MOST_DISTANCE - (now - then);
+int sameParity = ((singleDefs[i] ^ def) & 1) - 1;
+int neitherMoves = (then - earliest) & (then - lastRead[singleDefs[i]]);
+if ((tooFar | sameParity | neitherMoves) < 0) { continue; }
+Instruction single = Objects.requireNonNull(placed[then - blockStart]);
             boolean rises = then >= earliest;
             Instruction pair = rises || canSink(single, then, instruction) ? pair(single, instruction) : null;
             if (pair != null) {
@@ -112,13 +118,14 @@ final class DualIssue {
         if (singleCount == MOST_SINGLES) {
             removeSingle(0);
         }
-        singles[singleCount++] = now;
+        singleDefs[singleCount] = def; singles[singleCount++] = now;
     }
 
-    private boolean canSink(Instruction single, int then, Instruction partner) {
+    /** The caller knows that nothing has read its result. */
+private boolean canSink(Instruction single, int then, Instruction partner) {
         int def = Effects.slot(single.defs[0]);
         return lastWrite[def] == then
-                && lastRead[def] <= then
+                
                 && latestOfSources(lastWrite, single) <= then
                 && !Effects.overlapsAny(partner.sources, single.defs[0]);
     }
@@ -155,7 +162,7 @@ final class DualIssue {
     }
 
     private void removeSingle(int index) {
-        System.arraycopy(singles, index + 1, singles, index, --singleCount - index);
+        singleCount--; for (int i = index; i < singleCount; i++) { singles[i] = singles[i + 1]; singleDefs[i] = singleDefs[i + 1]; }
     }
 
     /** The pair, or null. Exchanging the sources of one half can get around a bank conflict. */

@@ -45,15 +45,33 @@ public final class BankedBuilder extends Builder {
 
     @Override
     public Node machine(int opcodeId, Type type, Node... arguments) {
-        Node node = super.machine(opcodeId, type, arguments);
-        for (int i = 0; i < arguments.length && node.opcode().isScalarAlu(); i++) {
+        return placeInBank(super.machine(opcodeId, type, arguments));
+    }
+
+    /**
+     * The instruction that is to stand for a value. It is that same node, so that its users need not be led to another,
+     * unless they expect a vector and the instruction gives a scalar.
+     */
+    public Node machineInstead(Node value, int opcodeId, Node... arguments) {
+        Opcode opcode = Opcode.of(opcodeId);
+        if (Banks.ofResult(opcode) != Bank.VECTOR && value.bank() == Bank.VECTOR && !value.type().isBool()) {
+            return machine(opcodeId, arguments);
+        }
+        value.become(Op.MACHINE, arguments);
+        value.setFlags(0);
+        value.setOpcode(opcode);
+        return placeInBank(value);
+    }
+
+    private static Node placeInBank(Node instruction) {
+        Opcode opcode = instruction.opcode();
+        for (int i = 0; opcode.isScalarAlu() && i < instruction.argCount(); i++) {
             // Folding would read the first lane for it, and hide the mistake.
-            if (node.arg(i).bank() == Bank.VECTOR && !node.arg(i).type().isBool()) {
-                throw new IllegalStateException(node + " was chosen for a vector operand");
+            if (instruction.arg(i).bank() == Bank.VECTOR && !instruction.arg(i).type().isBool()) {
+                throw new IllegalStateException(instruction + " was chosen for a vector operand");
             }
         }
-        node.setBank(Banks.forNewNode(node));
-        return node;
+        return inBank(instruction.type().isVoid() ? Bank.NONE : Banks.ofResult(opcode), instruction);
     }
 
     /** A value in another bank. */

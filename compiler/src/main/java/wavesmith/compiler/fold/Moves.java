@@ -19,20 +19,28 @@ final class Moves {
     private static final int SCALAR_REACH = 400;
     private static final int HOISTS_PER_LOOP = 8;
 
+    /** The last move of a value to one bank, and a link to that for the other bank. */
+    private static final class Move {
+        final Bank bank;
+        final @Nullable Move other;
+        Node result;
+        int lastUse;
+
+        Move(Bank bank, @Nullable Move other, Node result) { this.bank = bank; this.other = other; this.result = result; }
+    }
+
     private final BankedBuilder builder;
     private final int[] hoists;
 
-    // Two entries for each node: its last move to vector registers, and to scalar ones.
-    private @Nullable Node[] moves;
-    private int[] lastUses;
+    /** By node id, the moves of a value. */
+    private @Nullable Move[] moves;
 
     private @Nullable Node user;
     private int time;
 
     Moves(BankedBuilder builder) {
         this.builder = builder;
-        this.moves = new Node[2 * builder.function().nodeCount()];
-        this.lastUses = new int[moves.length];
+        this.moves = new Move[builder.function().nodeCount()];
         this.hoists = new int[2 * builder.function().blockCount()];
     }
 
@@ -43,7 +51,7 @@ final class Moves {
     }
 
     boolean isInVectorRegisters(Node value) {
-        return existing(value, Bank.VECTOR) != null;
+        Move move = last(value, Bank.VECTOR); return move != null && serves(move, value);
     }
 
     Node toVector(Node value) {
@@ -56,40 +64,44 @@ final class Moves {
     }
 
     private Node move(Node value, Bank bank) {
-        Node move = existing(value, bank);
-        int entry = entry(value, bank);
+        Move move = last(value, bank);
         if (move == null) {
-            position(value, bank);
-            move = bank == Bank.VECTOR ? spread(value) : gather(value);
-            moves[entry] = move;
+            if (value.id() >= moves.length) {
+                moves = Arrays.copyOf(moves, 2 * value.id() + 1);
+            }
+            move = new Move(bank, moves[value.id()], make(value, bank));
+            moves[value.id()] = move;
+        } else if (!serves(move, value)) {
+            move.result = make(value, bank);
         }
-        lastUses[entry] = time;
-        return move;
+        move.lastUse = time;
+        return move.result;
     }
 
-    private int entry(Node value, Bank bank) {
-        int entry = 2 * value.id() + (bank == Bank.VECTOR ? 0 : 1);
-        if (entry >= moves.length) {
-            moves = Arrays.copyOf(moves, 2 * entry);
-            lastUses = Arrays.copyOf(lastUses, 2 * entry);
-        }
-        return entry;
+    private @Nullable Move last(Node value, Bank bank) {
+        Move move = value.id() < moves.length ? moves[value.id()] : null;
+        return move == null || move.bank == bank ? move : move.other;
     }
 
-    private @Nullable Node existing(Node value, Bank bank) {
-        int entry = entry(value, bank);
-        Node move = moves[entry];
-        if (move == null || user == null || !move.isPlaced()) {
-            return null;
+    /** Whether the user in hand may share an earlier move. */
+    private boolean serves(Move move, Node value) {
+        if (user == null || !move.result.isPlaced()) {
+            return false;
         }
         Block block = user.block();
+        Block home = move.result.block();
         if (value.bank() == Bank.VECTOR) {
-            return move.block() == block ? move : null;
+            return home == block;
         }
-        boolean isNear = time - lastUses[entry] <= (bank == Bank.VECTOR ? VECTOR_REACH : SCALAR_REACH);
+        boolean isNear = time - move.lastUse <= (move.bank == Bank.VECTOR ? VECTOR_REACH : SCALAR_REACH);
         Loop loop = block.loop();
-        boolean isHoisted = loop != null && move.block() == loop.preheader();
-        return move.block().dominates(block) && (isNear || isHoisted) ? move : null;
+        boolean isHoisted = loop != null && home == loop.preheader();
+        return home.dominates(block) && (isNear || isHoisted);
+    }
+
+    private Node make(Node value, Bank bank) {
+        position(value, bank);
+        return bank == Bank.VECTOR ? spread(value) : gather(value);
     }
 
     private void position(Node value, Bank bank) {

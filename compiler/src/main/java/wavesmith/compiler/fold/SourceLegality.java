@@ -22,13 +22,13 @@ final class SourceLegality {
     private final BankedBuilder builder;
     private final OperandRules rules;
     private final Moves moves;
-    private final boolean wideFormsTakeLiterals;
+    private final boolean wideFormsTakeLiterals; private final boolean hasAgprs;
 
     SourceLegality(BankedBuilder builder, Moves moves) {
         this.builder = builder;
         this.rules = builder.rules();
         this.moves = moves;
-        this.wideFormsTakeLiterals = builder.target().has(Feature.VOP3_LITERAL);
+        this.wideFormsTakeLiterals = builder.target().has(Feature.VOP3_LITERAL); this.hasAgprs = builder.target().has(Feature.AGPRS);
     }
 
     void enforce(Node node) {
@@ -57,11 +57,9 @@ final class SourceLegality {
 
     /** Most ALU instructions are legal as they were selected, which one question shows. */
     private boolean isLegalArithmetic(Node node) {
-        Format format = node.opcode().format();
-        return node.argCount() == node.opcode().sourceCount()
-                && node.argCount() <= SHARED_SOURCES
-                && (format.isVectorAlu() || format.isScalarAlu())
-                && isLegal(node, node.encoding());
+        Opcode opcode = node.opcode();
+        return node.argCount() == opcode.sourceCount() && node.argCount() <= SHARED_SOURCES
+           && (opcode.isVectorAlu() || opcode.isScalarAlu()) && isLegal(node, node.encoding());
     }
 
     private void enforceKind(Node node, int source) {
@@ -207,21 +205,25 @@ final class SourceLegality {
             return 0;
         }
         Node value = node.arg(source);
-        Slot slot = node.opcode().source(source);
+        if (value.isPlaced()) {
+            return register(node, source, value);
+        }
         return switch (value.op()) {
             case NONE -> 0;
             case UNDEF -> undefined(node, source);
-            case CONST -> constant(node, source, slot, value);
+            case CONST -> constant(node, source, value);
             case REGISTER -> OperandRules.register(Operand.kind(value.register()), value.id());
-            default ->
-                OperandRules.register(
-                        value.bank() == Bank.VECTOR ? vectorKind(node, source) : Operand.SGPR, value.id());
+            default -> register(node, source, value);
         };
+    }
+
+    private long register(Node node, int source, Node value) {
+        return OperandRules.register(value.bank() == Bank.VECTOR ? vectorKind(node, source) : Operand.SGPR, value.id());
     }
 
     /** The allocator moves a matrix sum to AGPRs where nothing else will do. */
     private int vectorKind(Node node, int source) {
-        return rules.kinds(node.opcode(), node.encoding(), source) == 1 << Operand.AGPR ? Operand.AGPR : Operand.VGPR;
+        return hasAgprs && rules.kinds(node.opcode(), node.encoding(), source) == 1 << Operand.AGPR ? Operand.AGPR : Operand.VGPR;
     }
 
     private long undefined(Node node, int source) {
@@ -234,7 +236,7 @@ final class SourceLegality {
                 node.arg(source).id());
     }
 
-    private long constant(Node node, int source, Slot slot, Node value) {
+    private long constant(Node node, int source, Node value) { Slot slot = node.opcode().source(source);
         boolean isPair = slot.type() == SlotType.PACKED_F32 || slot.type() == SlotType.PACKED_B32;
         if (isPair && Modifiers.has(node.modifiers(), Modifiers.opSel(source) | Modifiers.opSelHi(source))) {
             return 0;

@@ -1,5 +1,6 @@
 package wavesmith.compiler.fold;
 
+import wavesmith.isa.Feature;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -20,13 +21,13 @@ public final class SourceModifiers {
     private final BankedBuilder builder;
     private final PackedSources packed;
     private final SubDwordSources subDword;
-    private final LaneSources lanes;
+    private final LaneSources lanes; private final boolean hasSdwa;
 
     public SourceModifiers(BankedBuilder builder) {
         this.builder = builder;
         this.packed = new PackedSources(builder);
         this.lanes = new LaneSources(builder.target(), builder.rules());
-        this.subDword = new SubDwordSources(builder);
+        this.subDword = new SubDwordSources(builder); this.hasSdwa = builder.target().has(Feature.SDWA);
     }
 
     /** The instruction's operands must not have been selected yet. */
@@ -39,8 +40,20 @@ public final class SourceModifiers {
         } else if (opcode.has(Trait.PACKED)) {
             packed.fold(node);
         } else if (opcode.isVectorAlu() && node.encoding() == Encoding.E64 && !opcode.has(Trait.DOT)) {
-            foldOrdinary(node);
+            if (hasSdwa || hasFoldableSource(node)) { foldOrdinary(node); } }
+    }
+
+    /** Whether a source is of a kind that the folds below look for, those of SDWA aside. Few are. */
+    private static boolean hasFoldableSource(Node node) {
+        for (int i = 0; i < node.argCount(); i++) {
+            Node source = node.arg(i);
+            boolean isFoldable = switch (source.op()) {
+                case FNEG16, FNEG32, FNEG64, FABS16, FABS32, FABS64, F16_TO_F32, MACHINE -> true;
+                default -> PackedSources.isHighHalf(source);
+            };
+            if (isFoldable) { return true; }
         }
+        return false;
     }
 
     private void foldOrdinary(Node node) {
@@ -60,7 +73,7 @@ public final class SourceModifiers {
             foldExtensions(node, Opcodes.V_FMA_MIX_F32);
         } else if (node.isMachine(Opcodes.V_MAD_F32)) {
             foldExtensions(node, Opcodes.V_MAD_MIX_F32);
-        } else if (!lanes.fold(node) && builder.target().has(opcode, Encoding.SDWA)) {
+        } else if (!lanes.fold(node) && hasSdwa && builder.rules().exists(opcode, Encoding.SDWA)) {
             subDword.fold(node);
         }
     }

@@ -1,6 +1,8 @@
 package wavesmith.compiler.link;
 
-import java.util.ArrayList;
+import java.util.Map;
+import wavesmith.isa.object.PackedMappings.Key;
+import wavesmith.isa.object.PackedMappings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.abi.KernelArguments;
@@ -8,103 +10,126 @@ import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
-import wavesmith.isa.object.MetadataNode;
-import wavesmith.isa.object.MetadataNode.Mapping;
 import wavesmith.isa.object.MetadataNode.Sequence;
 
 /** Describes a kernel's arguments to its launcher: the {@code .args} of the metadata. */
 final class ArgumentMetadata {
     private static final String BUFFER = "global_buffer";
     private static final String LDS_POINTER = "dynamic_shared_pointer";
-    private static final List<String> QUALIFIERS = List.of("const", "restrict", "volatile", "pipe");
+    // The keys, in the order in which they have to be written.
+private static final Key ACCESS = new Key(".access");
+private static final Key ACTUAL_ACCESS = new Key(".actual_access");
+private static final Key ADDRESS_SPACE = new Key(".address_space");
+private static final Key IS_CONST = new Key(".is_const");
+private static final Key IS_PIPE = new Key(".is_pipe");
+private static final Key IS_RESTRICT = new Key(".is_restrict");
+private static final Key IS_VOLATILE = new Key(".is_volatile");
+private static final Key NAME = new Key(".name");
+private static final Key OFFSET = new Key(".offset");
+private static final Key POINTEE_ALIGN = new Key(".pointee_align");
+private static final Key SIZE = new Key(".size");
+private static final Key TYPE_NAME = new Key(".type_name");
+private static final Key VALUE_KIND = new Key(".value_kind");
 
     private final Function function;
     private final KernelArguments layout;
+    private final PackedMappings arguments = new PackedMappings();
+
+    // What the source language says, by argument.
+    private final List<String> names;
+    private final List<String> types;
+    private final List<String> baseTypes;
+    private final List<String> typeQualifiers;
+    private final List<String> accessQualifiers;
 
     private ArgumentMetadata(LinkedKernel kernel) {
         function = kernel.function();
         layout = kernel.arguments();
+        Map<String, List<String>> source = function.attributes().metadata();
+        names = source.getOrDefault("kernel_arg_name", List.of());
+        types = source.getOrDefault("kernel_arg_type", List.of());
+        baseTypes = source.getOrDefault("kernel_arg_base_type", List.of());
+        typeQualifiers = source.getOrDefault("kernel_arg_type_qual", List.of());
+        accessQualifiers = source.getOrDefault("kernel_arg_access_qual", List.of());
     }
 
     static Sequence of(LinkedKernel kernel, Program program) {
         ArgumentMetadata metadata = new ArgumentMetadata(kernel);
-        List<MetadataNode> arguments = new ArrayList<>();
         for (int i = 0; i < kernel.function().parameters().size(); i++) {
-            arguments.add(metadata.explicit(i));
+            metadata.addExplicit(i);
         }
         if (kernel.hiddenBytes() > 0 && program.codeObjectVersion() == 4) {
-            metadata.addSlots(program, kernel.hiddenBytes() / Long.BYTES, arguments);
+            metadata.addSlots(program, kernel.hiddenBytes() / Long.BYTES);
         } else if (kernel.hiddenBytes() > 0) {
-            metadata.addHidden(program, arguments);
+            metadata.addHidden(program);
         }
-        return new Sequence(arguments);
+        return new Sequence(metadata.arguments);
     }
 
-    private void addHidden(Program program, List<MetadataNode> arguments) {
+    private void addHidden(Program program) {
         for (HiddenArgument hidden : HiddenArgument.ALL) {
             if (hidden.isNeeded(function, program)) {
-                arguments.add(argument(layout.hiddenOffset() + hidden.offset, hidden.size, hidden.valueKind));
+                addHidden(hidden.offset, hidden.size, hidden.valueKind);
             }
         }
     }
 
+    private void addHidden(int offset, int size, String valueKind) {
+        arguments.start();
+        arguments.put(OFFSET, layout.hiddenOffset() + offset);
+        arguments.put(SIZE, size);
+        arguments.put(VALUE_KIND, valueKind);
+    }
+
     /** Version 4 has a row of 64-bit slots, and lists even those that stay empty. */
-    private void addSlots(Program program, int room, List<MetadataNode> arguments) {
+    private void addSlots(Program program, int room) {
         for (int i = 0; i < Math.min(room, HiddenArgument.SLOTS_OF_VERSION_4.size()); i++) {
             HiddenArgument hidden = HiddenArgument.SLOTS_OF_VERSION_4.get(i);
             if (hidden == HiddenArgument.HOSTCALL_BUFFER && HiddenArgument.PRINTF_BUFFER.isNeeded(function, program)) {
                 hidden = HiddenArgument.PRINTF_BUFFER;
             }
-            String kind = hidden.isNeeded(function, program) ? hidden.valueKind : "hidden_none";
-            arguments.add(argument(layout.hiddenOffset() + i * Long.BYTES, Long.BYTES, kind));
+            addHidden(i * Long.BYTES, Long.BYTES, hidden.isNeeded(function, program) ? hidden.valueKind : "hidden_none");
         }
     }
 
-    private static Mapping argument(int offset, int size, String valueKind) {
-        Mapping argument = new Mapping();
-        argument.put(".offset", offset);
-        argument.put(".size", size);
-        argument.put(".value_kind", valueKind);
-        return argument;
-    }
-
-    private Mapping explicit(int index) {
+    private void addExplicit(int index) {
         Parameter parameter = function.parameters().get(index);
-        String qualifiers = source("kernel_arg_type_qual", index);
-        String kind = qualifiers.contains("pipe") ? "pipe" : kind(parameter, source("kernel_arg_base_type", index));
-        int size = (int) KernelArguments.storedType(parameter).size();
-        Mapping argument = argument(layout.offset(index), size, kind);
-        String name = source("kernel_arg_name", index);
-        putUnlessEmpty(argument, ".name", name.isEmpty() ? parameter.name() : name);
-        putUnlessEmpty(argument, ".type_name", source("kernel_arg_type", index));
-        String access = source("kernel_arg_access_qual", index);
-        if (access.equals("read_only") || access.equals("write_only") || access.equals("read_write")) {
-            argument.put(".access", access);
-        }
-        for (String qualifier : QUALIFIERS) {
-            if (qualifiers.contains(qualifier)) {
-                argument.put(".is_" + qualifier, true);
-            }
-        }
+        String qualifiers = item(typeQualifiers, index);
+        String kind = qualifiers.contains("pipe") ? "pipe" : kind(parameter, item(baseTypes, index));
+        arguments.start();
+        describeAccess(parameter, item(accessQualifiers, index));
         if (kind.equals(BUFFER) || kind.equals(LDS_POINTER)) {
-            putUnlessEmpty(
-                    argument, ".address_space", spaceName(parameter.type().addressSpace()));
+            putUnlessEmpty(ADDRESS_SPACE, spaceName(parameter.type().addressSpace()));
         }
-        if (isPointer(parameter)) {
-            describePointee(parameter, argument);
+        if (!qualifiers.isEmpty()) {
+            putFlag(IS_CONST, qualifiers.contains("const"));
+            putFlag(IS_PIPE, qualifiers.contains("pipe"));
+            putFlag(IS_RESTRICT, qualifiers.contains("restrict"));
+            putFlag(IS_VOLATILE, qualifiers.contains("volatile"));
         }
-        return argument;
+        String name = item(names, index);
+        putUnlessEmpty(NAME, name.isEmpty() ? parameter.name() : name);
+        arguments.put(OFFSET, layout.offset(index));
+        if (isPointer(parameter) && parameter.type().addressSpace() == AddressSpace.LDS) {
+            arguments.put(POINTEE_ALIGN, Math.max(1, parameter.alignment()));
+        }
+        arguments.put(SIZE, (int) KernelArguments.storedType(parameter).size());
+        putUnlessEmpty(TYPE_NAME, item(types, index));
+        arguments.put(VALUE_KIND, kind);
     }
 
-    private static void describePointee(Parameter pointer, Mapping argument) {
-        if (pointer.type().addressSpace() == AddressSpace.LDS) {
-            argument.put(".pointee_align", Math.max(1, pointer.alignment()));
+    private void describeAccess(Parameter parameter, String declared) {
+        if (declared.equals("read_only") || declared.equals("write_only") || declared.equals("read_write")) {
+            arguments.put(ACCESS, declared);
         }
         // What happens through one pointer says something of the memory only if no other pointer reaches it.
-        if (pointer.is(Parameter.NO_ALIAS) && pointer.is(Parameter.READ_ONLY | Parameter.READ_NONE)) {
-            argument.put(".actual_access", "read_only");
-        } else if (pointer.is(Parameter.NO_ALIAS) && pointer.is(Parameter.WRITE_ONLY)) {
-            argument.put(".actual_access", "write_only");
+        if (!isPointer(parameter) || !parameter.is(Parameter.NO_ALIAS)) {
+            return;
+        }
+        if (parameter.is(Parameter.READ_ONLY | Parameter.READ_NONE)) {
+            arguments.put(ACTUAL_ACCESS, "read_only");
+        } else if (parameter.is(Parameter.WRITE_ONLY)) {
+            arguments.put(ACTUAL_ACCESS, "write_only");
         }
     }
 
@@ -123,8 +148,7 @@ final class ArgumentMetadata {
 
     /** OpenCL's image types run from image1d_t to image2d_array_msaa_depth_t. */
     private static boolean isImage(String type) {
-        return (type.startsWith("image1d_") || type.startsWith("image2d_") || type.startsWith("image3d_"))
-                && type.endsWith("_t");
+        return type.endsWith("_t") && (type.startsWith("image1d_") || type.startsWith("image2d_") || type.startsWith("image3d_"));
     }
 
     /** A byref parameter is a pointer to the argument, not a pointer in it. */
@@ -144,15 +168,9 @@ final class ArgumentMetadata {
         };
     }
 
-    /** What the source language says of an argument; empty if nothing. */
-    private String source(String attachment, int index) {
-        List<String> values = function.attributes().metadata().get(attachment);
-        return values == null || index >= values.size() ? "" : values.get(index);
-    }
+private static String item(List<String> values, int index) { return index < values.size() ? values.get(index) : ""; }
 
-    private static void putUnlessEmpty(Mapping argument, String key, @Nullable String value) {
-        if (value != null && !value.isEmpty()) {
-            argument.put(key, value);
-        }
-    }
+    private void putFlag(Key key, boolean isSet) { if (isSet) { arguments.putTrue(key); } }
+
+    private void putUnlessEmpty(Key key, @Nullable String value) { if (value != null && !value.isEmpty()) { arguments.put(key, value); } }
 }

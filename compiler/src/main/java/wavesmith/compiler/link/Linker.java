@@ -31,7 +31,8 @@ public final class Linker {
     private final Program program;
     private final Map<String, Symbol> symbols = new HashMap<>();
     private final Map<String, Symbol> externals = new LinkedHashMap<>();
-    private long initializedBytes;
+    private final long heapLimit = HeapShare.bytes() / 2;
+private long initializedBytes;
     private long zeroedBytes;
 
     private Linker(Program program) {
@@ -156,7 +157,7 @@ public final class Linker {
                     symbol.location(),
                     "with the " + bytes + " bytes of " + symbol + ", the code object exceeds its limit of " + most);
         }
-        if (initializedBytes > HeapShare.bytes() / 2) {
+        if (initializedBytes > heapLimit) {
             throw new Refusal(
                     symbol.location(),
                     "with " + symbol + ", the code object is too large for this heap",

@@ -20,19 +20,11 @@ abstract class Selection {
     private static final Slot DWORD = Opcode.of(Opcodes.V_MOV_B32).source(0);
 
     private final Function function;
-    private BankedBuilder builder;
+    private final BankedBuilder builder;
 
-    @SuppressWarnings("NullAway.Init") // The generated constructor takes only the function.
-    Selection(Function function) {
-        this.function = function;
-    }
+    Selection(BankedBuilder builder) { this.function = builder.function(); this.builder = builder; }
 
-    final Selection using(BankedBuilder shared) {
-        builder = shared;
-        return this;
-    }
-
-    /** What stands for a node, built at the builder's position; null if no rule matches. */
+    /** What stands for a node: the node itself, changed, or something built at the builder's position. Null if no rule matches. */
     abstract @Nullable Node rewrite(Node node);
 
     final Function function() {
@@ -50,8 +42,13 @@ abstract class Selection {
     }
 
     final Node make(int opcodeId, long immediate, long modifiers, Node... arguments) {
-        Node node = builder.machine(opcodeId, arguments);
-        node.setImmediate(immediate);
+        return withFields(builder.machine(opcodeId, arguments), immediate, modifiers); }
+
+    final Node makeInstead(Node root, int opcodeId, long immediate, long modifiers, Node... arguments) {
+        return withFields(builder.machineInstead(root, opcodeId, arguments), immediate, modifiers);
+    }
+
+    private static Node withFields(Node node, long immediate, long modifiers) { node.setImmediate(immediate);
         node.setModifiers(node.modifiers() | modifiers);
         return node;
     }

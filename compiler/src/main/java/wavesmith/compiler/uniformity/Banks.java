@@ -91,7 +91,10 @@ public final class Banks {
         return bank;
     }
 
-    private static Bank bankOf(Node node) {
+    /** The bank of what an instruction gives. */
+public static Bank ofResult(Opcode opcode) { return !opcode.isPlainVectorAlu() && Uniformity.definesScalar(opcode) ? Bank.SCALAR : Bank.VECTOR; }
+
+private static Bank bankOf(Node node) {
         if (node.type().isVoid()) {
             return Bank.NONE;
         }
@@ -99,7 +102,7 @@ public final class Banks {
             return bindings.outputs().get((int) node.immediate()).bank();
         }
         if (node.is(Op.MACHINE)) {
-            return Uniformity.definesScalar(node.opcode()) ? Bank.SCALAR : Bank.VECTOR;
+            return ofResult(node.opcode());
         }
         if (!followsOperands(node)) {
             return Bank.SCALAR;

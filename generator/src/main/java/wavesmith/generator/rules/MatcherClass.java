@@ -31,8 +31,8 @@ final class MatcherClass {
         %s
         @SuppressWarnings({"all", "cast", "NullAway"})
         final class %4$s extends %5$s {
-            %4$s(Function function) {
-                super(function);
+            %4$s(%8$s context) {
+                super(context);
             }
 
             /** What the first rule that applies gives, or null if there is none. */
@@ -97,7 +97,7 @@ final class MatcherClass {
         file.imports().forEach(line -> imports.append(line).append(";\n"));
         String opcodeSwitch = "        switch (node.opcode().id()) {\n" + opcodeCases + "        }\n";
         Object source = file.files().getFirst().getFileName();
-        return HEAD.formatted(source, packageName, imports, className, file.base(), opCases, opcodeSwitch)
+        return HEAD.formatted(source, packageName, imports, className, file.base(), opCases, opcodeSwitch, file.context())
                 + matcher.methods
                 + "}\n";
     }

@@ -18,7 +18,7 @@ public final class RuleFile {
     private final List<Path> files = new ArrayList<>();
     private final List<String> imports = new ArrayList<>();
     private final List<Rule> rules = new ArrayList<>();
-    private String base = "";
+    private String base = ""; private String context = "Function";
 
     private RuleFile(Map<String, Operation> operations) {
         this.operations = operations;
@@ -38,7 +38,10 @@ public final class RuleFile {
         return base;
     }
 
-    List<String> imports() {
+    /** The type of what the constructor takes, and hands on to the base class. */
+String context() { return context; }
+
+List<String> imports() {
         return imports;
     }
 
@@ -65,7 +68,7 @@ public final class RuleFile {
             if (text.startsWith("include ")) {
                 include(included(location, file, text.substring("include ".length())));
             } else if (text.startsWith("extends ")) {
-                base = text.substring("extends ".length()).strip();
+                String[] names = text.substring("extends ".length()).split(" with ", 2); base = names[0].strip(); context = names.length > 1 ? names[1].strip() : context;
             } else if (text.startsWith("import ")) {
                 imports.add(text);
             } else if (!text.isEmpty()) {

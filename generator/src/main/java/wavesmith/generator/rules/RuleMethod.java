@@ -31,8 +31,9 @@ final class RuleMethod {
             line("Node result$ = " + java + ";");
             open("if (result$ != null)");
             line("return result$;");
-        } else {
-            line("return " + build(result, "node.type()") + ";");
+        } else if (result instanceof Term.Apply apply && apply.operation().isMachine()) {
+        line("return makeInstead(node, " + parts(apply) + ");");
+    } else { line("return " + build(result, "node.type()") + ";");
         }
         boolean canFail = depth > 2;
         while (depth > 2) {
@@ -123,12 +124,12 @@ final class RuleMethod {
             case Term.Call(String java) -> java;
             case Term.Literal(long bits) -> "constant(" + type + ", " + literal(bits) + ")";
             case Term.Constant(String java) -> "constant(" + type + ", " + java + ")";
-            case Term.Apply apply -> buildApplication(apply);
+            case Term.Apply apply -> "make(" + parts(apply) + ")";
             case Term.Alias alias -> throw new IllegalArgumentException("a result cannot bind " + alias.name());
         };
     }
 
-    private static String buildApplication(Term.Apply apply) {
+    private static String parts(Term.Apply apply) {
         Operation operation = apply.operation();
         List<String> parts = new ArrayList<>();
         parts.add(operation.java());
@@ -139,7 +140,7 @@ final class RuleMethod {
         for (int i = 0; i < apply.arguments().size(); i++) {
             parts.add(build(apply.arguments().get(i), operation.argumentType(i)));
         }
-        return "make(" + String.join(", ", parts) + ")";
+        return String.join(", ", parts);
     }
 
     private static String literal(long bits) {

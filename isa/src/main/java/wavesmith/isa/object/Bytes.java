@@ -29,11 +29,11 @@ public final class Bytes {
     }
 
     public void putInt(int value) {
-        put(value, 4);
+        setInt(skip(Integer.BYTES), value);
     }
 
     public void putLong(long value) {
-        put(value, 8);
+        int at = skip(Long.BYTES); setInt(at, (int) value); setInt(at + Integer.BYTES, (int) (value >> Integer.SIZE));
     }
 
     /** Appends the low {@code count} bytes of the value. */
@@ -54,11 +54,11 @@ public final class Bytes {
         other.copyTo(array, at);
     }
 
-    /** Overwrites four bytes. */
+    void setByte(int at, int value) { array[at] = (byte) value; }
+
+/** Overwrites four bytes. */
     void setInt(int at, int value) {
-        for (int i = 0; i < Integer.BYTES; i++) {
-            array[at + i] = (byte) (value >> (8 * i));
-        }
+        array[at] = (byte) value; array[at + 1] = (byte) (value >> 8); array[at + 2] = (byte) (value >> 16); array[at + 3] = (byte) (value >> 24);
     }
 
     /** Appends zeros, and returns where they start. */
@@ -66,10 +66,9 @@ public final class Bytes {
         int start = size;
         size = Math.addExact(size, count);
         if (size > array.length) {
-            array = Arrays.copyOf(array, Math.max(size, 2 * array.length));
-        }
-        return start;
-    }
+            grow(); } return start; }
+
+private void grow() { array = Arrays.copyOf(array, Math.max(size, 2 * array.length)); }
 
     /** Appends zeros up to a multiple of a power of two. */
     public void align(int alignment) {
@@ -80,7 +79,9 @@ public final class Bytes {
         System.arraycopy(array, 0, destination, at, size);
     }
 
-    public byte[] toArray() {
+    byte[] toArray(int start, int end) { return Arrays.copyOfRange(array, start, end); }
+
+public byte[] toArray() {
         return Arrays.copyOf(array, size);
     }
 }

@@ -117,15 +117,15 @@ final class ElfFile {
     void addNote(ObjectUnit unit) {
         MetadataNode.Mapping metadata = unit.metadata();
         if (metadata != null) {
-            Bytes packed = new Bytes(2048);
-            MessagePack.encode(metadata, packed);
-            Bytes note = new Bytes(packed.size() + 24);
+            Bytes note = new Bytes(2048);
             note.putInt(Elf.NOTE_OWNER.length() + 1);
-            note.putInt(packed.size());
+            int length = note.skip(Integer.BYTES);
             note.putInt(Elf.NOTE_METADATA);
             note.put((Elf.NOTE_OWNER + '\0').getBytes(UTF_8));
             note.align(4);
-            note.put(packed);
+            int start = note.size();
+            MessagePack.encode(metadata, note);
+            note.setInt(length, note.size() - start);
             note.align(4);
             add(".note", Elf.SHT_NOTE, Load.READ_ONLY, 4, note);
         }

@@ -13,11 +13,11 @@ import wavesmith.isa.object.MetadataNode.Whole;
 
 /** The binary form of metadata: the part of MessagePack that has maps, arrays, strings, integers and booleans. */
 final class MessagePack {
-    private static final int SHORT_MAP = 0x80;
+    static final int SHORT_MAP = 0x80;
     private static final int SHORT_ARRAY = 0x90;
     private static final int SHORT_STRING = 0xa0;
     private static final int FALSE = 0xc2;
-    private static final int TRUE = 0xc3;
+    static final int TRUE = 0xc3;
     private static final int UNSIGNED_8 = 0xcc;
     private static final int SIGNED_8 = 0xd0;
     private static final int STRING_8 = 0xd9;
@@ -125,9 +125,8 @@ final class MessagePack {
             encodeText(text.value(), out);
         } else if (node instanceof Sequence sequence) {
             encodeSize(sequence.items().size(), SHORT_ARRAY, ARRAY_16, out);
-            for (MetadataNode item : sequence.items()) {
-                encode(item, out);
-            }
+            if (sequence.items() instanceof PackedMappings packed) { out.put(packed.bytes()); return; }
+for (MetadataNode item : sequence.items()) { encode(item, out); }
         } else {
             Map<String, MetadataNode> entries = ((Mapping) node).entries();
             encodeSize(entries.size(), SHORT_MAP, MAP_16, out);
@@ -138,7 +137,7 @@ final class MessagePack {
         }
     }
 
-    private static void encodeNumber(long value, Bytes out) {
+    static void encodeNumber(long value, Bytes out) {
         if (value >= -32 && value < SHORT_MAP) {
             out.putByte((int) value);
         } else if (value > 0) {
@@ -148,7 +147,7 @@ final class MessagePack {
         }
     }
 
-    private static void encodeText(String text, Bytes out) {
+    static void encodeText(String text, Bytes out) {
         byte[] utf8 = text.getBytes(UTF_8);
         if (utf8.length < 32) {
             out.putByte(SHORT_STRING + utf8.length);

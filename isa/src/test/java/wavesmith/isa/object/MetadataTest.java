@@ -1,5 +1,6 @@
 package wavesmith.isa.object;
 
+import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -45,6 +46,31 @@ class MetadataTest {
                         scalars,
                         mappings(depth),
                         nodes(depth - 1).list().ofMaxSize(18).map(Sequence::new));
+    }
+
+    @Test
+    void packedMappingsAreTheTreesThatTheyStandFor() {
+        PackedMappings packed = new PackedMappings();
+        List<MetadataNode> plain = new ArrayList<>();
+        for (int i = 0; i < 40; i++) {
+            Mapping mapping = new Mapping();
+            plain.add(mapping);
+            packed.start();
+            if (i % 3 != 0) {
+                mapping.put(".flag", true);
+                mapping.put(".name", "é".repeat(i));
+                mapping.put(".size", 1L << i);
+                packed.putTrue(new PackedMappings.Key(".flag"));
+                packed.put(new PackedMappings.Key(".name"), "é".repeat(i));
+                packed.put(new PackedMappings.Key(".size"), 1L << i);
+            }
+        }
+        Bytes expected = new Bytes();
+        Bytes actual = new Bytes();
+        MessagePack.encode(new Sequence(plain), expected);
+        MessagePack.encode(new Sequence(packed), actual);
+        assertThat(actual.toArray()).isEqualTo(expected.toArray());
+        assertThat(List.copyOf(packed)).isEqualTo(plain);
     }
 
     @Property(tries = 100, seed = "1")
