@@ -2,14 +2,15 @@ package wavesmith.compiler.regalloc;
 
 import java.util.ArrayList;
 import java.util.List;
+import wavesmith.compiler.analysis.Ints;
 import wavesmith.compiler.ir.Block;
 
 /** Forms {@link Groups} from ties, copies and phis, inner loops first, and drops the copies that this makes needless. */
 final class Coalescer {
     private record Affinity(int argument, int phi, int edges) {}
 
-    /** The blocks at one loop depth, and the blocks with phis that lie or have an edge there. */
-    private record Level(List<Block> blocks, List<Block> joins) {
+    /** The binding steps at one loop depth, and the blocks with phis that lie or have an edge there. */
+    private record Level(Ints steps, List<Block> joins) {
         void addJoin(Block join) {
             if (joins.isEmpty() || joins.getLast() != join) {
                 joins.add(join);
@@ -42,11 +43,12 @@ final class Coalescer {
     }
 
     private void addTuples(RegisterFile file) {
-        for (int step = 0; step < steps.count(); step++) {
+        for (int i = 0; i < steps.bindingSteps.size(); i++) {
+            int step = steps.bindingSteps.get(i);
             if (steps.kind(step) == Steps.COPY) {
                 int width = steps.function.width(steps.node(step));
                 groups.addTuple(steps.firstValue(steps.lastOperand(step)), width, file.alignment(width));
-                step += width - 1;
+                i += width - 1;
                 continue;
             }
             for (int def = steps.lastOperand(step);
@@ -62,11 +64,15 @@ final class Coalescer {
     /** By loop depth. */
     private List<Level> levels() {
         List<Level> levels = new ArrayList<>();
+        Ints binding = steps.bindingSteps;
+        int next = 0;
         for (Block block : steps.blocks) {
             while (levels.size() <= block.loopDepth()) {
-                levels.add(new Level(new ArrayList<>(), new ArrayList<>()));
+                levels.add(new Level(new Ints(16), new ArrayList<>()));
             }
-            levels.get(block.loopDepth()).blocks.add(block);
+            for (; next < binding.size() && binding.get(next) < steps.endStep(block); next++) {
+                levels.get(block.loopDepth()).steps.add(binding.get(next));
+            }
             if (steps.kind(steps.firstStep(block)) == Steps.PHI) {
                 levels.get(block.loopDepth()).addJoin(block);
                 for (int edge = 0; edge < block.predecessors().size(); edge++) {
@@ -82,10 +88,8 @@ final class Coalescer {
     }
 
     private void mergeAtDepth(int depth, Level level) {
-        for (Block block : level.blocks) {
-            for (int step = steps.afterPhis(block); step < steps.endStep(block); step++) {
-                mergeOperands(step);
-            }
+        for (int i = 0; i < level.steps.size(); i++) {
+            mergeOperands(level.steps.get(i));
         }
         for (Block join : level.joins) {
             if (join.predecessors().size() > 2 && join.loopDepth() == depth) {
@@ -154,7 +158,8 @@ final class Coalescer {
     }
 
     private void dropCopies() {
-        for (int step = 0; step < steps.count(); step++) {
+        for (int i = 0; i < steps.bindingSteps.size(); i++) {
+            int step = steps.bindingSteps.get(i);
             if (steps.kind(step) == Steps.COPY) {
                 int original = steps.copied(step);
                 int copy = steps.firstValue(steps.lastOperand(step));

@@ -1,5 +1,6 @@
 package wavesmith.compiler.regalloc;
 
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Opcode;
@@ -18,12 +19,10 @@ final class DualIssuePartners {
     /**
      * A step that can be half of a pair.
      *
-     * @param result the home of its result, or none
      * @param firstUse the first step that reads the result, or 0
      * @param latestSource the last step that defines one of its sources
      */
-    private record Half(
-            int step, int result, int firstUse, int latestSource, boolean canLead, int firstBank, int secondBank) {}
+    private record Half(int step, int firstUse, int latestSource, boolean canLead, int firstBank, int secondBank) {}
 
     private final Steps steps;
     private final Liveness liveness;
@@ -32,6 +31,11 @@ final class DualIssuePartners {
 
     /** The steps that can be half of a pair and have no partner yet, oldest first. */
     private final Half[] singles = new Half[MOST_SINGLES];
+
+    /** The homes of their results. */
+    private final int[] singleResults = new int[MOST_SINGLES];
+    /** The step that was last asked about. */
+    private @Nullable Half asked;
 
     private int singleCount;
     private int nextStep;
@@ -48,7 +52,11 @@ final class DualIssuePartners {
         for (; nextStep < step; nextStep++) {
             pass(nextStep);
         }
-        int index = singleCount > 0 && isCandidate(step) ? find(half(step, RegisterFile.NONE)) : -1;
+        if (singleCount == 0 || !isCandidate(step)) {
+            return -1;
+        }
+        asked = half(step);
+        int index = find(asked, RegisterFile.NONE);
         return index < 0 ? -1 : singles[index].step;
     }
 
@@ -58,18 +66,33 @@ final class DualIssuePartners {
     }
 
     private void pass(int step) {
-        if (steps.node(step).op().isTerminator()) {
+        if (asked != null && asked.step == step) {
+            meet(step, asked);
+        } else if (isCandidate(step)) {
+            meet(step, null);
+        } else if (steps.node(step).op().isTerminator()) {
             singleCount = 0;
-        } else if (isCandidate(step) && result(step) != RegisterFile.NONE && fitsShortForm(step)) {
-            Half half = half(step, result(step));
-            int index = find(half);
-            if (index >= 0 || singleCount == MOST_SINGLES) {
-                int removed = Math.max(index, 0);
-                System.arraycopy(singles, removed + 1, singles, removed, --singleCount - removed);
+        }
+    }
+
+    /** Pairs a step off, or lets it wait among the singles. */
+    private void meet(int step, @Nullable Half known) {
+        int result = result(step);
+        if (result == RegisterFile.NONE || !fitsShortForm(step, result)) {
+            return;
+        }
+        Half half = known != null ? known : half(step);
+        int index = find(half, result);
+        if (index >= 0 || singleCount == MOST_SINGLES) {
+            singleCount--;
+            for (int i = Math.max(index, 0); i < singleCount; i++) {
+                singles[i] = singles[i + 1];
+                singleResults[i] = singleResults[i + 1];
             }
-            if (index < 0) {
-                singles[singleCount++] = half;
-            }
+        }
+        if (index < 0) {
+            singles[singleCount] = half;
+            singleResults[singleCount++] = result;
         }
     }
 
@@ -88,7 +111,7 @@ final class DualIssuePartners {
     }
 
     /** A multiply-add must add to its own result, unless it has a constant. */
-    private boolean fitsShortForm(int step) {
+    private boolean fitsShortForm(int step, int result) {
         Node node = steps.node(step);
         if (!node.isMachine(Opcodes.V_FMA_F32)
                 || node.arg(0).isConstant()
@@ -99,10 +122,10 @@ final class DualIssuePartners {
         int addend = steps.lastOperand(step) - 1;
         return addend >= steps.firstOperand(step)
                 && steps.is(addend, Steps.HINTS_DEF)
-                && plan.home(steps.value(addend, 0)) == result(step);
+                && plan.home(steps.value(addend, 0)) == result;
     }
 
-    private Half half(int step, int result) {
+    private Half half(int step) {
         int first = steps.firstOperand(step);
         int def = steps.lastOperand(step);
         int latestSource = -1;
@@ -117,17 +140,16 @@ final class DualIssuePartners {
         int secondBank = banked > 0 && !isCopy ? bank(first + banked - 1) : NO_BANK;
         Node node = steps.node(step);
         boolean canLead = isCopy || node.opcode().canBeDualX() || node.isMachine(Opcodes.V_FMA_F32);
-        return new Half(
-                step, result, wishes.firstUse(steps.firstValue(def)), latestSource, canLead, firstBank, secondBank);
+        return new Half(step, wishes.firstUse(steps.firstValue(def)), latestSource, canLead, firstBank, secondBank);
     }
 
-    private int find(Half half) {
+    private int find(Half half, int result) {
         for (int index = 0; index < singleCount; index++) {
             Half other = singles[index];
             boolean canMeet = half.latestSource < other.step || other.firstUse == 0 || other.firstUse > half.step;
             if (canMeet
                     && half.step - other.step <= MOST_DISTANCE
-                    && (half.result == RegisterFile.NONE || ((half.result ^ other.result) & 1) != 0)
+                    && (result == RegisterFile.NONE || ((result ^ singleResults[index]) & 1) != 0)
                     && (half.canLead || other.canLead)
                     && banksAgree(half, other)) {
                 return index;

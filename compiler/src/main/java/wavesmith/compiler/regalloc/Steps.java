@@ -3,6 +3,7 @@ package wavesmith.compiler.regalloc;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import wavesmith.compiler.analysis.Ints;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
@@ -62,6 +63,10 @@ final class Steps {
     /** The phis, tuples, extracts and copies, of which only moves will remain. */
     final List<Node> names = new ArrayList<>();
 
+    /** The steps that bind values to each other: copies, and those with a tie or a def of several dwords. */
+    final Ints bindingSteps = new Ints(64);
+
+    private boolean isBinding;
     private final int[] blockStarts;
     private int count;
     private Node[] nodes;
@@ -121,6 +126,7 @@ final class Steps {
         operands[at + FIXED_REGISTER] = RegisterFile.NONE;
 
         operands[at + REGISTER] = RegisterFile.NONE;
+        isBinding |= flags == DEF && width > 1;
         return operandCount++;
     }
 
@@ -134,6 +140,10 @@ final class Steps {
             nodes = Arrays.copyOf(nodes, 2 * count);
             kinds = Arrays.copyOf(kinds, 2 * count);
             operandStarts = Arrays.copyOf(operandStarts, 2 * count + 1);
+        }
+        if (isBinding || kind == COPY) {
+            bindingSteps.add(count);
+            isBinding = false;
         }
         nodes[count] = node;
         kinds[count] = kind;
@@ -260,6 +270,7 @@ final class Steps {
         operands[use * FIELDS + TIE] = (short) (def - use);
         operands[def * FIELDS + TIE] = (short) (use - def);
         addFlags(use, flag);
+        isBinding = true;
     }
 
     /** Settles a {@link #TIED_OR_LATE} use. */
