@@ -234,7 +234,7 @@ final class Rearrangement {
                 continue;
             }
             double cost = isLoneDef ? displacementCosts[base] : cost(operand, base);
-            if (cost < lowest && end != NONE && walk.tenureUntil(base, end) != Integer.MAX_VALUE) {
+            if (cost < lowest && end != NONE && !walk.isUnclaimed(base, end)) {
                 cost += TRESPASS;
             }
             if (cost < lowest && isOrdinary(base, width) && isPossible(operand, base)) {

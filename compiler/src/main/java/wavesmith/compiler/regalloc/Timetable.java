@@ -15,6 +15,9 @@ final class Timetable {
     }
 
     boolean isFree(int place, int from, int to) {
+        if (place >= places) {
+            return true;
+        }
         int first = from >> 6;
         int last = (to - 1) >> 6;
         if (last - first < 2) {
@@ -37,7 +40,7 @@ final class Timetable {
         return (bits[last * places + place] & mask & (-1L >>> -to)) == 0;
     }
 
-    /** Places beyond the row are never asked for, and so need no booking. */
+    /** Places beyond the row cannot be booked. */
     void book(int place, int from, int to) {
         if (place < places) {
             set(words, place, from, to);

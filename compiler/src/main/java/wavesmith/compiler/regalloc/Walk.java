@@ -80,7 +80,10 @@ final class Walk {
 
     /** For how many positions a value could stay in a register before another wants it; the most if it is long enough. */
     int tenure(int register, int value) {
-        return tenureUntil(register, neededUntil(value));
+        int from = Steps.writing(step);
+        int end = neededUntil(value);
+        int until = plan.timetable.freeUntil(register, from, end);
+        return until == end ? Integer.MAX_VALUE - (file.mustBeSaved(register) ? 1 : 0) : until - from;
     }
 
     /** The position up to which a value that gets a register in this step would keep it. */
@@ -88,10 +91,9 @@ final class Walk {
         return Math.max(cursor.liveUntil(value, Steps.start(step)), Steps.writing(step) + 1);
     }
 
-    int tenureUntil(int register, int end) {
-        int from = Steps.writing(step);
-        int until = plan.timetable.freeUntil(register, from, end);
-        return until == end ? Integer.MAX_VALUE - (file.mustBeSaved(register) ? 1 : 0) : until - from;
+    /** Whether a register can be had from this step up to a position, without crossing the plan or having to save it. */
+    boolean isUnclaimed(int register, int end) {
+        return !file.mustBeSaved(register) && plan.timetable.isFree(register, Steps.writing(step), end);
     }
 
     /** The best register for a value that holds nothing and is not {@code taken}, or none. */
