@@ -1,5 +1,6 @@
 package wavesmith.compiler.legalize;
 
+import java.util.List;
 import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
@@ -111,8 +112,9 @@ public final class Legalizer {
 
     /** Goes backwards, so that a node loses its users before its own turn comes. */
     private void removeSource() {
-        for (Block block : function.blocks().reversed()) {
-            Node node = block.terminator().previous();
+        List<Block> blocks = function.blocks();
+        for (int i = blocks.size() - 1; i >= 0; i--) {
+            Node node = blocks.get(i).terminator().previous();
             while (node != null) {
                 Node previous = node.previous();
                 if (node.id() < sourceNodes || node.isDead()) {

@@ -52,8 +52,9 @@ final class Addresses {
     Node normalize(Node address) {
         Node base = baseOf(address);
         long inner = constantIn(base, Extension.NONE, 0);
-        long offset =
-                builder.constant(address.type(), inner + offsetOf(address)).signedValue();
+        long offset = (inner + offsetOf(address))
+                << -address.type().bits()
+                >> -address.type().bits();
         if (Math.abs(offset) > MAX_OFFSET || offset == Long.MIN_VALUE) {
             inner = 0;
             offset = offsetOf(address);

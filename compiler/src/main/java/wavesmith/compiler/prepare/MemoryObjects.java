@@ -43,15 +43,24 @@ public final class MemoryObjects extends PointerFlow {
     /** Runs after the frame is laid out and before LDS is. */
     public static void run(Function function) {
         MemoryObjects objects = new MemoryObjects(function);
-        for (Node pointer : objects.solve(function)) {
-            objects.alignments[pointer.id()] = objects.findAlignment(pointer);
-        }
+        List<Node> pointers = new ArrayList<>();
+        List<Node> accesses = new ArrayList<>();
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.detail() instanceof Access access && node.argCount() > 0) {
-                    node.setDetail(objects.refine(access, node));
+                if (objects.follows(node)) {
+                    pointers.add(node);
+                }
+                if (node.detail() instanceof Access && node.argCount() > 0) {
+                    accesses.add(node);
                 }
             }
+        }
+        objects.solve(pointers);
+        for (Node pointer : pointers) {
+            objects.alignments[pointer.id()] = objects.findAlignment(pointer);
+        }
+        for (Node node : accesses) {
+            node.setDetail(objects.refine(node.access(), node));
         }
     }
 

@@ -1,8 +1,6 @@
 package wavesmith.compiler.prepare;
 
-import java.util.ArrayList;
 import java.util.List;
-import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -35,18 +33,12 @@ abstract class PointerFlow {
         return pointer.is(Op.PTRADD);
     }
 
-    /** Gives the pointers that it followed, in the order of the blocks. */
-    final List<Node> solve(Function function) {
-        List<Node> pointers = new ArrayList<>();
+    /** Takes all the nodes that it {@link #follows}, in the order of the blocks. */
+    final void solve(List<Node> pointers) {
         boolean hasPhis = false;
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (follows(node)) {
-                    pointers.add(node);
-                    numbers[node.id()] = OPEN;
-                    hasPhis |= node.is(Op.PHI);
-                }
-            }
+        for (Node pointer : pointers) {
+            numbers[pointer.id()] = OPEN;
+            hasPhis |= pointer.is(Op.PHI);
         }
         boolean hasChanged;
         do {
@@ -57,7 +49,6 @@ abstract class PointerFlow {
                 numbers[pointer.id()] = number;
             }
         } while (hasChanged && hasPhis);
-        return pointers;
     }
 
     final int of(Node pointer) {

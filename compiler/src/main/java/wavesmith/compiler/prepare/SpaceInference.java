@@ -35,20 +35,17 @@ public final class SpaceInference extends PointerFlow {
     }
 
     public static void run(Function function) {
-        if (hasFlatPointers(function)) {
-            new SpaceInference(function).rewrite();
-        }
-    }
-
-    private static boolean hasFlatPointers(Function function) {
+        List<Node> pointers = new ArrayList<>();
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 if (isFlat(node)) {
-                    return true;
+                    pointers.add(node);
                 }
             }
         }
-        return false;
+        if (!pointers.isEmpty()) {
+            new SpaceInference(function).rewrite(pointers);
+        }
     }
 
     @SuppressWarnings("ReferenceEquality") // There is only one such type.
@@ -80,8 +77,9 @@ public final class SpaceInference extends PointerFlow {
         return isFlat(pointer) && of(pointer) > AddressSpace.FLAT;
     }
 
-    private void rewrite() {
-        List<Node> known = new ArrayList<>(solve(function));
+    private void rewrite(List<Node> pointers) {
+        solve(pointers);
+        List<Node> known = new ArrayList<>(pointers);
         known.removeIf(pointer -> !isKnown(pointer));
         if (known.isEmpty()) {
             return;

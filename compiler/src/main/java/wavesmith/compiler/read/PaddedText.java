@@ -34,8 +34,7 @@ final class PaddedText {
         return IN_NAME[character & 0xff];
     }
 
-    // Eight bytes at a time. A test sets the high bit of the first byte that passes it, and perhaps those of later
-    // ones.
+    // Eight bytes at a time. Tests for ASCII characters are joined by "or", and then given to passing().
 
     /** The first byte is the lowest. */
     long word(int at) {
@@ -43,11 +42,16 @@ final class PaddedText {
     }
 
     static long below(long word, int limit) {
-        return (word - limit * EACH_BYTE) & ~word & HIGH_BITS;
+        return word - limit * EACH_BYTE;
     }
 
     static long equal(long word, int character) {
         return below(word ^ character * EACH_BYTE, 1);
+    }
+
+    /** Has the high bit of the first byte that passes one of the tests, and perhaps those of later bytes. */
+    static long passing(long word, long tests) {
+        return tests & ~word & HIGH_BITS;
     }
 
     /** The position in its word of the first byte that passed a test. */
@@ -59,7 +63,7 @@ final class PaddedText {
     private int find(int from, int a, int b, int c, int d) {
         for (int at = from; at < length; at += Long.BYTES) {
             long word = word(at);
-            long found = equal(word, a) | equal(word, b) | equal(word, c) | equal(word, d);
+            long found = passing(word, equal(word, a) | equal(word, b) | equal(word, c) | equal(word, d));
             if (found != 0) {
                 return at + first(found);
             }

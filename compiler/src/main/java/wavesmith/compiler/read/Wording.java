@@ -37,14 +37,16 @@ final class Wording {
         int at = from;
         for (int count = 0; count < MAX_WORDS; count++) {
             long word = text.word(at);
-            long stops = PaddedText.equal(word, '%') | PaddedText.equal(word, '!') | PaddedText.below(word, ' ');
+            long stops = PaddedText.passing(
+                    word, PaddedText.equal(word, '%') | PaddedText.equal(word, '!') | PaddedText.below(word, ' '));
             words[count] = word & (stops ^ (stops - 1));
             mixed = (mixed + words[count]) * 0x9e3779b97f4a7c15L;
-            at += PaddedText.first(stops);
             if (stops == 0) {
+                at += Long.BYTES;
                 continue;
             }
-            byte stop = text.bytes[at++];
+            byte stop = (byte) (word >>> 8 * PaddedText.first(stops));
+            at += PaddedText.first(stops) + 1;
             if (stop == '%') {
                 at = scanOperand(at, locals);
                 if (at < 0) {
