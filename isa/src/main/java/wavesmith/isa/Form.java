@@ -14,6 +14,7 @@ final class Form {
     private static final int INLINES = 1 << Operand.INLINE;
     private static final int LITERALS = 1 << Operand.LITERAL;
     private static final int SPECIALS = 1 << Operand.SPECIAL;
+    private static final int ANY_VALUE = SGPRS | VGPRS | INLINES | LITERALS;
 
     final Opcode opcode;
     final Encoding encoding;
@@ -24,6 +25,9 @@ final class Form {
     final int busSlots;
     /** Whether an operand is a lane mask or half a register, which the 32-bit encodings restrict. */
     final boolean hasMaskOrHalf;
+
+    /** Whether each source takes a VGPR, an SGPR or any constant, and the constant bus has room for one of them. */
+    final boolean takesAnyOneScalar;
 
     // By operand: the kinds that it may have, as a set with bit 1 << kind for each, and its width.
     final int[] defKinds;
@@ -46,6 +50,7 @@ final class Form {
         sourceKinds = new int[opcode.sourceCount()];
         sourceWidths = new int[sourceKinds.length];
         boolean isRestricted = false;
+        boolean takesAll = exists && busSlots > 0 && sourceKinds.length <= 3;
         for (int i = 0; i < defKinds.length; i++) {
             defKinds[i] = defKinds(target, opcode, i);
             defWidths[i] = opcode.def(i).width(target);
@@ -55,8 +60,10 @@ final class Form {
             sourceKinds[i] = i == opcode.tiedSource() ? defKinds[0] : sourceKinds(target, opcode, encoding, i);
             sourceWidths[i] = opcode.source(i).width(target);
             isRestricted |= isMaskOrHalf(opcode.source(i));
+            takesAll &= (sourceKinds[i] & ANY_VALUE) == ANY_VALUE && sourceWidths[i] == 1;
         }
         hasMaskOrHalf = isRestricted;
+        takesAnyOneScalar = takesAll;
         stencil = Stencil.of(target, sorts, this, false);
         secondStencil = encoding == Encoding.DUAL ? Stencil.of(target, sorts, this, true) : null;
     }

@@ -100,6 +100,11 @@ public final class OperandRules {
                 && fitsConstantBus(form, source0, source1, source2);
     }
 
+    /** Whether the sources are sure to be legal if all are VGPRs but one, which may be an SGPR or any constant. */
+    public boolean takesAnyOneScalar(Opcode opcode, Encoding encoding) {
+        return forms.of(opcode, encoding).takesAnyOneScalar;
+    }
+
     private static boolean allows(Form form, int source, long candidate) {
         return source >= form.sourceKinds.length
                 || (form.sourceKinds[source] >> Operand.kind(operand(candidate)) & 1) != 0;

@@ -21,12 +21,13 @@ public final class CodeFunction {
     private final String name;
     private final boolean kernel;
     private final Target target;
+    private final int addressableSgprs;
     private final List<CodeBlock> blocksById = new ArrayList<>();
     private final List<CodeBlock> layout = new ArrayList<>();
     private final List<SymbolReference> references = new ArrayList<>();
     private final Set<String> callees = new LinkedHashSet<>();
-    /** One more than the highest register, by operand kind. */
-    private final int[] registers = new int[Operand.AGPR + 1];
+    /** One more than the highest register, by operand kind. The entries of the other kinds mean nothing. */
+    private final int[] registers = new int[Operand.SPECIAL + 1];
 
     /** Null after a branch, until the next instruction or block comes. */
     private @Nullable CodeBlock open;
@@ -41,6 +42,7 @@ public final class CodeFunction {
         this.name = name;
         this.kernel = kernel;
         this.target = target;
+        this.addressableSgprs = target.addressableSgprs();
         place(newBlock());
     }
 
@@ -176,14 +178,11 @@ public final class CodeFunction {
 
     /** Counts registers as used although no instruction names them, such as those that arrive filled or are clobbered. */
     public void reserve(int operand) {
-        int width = Operand.width(operand);
-        if (width == 0) {
-            return;
-        }
+
         int kind = Operand.kind(operand);
         int first = Operand.number(operand);
-        if (kind != Operand.SGPR || first < target.addressableSgprs()) {
-            registers[kind] = Math.max(registers[kind], first + width);
+        if (kind != Operand.SGPR || first < addressableSgprs) {
+            registers[kind] = Math.max(registers[kind], first + Operand.width(operand));
         } else if (first == Operand.VCC_LO || first == Operand.VCC_HI) {
             usesVcc = true;
         }

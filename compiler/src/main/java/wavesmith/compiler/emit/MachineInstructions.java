@@ -42,7 +42,12 @@ final class MachineInstructions {
         instruction.modifiers = node.modifiers();
         instruction.offset = (int) node.immediate();
         for (int i = 0; i < instruction.sources.length; i++) {
-            setSource(instruction, i, node.arg(i));
+            Node argument = node.arg(i);
+            if (argument.is(Op.REGISTER)) {
+                instruction.sources[i] = argument.register();
+            } else {
+                setSource(instruction, i, argument);
+            }
         }
         int m0 = MachineOperands.m0Argument(node);
         if (m0 >= 0) {
@@ -59,6 +64,9 @@ final class MachineInstructions {
     }
 
     private int[] defs(Node node) {
+        if (node.opcode().defCount() == 1) {
+            return new int[] {node.register()};
+        }
         int[] defs = new int[node.opcode().defCount()];
         if (defs.length > 0) {
             defs[0] = node.register();

@@ -69,6 +69,9 @@ final class Counter {
     /** A bit for each slot that may be pending. */
     private final long[] touched;
 
+    /** Covers the {@link Effects#footprint} of each pending register. */
+    private long footprint;
+
     private int issued;
     private int finished;
     private int required = NO_WAIT;
@@ -85,6 +88,7 @@ final class Counter {
         finished = issued;
         issued += highestCount + 1;
         kinds = state.kinds;
+        footprint = 0;
         for (int load : state.loads) {
             fill(load >> AGE_BITS, issued - (load & AGE_MASK));
         }
@@ -110,6 +114,10 @@ final class Counter {
             touched[word] = 0;
         }
         return new State(kinds, Arrays.copyOf(loads, count));
+    }
+
+    long footprint() {
+        return footprint;
     }
 
     boolean has(int anyOfKinds) {
@@ -141,6 +149,7 @@ final class Counter {
         kinds |= LOAD;
         writer[slot] = operation;
         touched[slot >> 6] |= 1L << slot;
+        footprint |= Effects.footprint(slot, 1);
     }
 
     /** The serial number of the last operation that fills a register of an operand. */
@@ -182,6 +191,7 @@ final class Counter {
         if (count == 0) {
             finished = issued;
             kinds = 0;
+            footprint = 0;
         } else if (count <= highestCount && !has(UNORDERED)) {
             finished = Math.max(finished, issued - count);
         }

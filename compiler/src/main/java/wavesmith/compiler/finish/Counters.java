@@ -54,6 +54,11 @@ final class Counters {
         return false;
     }
 
+    /** Covers the {@link Effects#footprint} of each register that is still being loaded. */
+    long footprint() {
+        return loads.footprint() | samples.footprint() | lds.footprint() | scalar.footprint();
+    }
+
     boolean anyRequired() {
         for (Counter counter : all) {
             if (counter.required() != NO_WAIT) {

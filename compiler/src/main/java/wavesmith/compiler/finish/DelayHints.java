@@ -61,6 +61,7 @@ final class DelayHints {
     private final int[] serial;
 
     private int cycle;
+    private boolean awaitsAny;
     private boolean awaitsSalu;
     /** The last hint, while it has room for a second dependency. */
     private @Nullable Instruction halfFull;
@@ -86,14 +87,17 @@ final class DelayHints {
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
             boolean vector = Effects.isValu(instruction);
+            boolean scalar = Effects.isSalu(instruction);
             if (Marks.has(instruction, Marks.INLINE_ASSEMBLY)) {
                 halfFull = null;
-            } else if (vector || Effects.isSalu(instruction)) {
+            } else if (vector || scalar) {
                 findDependencies(instruction, vector);
-                announce(out);
+                if (awaitsAny) {
+                    announce(out);
+                }
             }
             out.add(instruction);
-            issue(instruction, vector);
+            issue(instruction, vector, scalar);
             sinceHint++;
             cycle++;
         }
@@ -124,6 +128,7 @@ final class DelayHints {
         if (readyAt[slot] <= cycle) {
             return;
         }
+        awaitsAny = true;
         Unit writer = unit[slot];
         if (writer == null) {
             awaitsSalu = true;
@@ -140,6 +145,7 @@ final class DelayHints {
         if (awaitsSalu && codes >> SECOND_SHIFT == 0) {
             codes |= codes == 0 ? SALU_CYCLE_1 : SALU_CYCLE_1 << SECOND_SHIFT;
         }
+        awaitsAny = false;
         awaitsSalu = false;
         if (codes == 0) {
             return;
@@ -156,7 +162,7 @@ final class DelayHints {
         }
     }
 
-    private void issue(Instruction instruction, boolean vector) {
+    private void issue(Instruction instruction, boolean vector, boolean scalar) {
         Opcode opcode = instruction.opcode;
         if (vector) {
             Unit writer = opcode.has(Trait.TRANS) ? trans : valu;
@@ -167,7 +173,7 @@ final class DelayHints {
                 || opcode.id() == Opcodes.S_BRANCH) {
             valu.finished = valu.issued;
             trans.finished = trans.issued;
-        } else if (Effects.isSalu(instruction)) {
+        } else if (scalar) {
             write(instruction, null, SALU_LATENCY);
         }
     }

@@ -34,9 +34,9 @@ final class DualIssue {
     private final int[] singles = new int[MOST_SINGLES];
 
     /** The slot of each one's result. */
-private final int[] singleDefs = new int[MOST_SINGLES];
+    private final int[] singleDefs = new int[MOST_SINGLES];
 
-private int singleCount;
+    private int singleCount;
     private int blockStart = 1;
     private @Nullable Instruction[] placed = {};
 
@@ -61,23 +61,26 @@ private int singleCount;
             placed = new Instruction[size];
         }
         singleCount = 0;
+        boolean hasPairs = false;
         for (int i = 0; i < size; i++) {
             Instruction instruction = block.get(i);
             int now = blockStart + i;
             placed[i] = instruction;
             if (isCandidate(instruction)) {
-                place(instruction, now);
+                hasPairs |= place(instruction, now);
             } else if (Effects.isOpaque(instruction)) {
                 singleCount = 0;
             } else {
                 record(instruction, now);
             }
         }
-        block.truncate(0);
-        for (int i = 0; i < size; i++) {
-            Instruction instruction = placed[i];
-            if (instruction != null) {
-                block.add(instruction);
+        if (hasPairs) {
+            block.truncate(0);
+            for (int i = 0; i < size; i++) {
+                Instruction instruction = placed[i];
+                if (instruction != null) {
+                    block.add(instruction);
+                }
             }
         }
         blockStart += size;
@@ -87,7 +90,8 @@ private int singleCount;
         return instruction.encoding == Encoding.E32 && instruction.opcode.canBeDualY() && instruction.marks == 0;
     }
 
-    private void place(Instruction instruction, int now) {
+    /** Returns whether the instruction has found a partner. */
+    private boolean place(Instruction instruction, int now) {
         int def = Effects.slot(instruction.defs[0]);
         // Both halves read before either writes, so only an earlier write keeps two instructions apart.
         int after = Math.max(lastWrite[def], latestOfSources(lastWrite, instruction));
@@ -95,11 +99,13 @@ private int singleCount;
         for (int i = 0; i < singleCount; i++) {
             int then = singles[i];
             // Each is negative for a reason not to pair. One test of them all spares many mispredicted branches.
-int tooFar = MOST_DISTANCE - (now - then);
-int sameParity = ((singleDefs[i] ^ def) & 1) - 1;
-int neitherMoves = (then - earliest) & (then - lastRead[singleDefs[i]]);
-if ((tooFar | sameParity | neitherMoves) < 0) { continue; }
-Instruction single = Objects.requireNonNull(placed[then - blockStart]);
+            int tooFar = MOST_DISTANCE - (now - then);
+            int sameParity = ((singleDefs[i] ^ def) & 1) - 1;
+            int neitherMoves = (then - earliest) & (then - lastRead[singleDefs[i]]);
+            if ((tooFar | sameParity | neitherMoves) < 0) {
+                continue;
+            }
+            Instruction single = Objects.requireNonNull(placed[then - blockStart]);
             boolean rises = then >= earliest;
             Instruction pair = rises || canSink(single, then, instruction) ? pair(single, instruction) : null;
             if (pair != null) {
@@ -111,21 +117,22 @@ Instruction single = Objects.requireNonNull(placed[then - blockStart]);
                 }
                 record(instruction, time);
                 removeSingle(i);
-                return;
+                return true;
             }
         }
         record(instruction, now);
         if (singleCount == MOST_SINGLES) {
             removeSingle(0);
         }
-        singleDefs[singleCount] = def; singles[singleCount++] = now;
+        singleDefs[singleCount] = def;
+        singles[singleCount++] = now;
+        return false;
     }
 
     /** The caller knows that nothing has read its result. */
-private boolean canSink(Instruction single, int then, Instruction partner) {
+    private boolean canSink(Instruction single, int then, Instruction partner) {
         int def = Effects.slot(single.defs[0]);
         return lastWrite[def] == then
-                
                 && latestOfSources(lastWrite, single) <= then
                 && !Effects.overlapsAny(partner.sources, single.defs[0]);
     }
@@ -162,7 +169,11 @@ private boolean canSink(Instruction single, int then, Instruction partner) {
     }
 
     private void removeSingle(int index) {
-        singleCount--; for (int i = index; i < singleCount; i++) { singles[i] = singles[i + 1]; singleDefs[i] = singleDefs[i + 1]; }
+        singleCount--;
+        for (int i = index; i < singleCount; i++) {
+            singles[i] = singles[i + 1];
+            singleDefs[i] = singleDefs[i + 1];
+        }
     }
 
     /** The pair, or null. Exchanging the sources of one half can get around a bank conflict. */

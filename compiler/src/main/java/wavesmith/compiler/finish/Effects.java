@@ -40,6 +40,28 @@ final class Effects {
         return FIRST_SLOTS[Operand.kind(operand)] + Operand.number(operand);
     }
 
+    /** A rough set of an operand's registers, in which many share a bit. Operands whose sets are disjoint do not overlap. */
+    static long footprint(int operand) {
+        return footprint(slot(operand), Operand.width(operand));
+    }
+
+    /** VGPRs start half-way round, away from the SGPRs that are used most. */
+    static long footprint(int firstSlot, int slots) {
+        return Long.rotateLeft((1L << slots) - 1, firstSlot + ((firstSlot & FIRST_VGPR_SLOT) >> 3));
+    }
+
+    /** The union of the footprints of all named operands. */
+    static long footprint(Instruction instruction) {
+        long footprint = instruction.partner == null ? 0 : footprint(instruction.partner);
+        for (int def : instruction.defs) {
+            footprint |= footprint(def);
+        }
+        for (int source : instruction.sources) {
+            footprint |= footprint(source);
+        }
+        return footprint;
+    }
+
     /** The highest of the entries for an operand's slots. */
     static int highest(int[] bySlot, int operand) {
         int first = slot(operand);

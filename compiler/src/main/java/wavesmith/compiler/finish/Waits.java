@@ -82,28 +82,41 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         for (int i = 0; i < entry.length; i++) {
             counters.all[i].restore(entry[i]);
         }
-        boolean pending = counters.anyPending();
+        boolean followsSoftWait = false;
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
             if (Marks.has(instruction, Marks.SOFT_WAIT)) {
                 requireAccesses(instruction.tag);
                 edit.at(i).drop();
-                continue;
-            }
-            if (pending) {
-                pending = waitBefore(block, i, edit.at(i));
-            }
-            if (!Effects.isValu(instruction)) {
+                followsSoftWait = true;
+            } else if (followsSoftWait || mayConcernCounters(instruction)) {
+                followsSoftWait = false;
+                if (counters.anyPending()) {
+                    waitBefore(block, i, edit.at(i));
+                }
                 issue(instruction);
-                pending = counters.anyPending();
             }
         }
         counters.emitWaits(edit.at(block.size()));
         return save();
     }
 
-    /** Returns whether anything is still pending. */
-    private boolean waitBefore(CodeBlock block, int index, BlockEdit out) {
+    /** Most instructions are plain arithmetic on registers that no load is about to fill. */
+    private boolean mayConcernCounters(Instruction instruction) {
+        if (!isArithmetic(instruction.opcode)) {
+            return true;
+        }
+        long loading = counters.footprint();
+        return loading != 0 && (loading & Effects.footprint(instruction)) != 0;
+    }
+
+    private static boolean isArithmetic(Opcode opcode) {
+        return (opcode.isVectorAlu() || opcode.format() == Format.SOP2 || opcode.format() == Format.SOPC)
+                && !opcode.has(Trait.READS_VCC)
+                && !opcode.has(Trait.READS_M0);
+    }
+
+    private void waitBefore(CodeBlock block, int index, BlockEdit out) {
         Instruction instruction = block.get(index);
         require(instruction);
         Counter stores = counters.stores;
@@ -120,7 +133,6 @@ final class Waits extends ForwardFlow<Counter.State[]> {
             out.add(Instruction.of(S_NOP));
             out.add(Instruction.of(S_SENDMSG).withOffset(RELEASE_VGPRS_MESSAGE));
         }
-        return counters.anyPending();
     }
 
     /** Whether little is lost if this instruction starts later. */
@@ -160,7 +172,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
                 requireRegisters(counter, instruction);
             }
         }
-        if (!instruction.opcode.isPlainVectorAlu()) {
+        if (!isArithmetic(instruction.opcode)) {
             requireUnnamed(instruction);
         }
     }

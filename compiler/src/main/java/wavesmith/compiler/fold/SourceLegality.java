@@ -22,13 +22,15 @@ final class SourceLegality {
     private final BankedBuilder builder;
     private final OperandRules rules;
     private final Moves moves;
-    private final boolean wideFormsTakeLiterals; private final boolean hasAgprs;
+    private final boolean wideFormsTakeLiterals;
+    private final boolean hasAgprs;
 
     SourceLegality(BankedBuilder builder, Moves moves) {
         this.builder = builder;
         this.rules = builder.rules();
         this.moves = moves;
-        this.wideFormsTakeLiterals = builder.target().has(Feature.VOP3_LITERAL); this.hasAgprs = builder.target().has(Feature.AGPRS);
+        this.wideFormsTakeLiterals = builder.target().has(Feature.VOP3_LITERAL);
+        this.hasAgprs = builder.target().has(Feature.AGPRS);
     }
 
     void enforce(Node node) {
@@ -58,8 +60,24 @@ final class SourceLegality {
     /** Most ALU instructions are legal as they were selected, which one question shows. */
     private boolean isLegalArithmetic(Node node) {
         Opcode opcode = node.opcode();
-        return node.argCount() == opcode.sourceCount() && node.argCount() <= SHARED_SOURCES
-           && (opcode.isVectorAlu() || opcode.isScalarAlu()) && isLegal(node, node.encoding());
+        return node.argCount() == opcode.sourceCount()
+                && node.argCount() <= SHARED_SOURCES
+                && (opcode.isVectorAlu() || opcode.isScalarAlu())
+                && ((rules.takesAnyOneScalar(opcode, node.encoding()) && hasOneScalarAtMost(node))
+                        || isLegal(node, node.encoding()));
+    }
+
+    /** Whether all sources are computed vectors, but for one scalar or constant. */
+    private static boolean hasOneScalarAtMost(Node node) {
+        int scalars = 0;
+        for (int i = 0; i < node.argCount(); i++) {
+            Node value = node.arg(i);
+            if (!value.isPlaced() && !value.isConstant()) {
+                return false;
+            }
+            scalars += value.bank() == Bank.VECTOR ? 0 : 1;
+        }
+        return scalars <= 1;
     }
 
     private void enforceKind(Node node, int source) {
@@ -223,7 +241,9 @@ final class SourceLegality {
 
     /** The allocator moves a matrix sum to AGPRs where nothing else will do. */
     private int vectorKind(Node node, int source) {
-        return hasAgprs && rules.kinds(node.opcode(), node.encoding(), source) == 1 << Operand.AGPR ? Operand.AGPR : Operand.VGPR;
+        return hasAgprs && rules.kinds(node.opcode(), node.encoding(), source) == 1 << Operand.AGPR
+                ? Operand.AGPR
+                : Operand.VGPR;
     }
 
     private long undefined(Node node, int source) {
@@ -236,7 +256,8 @@ final class SourceLegality {
                 node.arg(source).id());
     }
 
-    private long constant(Node node, int source, Node value) { Slot slot = node.opcode().source(source);
+    private long constant(Node node, int source, Node value) {
+        Slot slot = node.opcode().source(source);
         boolean isPair = slot.type() == SlotType.PACKED_F32 || slot.type() == SlotType.PACKED_B32;
         if (isPair && Modifiers.has(node.modifiers(), Modifiers.opSel(source) | Modifiers.opSelHi(source))) {
             return 0;
