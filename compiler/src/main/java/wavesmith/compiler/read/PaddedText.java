@@ -54,9 +54,9 @@ final class PaddedText {
         return tests & ~word & HIGH_BITS;
     }
 
-    /** The position in its word of the first byte that passed a test. */
-    static int first(long passed) {
-        return Long.numberOfTrailingZeros(passed) >>> 3;
+    /** The position of the first byte that is not zero; 8 if there is none. */
+    static int first(long word) {
+        return Long.numberOfTrailingZeros(word) >>> 3;
     }
 
     /** The offset of the first of these characters, or the length if there is none. */
@@ -110,7 +110,9 @@ final class PaddedText {
         int at = from;
         while (true) {
             byte c = bytes[at];
-            if (c == ' ' || c == '\n' || c == '\t' || c == '\r') {
+            if (c == ' ') {
+                at += first(word(at) ^ ' ' * EACH_BYTE);
+            } else if (c == '\n' || c == '\t' || c == '\r') {
                 at++;
             } else if (c == ';') {
                 at = endOfLine(at);

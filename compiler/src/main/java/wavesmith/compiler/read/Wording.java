@@ -11,6 +11,7 @@ import wavesmith.compiler.ir.Node;
 final class Wording {
     private static final int MAX_WORDS = 64;
     private static final int MAX_DIGITS = 6;
+    private static final long MIXER = 0x9e3779b97f4a7c15L;
     private static final long LOCATION = new PaddedText(", !dbg !".getBytes(StandardCharsets.US_ASCII)).word(0);
 
     private final PaddedText text;
@@ -40,7 +41,7 @@ final class Wording {
             long stops = PaddedText.passing(
                     word, PaddedText.equal(word, '%') | PaddedText.equal(word, '!') | PaddedText.below(word, ' '));
             words[count] = word & (stops ^ (stops - 1));
-            mixed = (mixed + words[count]) * 0x9e3779b97f4a7c15L;
+            mixed = Long.rotateLeft(mixed + words[count], 29) * MIXER;
             if (stops == 0) {
                 at += Long.BYTES;
                 continue;
@@ -106,7 +107,7 @@ final class Wording {
     }
 
     int hash() {
-        return (int) (hash >>> 33);
+        return Long.hashCode(Long.rotateLeft(hash, 29) * MIXER);
     }
 
     long[] words() {
