@@ -74,6 +74,24 @@ def loop_nest(size: int) -> Iterator[str]:
     yield "exit:\n%result = add i32 %s0, %n"
 
 
+def filled_nest(size: int) -> Iterator[str]:
+    """Each loop has a hundred instructions of its own, and hands a value in and out."""
+    depth = size // 100
+    yield "br label %h0"
+    for i in range(depth):
+        outside = f"h{i - 1}" if i else "entry"
+        yield f"h{i}:\n%i{i} = phi i32 [0, %{outside}], [%s{i}, %l{i}]"
+        yield f"%v{i}.0 = phi i32 [%x{i}, %{outside}], [%r{i}, %l{i}]"
+        for j in range(46):
+            yield f"%m{i}.{j} = mul i32 %v{i}.{j}, %x{i}\n%v{i}.{j + 1} = xor i32 %m{i}.{j}, %i{i}"
+        yield f"%x{i + 1} = add i32 %v{i}.46, 1\nbr label %h{i + 1}"
+    yield f"h{depth}:\n%r{depth} = load volatile i32, ptr addrspace(1) %q\nbr label %l{depth - 1}"
+    for i in reversed(range(depth)):
+        yield f"l{i}:\n%r{i} = xor i32 %r{i + 1}, %x{i + 1}\n%s{i} = add i32 %i{i}, 1\n%c{i} = icmp ult i32 %s{i}, %n"
+        yield f"br i1 %c{i}, label %h{i}, label %{f'l{i - 1}' if i else 'exit'}"
+    yield "exit:\n%result = add i32 %r0, %n"
+
+
 def large_switch(size: int) -> Iterator[str]:
     cases = range(size // 4)
     yield "switch i32 %x0, label %join [" + " ".join(f"i32 {3 * i}, label %c{i}" for i in cases) + "]"
@@ -95,6 +113,7 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "many-blocks": lambda size: kernel(many_blocks(size)),
     "early-exits": lambda size: kernel(early_exits(size)),
     "loop-nest": lambda size: kernel(loop_nest(size)),
+    "filled-nest": lambda size: kernel(filled_nest(size)),
     "large-switch": lambda size: kernel(large_switch(size)),
     "heavy-spilling": lambda size: kernel(heavy_spilling(size)),
     "many-functions": lambda size: "".join(kernel(long_block(44), f"k{i}") for i in range(size // 50)),
@@ -155,7 +174,7 @@ def main() -> int:
     shapes = options.shape or list(SHAPES)
     if not options.million:
         return 0 if compare(options.target, shapes, options.size, options.rounds) else 1
-    # A nest's size is its depth, and docs/performance.md gives the limit on that.
+    # The bare nest would need more lane masks than registers can hold. The filled one stands for it.
     for shape in options.shape or [name for name in SHAPES if name != "loop-nest"]:
         (cost,) = costs(options.target, [SHAPES[shape](1_000_000)], 1, HEAP)
         slowest = max(cost.time, key=cost.time.__getitem__)

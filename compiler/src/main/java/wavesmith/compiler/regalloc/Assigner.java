@@ -110,7 +110,9 @@ final class Assigner {
     private boolean assignInPlace(int step) {
         int first = steps.firstOperand(step);
         for (int operand = first; operand < steps.endOperand(step); operand++) {
-            if (!(steps.is(operand, Steps.DEF) ? placeAtHome(operand, first) : findInPlace(operand))) {
+            if (!(steps.is(operand, Steps.DEF)
+                    ? placeAtHome(operand, first) || placeInGap(operand, step)
+                    : findInPlace(operand))) {
                 return false;
             }
         }
@@ -159,6 +161,32 @@ final class Assigner {
         }
         steps.setRegister(def, base);
         return true;
+    }
+
+    /** Finds a register for a homeless dword that is bound to nothing. Where long-lived values fill the plan, that is most. */
+    private boolean placeInGap(int def, int step) {
+        int value = steps.firstValue(def);
+        if (walk.plan.home(value) != NONE
+                || walk.groups.size(walk.groups.of(value)) > 1
+                || def != steps.lastOperand(step)
+                || steps.is(def, Steps.FIXED)
+                || steps.tie(def) >= 0) {
+            return false;
+        }
+        for (int other = steps.firstOperand(step); other < def; other++) {
+            if (steps.is(other, Steps.DEF | Steps.LATE)) {
+                return false;
+            }
+        }
+        // If this frees a register, there is a gap. If not, nothing has changed.
+        for (int use = steps.firstOperand(step); use < def; use++) {
+            if (file.isOrdinary(steps.register(use))) {
+                occupy(use, use + 1);
+            }
+        }
+        int register = walk.gapFor(value);
+        steps.setRegister(def, register);
+        return register != NONE;
     }
 
     /** Frees the registers of the uses that die, and fills those of the defs. */

@@ -12,7 +12,7 @@ import java.util.List;
 final class SpanPacking {
     private static final long BIRTH = 1L << 31;
 
-    // By run: the columns in use, and the positions at which it is busy. The ends are exclusive.
+    // By run: the columns in use, and the moments at which it is busy. The ends are exclusive.
     private final int[] firstColumns;
     private final int[] endColumns;
     private final int[] starts;
@@ -62,7 +62,7 @@ final class SpanPacking {
         return cellCount;
     }
 
-    /** Each is a position, then whether a run is born there rather than ends, then the run. They are sorted. */
+    /** Each is a moment, then whether a run is born there rather than ends, then the run. They are sorted. */
     private long[] events() {
         long[] events = new long[2 * starts.length];
         int count = 0;

@@ -1,8 +1,6 @@
 package wavesmith.compiler.regalloc;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Block;
 
 /**
  * Where spilled values wait. A value is stored once, in the block that defines it, and so with exactly the lanes that define it.
@@ -79,15 +77,12 @@ final class SpillSlots {
     int pack(int pressure) {
         cells = new int[count];
         Arrays.fill(cells, UNUSED);
-        if (count > 2 && pressure > MOST_FOR_TIMETABLE) {
-            packSpans();
-        } else if (count > 2) {
-            int shared = Math.min(count, 2 * pressure + 64);
-            Timetable timetable = new Timetable(shared, Steps.start(steps.count()));
-            for (int value = 1; value < isSpilled.length; value++) {
-                if (isSpilled[value] && cells[Moves.number(slotOf(value))] == UNUSED) {
-                    pack(groups.of(value), timetable, shared);
-                }
+        if (count > 2) {
+            BusyTimes busy = new BusyTimes(steps, liveness, isSpilled);
+            if (pressure > MOST_FOR_TIMETABLE) {
+                packSpans(busy);
+            } else {
+                packByTimetable(busy, Math.min(count, 2 * pressure + 64));
             }
         }
         for (int slot = 0; slot < isTemporaryUsed.length; slot++) {
@@ -98,20 +93,29 @@ final class SpillSlots {
         return cellCount;
     }
 
-    private void pack(int group, Timetable timetable, int shared) {
+    private void packByTimetable(BusyTimes busy, int shared) {
+        Timetable timetable = new Timetable(shared, busy.moments());
+        for (int value = 1; value < isSpilled.length; value++) {
+            if (isSpilled[value] && cells[Moves.number(slotOf(value))] == UNUSED) {
+                pack(value, busy, timetable, shared);
+            }
+        }
+    }
+
+    /** Packs the group of a spilled value. */
+    private void pack(int value, BusyTimes busy, Timetable timetable, int shared) {
+        int group = groups.of(value);
         int lowest = Integer.MAX_VALUE;
         int highest = 0;
-        int sample = group;
         for (int member = group; member != Values.NONE; member = groups.nextMember(member)) {
             if (isSpilled[member]) {
                 lowest = Math.min(lowest, groups.column(member));
                 highest = Math.max(highest, groups.column(member));
-                sample = member;
             }
         }
-        int base = firstFit(group, sample, -lowest, shared - highest, timetable);
+        int base = firstFit(value, -lowest, shared - highest, busy, timetable);
         if (base + highest < shared) {
-            visit(group, base, timetable, true);
+            visit(group, base, busy, timetable, true);
         } else {
             base = Math.max(cellCount, shared) - lowest;
         }
@@ -121,15 +125,15 @@ final class SpillSlots {
         cellCount = Math.max(cellCount, base + highest + 1);
     }
 
-    /** The lowest base from {@code first} up to {@code end} at which a group fits, or else {@code end}. One spilled member rules most out. */
-    private int firstFit(int group, int sample, int first, int end, Timetable timetable) {
-        int column = groups.column(sample);
-        int from = liveness.start(liveness.first(sample));
-        int to = liveness.end(liveness.first(sample));
+    /** The lowest base from {@code first} up to {@code end} at which a spilled value's group fits, or else {@code end}. */
+    private int firstFit(int value, int first, int end, BusyTimes busy, Timetable timetable) {
+        int column = groups.column(value);
+        int from = busy.from(busy.first(value));
+        int to = busy.to(busy.first(value));
         int base = first;
         for (; base < end; base++) {
             base = timetable.nextFree(base + column, end + column, from, (from + to - 1) / 2, to) - column;
-            if (base == end || visit(group, base, timetable, false)) {
+            if (base == end || visit(groups.of(value), base, busy, timetable, false)) {
                 break;
             }
         }
@@ -137,24 +141,13 @@ final class SpillSlots {
     }
 
     /** Books the cells for a group's spilled members, or only tells whether they are free. */
-    private boolean visit(int group, int base, Timetable timetable, boolean books) {
+    private boolean visit(int group, int base, BusyTimes busy, Timetable timetable, boolean books) {
         for (int member = group; member != Values.NONE; member = groups.nextMember(member)) {
-            if (!isSpilled[member]) {
-                continue;
-            }
             int cell = base + groups.column(member);
-            if (books) {
-                timetable.book(cell, liveness, member);
-            } else if (!timetable.isFree(cell, liveness, member)) {
-                return false;
-            }
-            // A phi's slot is written on the edges, while all that leaves the predecessors is still needed.
-            Block join = blockOfPhi(member);
-            for (int i = 0; join != null && i < join.predecessors().size(); i++) {
-                int end = Steps.start(steps.endStep(join.predecessor(i)));
+            for (int time = busy.first(member); time < busy.end(member); time++) {
                 if (books) {
-                    timetable.book(cell, end - 1, end);
-                } else if (!timetable.isFree(cell, end - 1, end)) {
+                    timetable.book(cell, busy.from(time), busy.to(time));
+                } else if (!timetable.isFree(cell, busy.from(time), busy.to(time))) {
                     return false;
                 }
             }
@@ -162,30 +155,19 @@ final class SpillSlots {
         return true;
     }
 
-    /** Takes each slot as busy from its first position to its last. */
-    private void packSpans() {
+    /** Takes each slot as busy from its first moment to its last. */
+    private void packSpans(BusyTimes busy) {
         SpanPacking spans = new SpanPacking(count);
         for (int value = 1; value < isSpilled.length; value++) {
-            if (!isSpilled[value]) {
-                continue;
-            }
             int first = firstSlots[groups.of(value)];
-            spans.include(first, groups.column(value));
-            for (int segment = liveness.first(value); segment != Liveness.END; segment = liveness.next(segment)) {
-                spans.occupy(first, liveness.start(segment), liveness.end(segment));
+            if (isSpilled[value]) {
+                spans.include(first, groups.column(value));
             }
-            Block join = blockOfPhi(value);
-            for (int i = 0; join != null && i < join.predecessors().size(); i++) {
-                int end = Steps.start(steps.endStep(join.predecessor(i)));
-                spans.occupy(first, end - 1, end);
+            for (int time = busy.first(value); time < busy.end(value); time++) {
+                spans.occupy(first, busy.from(time), busy.to(time));
             }
         }
         cellCount = spans.pack(cells);
-    }
-
-    private @Nullable Block blockOfPhi(int value) {
-        int step = steps.values.definition(value);
-        return steps.kind(step) == Steps.PHI ? steps.node(step).block() : null;
     }
 
     /** The cell of a slot's location, once packed. */

@@ -64,7 +64,8 @@ final class Timetable {
         int row = word * places;
         long mask = (from >> 6 == word ? -1L << from : -1L) & ((to - 1) >> 6 == word ? -1L >>> -to : -1L);
         int place = first;
-        while (place < end && (words[row + place] & mask) != 0) {
+        int booked = Math.min(end, places);
+        while (place < booked && (words[row + place] & mask) != 0) {
             place++;
         }
         return place;

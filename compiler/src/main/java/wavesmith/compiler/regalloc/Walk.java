@@ -96,6 +96,26 @@ final class Walk {
         return !file.mustBeSaved(register) && plan.timetable.isFree(register, Steps.writing(step), end);
     }
 
+    /** The lowest free register, an unclaimed one for choice; or none. */
+    int gapFor(int value) {
+        int from = Steps.writing(step);
+        int end = neededUntil(value);
+        int limit = file.limit();
+        for (int register = plan.timetable.nextFree(0, limit, from, from, end);
+                register < limit;
+                register = plan.timetable.nextFree(register + 1, limit, from, from, end)) {
+            if (occupants.isFree(register) && file.isOrdinary(register) && isUnclaimed(register, end)) {
+                return register;
+            }
+        }
+        for (int register = 0; register < limit; register++) {
+            if (occupants.isFree(register) && file.isOrdinary(register)) {
+                return register;
+            }
+        }
+        return NONE;
+    }
+
     /** The best register for a value that holds nothing and is not {@code taken}, or none. */
     int freeRegister(int value, boolean[] taken) {
         int home = plan.home(value);
