@@ -46,7 +46,7 @@ final class Wording {
                 at += Long.BYTES;
                 continue;
             }
-            byte stop = (byte) (word >>> 8 * PaddedText.first(stops));
+            byte stop = (byte) (word >>> (8 * PaddedText.first(stops)));
             at += PaddedText.first(stops) + 1;
             if (stop == '%') {
                 at = scanOperand(at, locals);
