@@ -76,7 +76,7 @@ abstract class ForwardFlow<S> {
 
     private boolean arrive(List<@Nullable S> entries, boolean[] stale, int position, S state) {
         S known = entries.get(position);
-        S joined = known == null ? state : join(known, state);
+        S joined = known == null || known == state ? state : join(known, state);
         if (joined == known) {
             return false;
         }

@@ -88,9 +88,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
 
     @Override
     Recent join(Recent known, Recent incoming) {
-        if (known == incoming) {
-            return known;
-        }
+
         Window valu = known.valu.join(incoming.valu);
         ScalarSet allMasks = known.masks.copy();
         ScalarSet allLatest = known.latestMasks.copy();

@@ -14,14 +14,14 @@ import wavesmith.isa.Trait;
 final class ScalarLiveness {
     private final List<CodeBlock> layout;
     private final Target target;
-    private final int exec;
+    private final int execWidth;
     private final int[] positions;
     private final ScalarSet[] liveIn;
 
     ScalarLiveness(CodeFunction function) {
         layout = function.layout();
         target = function.target();
-        exec = target.exec();
+        execWidth = target.laneMaskWidth();
         positions = ForwardFlow.positions(function);
         liveIn = new ScalarSet[layout.size()];
         boolean[] loopHeads = new boolean[layout.size()];
@@ -61,7 +61,9 @@ final class ScalarLiveness {
         unwritten.addEveryRegister();
         unwritten.add(ScalarSet.SCC);
         for (int i = block.size() - 1; i >= 0; i--) {
-            removeWrites(block.get(i), unwritten);
+            if (!Effects.isPlainValu(block.get(i))) {
+                removeWrites(block.get(i), unwritten);
+            }
             stepBack(block.get(i), exposed);
         }
         return unwritten;
@@ -95,7 +97,7 @@ final class ScalarLiveness {
     /** Turns the set that is live after an instruction into the set that is live before it. */
     void stepBack(Instruction instruction, ScalarSet live) {
         if (Effects.isPlainValu(instruction)) {
-            live.add(exec);
+            live.addExec(execWidth);
         } else {
             removeWrites(instruction, live);
             addUnnamedReads(instruction, live);
@@ -104,8 +106,8 @@ final class ScalarLiveness {
             if (Operand.kind(source) == Operand.SPECIAL && source != ScalarSet.SCC) {
                 // vccz and execz stand for their registers.
                 live.add(target.vcc());
-                live.add(exec);
-            } else if (!Operand.isVgpr(source)) {
+                live.addExec(execWidth);
+            } else if (Operand.isSgpr(source) || source == ScalarSet.SCC) {
                 live.add(source);
             }
         }
@@ -114,7 +116,7 @@ final class ScalarLiveness {
     private void addUnnamedReads(Instruction instruction, ScalarSet live) {
         Opcode opcode = instruction.opcode;
         if (Effects.readsExec(instruction)) {
-            live.add(exec);
+            live.addExec(execWidth);
         }
         if (opcode.format().isFlatFamily() && target.generation() == Generation.GFX9) {
             live.add(Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2));
@@ -129,7 +131,7 @@ final class ScalarLiveness {
             live.add(Effects.M0);
         }
         if (Effects.isOpaque(instruction) && !opcode.has(Trait.ENDS_PROGRAM)) {
-            live.add(exec);
+            live.addExec(execWidth);
             if (Effects.mayReadAnyRegister(instruction)) {
                 live.addEveryRegister();
             }

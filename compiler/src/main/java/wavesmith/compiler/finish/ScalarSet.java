@@ -32,6 +32,11 @@ final class ScalarSet {
         high = 0;
     }
 
+    /** Adds EXEC, which nearly every instruction reads, in one step. */
+    void addExec(int width) {
+        high |= ((1L << width) - 1) << (Operand.EXEC_LO - 64);
+    }
+
     /** Adds every register, but not SCC. */
     void addEveryRegister() {
         low = -1;

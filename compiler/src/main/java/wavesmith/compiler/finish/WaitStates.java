@@ -58,7 +58,7 @@ final class WaitStates extends ForwardFlow<Window> {
             Instruction instruction = block.get(i);
             int roles = HazardRole.of(instruction);
             boolean leaves = instruction.opcode.has(Trait.JUMP);
-            int missing = leaves ? missingBeforeLeaving(instruction) : missing(instruction, rows(rowsAsSecond, roles));
+            int missing = leaves ? missingBeforeLeaving(instruction) : missing(instruction, roles);
             for (int left = missing; left > 0; left -= MOST_PER_NOP) {
                 edit.at(i).add(Instruction.of(S_NOP).withOffset(Math.min(left, MOST_PER_NOP) - 1));
             }
@@ -94,7 +94,8 @@ final class WaitStates extends ForwardFlow<Window> {
         }
     }
 
-    private int missing(Instruction instruction, long rows) {
+    private int missing(Instruction instruction, int roles) {
+        long rows = window.size() == 0 ? 0 : rows(rowsAsSecond, roles);
         int missing = 0;
         for (int i = 0; i < window.size(); i++) {
             Instruction earlier = window.instruction(i);

@@ -1,9 +1,7 @@
 package wavesmith.compiler.link;
 
-import java.util.Map;
-import wavesmith.isa.object.PackedMappings.Key;
-import wavesmith.isa.object.PackedMappings;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.abi.KernelArguments;
 import wavesmith.compiler.ir.AddressSpace;
@@ -11,25 +9,27 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
 import wavesmith.isa.object.MetadataNode.Sequence;
+import wavesmith.isa.object.PackedMappings;
+import wavesmith.isa.object.PackedMappings.PackedKey;
 
 /** Describes a kernel's arguments to its launcher: the {@code .args} of the metadata. */
 final class ArgumentMetadata {
     private static final String BUFFER = "global_buffer";
     private static final String LDS_POINTER = "dynamic_shared_pointer";
     // The keys, in the order in which they have to be written.
-private static final Key ACCESS = new Key(".access");
-private static final Key ACTUAL_ACCESS = new Key(".actual_access");
-private static final Key ADDRESS_SPACE = new Key(".address_space");
-private static final Key IS_CONST = new Key(".is_const");
-private static final Key IS_PIPE = new Key(".is_pipe");
-private static final Key IS_RESTRICT = new Key(".is_restrict");
-private static final Key IS_VOLATILE = new Key(".is_volatile");
-private static final Key NAME = new Key(".name");
-private static final Key OFFSET = new Key(".offset");
-private static final Key POINTEE_ALIGN = new Key(".pointee_align");
-private static final Key SIZE = new Key(".size");
-private static final Key TYPE_NAME = new Key(".type_name");
-private static final Key VALUE_KIND = new Key(".value_kind");
+    private static final PackedKey ACCESS = new PackedKey(".access");
+    private static final PackedKey ACTUAL_ACCESS = new PackedKey(".actual_access");
+    private static final PackedKey ADDRESS_SPACE = new PackedKey(".address_space");
+    private static final PackedKey IS_CONST = new PackedKey(".is_const");
+    private static final PackedKey IS_PIPE = new PackedKey(".is_pipe");
+    private static final PackedKey IS_RESTRICT = new PackedKey(".is_restrict");
+    private static final PackedKey IS_VOLATILE = new PackedKey(".is_volatile");
+    private static final PackedKey NAME = new PackedKey(".name");
+    private static final PackedKey OFFSET = new PackedKey(".offset");
+    private static final PackedKey POINTEE_ALIGN = new PackedKey(".pointee_align");
+    private static final PackedKey SIZE = new PackedKey(".size");
+    private static final PackedKey TYPE_NAME = new PackedKey(".type_name");
+    private static final PackedKey VALUE_KIND = new PackedKey(".value_kind");
 
     private final Function function;
     private final KernelArguments layout;
@@ -88,7 +88,8 @@ private static final Key VALUE_KIND = new Key(".value_kind");
             if (hidden == HiddenArgument.HOSTCALL_BUFFER && HiddenArgument.PRINTF_BUFFER.isNeeded(function, program)) {
                 hidden = HiddenArgument.PRINTF_BUFFER;
             }
-            addHidden(i * Long.BYTES, Long.BYTES, hidden.isNeeded(function, program) ? hidden.valueKind : "hidden_none");
+            addHidden(
+                    i * Long.BYTES, Long.BYTES, hidden.isNeeded(function, program) ? hidden.valueKind : "hidden_none");
         }
     }
 
@@ -113,7 +114,7 @@ private static final Key VALUE_KIND = new Key(".value_kind");
         if (isPointer(parameter) && parameter.type().addressSpace() == AddressSpace.LDS) {
             arguments.put(POINTEE_ALIGN, Math.max(1, parameter.alignment()));
         }
-        arguments.put(SIZE, (int) KernelArguments.storedType(parameter).size());
+        arguments.put(SIZE, KernelArguments.storedType(parameter).size());
         putUnlessEmpty(TYPE_NAME, item(types, index));
         arguments.put(VALUE_KIND, kind);
     }
@@ -148,7 +149,8 @@ private static final Key VALUE_KIND = new Key(".value_kind");
 
     /** OpenCL's image types run from image1d_t to image2d_array_msaa_depth_t. */
     private static boolean isImage(String type) {
-        return type.endsWith("_t") && (type.startsWith("image1d_") || type.startsWith("image2d_") || type.startsWith("image3d_"));
+        return type.endsWith("_t")
+                && (type.startsWith("image1d_") || type.startsWith("image2d_") || type.startsWith("image3d_"));
     }
 
     /** A byref parameter is a pointer to the argument, not a pointer in it. */
@@ -168,9 +170,19 @@ private static final Key VALUE_KIND = new Key(".value_kind");
         };
     }
 
-private static String item(List<String> values, int index) { return index < values.size() ? values.get(index) : ""; }
+    private static String item(List<String> values, int index) {
+        return index < values.size() ? values.get(index) : "";
+    }
 
-    private void putFlag(Key key, boolean isSet) { if (isSet) { arguments.putTrue(key); } }
+    private void putFlag(PackedKey key, boolean isSet) {
+        if (isSet) {
+            arguments.putTrue(key);
+        }
+    }
 
-    private void putUnlessEmpty(Key key, @Nullable String value) { if (value != null && !value.isEmpty()) { arguments.put(key, value); } }
+    private void putUnlessEmpty(PackedKey key, @Nullable String value) {
+        if (value != null && !value.isEmpty()) {
+            arguments.put(key, value);
+        }
+    }
 }

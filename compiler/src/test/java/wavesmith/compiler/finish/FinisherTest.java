@@ -73,6 +73,18 @@ class FinisherTest {
         }
     }
 
+    /** The longer loop has too many blocks for its back edge to be followed at once. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 500})
+    void aLoadAtTheEndOfALoopIsAwaitedAtItsStart(int blocks) {
+        String text = "head:\nv_not_b32 v3, v2\n" + "s_cbranch_scc0 out\n".repeat(blocks)
+                + "global_load_b32 v2, v[0:1], off\ns_cbranch_scc1 head\nout:\ns_endpgm";
+        assertThat(text(Snippet.finish(Snippet.parse(GFX1100, true, text)))
+                        .lines()
+                        .map(String::strip))
+                .containsSequence("s_waitcnt vmcnt(0)", "v_not_b32_e32 v3, v2");
+    }
+
     @Test
     void aRelativeAddressCountsFromItsGetpcWhateverComesBetween() {
         CodeFunction function = new CodeFunction("caller", true, GFX1100);

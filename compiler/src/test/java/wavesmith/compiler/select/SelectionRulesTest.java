@@ -207,10 +207,12 @@ class SelectionRulesTest {
                 Node selected = root.bank() == bank && isOffered(kernel.target(), root) ? select(builder, root) : null;
                 if (selected == null) {
                     stores.get(i).remove();
-                } else {
-                    root.replaceWith(selected);
-                    fired.add(i);
+                    continue;
                 }
+                if (selected != root) {
+                    root.replaceWith(selected);
+                }
+                fired.add(i);
             }
             if (fired.isEmpty()) {
                 throw new NothingToRun();
@@ -223,10 +225,11 @@ class SelectionRulesTest {
 
         private Node select(BankedBuilder builder, Node root) {
             try {
-                Selection rules = matcher.getDeclaredConstructor(Function.class).newInstance(builder.function());
+                Selection rules =
+                        matcher.getDeclaredConstructor(BankedBuilder.class).newInstance(builder);
                 Method method = matcher.getDeclaredMethod(rule.method(), Node.class);
                 method.setAccessible(true);
-                return (Node) method.invoke(rules.using(builder), root);
+                return (Node) method.invoke(rules, root);
             } catch (ReflectiveOperationException e) {
                 throw new LinkageError(rule.location(), e);
             }

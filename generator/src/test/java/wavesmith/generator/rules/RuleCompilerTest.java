@@ -111,6 +111,15 @@ class RuleCompilerTest {
     }
 
     @Test
+    void aFileCanNameWhatItsConstructorTakes() throws IOException {
+        write("src/main/rules/opt/some.rules", "extends Base with Builder\nzero: (add32 x 0) => x\n");
+        RuleCompiler.generate(module, module.resolve("out"));
+        assertThat(module.resolve("out/wavesmith/compiler/opt/SomeRules.java"))
+                .content()
+                .contains("extends Base {", "SomeRules(Builder context)");
+    }
+
+    @Test
     void aFileThatNothingUsesFailsTheBuild() throws IOException {
         write("src/main/rules/opt/part.rules", "zero: (add32 x 0) => x\n");
         assertThatIllegalArgumentException()

@@ -10,11 +10,11 @@ import java.util.Objects;
  */
 public final class PackedMappings extends AbstractList<MetadataNode> {
     /** A key with its binary form. */
-    public static final class Key {
+    public static final class PackedKey {
         private final String name;
         private final byte[] packed;
 
-        public Key(String name) {
+        public PackedKey(String name) {
             Bytes out = new Bytes();
             MessagePack.encodeText(name, out);
             this.name = name;
@@ -38,22 +38,22 @@ public final class PackedMappings extends AbstractList<MetadataNode> {
         entries = 0;
     }
 
-    public void put(Key key, String value) {
+    public void put(PackedKey key, String value) {
         putKey(key);
         MessagePack.encodeText(value, bytes);
     }
 
-    public void put(Key key, long value) {
+    public void put(PackedKey key, long value) {
         putKey(key);
         MessagePack.encodeNumber(value, bytes);
     }
 
-    public void putTrue(Key key) {
+    public void putTrue(PackedKey key) {
         putKey(key);
         bytes.putByte(MessagePack.TRUE);
     }
 
-    private void putKey(Key key) {
+    private void putKey(PackedKey key) {
         assert entries == 0 || (entries < 15 && lastKey.compareTo(key.name) < 0) : key.name + " is out of place";
         lastKey = key.name;
         bytes.setByte(starts[size - 1], MessagePack.SHORT_MAP + ++entries);

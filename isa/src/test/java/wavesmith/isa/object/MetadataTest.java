@@ -1,9 +1,9 @@
 package wavesmith.isa.object;
 
-import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -60,9 +60,9 @@ class MetadataTest {
                 mapping.put(".flag", true);
                 mapping.put(".name", "é".repeat(i));
                 mapping.put(".size", 1L << i);
-                packed.putTrue(new PackedMappings.Key(".flag"));
-                packed.put(new PackedMappings.Key(".name"), "é".repeat(i));
-                packed.put(new PackedMappings.Key(".size"), 1L << i);
+                packed.putTrue(new PackedMappings.PackedKey(".flag"));
+                packed.put(new PackedMappings.PackedKey(".name"), "é".repeat(i));
+                packed.put(new PackedMappings.PackedKey(".size"), 1L << i);
             }
         }
         Bytes expected = new Bytes();
