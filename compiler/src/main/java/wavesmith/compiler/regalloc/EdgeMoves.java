@@ -52,30 +52,35 @@ final class EdgeMoves {
 
     private Place resolve(Block block, int position, boolean mayHoist) {
         Block successor = block.successor(position);
-        boolean hasPhis = steps.kind(steps.firstStep(successor)) == Steps.PHI;
-        if (assignment.isAtHome
-                ? !hasPhis || !hasPhiMoves(block, successor)
-                : !hasPhis && successor.predecessors().size() == 1) {
-            // Such a block starts as its predecessor ends.
-            return Place.SUCCESSOR;
-        }
-        if (current != block && !assignment.isAtHome) {
-            walk.occupants.restore(assignment.exits[block.index()]);
-            current = block;
-        }
         Moves pending = walk.parallel.pending();
-        collect(block, successor, isNeeded, pending);
+        if (assignment.isAtHome) {
+            addPhiMoves(block, successor, pending);
+        } else if (successor.predecessors().size() > 1 || steps.kind(steps.firstStep(successor)) == Steps.PHI) {
+            // Any other block starts as its predecessor ends.
+            if (current != block) {
+                walk.occupants.restore(assignment.exits[block.index()]);
+                current = block;
+            }
+            addEntryMoves(successor, pending);
+            addPhiMoves(block, successor, pending);
+        }
         if (pending.count() == 0) {
             return Place.SUCCESSOR;
         }
         Place place = Place.OWN_BLOCK;
+        boolean isHoisted = false;
         if (block.successors().size() == 1) {
             place = Place.PREDECESSOR;
         } else if (successor.predecessors().size() == 1) {
             place = Place.SUCCESSOR;
         } else if (mayHoist && sparesOtherEdge(block, position, pending)) {
             place = Place.PREDECESSOR;
-            for (int register = 0; register < isNeeded.length; register++) {
+            isHoisted = true;
+        }
+        // A lone move into a register needs no spare one.
+        if (pending.count() > 1 || !Moves.isRegister(pending.to(0))) {
+            markNeeded(block, successor, isNeeded);
+            for (int register = 0; isHoisted && register < isNeeded.length; register++) {
                 isNeeded[register] |= isNeededByOther[register];
             }
         }
@@ -91,7 +96,7 @@ final class EdgeMoves {
                 && !block.terminator().isDivergent()) {
             return false;
         }
-        collect(block, block.successor(1 - position), isNeededByOther, new Moves());
+        markNeeded(block, block.successor(1 - position), isNeededByOther);
         int branch = steps.endStep(block) - 1;
         for (int use = steps.firstOperand(branch); use < steps.endOperand(branch); use++) {
             Arrays.fill(isNeededByOther, steps.register(use), steps.register(use) + steps.width(use), true);
@@ -104,18 +109,16 @@ final class EdgeMoves {
         return true;
     }
 
-    private void collect(Block block, Block successor, boolean[] reads, Moves moves) {
-        Arrays.fill(reads, false);
-        if (assignment.isAtHome) {
-            markResidents(successor, reads);
-        } else {
-            int[] entry = assignment.entries[successor.index()];
-            for (int register = 0; register < entry.length; register++) {
-                if (entry[register] != Values.NONE) {
-                    add(register, entry[register], reads, moves);
-                }
+    private void addEntryMoves(Block successor, Moves moves) {
+        int[] entry = assignment.entries[successor.index()];
+        for (int register = 0; register < entry.length; register++) {
+            if (entry[register] != Values.NONE) {
+                moves.add(register, locationOf(entry[register]));
             }
         }
+    }
+
+    private void addPhiMoves(Block block, Block successor, Moves moves) {
         int step = steps.firstStep(successor);
         int edge = steps.kind(step) == Steps.PHI ? successor.edgeFrom(block) : 0;
         for (; steps.kind(step) == Steps.PHI; step++) {
@@ -129,47 +132,53 @@ final class EdgeMoves {
                 int to = register == RegisterFile.NONE ? walk.slots.slotOf(phi) : register;
                 int value = steps.incoming(step, edge, dword);
                 if (value != Values.NONE) {
-                    add(to, value, reads, moves);
+                    moves.add(to, locationOf(value));
                 }
             }
         }
     }
 
-    /** With all values at home, only a phi that lives apart from its argument takes a move. */
-    private boolean hasPhiMoves(Block block, Block successor) {
-        int edge = successor.edgeFrom(block);
-        for (int step = steps.firstStep(successor); steps.kind(step) == Steps.PHI; step++) {
+    /** Marks the registers that an edge reads, or whose values pass along it. */
+    private void markNeeded(Block block, Block successor, boolean[] needed) {
+        Arrays.fill(needed, false);
+        int first = steps.firstStep(successor);
+        int end = steps.afterPhis(successor);
+        if (assignment.isAtHome) {
+            walk.plan.timetable.markBooked(Steps.start(first), needed);
+            for (int step = first; step < end; step++) {
+                unmarkPhi(steps.lastOperand(step), needed);
+            }
+        } else {
+            for (int value : assignment.entries[successor.index()]) {
+                mark(value, needed);
+            }
+        }
+        int edge = first < end ? successor.edgeFrom(block) : 0;
+        for (int step = first; step < end; step++) {
             int def = steps.lastOperand(step);
             for (int dword = 0; dword < steps.width(def); dword++) {
-                int value = steps.incoming(step, edge, dword);
-                if (value != Values.NONE
-                        && assignment.birthplaces[value] != assignment.birthplaces[steps.value(def, dword)]) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
-    /** With all values at home, the plan tells which registers hold those that are live into a block. */
-    private void markResidents(Block block, boolean[] isResident) {
-        int step = steps.firstStep(block);
-        walk.plan.timetable.markBooked(Steps.start(step), isResident);
-        for (; steps.kind(step) == Steps.PHI; step++) {
-            int def = steps.lastOperand(step);
-            for (int phi = steps.firstValue(def); phi < steps.firstValue(def) + steps.width(def); phi++) {
-                if (!walk.liveness.isDead(phi)) {
-                    isResident[assignment.birthplaces[phi]] = false;
-                }
+                mark(
+                        walk.liveness.isDead(steps.value(def, dword)) ? Values.NONE : steps.incoming(step, edge, dword),
+                        needed);
             }
         }
     }
 
-    private void add(int to, int value, boolean[] reads, Moves moves) {
-        int from = assignment.isAtHome ? assignment.birthplaces[value] : walk.locationOf(value);
-        if (Moves.isRegister(from)) {
-            reads[from] = true;
+    private void unmarkPhi(int def, boolean[] needed) {
+        for (int phi = steps.firstValue(def); phi < steps.firstValue(def) + steps.width(def); phi++) {
+            if (!walk.liveness.isDead(phi)) {
+                needed[assignment.birthplaces[phi]] = false;
+            }
         }
-        moves.add(to, from);
+    }
+
+    private void mark(int value, boolean[] needed) {
+        if (value != Values.NONE && Moves.isRegister(locationOf(value))) {
+            needed[locationOf(value)] = true;
+        }
+    }
+
+    private int locationOf(int value) {
+        return assignment.isAtHome ? assignment.birthplaces[value] : walk.locationOf(value);
     }
 }

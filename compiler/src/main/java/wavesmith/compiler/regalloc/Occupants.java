@@ -8,6 +8,8 @@ final class Occupants {
     private final int[] registers;
     /** No register from here up has ever been filled. */
     private int top;
+    /** No register below this is free. */
+    private int filled;
 
     /** By value: the step at which it first left a register, or 0. */
     private final int[] departures;
@@ -32,6 +34,14 @@ final class Occupants {
 
     int top() {
         return top;
+    }
+
+    /** The lowest free register; the number of registers if there is none. */
+    int lowestFree() {
+        while (filled < values.length && !isFree(filled)) {
+            filled++;
+        }
+        return filled;
     }
 
     int valueIn(int register) {
@@ -60,6 +70,7 @@ final class Occupants {
     void remove(int value) {
         if (holds(value)) {
             departures[value] = departures[value] == 0 ? step : departures[value];
+            filled = Math.min(filled, registers[value]);
             values[registers[value]] = Values.NONE;
             registers[value] = RegisterFile.NONE;
         }
@@ -71,6 +82,7 @@ final class Occupants {
     }
 
     void restore(int[] snapshot) {
+        filled = 0;
         for (int register = 0; register < top; register++) {
             registers[values[register]] = RegisterFile.NONE;
             values[register] = Values.NONE;

@@ -7,10 +7,13 @@ final class Timetable {
     private final long[] words;
     /** Laid out alike, a bit for each word that is not zero. A long range is answered from these. */
     private final long[] summaries;
+    /** For each 64 positions, a number of places from the first on that are known to be booked at them all. */
+    private final int[] fullPlaces;
 
     Timetable(int places, int positions) {
         this.places = places;
         this.words = new long[(positions / Long.SIZE + 1) * places];
+        this.fullPlaces = new int[positions / Long.SIZE + 1];
         this.summaries = new long[(positions / (Long.SIZE * Long.SIZE) + 1) * places];
     }
 
@@ -63,8 +66,12 @@ final class Timetable {
         int word = position >> 6;
         int row = word * places;
         long mask = (from >> 6 == word ? -1L << from : -1L) & ((to - 1) >> 6 == word ? -1L >>> -to : -1L);
-        int place = first;
         int booked = Math.min(end, places);
+        int full = fullPlaces[word];
+        while (full < booked && words[row + full] == -1L) {
+            fullPlaces[word] = ++full;
+        }
+        int place = Math.max(first, Math.min(full, end));
         while (place < booked && (words[row + place] & mask) != 0) {
             place++;
         }

@@ -101,14 +101,15 @@ final class Walk {
         int from = Steps.writing(step);
         int end = neededUntil(value);
         int limit = file.limit();
-        for (int register = plan.timetable.nextFree(0, limit, from, from, end);
+        int lowest = occupants.lowestFree();
+        for (int register = plan.timetable.nextFree(lowest, limit, from, from, end);
                 register < limit;
                 register = plan.timetable.nextFree(register + 1, limit, from, from, end)) {
             if (occupants.isFree(register) && file.isOrdinary(register) && isUnclaimed(register, end)) {
                 return register;
             }
         }
-        for (int register = 0; register < limit; register++) {
+        for (int register = lowest; register < limit; register++) {
             if (occupants.isFree(register) && file.isOrdinary(register)) {
                 return register;
             }
@@ -124,7 +125,9 @@ final class Walk {
         }
         int best = NONE;
         int longest = -1;
-        for (int register = 0; register < file.limit() && longest != Integer.MAX_VALUE; register++) {
+        for (int register = occupants.lowestFree();
+                register < file.limit() && longest != Integer.MAX_VALUE;
+                register++) {
             if (occupants.isFree(register) && !taken[register] && file.isOrdinary(register)) {
                 int tenure = tenure(register, value);
                 if (tenure > longest) {

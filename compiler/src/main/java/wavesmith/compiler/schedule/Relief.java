@@ -41,10 +41,15 @@ final class Relief {
         waiting = new int[graph.valueIds()];
     }
 
-    /** Returns the peak of the best order found, which becomes the current one. */
+    /** Returns the peak of the best order found, which becomes the current one. The block must just have been measured. */
     long lower(Block block, long peak, long limit) {
         int head = graph.head(block);
         int tail = graph.tail(block);
+        // No order changes what is live at the start, or before the terminator.
+        long floor = Pressure.max(orders.profile[head], orders.profile[tail - 1]);
+        if (Pressure.excess(peak, limit) == Pressure.excess(floor, limit)) {
+            return peak;
+        }
         index(head, tail);
         best = peak;
         scalarWeight = Pressure.scalar(peak) > Pressure.scalar(limit) ? 1 : 0;
