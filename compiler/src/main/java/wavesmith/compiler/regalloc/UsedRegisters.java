@@ -40,7 +40,12 @@ public final class UsedRegisters {
     private static void add(BitSet set, int operand) {
         if (Operand.isRegister(operand)) {
             int first = Operand.kind(operand) * NUMBERS + Operand.number(operand);
-            set.set(first, first + Operand.width(operand));
+            for (int bit = first; bit < first + Operand.width(operand); bit++) {
+                // Nearly all are set already, and asking is the quicker.
+                if (!set.get(bit)) {
+                    set.set(bit);
+                }
+            }
         }
     }
 
