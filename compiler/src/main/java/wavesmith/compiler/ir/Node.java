@@ -16,9 +16,8 @@ import wavesmith.isa.Trait;
 public final class Node {
     static final Node[] NO_ARGUMENTS = {};
 
-    // The JVM lays out numbers before references, each in this order. What every walk reads meets in the middle, so
-    // that it
-    // mostly lies in one cache line.
+    // The JVM lays out numbers before references, each in this order. What every walk reads meets in the middle,
+    // so that it mostly lies in one cache line.
     private long modifiers;
     private long immediate;
     private final int location;
@@ -202,6 +201,9 @@ public final class Node {
 
     /** Turns the node into another operation in place. It keeps its users, type and bank, and nothing else. */
     public void become(Op newOp, Node... newArguments) {
+        if (newOp.isIndexed()) {
+            throw new IllegalArgumentException("Function.find would miss a node that turns into " + newOp);
+        }
         op = newOp;
         flags = (flags & Flags.DIVERGENT) | newOp.effects();
         immediate = 0;

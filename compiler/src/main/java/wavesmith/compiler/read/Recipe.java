@@ -81,8 +81,7 @@ final class Recipe {
                     return -1;
                 }
             }
-            // Variables are laid out in the order in which the text names them, which need not be that of the
-            // arguments.
+            // Variables are laid out in the order in which the text names them, not in that of the arguments.
             if (count == MAX_VALUES || node.is(Op.NONE) || (node.is(Op.GLOBAL) && hasGlobal)) {
                 return -1;
             }
@@ -123,8 +122,7 @@ final class Recipe {
 
     private static Node placed(Step step, Builder builder, Node[] arguments) {
         Node node = builder.add(step.op, step.type, step.immediate, arguments);
-        // Masks are equal only to themselves, and what passes make of an instruction must not depend on how it was
-        // read.
+        // Masks are equal only to themselves, and the code must not depend on how an instruction was read.
         node.setDetail(
                 step.detail instanceof Detail.Indices mask
                         ? new Detail.Indices(mask.values().clone())

@@ -118,7 +118,7 @@ final class Stalls {
 
     private boolean pullFiller() {
         int first = sweep.cursor() + 1;
-        long ahead = candidates[first >> 6] >>> first | candidates[(first >> 6) + 1] << 1 << ~first;
+        long ahead = (candidates[first >> 6] >>> first) | (candidates[(first >> 6) + 1] << 1 << ~first);
         for (ahead &= (1L << (LOOK_AHEAD - 1)) - 1; ahead != 0; ahead &= ahead - 1) {
             int unit = sweep.unitAt(first + Long.numberOfTrailingZeros(ahead));
             if (canFill(unit) && readyAt(unit) <= now) {
@@ -135,7 +135,7 @@ final class Stalls {
 
     private void setCandidate(int unit, boolean isCandidate) {
         int place = sweep.placeOf(unit);
-        candidates[place >> 6] = candidates[place >> 6] & ~(1L << place) | (isCandidate ? 1L << place : 0);
+        candidates[place >> 6] = (candidates[place >> 6] & ~(1L << place)) | (isCandidate ? 1L << place : 0);
     }
 
     private boolean mayFill(Kind kind) {
