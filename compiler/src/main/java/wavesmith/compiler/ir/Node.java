@@ -201,7 +201,7 @@ public final class Node {
 
     /** Turns the node into another operation in place. It keeps its users, type and bank, and nothing else. */
     public void become(Op newOp, Node... newArguments) {
-        if (newOp.isIndexed()) {
+        if (newOp.isIndexed() && newOp != op) {
             throw new IllegalArgumentException("Function.find would miss a node that turns into " + newOp);
         }
         op = newOp;
