@@ -54,7 +54,9 @@ public final class BankedBuilder extends Builder {
      */
     public Node machineInstead(Node value, int opcodeId, Node... arguments) {
         Opcode opcode = Opcode.of(opcodeId);
-        if (Banks.ofResult(opcode) != Bank.VECTOR && value.bank() == Bank.VECTOR && !value.type().isBool()) {
+        if (Banks.ofResult(opcode) != Bank.VECTOR
+                && value.bank() == Bank.VECTOR
+                && !value.type().isBool()) {
             return machine(opcodeId, arguments);
         }
         value.become(Op.MACHINE, arguments);
@@ -67,7 +69,8 @@ public final class BankedBuilder extends Builder {
         Opcode opcode = instruction.opcode();
         for (int i = 0; opcode.isScalarAlu() && i < instruction.argCount(); i++) {
             // Folding would read the first lane for it, and hide the mistake.
-            if (instruction.arg(i).bank() == Bank.VECTOR && !instruction.arg(i).type().isBool()) {
+            if (instruction.arg(i).bank() == Bank.VECTOR
+                    && !instruction.arg(i).type().isBool()) {
                 throw new IllegalStateException(instruction + " was chosen for a vector operand");
             }
         }

@@ -26,7 +26,11 @@ final class Moves {
         Node result;
         int lastUse;
 
-        Move(Bank bank, @Nullable Move other, Node result) { this.bank = bank; this.other = other; this.result = result; }
+        Move(Bank bank, @Nullable Move other, Node result) {
+            this.bank = bank;
+            this.other = other;
+            this.result = result;
+        }
     }
 
     private final BankedBuilder builder;
@@ -51,7 +55,8 @@ final class Moves {
     }
 
     boolean isInVectorRegisters(Node value) {
-        Move move = last(value, Bank.VECTOR); return move != null && serves(move, value);
+        Move move = last(value, Bank.VECTOR);
+        return move != null && serves(move, value);
     }
 
     Node toVector(Node value) {

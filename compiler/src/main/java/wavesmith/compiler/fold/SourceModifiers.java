@@ -1,10 +1,10 @@
 package wavesmith.compiler.fold;
 
-import wavesmith.isa.Feature;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Encoding;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -21,13 +21,15 @@ public final class SourceModifiers {
     private final BankedBuilder builder;
     private final PackedSources packed;
     private final SubDwordSources subDword;
-    private final LaneSources lanes; private final boolean hasSdwa;
+    private final LaneSources lanes;
+    private final boolean hasSdwa;
 
     public SourceModifiers(BankedBuilder builder) {
         this.builder = builder;
         this.packed = new PackedSources(builder);
         this.lanes = new LaneSources(builder.target(), builder.rules());
-        this.subDword = new SubDwordSources(builder); this.hasSdwa = builder.target().has(Feature.SDWA);
+        this.subDword = new SubDwordSources(builder);
+        this.hasSdwa = builder.target().has(Feature.SDWA);
     }
 
     /** The instruction's operands must not have been selected yet. */
@@ -40,7 +42,10 @@ public final class SourceModifiers {
         } else if (opcode.has(Trait.PACKED)) {
             packed.fold(node);
         } else if (opcode.isVectorAlu() && node.encoding() == Encoding.E64 && !opcode.has(Trait.DOT)) {
-            if (hasSdwa || hasFoldableSource(node)) { foldOrdinary(node); } }
+            if (hasSdwa || hasFoldableSource(node)) {
+                foldOrdinary(node);
+            }
+        }
     }
 
     /** Whether a source is of a kind that the folds below look for, those of SDWA aside. Few are. */
@@ -51,7 +56,9 @@ public final class SourceModifiers {
                 case FNEG16, FNEG32, FNEG64, FABS16, FABS32, FABS64, F16_TO_F32, MACHINE -> true;
                 default -> PackedSources.isHighHalf(source);
             };
-            if (isFoldable) { return true; }
+            if (isFoldable) {
+                return true;
+            }
         }
         return false;
     }

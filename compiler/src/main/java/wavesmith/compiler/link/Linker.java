@@ -32,7 +32,7 @@ public final class Linker {
     private final Map<String, Symbol> symbols = new HashMap<>();
     private final Map<String, Symbol> externals = new LinkedHashMap<>();
     private final long heapLimit = HeapShare.bytes() / 2;
-private long initializedBytes;
+    private long initializedBytes;
     private long zeroedBytes;
 
     private Linker(Program program) {

@@ -85,9 +85,10 @@ final class Conditions {
             case FCMP32 -> FLOAT_32[predicate];
             default -> FLOAT_64[predicate];
         };
-        return builder.machineInstead(node, opcode, node.arg(0), node.arg(1)); }
+        return builder.machineInstead(node, opcode, node.arg(0), node.arg(1));
+    }
 
-/** A 16-bit compare needs neither side to be extended. */
+    /** A 16-bit compare needs neither side to be extended. */
     private @Nullable Node compareHalves(Node node) {
         Node x = node.arg(0);
         Node y = node.arg(1);

@@ -22,7 +22,10 @@ abstract class Selection {
     private final Function function;
     private final BankedBuilder builder;
 
-    Selection(BankedBuilder builder) { this.function = builder.function(); this.builder = builder; }
+    Selection(BankedBuilder builder) {
+        this.function = builder.function();
+        this.builder = builder;
+    }
 
     /** What stands for a node: the node itself, changed, or something built at the builder's position. Null if no rule matches. */
     abstract @Nullable Node rewrite(Node node);
@@ -42,13 +45,15 @@ abstract class Selection {
     }
 
     final Node make(int opcodeId, long immediate, long modifiers, Node... arguments) {
-        return withFields(builder.machine(opcodeId, arguments), immediate, modifiers); }
+        return withFields(builder.machine(opcodeId, arguments), immediate, modifiers);
+    }
 
     final Node makeInstead(Node root, int opcodeId, long immediate, long modifiers, Node... arguments) {
         return withFields(builder.machineInstead(root, opcodeId, arguments), immediate, modifiers);
     }
 
-    private static Node withFields(Node node, long immediate, long modifiers) { node.setImmediate(immediate);
+    private static Node withFields(Node node, long immediate, long modifiers) {
+        node.setImmediate(immediate);
         node.setModifiers(node.modifiers() | modifiers);
         return node;
     }

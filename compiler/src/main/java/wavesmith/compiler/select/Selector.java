@@ -38,8 +38,10 @@ public final class Selector {
 
     public static void run(Function function) {
         Selector selector = new Selector(function);
-        for (int index = function.blocks().size() - 1; index >= 0; index--) { Block block = function.blocks().get(index);
-            // The link of a node, even a replaced one, leads back to the nodes just made for it, so they get their turn too.
+        for (int index = function.blocks().size() - 1; index >= 0; index--) {
+            Block block = function.blocks().get(index);
+            // The link of a node, even a replaced one, leads back to the nodes just made for it, so they get their turn
+            // too.
             for (Node node = block.last(); node != null; node = node.previous()) {
                 selector.visit(node);
             }
@@ -55,12 +57,21 @@ public final class Selector {
         builder.before(node);
         Node selected = select(node);
         if (selected != node) {
-            node.replaceWith(selected); } else if (node.is(Op.MACHINE)) { modifiers.fold(node); }
+            node.replaceWith(selected);
+        } else if (node.is(Op.MACHINE)) {
+            modifiers.fold(node);
+        }
     }
 
-    private Node select(Node node) { boolean isScalar = node.bank() == Bank.SCALAR; return switch (node.op()) {
-      case MACHINE, PHI, RESULT, EXTRACT, COPY, ADDRESS, ENTRY, CALL, INLINE_ASM, JUMP, RETURN, UNREACHABLE -> node;
-      case BRANCH -> { conditions.branch(node); yield node; }
+    private Node select(Node node) {
+        boolean isScalar = node.bank() == Bank.SCALAR;
+        return switch (node.op()) {
+            case MACHINE, PHI, RESULT, EXTRACT, COPY, ADDRESS, ENTRY, CALL, INLINE_ASM, JUMP, RETURN, UNREACHABLE ->
+                node;
+            case BRANCH -> {
+                conditions.branch(node);
+                yield node;
+            }
             case LOAD -> memory.load(node);
             case STORE -> memory.store(node);
             case ATOMIC -> memory.atomic(node);
@@ -78,7 +89,7 @@ public final class Selector {
             case AND32, OR32, XOR32 -> orByRules(isScalar ? null : truthTables.select(node), node);
             case PACK16 -> orByRules(memory.loadHighHalf(node), node);
             case INPUT -> node.arg(0);
-            
+
             case TUPLE -> isScalar && node.argCount() == 2 ? fuseHalves(node) : node;
             default -> byRules(node);
         };

@@ -92,9 +92,11 @@ public final class Banks {
     }
 
     /** The bank of what an instruction gives. */
-public static Bank ofResult(Opcode opcode) { return !opcode.isPlainVectorAlu() && Uniformity.definesScalar(opcode) ? Bank.SCALAR : Bank.VECTOR; }
+    public static Bank ofResult(Opcode opcode) {
+        return !opcode.isPlainVectorAlu() && Uniformity.definesScalar(opcode) ? Bank.SCALAR : Bank.VECTOR;
+    }
 
-private static Bank bankOf(Node node) {
+    private static Bank bankOf(Node node) {
         if (node.type().isVoid()) {
             return Bank.NONE;
         }

@@ -97,7 +97,8 @@ final class MatcherClass {
         file.imports().forEach(line -> imports.append(line).append(";\n"));
         String opcodeSwitch = "        switch (node.opcode().id()) {\n" + opcodeCases + "        }\n";
         Object source = file.files().getFirst().getFileName();
-        return HEAD.formatted(source, packageName, imports, className, file.base(), opCases, opcodeSwitch, file.context())
+        return HEAD.formatted(
+                        source, packageName, imports, className, file.base(), opCases, opcodeSwitch, file.context())
                 + matcher.methods
                 + "}\n";
     }

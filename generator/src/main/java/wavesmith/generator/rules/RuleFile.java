@@ -18,7 +18,8 @@ public final class RuleFile {
     private final List<Path> files = new ArrayList<>();
     private final List<String> imports = new ArrayList<>();
     private final List<Rule> rules = new ArrayList<>();
-    private String base = ""; private String context = "Function";
+    private String base = "";
+    private String context = "Function";
 
     private RuleFile(Map<String, Operation> operations) {
         this.operations = operations;
@@ -39,9 +40,11 @@ public final class RuleFile {
     }
 
     /** The type of what the constructor takes, and hands on to the base class. */
-String context() { return context; }
+    String context() {
+        return context;
+    }
 
-List<String> imports() {
+    List<String> imports() {
         return imports;
     }
 
@@ -68,7 +71,9 @@ List<String> imports() {
             if (text.startsWith("include ")) {
                 include(included(location, file, text.substring("include ".length())));
             } else if (text.startsWith("extends ")) {
-                String[] names = text.substring("extends ".length()).split(" with ", 2); base = names[0].strip(); context = names.length > 1 ? names[1].strip() : context;
+                String[] names = text.substring("extends ".length()).split(" with ", 2);
+                base = names[0].strip();
+                context = names.length > 1 ? names[1].strip() : context;
             } else if (text.startsWith("import ")) {
                 imports.add(text);
             } else if (!text.isEmpty()) {

@@ -32,8 +32,9 @@ final class RuleMethod {
             open("if (result$ != null)");
             line("return result$;");
         } else if (result instanceof Term.Apply apply && apply.operation().isMachine()) {
-        line("return makeInstead(node, " + parts(apply) + ");");
-    } else { line("return " + build(result, "node.type()") + ";");
+            line("return makeInstead(node, " + parts(apply) + ");");
+        } else {
+            line("return " + build(result, "node.type()") + ";");
         }
         boolean canFail = depth > 2;
         while (depth > 2) {

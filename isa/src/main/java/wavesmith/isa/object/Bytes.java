@@ -33,7 +33,9 @@ public final class Bytes {
     }
 
     public void putLong(long value) {
-        int at = skip(Long.BYTES); setInt(at, (int) value); setInt(at + Integer.BYTES, (int) (value >> Integer.SIZE));
+        int at = skip(Long.BYTES);
+        setInt(at, (int) value);
+        setInt(at + Integer.BYTES, (int) (value >> Integer.SIZE));
     }
 
     /** Appends the low {@code count} bytes of the value. */
@@ -54,11 +56,16 @@ public final class Bytes {
         other.copyTo(array, at);
     }
 
-    void setByte(int at, int value) { array[at] = (byte) value; }
+    void setByte(int at, int value) {
+        array[at] = (byte) value;
+    }
 
-/** Overwrites four bytes. */
+    /** Overwrites four bytes. */
     void setInt(int at, int value) {
-        array[at] = (byte) value; array[at + 1] = (byte) (value >> 8); array[at + 2] = (byte) (value >> 16); array[at + 3] = (byte) (value >> 24);
+        array[at] = (byte) value;
+        array[at + 1] = (byte) (value >> 8);
+        array[at + 2] = (byte) (value >> 16);
+        array[at + 3] = (byte) (value >> 24);
     }
 
     /** Appends zeros, and returns where they start. */
@@ -66,9 +73,14 @@ public final class Bytes {
         int start = size;
         size = Math.addExact(size, count);
         if (size > array.length) {
-            grow(); } return start; }
+            grow();
+        }
+        return start;
+    }
 
-private void grow() { array = Arrays.copyOf(array, Math.max(size, 2 * array.length)); }
+    private void grow() {
+        array = Arrays.copyOf(array, Math.max(size, 2 * array.length));
+    }
 
     /** Appends zeros up to a multiple of a power of two. */
     public void align(int alignment) {
@@ -79,9 +91,11 @@ private void grow() { array = Arrays.copyOf(array, Math.max(size, 2 * array.leng
         System.arraycopy(array, 0, destination, at, size);
     }
 
-    byte[] toArray(int start, int end) { return Arrays.copyOfRange(array, start, end); }
+    byte[] toArray(int start, int end) {
+        return Arrays.copyOfRange(array, start, end);
+    }
 
-public byte[] toArray() {
+    public byte[] toArray() {
         return Arrays.copyOf(array, size);
     }
 }

@@ -125,8 +125,13 @@ final class MessagePack {
             encodeText(text.value(), out);
         } else if (node instanceof Sequence sequence) {
             encodeSize(sequence.items().size(), SHORT_ARRAY, ARRAY_16, out);
-            if (sequence.items() instanceof PackedMappings packed) { out.put(packed.bytes()); return; }
-for (MetadataNode item : sequence.items()) { encode(item, out); }
+            if (sequence.items() instanceof PackedMappings packed) {
+                out.put(packed.bytes());
+                return;
+            }
+            for (MetadataNode item : sequence.items()) {
+                encode(item, out);
+            }
         } else {
             Map<String, MetadataNode> entries = ((Mapping) node).entries();
             encodeSize(entries.size(), SHORT_MAP, MAP_16, out);
