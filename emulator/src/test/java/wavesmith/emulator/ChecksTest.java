@@ -37,6 +37,17 @@ class ChecksTest {
                 .hasMessageContaining(message);
     }
 
+    /** This is no row of the table, since a check without a run does not look into calls. */
+    @Test
+    void aScalarWriteOfALaneMaskNeedsItsCureAcrossACall() {
+        needsExactlyItsCure(
+                "gfx1100/64",
+                "v_cndmask_b32 v1, v0, v0, vcc; s_call_b64 s[30:31], 0; s_mov_b64 vcc, 0; ?; s_mov_b32 s6, vcc_lo",
+                "s_nop 7",
+                "s_waitcnt_depctr 0xfffe",
+                "in use as a lane mask");
+    }
+
     @Test
     void aFailedLaunchNamesTheInstructionAndLeavesTheBufferAlone() {
         int[] buffer = {1, 2, 3, 4};

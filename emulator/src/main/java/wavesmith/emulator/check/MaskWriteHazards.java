@@ -15,7 +15,7 @@ final class MaskWriteHazards implements FlowRule<MaskWriteHazards> {
     /** The lane mask of the latest VALU instruction that read anything scalar. */
     private final BitSet masks = new BitSet();
 
-    /** The same, once a later VALU instruction has written it. When that write is waited for, the read is over. */
+    /** The same, once a later VALU instruction has written it or a call lies between. Then only scalar writes count. */
     private final BitSet rewrittenMasks = new BitSet();
 
     private final UnsettledWrites unsettled = new UnsettledWrites();
@@ -47,9 +47,14 @@ final class MaskWriteHazards implements FlowRule<MaskWriteHazards> {
         if (step.isVectorAlu) {
             noteScalarSources(step);
             noteVectorWrites(step);
+        } else if (step.isCall() || Counting.returns(step)) {
+            // LLVM guards no vector write against a read on the other side of a call.
+            rewrittenMasks.or(masks);
+            masks.clear();
         }
     }
 
+    /** Once a vector write of a mask is waited for, the earlier read is over. */
     private void settle(Step wait) {
         unsettled.settleBy(wait);
         if (AluCounter.SCALAR_WRITES.isDrainedBy(wait)) {
