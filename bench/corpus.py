@@ -12,7 +12,8 @@ from bench import piglit
 from bench.tools import PROJECT, each, llc, must, run
 
 ROOT = Path(os.environ.get("WAVESMITH_CORPUS", Path.home() / ".cache/wavesmith-corpus")).resolve()
-WITHOUT_IMAGES = ("gfx942",)
+WITHOUT_IMAGES = ("gfx942", "gfx950")
+WITHOUT_TRITON = ("gfx900", "gfx906")
 HASHCAT_MODES = (
     *(f"m{mode}_a3-optimized" for mode in ("00000", "00100", "00600", "01400", "01700", "06100", "11700", "17400")),
     "m00500-optimized",
@@ -102,7 +103,8 @@ def triton_python() -> Path:
 
 
 def build_triton(target: str, folder: Path) -> None:
-    must(triton_python(), "-B", "-m", "bench.triton_suite", target, folder, folder=PROJECT)
+    if target not in WITHOUT_TRITON:
+        must(triton_python(), "-B", "-m", "bench.triton_suite", target, folder, folder=PROJECT)
 
 
 SUITES: dict[str, Callable[[str, Path], None]] = {

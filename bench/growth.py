@@ -14,6 +14,8 @@ MOST_GROWTH = 13
 HEAP = "2g"
 # A work item has scratch memory for little more.
 MOST_LIVE_VALUES = 30_000
+# In a long nest each back edge is a far branch, and about 4,000 of those can pass one place.
+MOST_DEPTH = 3000
 
 
 def kernel(lines: Iterator[str], name: str = "k") -> str:
@@ -75,16 +77,17 @@ def loop_nest(size: int) -> Iterator[str]:
 
 
 def filled_nest(size: int) -> Iterator[str]:
-    """Each loop has a hundred instructions of its own, and hands a value in and out."""
-    depth = size // 100
+    """Each loop has a hundred instructions of its own or more, and hands a value in and out."""
+    depth = min(size // 100, MOST_DEPTH)
+    steps = (size // depth - 8) // 2
     yield "br label %h0"
     for i in range(depth):
         outside = f"h{i - 1}" if i else "entry"
         yield f"h{i}:\n%i{i} = phi i32 [0, %{outside}], [%s{i}, %l{i}]"
         yield f"%v{i}.0 = phi i32 [%x{i}, %{outside}], [%r{i}, %l{i}]"
-        for j in range(46):
+        for j in range(steps):
             yield f"%m{i}.{j} = mul i32 %v{i}.{j}, %x{i}\n%v{i}.{j + 1} = xor i32 %m{i}.{j}, %i{i}"
-        yield f"%x{i + 1} = add i32 %v{i}.46, 1\nbr label %h{i + 1}"
+        yield f"%x{i + 1} = add i32 %v{i}.{steps}, 1\nbr label %h{i + 1}"
     yield f"h{depth}:\n%r{depth} = load volatile i32, ptr addrspace(1) %q\nbr label %l{depth - 1}"
     for i in reversed(range(depth)):
         yield f"l{i}:\n%r{i} = xor i32 %r{i + 1}, %x{i + 1}\n%s{i} = add i32 %i{i}, 1\n%c{i} = icmp ult i32 %s{i}, %n"
