@@ -14,6 +14,7 @@ public final class Variable extends Symbol {
     private byte[] contents = {};
     private boolean isDefined;
     private boolean isConstant;
+    private long absoluteAddress = -1;
 
     public Variable(String name, int location, Type type, int addressSpace) {
         super(name, location);
@@ -28,6 +29,19 @@ public final class Variable extends Symbol {
 
     public int addressSpace() {
         return addressSpace;
+    }
+
+    /** Whether the input has given a variable in LDS its address already, as link-time optimization does. */
+    public boolean hasAbsoluteAddress() {
+        return absoluteAddress >= 0;
+    }
+
+    public long absoluteAddress() {
+        return absoluteAddress;
+    }
+
+    public void setAbsoluteAddress(long address) {
+        absoluteAddress = address;
     }
 
     /** Gives the variable its initial value. Bytes past the end of {@code contents} are zero. */
