@@ -12,6 +12,7 @@ import static wavesmith.isa.Layout.SOURCE1;
 import static wavesmith.isa.Layout.SOURCE2;
 import static wavesmith.isa.Modifiers.abs;
 import static wavesmith.isa.Modifiers.neg;
+import static wavesmith.isa.Modifiers.opSel;
 import static wavesmith.isa.Modifiers.opSelHi;
 import static wavesmith.isa.Modifiers.sext;
 
@@ -80,16 +81,27 @@ final class AluLayouts {
     static final Layout SDWA =
             sdwa().modifier(Modifiers.DST_SEL | Modifiers.DST_UNUSED, 8).modifier(Modifiers.CLAMP | Modifiers.OMOD, 13);
 
+    /** What comes before the words of an MFMA instruction to make it a scaled one. */
+    static final Layout SCALES = new Layout(2, 0xd3ac, 16)
+            .modifier(opSel(0) | opSel(1), 11)
+            .field(Layout.SOURCE3, 32, 9)
+            .field(Layout.SOURCE4, 41, 9)
+            .modifier(opSelHi(0) | opSelHi(1), 59);
+    /** What the table adds to the number of a scaled MFMA instruction. It lies beyond the opcode field. */
+    static final int SCALED_NUMBER = 0x80;
+    /** In the words that follow {@link #SCALES}: apply them. */
+    static final long APPLIES_SCALES = Modifiers.of(Modifiers.ABID, 1);
+
     private static final AluLayouts GFX9 = new AluLayouts(0b110100, 0b110100111, 0x140);
     private static final AluLayouts RDNA = new AluLayouts(0b110101, 0b110011000, 0x180);
     private static final int FIRST_PROMOTED_VOP2 = 0x100;
 
     final Layout vop3;
     final Layout vop3p;
+    final Layout mfma;
     private final Layout vop3WithMask;
     private final Layout vop3WithTruthTable;
     private final Layout mixed;
-    private final Layout mfma;
     private final int firstPromotedVop1;
 
     private AluLayouts(int vop3Prefix, int vop3pPrefix, int firstPromotedVop1) {

@@ -87,11 +87,14 @@ public final class Decoder {
                 return format.isScalarAlu() ? scalar(find(format)) : vector(find(format), false);
             }
         }
+        if (target.has(Opcode.of(Opcodes.V_MFMA_SCALE_F32_16X16X128_F8F6F4)) && unpack(AluLayouts.SCALES)) {
+            return scaledProduct();
+        }
         if (unpack(alu.vop3p)) {
-            return vector(find(Format.VOP3P), true);
+            return wide(find(Format.VOP3P));
         }
         if (unpack(alu.vop3)) {
-            return vector(find(Format.VOP3), true);
+            return wide(find(Format.VOP3));
         }
         if (target.has(Feature.VOPD) && unpack(AluLayouts.DUAL_X)) {
             return dual();
@@ -175,10 +178,23 @@ public final class Decoder {
         return half;
     }
 
-    private Instruction vector(Opcode opcode, boolean wide) {
-        if (wide) {
-            unpack(alu.wideOf(opcode));
+    private Instruction scaledProduct() {
+        boolean isProduct = alu.mfma.matches(words[wordCount]);
+        alu.mfma.unpack(words, wordCount, fields);
+        wordCount += alu.mfma.words;
+        if (!isProduct || (fields[MODIFIERS] & AluLayouts.APPLIES_SCALES) == 0) {
+            throw new IsaException("scales are not followed by a matrix instruction that applies them");
         }
+        fields[MODIFIERS] &= ~AluLayouts.APPLIES_SCALES;
+        return vector(index.find(Format.VOP3P, field(OPCODE) + AluLayouts.SCALED_NUMBER), true);
+    }
+
+    private Instruction wide(Opcode opcode) {
+        unpack(alu.wideOf(opcode));
+        return vector(opcode, true);
+    }
+
+    private Instruction vector(Opcode opcode, boolean wide) {
         Encoding encoding = opcode.sourceCount() == 0 ? (wide ? Encoding.E64 : Encoding.E32) : encoding(wide);
         if (encoding != Encoding.E32 && encoding != Encoding.E64) {
             fields[MODIFIERS] |= field(SOURCE0) == AluLayouts.DPP8_FETCH_INACTIVE_CODE ? Modifiers.FETCH_INACTIVE : 0;
@@ -245,7 +261,8 @@ public final class Decoder {
         }
         if (mode(Layout.ACCUMULATOR_DATA) || !target.has(Feature.UNIFIED_REGISTER_FILE)) {
             instruction.defs[0] = asAgpr(instruction.defs[0]);
-            sources[sources.length - 1] = asAgpr(sources[sources.length - 1]);
+            int accumulator = instruction.opcode.accumulatorSource();
+            sources[accumulator] = asAgpr(sources[accumulator]);
         }
         sources[0] = mode(Layout.ACCUMULATOR_SOURCE0) ? asAgpr(sources[0]) : sources[0];
         sources[1] = mode(Layout.ACCUMULATOR_SOURCE1) ? asAgpr(sources[1]) : sources[1];

@@ -44,7 +44,8 @@ public final class Encoder {
     private int wordsBeforeLiteral(Instruction instruction) {
         return switch (instruction.encoding) {
             case E32 -> 1;
-            case E64, DPP16, DPP8, SDWA, DUAL -> 2;
+            case E64 -> instruction.opcode.has(Trait.SCALED) ? 4 : 2;
+            case DPP16, DPP8, SDWA, DUAL -> 2;
             case E64_DPP16, E64_DPP8 -> 3;
             case FIXED ->
                 instruction.opcode.isScalarAlu()
@@ -174,7 +175,13 @@ public final class Encoder {
             AluLayouts.extensionOf(opcode, encoding).pack(fields, words, layout.words);
             fields[SOURCE0] = extensionCode(instruction);
         }
-        layout.pack(fields, words, 0);
+        int at = 0;
+        if (opcode.has(Trait.SCALED)) {
+            AluLayouts.SCALES.pack(fields, words, 0);
+            fields[MODIFIERS] |= AluLayouts.APPLIES_SCALES;
+            at = AluLayouts.SCALES.words;
+        }
+        layout.pack(fields, words, at);
     }
 
     private Layout wide(Instruction instruction) {

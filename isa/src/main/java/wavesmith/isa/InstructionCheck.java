@@ -247,14 +247,15 @@ final class InstructionCheck {
                 return "the widths of the matrices do not match the formats in cbsz and blgp";
             }
         }
-        int accumulator = opcode.has(Trait.MATRIX) ? sources.length - 1 : -1;
+        int accumulator = opcode.accumulatorSource();
         if (accumulator >= 0
                 && Operand.isRegister(sources[accumulator])
                 && Operand.kind(sources[accumulator]) != Operand.kind(result)) {
             return "the result and the accumulator must both be VGPRs or both be AGPRs";
         }
         // The manuals let an MFMA result overlap its factors, and code from Triton's LLVM does that.
-        for (int i = opcode.isMfma() ? 2 : 0; i < sources.length && opcode.has(Trait.EARLY_CLOBBER); i++) {
+        int end = opcode.has(Trait.SCALED) ? accumulator + 1 : sources.length;
+        for (int i = opcode.isMfma() ? 2 : 0; i < end && opcode.has(Trait.EARLY_CLOBBER); i++) {
             if (Operand.overlap(result, sources[i]) && !(i == accumulator && sources[i] == result)) {
                 return "the result overlaps a source";
             }

@@ -17,13 +17,15 @@ final class Layout {
     static final int SOURCE0 = 4;
     static final int SOURCE1 = 5;
     static final int SOURCE2 = 6;
-    static final int OFFSET = 7;
+    static final int SOURCE3 = 7;
+    static final int SOURCE4 = 8;
+    static final int OFFSET = 9;
     /** Flags that say how other fields are read, such as that a register is an AGPR. */
-    static final int MODE = 8;
+    static final int MODE = 10;
 
-    static final int SAMPLER = 9;
+    static final int SAMPLER = 11;
     /** The first of an image instruction's separate addresses; the others follow it. */
-    static final int ADDRESS = 10;
+    static final int ADDRESS = 12;
 
     static final int FIELDS = ADDRESS + 13;
 

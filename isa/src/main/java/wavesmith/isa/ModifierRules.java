@@ -65,6 +65,7 @@ final class ModifierRules {
 
     private long mfma(Opcode opcode) {
         return Modifiers.CBSZ
+                | ifTrait(opcode, Trait.SCALED, Modifiers.scaleByte(0) | Modifiers.scaleByte(1))
                 | (opcode.has(Trait.CHOSEN_FORMATS) ? 0 : Modifiers.ABID)
                 | (opcode.tiedSource() < 0 ? Modifiers.BLGP : 0);
     }

@@ -144,6 +144,11 @@ public final class Modifiers {
         return 1L << (16 + source);
     }
 
+    /** The two bits that choose the byte of a scale, for A (0) or B (1) of a {@link Trait#SCALED} instruction. */
+    public static long scaleByte(int factor) {
+        return opSel(factor) | opSelHi(factor);
+    }
+
     /** The modifiers of a DPP16 instruction. */
     public static long dpp(int control, int rowMask, int bankMask, boolean boundControl) {
         return of(DPP_CONTROL, control)

@@ -172,9 +172,20 @@ public final class Opcode {
         return twin == 0 ? null : ALL[twin - 1];
     }
 
-    /** The number of passes of a matrix instruction on a target; 0 for other instructions. */
+    /** The number of passes of a matrix instruction on a target, at most; 0 for other instructions. */
     public int passes(Target target) {
         return PROPERTY_POOL[field(target, PROPERTIES)].passes();
+    }
+
+    /** As {@link #passes(Target)}, for given formats: a product whose factors both have 4 or 6 bits takes half as long. */
+    public int passes(Target target, long modifiers) {
+        boolean isQuick = has(Trait.CHOSEN_FORMATS) && chosenWidth(modifiers, 0) < 8 && chosenWidth(modifiers, 1) < 8;
+        return isQuick ? passes(target) / 2 : passes(target);
+    }
+
+    /** The source that a matrix instruction adds its product to: C, or the tied result of a sparse one. Else -1. */
+    public int accumulatorSource() {
+        return has(Trait.MATRIX) ? Math.max(2, tiedSource()) : -1;
     }
 
     /** The bytes that one lane (or the wave, for SMEM) moves at each address; 0 if none or decided by a format. */

@@ -82,6 +82,11 @@ public enum Trait {
     TRUTH_TABLE,
     /** An MFMA instruction whose cbsz and blgp choose the element formats of A and B, and so their widths. */
     CHOSEN_FORMATS,
+    /**
+     * An MFMA instruction whose sources 3 and 4 hold the block scales of A and B; see {@link Modifiers#scaleByte}. Two
+     * words that name the scales come before those of the unscaled instruction, whose number is 0x80 less.
+     */
+    SCALED,
     /** An atomic that cannot return the old value. */
     NO_RETURN,
     /** Can read only one SGPR or literal on any target. */

@@ -44,20 +44,30 @@ final class MatrixIntrinsics {
         return true;
     }
 
-    /** The formats of both factors are operands, and so are their scales, for which a constant zero means none. */
+    /** The formats of both factors are operands, and so are their scales, for which two constant zeros mean none. */
     private void multiplySmallFloats(IntrinsicCall call) {
         call.expect("T:**T###w#w");
-        Opcode opcode = Opcode.named(
-                "v_mfma" + call.name().substring("amdgcn.mfma.scale".length()).replace('.', '_'));
+        boolean isScaled = !call.argument(6).isConstant(0) || !call.argument(8).isConstant(0);
+        String shape = call.name().substring("amdgcn.mfma.scale".length()).replace('.', '_');
+        Opcode opcode = Opcode.named((isScaled ? "v_mfma_scale" : "v_mfma") + shape);
         if (opcode == null || call.type().dwords() != opcode.def(0).dwords()) {
             throw call.malformed();
         }
         call.require(opcode.id());
-        if (!call.argument(6).isConstant(0) || !call.argument(8).isConstant(0)) {
-            throw call.refusal("is supported only without scales");
-        }
-        Node[] sources = {smallFloats(call, 0), smallFloats(call, 1), call.argument(2)};
-        call.give(code.modified(opcode.id(), call.field(3, Modifiers.CBSZ) | call.field(4, Modifiers.BLGP), sources));
+        Node a = smallFloats(call, 0);
+        Node b = smallFloats(call, 1);
+        Node c = call.argument(2);
+        long formats = call.field(3, Modifiers.CBSZ) | call.field(4, Modifiers.BLGP);
+        long bytes = scaleByte(call, 0) | scaleByte(call, 1);
+        call.give(
+                isScaled
+                        ? code.modified(opcode.id(), formats | bytes, a, b, c, call.argument(6), call.argument(8))
+                        : code.modified(opcode.id(), formats, a, b, c));
+    }
+
+    private static long scaleByte(IntrinsicCall call, int factor) {
+        long index = call.field(5 + 2 * factor, Integer.BYTES - 1);
+        return Long.expand(index, Modifiers.scaleByte(factor));
     }
 
     /** Two formats have 8 bits, the next two 6 and the last 4. A lane holds 32 elements, so as many dwords. */

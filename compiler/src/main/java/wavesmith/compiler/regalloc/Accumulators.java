@@ -9,8 +9,6 @@ import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.isa.Operand;
-import wavesmith.isa.Trait;
 
 /**
  * Moves the sums that matrix instructions carry round a loop into AGPRs. Those cost a move only where they start and
@@ -38,12 +36,7 @@ final class Accumulators {
 
     /** The argument that a matrix instruction adds to, which must be in the bank of its result; else -1. */
     private static int sumArgument(Node node) {
-        if (!node.is(Op.MACHINE)
-                || !node.opcode().has(Trait.MATRIX)
-                || !node.opcode().def(0).allows(Operand.AGPR)) {
-            return -1;
-        }
-        return node.opcode().tiedSource() >= 0 ? node.opcode().tiedSource() : 2;
+        return node.is(Op.MACHINE) && node.opcode().isMfma() ? node.opcode().accumulatorSource() : -1;
     }
 
     private static boolean isName(Node node) {

@@ -210,7 +210,10 @@ final class Stalls {
         }
         Node reader = graph.node(consumer);
         if (first == Kind.MATRIX) {
-            return second == Kind.MATRIX ? 1 : graph.node(producer).opcode().passes(target) + MATRIX_RESULT_EXTRA;
+            Node product = graph.node(producer);
+            return second == Kind.MATRIX
+                    ? 1
+                    : product.opcode().passes(target, product.modifiers()) + MATRIX_RESULT_EXTRA;
         }
         if (bank == Bank.SCALAR) {
             boolean late = !second.isAlu() || readsVcc(consumer);

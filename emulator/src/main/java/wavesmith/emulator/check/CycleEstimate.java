@@ -51,7 +51,7 @@ public final class CycleEstimate {
         long ready;
         if (step.opcode.has(Trait.MATRIX)) {
             stallUntil(matrixUnitFreeAt);
-            matrixUnitFreeAt = now + (long) CYCLES_PER_PASS * step.opcode.passes(target);
+            matrixUnitFreeAt = now + (long) CYCLES_PER_PASS * step.opcode.passes(target, step.instruction.modifiers);
             ready = matrixUnitFreeAt;
             now += slot;
         } else {

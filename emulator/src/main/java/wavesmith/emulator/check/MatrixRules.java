@@ -23,17 +23,22 @@ interface MatrixRules {
     /** Returns the operand that holds matrix C. */
     static int accumulator(Step step) {
         int[] sources = step.instruction.sources;
-        return sources[sources.length - 1];
+        return sources[accumulatorSource(step)];
     }
 
     /** Returns whether a register is read as anything but the accumulator. */
     static boolean isFactor(Step step, int register) {
         int[] sources = step.instruction.sources;
-        for (int i = 0; i < sources.length - 1; i++) {
-            if (Registers.contains(sources[i], register)) {
+        for (int i = 0; i < sources.length; i++) {
+            if (i != accumulatorSource(step) && Registers.contains(sources[i], register)) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** A dot product adds to its last source. */
+    private static int accumulatorSource(Step step) {
+        return step.opcode.has(Trait.MATRIX) ? step.opcode.accumulatorSource() : step.instruction.sources.length - 1;
     }
 }

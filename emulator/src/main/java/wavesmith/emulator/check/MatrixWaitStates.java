@@ -85,7 +85,7 @@ final class MatrixWaitStates implements MatrixRules {
     }
 
     private int passes(Step step) {
-        return step.opcode.passes(target);
+        return step.opcode.passes(target, step.instruction.modifiers);
     }
 
     private static boolean isSmall(Step step) {

@@ -36,7 +36,9 @@ final class VectorAlu {
     }
 
     static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
-        if (instruction.opcode.has(Trait.MATRIX)) {
+        if (instruction.opcode.has(Trait.CHOSEN_FORMATS)) {
+            return new ScaledMatrixProduct(instruction);
+        } else if (instruction.opcode.has(Trait.MATRIX)) {
             return MatrixProduct.of(instruction, mnemonic, target);
         } else if (mnemonic.stem().startsWith("cvt_scalef32")) {
             return ScaledConversion.of(instruction, mnemonic, target);

@@ -54,6 +54,10 @@ final class Suffixes {
     }
 
     private void matrix() {
+        if (opcode.has(Trait.SCALED)) {
+            elements("op_sel", Modifiers.OP_SEL, Modifiers.OP_SEL & ~Modifiers.OP_SEL_DEF);
+            list.add(new Elements("op_sel_hi", Modifiers.OP_SEL_HI, 1, true));
+        }
         amount("cbsz", Modifiers.CBSZ);
         amount("abid", Modifiers.ABID);
         if (opcode.def(0).type() == SlotType.F64 && target.has(Feature.SCOPE_CACHE_BITS)) {
