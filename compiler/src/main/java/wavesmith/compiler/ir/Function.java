@@ -46,7 +46,7 @@ public final class Function extends Symbol {
     public Function(String name, int location, Target target) {
         super(name, location);
         this.target = target;
-        this.intrinsic = name.startsWith("llvm.") ? IntrinsicNames.withoutTypes(name) : "";
+        this.intrinsic = name.startsWith("llvm.") ? IntrinsicNames.withoutSuffix(name) : "";
     }
 
     public void declare(boolean isKernel, List<Parameter> parameters, Parameter result, boolean isVariadic) {

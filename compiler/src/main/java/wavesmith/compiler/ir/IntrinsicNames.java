@@ -2,19 +2,31 @@ package wavesmith.compiler.ir;
 
 /** Takes apart the names of LLVM's intrinsics. */
 final class IntrinsicNames {
+    private static final int START = "llvm.".length();
+
     private IntrinsicNames() {}
 
-    /** The name without "llvm." and without the types at its end. */
-    static String withoutTypes(String name) {
-        int start = "llvm.".length();
+    /**
+     * The name without "llvm." and without its suffix. LLVM itself ends a name with types, and then all that comes before
+     * them counts, so that an intrinsic of a later version is not taken for a known one. Other producers write anything
+     * there, as in llvm.exp2.float.
+     */
+    static String withoutSuffix(String name) {
         int end = name.length();
-        for (int dot = name.lastIndexOf('.'); dot >= start; dot = name.lastIndexOf('.', end - 1)) {
-            if (!isType(name, dot + 1, end)) {
-                break;
-            }
+        for (int dot = name.lastIndexOf('.'); dot >= START && isType(name, dot + 1, end); ) {
             end = dot;
+            dot = name.lastIndexOf('.', end - 1);
         }
-        return name.substring(start, end);
+        return name.substring(START, end < name.length() ? end : endOfKnownName(name));
+    }
+
+    private static int endOfKnownName(String name) {
+        for (int end = name.length(); end > START; end = name.lastIndexOf('.', end - 1)) {
+            if (OverloadedIntrinsics.contains(name.substring(0, end))) {
+                return end;
+            }
+        }
+        return name.length();
     }
 
     private static boolean isType(String name, int start, int end) {

@@ -267,12 +267,12 @@ final class BitcodeInstructions {
         return ElementAddress.build(builder, indexed, parts, count, flags);
     }
 
-    /** The alignment lies in two fields, and the address space is left out if it is the usual one. */
+    /** The alignment lies in two fields, and the address space is left out if it is the data layout's. */
     private Node allocate() {
         Type type = types.sized(record);
         Node count = absoluteValue(types.sized(record));
         long packed = record.next();
-        int space = record.hasMore() ? (int) record.next() : AddressSpace.PRIVATE;
+        int space = record.hasMore() ? (int) record.next() : module.allocaSpace();
         return builder.allocate(type, count, BitRecord.alignment((packed & 31) | (packed >>> 8 & 7) << 5), space);
     }
 

@@ -35,6 +35,7 @@ final class BitcodeReader {
     // Records of the module.
     private static final int VERSION = 1;
     private static final int TRIPLE = 2;
+    private static final int DATA_LAYOUT = 3;
     private static final int ASSEMBLY = 4;
     private static final int SECTION = 5;
     private static final int VARIABLE = 7;
@@ -61,6 +62,7 @@ final class BitcodeReader {
     private @Nullable PostponedFunctions postponed;
     private byte[] strings = {};
     private int unnamedSymbols;
+    private int allocaSpace;
 
     BitcodeReader(byte[] input, Target target, Origin.Search search) {
         this.stream = open(input);
@@ -128,6 +130,11 @@ final class BitcodeReader {
 
     BitcodeMetadata metadata() {
         return metadata;
+    }
+
+    /** The address space of an alloca that names none. */
+    int allocaSpace() {
+        return allocaSpace;
     }
 
     List<String> scopeNames() {
@@ -202,6 +209,7 @@ final class BitcodeReader {
                 }
             }
             case TRIPLE -> ModuleBuilder.checkTriple(record.remainingText(), record.location());
+            case DATA_LAYOUT -> allocaSpace = DataLayout.check(record.remainingText(), record.location());
             case ASSEMBLY -> ModuleBuilder.checkAssembly(record.remainingText(), record.location());
             case SECTION -> ModuleBuilder.checkSection(record.remainingText(), record.location());
             case VARIABLE -> variable(record.copy());

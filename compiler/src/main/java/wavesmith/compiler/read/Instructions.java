@@ -150,11 +150,8 @@ final class Instructions extends Builder {
 
     Node allocate(Type type, Node count, int alignment, int space) {
         require(count.type().isInteger(), Op.ALLOCA, "an integer as its count", count);
-        if (space != AddressSpace.PRIVATE) {
-            throw new Refusal(
-                    location(),
-                    "an alloca must be in address space 5, but this one is in " + space,
-                    "add ', addrspace(5)'; IR made for another processor cannot be compiled for AMD GPUs");
+        if (space != AddressSpace.PRIVATE && space != AddressSpace.FLAT) {
+            throw refusal("an alloca must be in address space 5 or 0, but this one is in " + space);
         }
         long most = Integer.MAX_VALUE / Math.max(1, type.size());
         if (count.isConstant() ? Long.compareUnsigned(count.immediate(), most) > 0 : most == 0) {
@@ -173,7 +170,8 @@ final class Instructions extends Builder {
             Node resized = bits == 32 ? count : add(bits < 32 ? Op.ZEXT : Op.TRUNC, Type.I32, 0, count);
             bytes = add(Op.MUL, Type.I32, 0, resized, i32(type.size()));
         }
-        return add(Op.ALLOCA, Type.pointer(space), alignment == 0 ? type.alignment() : alignment, bytes);
+        Node slot = add(Op.ALLOCA, Type.pointer(AddressSpace.PRIVATE), alignment == 0 ? type.alignment() : alignment, bytes);
+        return space == AddressSpace.PRIVATE ? slot : cast(Op.ADDRSPACECAST, slot, Type.pointer(space));
     }
 
     Node load(Type type, Node address, int alignment, Order order) {

@@ -71,12 +71,8 @@ public final class TextReader {
 
     private Program read() {
         // The triple comes first, since IR for another processor would fail in less telling ways.
-        for (Outline.Entity entity : outline.entities()) {
-            if (entity.keyword() == Keyword.TARGET) {
-                lexer.seek(entity.start());
-                target();
-            }
-        }
+        readTargetLines(Keyword.TRIPLE);
+        readTargetLines(Keyword.DATALAYOUT);
         for (Outline.Entity entity : outline.entities()) {
             declare(entity);
         }
@@ -133,17 +129,28 @@ public final class TextReader {
         }
     }
 
-    private void target() {
+    private void readTargetLines(Keyword kind) {
+        for (Outline.Entity entity : outline.entities()) {
+            if (entity.keyword() == Keyword.TARGET) {
+                lexer.seek(entity.start());
+                target(kind);
+            }
+        }
+    }
+
+    private void target(Keyword wanted) {
         lexer.next();
-        boolean isTriple = lexer.accept(Keyword.TRIPLE);
-        if (!isTriple) {
+        Keyword kind = lexer.keyword();
+        if (!lexer.accept(Keyword.TRIPLE)) {
             lexer.expect(Keyword.DATALAYOUT);
         }
         lexer.expect(Token.EQUALS);
         int location = lexer.start();
         String value = lexer.string();
-        if (isTriple) {
+        if (kind == wanted && kind == Keyword.TRIPLE) {
             ModuleBuilder.checkTriple(value, location);
+        } else if (kind == wanted) {
+            DataLayout.check(value, location);
         }
         endEntity();
     }
