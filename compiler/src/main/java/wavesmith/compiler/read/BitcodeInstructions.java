@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.AtomicOp;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Detail;

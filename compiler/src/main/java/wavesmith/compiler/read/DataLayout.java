@@ -3,6 +3,7 @@ package wavesmith.compiler.read;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
+
 /** Checks a module's data layout against AMDGPU's, in which {@link Type} lays everything out. */
 final class DataLayout {
     private DataLayout() {}
@@ -33,7 +34,8 @@ final class DataLayout {
             case 'G' -> true;
             case 'A' -> number == AddressSpace.FLAT || number == AddressSpace.PRIVATE;
             case 'P' -> number == AddressSpace.FLAT;
-            case 'p' -> number >= 0 && first == Type.pointer(number).bits() && isAligned(Type.pointer(number), fields, 2);
+            case 'p' ->
+                number >= 0 && first == Type.pointer(number).bits() && isAligned(Type.pointer(number), fields, 2);
             case 'i' -> number > 0 && isAligned(Type.integer(number), fields, 1);
             case 'f', 'v' -> number > 0 && isAligned(Type.vector(Type.I1, number), fields, 1);
             case 'a' -> first == 0 || first == 8;

@@ -170,7 +170,8 @@ final class Instructions extends Builder {
             Node resized = bits == 32 ? count : add(bits < 32 ? Op.ZEXT : Op.TRUNC, Type.I32, 0, count);
             bytes = add(Op.MUL, Type.I32, 0, resized, i32(type.size()));
         }
-        Node slot = add(Op.ALLOCA, Type.pointer(AddressSpace.PRIVATE), alignment == 0 ? type.alignment() : alignment, bytes);
+        Node slot = add(
+                Op.ALLOCA, Type.pointer(AddressSpace.PRIVATE), alignment == 0 ? type.alignment() : alignment, bytes);
         return space == AddressSpace.PRIVATE ? slot : cast(Op.ADDRSPACECAST, slot, Type.pointer(space));
     }
 
