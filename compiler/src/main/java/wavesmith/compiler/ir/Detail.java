@@ -18,6 +18,17 @@ public interface Detail {
     /** The string in a metadata argument of an intrinsic, such as a register's name or a rounding mode. */
     record Text(String value) implements Detail {}
 
-    /** An inline assembly statement as LLVM IR has it. Its {@link Flags} tell whether it has side effects. */
-    record AssemblyText(String template, String constraints) implements Detail {}
+    /**
+     * An inline assembly statement as LLVM IR has it. Its {@link Flags} tell whether it has side effects. A statement
+     * with labels, whose constraints are {@code !i}, gives a struct: its result, if it has one, and then the number of
+     * the label that it went to, from 1, or 0 if it fell through.
+     *
+     * @param parameters one for each argument; that of an indirect operand has its element type as the pointee
+     */
+    record AssemblyText(String template, String constraints, List<Parameter> parameters, ModuleAssembly module)
+            implements Detail {
+        public AssemblyText(String template, String constraints) {
+            this(template, constraints, List.of(), new ModuleAssembly());
+        }
+    }
 }
