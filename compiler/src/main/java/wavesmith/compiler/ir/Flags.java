@@ -67,5 +67,11 @@ public final class Flags {
 
     public static final int NO_UNROLL = 1 << 26;
 
+    /** A call that must reuse its caller's stack frame. */
+    public static final int MUST_TAIL = 1 << 27;
+
+    /** Runs with every lane switched on. */
+    public static final int WHOLE_WAVE = 1 << 28;
+
     private Flags() {}
 }

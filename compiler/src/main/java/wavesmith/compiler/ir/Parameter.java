@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name empty if it has only a number
  * @param attributes a set of the bits below
- * @param pointee the type named by byval or byref
+ * @param pointee the type named by byval, byref or elementtype
  * @param alignment of the memory that it points to; 0 if not given
  */
 public record Parameter(

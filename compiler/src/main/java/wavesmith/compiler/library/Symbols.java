@@ -26,6 +26,9 @@ final class Symbols {
             if (variable.isDefined()) {
                 copy.define(variable.contents().clone(), variable.isConstant());
             }
+            if (variable.hasAbsoluteAddress()) {
+                copy.setAbsoluteAddress(variable.absoluteAddress());
+            }
             twin = copy;
         } else {
             Function function = (Function) symbol;

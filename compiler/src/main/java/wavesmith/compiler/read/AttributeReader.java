@@ -55,7 +55,7 @@ final class AttributeReader {
             } else if (keyword.isBetween(Keyword.INREG, Keyword.SWIFTASYNC)) {
                 attributes |= bit(keyword);
                 lexer.next();
-                if (keyword == Keyword.BYVAL || keyword == Keyword.BYREF) {
+                if (keyword == Keyword.BYVAL || keyword == Keyword.BYREF || keyword == Keyword.ELEMENTTYPE) {
                     pointee = pointee(type);
                 } else if (lexer.is(Token.OPEN_PARENTHESIS)) {
                     lexer.skipGroup();

@@ -24,7 +24,9 @@ final class BitcodeAttributes {
     private static final int RANGE_LIST = 8;
 
     private static final int ALIGNMENT = 1;
+    private static final int ELEMENT_TYPE = 77;
     private static final int MEMORY = 86;
+    private static final int PASSED_IN_MEMORY = Parameter.BY_VALUE | Parameter.BY_REFERENCE;
 
     /** The attributes of a function, its result or one parameter. */
     private static final class Group {
@@ -76,7 +78,7 @@ final class BitcodeAttributes {
             for (long i = 0; i < value; i++) {
                 record.skipRange(bits);
             }
-        } else if (form == TYPE && (parameterBit(key) & (Parameter.BY_VALUE | Parameter.BY_REFERENCE)) != 0) {
+        } else if (form == TYPE && (key == ELEMENT_TYPE || (parameterBit(key) & PASSED_IN_MEMORY) != 0)) {
             group.pointee = value;
         } else if (key == ALIGNMENT) {
             group.alignment = Integer.lowestOneBit(Math.clamp(value, 0, 1 << 30));
@@ -164,7 +166,7 @@ final class BitcodeAttributes {
             return Parameter.of(type);
         }
         Type pointee = null;
-        if ((group.bits & (Parameter.BY_VALUE | Parameter.BY_REFERENCE)) != 0) {
+        if (group.pointee >= 0 || (group.bits & PASSED_IN_MEMORY) != 0) {
             pointee = Types.requirePointee(type, types.get(group.pointee, record), record.location());
         }
         return new Parameter("", type, group.bits, pointee, group.alignment);

@@ -104,7 +104,7 @@ final class BitcodeBody {
             if (node != null && !node.type().isVoid()) {
                 operands.define(node);
             }
-            finishedBlocks += node != null && node.op().isTerminator() ? 1 : 0;
+            finishedBlocks += body.isBlockClosed() ? 1 : 0;
         }
     }
 

@@ -42,9 +42,11 @@ final class BitcodeInstructions {
     private static final int ATOMIC_STORE = 45;
     private static final int COMPARE_AND_SWAP = 46;
     private static final int NEGATE = 56;
+    private static final int ASSEMBLY_BRANCH = 57;
     private static final int FREEZE = 58;
     private static final int ATOMIC = 59;
 
+    private static final int CALL_MUST_TAIL = 1 << 14;
     private static final int CALL_HAS_FLAGS = 1 << 17;
 
     private final BitcodeReader module;
@@ -94,6 +96,7 @@ final class BitcodeInstructions {
             case RETURN -> record.hasMore() ? body.leave(operands.typed()) : body.leave();
             case UNREACHABLE -> builder.add(Op.UNREACHABLE, Type.VOID, 0);
             case CALL -> call();
+            case ASSEMBLY_BRANCH -> assemblyBranch();
             case ELEMENT_ADDRESS -> elementAddress();
             case ALLOCA -> allocate();
             case LOAD, ATOMIC_LOAD -> load();
@@ -221,17 +224,39 @@ final class BitcodeInstructions {
         Detail.CallSite site = site(list, prototype, arguments);
         Node[] array = arguments.toArray(new Node[0]);
         if (callee != null) {
-            return Calls.call(builder, callee, site, array);
+            Node call = Calls.call(builder, callee, site, array);
+            return (properties & CALL_MUST_TAIL) != 0 ? Calls.asTailCall(call) : call;
         }
         return entry instanceof BitcodeValues.Assembly assembly
-                ? Calls.assembly(
-                        builder,
-                        assembly.text(),
-                        assembly.hasSideEffects(),
-                        site,
-                        module.attributes().ofFunction(list),
-                        array)
+                ? statement(assembly, list, site, array)
                 : Calls.intrinsic(builder, Objects.requireNonNull(intrinsic), site, array);
+    }
+
+    private Node statement(BitcodeValues.Assembly assembly, int list, Detail.CallSite site, Node[] arguments) {
+        return Calls.assembly(
+                builder,
+                module.assembly().statement(assembly.template(), assembly.constraints(), site.parameters()),
+                assembly.hasSideEffects(),
+                site,
+                module.attributes().ofFunction(list),
+                arguments);
+    }
+
+    private Node assemblyBranch() {
+        int list = module.attributes().list(record);
+        record.skip(1); // The calling convention.
+        List<Block> targets = new ArrayList<>();
+        targets.add(operands.block(record.next()));
+        for (long count = record.next(); count > 0; count--) {
+            targets.add(operands.block(record.next()));
+        }
+        Types.Prototype prototype = types.prototype(record);
+        if (!(module.values().get(operands.reference().id()) instanceof BitcodeValues.Assembly assembly)) {
+            throw Calls.onlyAssemblyBranches(builder);
+        }
+        List<Node> arguments = new ArrayList<>();
+        Detail.CallSite site = site(list, prototype, arguments);
+        return body.assemblyBranch(statement(assembly, list, site, arguments.toArray(new Node[0])), targets);
     }
 
     private Detail.CallSite site(int list, Types.Prototype prototype, List<Node> arguments) {

@@ -48,6 +48,7 @@ final class BitcodeMetadata {
 
     private final BitcodePlaces places = new BitcodePlaces(this);
     private final List<Named> named = new ArrayList<>();
+    private final List<BitRecord> globalAttachments = new ArrayList<>();
     private final Map<Long, String> kinds = new HashMap<>();
     private final Map<Long, Keyword> keywords = new HashMap<>();
 
@@ -67,7 +68,8 @@ final class BitcodeMetadata {
                 case NAME -> name = record.remainingText();
                 case NAMED_NODE -> named.add(new Named(name, new Tuple(record), record.location()));
                 case KIND -> readKind(record);
-                case GLOBAL_ATTACHMENT, INDEX_OFFSET, INDEX -> {}
+                case GLOBAL_ATTACHMENT -> globalAttachments.add(record.copy());
+                case INDEX_OFFSET, INDEX -> {}
                 default -> entries.add(record.copy());
             }
         }
@@ -102,6 +104,11 @@ final class BitcodeMetadata {
 
     List<Named> named() {
         return named;
+    }
+
+    /** Each record has the number of a variable or a declaration, and then pairs of a kind and a node. */
+    List<BitRecord> globalAttachments() {
+        return globalAttachments;
     }
 
     String kindName(long kind) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
@@ -137,6 +138,10 @@ final class BitcodeReader {
         return allocaSpace;
     }
 
+    ModuleAssembly assembly() {
+        return module.assembly();
+    }
+
     List<String> scopeNames() {
         return scopeNames;
     }
@@ -167,7 +172,22 @@ final class BitcodeReader {
         for (BitcodeMetadata.Named named : metadata.named()) {
             module.addNamedMetadata(named.name(), named.node(), named.location());
         }
+        for (BitRecord record : metadata.globalAttachments()) {
+            attach(record.next(), record);
+        }
         deferred.forEach(Runnable::run);
+    }
+
+    private void attach(long symbol, BitRecord record) {
+        while (record.hasMore()) {
+            String kind = metadata.kindName(record.next());
+            long node = record.next();
+            if (kind.equals(ModuleBuilder.ABSOLUTE_SYMBOL)
+                    && values.constant(symbol, record) instanceof Constant.Address address
+                    && address.symbol() instanceof Variable variable) {
+                ModuleBuilder.placeAbsolutely(variable, metadata.get(node, record));
+            }
+        }
     }
 
     private void readBlock() {
@@ -210,7 +230,7 @@ final class BitcodeReader {
             }
             case TRIPLE -> ModuleBuilder.checkTriple(record.remainingText(), record.location());
             case DATA_LAYOUT -> allocaSpace = DataLayout.check(record.remainingText(), record.location());
-            case ASSEMBLY -> ModuleBuilder.checkAssembly(record.remainingText(), record.location());
+            case ASSEMBLY -> module.assembly().add(record.remainingText(), record.location());
             case SECTION -> ModuleBuilder.checkSection(record.remainingText(), record.location());
             case VARIABLE -> variable(record.copy());
             case FUNCTION -> function(record);

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
@@ -42,7 +41,7 @@ final class BitcodeValues {
     private static final int ELEMENT = 32;
 
     /** The callee of an inline assembly statement. */
-    record Assembly(Detail.AssemblyText text, boolean hasSideEffects) {}
+    record Assembly(String template, String constraints, boolean hasSideEffects) {}
 
     /** A further name of the constant with this number. */
     record Alias(long aliasee) {}
@@ -115,8 +114,7 @@ final class BitcodeValues {
     private static Assembly assembly(BitRecord record) {
         record.skip(record.code() == ASSEMBLY ? 1 : 0);
         boolean hasSideEffects = (record.next() & 1) != 0;
-        return new Assembly(
-                new Detail.AssemblyText(record.text(record.next()), record.text(record.next())), hasSideEffects);
+        return new Assembly(record.text(record.next()), record.text(record.next()), hasSideEffects);
     }
 
     /** The constant with a number that a record gives. */

@@ -104,7 +104,7 @@ final class BodyReader {
         } else if (slot != Locals.UNNAMED) {
             throw new Refusal(location, "this instruction gives no value, so it cannot have a name");
         }
-        return node == null || !node.op().isTerminator();
+        return !body.isBlockClosed();
     }
 
     private @Nullable Node parse() {
@@ -175,7 +175,9 @@ final class BodyReader {
             return builder.cast(cast, value, types.sized());
         }
         return switch (keyword) {
-            case CALL, TAIL, MUSTTAIL, NOTAIL -> calls.read();
+            case CALL, TAIL, NOTAIL -> calls.read();
+            case MUSTTAIL -> Calls.asTailCall(calls.read());
+            case CALLBR -> assemblyBranch();
             case LOAD -> load();
             case STORE -> store();
             case ICMP -> comparison(Op.ICMP);
@@ -298,6 +300,25 @@ final class BodyReader {
             targets.add(nextLabel());
         }
         return body.multiwayBranch(value, cases, targets);
+    }
+
+    private Node assemblyBranch() {
+        Node statement = calls.readBranching();
+        List<Block> targets = new ArrayList<>();
+        lexer.expect(Keyword.TO);
+        lexer.expect(Keyword.LABEL);
+        targets.add(locals.block());
+        labelList(targets);
+        return body.assemblyBranch(statement, targets);
+    }
+
+    private void labelList(List<Block> targets) {
+        lexer.expect(Token.OPEN_BRACKET);
+        for (boolean more = !lexer.is(Token.CLOSE_BRACKET); more; more = lexer.accept(Token.COMMA)) {
+            lexer.expect(Keyword.LABEL);
+            targets.add(locals.block());
+        }
+        lexer.expect(Token.CLOSE_BRACKET);
     }
 
     private Node leave() {

@@ -3,6 +3,7 @@ package wavesmith.compiler.read;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Function;
@@ -29,6 +30,15 @@ final class CallReader {
     /** Gives null for an annotation without a result. */
     @Nullable
     Node read() {
+        return read(false);
+    }
+
+    /** Reads a callbr up to its labels. */
+    Node readBranching() {
+        return Objects.requireNonNull(read(true));
+    }
+
+    private @Nullable Node read(boolean branches) {
         Calls.checkConvention(builder, module.attributes().convention());
         Parameter early = module.attributes().parameter(Type.VOID);
         int space = module.types().addressSpace();
@@ -38,6 +48,9 @@ final class CallReader {
                 "", prototype == null ? type : prototype.result(), early.attributes(), null, early.alignment());
         if (lexer.accept(Keyword.ASM)) {
             return assembly(result, prototype);
+        }
+        if (branches) {
+            throw Calls.onlyAssemblyBranches(builder);
         }
         if (lexer.is(Token.GLOBAL)) {
             Function declared = module.functionAtLexer();
@@ -77,8 +90,9 @@ final class CallReader {
         lexer.accept(Keyword.UNWIND);
         String template = lexer.string();
         lexer.expect(Token.COMMA);
-        Detail.AssemblyText text = new Detail.AssemblyText(template, lexer.string());
+        String constraints = lexer.string();
         Detail.CallSite site = site(result, prototype);
+        Detail.AssemblyText text = module.assembly().statement(template, constraints, site.parameters());
         return Calls.assembly(builder, text, hasSideEffects, site, attributes, arguments.toArray(new Node[0]));
     }
 
@@ -89,6 +103,10 @@ final class CallReader {
         while (!lexer.accept(Token.CLOSE_PARENTHESIS)) {
             if (!parameters.isEmpty()) {
                 lexer.expect(Token.COMMA);
+            }
+            if (lexer.accept(Token.ELLIPSIS)) { // A tail call passes its caller's variadic arguments on.
+                lexer.expect(Token.CLOSE_PARENTHESIS);
+                break;
             }
             int location = lexer.start();
             Type type = module.types().any();

@@ -48,6 +48,18 @@ final class Calls {
         }
     }
 
+    static Refusal onlyAssemblyBranches(Instructions builder) {
+        return builder.refusal("callbr is supported only for inline assembly");
+    }
+
+    /** Marks what "musttail" stood before. */
+    static @Nullable Node asTailCall(@Nullable Node node) {
+        if (node != null && node.is(Op.CALL) && node == node.block().last()) {
+            node.addFlags(Flags.MUST_TAIL);
+        }
+        return node;
+    }
+
     static void checkHasAddress(Function function, int location) {
         if (!function.intrinsic().isEmpty()) {
             throw new Refusal(location, "the intrinsic " + function + " has no address");

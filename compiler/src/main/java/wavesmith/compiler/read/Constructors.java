@@ -48,7 +48,8 @@ final class Constructors {
         Detail.CallSite site = new Detail.CallSite(List.of(), Parameter.of(Type.VOID), 0);
         for (Entry entry : constructs ? entries : entries.reversed()) {
             builder.withDetail(
-                    Op.CALL, Type.VOID, site, kernel.global(Type.pointer(AddressSpace.FLAT), entry.function, 0));
+                            Op.CALL, Type.VOID, site, kernel.global(Type.pointer(AddressSpace.FLAT), entry.function, 0))
+                    .setImmediate(entry.priority);
         }
         builder.add(Op.RETURN, Type.VOID, 0);
     }

@@ -6,6 +6,7 @@ import java.util.List;
 import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Detail;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -103,6 +104,36 @@ final class FunctionBody {
             builder.block().addSuccessor(checked(target));
         }
         return node;
+    }
+
+    /**
+     * Ends the block with a callbr, which has been read as a plain statement and whose first target is the usual one. The
+     * statement gets one more result, the number of the target that it chose. Gives the value, or else the terminator.
+     */
+    Node assemblyBranch(Node plain, List<Block> targets) {
+        plain.addFlags(Flags.PINNED);
+        boolean isVoid = plain.type().isVoid();
+        if (targets.size() == 1) {
+            Node jump = jump(targets.getFirst());
+            return isVoid ? jump : plain;
+        }
+        Type results = Type.struct(isVoid ? List.of(Type.I32) : List.of(plain.type(), Type.I32), false);
+        Node statement = builder.withDetail(
+                Op.INLINE_ASM, results, plain.detail(Detail.class), plain.args().clone());
+        statement.addFlags(plain.flags());
+        plain.remove();
+        Node value = isVoid ? null : builder.extractValue(statement, new int[] {0});
+        List<Node> cases = new ArrayList<>();
+        for (int i = 1; i < targets.size(); i++) {
+            cases.add(builder.i32(i));
+        }
+        Node branch = multiwayBranch(builder.extractValue(statement, new int[] {isVoid ? 0 : 1}), cases, targets);
+        return value == null ? branch : value;
+    }
+
+    boolean isBlockClosed() {
+        Node last = builder.block().last();
+        return last != null && last.op().isTerminator();
     }
 
     /** Which case a value of more than 64 bits equals, or -1. */

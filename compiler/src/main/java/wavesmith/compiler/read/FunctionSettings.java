@@ -28,7 +28,8 @@ final class FunctionSettings {
         return kind.startsWith("kernel_arg_")
                 || kind.equals(REQUIRED_SIZE)
                 || kind.equals("work_group_size_hint")
-                || kind.equals("vec_type_hint");
+                || kind.equals("vec_type_hint")
+                || kind.equals("llvm.amdgcn.lds.kernel.id");
     }
 
     static void apply(Function function, Map<String, String> all, Map<String, Metadata> attachments) {

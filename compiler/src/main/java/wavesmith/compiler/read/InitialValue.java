@@ -118,9 +118,7 @@ final class InitialValue {
         if (type.isVector() || (type.bits() != 32 && type.bits() != 64)) {
             throw notLinkable();
         }
-        if (value instanceof Constant.Address address
-                && type.addressSpace() != AddressSpace.LDS
-                && type.addressSpace() != AddressSpace.REGION) {
+        if (value instanceof Constant.Address address && type.addressSpace() != AddressSpace.REGION) {
             return address;
         }
         if (!(value instanceof Constant.Expression expression)) {
@@ -135,7 +133,9 @@ final class InitialValue {
         boolean keepsBits = op == Op.PTRTOINT
                 || op == Op.INTTOPTR
                 || op == Op.TRUNC
-                || (op == Op.ADDRSPACECAST && AddressSpace.overlap(type.addressSpace(), AddressSpace.GLOBAL));
+                || (op == Op.ADDRSPACECAST
+                        && AddressSpace.overlap(type.addressSpace(), AddressSpace.GLOBAL)
+                        && base.type().addressSpace() != AddressSpace.LDS);
         if (!keepsBits || type.bits() > expression.operands().getFirst().type().bits()) {
             throw notLinkable();
         }

@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
@@ -24,7 +25,10 @@ final class ModuleBuilder {
         }
     }
 
+    static final String ABSOLUTE_SYMBOL = "absolute_symbol";
+
     private final Program program;
+    private final ModuleAssembly assembly = new ModuleAssembly();
     private boolean hasVersionFlag;
     private long room = HeapShare.bytes() / 2;
 
@@ -34,6 +38,10 @@ final class ModuleBuilder {
 
     Program program() {
         return program;
+    }
+
+    ModuleAssembly assembly() {
+        return assembly;
     }
 
     static void checkTriple(String triple, int location) {
@@ -55,12 +63,6 @@ final class ModuleBuilder {
 
     static Refusal unsupported(String what, int location) {
         return new Refusal(location, what + " is not supported on AMD GPUs");
-    }
-
-    static void checkAssembly(String text, int location) {
-        if (!text.isBlank()) {
-            throw new Refusal(location, "assembly outside of functions is not supported");
-        }
     }
 
     /** Sections are not kept, but the runtime would never fill the handles in this one. */
@@ -96,21 +98,25 @@ final class ModuleBuilder {
         return function;
     }
 
-    /** LLVM's own variables, such as llvm.used, are not part of the program. */
+    /** LLVM's own variables, such as llvm.used, are not part of the program, but for those that its layout of LDS adds. */
+    private static boolean isData(String name) {
+        return !name.startsWith("llvm.") || name.startsWith("llvm.amdgcn.");
+    }
+
     Variable addVariable(String name, int location, Type type, int space) {
         Type sized = Types.isOpaque(type) ? Type.array(Type.I8, 0) : Types.requireSized(type, location);
         Variable variable = new Variable(symbolName(name), location, sized, space);
         if (space == AddressSpace.PRIVATE || AddressSpace.pointerBits(space) > 64) {
             throw new Refusal(location, "a global variable cannot be in address space " + space);
         }
-        if (!name.startsWith("llvm.")) {
+        if (isData(name)) {
             program.variables().add(variable);
         }
         return variable;
     }
 
     void defineVariable(Variable variable, Constant value, boolean isConstant) {
-        if (!variable.name().startsWith("llvm.")) {
+        if (isData(variable.name())) {
             InitialValue.define(variable, value, isConstant, room);
             room -= variable.contents().length;
         } else if (value instanceof Constant.Members list && !list.members().isEmpty()) {
@@ -124,6 +130,18 @@ final class ModuleBuilder {
                 }
             }
         }
+    }
+
+    /** Outside LDS the range is only a promise, and a linker gives the address. */
+    static void placeAbsolutely(Variable variable, Metadata range) {
+        if (variable.addressSpace() != AddressSpace.LDS) {
+            return;
+        }
+        long start = range.operand(0).number();
+        if (range.operands().size() != 2 || start < 0 || range.operand(1).number() != start + 1) {
+            throw new Refusal(variable.location(), "the !absolute_symbol of " + variable + " must be a single address");
+        }
+        variable.setAbsoluteAddress(start);
     }
 
     void addAlias(String name, Binding binding, Constant aliasee, int location) {

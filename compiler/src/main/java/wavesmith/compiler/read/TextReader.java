@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
@@ -115,6 +116,10 @@ public final class TextReader {
         return metadata;
     }
 
+    ModuleAssembly assembly() {
+        return module.assembly();
+    }
+
     TextPlaces places() {
         return places;
     }
@@ -163,7 +168,12 @@ public final class TextReader {
             function(entity.keyword() == Keyword.DEFINE);
         } else if (lexer.accept(Keyword.MODULE)) {
             lexer.expect(Keyword.ASM);
-            ModuleBuilder.checkAssembly(lexer.string(), entity.start());
+            if (lexer.is(Token.OPEN_PARENTHESIS)) {
+                lexer.skipGroup(); // The processor that it was written for.
+            }
+            do {
+                module.assembly().add(lexer.string(), entity.start());
+            } while (lexer.is(Token.STRING));
             endEntity();
         } else if (lexer.accept(Keyword.SOURCE_FILENAME)) {
             lexer.expect(Token.EQUALS);
@@ -276,8 +286,14 @@ public final class TextReader {
             module.defineVariable(variable, constants.read(variable.type()), initializer.isConstant());
         }
         while (lexer.accept(Token.COMMA)) {
-            if (lexer.accept(Token.METADATA_NAME)) {
-                metadata.skip();
+            if (lexer.is(Token.METADATA_NAME)) {
+                String kind = lexer.name();
+                lexer.next();
+                if (kind.equals(ModuleBuilder.ABSOLUTE_SYMBOL)) {
+                    ModuleBuilder.placeAbsolutely(variable, metadata.read());
+                } else {
+                    metadata.skip();
+                }
             } else if (!placement(variable)) {
                 lexer.expect(Token.WORD);
                 lexer.accept(Token.STRING);

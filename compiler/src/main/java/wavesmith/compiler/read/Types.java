@@ -66,10 +66,10 @@ final class Types {
         return type == FUNCTION ? "a function type" : type == OPAQUE ? "an opaque type" : type.toString();
     }
 
-    /** The type of what a byval or byref parameter points to. */
+    /** The type of what a parameter with byval, byref or elementtype points to. */
     static Type requirePointee(Type parameter, Type pointee, int location) {
         if (!parameter.isPointer()) {
-            throw new Refusal(location, "only a pointer can be passed byval or byref");
+            throw new Refusal(location, "only a pointer can have byval, byref or elementtype");
         }
         if (requireSized(pointee, location).size() > 1 << 24) {
             throw new Refusal(location, "an argument of type " + pointee + " is too large");
