@@ -72,19 +72,24 @@ final class DataShare {
 
     private static @Nullable Operation twoAddresses(Instruction instruction, Mnemonic mnemonic) {
         Opcode opcode = instruction.opcode;
-        if (opcode.has(Trait.ATOMIC)) {
-            return null;
-        }
         int dwords = opcode.accessBytes() / Integer.BYTES;
         int unit = opcode.accessBytes() * (mnemonic.stem().contains("stride64") ? 64 : 1);
-        boolean loads = opcode.has(Trait.LOAD);
-        List<Transfer.Piece> pieces = new ArrayList<>();
+        List<Transfer.Piece> loaded = new ArrayList<>();
+        List<Transfer.Piece> stored = new ArrayList<>();
         for (int i = 0; i < 2; i++) {
-            int tuple = loads ? Operand.part(instruction.defs[0], i * dwords, dwords) : instruction.sources[1 + i];
-            pieces.addAll(Transfer.pieces(tuple, unit * (instruction.offset >> (8 * i) & 0xff)));
+            int distance = unit * (instruction.offset >> (8 * i) & 0xff);
+            if (opcode.has(Trait.LOAD)) {
+                loaded.addAll(Transfer.pieces(Operand.part(instruction.defs[0], i * dwords, dwords), distance));
+            }
+            stored.addAll(Transfer.pieces(operand(instruction.sources, 1 + i), distance));
         }
         Addressing addressing = addressing(instruction.sources[0], 0);
-        return loads ? Transfer.load(addressing, pieces, mnemonic) : Transfer.store(addressing, pieces, mnemonic);
+        if (opcode.has(Trait.ATOMIC)) {
+            return Transfer.exchange(addressing, loaded, stored);
+        }
+        return stored.isEmpty()
+                ? Transfer.load(addressing, loaded, mnemonic)
+                : Transfer.store(addressing, stored, mnemonic);
     }
 
     /** Each group of 16 lanes reads a matrix of 16 columns row by row, and each lane receives one column. */

@@ -7,9 +7,11 @@ import wavesmith.emulator.number.FloatUnit;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
+import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Operand;
+import wavesmith.isa.SlotType;
 import wavesmith.isa.Target;
 
 /** The sum of an accumulator and the products of the elements that two registers pack. */
@@ -61,18 +63,35 @@ final class DotProduct {
         FloatUnit result = flushes ? FloatMode.STANDARD.unit(format).flushing() : FloatMode.STANDARD.unit(format);
         FloatUnit standard = FloatMode.STANDARD.unit(mnemonic.source().format());
         FloatUnit factors = flushes ? standard.flushing() : standard;
-        return (_, a, b, c) ->
-                result.write(element(instruction, factors, 0, a, false) * element(instruction, factors, 1, b, false)
-                        + element(instruction, factors, 0, a, true) * element(instruction, factors, 1, b, true)
-                        + result.read(c));
+        boolean fillsA = fillsBothHalves(instruction, 0, target);
+        boolean fillsB = fillsBothHalves(instruction, 1, target);
+        return (_, a, b, c) -> {
+            long x = fillsA ? Bits.halves(a, a) : a;
+            long y = fillsB ? Bits.halves(b, b) : b;
+            return result.write(element(instruction, factors, 0, x, false) * element(instruction, factors, 1, y, false)
+                    + element(instruction, factors, 0, x, true) * element(instruction, factors, 1, y, true)
+                    + result.read(c));
+        };
+    }
+
+    /** Whether a factor is an inline constant that stands in both halves: see "Inline Constants with Packed Math". */
+    private static boolean fillsBothHalves(Instruction instruction, int source, Target target) {
+        Generation since =
+                instruction.opcode.source(source).type() == SlotType.PACKED_BF16 ? Generation.GFX11 : Generation.GFX12;
+        return Operand.isInline(instruction.sources[source])
+                && (!hasSelects(instruction) || target.generation().atLeast(since));
+    }
+
+    private static boolean hasSelects(Instruction instruction) {
+        return instruction.opcode.format() == Format.VOP3P && instruction.encoding != Encoding.DUAL;
     }
 
     private static double element(Instruction instruction, FloatUnit unit, int source, long pair, boolean second) {
         long modifiers = instruction.modifiers;
-        boolean selects = instruction.opcode.format() == Format.VOP3P && instruction.encoding != Encoding.DUAL;
+        boolean selects = hasSelects(instruction);
         boolean high = selects
                 ? Modifiers.has(modifiers, second ? Modifiers.opSelHi(source) : Modifiers.opSel(source))
-                : second && !Operand.isInline(instruction.sources[source]);
+                : second;
         double value = unit.read(Bits.field(pair, high ? 16 : 0, 16, false));
         double magnitude = Modifiers.has(modifiers, Modifiers.abs(source)) ? Math.abs(value) : value;
         return Modifiers.has(modifiers, selects && second ? Modifiers.negHi(source) : Modifiers.neg(source))

@@ -48,6 +48,7 @@ final class FloatFunctions {
             case "fma", "fmac", "fmaak", "fmamk" -> (lane, a, b, c) -> lane.unit.fma(a, b, c);
             case "mad", "mac", "madak", "madmk" -> (lane, a, b, c) -> unfused(lane.unit, a, b, c);
             case "mul_dx9_zero" -> (lane, a, b, _) -> hasZero(lane, a, b) ? 0 : lane.unit.multiply(a, b);
+            case "mullit" -> FloatFunctions::multiplyForLighting;
             case "fma_dx9_zero", "fmac_dx9_zero" ->
                 (lane, a, b, c) -> hasZero(lane, a, b) ? lane.unit.add(0, c) : lane.unit.fma(a, b, c);
             // "Legacy" is the older treatment of the high half for f16, and DirectX 9's zero for f32.
@@ -122,6 +123,14 @@ final class FloatFunctions {
 
     private static long widen(Lane lane, long bits, boolean half) {
         return half ? lane.wave.mode.unit(FloatFormat.F32).convert(lane.wave.mode.unit(FloatFormat.F16), bits) : bits;
+    }
+
+    /** DirectX 9's product, or the lowest finite number if the second factor is no higher or the guard is not positive. */
+    private static long multiplyForLighting(Lane lane, long a, long b, long guard) {
+        if (lane.unit.read(b) > -Float.MAX_VALUE && lane.unit.read(guard) > 0) {
+            return hasZero(lane, a, b) ? 0 : lane.unit.multiply(a, b);
+        }
+        return lane.unit.write(-Float.MAX_VALUE);
     }
 
     private static boolean hasZero(Lane lane, long a, long b) {

@@ -2,6 +2,7 @@ package wavesmith.emulator.execute;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.ObjIntConsumer;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.Place;
@@ -58,6 +59,24 @@ final class Transfer {
                 if (place != null) {
                     place.store(bytes, wave.vector(piece.register)[lane] >>> shift);
                 }
+            }
+        });
+    }
+
+    /** Each lane in turn loads all its dwords, and then stores others in their places. */
+    static Operation exchange(Addressing addressing, List<Piece> loaded, List<Piece> stored) {
+        return eachLane((wave, lane) -> {
+            List<Place> places = loaded.stream()
+                    .map(piece -> Objects.requireNonNull(addressing.locate(wave, lane, piece.distance, Integer.BYTES)))
+                    .toList();
+            long[] old = places.stream()
+                    .mapToLong(place -> place.load(Integer.BYTES))
+                    .toArray();
+            for (int i = 0; i < old.length; i++) {
+                places.get(i).store(Integer.BYTES, wave.vector(stored.get(i).register)[lane]);
+            }
+            for (int i = 0; i < old.length; i++) {
+                wave.vector(loaded.get(i).register)[lane] = (int) old[i];
             }
         });
     }

@@ -7,20 +7,25 @@ public final class Division {
 
     private Division() {}
 
-    /** {@code v_div_scale}: moves the numerator or the denominator away from the ends of the range. */
+    /**
+     * {@code v_div_scale}: moves the numerator or the denominator away from the ends of the range. Against
+     * the manuals, hardware sets the flag for a zero too.
+     */
     public static Scaled scale(FloatUnit unit, long operand, long denominator, long numerator) {
         FloatFormat format = unit.format;
         double d = unit.read(denominator);
         double n = unit.read(numerator);
         if (d == 0 || n == 0) {
-            return new Scaled(format.invalid(), false);
+            return new Scaled(format.invalid(), true);
         }
         int step = step(format);
         boolean isDenominator = unit.read(operand) == d;
         double leastNormal = format.value(1L << format.fractionBits);
         boolean tinyReciprocal = Math.abs(1 / d) < leastNormal;
-        boolean tinyQuotient = Math.abs(n / d) < leastNormal;
-        if (format.biasedExponent(numerator) - format.biasedExponent(denominator) >= (format.bias + 1) / 4 * 3) {
+        int distance = format.biasedExponent(numerator) - format.biasedExponent(denominator);
+        // Hardware also counts a quotient that only the exponents make doubtful, such as 2^-126 / 1.
+        boolean tinyQuotient = Math.abs(n / d) < leastNormal || distance <= 1 - format.bias;
+        if (distance >= (format.bias + 1) / 4 * 3) {
             return new Scaled(unit.ldexp(operand, isDenominator ? step : 0), true);
         } else if (format.biasedExponent(denominator) == 0) {
             return new Scaled(unit.ldexp(operand, step), false);

@@ -10,6 +10,7 @@ import wavesmith.isa.InlineConstants;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.OperandRules;
 import wavesmith.isa.Slot;
@@ -147,7 +148,8 @@ public final class Printer {
 
     /** For gfx12, LLVM 22 reads .l and .h only with +real-true16, so they are left out where op_sel or nothing will do. */
     private boolean namesHalves(Instruction instruction) {
-        if (target.generation() != Generation.GFX12) {
+        int id = instruction.opcode.id();
+        if (target.generation() != Generation.GFX12 || id == Opcodes.V_MOV_B16 || id == Opcodes.V_SWAP_B16) {
             return target.has(Feature.TRUE16);
         }
         return Modifiers.has(instruction.modifiers, Modifiers.OP_SEL)

@@ -49,10 +49,10 @@ class LlvmAgreementTest {
     @MethodSource("targets")
     void llvmDisassemblesOurBytesToOurText(Target target) {
         List<Instruction> instructions = new RandomInstructions(target, SEED + 1).everyForm(SAMPLES);
-        // For gfx12 its disassembler does not know the high halves of the 32-bit encodings.
+        // For gfx12 its disassembler does not know the high halves of the 32-bit encodings, nor the moves of halves.
         instructions.removeIf(each -> target.generation() == Generation.GFX12
-                && !each.encoding.isWide()
-                && Modifiers.has(each.modifiers, Modifiers.OP_SEL));
+                && ((!each.encoding.isWide() && Modifiers.has(each.modifiers, Modifiers.OP_SEL))
+                        || each.opcode.name().matches("v_(mov|swap)_b16")));
         List<Sample> ours = samples(target, instructions);
         String input = ours.stream().map(sample -> "[" + sample.bytes + "]\n").collect(Collectors.joining());
         List<Sample> theirs = read(mc(target, input, "--disassemble").text());
