@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 final class DualIssueCheck {
     private static final int SOURCE_BANKS = 4;
     private static final int ACCUMULATOR_BANKS = 2;
+    private static final int PARITIES = 2;
 
     private DualIssueCheck() {}
 
@@ -14,12 +15,10 @@ final class DualIssueCheck {
         if (sameBank(x.defs[0], y.defs[0], ACCUMULATOR_BANKS)) {
             return "one result of a pair must be in an even register and the other in an odd one";
         }
-        // On gfx12 the second of two moves reads through the third port.
-        boolean twoMoves = target.generation() == Generation.GFX12
-                && x.opcode.id() == Opcodes.V_MOV_B32
-                && y.opcode.id() == Opcodes.V_MOV_B32;
+        boolean twoMoves = usesThirdPort(target, x, y);
         for (int i = 0; i < Math.min(x.sources.length, y.sources.length) && !twoMoves; i++) {
-            if (sameBank(x.sources[i], y.sources[i], i < 2 ? SOURCE_BANKS : ACCUMULATOR_BANKS)) {
+            boolean isOneRead = i < 2 && x.sources[i] == y.sources[i];
+            if (!isOneRead && sameBank(x.sources[i], y.sources[i], i < 2 ? SOURCE_BANKS : ACCUMULATOR_BANKS)) {
                 return "the two halves read the same source from the same register bank";
             }
         }
@@ -36,6 +35,38 @@ final class DualIssueCheck {
         return used > target.constantBusSlots()
                 ? "the pair reads more SGPRs and literals than the constant bus carries"
                 : null;
+    }
+
+    /** On gfx12 the second of two moves reads through the third port. */
+    private static boolean usesThirdPort(Target target, Instruction x, Instruction y) {
+        return target.generation() == Generation.GFX12
+                && x.opcode.id() == Opcodes.V_MOV_B32
+                && y.opcode.id() == Opcodes.V_MOV_B32;
+    }
+
+    /** Whether both halves read one VGPR in one position. The hardware allows that, but LLVM 22's assembler does not. */
+    static boolean sharesRead(Target target, Instruction x, Instruction y) {
+        boolean shares = false;
+        for (int i = 0; i < Math.min(x.sources.length, y.sources.length); i++) {
+            shares |= x.sources[i] == y.sources[i] && Operand.isVgpr(x.sources[i]);
+        }
+        return shares && !usesThirdPort(target, x, y);
+    }
+
+    /** Whether a pair that can be encoded trips over a fault of the hardware. */
+    static boolean meetsErratum(Target target, Instruction x, Instruction y) {
+        if (target.has(Feature.DUAL_HALVES_IN_TURN)) {
+            for (int source : y.sources) {
+                if (source == x.defs[0]) {
+                    return true;
+                }
+            }
+        }
+        return target.has(Feature.DUAL_SOURCE_PARITY_BUG)
+                && (sameBank(x.sources[0], y.sources[0], PARITIES)
+                        || (x.sources.length > 1
+                                && y.sources.length > 1
+                                && sameBank(x.sources[1], y.sources[1], PARITIES)));
     }
 
     /** Counts each source by itself, although some may be the same. */

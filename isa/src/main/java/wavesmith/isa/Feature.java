@@ -11,7 +11,7 @@ public enum Feature {
     /** VGPRs and AGPRs share one file, and memory and matrix instructions take either. */
     UNIFIED_REGISTER_FILE,
     /** VGPR and AGPR tuples start at even numbers. */
-    ALIGNED_VGPRS,
+    ALIGNED_VGPRS(Kind.LIMIT),
     /** The three work-item ids arrive in v0, ten bits each. */
     PACKED_WORK_ITEM_IDS,
     /** The hardware sets up the scratch base, and the stack is reached with scratch instructions. */
@@ -19,11 +19,11 @@ public enum Feature {
     /** Workgroup ids arrive in trap temporaries. */
     ARCHITECTED_SGPRS,
     /** s_getpc_b64 fills the top 16 bits with zeros, although an address is sign-extended from 48 bits. */
-    GETPC_ZERO_EXTENDS,
+    GETPC_ZERO_EXTENDS(Kind.LIMIT),
     /** Leading kernel arguments can arrive in user SGPRs. */
     KERNARG_PRELOAD,
     /** The processor may replay memory instructions after a page fault. A target with xnack- lacks this. */
-    XNACK,
+    XNACK(Kind.LIMIT),
     /** SRAM may be protected with ECC, and then d16 loads overwrite the other half. A target with sramecc- lacks this. */
     SRAM_ECC,
     /** The null register exists. */
@@ -67,23 +67,59 @@ public enum Feature {
     /** A scratch instruction may have both a vector and a scalar address. */
     SCRATCH_VECTOR_AND_SCALAR,
     /** Transcendental, partial and scalar results of VALU instructions need wait states before the next one reads them. */
-    FORWARDING_HAZARDS,
+    FORWARDING_HAZARDS(Kind.LIMIT),
     /** Products of narrow elements deliver their results one wait state later than on gfx942. */
-    LATE_MATRIX_RESULTS,
+    LATE_MATRIX_RESULTS(Kind.LIMIT),
     /** A 64-bit shift misreads an amount that lies in the last VGPR of the wave. */
-    SHIFT64_LAST_VGPR_BUG,
+    SHIFT64_LAST_VGPR_BUG(Kind.LIMIT),
     /** A VALU instruction that reads a transcendental result too soon gets the old value. */
-    TRANS_USE_HAZARD,
+    TRANS_USE_HAZARD(Kind.LIMIT),
     /** The 8-bit floats are the Open Compute Project's, not CDNA 3's. */
     OCP_BYTE_FLOATS,
     /** A wave may enter s_barrier with memory operations pending. */
     BARRIER_LEAVES_COUNTERS,
     /** A wave32 kernel must declare 16 user and system SGPRs, or the system SGPRs arrive wrong. */
-    USER_SGPR_INIT16_BUG,
+    USER_SGPR_INIT16_BUG(Kind.LIMIT),
     /** s_trap 2 does nothing in a wave that runs privileged. */
-    PRIVILEGED_TRAP_BUG,
+    PRIVILEGED_TRAP_BUG(Kind.LIMIT),
     /** The result of v_mad_u64_u32 and v_mad_i64_i32 must not overlap their sources. */
-    MAD64_OVERLAP_BUG;
+    MAD64_OVERLAP_BUG(Kind.LIMIT),
+    /** If the halves of a pair read VGPRs of one parity in one position, one of them may miss a recent result. */
+    DUAL_SOURCE_PARITY_BUG(Kind.LIMIT),
+    /** A pair that reads the result of a cross-lane instruction too soon gets the old value. */
+    DUAL_CROSS_LANE_HAZARD(Kind.LIMIT),
+    /** The second half of a pair may see what the first has written. */
+    DUAL_HALVES_IN_TURN(Kind.LIMIT),
+    /** v_cvt_f32_fp8 and v_cvt_f32_bf8 are unreliable without SDWA. */
+    BYTE_FLOAT_CONVERSION_BUG(Kind.LIMIT),
+    /** v_pk_fma_f32 sometimes drops the product of its low half if op_sel takes a factor from a high one. */
+    PACKED_FMA_SELECT_BUG(Kind.LIMIT),
+    /** DPP moves the second source of a shift, not the first. */
+    DPP_SHIFT_BUG(Kind.LIMIT),
+    /** A gather of 16-bit texels counts as writing four registers, although it fills two. */
+    SHORT_GATHER_BUG(Kind.LIMIT),
+    /** A sample that needs no filtering takes the path of loads, and may overtake other samples. */
+    POINT_SAMPLE_SHORTCUT(Kind.LIMIT),
+    /** A wide buffer store reads its data late even if its offset is in an SGPR. */
+    LATE_STORE_DATA_BUG(Kind.LIMIT);
+
+    /** What becomes of a feature in a family of which only some members have it. */
+    enum Kind {
+        /** Code may make use of it, so the family lacks it. */
+        ABILITY,
+        /** Code must allow for it, so the family has it. */
+        LIMIT
+    }
+
+    final Kind kind;
+
+    Feature() {
+        this(Kind.ABILITY);
+    }
+
+    Feature(Kind kind) {
+        this.kind = kind;
+    }
 
     /** A method, because the JIT compiler folds the ordinal of a constant but not a field of it. */
     long bit() {

@@ -204,9 +204,17 @@ public final class OperandRules {
         return stencil == null ? Stencil.UNDECIDED : stencil.measure(instruction);
     }
 
-    /** Whether two physical instructions can be the X and Y halves of a VOPD pair. Dependencies are not considered. */
+    /**
+     * Whether two physical instructions can be the X and Y halves of a VOPD pair, in which both read before either
+     * writes. That is stricter than {@link #isLegal(Instruction)}, which lets through whatever can be encoded.
+     */
     public boolean canPair(Instruction x, Instruction y) {
-        return pairProblem(x, y) == null;
+        return !isFaultyPair(x, y) && pairProblem(x, y) == null && !DualIssueCheck.sharesRead(target, x, y);
+    }
+
+    /** Whether the hardware may get this pair wrong. */
+    public boolean isFaultyPair(Instruction x, Instruction y) {
+        return DualIssueCheck.meetsErratum(target, x, y);
     }
 
     private @Nullable String pairProblem(Instruction x, Instruction y) {

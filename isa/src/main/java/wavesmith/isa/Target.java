@@ -183,6 +183,23 @@ public final class Target {
         return processor.isGeneric();
     }
 
+    /** The processors that this target's code must run on, each with its default modes: a family, or just one. */
+    public List<Target> members() {
+        return isGeneric() ? processor.members().stream().map(Target::of).toList() : List.of(of(processor));
+    }
+
+    /**
+     * Whether a load of half a register may overwrite the other half. A family cannot ask for SRAM ECC to be off unless
+     * all its members have that setting.
+     */
+    public boolean halfLoadsOverwrite() {
+        boolean overwrites = has(Feature.SRAM_ECC);
+        for (Processor member : processor.members()) {
+            overwrites |= member.has(Feature.SRAM_ECC) && !processor.has(Feature.SRAM_ECC);
+        }
+        return overwrites;
+    }
+
     /** Whether a workgroup stays on one compute unit, although the processor could spread it over two. */
     public boolean isCuMode() {
         return isCuMode;
@@ -257,6 +274,11 @@ public final class Target {
 
     public int waveSize() {
         return waveSize;
+    }
+
+    /** Whether a VALU instruction runs as two halves of 32 lanes, of which the second sees the SGPRs that the first wrote. */
+    public boolean issuesInHalves() {
+        return waveSize == 64 && has(Feature.WAVE32);
     }
 
     /** The SGPRs in a lane mask. */

@@ -8,14 +8,17 @@ import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.regalloc.MachineOperands;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.MemoryShapes;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.OperandRules;
 import wavesmith.isa.Slot;
 import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
 
 /** Makes the instruction for a machine node, after setting M0 if it reads that. */
 final class MachineInstructions {
@@ -60,7 +63,17 @@ final class MachineInstructions {
         if (opcode.format() == Format.SMEM && mayBeOverwritten(node)) {
             instruction.marks |= Marks.OVERWRITTEN_LATER;
         }
+        if (opcode.has(Trait.GATHER)) {
+            // It may claim more registers than it fills.
+            code.reserve(node.register());
+            instruction.defs[0] =
+                    Operand.part(node.register(), 0, MemoryShapes.imageDataWidth(opcode, node.modifiers()));
+        }
         code.add(instruction);
+        if (opcode.id() == Opcodes.S_GETPC_B64 && target.has(Feature.GETPC_ZERO_EXTENDS)) {
+            int high = Operand.part(node.register(), 1, 1);
+            code.add(Instruction.of(Opcodes.S_SEXT_I32_I16, high, high));
+        }
     }
 
     private int[] defs(Node node) {

@@ -59,7 +59,7 @@ final class Clauses {
             case SMEM -> load ? Type.SCALAR : Type.NONE;
             case GLOBAL, SCRATCH, MUBUF, MTBUF -> load ? Type.LOAD : Type.STORE;
             case FLAT -> load ? Type.FLAT_LOAD : Type.FLAT_STORE;
-            case MIMG -> opcode.has(Trait.SAMPLER) ? Type.IMAGE_SAMPLE : load ? Type.IMAGE_LOAD : Type.IMAGE_STORE;
+            case MIMG -> Effects.isSample(opcode) ? Type.IMAGE_SAMPLE : load ? Type.IMAGE_LOAD : Type.IMAGE_STORE;
             default -> Type.NONE;
         };
     }

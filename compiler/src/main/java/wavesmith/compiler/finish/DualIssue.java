@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.isa.Encoding;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Operand;
 import wavesmith.isa.OperandRules;
@@ -21,15 +22,18 @@ final class DualIssue {
     private static final int MOST_SINGLES = 12;
     private static final int MOST_DISTANCE = 48;
 
-    /** A reader closer than this to a transcendental result needs a wait, which would cost what the pair saves. */
-    private static final int TRANS_DISTANCE = 7;
+    /** A reader closer than this to a transcendental or cross-lane result needs a wait, which would cost what the pair saves. */
+    private static final int HAZARD_DISTANCE = 7;
 
     private final Target target;
     private final OperandRules rules;
+    private final boolean pairsMissCrossLane;
     private final int[] lastWrite;
     private final int[] lastRead;
     /** The earliest time to which a reader of each register may rise. */
     private final int[] readable;
+    /** The earliest time at which a pair reads each register without a wait. */
+    private final int[] pairable;
     /** The times of the candidates without a partner, oldest first. */
     private final int[] singles = new int[MOST_SINGLES];
 
@@ -44,6 +48,8 @@ final class DualIssue {
         lastWrite = new int[slots];
         lastRead = new int[slots];
         readable = new int[slots];
+        pairable = new int[slots];
+        pairsMissCrossLane = target.has(Feature.DUAL_CROSS_LANE_HAZARD);
         this.target = target;
         this.rules = new OperandRules(target);
     }
@@ -66,7 +72,7 @@ final class DualIssue {
             Instruction instruction = block.get(i);
             int now = blockStart + i;
             placed[i] = instruction;
-            if (isCandidate(instruction)) {
+            if (isCandidate(instruction) && !(pairsMissCrossLane && latestOfSources(pairable, instruction) > now)) {
                 hasPairs |= place(instruction, now);
             } else if (Effects.isOpaque(instruction)) {
                 singleCount = 0;
@@ -154,13 +160,15 @@ final class DualIssue {
                 readable[slot] = Math.min(readable[slot], time);
             } while (++slot < end);
         }
-        int ready = instruction.opcode.has(Trait.TRANS) ? time + TRANS_DISTANCE : time;
+        boolean isMissed = pairsMissCrossLane && Effects.crossesLanes(instruction);
+        int ready = isMissed || instruction.opcode.has(Trait.TRANS) ? time + HAZARD_DISTANCE : time;
         // Raising the first use of a load would raise its wait, perhaps into the batch that the load belongs to.
         ready = instruction.opcode.has(Trait.LOAD) ? Integer.MAX_VALUE : ready;
         for (int def : instruction.defs) {
             for (int slot = Effects.slot(def), end = slot + Effects.width(def); slot < end; slot++) {
                 lastWrite[slot] = time;
                 readable[slot] = ready;
+                pairable[slot] = isMissed ? ready : 0;
             }
         }
         if (instruction.opcode.has(Trait.WRITES_EXEC)) {
@@ -197,8 +205,12 @@ final class DualIssue {
     }
 
     private @Nullable Instruction join(Instruction first, Instruction second) {
-        Instruction x = first.opcode.canBeDualX() ? first : second;
-        Instruction y = first.opcode.canBeDualX() ? second : first;
+        Instruction pair = joinInOrder(first, second);
+        boolean orderMatters = !first.opcode.canBeDualX() || target.has(Feature.DUAL_HALVES_IN_TURN);
+        return pair == null && orderMatters ? joinInOrder(second, first) : pair;
+    }
+
+    private @Nullable Instruction joinInOrder(Instruction x, Instruction y) {
         if (!x.opcode.canBeDualX() || !rules.canPair(x, y)) {
             return null;
         }

@@ -6,6 +6,7 @@ import wavesmith.isa.Format;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Trait;
 
@@ -90,6 +91,13 @@ final class Effects {
         return instruction.opcode.isPlainVectorAlu() && instruction.marks == 0;
     }
 
+    /** Whether this is a VALU instruction that fills a VGPR from other lanes. */
+    static boolean crossesLanes(Instruction instruction) {
+        return (instruction.encoding.isDpp() || (isValu(instruction) && instruction.opcode.has(Trait.CROSS_LANE)))
+                && instruction.defs.length > 0
+                && Operand.isVgpr(instruction.defs[0]);
+    }
+
     /** Scalar arithmetic, without the program control instructions. */
     static boolean isSalu(Instruction instruction) {
         Opcode opcode = instruction.opcode;
@@ -99,6 +107,11 @@ final class Effects {
     static boolean isVectorMemoryOrLds(Instruction instruction) {
         Format format = instruction.opcode.format();
         return format == Format.DS || format.isVectorMemory();
+    }
+
+    /** Whether an image instruction takes the sampler's path, as the load of a multisampled image does too. */
+    static boolean isSample(Opcode opcode) {
+        return opcode.has(Trait.SAMPLER) || opcode.id() == Opcodes.IMAGE_MSAA_LOAD;
     }
 
     static boolean loadsIntoLds(Instruction instruction) {

@@ -4,6 +4,7 @@ import static wavesmith.isa.Opcodes.*;
 
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
+import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
@@ -16,8 +17,8 @@ import wavesmith.isa.Trait;
  *
  * <ul>
  *   <li>gfx9 does not update vccz when half of VCC is written, so VCC is moved onto itself before a branch on it.
- *   <li>On gfx90a a 64-bit shift misreads an amount in the last register that the wave has, so that register changes
- *       places with another for the time of the shift.
+ *   <li>From gfx90a to gfx950 a 64-bit shift misreads an amount in the last register that the wave has, so the amount
+ *       lies elsewhere for the time of the shift.
  *   <li>On gfx10 a floating-point atomic can see a denormal mode that is set up to three instructions after it.
  * </ul>
  */
@@ -81,13 +82,22 @@ final class Errata {
             } else if (writesHalfOfVcc && Effects.writes(instruction, Effects.VCC)) {
                 flagIsStale = writesHalfOfVcc(instruction);
             }
-            if (shiftsByLastVgpr(instruction)) {
+            if (!shiftsByLastVgpr(instruction)) {
+                out.add(instruction);
+            } else if (instruction.defs[0] == instruction.sources[1]) {
                 shiftElsewhere(instruction, out);
             } else {
-                out.add(instruction);
+                shiftByResult(instruction, out);
             }
         }
         block.adopt(out);
+    }
+
+    /** The low half of a result is an even register, and so never the last. */
+    private void shiftByResult(Instruction shift, CodeBlock out) {
+        shift.sources[0] = Operand.part(shift.defs[0], 0, 1);
+        out.add(Instruction.of(V_MOV_B32, shift.sources[0], lastVgpr).withEncoding(Encoding.E32));
+        out.add(shift);
     }
 
     /** Whole pairs change places, since the result or the shifted value may include the last register too. */

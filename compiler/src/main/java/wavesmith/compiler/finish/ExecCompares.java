@@ -153,7 +153,8 @@ final class ExecCompares {
     private boolean makeNarrowing(Instruction compare, boolean negated, int writtenBefore) {
         if (compare.opcode.format() != Format.VOPC
                 || !Shrinker.isPlain(compare)
-                || Effects.overlapsAny(compare.sources, writtenBefore)) {
+                || Effects.overlapsAny(compare.sources, writtenBefore)
+                || (target.issuesInHalves() && Effects.overlapsAny(compare.sources, exec))) {
             return false;
         }
         Opcode twin = twin(compare.opcode.name(), negated);

@@ -10,6 +10,7 @@ import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
+import wavesmith.isa.OperandRules;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
@@ -22,6 +23,9 @@ import wavesmith.isa.Trait;
  *   <tr><th>Name<th>Trigger<th>Cure
  *   <tr><td>Trans use<td>VALU reads a transcendental result, with fewer than 6 VALU and fewer than 2 transcendental
  *       instructions between<td>Wait for va_vdst(0)
+ *   <tr><td>Cross-lane use (gfx11.5)<td>A pair reads a cross-lane result, with fewer than 6 VALU instructions between
+ *       <td>Wait for va_vdst(0)
+ *   <tr><td>Source parity (gfx11)<td>Inline assembly has a pair whose halves read VGPRs of one parity<td>Wait for va_vdst(0)
  *   <tr><td>WMMA<td>WMMA reads as A or B the result of the VALU instruction before it, a WMMA<td>v_nop
  *   <tr><td>Permlane<td>A permlane is the first VALU instruction after v_cmpx<td>A move, as v_nop is discarded
  *   <tr><td>Partial forwarding (gfx11, wave64)<td>VALU reads two recent results, with a scalar write of EXEC between them
@@ -43,25 +47,33 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
     private static final int WAIT_FOR_SGPR = 0xf1ff;
 
     private static final int TRANS_LIFETIME = 6;
+    private static final int CROSS_LANE_LIFETIME = 6;
     private static final int LATER_RESULT_LIFETIME = 5;
     private static final int EARLIER_RESULT_LIFETIME = LATER_RESULT_LIFETIME + 3;
 
     // The facts in the window. An instruction has one entry for each hazard that it can start.
     private static final long TRANS = 1;
     private static final long TRANS_BEFORE_ANOTHER = 2;
-    private static final long RESULT = 3;
-    private static final long RESULT_BEFORE_EXEC_WRITE = 4;
-    private static final long MATRIX = 5;
-    private static final long EXEC_COMPARE = 6;
+    private static final long CROSS_LANE = 3;
+    private static final long RESULT = 4;
+    private static final long RESULT_BEFORE_EXEC_WRITE = 5;
+    private static final long MATRIX = 6;
+    private static final long EXEC_COMPARE = 7;
 
     private final boolean transUse;
+    private final boolean crossLaneUse;
+    private final boolean sourceParity;
     private final boolean wave64;
+    private final OperandRules rules;
     private final Window window = new Window();
     private final ScalarSet masks = new ScalarSet();
     private final ScalarSet latestMasks = new ScalarSet();
 
     private ForwardingHazards(Target target) {
         transUse = target.has(Feature.TRANS_USE_HAZARD);
+        crossLaneUse = target.has(Feature.DUAL_CROSS_LANE_HAZARD) && target.waveSize() == 32;
+        sourceParity = target.has(Feature.DUAL_SOURCE_PARITY_BUG);
+        rules = new OperandRules(target);
         wave64 = target.waveSize() == 64 && target.generation() == Generation.GFX11;
     }
 
@@ -104,10 +116,13 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         latestMasks.setTo(entry.latestMasks);
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
+            if (instruction.marks != 0 && hasSourcesOfOneParity(instruction)) {
+                emit(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_VALU), edit.at(i));
+            }
             if (window.size() > 0 || wave64) {
                 cureBefore(instruction, edit.at(i));
                 issue(instruction);
-            } else if (startsHazard(instruction.opcode)) {
+            } else if (startsHazard(instruction.opcode) || (crossLaneUse && Effects.crossesLanes(instruction))) {
                 issue(instruction);
             }
             if (wave64 && Effects.isSalu(instruction)) {
@@ -123,6 +138,10 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         return isUnchanged ? entry : new Recent(window.copy(), masks.copy(), latestMasks.copy());
     }
 
+    private boolean hasSourcesOfOneParity(Instruction instruction) {
+        return sourceParity && instruction.partner != null && rules.isFaultyPair(instruction, instruction.partner);
+    }
+
     /** Whether, in wave32, an instruction may enter the window. */
     private static boolean startsHazard(Opcode opcode) {
         return opcode.has(Trait.TRANS)
@@ -135,7 +154,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         Opcode opcode = instruction.opcode;
         if (opcode.has(Trait.JUMP)) {
             // The code at the other end knows nothing of this window.
-            if (holds(TRANS) || holds(TRANS_BEFORE_ANOTHER) || holds(RESULT) || holds(RESULT_BEFORE_EXEC_WRITE)) {
+            if (holdsUnwrittenResult()) {
                 emit(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_VALU), out);
             }
             if (!latestMasks.isEmpty()) {
@@ -159,18 +178,19 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
     }
 
     private void waitForResults(Instruction reader, BlockEdit out) {
-        boolean trans = false;
+        boolean tooSoon = false;
         boolean beforeExecWrite = false;
         boolean afterExecWrite = false;
         for (int i = 0; i < window.size(); i++) {
             long fact = window.facts(i);
             if (fact <= RESULT_BEFORE_EXEC_WRITE && readsVectorResult(reader, window.instruction(i))) {
-                trans |= fact == TRANS || fact == TRANS_BEFORE_ANOTHER;
+                tooSoon |=
+                        fact == TRANS || fact == TRANS_BEFORE_ANOTHER || (fact == CROSS_LANE && reader.partner != null);
                 beforeExecWrite |= fact == RESULT_BEFORE_EXEC_WRITE;
                 afterExecWrite |= fact == RESULT && window.age(i) < LATER_RESULT_LIFETIME;
             }
         }
-        if (trans || (beforeExecWrite && afterExecWrite)) {
+        if (tooSoon || (beforeExecWrite && afterExecWrite)) {
             emit(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_VALU), out);
         }
     }
@@ -255,6 +275,9 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         } else if (opcode.has(Trait.WRITES_EXEC)) {
             window.add(instruction, EXEC_COMPARE, Integer.MAX_VALUE);
         }
+        if (crossLaneUse && Effects.crossesLanes(instruction)) {
+            window.add(instruction, CROSS_LANE, CROSS_LANE_LIFETIME);
+        }
         if (wave64) {
             noteWave64Hazards(instruction);
         }
@@ -280,6 +303,15 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
             masks.add(Effects.VCC);
             latestMasks.add(Effects.VCC);
         }
+    }
+
+    private boolean holdsUnwrittenResult() {
+        for (int i = 0; i < window.size(); i++) {
+            if (window.facts(i) <= RESULT_BEFORE_EXEC_WRITE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean holds(long fact) {

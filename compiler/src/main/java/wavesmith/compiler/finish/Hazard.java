@@ -1,6 +1,7 @@
 package wavesmith.compiler.finish;
 
 import wavesmith.isa.Instruction;
+import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
@@ -15,11 +16,14 @@ import wavesmith.isa.Trait;
  */
 record Hazard(int first, int second, Link link, int waitStates, boolean plusPasses) {
     private static final int HARDWARE_REGISTER_BITS = 63;
+    private static final int MODE = 1;
+    private static final int VECTOR_SKIP_BIT = 28;
 
     /** What the second instruction has to do with the first. */
     enum Link {
         ALWAYS,
         SAME_HARDWARE_REGISTER,
+        SET_VECTOR_SKIP,
         WROTE_VCC,
         WROTE_EXEC,
         READS_SCALAR,
@@ -39,7 +43,7 @@ record Hazard(int first, int second, Link link, int waitStates, boolean plusPass
     }
 
     int waitStatesAfter(Instruction earlier, Target target) {
-        return plusPasses ? waitStates + earlier.opcode.passes(target) : waitStates;
+        return plusPasses ? waitStates + earlier.opcode.passes(target, earlier.modifiers) : waitStates;
     }
 
     boolean links(Instruction earlier, Instruction later, Target target) {
@@ -49,6 +53,7 @@ record Hazard(int first, int second, Link link, int waitStates, boolean plusPass
         return switch (link) {
             case ALWAYS -> true;
             case SAME_HARDWARE_REGISTER -> ((earlier.offset ^ later.offset) & HARDWARE_REGISTER_BITS) == 0;
+            case SET_VECTOR_SKIP -> coversVectorSkip(earlier.offset);
             case WROTE_VCC -> Effects.writes(earlier, Effects.VCC);
             case WROTE_EXEC -> Effects.writes(earlier, Effects.EXEC);
             case READS_SCALAR -> readsScalarResult(earlier, later);
@@ -67,14 +72,21 @@ record Hazard(int first, int second, Link link, int waitStates, boolean plusPass
                 earlier.opcode == later.opcode
                         ? Operand.overlap(sources[0], result) || Operand.overlap(sources[1], result)
                         : Effects.overlapsAny(sources, result) || Effects.overlapsAny(later.defs, result);
-            case OVERWRITES_DATA -> Effects.overlapsAny(later.defs, HazardRole.lateData(earlier));
+            case OVERWRITES_DATA -> Effects.overlapsAny(later.defs, HazardRole.storedData(earlier));
             case READS_AS_FACTOR -> readsAsFactor(later, result);
             case READS_AS_ACCUMULATOR -> Operand.overlap(accumulator(later), result);
-            case OVERLAPS_ACCUMULATOR ->
-                Operand.overlap(accumulator(later), result) && !continues(earlier, later, target);
-            case CONTINUES_TWO_PASSES -> accumulator(later) == result && earlier.opcode.passes(target) == 2;
+            case OVERLAPS_ACCUMULATOR -> Operand.overlap(accumulator(later), result) && !continues(earlier, later);
+            case CONTINUES_TWO_PASSES ->
+                accumulator(later) == result && earlier.opcode.passes(target, earlier.modifiers) == 2;
             case OVERWRITES_ACCUMULATOR -> Effects.overlapsAny(later.defs, accumulator(earlier));
         };
+    }
+
+    /** Whether the field of an s_setreg includes the bit of MODE that makes the wave skip vector instructions. */
+    private static boolean coversVectorSkip(int field) {
+        int first = field >> 6 & 31;
+        int last = first + (field >> 11 & 31);
+        return (field & HARDWARE_REGISTER_BITS) == MODE && first <= VECTOR_SKIP_BIT && VECTOR_SKIP_BIT <= last;
     }
 
     private static boolean readsSecondResult(Instruction earlier, Instruction later) {
@@ -93,25 +105,23 @@ record Hazard(int first, int second, Link link, int waitStates, boolean plusPass
 
     /** C, or the tied result of a sparse instruction, whose third source is an index. */
     private static int accumulator(Instruction matrix) {
-        return matrix.sources[accumulatorSource(matrix)];
-    }
-
-    private static int accumulatorSource(Instruction matrix) {
-        return Math.max(2, matrix.opcode.tiedSource());
+        return matrix.sources[matrix.opcode.accumulatorSource()];
     }
 
     private static boolean readsAsFactor(Instruction matrix, int register) {
         for (int i = 0; i < matrix.sources.length; i++) {
-            if (i != accumulatorSource(matrix) && Operand.overlap(matrix.sources[i], register)) {
+            if (i != matrix.opcode.accumulatorSource() && Operand.overlap(matrix.sources[i], register)) {
                 return true;
             }
         }
         return false;
     }
 
-    private static boolean continues(Instruction earlier, Instruction later, Target target) {
+    /** An accumulator is forwarded only from one product to another of the very same kind. */
+    private static boolean continues(Instruction earlier, Instruction later) {
         return accumulator(later) == earlier.defs[0]
-                && earlier.opcode.passes(target) == later.opcode.passes(target)
-                && HazardRole.of(earlier) == HazardRole.of(later);
+                && earlier.opcode == later.opcode
+                && !(earlier.opcode.has(Trait.CHOSEN_FORMATS)
+                        && Modifiers.has(earlier.modifiers ^ later.modifiers, Modifiers.CBSZ | Modifiers.BLGP));
     }
 }

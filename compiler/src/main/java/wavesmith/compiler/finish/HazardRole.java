@@ -12,7 +12,7 @@ import wavesmith.isa.Trait;
 
 /** The classes of instruction that {@link HazardTables} speaks of, as bits of a set. */
 final class HazardRole {
-    static final int COUNT = 25;
+    static final int COUNT = 26;
 
     /** Any VALU instruction except the matrix ones. */
     static final int VALU = 1;
@@ -51,6 +51,8 @@ final class HazardRole {
     static final int ACCUMULATOR_READ = 1 << 22;
     static final int ACCUMULATOR_WRITE = 1 << 23;
     static final int SWAPS_LANES = 1 << 24;
+    /** A buffer store that would be a {@link #WIDE_STORE}, if it did not have its offset in an SGPR. */
+    static final int WIDE_STORE_AT_SGPR = 1 << 25;
 
     static final int DGEMM = DGEMM_4X4 | DGEMM_16X16;
     static final int MFMA = XDL | SGEMM | DGEMM;
@@ -66,7 +68,11 @@ final class HazardRole {
             return m0 | (opcode.has(Trait.MATRIX) ? ofMatrix(opcode) : ofValu(instruction));
         }
         if (format.isVectorMemory()) {
-            return m0 | VMEM | (Operand.width(lateData(instruction)) > 2 ? WIDE_STORE : 0);
+            if (Operand.width(storedData(instruction)) <= 2) {
+                return m0 | VMEM;
+            }
+            boolean isAtSgpr = format.isBuffer() && Operand.isSgpr(instruction.sources[2]);
+            return m0 | VMEM | (isAtSgpr ? WIDE_STORE_AT_SGPR : WIDE_STORE);
         }
         return switch (opcode.id()) {
             case S_SETREG_B32, S_SETREG_IMM32_B32 -> SETREG;
@@ -75,14 +81,13 @@ final class HazardRole {
         };
     }
 
-    /** The data of a vector memory instruction; none where an SGPR offset makes it read its data in time. */
-    static int lateData(Instruction instruction) {
+    /** The data of a vector memory instruction; none for an image, whose resource takes longer to read than its data. */
+    static int storedData(Instruction instruction) {
         Format format = instruction.opcode.format();
         if (!instruction.opcode.has(Trait.STORE) || format == Format.MIMG || Effects.loadsIntoLds(instruction)) {
             return Operand.NONE;
         }
-        int[] sources = instruction.sources;
-        return format.isFlatFamily() ? sources[2] : Operand.isSgpr(sources[2]) ? Operand.NONE : sources[3];
+        return instruction.sources[format.isFlatFamily() ? 2 : 3];
     }
 
     private static int ofMatrix(Opcode opcode) {

@@ -12,6 +12,7 @@ import wavesmith.isa.Target;
 final class HazardTables {
     private static final List<Hazard> EVERYWHERE = List.of(
             hazard(SETREG, SETREG | GETREG, SAME_HARDWARE_REGISTER, 2),
+            hazard(SETREG, VALU | MFMA | MEMORY, SET_VECTOR_SKIP, 2),
             hazard(WRITES_M0, READS_M0, ALWAYS, 1),
             hazard(SCALAR_RESULT, VMEM, READS_SCALAR_OR_EXEC, 5),
             hazard(SCALAR_RESULT, READS_ZERO_FLAG, ALWAYS, 5),
@@ -74,6 +75,9 @@ final class HazardTables {
     /** At most 64 rows. */
     static List<Hazard> of(Target target) {
         List<Hazard> table = new ArrayList<>(EVERYWHERE);
+        if (target.has(Feature.LATE_STORE_DATA_BUG)) {
+            table.add(hazard(WIDE_STORE_AT_SGPR, VALU | MFMA, OVERWRITES_DATA, 2));
+        }
         if (!target.has(Feature.AGPRS)) {
             return table;
         }

@@ -2,9 +2,12 @@ package wavesmith.compiler.finish;
 
 import static wavesmith.isa.Opcodes.*;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
@@ -42,8 +45,21 @@ final class WaitStates extends ForwardFlow<Window> {
         }
     }
 
+    /** For a family, each design adds what the others have left missing. */
     static void run(CodeFunction function) {
-        new WaitStates(function.target()).flow(function, new Window());
+        Target target = function.target();
+        if (!target.isGeneric()) {
+            new WaitStates(target).flow(function, new Window());
+            return;
+        }
+        Set<List<Hazard>> obeyed = new HashSet<>();
+        for (Target member : target.members().reversed()) {
+            WaitStates design = new WaitStates(member);
+            // The rows of a design with a matrix unit mean more than they say, since they count its passes.
+            if (obeyed.add(design.table) || member.has(Feature.AGPRS)) {
+                design.flow(function, new Window());
+            }
+        }
     }
 
     @Override

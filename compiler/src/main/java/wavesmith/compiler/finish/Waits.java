@@ -224,11 +224,8 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         return opcode.format().isVectorMemory()
                 && opcode.format() != Format.FLAT
                 && !target.has(Feature.SPLIT_WAIT_COUNTERS)
-                && !counters.loads.has(UNORDERED | (isSample(opcode) ? UNSAMPLED : SAMPLED));
-    }
-
-    private static boolean isSample(Opcode opcode) {
-        return opcode.has(Trait.SAMPLER) || opcode.id() == IMAGE_MSAA_LOAD;
+                && !(Effects.isSample(opcode) && target.has(Feature.POINT_SAMPLE_SHORTCUT))
+                && !counters.loads.has(UNORDERED | (Effects.isSample(opcode) ? UNSAMPLED : SAMPLED));
     }
 
     private void issue(Instruction instruction) {
@@ -278,7 +275,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         } else if (Effects.loadsIntoLds(instruction)) {
             counters.loads.issue(UNSAMPLED, NO_DEFS);
             counters.loads.fillLds();
-        } else if (isSample(opcode)) {
+        } else if (Effects.isSample(opcode)) {
             counters.samples.issue(SAMPLED, instruction.defs);
         } else if (instruction.defs.length > 0 && instruction.defs[0] != Operand.NONE) {
             counters.loads.issue(order | UNSAMPLED | (opcode.has(Trait.STORE) ? STORE : 0), instruction.defs);

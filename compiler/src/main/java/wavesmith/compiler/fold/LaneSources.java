@@ -1,13 +1,15 @@
 package wavesmith.compiler.fold;
 
+import static wavesmith.isa.Opcodes.*;
+
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Encoding;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
-import wavesmith.isa.Opcodes;
 import wavesmith.isa.OperandRules;
 import wavesmith.isa.Target;
 
@@ -42,9 +44,7 @@ final class LaneSources {
 
     /** Whether the node is a DPP move, used once, that leaves no lane with an old value that matters. */
     private static boolean isPlainMove(Node move) {
-        if (!move.isMachine(Opcodes.V_MOV_B32)
-                || move.uses() != 1
-                || !move.encoding().isDpp()) {
+        if (!move.isMachine(V_MOV_B32) || move.uses() != 1 || !move.encoding().isDpp()) {
             return false;
         }
         long needed = ALL_LANES | (move.arg(1).is(Op.UNDEF) ? 0 : Modifiers.BOUND_CONTROL);
@@ -54,6 +54,7 @@ final class LaneSources {
     private boolean accepts(Node node, Opcode form, int source) {
         Encoding encoding = node.arg(source).encoding();
         return target.has(form, encoding)
+                && worksWithDpp(form)
                 && !form.def(0).isLaneMask()
                 && form.def(0).dwords() == 1
                 && form.source(0).dwords() == 1
@@ -61,6 +62,17 @@ final class LaneSources {
                 && (node.modifiers() & ~rules.allowedModifiers(form, encoding)) == 0
                 && !Modifiers.has(node.modifiers(), Modifiers.OP_SEL)
                 && (node.argCount() == 1 || node.arg(1 - source).bank() == Bank.VECTOR);
+    }
+
+    /** Where an opcode works by exchanging its sources, DPP comes after the exchange and so moves the wrong one. */
+    private boolean worksWithDpp(Opcode opcode) {
+        return switch (opcode.id()) {
+            case V_SUBREV_NC_U32, V_SUBREV_CO_U32, V_SUBREV_CO_CI_U32, V_SUBREV_U16, V_SUBREV_F32, V_SUBREV_F16 ->
+                false;
+            case V_LSHLREV_B32, V_LSHRREV_B32, V_ASHRREV_I32, V_LSHLREV_B16, V_LSHRREV_B16, V_ASHRREV_I16 ->
+                !target.has(Feature.DPP_SHIFT_BUG);
+            default -> !SubDwordSources.isDemanded(opcode, target);
+        };
     }
 
     /** Whether nothing between the two can change which lanes are active. */

@@ -11,6 +11,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.MemoryShapes;
 
@@ -133,6 +134,14 @@ public final class OperandFolder {
                     builder.function().undef(Type.I32));
             arguments[last] = builder.tuple(shared);
             image.setArgs(arguments);
+        } else if (builder.target().has(Feature.ALIGNED_VGPRS)
+                && image.arg(FIRST_IMAGE_ADDRESS).type().dwords() == 1) {
+            // Even an address of one dword must start at an even register, as only tuples do.
+            builder.before(image);
+            image.setArg(
+                    FIRST_IMAGE_ADDRESS,
+                    builder.tuple(
+                            image.arg(FIRST_IMAGE_ADDRESS), builder.function().undef(Type.I32)));
         }
     }
 }

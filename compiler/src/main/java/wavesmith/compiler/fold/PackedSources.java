@@ -3,7 +3,9 @@ package wavesmith.compiler.fold;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Slot;
 import wavesmith.isa.SlotType;
 import wavesmith.isa.Trait;
@@ -79,7 +81,7 @@ final class PackedSources {
             Node low = withoutSign(value.arg(0), negate);
             Node high = withoutSign(value.arg(1), negate);
             long signs = signs(value, source, negate);
-            if (shareAPair(low, high)) {
+            if (shareAPair(low, high) && (low.immediate() % 2 == 0 || mayTakeLowFromUpper(node))) {
                 Node pair = builder.extract(low.arg(0), (int) low.immediate() & ~1, 2);
                 use(node, source, pair, signs | selects(source, low.immediate() % 2 == 1, high.immediate() % 2 == 1));
             } else if (low == high) {
@@ -88,6 +90,10 @@ final class PackedSources {
                 use(node, source, builder.tuple(low, high), signs);
             }
         }
+    }
+
+    private boolean mayTakeLowFromUpper(Node node) {
+        return !(node.isMachine(Opcodes.V_PK_FMA_F32) && builder.target().has(Feature.PACKED_FMA_SELECT_BUG));
     }
 
     private Node alone(Node low) {

@@ -35,6 +35,9 @@ final class SourceLegality {
 
     void enforce(Node node) {
         Opcode opcode = node.opcode();
+        if (opcode.has(Trait.DOT)) {
+            avoidShortInlines(node);
+        }
         if (isLegalArithmetic(node)) {
             return;
         }
@@ -53,6 +56,31 @@ final class SourceLegality {
         if (sharesBus || opcode.isScalarAlu()) {
             while (!isLegal(node, node.encoding())) {
                 evictOne(node);
+            }
+        }
+    }
+
+    /**
+     * Whether an operand's elements have 16 bits. In a dot or matrix product, an inline constant gives such an operand
+     * one element, both, or the upper half of a 32-bit constant, by opcode and processor. Only zero is the same everywhere.
+     */
+    static boolean hasShortElements(Slot slot) {
+        return switch (slot.type()) {
+            case B16, F16, BF16, PACKED_B16, PACKED_F16, PACKED_BF16 -> true;
+            default -> false;
+        };
+    }
+
+    /** A literal would not do: in assembly text it turns into the inline constant again. */
+    private void avoidShortInlines(Node dot) {
+        for (int i = 0; i < dot.opcode().sourceCount(); i++) {
+            Slot slot = dot.opcode().source(i);
+            Node value = dot.arg(i);
+            if (value.isConstant()
+                    && !value.isConstant(0)
+                    && hasShortElements(slot)
+                    && rules.isInline(slot, value.immediate())) {
+                dot.setArg(i, moves.toScalar(value));
             }
         }
     }

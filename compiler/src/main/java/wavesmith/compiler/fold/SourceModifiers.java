@@ -152,8 +152,8 @@ public final class SourceModifiers {
                 return;
             }
         }
-        boolean isElement =
-                element.immediate() == 0 || element.type().bits() == slot.type().constantBits();
+        boolean isElement = element.immediate() == 0
+                || (element.type().bits() == slot.type().constantBits() && !SourceLegality.hasShortElements(slot));
         if (isElement && builder.rules().isInline(slot, element.immediate())) {
             node.setArg(source, element);
         }

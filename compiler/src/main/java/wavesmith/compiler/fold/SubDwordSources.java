@@ -4,9 +4,12 @@ import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Encoding;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Slot;
+import wavesmith.isa.Target;
 
 /** Lets an instruction pick a byte or a half out of a source by itself, in the SDWA encoding. */
 final class SubDwordSources {
@@ -18,6 +21,12 @@ final class SubDwordSources {
         this.builder = builder;
     }
 
+    /** Whether an opcode, which then reads one byte, is reliable in this encoding alone. */
+    static boolean isDemanded(Opcode opcode, Target target) {
+        return (opcode.id() == Opcodes.V_CVT_F32_FP8 || opcode.id() == Opcodes.V_CVT_F32_BF8)
+                && target.has(Feature.BYTE_FLOAT_CONVERSION_BUG);
+    }
+
     void fold(Node node) {
         Opcode opcode = node.opcode();
         // With a carry or a mask among its operands, this encoding would tie the instruction to VCC.
@@ -27,11 +36,14 @@ final class SubDwordSources {
         int first = selector(node.arg(0), opcode.source(0));
         int second = opcode.sourceCount() > 1 ? selector(node.arg(1), opcode.source(1)) : WHOLE;
         long allowed = builder.rules().allowedModifiers(opcode, Encoding.SDWA);
-        if ((first == WHOLE && second == WHOLE) || (node.modifiers() & ~allowed) != 0 || needsLiteral(node)) {
+        boolean gains =
+                (first != WHOLE || second != WHOLE) && (node.modifiers() & ~allowed) == 0 && !needsLiteral(node);
+        boolean isDemanded = isDemanded(opcode, builder.target());
+        if (!gains && !isDemanded) {
             return;
         }
         long selects = Modifiers.of(Modifiers.DST_SEL, WHOLE)
-                | Modifiers.of(Modifiers.SRC0_SEL, first)
+                | Modifiers.of(Modifiers.SRC0_SEL, isDemanded && first == WHOLE ? selector(0, 8) : first)
                 | Modifiers.of(Modifiers.SRC1_SEL, second)
                 | take(node, 0, first)
                 | take(node, 1, second);

@@ -172,7 +172,8 @@ final class ImageIntrinsics {
                 | dimensionBits(form.dimension)
                 | (isShort(form, type) ? Modifiers.D16 : 0)
                 | (isUnnormalized ? Modifiers.UNORM : 0);
-        Type result = form.opcode.has(Trait.LOAD) ? Type.dwords(dwords) : Type.VOID;
+        boolean claimsAll = form.opcode.has(Trait.GATHER) && code.target().has(Feature.SHORT_GATHER_BUG);
+        Type result = form.opcode.has(Trait.LOAD) ? Type.dwords(claimsAll ? channels : dwords) : Type.VOID;
         Node node = code.machine(call.require(opcodeFor(call, form)), result, sources.toArray(new Node[0]));
         node.setModifiers(node.modifiers() | modifiers);
         policies.apply(call, node, 0);

@@ -3,6 +3,7 @@ package wavesmith.compiler.regalloc;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 
@@ -13,7 +14,6 @@ import wavesmith.isa.Opcodes;
 final class DualIssuePartners {
     private static final int MOST_SINGLES = 8;
     private static final int MOST_DISTANCE = 24;
-    private static final int BANKS = 4;
     private static final int NO_BANK = -1;
 
     /**
@@ -28,6 +28,8 @@ final class DualIssuePartners {
     private final Liveness liveness;
     private final Wishes wishes;
     private final Plan plan;
+    /** How many banks the sources of a pair can choose from. */
+    private final int banks;
 
     /** The steps that can be half of a pair and have no partner yet, oldest first. */
     private final Half[] singles = new Half[MOST_SINGLES];
@@ -45,6 +47,7 @@ final class DualIssuePartners {
         this.liveness = liveness;
         this.wishes = wishes;
         this.plan = plan;
+        this.banks = steps.function.target().has(Feature.DUAL_SOURCE_PARITY_BUG) ? 2 : 4;
     }
 
     /** An earlier step that a step could pair with if its result had the right parity, or -1. Steps never fall. */
@@ -172,6 +175,6 @@ final class DualIssuePartners {
 
     private int bank(int use) {
         int home = plan.home(steps.value(use, 0));
-        return home == RegisterFile.NONE ? NO_BANK : home % BANKS;
+        return home == RegisterFile.NONE ? NO_BANK : home % banks;
     }
 }

@@ -182,11 +182,16 @@ final class StepBuilder {
         boolean defines = isOurs(node);
         int tied = defines ? MachineOperands.tiedArgument(node) : -1;
         int flags = defines && writesEarly(node) ? Steps.LATE : 0;
+        boolean writesMidway = bank == Bank.SCALAR && target.issuesInHalves() && isValuWithScalarResult(opcode);
         int tiedUse = -1;
         int tieFlag = Steps.TIED;
         for (int i = 0; i < node.argCount(); i++) {
             boolean accumulates = tied < 0 && i == 2 && flags != 0 && opcode.has(Trait.MATRIX);
-            int use = use(node, i, i == tied || accumulates ? 0 : flags);
+            // Each half of the wave has its own half of a lane mask, but both read all of any other scalar.
+            boolean isReadTwice = writesMidway
+                    && i < opcode.sourceCount()
+                    && !opcode.source(i).isLaneMask();
+            int use = use(node, i, i == tied || accumulates ? 0 : isReadTwice ? Steps.LATE : flags);
             if (use >= 0) {
                 describeUse(node, i, use);
                 tiedUse = i == tied || accumulates ? use : tiedUse;
@@ -209,6 +214,12 @@ final class StepBuilder {
             }
         }
         endInstruction(node);
+    }
+
+    private static boolean isValuWithScalarResult(Opcode opcode) {
+        return opcode.isVectorAlu()
+                && opcode.defCount() > 0
+                && opcode.def(opcode.defCount() - 1).allows(Operand.SGPR);
     }
 
     /** The result for a def, made now if it is unused but needs a register; else the node itself. */
@@ -274,7 +285,7 @@ final class StepBuilder {
         if (opcode.id() == Opcodes.V_MAD_U64_U32 || opcode.id() == Opcodes.V_MAD_I64_I32) {
             return target.has(Feature.MAD64_OVERLAP_BUG);
         }
-        return opcode.has(Trait.EARLY_CLOBBER) || opcode.has(Trait.MATRIX);
+        return opcode.has(Trait.EARLY_CLOBBER) || opcode.has(Trait.MATRIX) || opcode.id() == Opcodes.DS_ORDERED_COUNT;
     }
 
     // Entries, calls, returns and inline assembly.
@@ -291,8 +302,11 @@ final class StepBuilder {
             clobbers |= Operand.kind(bindings.clobbers().get(i)) == kind;
         }
         boolean isEarly = clobbers;
+        // A statement may be one VALU instruction, whose author cannot know that it writes an SGPR midway.
+        boolean writesMidway = bank == Bank.SCALAR && target.issuesInHalves() && node.is(Op.INLINE_ASM);
         for (int i = 0; i < outputs.size(); i++) {
-            isEarly |= outputs.get(i).isEarly() && outputs.get(i).bank() == bank;
+            isEarly |=
+                    (writesMidway || outputs.get(i).isEarly()) && outputs.get(i).bank() == bank;
         }
         int firstUse = steps.operandCount();
         for (int i = 0; i < node.argCount(); i++) {

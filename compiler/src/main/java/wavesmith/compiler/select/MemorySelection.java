@@ -14,7 +14,6 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
-import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -64,7 +63,7 @@ final class MemorySelection {
                 || load.bank() != Bank.VECTOR
                 || load.has(Flags.PINNED)
                 || load.block() != pack.block()
-                || builder.target().has(Feature.SRAM_ECC)) {
+                || builder.target().halfLoadsOverwrite()) {
             return null;
         }
         Node place = placeWith(pack.arg(0), load);

@@ -161,12 +161,12 @@ class FusedAccessTest {
 
     @ParameterizedTest
     @CsvSource({"gfx1100", "gfx942", "gfx900"})
-    void aSubtractionTakesItsSecondSourceFromAnotherLane(String target) {
+    void aSubtractionTakesItsFirstSourceFromAnotherLane(String target) {
         check(target, """
                 %own = load i32, ptr addrspace(3) %near
                 %left = call i32 @llvm.amdgcn.update.dpp.i32(i32 poison, i32 %own, i32 273, i32 15, i32 15, i1 true)
-                %result = sub i32 %own, %left\
-                """, "v_subrev_(nc_)?u32_dpp", item -> word(item) - (item % 16 == 0 ? 0 : word(item - 1)));
+                %result = sub i32 %left, %own\
+                """, "v_sub_(nc_)?u32_dpp", item -> (item % 16 == 0 ? 0 : word(item - 1)) - word(item));
     }
 
     @ParameterizedTest

@@ -83,8 +83,20 @@ final class OperandConstraints {
                         && target.has(Feature.XNACK)
                         && Operand.width(def) > 1);
         for (int i = 0; isEarly && i < node.argCount(); i++) {
-            boolean accumulates = opcode.has(Trait.MATRIX) && i == opcode.sourceCount() - 1 && source(i) == def;
+            boolean accumulates = opcode.has(Trait.MATRIX) && i == opcode.accumulatorSource() && source(i) == def;
             require(accumulates || !Operand.overlap(def, source(i)), "the result overlaps a source");
+        }
+        if (opcode.isVectorAlu() && target.issuesInHalves()) {
+            Node mask = node.result(1);
+            checkSecondHalf(opcode, mask == null ? def : mask.register());
+        }
+    }
+
+    private void checkSecondHalf(Opcode opcode, int def) {
+        for (int i = 0; Operand.isSgpr(def) && i < opcode.sourceCount(); i++) {
+            require(
+                    opcode.source(i).isLaneMask() || !Operand.overlap(def, source(i)),
+                    "the first half of the wave overwrites a source of the second");
         }
     }
 
