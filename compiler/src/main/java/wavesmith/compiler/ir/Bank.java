@@ -8,6 +8,8 @@ public enum Bank {
     SCALAR,
     VECTOR,
     ACCUMULATOR,
+    /** VGPRs that are written in every lane, active or not, and so can share no register with other vector values. */
+    WHOLE_WAVE,
     /** The scalar condition code. Such a value is used only by the nodes that directly follow it. */
     SCC
 }

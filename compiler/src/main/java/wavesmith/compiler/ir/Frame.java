@@ -15,6 +15,8 @@ public final class Frame {
     private boolean isDynamic;
     private boolean hasCalls;
     private boolean isShortOfLanes;
+    private boolean hasWholeWaveCode;
+    private int wholeWaveCeiling;
     private int spilledSgprs;
     private int spilledVgprs;
     private @Nullable AllocationLog allocationLog;
@@ -47,7 +49,7 @@ public final class Frame {
         hasCalls = true;
     }
 
-    /** The VGPRs whose single lanes hold spilled scalars. */
+    /** The VGPRs that are written whatever lanes are active: those of whole-wave code, then those that hold spilled scalars. */
     public List<Integer> laneRegisters() {
         return laneRegisters;
     }
@@ -65,6 +67,24 @@ public final class Frame {
 
     public void setShortOfLanes(boolean isShort) {
         isShortOfLanes = isShort;
+    }
+
+    /** Whether some node runs with every lane switched on. */
+    public boolean hasWholeWaveCode() {
+        return hasWholeWaveCode;
+    }
+
+    public void setHasWholeWaveCode() {
+        hasWholeWaveCode = true;
+    }
+
+    /** Such nodes may have the VGPRs below this one that no other value has. */
+    public int wholeWaveCeiling() {
+        return wholeWaveCeiling;
+    }
+
+    public void setWholeWaveCeiling(int ceiling) {
+        wholeWaveCeiling = ceiling;
     }
 
     /** Counts registers that the allocator stored away, for the metadata. */

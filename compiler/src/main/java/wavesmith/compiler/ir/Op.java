@@ -199,6 +199,10 @@ public enum Op {
     /** (mask): whether the lane's own bit is set. */
     INVERSE_BALLOT,
     READFIRSTLANE("ww"),
+    /** (active, inactive): the first dword, except that whole-wave code sees the second in the inactive lanes. */
+    SET_INACTIVE,
+    /** (dword): its value when all that it is made from is computed with every lane switched on. */
+    WHOLE_WAVE,
 
     // Subtraction is the addition of a negation. Minimum and maximum are the hardware's: they may pass on a signalling
     // NaN as a quiet one, unless FCANON has quietened it first. FNEG and FABS change the sign bit alone.
@@ -328,7 +332,10 @@ public enum Op {
 
     /** Whether a function can {@link Function#find} the nodes of this operation. */
     boolean isIndexed() {
-        return this == INTRINSIC || this == INPUT || this == ALLOCA || this == CALL || this == ADDRESS;
+        return switch (this) {
+            case INTRINSIC, INPUT, ALLOCA, CALL, ADDRESS, SET_INACTIVE, WHOLE_WAVE -> true;
+            default -> false;
+        };
     }
 
     /** Whether legalizing must replace this operation. */
@@ -349,7 +356,8 @@ public enum Op {
             case CALL -> Flags.READS | Flags.WRITES | Flags.PINNED | Flags.CONVERGENT;
             case FENCE -> Flags.READS | Flags.WRITES | Flags.PINNED;
             case ALLOCA, ENTRY, JUMP, BRANCH, SWITCH, RETURN, UNREACHABLE -> Flags.PINNED;
-            case BALLOT, INVERSE_BALLOT, READFIRSTLANE -> Flags.CONVERGENT;
+            case BALLOT, INVERSE_BALLOT, READFIRSTLANE, WHOLE_WAVE -> Flags.CONVERGENT;
+            case SET_INACTIVE -> Flags.CONVERGENT | Flags.DIVERGENT;
             default -> 0;
         };
     }

@@ -19,7 +19,7 @@ final class EvidentUniformity {
         boolean followsArguments = switch (value.op()) {
             case TUPLE, EXTRACT -> true;
             case LOAD -> value.access().space() == AddressSpace.CONSTANT;
-            default -> value.op().hasSignature() && !WholeWave.setsInactive(value);
+            default -> value.op().hasSignature();
         };
         if (!followsArguments) {
             return value.isConstant()

@@ -162,7 +162,8 @@ final class FloatDivision {
         Node left = code.minus(pending, step);
         rest.addArg(reduced);
         pending.addArg(left);
-        loop.again(code.test(Predicate.SGT, left, 0));
+        int exponents = floats == single ? 127 + 149 : 1023 + 1074;
+        loop.again(code.test(Predicate.SGT, left, 0), Math.ceilDiv(exponents, BITS_PER_STEP));
 
         Node positive =
                 code.select(floats.compare(Predicate.F_OLT, reduced, 0), floats.add(reduced, divisor, 0), reduced);

@@ -175,6 +175,9 @@ final class IntegerDivision {
         if (code.has(V_FMAC_F64)) {
             return pairByDoubles(a, b, wantsRemainder);
         }
+        if (code.mayRunInWholeWave()) {
+            return pairByIntegers(a, b, wantsRemainder);
+        }
         // Most 64-bit operands are sizes and indices, for which the short way is worth a branch.
         return code.choose(
                 code.test(Predicate.EQ, code.or(code.high(a), code.high(b)), 0),

@@ -182,8 +182,8 @@ final class LaneIntrinsics {
                 crossing(code.machine(V_WRITELANE_B32, code.uniform(first), code.uniform(call.argument(1)), second));
             case "amdgcn.permlane64" ->
                 code.target().waveSize() == 32 ? first : crossing(code.machine(call.require(V_PERMLANE64_B32), first));
-            case "amdgcn.set.inactive" -> WholeWave.setInactive(code, first, second);
-            case "amdgcn.strict.wwm", "amdgcn.wwm" -> new WholeWave(code, call).compute(first);
+            case "amdgcn.set.inactive" -> code.add(Op.SET_INACTIVE, Type.I32, 0, first, second);
+            case "amdgcn.strict.wwm", "amdgcn.wwm" -> code.add(Op.WHOLE_WAVE, Type.I32, 0, first);
             case "amdgcn.update.dpp" -> dpp(call, second, first);
             case "amdgcn.mov.dpp" -> dpp(call, first, first);
             case "amdgcn.mov.dpp8" -> dpp8(call, first);

@@ -38,14 +38,20 @@ record LaneScan(Node total, Node below) {
         }
         Node next = combine.apply(total, code.tuple(read));
         Node rest = code.machine(isWide ? S_BITSET0_B64 : S_BITSET0_B32, lane, waiting);
-        total.addArg(next);
         waiting.addArg(rest);
-        loop.again(code.compare(
-                isWide ? Op.ICMP64 : Op.ICMP32,
-                Predicate.NE,
-                rest,
-                code.constant(0, rest.type().dwords())));
+        if (code.mayRunInWholeWave() && !wantsBelow) {
+            next = code.select(isAny(code, waiting), next, total);
+            loop.again(isAny(code, rest), code.target().waveSize());
+        } else {
+            loop.again(isAny(code, rest));
+        }
+        total.addArg(next);
         return new LaneScan(next, code.tuple(below));
+    }
+
+    private static Node isAny(SizedBuilder code, Node lanes) {
+        int dwords = lanes.type().dwords();
+        return code.compare(dwords == 2 ? Op.ICMP64 : Op.ICMP32, Predicate.NE, lanes, code.constant(0, dwords));
     }
 
     /** The operand with which an update leaves a number of one or two dwords as it is. */

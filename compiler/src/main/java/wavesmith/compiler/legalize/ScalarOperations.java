@@ -312,7 +312,7 @@ final class ScalarOperations {
         product.addArg(result);
         square.addArg(floats.multiply(square, square));
         rest.addArg(code.lshr(rest, 1));
-        loop.again(code.test(Predicate.NE, rest.arg(1), 0));
+        loop.again(code.test(Predicate.NE, rest.arg(1), 0), Integer.SIZE);
         return code.select(integers.isNegative(exponent), floatDivision.divide(floats, one, result, flags), result);
     }
 

@@ -24,10 +24,20 @@ import wavesmith.isa.Opcode;
 final class SizedBuilder extends Builder {
     private static final long DWORD = 0xffffffffL;
 
+    private @Nullable Boolean hasWholeWaveCode;
     private @Nullable Node source;
 
     SizedBuilder(Function function) {
         super(function);
+    }
+
+    /** If so, an expansion must not branch on its operands: only the active lanes have a say in where the wave goes. */
+    boolean mayRunInWholeWave() {
+        if (hasWholeWaveCode == null) {
+            hasWholeWaveCode = function().find(Op.INTRINSIC).stream()
+                    .anyMatch(call -> call.intrinsic().endsWith(".wwm"));
+        }
+        return hasWholeWaveCode;
     }
 
     void replace(Node node) {
@@ -363,6 +373,17 @@ final class SizedBuilder extends Builder {
         void again(Node condition) {
             branch(condition, header, rest);
             resume(rest);
+        }
+
+        /** The same for a body that never needs more than so many rounds, and is none the worse for those that it does not need. */
+        void again(Node condition, int mostRounds) {
+            if (!mayRunInWholeWave()) {
+                again(condition);
+                return;
+            }
+            Node rounds = carry(i32(mostRounds));
+            rounds.addArg(plus(rounds, -1));
+            again(test(Predicate.NE, rounds.arg(1), 0));
         }
     }
 }

@@ -11,7 +11,7 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.uniformity.LoopClosing;
 
 /**
- * Carries scalars out of loops. The wave may leave a loop on a path that no lane takes, so that a definition inside it
+ * Carries scalars and whole-wave values out of loops. The wave may leave a loop on a path that no lane takes, so that a definition inside it
  * no longer dominates its uses outside. The copy that closes a lane mask also has to keep the bits of lanes that have left.
  */
 final class Escapes {
@@ -81,7 +81,7 @@ final class Escapes {
                 }
             }
         }
-        WaveVariable variable = new WaveVariable(preheader, function.undef(value.type()));
+        WaveVariable variable = new WaveVariable(preheader, function.undef(value.type()), value.bank());
         variable.assign(home, old -> {
             masks.before(value);
             return closes ? masks.merge(old, value.arg(0)) : value;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -200,7 +201,7 @@ final class Rewiring {
 
     private void rebuildPhis(Site site) {
         for (Node phi = site.body.first(); phi != null && phi.is(Op.PHI); phi = site.body.first()) {
-            WaveVariable variable = new WaveVariable(site.origin, function.undef(phi.type()));
+            WaveVariable variable = new WaveVariable(site.origin, function.undef(phi.type()), phi.bank());
             boolean isPerLane = phi.isDivergent();
             for (int i = 0; i < phi.argCount(); i++) {
                 Block from = site.predecessors.get(i);
@@ -239,7 +240,7 @@ final class Rewiring {
     }
 
     private Node gather(Site site) {
-        WaveVariable waiting = new WaveVariable(site.origin, function.constant(Type.I1, 0));
+        WaveVariable waiting = new WaveVariable(site.origin, function.constant(Type.I1, 0), Bank.SCALAR);
         for (Block from : site.predecessors) {
             Block departure = departure(from, site);
             Node condition = site(from).condition;

@@ -11,7 +11,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 
 /**
- * A scalar that is assigned in several blocks of the wave's graph, and is put into SSA form by one sweep over a range of
+ * A scalar or whole-wave value that is assigned in several blocks of the wave's graph, and is put into SSA form by one sweep over a range of
  * blocks that its first block dominates.
  */
 final class WaveVariable {
@@ -19,12 +19,14 @@ final class WaveVariable {
 
     private final Function function;
     private final Node initial;
+    private final Bank bank;
     private final int start;
     private final List<Assignment> assignments = new ArrayList<>();
     private Node[] atEnd = {};
 
     /** The variable has its initial value each time that the wave enters the block. */
-    WaveVariable(Block start, Node initial) {
+    WaveVariable(Block start, Node initial, Bank bank) {
+        this.bank = bank;
         this.function = start.function();
         this.initial = initial;
         this.start = start.index();
@@ -104,7 +106,7 @@ final class WaveVariable {
 
     private Node phi(Block block, Node... values) {
         Node phi = function.newNode(Op.PHI, initial.type(), block.terminator().location(), values);
-        phi.setBank(Bank.SCALAR);
+        phi.setBank(bank);
         block.prepend(phi);
         return phi;
     }

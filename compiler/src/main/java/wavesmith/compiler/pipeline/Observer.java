@@ -1,7 +1,9 @@
 package wavesmith.compiler.pipeline;
 
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.link.LinkedProgram;
@@ -31,7 +33,11 @@ public interface Observer {
         return new Observer() {
             @Override
             public Runnable before(String pass, Function function) {
-                return pass.startsWith("allocate-") ? new AllocationCheck(function)::check : () -> {};
+                Set<Bank> banks = Passes.banksAllocatedBy(pass);
+                if (!function.frame().hasWholeWaveCode() && banks.contains(Bank.WHOLE_WAVE)) {
+                    return () -> {};
+                }
+                return banks.isEmpty() ? () -> {} : new AllocationCheck(function, banks)::check;
             }
 
             @Override

@@ -2,11 +2,13 @@ package wavesmith.compiler.pipeline;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import wavesmith.compiler.abi.ConventionLowering;
 import wavesmith.compiler.abi.InputNeeds;
 import wavesmith.compiler.fold.OperandFolder;
+import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.legalize.Legalizer;
@@ -28,10 +30,13 @@ import wavesmith.compiler.prepare.SpaceInference;
 import wavesmith.compiler.prepare.StackLayout;
 import wavesmith.compiler.regalloc.ScalarAllocation;
 import wavesmith.compiler.regalloc.VectorAllocation;
+import wavesmith.compiler.regalloc.WholeWaveAllocation;
 import wavesmith.compiler.schedule.Scheduler;
 import wavesmith.compiler.select.Selector;
 import wavesmith.compiler.simplify.Simplifier;
 import wavesmith.compiler.uniformity.Banks;
+import wavesmith.compiler.wholewave.LaneSwitches;
+import wavesmith.compiler.wholewave.WholeWaveCode;
 
 /** The passes between reading a module and emitting its functions, in their order. */
 public final class Passes {
@@ -66,19 +71,35 @@ public final class Passes {
             new Pass<>("merge-buffers", BufferMerging::run),
             new Pass<>("fold", OperandFolder::run),
             new Pass<>("schedule", Scheduler::run),
-            new Pass<>("allocate-vectors", VectorAllocation::run),
+            new Pass<>("whole-wave", WholeWaveCode::run),
+            new Pass<>("allocate-vectors", VectorAllocation::run, Set.of(Bank.VECTOR, Bank.ACCUMULATOR)),
             new Pass<>("linearize", Linearizer::run),
-            new Pass<>("allocate-scalars", ScalarAllocation::run));
+            new Pass<>("allocate-whole-wave", WholeWaveAllocation::run, Set.of(Bank.WHOLE_WAVE)),
+            new Pass<>("switch-lanes", LaneSwitches::run),
+            new Pass<>("allocate-scalars", ScalarAllocation::run, Set.of(Bank.SCALAR)));
 
     /** The step before the first pass, after which a program can be printed too. */
     public static final String READ = "read";
 
-    record Pass<T>(String name, Consumer<T> action) {}
+    /** @param allocates the banks whose values get their registers in this pass */
+    record Pass<T>(String name, Consumer<T> action, Set<Bank> allocates) {
+        Pass(String name, Consumer<T> action) {
+            this(name, action, Set.of());
+        }
+    }
 
     private Passes() {}
 
     private static Pass<Program> forEachFunction(String name, Consumer<Function> action) {
         return new Pass<>(name, program -> program.definitions().forEach(action));
+    }
+
+    static Set<Bank> banksAllocatedBy(String name) {
+        return LATE.stream()
+                .filter(pass -> pass.name.equals(name))
+                .findFirst()
+                .map(Pass::allocates)
+                .orElse(Set.of());
     }
 
     /** Every pass, as one over a whole program. */

@@ -47,9 +47,9 @@ final class BankAllocation {
         Wishes wishes = new Wishes(steps, liveness, groups, file.bank);
         // The occupancy of a function that calls or is called is not its own affair.
         if (function.isKernel() && !function.frame().hasCalls()) {
-            file.fit(Math.max(demand(), fixedRegisters(wishes)));
+            file.fit(Math.max(file.occupied() + demand(), fixedRegisters(wishes)));
         } else {
-            file.expect(peak);
+            file.expect(file.occupied() + peak);
         }
         Attempt attempt = cheapestAttempt(wishes);
         Walk walk = attempt.walk;

@@ -43,7 +43,7 @@ final class MoveWriter {
         this.area = area;
         this.builder = new PhysicalBuilder(function);
         this.movesPairs = file.bank == Bank.SCALAR
-                || (file.bank == Bank.VECTOR && function.target().has(Opcode.of(Opcodes.V_MOV_B64)));
+                || (file.kind == Operand.VGPR && function.target().has(Opcode.of(Opcodes.V_MOV_B64)));
         this.firstOwnId = function.nodeCount();
     }
 

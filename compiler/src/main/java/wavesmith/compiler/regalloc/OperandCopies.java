@@ -15,7 +15,7 @@ import wavesmith.isa.Operand;
 /** Copies each argument that must be in a register of some bank, and is a constant or lies elsewhere, into that bank. */
 final class OperandCopies {
     /** How many dwords each bank has yet to allocate. */
-    record Tally(int scalars, int vectors, int accumulators) {}
+    record Tally(int scalars, int vectors, int accumulators, int wholeWave) {}
 
     /** In nodes. */
     private static final int SHARING_DISTANCE = 256;
@@ -26,6 +26,7 @@ final class OperandCopies {
     private int scalars;
     private int vectors;
     private int accumulators;
+    private int wholeWave;
 
     // By node, once there is inline assembly.
     private @Nullable Node[] recentCopies = {};
@@ -53,7 +54,7 @@ final class OperandCopies {
                 }
             }
         }
-        return new Tally(copies.scalars, copies.vectors, copies.accumulators);
+        return new Tally(copies.scalars, copies.vectors, copies.accumulators, copies.wholeWave);
     }
 
     private void count(Node node) {
@@ -64,6 +65,7 @@ final class OperandCopies {
             case SCALAR -> scalars += function.width(node);
             case VECTOR -> vectors += function.width(node);
             case ACCUMULATOR -> accumulators += function.width(node);
+            case WHOLE_WAVE -> wholeWave += function.width(node);
             default -> {}
         }
     }

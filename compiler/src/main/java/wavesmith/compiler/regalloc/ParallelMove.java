@@ -2,7 +2,7 @@ package wavesmith.compiler.regalloc;
 
 import java.util.Arrays;
 import java.util.function.IntPredicate;
-import wavesmith.compiler.ir.Bank;
+import wavesmith.isa.Operand;
 
 /** Orders moves that are meant to happen at once, so that none overwrites what another has yet to read. */
 final class ParallelMove {
@@ -104,7 +104,7 @@ final class ParallelMove {
             isInRegisters &= Moves.isRegister(pending.from(last));
             last = writers[key(pending.from(last))] - 1;
         }
-        boolean exchanges = isInRegisters && Moves.isRegister(pending.to(first)) && file.bank == Bank.VECTOR;
+        boolean exchanges = isInRegisters && Moves.isRegister(pending.to(first)) && file.kind == Operand.VGPR;
         int temporary = exchanges ? RegisterFile.NONE : parkingPlace();
         if (!exchanges) {
             emit(temporary, pending.to(first));

@@ -28,6 +28,7 @@ final class RegisterFile {
     private final int tupleAlignment;
     private int ceiling;
     private int limit;
+    private int occupied;
     private int roomy = Integer.MAX_VALUE;
 
     RegisterFile(Function function, Bank bank, int ceiling) {
@@ -51,7 +52,7 @@ final class RegisterFile {
     }
 
     static int kindOf(Bank bank) {
-        return bank == Bank.SCALAR ? Operand.SGPR : bank == Bank.VECTOR ? Operand.VGPR : Operand.AGPR;
+        return bank == Bank.SCALAR ? Operand.SGPR : bank == Bank.ACCUMULATOR ? Operand.AGPR : Operand.VGPR;
     }
 
     int limit() {
@@ -76,7 +77,7 @@ final class RegisterFile {
     private int budgetFor(int registers) {
         int budget = switch (bank) {
             case SCALAR -> target.sgprBudget(target.occupancyForSgprs(registers));
-            case VECTOR -> target.vgprBudget(target.occupancyForVgprs(registers));
+            case VECTOR, WHOLE_WAVE -> target.vgprBudget(target.occupancyForVgprs(registers));
             default -> ceiling;
         };
         return Math.min(Math.max(budget, registers), ceiling);
@@ -107,6 +108,16 @@ final class RegisterFile {
 
     void reserve(int register) {
         reserved[register] = true;
+    }
+
+    /** Reserves a register that an earlier round has given to values of its own. */
+    void occupy(int register) {
+        reserve(register);
+        occupied++;
+    }
+
+    int occupied() {
+        return occupied;
     }
 
     /** How many values fit under the limit. */

@@ -71,9 +71,13 @@ public final class VectorAllocation {
         }
         // Values that live across calls can fill the callee-saved half of the file, which is where the lanes must be.
         int room = function.frame().hasCalls() ? (ceiling - FIRST_CALLEE_SAVED) / 2 : ceiling;
-        if (function.frame().isShortOfLanes()
-                || allocation.peakPressure() + AMPLE_ROOM + promisedLaneRegisters() > room) {
-            reserveForScalars(file, ceiling);
+        int wholeWave = tally.wholeWave() == 0 ? 0 : WholeWaveAllocation.demand(function, tally.wholeWave(), ceiling);
+        boolean isTight =
+                function.frame().isShortOfLanes() || allocation.peakPressure() + AMPLE_ROOM + wholeWave > room;
+        int lowestKept = isTight ? reserveForScalars(file, ceiling) : ceiling;
+        function.frame().setWholeWaveCeiling(lowestKept);
+        for (int vgpr = Math.max(0, lowestKept - wholeWave); vgpr < lowestKept; vgpr++) {
+            file.reserve(vgpr);
         }
         // Across calls AGPRs would have to be saved like any others, which is no better than spilling to the stack.
         boolean hasSpare = target.has(Feature.AGPRS)
@@ -83,13 +87,8 @@ public final class VectorAllocation {
         allocation.carryOut(cells -> new ScratchArea(function, cells, agprs, spare));
     }
 
-    /** The VGPRs that earlier passes asked the frame to keep apart. */
-    private int promisedLaneRegisters() {
-        return Math.ceilDiv(function.frame().allocateLanes(0), target.waveSize());
-    }
-
-    /** Keeps the highest VGPRs free if the scalar round is likely to spill. */
-    private void reserveForScalars(RegisterFile file, int ceiling) {
+    /** Keeps the highest VGPRs free if the scalar round is likely to spill, and gives the lowest of them. */
+    private int reserveForScalars(RegisterFile file, int ceiling) {
         RegisterFile scalars = new RegisterFile(function, Bank.SCALAR, Budget.scalarRegisters(function));
         int masks = 0;
         for (Block block : function.blocks()) {
@@ -103,12 +102,14 @@ public final class VectorAllocation {
         boolean mustSave = function.frame().hasCalls() || !function.isKernel();
         int lanes = demand + 8 <= scalars.capacity() && !mustSave ? 0 : demand + (mustSave ? demand : 0) + 4;
         int wanted = function.frame().isShortOfLanes() ? ceiling : Math.ceilDiv(lanes, target.waveSize());
-        int count = Math.min(wanted, ceiling / 4) + promisedLaneRegisters();
-        for (int vgpr = ceiling - 1; vgpr >= 0 && count > 0; vgpr--) {
-            if (SpillLanes.canHoldLanes(function, vgpr)) {
+        int count = Math.min(wanted, ceiling / 4);
+        int vgpr = ceiling;
+        while (vgpr > 0 && count > 0) {
+            if (SpillLanes.canHoldLanes(function, --vgpr)) {
                 file.reserve(vgpr);
                 count--;
             }
         }
+        return vgpr;
     }
 }

@@ -9,7 +9,7 @@ public enum RegisterKind {
     SGPR;
 
     static RegisterKind of(Bank bank) {
-        return bank == Bank.SCALAR ? SGPR : bank == Bank.VECTOR ? VGPR : AGPR;
+        return bank == Bank.SCALAR ? SGPR : bank == Bank.ACCUMULATOR ? AGPR : VGPR;
     }
 
     Bank bank() {

@@ -78,7 +78,7 @@ final class Values {
 
     long weight(Node value) {
         return switch (value.bank()) {
-            case VECTOR, ACCUMULATOR -> Pressure.of(function.width(value), 0);
+            case WHOLE_WAVE, VECTOR, ACCUMULATOR -> Pressure.of(function.width(value), 0);
             case SCALAR -> Pressure.of(0, function.width(value));
             case NONE, SCC -> 0;
         };

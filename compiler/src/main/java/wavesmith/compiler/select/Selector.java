@@ -68,6 +68,7 @@ public final class Selector {
         return switch (node.op()) {
             case MACHINE, PHI, RESULT, EXTRACT, COPY, ADDRESS, ENTRY, CALL, INLINE_ASM, JUMP, RETURN, UNREACHABLE ->
                 node;
+            case SET_INACTIVE, WHOLE_WAVE -> node;
             case BRANCH -> {
                 conditions.branch(node);
                 yield node;

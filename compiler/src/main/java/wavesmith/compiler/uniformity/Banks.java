@@ -123,7 +123,7 @@ public final class Banks {
 
     private static boolean hasVectorForm(Node node) {
         return switch (node.op()) {
-            case INPUT, TUPLE, EXTRACT, ADDRESS, RESULT -> false;
+            case INPUT, TUPLE, EXTRACT, ADDRESS, RESULT, WHOLE_WAVE -> false;
             case COPY -> node.arg(0).is(Op.ADDRESS);
             default -> followsOperands(node) && hasScalarForm(node);
         };
@@ -131,7 +131,7 @@ public final class Banks {
 
     private static boolean hasScalarForm(Node node) {
         return switch (node.op()) {
-            case PHI, INPUT, TUPLE, EXTRACT, ADDRESS, COPY, RESULT -> true;
+            case PHI, INPUT, TUPLE, EXTRACT, ADDRESS, COPY, RESULT, WHOLE_WAVE -> true;
             case ADD32, SUB32, MUL32, UMULHI32, SMULHI32, ADDC32, SUBB32, ABS32 -> true;
             case AND32, OR32, XOR32, SHL32, LSHR32, ASHR32, PACK16 -> true;
             case SMIN32, SMAX32, UMIN32, UMAX32, CTPOP32, CTLZ32, CTTZ32, BITREVERSE32 -> true;

@@ -40,6 +40,10 @@ final class MachineRules {
             return;
         }
         checkBanks(node);
+        require(
+                node.bank() != Bank.WHOLE_WAVE || node.has(Flags.WHOLE_WAVE) || !isInstruction,
+                node,
+                "a whole-wave value is computed in the active lanes alone");
         checkConditionCode(node);
         if (isInstruction) {
             checkWidths(node);
@@ -58,7 +62,10 @@ final class MachineRules {
         switch (node.op()) {
             case PHI, TUPLE, COPY, EXTRACT -> {
                 for (int i = 0; i < node.argCount(); i++) {
-                    require(isInLanes(node) || !isInLanes(node.arg(i)), node, "a vector value goes into a scalar one");
+                    require(
+                            isInLanes(node) || !isInLanes(node.arg(i)),
+                            node,
+                            "a vector value goes into a scalar or whole-wave one");
                     require(
                             node.is(Op.TUPLE)
                                     || node.is(Op.EXTRACT)
@@ -69,6 +76,8 @@ final class MachineRules {
                 }
             }
             case MACHINE, RESULT, ADDRESS, ENTRY, CALL, INLINE_ASM, JUMP, BRANCH, RETURN, UNREACHABLE -> {}
+            case SET_INACTIVE, WHOLE_WAVE ->
+                require(!hasReached(Function.Stage.VECTORS_ALLOCATED), node, "whole-wave code was not made");
             default -> require(false, node, "an operation was not selected");
         }
         for (int i = 0;
@@ -160,7 +169,8 @@ final class MachineRules {
                 Operand.isNull(source.register())
                         ? source.register()
                         : OperandRules.register(Operand.kind(source.register()), source.register());
-            default -> OperandRules.register(Operand.SGPR, ~source.id());
+            default ->
+                OperandRules.register(source.bank() == Bank.WHOLE_WAVE ? Operand.VGPR : Operand.SGPR, ~source.id());
         };
     }
 }

@@ -22,6 +22,10 @@ final class Trials {
 
     static final List<String> GENERATIONS = List.of("gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1201");
     private static final int SLOT_BYTES = 64;
+
+    /** Every so many trials also run in lanes that are switched off. */
+    private static final int WHOLE_WAVE_STRIDE = Integer.getInteger("wavesmith.stride", 11);
+
     private static final int SAMPLES = 64 * Integer.getInteger("wavesmith.trials", 1);
 
     private static final String DECLARATIONS = """
@@ -116,7 +120,7 @@ final class Trials {
             Trial trial = trials.get(i);
             for (String target : chosen == null ? targets.apply(i) : List.of(chosen.split(",", -1))) {
                 try {
-                    run(trial, target);
+                    run(trial, target, i % WHOLE_WAVE_STRIDE == 0 && isArithmetic(trial));
                 } catch (RuntimeException | AssertionError failure) {
                     failures.add(
                             target + ": " + trial.text.replace("\n", "; ") + " " + trial.attributes + ": " + failure);
@@ -128,6 +132,10 @@ final class Trials {
         }
     }
 
+    private static boolean isArithmetic(Trial trial) {
+        return !trial.text.matches("(?s).*(ptr|alloca|br |call [^@]*@(?!llvm)|constrained|amdgcn|asm).*");
+    }
+
     static Emulator compile(String target, String module) {
         return Emulator.load(Compiler.forTarget(target)
                 .verifying()
@@ -135,9 +143,12 @@ final class Trials {
                 .codeObject());
     }
 
-    private static void run(Trial trial, String target) {
-        Emulator emulator = compile(
-                target, kernel(trial, "divergent") + kernel(trial, "uniform") + trial.declarations + DECLARATIONS);
+    private static void run(Trial trial, String target, boolean inWholeWave) {
+        List<String> kernels =
+                inWholeWave ? List.of("divergent", "uniform", "inactive") : List.of("divergent", "uniform");
+        StringBuilder module = new StringBuilder(trial.declarations + DECLARATIONS);
+        kernels.forEach(name -> module.append(kernel(trial, name)));
+        Emulator emulator = compile(target, module.toString());
         Random random = new Random(trial.text.hashCode());
         int arity = trial.operands.size();
         byte[] input = new byte[SAMPLES * arity * SLOT_BYTES];
@@ -160,14 +171,14 @@ final class Trials {
                         trial.operands.get(i).totalBits());
             }
         }
-        for (String kernel : List.of("divergent", "uniform")) {
+        for (String kernel : kernels) {
             int count = kernel.equals("uniform") ? SAMPLES / 8 : SAMPLES;
             byte[] output = new byte[count * SLOT_BYTES];
             emulator.run(Launch.of(kernel)
                     .global(count)
                     .local(kernel.equals("uniform") ? 1 : 64)
                     .arguments(Argument.buffer(output), Argument.buffer(input.clone())));
-            for (int sample = 0; sample < count; sample++) {
+            for (int sample = 0; sample < count; sample += kernel.equals("inactive") ? 2 : 1) {
                 BigInteger actual = read(output, sample * SLOT_BYTES);
                 if (!agrees(trial, actual, expected[sample])) {
                     List<String> shown = List.of(operands[sample]).stream()
@@ -220,20 +231,28 @@ final class Trials {
     }
 
     private static String kernel(Trial trial, String name) {
-        StringBuilder text = new StringBuilder("""
+        StringBuilder text =
+                new StringBuilder("""
             define amdgpu_kernel void @%s(ptr addrspace(1) noalias %%out, ptr addrspace(1) noalias %%in) %s {
               %%group = call i32 @llvm.amdgcn.workgroup.id.x()
               %%lane = call i32 @llvm.amdgcn.workitem.id.x()
               %%first = mul i32 %%group, 64
               %%divergent = add i32 %%first, %%lane
               %%uniform = add i32 %%group, 0
-            """.formatted(name, trial.attributes));
+              %%inactive = add i32 %%divergent, 0
+              %%is.odd = trunc i32 %%lane to i1
+              br i1 %s, label %%end, label %%body
+            end:
+              ret void
+            body:
+            """.formatted(name, trial.attributes, name.equals("inactive") ? "%is.odd" : "false"));
         for (int i = 0; i < trial.operands.size(); i++) {
             Shape shape = trial.operands.get(i);
             int stored = (shape.totalBits() + 31) & -32;
             text.append("""
                   %%%1$c.at = getelementptr [%2$d x [64 x i8]], ptr addrspace(1) %%in, i32 %%%3$s, i32 %4$d
-                  %%%1$c.raw = load i%5$d, ptr addrspace(1) %%%1$c.at, align 16
+                  %%%1$c.own = load i%5$d, ptr addrspace(1) %%%1$c.at, align 16
+                  %9$s
                   %%%1$c.bits = %6$s i%5$d %%%1$c.raw to i%7$d
                   %%%1$c = bitcast i%7$d %%%1$c.bits to %8$s
                 """.formatted(
@@ -244,7 +263,8 @@ final class Trials {
                             stored,
                             stored == shape.totalBits() ? "bitcast" : "trunc",
                             shape.totalBits(),
-                            shape));
+                            shape,
+                            passOn(name, "%" + (char) ('a' + i), stored, true)));
         }
         int bits = trial.result.totalBits();
         int stored = (bits + 31) & -32;
@@ -252,7 +272,8 @@ final class Trials {
                 + """
                   %1$s
                   %%r.bits = bitcast %2$s %%r to i%3$d
-                  %%r.raw = %4$s i%3$d %%r.bits to i%5$d
+                  %%r.own = %4$s i%3$d %%r.bits to i%5$d
+                  %7$s
                   %%r.at = getelementptr [64 x i8], ptr addrspace(1) %%out, i32 %%%6$s
                   store i%5$d %%r.raw, ptr addrspace(1) %%r.at, align 16
                   ret void
@@ -263,6 +284,19 @@ final class Trials {
                                 bits,
                                 stored == bits ? "bitcast" : "zext",
                                 stored,
-                                name);
+                                name,
+                                passOn(name, "%r", stored, false));
+    }
+
+    /** Makes VALUE.raw from VALUE.own. In one kernel the even lanes leave their work to the odd ones, which are switched off. */
+    private static String passOn(String kernel, String value, int bits, boolean isOperand) {
+        String swap = "call i%2$d @llvm.amdgcn.mov.dpp(i%2$d %1$s.%3$s, i32 177, i32 15, i32 15, i1 true)";
+        String text = !kernel.equals("inactive")
+                ? "%1$s.raw = bitcast i%2$d %1$s.own to i%2$d"
+                : isOperand
+                        ? "%1$s.set = call i%2$d @llvm.amdgcn.set.inactive(i%2$d %1$s.own, i%2$d -1)\n%1$s.raw = "
+                                + swap
+                        : "%1$s.back = " + swap + "\n%1$s.raw = call i%2$d @llvm.amdgcn.strict.wwm(i%2$d %1$s.back)";
+        return text.formatted(value, bits, isOperand ? "set" : "own");
     }
 }

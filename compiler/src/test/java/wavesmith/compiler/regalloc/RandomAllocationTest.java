@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -12,6 +13,7 @@ import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.compiler.code.ResourceUse;
 import wavesmith.compiler.emit.Emitter;
+import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -22,6 +24,8 @@ import wavesmith.isa.OperandRules;
 import wavesmith.isa.Target;
 
 class RandomAllocationTest {
+    private static final Set<Bank> VECTORS = Set.of(Bank.VECTOR, Bank.ACCUMULATOR);
+
     private static final int FUNCTIONS = Integer.getInteger("wavesmith.allocations", 80);
 
     @ParameterizedTest
@@ -31,11 +35,11 @@ class RandomAllocationTest {
         int spilling = 0;
         for (int seed = 0; seed < FUNCTIONS; seed++) {
             Function function = RandomFunction.make(target, seed);
-            AllocationCheck vectors = new AllocationCheck(function);
+            AllocationCheck vectors = new AllocationCheck(function, VECTORS);
             VectorAllocation.run(function);
             vectors.check();
             Linearizer.run(function);
-            AllocationCheck scalars = new AllocationCheck(function);
+            AllocationCheck scalars = new AllocationCheck(function, Set.of(Bank.SCALAR));
             ScalarAllocation.run(function);
             scalars.check();
             CodeFunction code = Emitter.emit(function);
@@ -67,7 +71,7 @@ class RandomAllocationTest {
         int tried = 0;
         for (int seed = 0; seed < 60; seed++) {
             Function function = RandomFunction.make(Target.named("gfx1100"), seed);
-            AllocationCheck check = new AllocationCheck(function);
+            AllocationCheck check = new AllocationCheck(function, VECTORS);
             VectorAllocation.run(function);
             List<Node> reloads = new ArrayList<>();
             for (Block block : function.blocks()) {

@@ -40,14 +40,14 @@ public final class AllocationCheck {
 
     private final Function function;
     private final Original original;
-    private final boolean isScalarRound;
+    private final Set<Bank> banks;
     private final Map<Place, List<Meaning>> demands = new LinkedHashMap<>();
 
-    /** Remembers a function that is about to have its vector or its scalar registers allocated. */
-    public AllocationCheck(Function function) {
+    /** Remembers a function that is about to have the values of these banks allocated. */
+    public AllocationCheck(Function function, Set<Bank> banks) {
         this.function = function;
         this.original = new Original(function);
-        this.isScalarRound = function.stage() == Function.Stage.LINEAR;
+        this.banks = banks;
     }
 
     /**
@@ -116,7 +116,7 @@ public final class AllocationCheck {
     }
 
     private boolean isOurs(Bank bank) {
-        return isScalarRound ? bank == Bank.SCALAR : bank == Bank.VECTOR || bank == Bank.ACCUMULATOR;
+        return banks.contains(bank);
     }
 
     private void scan(Block block, boolean withUses) {
