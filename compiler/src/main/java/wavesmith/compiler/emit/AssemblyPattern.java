@@ -3,6 +3,7 @@ package wavesmith.compiler.emit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.AssemblyTemplate;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Bindings.Constraint;
@@ -12,6 +13,7 @@ import wavesmith.isa.Instruction;
 import wavesmith.isa.Operand;
 import wavesmith.isa.OperandRules;
 import wavesmith.isa.text.Assembler;
+import wavesmith.isa.text.AssemblyScope;
 
 /**
  * The instructions of a statement whose operands are all VGPRs, ready to be filled with other registers. Some programs
@@ -51,10 +53,12 @@ final class AssemblyPattern {
             next += (operand.dwords() + 1) & -2;
         }
         try {
-            return new AssemblyPattern(
-                    probes,
-                    assembler.assembleInline(AssemblyTemplate.expand(statement, probes)),
-                    assembler.assembleInline(AssemblyTemplate.expand(statement, shifted)));
+            AssemblyScope scope = new AssemblyScope();
+            List<Instruction> low = assembler.assembleInline(AssemblyTemplate.fill(statement, probes), scope);
+            return scope.isPlain()
+                    ? new AssemblyPattern(
+                            probes, low, assembler.assembleInline(AssemblyTemplate.fill(statement, shifted)))
+                    : null;
         } catch (AssemblyException dependsOnRegisters) {
             return null;
         }

@@ -1,12 +1,16 @@
 package wavesmith.compiler.emit;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.CodeFunction;
+import wavesmith.compiler.ir.AssemblyTemplate;
 import wavesmith.compiler.ir.Bindings;
+import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
@@ -14,6 +18,7 @@ import wavesmith.isa.AssemblyException;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.OperandRules;
 import wavesmith.isa.text.Assembler;
+import wavesmith.isa.text.AssemblyScope;
 
 /** Assembles inline assembly statements with the registers that their operands were given. */
 final class InlineStatements {
@@ -21,7 +26,12 @@ final class InlineStatements {
     private final OperandRules rules;
     private @Nullable Assembler assembler;
 
-    /** By template: absent before its first use, and empty if it has no pattern. */
+    /** What the statements so far have defined. Those that were inlined from a library have a scope of their own. */
+    private final Map<@Nullable ModuleAssembly, AssemblyScope> scopes = new HashMap<>();
+
+    private final Set<String> seen = new HashSet<>();
+
+    /** By template: absent before its second use, and empty if it has no pattern. */
     private final Map<String, Optional<AssemblyPattern>> patterns = new HashMap<>();
 
     InlineStatements(CodeFunction code, OperandRules rules) {
@@ -65,19 +75,26 @@ final class InlineStatements {
         if (assembler == null) {
             assembler = new Assembler(code.target());
         }
-        String template = statement.detail(Bindings.class).template();
-        Optional<AssemblyPattern> pattern = patterns.get(template);
-        if (pattern == null) {
-            pattern = Optional.ofNullable(AssemblyPattern.of(statement, assembler));
-            patterns.put(template, pattern);
+        Bindings bindings = statement.detail(Bindings.class);
+        AssemblyScope scope = scopes.get(bindings.module());
+        if (scope == null) {
+            scope = bindings.newScope(code.target());
+            scopes.put(bindings.module(), scope);
         }
-        List<Instruction> filled = pattern.isPresent() ? pattern.get().fill(registers, rules) : null;
+        Optional<AssemblyPattern> pattern = patterns.get(bindings.template());
+        if (pattern == null && !seen.add(bindings.template())) {
+            pattern = Optional.ofNullable(AssemblyPattern.of(statement, assembler));
+            patterns.put(bindings.template(), pattern);
+        }
+        List<Instruction> filled = pattern != null && pattern.isPresent() && scope.isPlain()
+                ? pattern.get().fill(registers, rules)
+                : null;
         if (filled != null) {
             return filled;
         }
-        String text = AssemblyTemplate.expand(statement, registers);
+        String text = AssemblyTemplate.fill(statement, registers);
         try {
-            return assembler.assembleInline(text);
+            return assembler.assembleInline(text, scope);
         } catch (AssemblyException fault) {
             String line = text.lines().skip(fault.line() - 1L).findFirst().orElse("");
             throw new Refusal(

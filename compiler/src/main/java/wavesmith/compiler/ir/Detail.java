@@ -26,9 +26,5 @@ public interface Detail {
      * @param parameters one for each argument; that of an indirect operand has its element type as the pointee
      */
     record AssemblyText(String template, String constraints, List<Parameter> parameters, ModuleAssembly module)
-            implements Detail {
-        public AssemblyText(String template, String constraints) {
-            this(template, constraints, List.of(), new ModuleAssembly());
-        }
-    }
+            implements Detail {}
 }

@@ -1,7 +1,13 @@
 package wavesmith.compiler.legalize;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AssemblyTemplate;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Detail;
@@ -10,236 +16,400 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
-import wavesmith.isa.Feature;
+import wavesmith.compiler.legalize.AssemblyConstraint.Role;
 import wavesmith.isa.Operand;
-import wavesmith.isa.Target;
+import wavesmith.isa.text.RegisterNames;
 
-/** Turns the constraints of one inline assembly statement into {@link Bindings}. */
+/** Turns the constraints of one inline assembly statement into {@link Bindings}, whose operands are all registers. */
 final class InlineAssembly {
-    private static final int MAX_DWORDS = 32;
+    private static final int M0 = Operand.sgpr(Operand.M0, 1);
 
-    /** The letters that ask for a constant. */
-    private static final String IMMEDIATES = "inIJABCD";
+    /** An operand as the source numbers them. */
+    private static final class SourceOperand {
+        final AssemblyConstraint constraint;
+        /** Its value, or if it is indirect its address. */
+        final @Nullable Node argument;
+
+        final Type type;
+        /** Null unless it is in registers. */
+        @Nullable
+        AssemblyPlace place;
+
+        OptionalLong constant = OptionalLong.empty();
+        /** Its number in the {@link Bindings}. */
+        int number = -1;
+
+        String spelling = "";
+
+        SourceOperand(AssemblyConstraint constraint, @Nullable Node argument, Type type) {
+            this.constraint = constraint;
+            this.argument = argument;
+            this.type = type;
+        }
+
+        boolean isOutput() {
+            return constraint.role() == Role.OUTPUT && !constraint.isMemory();
+        }
+
+        AssemblyPlace place() {
+            return Objects.requireNonNull(place);
+        }
+
+        Node argument() {
+            return Objects.requireNonNull(argument);
+        }
+    }
 
     private final SizedBuilder code;
     private final Values values;
+    private final Memory memory;
     private final Node statement;
-    private final List<Bindings.Constraint> inputs = new ArrayList<>();
-    private final List<Bindings.Constraint> outputs = new ArrayList<>();
-    private final List<Integer> clobbers = new ArrayList<>();
-    private final List<Node> arguments = new ArrayList<>();
+    private final Detail.AssemblyText text;
+    private final AssemblyBuilder builder;
+    private final List<SourceOperand> operands = new ArrayList<>();
     private int effects;
+    private int labels;
 
-    InlineAssembly(SizedBuilder code, Values values, Node statement) {
+    InlineAssembly(SizedBuilder code, Values values, Memory memory, Node statement) {
         this.code = code;
         this.values = values;
+        this.memory = memory;
         this.statement = statement;
+        this.text = statement.detail(Detail.AssemblyText.class);
+        this.builder = new AssemblyBuilder(code);
         this.effects = statement.flags() & Flags.EFFECTS;
     }
 
-    private Refusal refusal(String constraint, String problem) {
-        return code.refusal("the inline assembly constraint '" + constraint + "' " + problem);
-    }
-
-    private int outputCount() {
-        Type type = statement.type();
-        return type.isVoid() ? 0 : type.kind() == Type.Kind.STRUCT ? (int) type.count() : 1;
-    }
-
-    private Type outputType(int index) {
-        return statement.type().kind() == Type.Kind.STRUCT ? statement.type().member(index) : statement.type();
-    }
-
     void lower() {
-        Detail.AssemblyText text = statement.detail(Detail.AssemblyText.class);
-        for (String constraint : text.constraints().split(",", -1)) {
-            if (constraint.startsWith("~")) {
-                addClobber(constraint);
-            } else if (constraint.startsWith("=")) {
-                addOutput(constraint);
-            } else if (!text.constraints().isEmpty()) {
-                addInput(constraint);
+        List<AssemblyConstraint> constraints = bestAlternative();
+        for (AssemblyConstraint constraint : constraints) {
+            labels += constraint.role() == Role.LABEL ? 1 : 0;
+        }
+        match(constraints);
+        for (SourceOperand operand : operands) {
+            place(operand);
+        }
+        for (SourceOperand operand : operands) {
+            if (operand.isOutput()) {
+                addOutput(operand);
             }
         }
-        if (outputs.size() != outputCount() || inputs.size() != statement.argCount()) {
+        int exit = labels > 0 ? builder.addExits(labels) : -1;
+        for (SourceOperand operand : operands) {
+            if (!operand.isOutput() && mustBeRestored(operand)) {
+                builder.preserve(operand.place().register(), operand.place().dwords());
+            }
+        }
+        for (SourceOperand operand : operands) {
+            if (!operand.isOutput() && operand.place != null) {
+                addInput(operand);
+            }
+        }
+        String template = AssemblyTemplate.expand(text.template(), statement.location(), "$$", this::spell);
+        Node node = builder.build(template, text.module());
+        node.addFlags(effects);
+        defineResults(node, exit);
+    }
+
+    private Refusal refusal(AssemblyConstraint constraint, String problem) {
+        return AssemblyPlace.refusal(code, constraint, problem);
+    }
+
+    /** The first of those with the fewest obstacles: a constant that the operand is not, or else an SGPR. */
+    private List<AssemblyConstraint> bestAlternative() {
+        List<AssemblyConstraint> best = AssemblyConstraint.parseAll(text.constraints(), 0);
+        int count = Math.min(AssemblyConstraint.alternatives(text.constraints()), 32);
+        for (int i = 1; i < count; i++) {
+            List<AssemblyConstraint> other = AssemblyConstraint.parseAll(text.constraints(), i);
+            best = obstacles(other) < obstacles(best) ? other : best;
+        }
+        return best;
+    }
+
+    private int obstacles(List<AssemblyConstraint> constraints) {
+        int obstacles = 0;
+        int next = 0;
+        for (AssemblyConstraint constraint : constraints) {
+            if (takesArgument(constraint) && next < statement.argCount()) {
+                boolean isConstant = statement.arg(next++).isConstant() && constraint.hasAny(AssemblyConstants.LETTERS);
+                if (!isConstant && !constraint.takesRegister() && !constraint.isMemory()) {
+                    obstacles += constraints.size();
+                } else if (!isConstant && constraint.hasAny("s") && !constraint.hasAny("vr")) {
+                    obstacles++;
+                }
+            }
+        }
+        return obstacles;
+    }
+
+    private static boolean takesArgument(AssemblyConstraint constraint) {
+        return constraint.role() == Role.INPUT || (constraint.role() == Role.OUTPUT && constraint.isIndirect());
+    }
+
+    /** What the statement gives, apart from the label that it went to. */
+    private Type resultType() {
+        Type type = statement.type();
+        if (labels > 0 && !type.isAggregate()) {
+            throw code.refusal("only callbr can have the inline assembly constraint '!i'");
+        }
+        return labels == 0 ? type : type.count() == 1 ? Type.VOID : type.member(0);
+    }
+
+    /** Pairs the constraints with the arguments and results. */
+    private void match(List<AssemblyConstraint> constraints) {
+        Type result = resultType();
+        boolean isStruct = result.kind() == Type.Kind.STRUCT;
+        long resultCount = result.isVoid() ? 0 : isStruct ? result.count() : 1;
+        int results = 0;
+        int arguments = 0;
+        int label = 0;
+        for (AssemblyConstraint constraint : constraints) {
+            if (constraint.role() == Role.CLOBBER) {
+                addClobber(constraint);
+            } else if (constraint.role() == Role.LABEL) {
+                operands.add(new SourceOperand(constraint, null, Type.VOID));
+                operands.getLast().spelling = AssemblyBuilder.label(++label);
+            } else if (takesArgument(constraint)) {
+                if (arguments == statement.argCount()) {
+                    throw refusal(constraint, "has no operand to go with it");
+                }
+                operands.add(new SourceOperand(constraint, statement.arg(arguments), typeOf(constraint, arguments)));
+                arguments++;
+            } else if (results++ == resultCount) {
+                throw refusal(constraint, "has no result to go with it");
+            } else {
+                operands.add(new SourceOperand(constraint, null, isStruct ? result.member(results - 1) : result));
+            }
+        }
+        if (results != resultCount || arguments != statement.argCount()) {
             throw code.refusal("the inline assembly has operands without a constraint");
         }
-        Bindings bindings = new Bindings(inputs, outputs, clobbers, text.template(), null);
-        Node node = code.withDetail(Op.INLINE_ASM, Type.VOID, bindings, arguments.toArray(new Node[0]));
-        node.addFlags(effects);
-        if (!outputs.isEmpty()) {
-            defineResults(node);
-        }
     }
 
-    private void defineResults(Node node) {
-        Node[] results = new Node[outputs.size()];
-        for (int i = 0; i < results.length; i++) {
-            boolean isMask = isMask(outputType(i), outputs.get(i).bank());
-            results[i] = code.add(
-                    Op.RESULT, isMask ? Type.I1 : Type.dwords(outputs.get(i).dwords()), i, node);
+    private Type typeOf(AssemblyConstraint constraint, int argument) {
+        Type type = statement.arg(argument).type();
+        if (!constraint.isIndirect() || constraint.isMemory()) {
+            return type;
         }
-        Value[] members = new Value[results.length];
-        for (int i = 0; i < members.length; i++) {
-            Type type = outputType(i);
-            members[i] =
-                    results[i].type().isBool() ? values.fromWhole(type, results[i]) : values.fromBits(type, results[i]);
+        Type element = text.parameters().get(argument).pointee();
+        if (element == null || !type.isPointer()) {
+            throw refusal(constraint, "needs a pointer with an elementtype");
         }
-        values.define(
-                statement, statement.type().isAggregate() ? values.fromMembers(statement.type(), members) : members[0]);
+        return element;
     }
 
-    private static boolean isMask(Type type, Bank bank) {
-        return type.isBool() && bank == Bank.SCALAR;
-    }
-
-    private void addClobber(String constraint) {
-        if (constraint.equals("~{memory}")) {
+    /** SCC and M0 never hold a value across a statement, and other names stand for nothing on this hardware. */
+    private void addClobber(AssemblyConstraint constraint) {
+        String name = AssemblyPlace.withoutHalf(constraint.register());
+        if (name.equals("memory")) {
             effects |= Flags.READS | Flags.WRITES;
+            return;
         }
-        // SCC and M0 never hold a value across a statement, and other names stand for nothing on this hardware.
-        int register = register(constraint.substring(1), 0);
-        if (register != Operand.NONE) {
-            clobbers.add(register);
+        int register = RegisterNames.parse(code.target(), name);
+        if (AssemblyPlace.isAllocated(register, code.target())) {
+            builder.addClobber(register);
+        } else if (register == Operand.NONE && name.contains(":")) {
+            throw refusal(constraint, "names no tuple of " + code.target() + ", which has at most 32 registers");
         }
     }
 
-    private void addOutput(String constraint) {
-        if (outputs.size() == outputCount()) {
-            throw refusal(constraint, "has no result to go with it");
+    private void place(SourceOperand operand) {
+        AssemblyConstraint constraint = operand.constraint;
+        if (constraint.role() == Role.LABEL) {
+            return;
         }
-        boolean isEarly = constraint.startsWith("=&");
-        Bindings.Constraint place = place(constraint.substring(isEarly ? 2 : 1), outputType(outputs.size()));
-        outputs.add(new Bindings.Constraint(place.bank(), place.dwords(), place.register(), -1, isEarly));
+        if (operand.type.isAggregate()) {
+            throw refusal(constraint, "cannot hold a " + operand.type);
+        }
+        if (constraint.isMemory()) {
+            operand.place = new AssemblyPlace(Bank.VECTOR, operand.type.dwords(), Operand.NONE, "", false);
+            return;
+        }
+        if (constraint.tied() >= 0) {
+            operand.place = tiedOutput(operand).place;
+            return;
+        }
+        if (!operand.isOutput() && !constraint.isIndirect() && constraint.hasAny(AssemblyConstants.LETTERS)) {
+            Node bits = code.join(values.words(values.of(operand.argument())));
+            operand.constant = AssemblyConstants.of(constraint, operand.type, bits);
+        }
+        if (operand.constant.isEmpty()) {
+            operand.place = AssemblyPlace.of(code, constraint, operand.type);
+        }
     }
 
-    private void addInput(String constraint) {
-        if (inputs.size() == statement.argCount()) {
-            throw refusal(constraint, "has no operand to go with it");
+    private SourceOperand tiedOutput(SourceOperand input) {
+        int index = input.constraint.tied();
+        SourceOperand output = index < operands.size() ? operands.get(index) : input;
+        if (input.isOutput()
+                || !output.isOutput()
+                || output.place == null
+                || output.type.isBool() != input.type.isBool()) {
+            throw refusal(input.constraint, "names no output of the operand's size");
         }
-        Node source = statement.arg(inputs.size());
-        Type type = source.type();
-        if (type.isAggregate()) {
-            throw refusal(constraint, "cannot hold a " + type);
+        return output;
+    }
+
+    /** The operand before or after this one that is the other half of its register. */
+    private @Nullable SourceOperand otherHalf(SourceOperand operand) {
+        AssemblyPlace place = operand.place();
+        for (int i = 0; i < operands.size() && !place.half().isEmpty(); i++) {
+            SourceOperand other = operands.get(i);
+            if (other.place != null
+                    && other.isOutput() == operand.isOutput()
+                    && other.place.register() == place.register()
+                    && !other.place.half().isEmpty()
+                    && !other.place.half().equals(place.half())) {
+                return other;
+            }
         }
-        Value value = values.of(source);
-        Node bits = code.join(values.words(value));
-        Bindings.Constraint place;
-        int tied = number(constraint, 0, constraint.length());
-        if (tied >= 0) {
-            place = tiedTo(tied, constraint, type);
-        } else if (bits.isConstant() && asksForConstant(constraint)) {
-            place = Bindings.Constraint.any(Bank.NONE, type.dwords());
-            bits = type.isInteger() && !type.isBool() && type.bits() < 32 ? code.signExtend(bits, type.bits()) : bits;
+        return null;
+    }
+
+    private void addOutput(SourceOperand output) {
+        AssemblyPlace place = output.place();
+        SourceOperand other = otherHalf(output);
+        if (place.isSpecial(code.target())) {
+            output.number = builder.addCopyOf(place.register(), place.dwords());
+            effects |= Flags.CONVERGENT;
+        } else if (other != null && other.number >= 0) {
+            output.number = other.number;
         } else {
-            place = place(constraint, type);
+            output.number = builder.addOutput(place.toConstraint(-1, output.constraint.isEarly()));
         }
-        inputs.add(place);
-        arguments.add(isMask(type, place.bank()) ? values.whole(value) : bits);
+        output.spelling = spelling(output);
     }
 
-    private static boolean asksForConstant(String constraint) {
-        for (int i = 0; i < constraint.length() && !constraint.startsWith("{") && !constraint.equals("^VA"); i++) {
-            if (IMMEDIATES.indexOf(constraint.charAt(i)) >= 0) {
-                return true;
+    private String spelling(SourceOperand operand) {
+        AssemblyPlace place = operand.place();
+        return place.register() == Operand.NONE
+                ? AssemblyTemplate.hole(operand.number)
+                : builder.name(place.register()) + place.half();
+    }
+
+    /** The code after the statement relies on EXEC and its like, unless the statement says that it sets them. */
+    private boolean mustBeRestored(SourceOperand input) {
+        AssemblyPlace place = input.place;
+        return place != null
+                && place.isSpecial(code.target())
+                && Operand.isSgpr(place.register())
+                && place.register() != M0
+                && input.constraint.tied() < 0;
+    }
+
+    private void addInput(SourceOperand input) {
+        AssemblyPlace place = input.place();
+        SourceOperand other = otherHalf(input);
+        if (other != null && other.number >= 0) {
+            input.number = other.number;
+        } else if (place.isSpecial(code.target()) && place.register() != M0) {
+            if (!Operand.isSgpr(place.register()) && !AssemblyBuilder.isScc(place.register())) {
+                throw refusal(input.constraint, "names a register that cannot be written");
             }
+            builder.addValueFor(
+                    place.register(), place.dwords(), place.isMask() ? code.ballot(bits(input)) : bits(input));
+        } else {
+            int tied = input.constraint.tied() < 0 || place.register() == M0 ? -1 : tiedOutput(input).number;
+            Node bits = other == null ? bits(input) : code.or(bits(input), bits(other));
+            input.number = builder.addInput(place.toConstraint(tied, false), bits);
         }
-        return false;
+        input.spelling = spelling(input);
     }
 
-    private Bindings.Constraint tiedTo(int output, String constraint, Type type) {
-        if (output >= outputs.size()
-                || outputs.get(output).dwords() != dwordsIn(outputs.get(output).bank(), type)) {
-            throw refusal(constraint, "names no output of the operand's size");
+    /** An input as it lies in its registers. */
+    private Node bits(SourceOperand input) {
+        AssemblyPlace place = input.place();
+        Value value = input.constraint.isIndirect() && !input.constraint.isMemory()
+                ? memory.load(target(input, false), 0, input.type)
+                : values.of(input.argument());
+        if (place.isMask()) {
+            return values.whole(value);
         }
-        Bindings.Constraint place = outputs.get(output);
-        return new Bindings.Constraint(place.bank(), place.dwords(), place.register(), output, false);
-    }
-
-    private int dwordsIn(Bank bank, Type type) {
-        return isMask(type, bank) ? code.target().laneMaskWidth() : type.dwords();
-    }
-
-    private Bindings.Constraint place(String constraint, Type type) {
-        if (type.isAggregate() || type.dwords() > MAX_DWORDS) {
-            throw refusal(constraint, "cannot hold a " + type);
+        Node[] words = values.words(value);
+        if (words.length != place.dwords()) {
+            int given = Math.min(words.length, place.dwords());
+            words = Arrays.copyOf(words, place.dwords());
+            Arrays.fill(words, given, words.length, code.i32(0));
         }
-        if (constraint.startsWith("{")) {
-            int register = register(
-                    constraint,
-                    type.isBool() && !constraint.startsWith("{v")
-                            ? code.target().laneMaskWidth()
-                            : type.dwords());
-            if (register == Operand.NONE || Operand.width(register) != dwordsIn(Bindings.bankOf(register), type)) {
-                throw refusal(constraint, "names no register of " + code.target() + " that can hold a " + type);
-            }
-            return Bindings.Constraint.fixed(register);
-        }
-        Bank bank = bankOf(constraint);
-        if (bank == Bank.NONE || constraint.contains("*")) {
-            throw refusal(
-                    constraint,
-                    asksForConstant(constraint) ? "needs a constant" : "is not supported on " + code.target());
-        }
-        return Bindings.Constraint.any(bank, dwordsIn(bank, type));
-    }
-
-    private Bank bankOf(String constraint) {
-        if (constraint.contains("v") || constraint.equals("^VA")) {
-            return Bank.VECTOR;
-        }
-        if (constraint.contains("s") || constraint.contains("r")) {
-            return Bank.SCALAR;
-        }
-        return constraint.contains("a") && code.target().has(Feature.AGPRS) ? Bank.ACCUMULATOR : Bank.NONE;
-    }
-
-    /** Reads a name in braces. A single register stands for the first of {@code dwords}. */
-    private int register(String text, int dwords) {
-        if (text.length() < 4 || !text.startsWith("{") || !text.endsWith("}")) {
-            return Operand.NONE;
-        }
-        String name = text.substring(1, text.length() - 1);
-        return switch (name) {
-            case "vcc" -> Operand.sgpr(Operand.VCC_LO, dwords == 1 ? 1 : 2);
-            case "vcc_lo" -> Operand.sgpr(Operand.VCC_LO, 1);
-            case "vcc_hi" -> Operand.sgpr(Operand.VCC_HI, 1);
-            case "m0" -> dwords == 0 ? Operand.NONE : Operand.sgpr(Operand.M0, 1);
-            default -> numberedRegister(name, dwords);
+        return switch (place.half()) {
+            case ".l" -> code.zeroExtend(words[0], 16);
+            case ".h" -> code.shl(words[0], 16);
+            default -> code.join(words);
         };
     }
 
-    private int numberedRegister(String name, int dwords) {
-        int colon = name.indexOf(':');
-        boolean isBracketed = name.charAt(1) == '[' && name.endsWith("]");
-        int end = isBracketed ? name.length() - 1 : name.length();
-        int first = number(name, isBracketed ? 2 : 1, colon >= 0 ? colon : end);
-        int width = colon >= 0 ? number(name, colon + 1, end) - first + 1 : Math.max(1, dwords);
-        Target target = code.target();
-        int kind = name.charAt(0) == 's' ? Operand.SGPR : name.charAt(0) == 'v' ? Operand.VGPR : Operand.AGPR;
-        int limit = switch (name.charAt(0)) {
-            case 's' -> target.addressableSgprs();
-            case 'v' -> target.addressableVgprs();
-            case 'a' -> target.addressableAgprs();
-            default -> 0;
-        };
-        if (first < 0
-                || width < 1
-                || width > MAX_DWORDS
-                || first + width > limit
-                || (dwords > 0 && first % target.tupleAlignment(kind, width) != 0)) {
-            return Operand.NONE;
-        }
-        return Operand.register(kind, first, width);
+    /** The memory of an indirect operand. */
+    private Memory.Place target(SourceOperand operand, boolean writes) {
+        Node pointer = operand.argument();
+        Access access = Access.plain(pointer.type().addressSpace(), (int) operand.type.storeSize(), 1);
+        return memory.placeOf(pointer, access, writes);
     }
 
-    /** A decimal number of up to four digits, or -1. */
-    private static int number(String text, int start, int end) {
-        int value = end > start && end - start <= 4 ? 0 : -1;
-        for (int i = start; i < end && value >= 0; i++) {
-            char digit = text.charAt(i);
-            value = digit >= '0' && digit <= '9' ? 10 * value + digit - '0' : -1;
+    private String spell(String number, String modifier) {
+        if (number.isEmpty()) {
+            if (!modifier.equals("uid")) {
+                throw code.refusal("inline assembly has a '$' that names no operand");
+            }
+            return Integer.toString(statement.id());
         }
-        return value;
+        SourceOperand operand = operands.get(index(number));
+        if (operand.constant.isPresent() && List.of("", "c", "r", "a", "n", "s").contains(modifier)) {
+            long value = operand.constant.getAsLong();
+            return Long.toString(modifier.equals("n") ? -value : modifier.equals("s") ? -value & 31 : value);
+        }
+        boolean isLabel = operand.constraint.role() == Role.LABEL;
+        if (modifier.isEmpty() || modifier.equals(isLabel ? "l" : "r")) {
+            return operand.spelling;
+        }
+        throw code.refusal("inline assembly cannot print operand " + number + " with '" + modifier + "'");
+    }
+
+    private int index(String number) {
+        try {
+            int index = Integer.parseInt(number);
+            if (index >= 0 && index < operands.size()) {
+                return index;
+            }
+        } catch (NumberFormatException malformed) {
+            throw code.refusal("inline assembly has a malformed operand '" + number + "'");
+        }
+        throw code.refusal("inline assembly has no operand " + number);
+    }
+
+    private void defineResults(Node node, int exit) {
+        // The results must directly follow their node, before anything that is made from them.
+        Node[] results = new Node[node.detail(Bindings.class).outputs().size()];
+        for (SourceOperand output : operands) {
+            if (output.isOutput() && results[output.number] == null) {
+                AssemblyPlace place = output.place();
+                Type type = place.isMask() ? Type.I1 : Type.dwords(place.dwords());
+                results[output.number] = code.add(Op.RESULT, type, output.number, node);
+            }
+        }
+        Node taken = exit < 0 ? null : code.add(Op.RESULT, Type.I32, exit, node);
+        List<Value> members = new ArrayList<>();
+        for (SourceOperand output : operands) {
+            if (output.isOutput() && output.constraint.isIndirect()) {
+                memory.store(target(output, true), 0, valueOf(output, results[output.number]));
+            } else if (output.isOutput()) {
+                members.add(valueOf(output, results[output.number]));
+            }
+        }
+        if (resultType().isAggregate()) {
+            members = new ArrayList<>(List.of(values.fromMembers(resultType(), members.toArray(new Value[0]))));
+        }
+        if (taken != null) {
+            members.add(values.fromBits(Type.I32, taken));
+            values.define(statement, values.fromMembers(statement.type(), members.toArray(new Value[0])));
+        } else if (!members.isEmpty()) {
+            values.define(statement, members.getFirst());
+        }
+    }
+
+    private Value valueOf(SourceOperand output, Node result) {
+        if (output.place().isMask()) {
+            return values.fromWhole(output.type, result);
+        }
+        return values.fromBits(output.type, output.place().half().equals(".h") ? code.lshr(result, 16) : result);
     }
 }

@@ -87,7 +87,7 @@ public final class Legalizer {
             case RETURN -> calls.lowerReturn(node);
             case PARAM -> calls.lowerParameter(node);
             case CALL -> calls.lowerCall(node);
-            case INLINE_ASM -> new InlineAssembly(code, values, node).lower();
+            case INLINE_ASM -> new InlineAssembly(code, values, memory, node).lower();
             case INTRINSIC -> intrinsics.lower(node);
             case FRAME -> values.define(node, code.add(Op.FRAME, Type.I32, node.immediate()));
             case INPUT -> values.define(node, code.input(node.detail(Input.class)));

@@ -11,6 +11,7 @@ import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
+import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Signature;
 import wavesmith.compiler.ir.Symbol;
@@ -39,7 +40,7 @@ record DetailParser(Words words, Map<String, Symbol> symbols, Target target) {
             case "indices" ->
                 new Detail.Indices(
                         Arrays.stream(numbers()).mapToInt(Math::toIntExact).toArray());
-            case "assembly" -> new Detail.AssemblyText(words.text(), words.text());
+            case "assembly" -> new ModuleAssembly().statement(words.text(), words.text(), List.of());
             default -> throw words.error("a detail, not " + kind + ",");
         };
         words.expect(")");

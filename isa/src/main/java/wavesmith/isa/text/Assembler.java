@@ -9,6 +9,8 @@ import wavesmith.isa.Target;
 
 /** Reads assembly text in LLVM 22's syntax. For one thread at a time. */
 public final class Assembler {
+    private static final String ONLY_DEFINITIONS = "only macros and variables can be defined outside of functions";
+
     private final Target target;
     private final InstructionParser parser;
     private final Encoder encoder;
@@ -27,7 +29,7 @@ public final class Assembler {
     public static @Nullable Target declaredTarget(String text) {
         SourceLines lines = new SourceLines(text);
         // The directive has no expression, so the symbols of any target will do.
-        Symbols unused = new ObjectDraft(Target.all().getFirst()).symbols;
+        Symbols unused = new ObjectDraft(Target.all().getFirst(), new AssemblyScope()).symbols;
         while (lines.hasNext()) {
             Cursor in = new Cursor(lines.next(), lines.number(), unused);
             if (in.acceptWord(".amdgcn_target")) {
@@ -53,6 +55,45 @@ public final class Assembler {
      * @throws AssemblyException at the first fault
      */
     public List<Instruction> assembleInline(String text) {
-        return new InlineAssembly(target, parser, encoder).assemble(text);
+        return assembleInline(text, new AssemblyScope());
+    }
+
+    /** The same, for a statement that uses the macros and variables of a scope, and adds its own. */
+    public List<Instruction> assembleInline(String text, AssemblyScope scope) {
+        return new InlineAssembly(target, parser, encoder, scope).assemble(text, true);
+    }
+
+    /** The same, but any register is taken in any position, so the instructions need not be legal. */
+    public List<Instruction> sketchInline(String text, AssemblyScope scope) {
+        return new InlineAssembly(target, parser, encoder, scope).assemble(text, false);
+    }
+
+    /**
+     * The scope in which the functions of a module start.
+     *
+     * @param outside the text outside of functions, which can only define macros and variables
+     * @param statements those of all functions. A function can use what they define, unless they disagree about it
+     * @throws AssemblyException at the first fault of the text outside
+     */
+    public AssemblyScope moduleScope(String outside, List<String> statements) {
+        AssemblyScope scope = new AssemblyScope();
+        Preprocessor lines = new Preprocessor(outside, new ObjectDraft(target, scope).symbols, (_, place) -> {
+            throw place.error(ONLY_DEFINITIONS);
+        });
+        Cursor other = lines.next();
+        if (other != null) {
+            throw other.error(ONLY_DEFINITIONS);
+        }
+        AssemblyScope survey = scope.survey();
+        for (String statement : statements) {
+            Symbols symbols = new ObjectDraft(target, survey).symbols;
+            try {
+                new Preprocessor(statement, symbols, symbols::define).skipAll();
+            } catch (AssemblyException _) {
+                // It is reported where the statement is assembled, unless it comes from the want of operands.
+            }
+        }
+        scope.borrowFrom(survey);
+        return scope;
     }
 }

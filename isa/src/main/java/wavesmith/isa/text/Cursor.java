@@ -38,6 +38,10 @@ final class Cursor {
         return index < text.length() ? text.charAt(index) : END;
     }
 
+    boolean followsSpace() {
+        return mark() > 0 && text.charAt(position - 1) <= ' ';
+    }
+
     boolean atEnd() {
         return peek() == END;
     }
@@ -153,6 +157,19 @@ final class Cursor {
     /** Takes a string in quotes. */
     String string() {
         return new String(bytes(), UTF_8);
+    }
+
+    /** Takes a string in quotes, and gives what stands between them with its escapes as they are. */
+    String stringAsWritten() {
+        Place start = place();
+        expect('"');
+        int first = position;
+        for (; charAt(position) != '"'; position += charAt(position) == '\\' ? 2 : 1) {
+            if (position >= text.length()) {
+                throw start.error("the string does not end");
+            }
+        }
+        return text.substring(first, position++);
     }
 
     /** Takes a string in quotes, in which an escape stands for one byte. */

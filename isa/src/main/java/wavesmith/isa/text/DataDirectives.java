@@ -15,12 +15,16 @@ final class DataDirectives {
         this.draft = draft;
     }
 
+    static boolean aligns(String name) {
+        return name.startsWith(".p2align") || name.startsWith(".balign") || name.equals(".align");
+    }
+
     /** Carries out the rest of a directive, or gives false if it is none of these. */
     boolean run(String name, Cursor in) {
         switch (name) {
             case ".byte" -> values(in, 1);
             case ".short", ".hword", ".2byte" -> values(in, 2);
-            case ".long", ".int", ".4byte" -> values(in, 4);
+            case ".long", ".int", ".word", ".4byte" -> values(in, 4);
             case ".quad", ".8byte" -> values(in, 8);
             case ".ascii" -> strings(in, 0);
             case ".asciz", ".string" -> strings(in, 1);
@@ -28,6 +32,7 @@ final class DataDirectives {
             case ".fill" -> fill(in, true);
             case ".p2align" -> align(in, 1 << in.integer(0, LARGEST_ALIGNMENT_POWER), 1);
             case ".p2alignl" -> align(in, 1 << in.integer(0, LARGEST_ALIGNMENT_POWER), 4);
+            case ".balignl" -> align(in, boundary(in), 4);
             case ".align", ".balign" -> align(in, boundary(in), 1);
             default -> {
                 return false;
@@ -99,7 +104,11 @@ final class DataDirectives {
     private void align(Cursor in, int boundary, int width) {
         SectionContents contents = draft.current();
         Place place = in.place();
-        long pattern = in.accept(',') ? pattern(in, width) : 0;
+        long pattern = in.accept(',') && in.peek() != ',' ? pattern(in, width) : 0;
+        long mostPadding = in.accept(',') ? in.number(1, Long.MAX_VALUE) : boundary;
+        if ((-contents.size() & (boundary - 1)) > mostPadding) {
+            return;
+        }
         if (pattern == 0 && width == 1 && contents.section == Section.TEXT) {
             contents.align(boundary, Integer.BYTES, CODE_PADDING, place);
         } else {

@@ -2,10 +2,12 @@ package wavesmith.isa.text;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import wavesmith.isa.Encoder;
 import wavesmith.isa.Immediate;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.ObjectUnit.Binding;
 import wavesmith.isa.object.ObjectUnit.Section;
@@ -24,10 +26,13 @@ final class FileAssembly {
 
     private static final List<String> SYMBOL_TYPES = List.of("notype", "object", "function");
 
+    private static final String NEXT_FREE_SGPR = ".amdgcn.next_free_sgpr";
+    private static final String NEXT_FREE_VGPR = ".amdgcn.next_free_vgpr";
+
     private final Target target;
     private final InstructionParser parser;
     private final Encoder encoder;
-    private final SourceLines lines;
+    private final Preprocessor lines;
     private final ObjectDraft draft;
     private final DataDirectives data;
     private final KernelBlocks blocks;
@@ -36,37 +41,37 @@ final class FileAssembly {
         this.target = target;
         this.parser = parser;
         this.encoder = encoder;
-        lines = new SourceLines(text);
-        draft = new ObjectDraft(target);
+        draft = new ObjectDraft(target, new AssemblyScope());
+        lines = new Preprocessor(text, draft.symbols, this::label);
         data = new DataDirectives(draft);
         blocks = new KernelBlocks(target, draft, lines);
     }
 
+    static boolean changesNothing(String directive) {
+        return IGNORED.contains(directive) || directive.startsWith(".cfi_");
+    }
+
     byte[] assemble() {
-        while (lines.hasNext()) {
-            Cursor in = new Cursor(lines.next(), lines.number(), draft.symbols);
-            SourceLines.labels(in, (name, place) -> {
-                if (!draft.discarding) {
-                    draft.symbols.define(name, place);
-                }
-            });
-            if (!in.atEnd()) {
-                statement(in);
-            }
+        raise(NEXT_FREE_SGPR, 0);
+        raise(NEXT_FREE_VGPR, 0);
+        for (Cursor in = lines.next(); in != null; in = lines.next()) {
+            statement(in);
         }
-        return draft.link(new Place(Math.max(lines.number(), 1), 1));
+        return draft.link(lines.place());
+    }
+
+    private void label(String name, Place place) {
+        if (!draft.discarding) {
+            draft.symbols.define(name, place);
+        }
     }
 
     private void statement(Cursor in) {
         Place start = in.place();
-        int mark = in.mark();
-        String word = in.word();
-        if (!word.isEmpty() && in.accept('=')) {
-            draft.symbols.set(word, ExpressionParser.parse(in), start);
-        } else if (!word.startsWith(".")) {
-            in.reset(mark);
+        String word = in.peek() == '.' ? in.word().toLowerCase(Locale.ROOT) : "";
+        if (word.isEmpty()) {
             instruction(in, start);
-        } else if (draft.lines.run(word, in) || IGNORED.contains(word) || word.startsWith(".cfi_")) {
+        } else if (draft.lines.run(word, in) || changesNothing(word)) {
             return;
         } else if (!layoutDirective(word, in, start) && !symbolDirective(word, in)) {
             if (draft.discarding) {
@@ -82,6 +87,7 @@ final class FileAssembly {
     private void instruction(Cursor in, Place start) {
         Statement statement = parser.parse(in);
         Instruction instruction = statement.instruction();
+        countRegisters(instruction);
         SectionContents contents = draft.current();
         if (draft.discarding || contents.size() % Integer.BYTES != 0) {
             throw start.error("an instruction must be in a loaded section, at a multiple of 4 bytes");
@@ -100,6 +106,28 @@ final class FileAssembly {
             resolve(statement, draft.symbols.evaluate(pending, statement.place()), end);
             contents.patch(at, encoder.encode(instruction), start);
         });
+    }
+
+    /** Keeps the variables that a kernel's descriptor can take its register counts from. */
+    private void countRegisters(Instruction instruction) {
+        for (int[] operands : List.of(instruction.defs, instruction.sources)) {
+            for (int operand : operands) {
+                boolean isSgpr = Operand.isSgpr(operand) && Operand.number(operand) < target.addressableSgprs();
+                if (isSgpr || Operand.isVgpr(operand)) {
+                    raise(isSgpr ? NEXT_FREE_SGPR : NEXT_FREE_VGPR, Operand.number(operand) + Operand.width(operand));
+                }
+            }
+        }
+        if (instruction.partner != null) {
+            countRegisters(instruction.partner);
+        }
+    }
+
+    private void raise(String variable, int least) {
+        Long value = draft.symbols.scope.variables.own(variable);
+        if (value == null || value < least) {
+            draft.symbols.scope.variables.put(variable, (long) least);
+        }
     }
 
     private void resolve(Statement statement, Symbols.Value value, Symbols.Location end) {
@@ -163,7 +191,7 @@ final class FileAssembly {
             case ".hidden" -> names(in).forEach(symbol -> symbol.visibility = Visibility.HIDDEN);
             case ".protected" -> names(in).forEach(symbol -> symbol.visibility = Visibility.PROTECTED);
             case ".internal" -> names(in).forEach(symbol -> symbol.visibility = Visibility.INTERNAL);
-            case ".type", ".size", ".set", ".equ", ".comm" -> {
+            case ".type", ".size", ".comm" -> {
                 Place place = in.place();
                 String symbol = in.name();
                 in.expect(',');
@@ -195,14 +223,12 @@ final class FileAssembly {
                 Expression size = ExpressionParser.parse(in);
                 draft.atEnd(() -> draft.attributes(symbol).size = draft.symbols.absolute(size, place));
             }
-            case ".comm" -> common(symbol, in, place);
-            default -> draft.symbols.set(symbol, ExpressionParser.parse(in), place);
+            default -> common(symbol, in, place);
         }
     }
 
     /** With no other object to share it with, a common symbol is plain zeroed space. */
     private void common(String symbol, Cursor in, Place place) {
-
         ObjectDraft.Attributes attributes = draft.attributes(symbol);
         attributes.size = in.number(0, Long.MAX_VALUE);
         attributes.type = SymbolType.OBJECT;

@@ -1,61 +1,109 @@
 package wavesmith.isa.text;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import wavesmith.isa.Decoder;
 import wavesmith.isa.Encoder;
 import wavesmith.isa.Immediate;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.IsaException;
 import wavesmith.isa.Target;
-import wavesmith.isa.object.ObjectUnit.Section;
 
-/** Assembles the text of one inline-assembly statement: instructions, and labels that only they refer to. */
+/** Assembles the text of one inline-assembly statement into instructions. Data in it must be instructions too. */
 final class InlineAssembly {
-    private record Placed(Statement statement, Symbols.Location end) {}
+    private sealed interface Piece {}
 
-    private final Symbols symbols;
+    private record Written(Statement statement, Symbols.Location end) implements Piece {}
+
+    private record Raw(Place place, long start, long end) implements Piece {}
+
+    private final Target target;
     private final InstructionParser parser;
     private final Encoder encoder;
-    private long size;
+    private final ObjectDraft draft;
+    private final List<Piece> pieces = new ArrayList<>();
 
-    InlineAssembly(Target target, InstructionParser parser, Encoder encoder) {
+    InlineAssembly(Target target, InstructionParser parser, Encoder encoder, AssemblyScope scope) {
+        this.target = target;
         this.parser = parser;
         this.encoder = encoder;
-        symbols = new Symbols(target, this::location);
+        draft = new ObjectDraft(target, scope);
     }
 
-    private Symbols.Location location() {
-        return new Symbols.Location(Section.TEXT, size);
-    }
-
-    List<Instruction> assemble(String text) {
-        List<Placed> placed = new ArrayList<>();
-        SourceLines lines = new SourceLines(text);
-        while (lines.hasNext()) {
-            Cursor in = new Cursor(lines.next(), lines.number(), symbols);
-            SourceLines.labels(in, symbols::define);
+    /** @param isChecked whether each instruction must be legal */
+    List<Instruction> assemble(String text, boolean isChecked) {
+        Preprocessor statements = new Preprocessor(text, draft.symbols, draft.symbols::define);
+        for (Cursor in = statements.next(); in != null; in = statements.next()) {
             if (in.peek() == '.') {
-                throw in.error("inline assembly cannot hold the directive " + in.peekWord());
-            }
-            if (!in.atEnd()) {
-                Statement statement = parser.parse(in);
-                size += encoder.size(statement.instruction());
-                placed.add(new Placed(statement, location()));
+                directive(in);
+            } else {
+                Statement statement = isChecked ? parser.parse(in) : parser.parseUnchecked(in);
+                draft.current().reserve(encoder.size(statement.instruction()), statement.place());
+                pieces.add(new Written(statement, draft.location()));
             }
         }
-        List<Instruction> instructions = new ArrayList<>(placed.size());
-        for (Placed each : placed) {
-            instructions.add(resolve(each.statement, each.end));
+        draft.finishWithoutLinking();
+        List<Instruction> instructions = new ArrayList<>(pieces.size());
+        for (Piece piece : pieces) {
+            switch (piece) {
+                case Written written -> instructions.add(resolve(written.statement, written.end));
+                case Raw raw -> decode(raw, instructions);
+            }
         }
         return instructions;
     }
 
+    private void directive(Cursor in) {
+        Place place = in.place();
+        String name = in.word().toLowerCase(Locale.ROOT);
+        // Where the statement will lie is not known, and in code an alignment changes only the speed.
+        if (FileAssembly.changesNothing(name) || name.equals(".text") || DataDirectives.aligns(name)) {
+            return;
+        }
+        long start = draft.current().size();
+        if (!new DataDirectives(draft).run(name, in)) {
+            throw place.error("a statement cannot hold the directive " + name);
+        }
+        in.expectEnd();
+        if (!pieces.isEmpty() && pieces.getLast() instanceof Raw earlier) {
+            pieces.set(
+                    pieces.size() - 1,
+                    new Raw(earlier.place, earlier.start, draft.current().size()));
+        } else {
+            pieces.add(new Raw(place, start, draft.current().size()));
+        }
+        draft.symbols.scope.spend((draft.current().size() - start) / Integer.BYTES, 0, place);
+    }
+
     private Instruction resolve(Statement statement, Symbols.Location end) {
         Expression pending = statement.pending();
+        Symbols symbols = draft.symbols;
         if (pending != null && statement.instruction().opcode.immediate() == Immediate.BRANCH) {
             statement.resolveBranch(symbols, symbols.evaluate(pending, statement.place()), end);
         } else if (pending != null) {
             statement.resolveLiteral(symbols.absolute(pending, statement.place()));
         }
         return statement.instruction();
+    }
+
+    /** Only a known instruction can be given its waits and hazard cures. */
+    private void decode(Raw raw, List<Instruction> instructions) {
+        byte[] bytes = draft.current().bytes(raw.start, raw.end);
+        Decoder decoder = new Decoder(target);
+        for (int at = 0; at < bytes.length; at += decoder.size()) {
+            String fault = "the data from byte " + at + " on are no instruction of " + target.name() + ": ";
+            try {
+                instructions.add(decoder.decode(bytes, at));
+            } catch (IsaException cause) {
+                throw raw.place.error(fault + cause.getMessage());
+            }
+            if (!Arrays.equals(
+                    encoder.encode(instructions.getLast()), Arrays.copyOfRange(bytes, at, at + decoder.size()))) {
+                throw raw.place.error(fault + "they set bits that "
+                        + instructions.getLast().opcode.mnemonic(target) + " does not have");
+            }
+        }
     }
 }

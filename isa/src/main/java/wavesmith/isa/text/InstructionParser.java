@@ -30,16 +30,23 @@ final class InstructionParser {
     /** Parses the rest of the line. The instruction is legal. */
     Statement parse(Cursor in) {
         Place start = in.place();
+        Statement statement = parseUnchecked(in);
+        String problem = rules.problem(statement.instruction());
+        if (problem != null) {
+            throw start.error(problem);
+        }
+        return statement;
+    }
+
+    /** Parses the rest of the line. Any register is taken in any position. */
+    Statement parseUnchecked(Cursor in) {
+        Place start = in.place();
         OperandParser operands = new OperandParser(target, immediates, in);
         Instruction instruction = half(in, operands);
         if (in.accept("::")) {
             instruction.partner = half(in, operands);
         }
         in.expectEnd();
-        String problem = rules.problem(instruction);
-        if (problem != null) {
-            throw start.error(problem);
-        }
         return operands.statement(instruction, start);
     }
 

@@ -2,7 +2,6 @@ package wavesmith.isa.text;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.DescriptorText;
 import wavesmith.isa.object.KernelDescriptor;
@@ -14,9 +13,9 @@ import wavesmith.isa.object.SymbolType;
 final class KernelBlocks {
     private final Target target;
     private final ObjectDraft draft;
-    private final SourceLines lines;
+    private final Preprocessor lines;
 
-    KernelBlocks(Target target, ObjectDraft draft, SourceLines lines) {
+    KernelBlocks(Target target, ObjectDraft draft, Preprocessor lines) {
         this.target = target;
         this.draft = draft;
         this.lines = lines;
@@ -33,7 +32,7 @@ final class KernelBlocks {
         contents.align(KernelDescriptor.SIZE, 1, 0, place);
         draft.symbols.define(kernel + ".kd", place);
         long start = contents.reserve(KernelDescriptor.SIZE, place);
-        List<String> block = block(".end_amdhsa_kernel", lines::next, place);
+        List<String> block = block(".end_amdhsa_kernel", false, place);
         draft.atEnd(() -> {
             KernelDescriptor descriptor =
                     DescriptorText.parse(target, block, place.line() + 1, text -> evaluate(text, block, place));
@@ -77,14 +76,13 @@ final class KernelBlocks {
         if (draft.metadata != null) {
             throw place.error("the file already has its metadata");
         }
-        List<String> block = block(".end_amdgpu_metadata", lines::nextVerbatim, place);
+        List<String> block = block(".end_amdgpu_metadata", true, place);
         draft.metadata = MetadataText.parse(block, place.line() + 1);
     }
 
-    private List<String> block(String closing, Supplier<String> source, Place opening) {
+    private List<String> block(String closing, boolean keepsComments, Place opening) {
         List<String> block = new ArrayList<>();
-        while (lines.hasNext()) {
-            String line = source.get();
+        for (String line = lines.nextLine(keepsComments); line != null; line = lines.nextLine(keepsComments)) {
             if (line.strip().startsWith(closing)) {
                 return block;
             }

@@ -48,10 +48,10 @@ final class ObjectDraft {
     private final List<Use> uses = new ArrayList<>();
     private SectionContents current;
 
-    ObjectDraft(Target target) {
+    ObjectDraft(Target target, AssemblyScope scope) {
         elfFlags = target.elfFlags();
         current = contents(Section.TEXT);
-        symbols = new Symbols(target, this::location);
+        symbols = new Symbols(target, scope, this::location);
     }
 
     SectionContents contents(Section section) {
@@ -94,6 +94,14 @@ final class ObjectDraft {
                 suffix.isEmpty()
                         ? "an address does not fit here"
                         : "the relocation " + suffix + " cannot be used here");
+    }
+
+    /** For contents that become part of a function, in which nothing can be relocated. */
+    void finishWithoutLinking() {
+        deferred.forEach(Runnable::run);
+        if (!uses.isEmpty()) {
+            throw uses.getFirst().place.error("expected a number, not an address");
+        }
     }
 
     byte[] link(Place end) {

@@ -24,6 +24,10 @@ final class SectionContents {
         return size;
     }
 
+    byte[] bytes(long start, long end) {
+        return Arrays.copyOfRange(bytes, (int) start, (int) end);
+    }
+
     /** Appends zeros, and gives the offset of the first. */
     long reserve(long count, Place place) {
         long most = section == Section.ZEROED ? MOST_ZEROED_BYTES : MOST_BYTES;

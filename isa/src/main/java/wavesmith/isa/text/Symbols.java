@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,16 +36,20 @@ final class Symbols {
         }
     }
 
+    final AssemblyScope scope;
+
     private final Target target;
     private final Supplier<Location> current;
     private final Map<String, Location> labels = new LinkedHashMap<>();
-    private final Map<String, Value> variables = new HashMap<>();
+    /** The variables that stand for addresses. Those that are numbers are in the scope. */
+    private final Map<String, Value> aliases = new HashMap<>();
     /** Variables whose expressions could not be evaluated where they were set. */
     private final Map<String, Expression> deferred = new LinkedHashMap<>();
 
     private final Map<String, Integer> numberedLabelCounts = new HashMap<>();
 
-    Symbols(Target target, Supplier<Location> current) {
+    Symbols(Target target, AssemblyScope scope, Supplier<Location> current) {
+        this.scope = scope;
         this.target = target;
         this.current = current;
     }
@@ -79,7 +84,13 @@ final class Symbols {
 
     /** A use of a name. A variable that is a number gives the value that it has now, since it may be set again. */
     Expression reference(String name, String specifier) {
-        Value value = variables.get(name);
+        Long borrowed = isDefined(name) ? null : scope.variables.find(name);
+        if (borrowed != null) {
+            // From here on it cannot turn out to be a label.
+            scope.variables.put(name, borrowed);
+            scope.noteDirective();
+        }
+        Value value = variable(name);
         return value != null && value.isAbsolute() ? new Constant(value.number) : new Reference(name, specifier);
     }
 
@@ -88,16 +99,32 @@ final class Symbols {
             throw place.error("'" + name + "' is already defined");
         }
         Value value = evaluateSoFar(expression, place);
-        variables.remove(name);
-        if (value != null) {
-            variables.put(name, value);
-        } else {
+        assign(name, value);
+        if (value == null) {
             deferred.put(name, expression);
         }
     }
 
+    private void assign(String name, @Nullable Value value) {
+        scope.variables.put(name, value != null && value.isAbsolute() ? value.number : null);
+        aliases.remove(name);
+        if (value != null && !value.isAbsolute()) {
+            aliases.put(name, value);
+        }
+    }
+
+    private @Nullable Value variable(String name) {
+        Long own = scope.variables.own(name);
+        Long number = own != null ? own : TargetId.predefined(target, name);
+        return number != null ? Value.of(number) : aliases.get(name);
+    }
+
     private boolean isVariable(String name) {
-        return variables.containsKey(name) || deferred.containsKey(name);
+        return variable(name) != null || deferred.containsKey(name);
+    }
+
+    boolean isDefined(String name) {
+        return labels.containsKey(name) || isVariable(name);
     }
 
     Map<String, Location> labels() {
@@ -107,7 +134,7 @@ final class Symbols {
     /** Where a label, or a variable that stands for one, is; null if it is neither. */
     @Nullable
     Location locate(String name) {
-        Value alias = variables.get(name);
+        Value alias = aliases.get(name);
         Location label = labels.get(alias == null ? name : alias.symbol);
         return alias == null || label == null ? label : new Location(label.section, label.offset + alias.number);
     }
@@ -131,7 +158,7 @@ final class Symbols {
     @Nullable
     Value evaluateSoFar(Expression expression, Place place) {
         for (String name : names(expression, new ArrayList<>())) {
-            if (!labels.containsKey(name) && !variables.containsKey(name)) {
+            if (!labels.containsKey(name) && variable(name) == null) {
                 return null;
             }
         }
@@ -164,7 +191,7 @@ final class Symbols {
                     pending.push(needed);
                 }
             } else {
-                variables.put(name, value(definition, place));
+                assign(name, value(definition, place));
                 deferred.remove(name);
             }
         }
@@ -185,7 +212,8 @@ final class Symbols {
         return switch (expression) {
             case Constant constant -> Value.of(constant.value());
             case Reference reference -> {
-                Value value = variables.getOrDefault(reference.name(), new Value(reference.name(), "", 0));
+                Value value =
+                        Objects.requireNonNullElse(variable(reference.name()), new Value(reference.name(), "", 0));
                 yield reference.specifier().isEmpty()
                         ? value
                         : new Value(value.symbol, reference.specifier(), value.number);
