@@ -24,6 +24,8 @@ public enum AtomicOp {
     FMIN,
     FMAXIMUM,
     FMINIMUM,
+    FMAXIMUMNUM,
+    FMINIMUMNUM,
     // Only after legalizing.
     FADD_2X16,
     FADD_2XBF16,

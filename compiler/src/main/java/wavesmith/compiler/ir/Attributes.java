@@ -32,9 +32,21 @@ public record Attributes(
      *
      * @param denormals32 the hardware's field: bit 0 keeps denormal inputs, and bit 1 denormal results
      * @param denormals16And64 likewise
+     * @param open which of those four bits the function takes from its caller. They are set in the fields, since code that
+     *     is ready for denormals is mostly right without them too
      */
-    public record FloatMode(int denormals32, int denormals16And64, boolean ieee, boolean dx10Clamp) {
-        public static final FloatMode DEFAULT = new FloatMode(3, 3, true, true);
+    public record FloatMode(int denormals32, int denormals16And64, boolean ieee, boolean dx10Clamp, int open) {
+        public static final FloatMode DEFAULT = new FloatMode(3, 3, true, true, 0);
+
+        /** Whether denormals of this width are sure to be kept, as inputs and as results. */
+        public boolean keepsDenormals(int bits) {
+            return (bits == 32 ? denormals32 & ~open : denormals16And64 & ~(open >>> 2)) == 3;
+        }
+
+        /** The fields in the order of the register, from the denormals up. */
+        public int bits() {
+            return denormals32 | denormals16And64 << 2 | (dx10Clamp ? 16 : 0) | (ieee ? 32 : 0);
+        }
 
         public boolean flushes32() {
             return denormals32 == 0;
@@ -55,8 +67,12 @@ public record Attributes(
 
     /** Whether the function takes its caller's mode for denormals, of which {@link #floatMode} is then only a safe guess. */
     public boolean leavesDenormalsOpen() {
-        return all.getOrDefault("denormal-fp-math", "").contains("dynamic")
-                || all.getOrDefault("denormal-fp-math-f32", "").contains("dynamic");
+        return floatMode.open() != 0;
+    }
+
+    public Attributes with(Map<String, String> newAll, FloatMode newMode) {
+        return new Attributes(
+                newAll, metadata, newMode, maxWorkgroupSize, requiredWorkgroupSize, minWavesPerUnit, maxWavesPerUnit);
     }
 
     /** The highest work-item id in a dimension. */

@@ -48,9 +48,12 @@ public final class Type {
     public static final Type FLOAT = scalar(Kind.FLOAT, 32, 0);
     public static final Type DOUBLE = scalar(Kind.DOUBLE, 64, 0);
 
+    /** An fp128. Nothing computes with one, so but for its name and alignment it is an integer. */
+    public static final Type QUAD = new Type(Kind.INTEGER, 128, 1, List.of(), new long[0], 16, 16);
+
     private final Kind kind;
     private final int bits;
-    private final long number; // The address space, the element count, or 1 for a packed struct.
+    private final long number; // The address space, the element count, or 1 for a packed struct and an fp128.
     private final List<Type> members;
     private final Type scalar;
     private final long[] offsets;
@@ -140,6 +143,10 @@ public final class Type {
 
     public boolean isFloatingPoint() {
         return kind == Kind.HALF || kind == Kind.BFLOAT || kind == Kind.FLOAT || kind == Kind.DOUBLE;
+    }
+
+    public boolean isQuad() {
+        return kind == Kind.INTEGER && number != 0;
     }
 
     public boolean isPointer() {
@@ -245,7 +252,7 @@ public final class Type {
     public String toString() {
         return switch (kind) {
             case VOID -> "void";
-            case INTEGER -> "i" + bits;
+            case INTEGER -> isQuad() ? "fp128" : "i" + bits;
             case HALF -> "half";
             case BFLOAT -> "bfloat";
             case FLOAT -> "float";

@@ -61,7 +61,8 @@ final class BufferOpcodes {
             case FADD_2XBF16 -> BUFFER_ATOMIC_PK_ADD_BF16;
             case USUB_COND -> BUFFER_ATOMIC_COND_SUB_U32;
             case USUB_SAT -> BUFFER_ATOMIC_CSUB_U32;
-            case NAND, FSUB, FMAXIMUM, FMINIMUM -> throw new IllegalArgumentException(op + " has no instruction");
+            case NAND, FSUB, FMAXIMUM, FMINIMUM, FMAXIMUMNUM, FMINIMUMNUM ->
+                throw new IllegalArgumentException(op + " has no instruction");
         };
     }
 

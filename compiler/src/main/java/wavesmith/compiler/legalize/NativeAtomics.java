@@ -26,7 +26,7 @@ final class NativeAtomics {
     AtomicOp find(AtomicOp op, Type type, Access access, boolean isUsed) {
         AtomicOp direct = switch (op) {
             case FADD, FSUB -> addition(type);
-            case NAND, FMAXIMUM, FMINIMUM -> null;
+            case NAND, FMAXIMUM, FMINIMUM, FMAXIMUMNUM, FMINIMUMNUM -> null;
             default -> op;
         };
         boolean isPair = direct == AtomicOp.FADD_2X16 || direct == AtomicOp.FADD_2XBF16;

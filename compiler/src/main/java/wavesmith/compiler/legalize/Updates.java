@@ -46,6 +46,8 @@ final class Updates {
             case FSUB -> scalars.floating(Op.FSUB, type, 0, a, b);
             case FMAX -> scalars.function("maxnum", type, 0, a, b, b);
             case FMIN -> scalars.function("minnum", type, 0, a, b, b);
+            case FMAXIMUMNUM -> scalars.function("maximumnum", type, 0, a, b, b);
+            case FMINIMUMNUM -> scalars.function("minimumnum", type, 0, a, b, b);
             case FMAXIMUM -> scalars.function("maximum", type, 0, a, b, b);
             default -> scalars.function("minimum", type, 0, a, b, b);
         };

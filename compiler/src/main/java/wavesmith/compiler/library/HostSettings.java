@@ -47,9 +47,8 @@ final class HostSettings {
         Map<String, String> all = new LinkedHashMap<>(own.all());
         Attributes.FloatMode mode = own.floatMode();
         if (floatMode != null && own.leavesDenormalsOpen()) {
-            all.keySet().removeIf(name -> name.startsWith("denormal-fp-math"));
             mode = new Attributes.FloatMode(
-                    floatMode.denormals32(), floatMode.denormals16And64(), mode.ieee(), mode.dx10Clamp());
+                    floatMode.denormals32(), floatMode.denormals16And64(), mode.ieee(), mode.dx10Clamp(), 0);
         }
         // Bounds on occupancy were inferred for the processor that the library was built on.
         all.remove("amdgpu-waves-per-eu");

@@ -11,7 +11,6 @@ import wavesmith.isa.SlotType;
 final class CanonicalFloats {
     private static final int MAX_DEPTH = 5;
     private static final int MAX_PHI_ARGUMENTS = 4;
-    private static final int KEEPS_DENORMALS = 3;
 
     private final SlotType format;
     private final boolean keepsDenormals;
@@ -21,7 +20,7 @@ final class CanonicalFloats {
 
     private CanonicalFloats(SlotType format, FloatMode mode) {
         this.format = format;
-        keepsDenormals = (format == SlotType.F32 ? mode.denormals32() : mode.denormals16And64()) == KEEPS_DENORMALS;
+        keepsDenormals = mode.keepsDenormals(format == SlotType.F32 || format == SlotType.PACKED_F32 ? 32 : 64);
         quietens = mode.ieee();
     }
 

@@ -53,6 +53,9 @@ final class AttributeReader {
                     lexer.expect(Token.CLOSE_PARENTHESIS);
                 }
             } else if (keyword.isBetween(Keyword.INREG, Keyword.SWIFTASYNC)) {
+                if (keyword == Keyword.INALLOCA || keyword == Keyword.PREALLOCATED) {
+                    Vocabulary.checkKeyword(keyword.toString(), lexer.start());
+                }
                 attributes |= bit(keyword);
                 lexer.next();
                 if (keyword == Keyword.BYVAL || keyword == Keyword.BYREF || keyword == Keyword.ELEMENTTYPE) {
@@ -60,10 +63,20 @@ final class AttributeReader {
                 } else if (lexer.is(Token.OPEN_PARENTHESIS)) {
                     lexer.skipGroup();
                 }
+            } else if (keyword == Keyword.UNKNOWN
+                    && lexer.is(Token.WORD)
+                    && !type.isVoid()
+                    && !endsList(lexer.peek())) {
+                throw Vocabulary.unknown("the attribute " + lexer.name() + " of a parameter", lexer.start());
             } else {
                 return new Parameter("", type, attributes, pointee, alignment);
             }
         }
+    }
+
+    /** A last word may as well be a misspelt value. */
+    private static boolean endsList(int character) {
+        return character == ',' || character == ')';
     }
 
     /** Reads the attributes of a result, which come first, and then its type. */
@@ -159,6 +172,7 @@ final class AttributeReader {
             throw lexer.expected("an attribute");
         }
         String name = lexer.name();
+        Vocabulary.checkKeyword(name, lexer.start());
         String value = "";
         lexer.next();
         if (lexer.is(Token.OPEN_PARENTHESIS)) {
@@ -171,7 +185,8 @@ final class AttributeReader {
     }
 
     private void stringAttribute(Map<String, String> attributes) {
+        int location = lexer.start();
         String name = lexer.string();
-        attributes.put(name, lexer.accept(Token.EQUALS) ? lexer.string() : "");
+        attributes.put(name, Vocabulary.checkString(name, lexer.accept(Token.EQUALS) ? lexer.string() : "", location));
     }
 }

@@ -19,6 +19,8 @@ final class BitStream {
         RECORD
     }
 
+    static final String MALFORMED = "the bitcode is malformed: ";
+
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final String CHAR6 = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
     private static final int BLOCK_INFO = 0;
@@ -53,7 +55,7 @@ final class BitStream {
     }
 
     static Refusal malformed(int location, String what) {
-        return new Refusal(location, "the bitcode is malformed: " + what, "the file may be damaged or cut short");
+        return new Refusal(location, MALFORMED + what, "the file may be damaged or cut short");
     }
 
     int location() {

@@ -7,9 +7,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Parameter;
+import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
 
-/** The attribute lists of a bitcode module. Of the attributes that have a number, only those that matter are kept. */
+/** The attribute lists of a bitcode module. One that is not supported is refused only when something has it. */
 final class BitcodeAttributes {
     private static final long FUNCTION_PLACE = 0xffffffffL;
 
@@ -36,6 +37,9 @@ final class BitcodeAttributes {
         int alignment;
         long pointee = -1;
 
+        @Nullable
+        Refusal refusal;
+
         Group(long place) {
             this.place = place;
         }
@@ -55,8 +59,12 @@ final class BitcodeAttributes {
             BitRecord record = stream.record();
             long id = record.next();
             Group group = new Group(record.next());
-            while (record.hasMore()) {
-                readAttribute(record, group);
+            try {
+                while (record.hasMore()) {
+                    readAttribute(record, group);
+                }
+            } catch (Refusal refusal) {
+                group.refusal = refusal;
             }
             groups.put(id, group);
         }
@@ -65,10 +73,14 @@ final class BitcodeAttributes {
     private static void readAttribute(BitRecord record, Group group) {
         int form = (int) record.next();
         if (form == STRING || form == STRING_WITH_VALUE) {
-            group.named.put(record.terminatedText(), form == STRING ? "" : record.terminatedText());
+            String name = record.terminatedText();
+            String value = form == STRING ? "" : record.terminatedText();
+            group.named.put(name, Vocabulary.checkString(name, value, record.location()));
             return;
         }
         int key = (int) record.next();
+        String name = Vocabulary.keyword(key, record.location());
+        Vocabulary.checkKeyword(name, record.location());
         long value = form == NUMBER || form == TYPE || form == RANGE || form == RANGE_LIST ? record.next() : 0;
         group.bits |= parameterBit(key);
         if (form == RANGE) {
@@ -84,9 +96,11 @@ final class BitcodeAttributes {
             group.alignment = Integer.lowestOneBit(Math.clamp(value, 0, 1 << 30));
         } else if (key == MEMORY && (int) value == 0) { // The highest byte holds a version.
             group.named.put("memory", "none");
-        } else if (form == FLAG && !name(key).isEmpty()) {
-            group.named.put(name(key), "");
-        } else if (form != FLAG && form != NUMBER && form != TYPE_ABSENT && form != TYPE) {
+        } else if (name.equals(Vocabulary.DENORMAL_ENVIRONMENT)) {
+            group.named.put(name, DenormalModes.spell(value));
+        } else if (form == FLAG) {
+            group.named.put(name, "");
+        } else if (form != NUMBER && form != TYPE_ABSENT && form != TYPE) {
             throw record.malformed("an attribute has an unknown form");
         }
     }
@@ -104,24 +118,6 @@ final class BitcodeAttributes {
             case 52 -> Parameter.WRITE_ONLY;
             case 69 -> Parameter.BY_REFERENCE;
             default -> 0;
-        };
-    }
-
-    private static String name(int key) {
-        return switch (key) {
-            case 2 -> "alwaysinline";
-            case 6 -> "minsize";
-            case 7 -> "naked";
-            case 14 -> "noinline";
-            case 17 -> "noreturn";
-            case 19 -> "optsize";
-            case 20 -> "readnone";
-            case 37 -> "optnone";
-            case 43 -> "convergent";
-            case 48 -> "norecurse";
-            case 54 -> "strictfp";
-            case 61 -> "willreturn";
-            default -> "";
         };
     }
 
@@ -145,8 +141,11 @@ final class BitcodeAttributes {
         return record.nextBelow(lists.size(), "attribute list");
     }
 
-    private @Nullable Group group(int list, long place) {
+    private @Nullable Group group(int list, long place, BitRecord user) {
         for (Group group : lists.get(list)) {
+            if (group.refusal != null) {
+                throw new Refusal(user.location(), String.valueOf(group.refusal.getMessage()), group.refusal.note());
+            }
             if (group.place == place) {
                 return group;
             }
@@ -154,14 +153,14 @@ final class BitcodeAttributes {
         return null;
     }
 
-    Map<String, String> ofFunction(int list) {
-        Group group = group(list, FUNCTION_PLACE);
+    Map<String, String> ofFunction(int list, BitRecord user) {
+        Group group = group(list, FUNCTION_PLACE, user);
         return group == null ? Map.of() : group.named;
     }
 
     /** Index -1 is the result. */
     Parameter parameter(int list, int index, Type type, BitRecord record) {
-        Group group = group(list, index + 1L);
+        Group group = group(list, index + 1L, record);
         if (group == null) {
             return Parameter.of(type);
         }

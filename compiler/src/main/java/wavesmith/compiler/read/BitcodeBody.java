@@ -22,7 +22,7 @@ final class BitcodeBody {
     private static final int DEBUG_LOCATION = 35;
     private static final int OPERAND_BUNDLE = 55;
     private static final int FIRST_ANNOTATION = 60;
-    private static final int LAST_ANNOTATION = 65;
+    private static final int LAST_ANNOTATION = 66;
 
     private final BitcodeReader module;
     private final BitStream stream;
@@ -92,7 +92,9 @@ final class BitcodeBody {
         } else if (code == DEBUG_LOCATION || code == SAME_DEBUG_LOCATION) {
             SourcePlace place = module.metadata().places().noteInstruction(function, builder.location(), record);
             module.search().notePlace(builder.location(), place);
-        } else if (code != OPERAND_BUNDLE && (code < FIRST_ANNOTATION || code > LAST_ANNOTATION)) {
+        } else if (code == OPERAND_BUNDLE) {
+            instructions.noteBundle(record.nextOf(module.bundleTags(), "operand bundle"));
+        } else if (code < FIRST_ANNOTATION || code > LAST_ANNOTATION) {
             builder.atEnd(operands.block(finishedBlocks));
             builder.setLocation(record.location());
             module.search().note(record.location(), function);

@@ -46,6 +46,7 @@ final class BitcodeInstructions {
     private static final int FREEZE = 58;
     private static final int ATOMIC = 59;
 
+    private static final int ELEMENTWISE = 1 << 5;
     private static final int CALL_MUST_TAIL = 1 << 14;
     private static final int CALL_HAS_FLAGS = 1 << 17;
 
@@ -55,6 +56,7 @@ final class BitcodeInstructions {
     private final Instructions builder;
     private final FunctionBody body;
     private final BitcodeOperands operands;
+    private final List<String> bundles = new ArrayList<>();
 
     BitcodeInstructions(
             BitcodeReader module, BitRecord record, Instructions builder, FunctionBody body, BitcodeOperands operands) {
@@ -93,6 +95,7 @@ final class BitcodeInstructions {
             case PHI -> phi();
             case BRANCH -> branch();
             case SWITCH -> multiwayBranch();
+            case INDIRECT_BRANCH -> indirectBranch();
             case RETURN -> record.hasMore() ? body.leave(operands.typed()) : body.leave();
             case UNREACHABLE -> builder.add(Op.UNREACHABLE, Type.VOID, 0);
             case CALL -> call();
@@ -106,7 +109,6 @@ final class BitcodeInstructions {
             case FENCE -> builder.fence(order());
             case VARIADIC_ARGUMENT -> builder.nextVariadic(operands.value(types.sized(record)), types.sized(record));
             case INVOKE -> throw builder.unsupported("invoke");
-            case INDIRECT_BRANCH -> throw builder.unsupported("indirectbr");
             default -> throw builder.unsupported("number " + record.code());
         };
     }
@@ -131,7 +133,7 @@ final class BitcodeInstructions {
     private Node comparison() {
         Node left = operands.typed();
         Node right = operands.value(left.type());
-        Op op = left.type().scalar().isFloatingPoint() ? Op.FCMP : Op.ICMP;
+        Op op = TypeRules.isFloating(left.type()) ? Op.FCMP : Op.ICMP;
         int predicate = BitcodeOperations.predicate(record, op);
         return builder.comparison(withFlags(op), predicate, left, right);
     }
@@ -195,11 +197,28 @@ final class BitcodeInstructions {
         return body.multiwayBranch(value, cases, targets);
     }
 
+    private Node indirectBranch() {
+        Node address = operands.value(types.sized(record));
+        List<Block> targets = new ArrayList<>();
+        List<Integer> addresses = new ArrayList<>();
+        while (record.hasMore()) {
+            long block = record.next();
+            targets.add(operands.block(block));
+            addresses.add(module.values().blockAddresses().of(builder.function(), Long.toString(block)));
+        }
+        return body.indirectBranch(address, addresses, targets);
+    }
+
     private Node absoluteValue(Type type) {
         return operands.node(record.nextBelow(Integer.MAX_VALUE, "value"), type);
     }
 
     // Calls.
+
+    /** The records of a call's operand bundles come before its own. */
+    void noteBundle(String tag) {
+        bundles.add(tag);
+    }
 
     private @Nullable Node call() {
         int list = module.attributes().list(record);
@@ -217,6 +236,7 @@ final class BitcodeInstructions {
                 ? function
                 : null;
         if (intrinsic != null && Calls.isAnnotation(intrinsic.intrinsic())) {
+            bundles.clear();
             return Calls.nothing(builder.function(), prototype.result());
         }
         Node callee = intrinsic != null || entry instanceof BitcodeValues.Assembly ? null : operands.node(target);
@@ -238,7 +258,7 @@ final class BitcodeInstructions {
                 module.assembly().statement(assembly.template(), assembly.constraints(), site.parameters()),
                 assembly.hasSideEffects(),
                 site,
-                module.attributes().ofFunction(list),
+                module.attributes().ofFunction(list, record),
                 arguments);
     }
 
@@ -260,6 +280,9 @@ final class BitcodeInstructions {
     }
 
     private Detail.CallSite site(int list, Types.Prototype prototype, List<Node> arguments) {
+        while (!bundles.isEmpty()) {
+            Vocabulary.checkBundle(bundles.removeFirst(), record.location());
+        }
         List<Parameter> parameters = new ArrayList<>();
         for (Type type : prototype.parameters()) {
             arguments.add(
@@ -314,9 +337,12 @@ final class BitcodeInstructions {
     private Node atomic() {
         Node address = operands.typed();
         Node value = operands.typed();
-        AtomicOp operation = BitcodeOperations.atomic(record);
+        long code = record.next();
+        AtomicOp operation = BitcodeOperations.atomic(record, code & ~ELEMENTWISE);
         Instructions.Order order = accessOrder(true);
-        return builder.atomic(operation, address, value, alignment(), order);
+        return (code & ELEMENTWISE) != 0
+                ? builder.atomicByElement(operation, address, value, alignment(), order)
+                : builder.atomic(operation, address, value, alignment(), order);
     }
 
     private Node compareAndSwap() {

@@ -49,7 +49,9 @@ final class BitcodeOperations {
             AtomicOp.USUB_COND,
             AtomicOp.USUB_SAT,
             AtomicOp.FMAXIMUM,
-            AtomicOp.FMINIMUM);
+            AtomicOp.FMINIMUM,
+            AtomicOp.FMAXIMUMNUM,
+            AtomicOp.FMINIMUMNUM);
     private static final int FIRST_INTEGER_PREDICATE = 32;
     private static final List<Access.Ordering> ORDERINGS = List.of(Access.Ordering.values());
 
@@ -58,7 +60,7 @@ final class BitcodeOperations {
     /** The operands' type tells integer operations from floating-point ones. */
     static Op binary(BitRecord record, Type type) {
         Op op = record.nextOf(BINARY, "operation");
-        if (!type.scalar().isFloatingPoint()) {
+        if (!TypeRules.isFloating(type)) {
             return op;
         }
         return switch (op) {
@@ -75,8 +77,8 @@ final class BitcodeOperations {
         return record.nextOf(CASTS, "cast");
     }
 
-    static AtomicOp atomic(BitRecord record) {
-        return record.nextOf(ATOMICS, "atomic operation");
+    static AtomicOp atomic(BitRecord record, long code) {
+        return ATOMICS.get(record.checked(code, ATOMICS.size(), "atomic operation"));
     }
 
     static Access.Ordering ordering(BitRecord record) {
@@ -98,9 +100,9 @@ final class BitcodeOperations {
                 flag(bits, 0, Flags.NO_UNSIGNED_WRAP) | flag(bits, 1, Flags.NO_SIGNED_WRAP);
             case UDIV, SDIV, LSHR, ASHR -> flag(bits, 0, Flags.EXACT);
             case OR -> flag(bits, 0, Flags.DISJOINT);
-            case ZEXT, UITOFP -> flag(bits, 0, Flags.NON_NEGATIVE);
+            case ZEXT, UITOFP -> flag(bits, 0, Flags.NON_NEGATIVE) | fastMath(bits >>> 1);
             case PTRADD -> flag(bits, 0, Flags.IN_BOUNDS) | flag(bits, 2, Flags.NO_UNSIGNED_WRAP);
-            case FNEG, FADD, FSUB, FMUL, FDIV, FREM, FCMP, FPTRUNC, FPEXT, SELECT, PHI, CALL -> fastMath(bits);
+            case FNEG, FADD, FSUB, FMUL, FDIV, FREM, FCMP, FPTRUNC, FPEXT, SITOFP, SELECT, PHI, CALL -> fastMath(bits);
             default -> 0;
         };
     }

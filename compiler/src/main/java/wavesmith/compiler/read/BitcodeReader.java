@@ -28,10 +28,16 @@ final class BitcodeReader {
     private static final int ATTRIBUTE_LISTS = 9;
     private static final int ATTRIBUTE_GROUPS = 10;
     static final int FUNCTION_BODY = 12;
+    private static final int IDENTIFICATION = 13;
     private static final int TYPES = 17;
+    private static final int BUNDLE_TAGS = 21;
     private static final int METADATA_KINDS = 22;
     private static final int STRING_TABLE = 23;
     private static final int SCOPE_NAMES = 26;
+
+    // Records of the identification.
+    private static final int PRODUCER = 1;
+    private static final int EPOCH = 2;
 
     // Records of the module.
     private static final int VERSION = 1;
@@ -42,8 +48,10 @@ final class BitcodeReader {
     private static final int VARIABLE = 7;
     private static final int FUNCTION = 8;
     private static final int ALIAS = 14;
-    private static final int INDIRECT_FUNCTION = 15;
+    private static final int INDIRECT_FUNCTION = 18;
+    private static final int LAST_KNOWN_RECORD = 20;
 
+    private static final int AVAILABLE_EXTERNALLY = 12;
     private static final int WRAPPER_BYTES = 20;
 
     record Definition(Function function, Map<String, String> attributes) {}
@@ -55,6 +63,7 @@ final class BitcodeReader {
     private final BitcodeValues values = new BitcodeValues(types);
     private final BitcodeMetadata metadata = new BitcodeMetadata(values);
     private final List<String> scopeNames = new ArrayList<>();
+    private final List<String> bundleTags = new ArrayList<>();
     private final Deque<Definition> definitions = new ArrayDeque<>();
     /** What has to wait for the module's constants. */
     private final List<Runnable> deferred = new ArrayList<>();
@@ -62,6 +71,7 @@ final class BitcodeReader {
     private final Origin.Search search;
     private @Nullable PostponedFunctions postponed;
     private byte[] strings = {};
+    private String producer = "";
     private int unnamedSymbols;
     private int allocaSpace;
 
@@ -92,6 +102,14 @@ final class BitcodeReader {
     }
 
     Program read() {
+        try {
+            return readFile();
+        } catch (Refusal refusal) {
+            throw LlvmVersions.explainBitcode(producer, refusal);
+        }
+    }
+
+    private Program readFile() {
         int moduleStart = -1;
         while (stream.hasMore()) {
             int start = stream.location();
@@ -104,6 +122,8 @@ final class BitcodeReader {
             moduleStart = stream.blockId() == MODULE ? start : moduleStart;
             if (stream.blockId() == STRING_TABLE) {
                 readStrings();
+            } else if (stream.blockId() == IDENTIFICATION) {
+                readIdentification();
             } else {
                 stream.skipBlock();
             }
@@ -114,7 +134,7 @@ final class BitcodeReader {
         stream.seek(moduleStart);
         stream.advance();
         readModule();
-        return module.program();
+        return module.finish();
     }
 
     BitcodeTypes types() {
@@ -142,12 +162,29 @@ final class BitcodeReader {
         return module.assembly();
     }
 
+    List<String> bundleTags() {
+        return bundleTags;
+    }
+
     List<String> scopeNames() {
         return scopeNames;
     }
 
     Origin.Search search() {
         return search;
+    }
+
+    /** The epoch changes only with a format that older readers must not try. */
+    private void readIdentification() {
+        stream.enterBlock();
+        while (stream.nextRecord()) {
+            BitRecord record = stream.record();
+            if (record.code() == PRODUCER) {
+                producer = record.remainingText();
+            } else if (record.code() == EPOCH && record.at(0) != 0) {
+                throw Vocabulary.unknown("epoch " + record.at(0) + " of bitcode", record.location());
+            }
+        }
     }
 
     private void readStrings() {
@@ -197,14 +234,17 @@ final class BitcodeReader {
             case ATTRIBUTE_LISTS -> attributes.readLists(stream);
             case CONSTANTS -> values.readConstants(stream);
             case METADATA, METADATA_KINDS -> metadata.read(stream);
-            case SCOPE_NAMES -> {
-                stream.enterBlock();
-                while (stream.nextRecord()) {
-                    scopeNames.add(stream.record().remainingText());
-                }
-            }
+            case BUNDLE_TAGS -> readNames(bundleTags);
+            case SCOPE_NAMES -> readNames(scopeNames);
             case FUNCTION_BODY -> readBody();
             default -> stream.skipBlock();
+        }
+    }
+
+    private void readNames(List<String> names) {
+        stream.enterBlock();
+        while (stream.nextRecord()) {
+            names.add(stream.record().remainingText());
         }
     }
 
@@ -228,15 +268,19 @@ final class BitcodeReader {
                             "turn it into text with llvm-dis");
                 }
             }
-            case TRIPLE -> ModuleBuilder.checkTriple(record.remainingText(), record.location());
+            case TRIPLE -> module.setTriple(record.remainingText(), record.location());
             case DATA_LAYOUT -> allocaSpace = DataLayout.check(record.remainingText(), record.location());
             case ASSEMBLY -> module.assembly().add(record.remainingText(), record.location());
-            case SECTION -> ModuleBuilder.checkSection(record.remainingText(), record.location());
+            case SECTION -> module.checkSection(record.remainingText(), record.location());
             case VARIABLE -> variable(record.copy());
             case FUNCTION -> function(record);
             case ALIAS -> alias(record.copy());
             case INDIRECT_FUNCTION -> throw ModuleBuilder.unsupported("an ifunc", record.location());
-            default -> {}
+            default -> {
+                if (record.code() > LAST_KNOWN_RECORD) {
+                    throw Vocabulary.unknown("the module's record number " + record.code(), record.location());
+                }
+            }
         }
     }
 
@@ -252,7 +296,7 @@ final class BitcodeReader {
         return new ModuleBuilder.Binding(
                 switch ((int) linkage) {
                     case 9, 13, 14 -> Symbol.Linkage.PRIVATE;
-                    case 3, 12 -> Symbol.Linkage.INTERNAL;
+                    case 3, AVAILABLE_EXTERNALLY -> Symbol.Linkage.INTERNAL;
                     case 4, 11, 18, 19 -> Symbol.Linkage.LINK_ONCE;
                     case 1, 7, 8, 10, 16, 17 -> Symbol.Linkage.WEAK;
                     default -> Symbol.Linkage.EXTERNAL;
@@ -278,6 +322,7 @@ final class BitcodeReader {
         }
         record.optional(); // Whether its address matters.
         boolean isConstant = record.optional() == 0 && (properties & 1) != 0;
+        ModuleBuilder.checkCopy(linkage == AVAILABLE_EXTERNALLY, isConstant, record.location());
         Type pointer = BitcodeTypes.pointer(properties >>> 2, record);
         Variable variable = binding.applyTo(module.addVariable(name, record.location(), type, pointer.addressSpace()));
         variable.setAlignment(alignment == 0 ? variable.alignment() : alignment);
@@ -317,14 +362,17 @@ final class BitcodeReader {
                 module.addFunction(name, record.location(), isKernel, parameters, result, prototype.isVariadic());
         function.setAlignment(BitRecord.alignment(record.next()));
         binding(linkage, record.at(9)).applyTo(function);
+        if (record.at(10) != 0) {
+            throw ModuleBuilder.unsupported("a garbage collector", record.location());
+        }
         if (record.at(12) != 0 || record.at(15) != 0) {
             throw ModuleBuilder.unsupported("data before a function", record.location());
         }
         search.note(record.location(), function);
         if (isDefinition) {
-            queue.add(new Definition(function, attributes.ofFunction(list)));
+            queue.add(new Definition(function, attributes.ofFunction(list, record)));
         } else {
-            FunctionSettings.applyToDeclaration(function, attributes.ofFunction(list));
+            FunctionSettings.applyToDeclaration(function, attributes.ofFunction(list, record));
         }
         return new Constant.Address(BitcodeTypes.pointer(record.at(18), record), function, 0);
     }

@@ -29,6 +29,7 @@ final class BitcodeTypes {
     private static final int TOKEN = 22;
     private static final int BFLOAT = 23;
     private static final int POINTER = 25;
+    private static final int BYTE = 27;
 
     private record Entry(
             Type type,
@@ -73,11 +74,12 @@ final class BitcodeTypes {
             case BFLOAT -> Type.BFLOAT;
             case FLOAT -> Type.FLOAT;
             case DOUBLE -> Type.DOUBLE;
+            case FP128 -> Type.QUAD;
             case LABEL -> Types.LABEL;
             case METADATA -> Types.METADATA;
             case TOKEN -> Types.TOKEN;
             case OPAQUE -> Types.OPAQUE;
-            case INTEGER -> Types.integer(record.next(), location);
+            case INTEGER, BYTE -> Types.integer(record.next(), location);
             case POINTER -> pointer(record.at(0), record);
             case TYPED_POINTER -> pointer(record.at(1), record);
             case ARRAY, VECTOR -> {
@@ -95,7 +97,6 @@ final class BitcodeTypes {
                 yield Types.struct(members(record), isPacked, location);
             }
             case X86_FP80 -> throw Types.unsupported("x86_fp80", location);
-            case FP128 -> throw Types.unsupported("fp128", location);
             default -> throw Types.unsupported("with code " + record.code(), location);
         };
     }

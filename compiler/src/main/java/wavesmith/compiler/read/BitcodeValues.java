@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
@@ -30,6 +31,7 @@ final class BitcodeValues {
     private static final int SELECT = 13;
     private static final int COMPARISON = 17;
     private static final int OLD_ELEMENT_IN_BOUNDS = 20;
+    private static final int BLOCK_ADDRESS = 21;
     private static final int DATA = 22;
     private static final int OLD_ELEMENT_IN_RANGE = 24;
     private static final int POISON = 26;
@@ -39,6 +41,8 @@ final class BitcodeValues {
     private static final int ASSEMBLY = 30;
     private static final int ELEMENT_IN_RANGE = 31;
     private static final int ELEMENT = 32;
+    private static final int BYTE = 35;
+    private static final int WIDE_BYTE = 36;
 
     /** The callee of an inline assembly statement. */
     record Assembly(String template, String constraints, boolean hasSideEffects) {}
@@ -54,12 +58,17 @@ final class BitcodeValues {
     private record Unread(BitRecord record, long type) {}
 
     private final BitcodeTypes types;
+    private final BlockAddresses blockAddresses = new BlockAddresses();
     private @Nullable Object[] entries = new Object[256];
     private int count;
     private int nesting;
 
     BitcodeValues(BitcodeTypes types) {
         this.types = types;
+    }
+
+    BlockAddresses blockAddresses() {
+        return blockAddresses;
     }
 
     /** The number that the next value gets. */
@@ -141,7 +150,7 @@ final class BitcodeValues {
         Constant constant = switch (record.code()) {
             case NULL -> Constant.zero(type);
             case UNDEF, POISON -> new Constant.Undefined(type);
-            case INTEGER, WIDE_INTEGER, FLOAT -> {
+            case INTEGER, WIDE_INTEGER, BYTE, WIDE_BYTE, FLOAT -> {
                 Constant number = number(record, type.scalar());
                 yield type.isVector() ? new Constant.Members(type, Collections.nCopies(type.lanes(), number)) : number;
             }
@@ -159,6 +168,10 @@ final class BitcodeValues {
                 element(record, location);
             case SELECT -> ConstantExpressions.select(next(record), next(record), next(record), location);
             case COMPARISON -> comparison(record);
+            case BLOCK_ADDRESS -> {
+                Function owner = BlockAddresses.owner(typed(record), type, location);
+                yield new Constant.Bits(type, blockAddresses.of(owner, Long.toString(record.next())));
+            }
             case LOCAL_EQUIVALENT, WITHOUT_CFI -> typed(record);
             default -> throw new Refusal(location, "constants of kind " + record.code() + " are not supported");
         };
@@ -183,18 +196,19 @@ final class BitcodeValues {
     }
 
     private static Constant number(BitRecord record, Type type) {
-        if (record.code() == FLOAT ? !type.isFloatingPoint() : !type.isInteger()) {
+        if (record.code() == FLOAT ? !type.isFloatingPoint() && !type.isQuad() : !type.isInteger()) {
             throw record.malformed("a number has type " + type);
         }
         if (type.bits() <= 64) {
             return new Constant.Bits(type, record.code() == FLOAT ? record.next() : record.nextSigned());
         }
-        if (record.code() == INTEGER) {
+        if (record.code() == INTEGER || record.code() == BYTE) {
             return new Constant.Wide(type, BigInteger.valueOf(record.nextSigned()));
         }
         BigInteger value = BigInteger.ZERO;
         for (int shift = 0; record.hasMore() && shift < type.bits(); shift += 64) {
-            value = value.or(new BigInteger(Long.toUnsignedString(record.nextSigned())).shiftLeft(shift));
+            long word = record.code() == FLOAT ? record.next() : record.nextSigned();
+            value = value.or(new BigInteger(Long.toUnsignedString(word)).shiftLeft(shift));
         }
         return new Constant.Wide(type, value);
     }

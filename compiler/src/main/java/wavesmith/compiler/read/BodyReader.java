@@ -193,6 +193,7 @@ final class BodyReader {
             case PHI -> phi();
             case BR -> branch();
             case SWITCH -> multiwayBranch();
+            case INDIRECTBR -> indirectBranch();
             case RET -> leave();
             case UNREACHABLE -> builder.add(Op.UNREACHABLE, Type.VOID, 0);
             case ALLOCA -> allocate();
@@ -308,15 +309,27 @@ final class BodyReader {
         lexer.expect(Keyword.TO);
         lexer.expect(Keyword.LABEL);
         targets.add(locals.block());
-        labelList(targets);
+        labelList(() -> targets.add(locals.block()));
         return body.assemblyBranch(statement, targets);
     }
 
-    private void labelList(List<Block> targets) {
+    private Node indirectBranch() {
+        Node address = typed();
+        List<Block> targets = new ArrayList<>();
+        List<Integer> addresses = new ArrayList<>();
+        lexer.expect(Token.COMMA);
+        labelList(() -> {
+            addresses.add(module.constants().labelAddress(function));
+            targets.add(locals.block());
+        });
+        return body.indirectBranch(address, addresses, targets);
+    }
+
+    private void labelList(Runnable readName) {
         lexer.expect(Token.OPEN_BRACKET);
         for (boolean more = !lexer.is(Token.CLOSE_BRACKET); more; more = lexer.accept(Token.COMMA)) {
             lexer.expect(Keyword.LABEL);
-            targets.add(locals.block());
+            readName.run();
         }
         lexer.expect(Token.CLOSE_BRACKET);
     }
@@ -379,6 +392,7 @@ final class BodyReader {
 
     private Node atomic() {
         boolean isVolatile = lexer.accept(Keyword.VOLATILE);
+        boolean isElementwise = lexer.accept(Keyword.ELEMENTWISE);
         AtomicOp operation = Operations.atomic(lexer.keyword());
         if (operation == null) {
             throw lexer.expected("an operation of atomicrmw");
@@ -387,7 +401,9 @@ final class BodyReader {
         Node address = typed();
         Node value = nextTyped();
         Instructions.Order order = order().asVolatile(isVolatile);
-        return builder.atomic(operation, address, value, alignment(), order);
+        return isElementwise
+                ? builder.atomicByElement(operation, address, value, alignment(), order)
+                : builder.atomic(operation, address, value, alignment(), order);
     }
 
     private Node compareAndSwap() {

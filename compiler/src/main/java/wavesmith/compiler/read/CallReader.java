@@ -73,7 +73,10 @@ final class CallReader {
         if (Calls.isAnnotation(named.intrinsic())) {
             lexer.require(Token.OPEN_PARENTHESIS);
             lexer.skipGroup();
-            trailer();
+            module.attributes().functionAttributes();
+            if (lexer.is(Token.OPEN_BRACKET)) {
+                lexer.skipGroup();
+            }
             return Calls.nothing(builder.function(), result.type());
         }
         Detail.CallSite site = site(result, prototype);
@@ -131,11 +134,17 @@ final class CallReader {
         return new Detail.CallSite(parameters, result, fixedCount);
     }
 
-    /** Reads the call's attributes, and skips its operand bundles, none of which changes the code. */
+    /** Reads the call's attributes and its operand bundles. */
     private void trailer() {
         attributes = module.attributes().functionAttributes();
-        if (lexer.is(Token.OPEN_BRACKET)) {
-            lexer.skipGroup();
+        if (lexer.accept(Token.OPEN_BRACKET)) {
+            do {
+                int location = lexer.start();
+                Vocabulary.checkBundle(lexer.string(), location);
+                lexer.require(Token.OPEN_PARENTHESIS);
+                lexer.skipGroup();
+            } while (lexer.accept(Token.COMMA));
+            lexer.expect(Token.CLOSE_BRACKET);
         }
     }
 }

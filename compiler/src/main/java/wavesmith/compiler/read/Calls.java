@@ -110,7 +110,9 @@ final class Calls {
         if (same != null && same.type().equals(type)) {
             return same;
         }
-        Node upgraded = Upgrades.of(builder, callee.intrinsic(), type, arguments);
+        Node upgraded = hasQuad(type, arguments)
+                ? Quads.intrinsic(builder, callee, type, arguments)
+                : Upgrades.of(builder, callee.intrinsic(), type, arguments);
         if (upgraded != null) {
             return upgraded;
         }
@@ -123,6 +125,14 @@ final class Calls {
         node.setImmediate(alignments);
         node.addFlags(effects(callee.attributes()));
         return node;
+    }
+
+    private static boolean hasQuad(Type result, Node[] arguments) {
+        boolean hasQuad = result.scalar().isQuad();
+        for (Node argument : arguments) {
+            hasQuad |= argument.type().scalar().isQuad();
+        }
+        return hasQuad;
     }
 
     /** Legalizing checks the types of an intrinsic, but these are replaced or removed before it. */

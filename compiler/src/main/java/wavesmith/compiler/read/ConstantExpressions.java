@@ -11,6 +11,9 @@ final class ConstantExpressions {
     private ConstantExpressions() {}
 
     static Constant cast(Op op, Constant value, Type to, int location) {
+        if (op == Op.BITCAST && TypeRules.isByteCast(value.type(), to)) {
+            return cast(to.scalar().isPointer() ? Op.INTTOPTR : Op.PTRTOINT, value, to, location);
+        }
         TypeRules.checkCast(op, value.type(), to, location);
         if (op == Op.BITCAST && to.equals(value.type())) {
             return value;

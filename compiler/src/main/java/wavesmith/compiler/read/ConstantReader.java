@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
+import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
@@ -15,6 +16,7 @@ final class ConstantReader {
     private final TypeReader types;
     private final AngleGroups<Constant> vectors;
     private final Supplier<Constant> globalAtLexer;
+    private final BlockAddresses blockAddresses = new BlockAddresses();
 
     ConstantReader(Lexer lexer, TypeReader types, Supplier<Constant> globalAtLexer) {
         this.lexer = lexer;
@@ -46,8 +48,12 @@ final class ConstantReader {
 
     private Constant number(Type type) {
         Constant constant;
-        if (lexer.is(Token.NUMBER) || !type.isInteger()) {
-            constant = Numbers.parse(lexer.spelling(), type, lexer.start());
+        if (lexer.is(Token.NUMBER) || !type.isInteger() || type.isQuad()) {
+            int start = lexer.start();
+            String text = lexer.spelling();
+            lexer.next();
+            boolean hasPayload = lexer.is(Token.OPEN_PARENTHESIS) && text.endsWith("nan");
+            return Numbers.parse(hasPayload ? lexer.slice(start, lexer.skipGroup() + 1) : text, type, start);
         } else if (type.bits() > 64) {
             constant = new Constant.Wide(type, BigInteger.valueOf(lexer.number()));
         } else {
@@ -73,6 +79,7 @@ final class ConstantReader {
             case C -> string();
             case SPLAT -> splat(type);
             case DSO_LOCAL_EQUIVALENT, NO_CFI -> read(type);
+            case BLOCKADDRESS -> blockAddress(type);
             default -> expression(keyword, location);
         };
     }
@@ -82,6 +89,26 @@ final class ConstantReader {
         byte[] bytes = lexer.nameAsBytes();
         lexer.next();
         return new Constant.Bytes(Type.array(Type.I8, bytes.length), bytes);
+    }
+
+    private Constant blockAddress(Type type) {
+        lexer.expect(Token.OPEN_PARENTHESIS);
+        int location = lexer.start();
+        lexer.require(Token.GLOBAL);
+        Function function = BlockAddresses.owner(globalAtLexer.get(), type, location);
+        lexer.expect(Token.COMMA);
+        int address = labelAddress(function);
+        lexer.next();
+        lexer.expect(Token.CLOSE_PARENTHESIS);
+        return new Constant.Bits(type, address);
+    }
+
+    /** The address of the block whose name is at the lexer. */
+    int labelAddress(Function function) {
+        if (!lexer.isLocal()) {
+            throw lexer.expected("the name of a block");
+        }
+        return blockAddresses.of(function, lexer.is(Token.LOCAL) ? "%" + lexer.name() : Long.toString(lexer.number()));
     }
 
     private Constant splat(Type type) {

@@ -2,7 +2,9 @@ package wavesmith.compiler.read;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Detail;
@@ -129,6 +131,21 @@ final class FunctionBody {
         }
         Node branch = multiwayBranch(builder.extractValue(statement, new int[] {isVoid ? 0 : 1}), cases, targets);
         return value == null ? branch : value;
+    }
+
+    /** Each target has one of the {@link BlockAddresses}. One that is listed again has a further edge, which is never taken. */
+    Node indirectBranch(Node address, List<Integer> addresses, List<Block> targets) {
+        if (!address.type().isPointer()) {
+            throw builder.refusal("indirectbr needs a pointer, but is given " + address.type());
+        } else if (targets.isEmpty()) {
+            return builder.add(Op.UNREACHABLE, Type.VOID, 0);
+        }
+        Set<Integer> listed = new HashSet<>(addresses.subList(0, 1));
+        List<Node> cases = new ArrayList<>();
+        for (int i = 1; i < targets.size(); i++) {
+            cases.add(builder.i32(listed.add(addresses.get(i)) ? addresses.get(i) : -i));
+        }
+        return multiwayBranch(builder.cast(Op.PTRTOINT, address, Type.I32), cases, targets);
     }
 
     boolean isBlockClosed() {

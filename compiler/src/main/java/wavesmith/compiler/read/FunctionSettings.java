@@ -41,9 +41,24 @@ final class FunctionSettings {
             }
             metadata.put(attachment.getKey(), operands);
         }
-        FunctionSettings settings = new FunctionSettings(function, all);
+        FunctionSettings settings = new FunctionSettings(function, withImplied(all));
         function.setTarget(settings.target());
         function.setAttributes(settings.attributes(metadata, attachments.get(REQUIRED_SIZE)));
+    }
+
+    /** A naked function's assembly does its own returning, and LLVM 23 has an attribute for what was a feature. */
+    private static Map<String, String> withImplied(Map<String, String> given) {
+        if (!given.containsKey("naked") && !given.containsKey("amdgpu-tg-split")) {
+            return given;
+        }
+        Map<String, String> all = new LinkedHashMap<>(given);
+        if (given.containsKey("naked")) {
+            all.put("noinline", "");
+        }
+        if (given.containsKey("amdgpu-tg-split")) {
+            all.merge("target-features", "+tgsplit", (features, added) -> features + "," + added);
+        }
+        return all;
     }
 
     /** A declaration has no code. Only a workgroup size matters, which bounds the registers of its definition. */
@@ -78,12 +93,7 @@ final class FunctionSettings {
         // LLVM passes over bounds that cannot be met.
         int maxSize = sizes[0] >= 1 && sizes[0] <= sizes[1] && sizes[1] <= most ? sizes[1] : most;
         boolean hasWaves = waves[0] >= 1 && (waves[1] == 0 || waves[0] <= waves[1]);
-        int denormals = denormals("denormal-fp-math", 3);
-        Attributes.FloatMode mode = new Attributes.FloatMode(
-                denormals("denormal-fp-math-f32", denormals),
-                denormals,
-                !"false".equals(all.get("amdgpu-ieee")),
-                !"false".equals(all.get("amdgpu-dx10-clamp")));
+        Attributes.FloatMode mode = DenormalModes.of(function, all, isOn("amdgpu-ieee"), isOn("amdgpu-dx10-clamp"));
         return new Attributes(
                 all, metadata, mode, maxSize, requiredSize(required), hasWaves ? waves[0] : 0, hasWaves ? waves[1] : 0);
     }
@@ -121,22 +131,12 @@ final class FunctionSettings {
         }
     }
 
-    /** The attribute gives the mode for results and then, if it differs, that for inputs. */
-    private int denormals(String name, int fallback) {
-        String value = all.get(name);
-        if (value == null) {
-            return fallback;
-        }
-        int comma = value.indexOf(',');
-        String results = comma < 0 ? value : value.substring(0, comma);
-        return (keepsDenormals(name, results) ? 2 : 0) | (keepsDenormals(name, value.substring(comma + 1)) ? 1 : 0);
-    }
-
-    private boolean keepsDenormals(String name, String mode) {
-        return switch (mode) {
-            case "", "ieee", "dynamic", "positive-zero" -> true;
-            case "preserve-sign" -> false;
-            default -> throw invalid(name, mode, "ieee, preserve-sign, positive-zero or dynamic");
+    private boolean isOn(String name) {
+        String value = all.getOrDefault(name, "");
+        return switch (value) {
+            case "", "true" -> true;
+            case "false" -> false;
+            default -> throw invalid(name, value, "true or false");
         };
     }
 

@@ -58,6 +58,9 @@ final class Instructions extends Builder {
     }
 
     Node negate(Node value) {
+        if (value.type().scalar().isQuad()) {
+            return new Quads(this, value.type()).negate(value);
+        }
         TypeRules.checkBinary(Op.FNEG, value.type(), value.type(), location());
         return add(Op.FNEG, value.type(), 0, value);
     }
@@ -67,12 +70,18 @@ final class Instructions extends Builder {
     }
 
     Node cast(Op op, Node value, Type to) {
+        if (op == Op.BITCAST && TypeRules.isByteCast(value.type(), to)) {
+            return to.scalar().isPointer()
+                    ? cast(Op.INTTOPTR, cast(op, value, TypeRules.asIntegers(to)), to)
+                    : cast(op, cast(Op.PTRTOINT, value, TypeRules.asIntegers(value.type())), to);
+        }
         TypeRules.checkCast(op, value.type(), to, location());
         return op == Op.BITCAST && to.equals(value.type()) ? value : add(op, to, 0, value);
     }
 
     Node comparison(Op op, int predicate, Node left, Node right) {
         Type scalar = left.type().scalar();
+        TypeRules.checkNotQuad(op, scalar, location());
         if (op == Op.FCMP) {
             require(scalar.isFloatingPoint(), op, "floating-point operands", left);
         } else {
@@ -197,6 +206,9 @@ final class Instructions extends Builder {
 
     Node atomic(AtomicOp operation, Node address, Node value, int alignment, Order order) {
         Type type = value.type();
+        if (operation != AtomicOp.XCHG) {
+            TypeRules.checkNotQuad(Op.ATOMIC, type, location());
+        }
         if (operation.compareTo(AtomicOp.FADD) >= 0) {
             require(type.scalar().isFloatingPoint(), Op.ATOMIC, "a floating-point value for this operation", value);
         } else if (operation != AtomicOp.XCHG) {
@@ -205,6 +217,26 @@ final class Instructions extends Builder {
         Node node = withDetail(Op.ATOMIC, type, exchange(Op.ATOMIC, type, address, alignment, order), address, value);
         node.setImmediate(operation.code());
         return node;
+    }
+
+    /** An update of a vector that need be atomic only in each element. */
+    Node atomicByElement(AtomicOp operation, Node address, Node value, int alignment, Order order) {
+        Type type = value.type();
+        require(type.isVector(), Op.ATOMIC, "a vector if it is elementwise", value);
+        require(address.type().isPointer(), Op.ATOMIC, "a pointer", address);
+        int aligned = alignment == 0 ? type.alignment() : alignment;
+        if (operation == AtomicOp.FADD && type.bits() == 32 && aligned >= 4) {
+            return atomic(operation, address, value, aligned, order);
+        }
+        Node old = function().undef(type);
+        for (int i = 0; i < type.lanes(); i++) {
+            long offset = type.offsetOf(i);
+            Node place = ElementAddress.build(this, Type.I8, new Node[] {address, i64(offset)}, 2, 0);
+            Node element = extractElement(value, i32(i));
+            old = insertElement(
+                    old, atomic(operation, place, element, (int) Long.lowestOneBit(offset | aligned), order), i32(i));
+        }
+        return old;
     }
 
     Node compareAndSwap(Node address, Node expected, Node replacement, int alignment, Order order) {

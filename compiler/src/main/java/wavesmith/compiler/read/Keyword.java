@@ -60,6 +60,7 @@ enum Keyword {
     PERSONALITY,
     ADDRSPACE,
     ALIGN,
+    PREFALIGN,
 
     // Calling conventions.
     CC,
@@ -258,6 +259,7 @@ enum Keyword {
     // Atomics.
     ATOMIC,
     VOLATILE,
+    ELEMENTWISE,
     SYNCSCOPE,
     UNORDERED,
     MONOTONIC,
@@ -275,6 +277,8 @@ enum Keyword {
     FMIN,
     FMAXIMUM,
     FMINIMUM,
+    FMAXIMUMNUM,
+    FMINIMUMNUM,
     UINC_WRAP,
     UDEC_WRAP,
     USUB_COND,

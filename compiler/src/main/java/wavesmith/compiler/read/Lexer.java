@@ -197,7 +197,10 @@ final class Lexer {
     Refusal expected(String what) {
         String found = spelling().lines().findFirst().orElse("");
         found = found.length() > MAX_QUOTED ? found.substring(0, MAX_QUOTED) + "..." : found;
-        return error("expected " + what + ", but found " + (token == Token.END ? token : "'" + found + "'"));
+        return new Refusal(
+                start,
+                "expected " + what + ", but found " + (token == Token.END ? token : "'" + found + "'"),
+                token == Token.WORD && keyword == Keyword.UNKNOWN ? LlvmVersions.MAY_BE_NEWER : "");
     }
 
     // Moving. Types and short vectors make up much of a text, so their usual spellings are taken in one step.
@@ -416,7 +419,8 @@ final class Lexer {
     }
 
     private Token scanWord(int from) {
-        if (text[from] == 'i' && scanNumber(from + 1) && text[position] != ':') {
+        // LLVM 23's byte types differ from integers only in what its optimizer may assume.
+        if ((text[from] == 'i' || text[from] == 'b') && scanNumber(from + 1) && text[position] != ':') {
             return Token.INTEGER_TYPE;
         }
         scanName(from);

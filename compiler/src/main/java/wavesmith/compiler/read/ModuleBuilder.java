@@ -1,8 +1,13 @@
 package wavesmith.compiler.read;
 
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Attributes;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Parameter;
@@ -29,6 +34,8 @@ final class ModuleBuilder {
 
     private final Program program;
     private final ModuleAssembly assembly = new ModuleAssembly();
+    private final Set<String> sections = new HashSet<>();
+    private String processor = "";
     private boolean hasVersionFlag;
     private long room = HeapShare.bytes() / 2;
 
@@ -44,7 +51,7 @@ final class ModuleBuilder {
         return assembly;
     }
 
-    static void checkTriple(String triple, int location) {
+    void setTriple(String triple, int location) {
         if (triple.startsWith("r600")) {
             throw new Refusal(location, "this IR was made for R600 processors, which are out of scope");
         }
@@ -59,16 +66,64 @@ final class ModuleBuilder {
             throw new Refusal(
                     location, "the graphics runtime of " + triple + " is not supported", "use amdgcn-amd-amdhsa");
         }
+        processor = processorOf(triple.split("-", 2)[0]);
+    }
+
+    /** From LLVM 23 on, amdgpu9.42 stands for gfx942, and amdgpu9.4 for its family. Empty for amdgcn. */
+    private static String processorOf(String architecture) {
+        String version = architecture.startsWith("amdgpu") ? architecture.substring("amdgpu".length()) : "";
+        int dot = version.indexOf('.');
+        if (dot >= 0 && version.length() == dot + 3) {
+            return "gfx" + version.replace(".", "");
+        }
+        return version.isEmpty() ? "" : "gfx" + version.replace('.', '-') + "-generic";
     }
 
     static Refusal unsupported(String what, int location) {
         return new Refusal(location, what + " is not supported on AMD GPUs");
     }
 
-    /** Sections are not kept, but the runtime would never fill the handles in this one. */
-    static void checkSection(String name, int location) {
+    /** Sections are not kept, which makes a difference only to those that a runtime or the program looks for. */
+    void checkSection(String name, int location) {
         if (name.equals(".amdgpu.kernel.runtime.handle")) {
             throw new Refusal(location, "enqueue_kernel, which launches a kernel from the device, is not supported");
+        }
+        if (name.startsWith(".init_array") || name.startsWith(".fini_array")) {
+            throw new Refusal(
+                    location,
+                    "the section " + name + " is not supported",
+                    "use llvm.global_ctors or llvm.global_dtors");
+        }
+        sections.add(name);
+    }
+
+    Program finish() {
+        assembly.check(program.target());
+        checkSectionBounds();
+        for (Function function : processor.isEmpty() ? List.<Function>of() : program.definitions()) {
+            Attributes attributes = function.attributes();
+            Map<String, String> all = new LinkedHashMap<>(attributes.all());
+            all.putIfAbsent("target-cpu", processor);
+            function.setAttributes(attributes.with(all, attributes.floatMode()));
+        }
+        return program;
+    }
+
+    private void checkSectionBounds() {
+        for (Variable bound : sections.isEmpty() ? List.<Variable>of() : program.variables()) {
+            String name = bound.name();
+            if (!bound.isDefined()
+                    && (name.startsWith("__start_") || name.startsWith("__stop_"))
+                    && sections.contains(name.substring(name.indexOf('_', 2) + 1))) {
+                throw new Refusal(bound.location(), bound + " is the bound of a section, but sections are not kept");
+            }
+        }
+    }
+
+    /** A copy of a definition that lies elsewhere serves as well as that one only if neither changes. */
+    static void checkCopy(boolean isCopy, boolean isConstant, int location) {
+        if (isCopy && !isConstant) {
+            throw new Refusal(location, "an available_externally variable must be constant", "declare it as external");
         }
     }
 
@@ -175,6 +230,8 @@ final class ModuleBuilder {
                     String key = flag.operand(1).text();
                     if (key.equals("amdhsa_code_object_version") || key.equals("amdgpu_code_object_version")) {
                         setCodeObjectVersion(flag.operand(2).number(), location);
+                    } else {
+                        Vocabulary.checkModuleSetting("the module flag", key, location);
                     }
                 }
             }
@@ -198,7 +255,7 @@ final class ModuleBuilder {
                     program.printfFormats().add(format.operand(0).text());
                 }
             }
-            default -> {}
+            default -> Vocabulary.checkModuleSetting("the named metadata", name, location);
         }
     }
 

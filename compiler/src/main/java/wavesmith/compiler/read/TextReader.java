@@ -66,7 +66,7 @@ public final class TextReader {
         try {
             return new TextReader(text, target).read();
         } catch (Refusal refusal) {
-            throw InputKinds.explain(text, refusal);
+            throw InputKinds.explain(text, LlvmVersions.explainText(text, refusal));
         }
     }
 
@@ -97,7 +97,7 @@ public final class TextReader {
                 module.addAlias(alias.name(), alias.binding(), aliasee(alias), alias.location());
             }
         }
-        return module.program();
+        return module.finish();
     }
 
     TypeReader types() {
@@ -153,7 +153,7 @@ public final class TextReader {
         int location = lexer.start();
         String value = lexer.string();
         if (kind == wanted && kind == Keyword.TRIPLE) {
-            ModuleBuilder.checkTriple(value, location);
+            module.setTriple(value, location);
         } else if (kind == wanted) {
             DataLayout.check(value, location);
         }
@@ -255,6 +255,7 @@ public final class TextReader {
         String name = newName();
         lexer.expect(Token.EQUALS);
         boolean isExternal = lexer.keyword() == Keyword.EXTERNAL || lexer.keyword() == Keyword.EXTERN_WEAK;
+        boolean isCopy = lexer.keyword() == Keyword.AVAILABLE_EXTERNALLY;
         ModuleBuilder.Binding binding = binding();
         int space = types.addressSpace();
         boolean isSetByHost = lexer.accept(Keyword.EXTERNALLY_INITIALIZED);
@@ -273,6 +274,7 @@ public final class TextReader {
         if (!isConstant) {
             lexer.expect(Keyword.GLOBAL);
         }
+        ModuleBuilder.checkCopy(isCopy, isConstant, location);
         Type type = isExternal ? types.any() : types.sized();
         Variable variable = binding.applyTo(module.addVariable(name, location, type, space));
         globals.add(new Constant.Address(Type.pointer(space), variable, 0));
@@ -295,7 +297,9 @@ public final class TextReader {
                     metadata.skip();
                 }
             } else if (!placement(variable)) {
-                lexer.expect(Token.WORD);
+                lexer.require(Token.WORD);
+                Vocabulary.checkVariableProperty(lexer.name(), lexer.start());
+                lexer.next();
                 lexer.accept(Token.STRING);
             }
         }
@@ -309,7 +313,10 @@ public final class TextReader {
             symbol.setAlignment(lexer.alignment());
         } else if (lexer.accept(Keyword.SECTION)) {
             int location = lexer.start();
-            ModuleBuilder.checkSection(lexer.string(), location);
+            module.checkSection(lexer.string(), location);
+        } else if (lexer.accept(Keyword.PREFALIGN)) {
+            lexer.require(Token.OPEN_PARENTHESIS);
+            lexer.skipGroup();
         } else if (lexer.accept(Keyword.PARTITION)) {
             lexer.expect(Token.STRING);
         } else if (!lexer.accept(Keyword.COMDAT)) {
@@ -339,6 +346,9 @@ public final class TextReader {
         Map<String, String> all = attributes.functionAttributes();
         while (placement(function)) {
             all = all.isEmpty() ? attributes.functionAttributes() : all;
+        }
+        if (lexer.keyword() == Keyword.GC) {
+            throw ModuleBuilder.unsupported("a garbage collector", lexer.start());
         }
         if (lexer.keyword() == Keyword.PREFIX || lexer.keyword() == Keyword.PROLOGUE) {
             throw ModuleBuilder.unsupported("data before a function", lexer.start());

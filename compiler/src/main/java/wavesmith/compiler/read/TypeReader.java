@@ -123,7 +123,8 @@ final class TypeReader {
             case LABEL -> Types.LABEL;
             case METADATA -> Types.METADATA;
             case TOKEN -> Types.TOKEN;
-            case FP128, X86_FP80, PPC_FP128, X86_AMX -> throw Types.unsupported(lexer.name(), lexer.start());
+            case FP128 -> Type.QUAD;
+            case X86_FP80, PPC_FP128, X86_AMX -> throw Types.unsupported(lexer.name(), lexer.start());
             case TARGET -> throw Types.unsupported("target(...)", lexer.start());
             default -> throw lexer.expected("a type");
         };

@@ -16,11 +16,35 @@ final class TypeRules {
 
     static void checkBinary(Op op, Type left, Type right, int location) {
         checkSame(left, right, "the second operand", location);
+        checkNotQuad(op, left, location);
         boolean isFloat = op.compareTo(Op.FNEG) >= 0;
         if (isFloat ? !left.scalar().isFloatingPoint() : !left.scalar().isInteger()) {
             String kind = isFloat ? "floating-point" : "integer";
             throw new Refusal(location, op + " needs " + kind + " operands, but is given " + left);
         }
+    }
+
+    static void checkNotQuad(Op op, Type type, int location) {
+        if (type.scalar().isQuad()) {
+            throw Quads.refusal(op.toString(), location);
+        }
+    }
+
+    /** Whether LLVM counts the type or its elements as floating-point. */
+    static boolean isFloating(Type type) {
+        return type.scalar().isFloatingPoint() || type.scalar().isQuad();
+    }
+
+    /** Whether a bitcast is one between pointers and LLVM 23's bytes, which are read as integers. */
+    static boolean isByteCast(Type from, Type to) {
+        return from.bits() == to.bits()
+                && (from.scalar().isPointer()
+                        ? to.scalar().isInteger()
+                        : from.scalar().isInteger() && to.scalar().isPointer());
+    }
+
+    static Type asIntegers(Type pointers) {
+        return pointers.withScalar(Type.integer(pointers.scalar().bits()));
     }
 
     static void checkSelect(Type condition, Type ifTrue, Type ifFalse, int location) {
@@ -29,6 +53,10 @@ final class TypeRules {
     }
 
     static void checkCast(Op op, Type from, Type to, int location) {
+        if (op != Op.BITCAST) {
+            checkNotQuad(op, from, location);
+            checkNotQuad(op, to, location);
+        }
         boolean sameShape = from.isVector() == to.isVector() && from.lanes() == to.lanes();
         if (op == Op.BITCAST ? !isBitcast(from, to) : !(sameShape && converts(op, from.scalar(), to.scalar()))) {
             throw new Refusal(location, op + " cannot turn " + from + " into " + to);

@@ -105,7 +105,7 @@ final class MemoryOpcodes {
             case FMIN -> "min:f";
             case FADD_2X16 -> "pk_add:f16";
             case FADD_2XBF16 -> "pk_add:bf16";
-            case NAND, FSUB, FMAXIMUM, FMINIMUM -> "";
+            case NAND, FSUB, FMAXIMUM, FMINIMUM, FMAXIMUMNUM, FMINIMUMNUM -> "";
         };
         return names.isEmpty() ? new String[0] : names.split(" ", -1);
     }

@@ -105,7 +105,7 @@ class LibraryTest {
             @table = internal addrspace(4) constant [2 x i32] [i32 40, i32 2]
             @f = alias i32 (), ptr @sum
             define i32 @unreadable() {
-              %pointer = ptrtoint ptr blockaddress(@unreadable, %next) to i32
+              %pointer = fptoui x86_fp80 undef to i32
               br label %next
             next:
               ret i32 %pointer
