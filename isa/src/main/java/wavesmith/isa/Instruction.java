@@ -98,6 +98,14 @@ public final class Instruction {
         return this;
     }
 
+    /** Sets the further defs that no field names to their sources: see {@link Opcode#updatedSource()}. */
+    public void implyUpdatedDefs() {
+        int first = opcode.updatedSource();
+        for (int i = 1; first >= 0 && i < defs.length && first + i - 1 < sources.length; i++) {
+            defs[i] = sources[first + i - 1];
+        }
+    }
+
     /** Whether a source of this instruction, not counting its partner, is the literal. */
     public boolean hasLiteral() {
         for (int source : sources) {

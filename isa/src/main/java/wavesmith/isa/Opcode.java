@@ -164,6 +164,17 @@ public final class Opcode {
     }
 
     /**
+     * The source whose registers def 1 overwrites, or -1. Def 2 then overwrites the next source. These are the other half
+     * of an exchange, the address of a stack of nodes, and the origin and direction of a ray.
+     */
+    public int updatedSource() {
+        if (defCount < 2 || !(has(Trait.EXCHANGES) || has(Trait.BVH))) {
+            return -1;
+        }
+        return format == Format.MIMG ? Format.IMAGE_ADDRESS + 2 : 0;
+    }
+
+    /**
      * The opcode that gives the same result with sources 0 and 1 exchanged: this one if it commutes, else its twin, or
      * null. A target may lack the twin.
      */

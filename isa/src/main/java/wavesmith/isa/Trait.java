@@ -25,6 +25,8 @@ public enum Trait {
     LEVEL,
     /** An image instruction whose address has no coordinates. */
     NO_COORDINATES,
+    /** Ray tracing: an image instruction that tests a ray against a node, or a DS instruction for the stack of nodes. */
+    BVH,
     /** An image instruction that takes {@link Modifiers#D16}. */
     D16,
     /** A buffer or global load that takes {@link Modifiers#LDS}. */

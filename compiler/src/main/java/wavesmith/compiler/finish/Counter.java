@@ -15,7 +15,7 @@ final class Counter {
     static final int ANY = 1;
     /** May finish before or after its neighbours, so that only a count of zero tells anything. */
     static final int UNORDERED = 1 << 1;
-    /** Sampled and other loads count in order, but may write their registers out of order with each other. */
+    /** Samples, ray tests and other loads count in order, but may write their registers out of order with each other. */
     static final int SAMPLED = 1 << 2;
 
     static final int UNSAMPLED = 1 << 3;
@@ -25,6 +25,8 @@ final class Counter {
     static final int OVERTAKEABLE = 1 << 6;
     /** Fills a register. */
     static final int LOAD = 1 << 7;
+
+    static final int RAY = 1 << 8;
 
     private static final int AGE_BITS = 8;
     private static final int AGE_MASK = (1 << AGE_BITS) - 1;

@@ -12,15 +12,17 @@ import wavesmith.isa.WaitCounter;
 
 /**
  * The counters of a target, by what they count, and the instructions that wait for them. Before gfx12 several kinds of
- * access share one: samples count with loads, scalar loads with LDS, and on gfx9 stores with loads too.
+ * access share one: samples and ray tests count with loads, scalar loads with LDS, and on gfx9 stores with loads too.
  */
 final class Counters {
     private static final int SPLIT_LIMIT = 63;
     private static final int SCALAR_LIMIT = 31;
+    private static final int RAY_LIMIT = 7;
     private static final int UPPER_COUNT_SHIFT = 8;
 
     final Counter loads;
     final Counter samples;
+    final Counter rays;
     final Counter stores;
     final Counter lds;
     final Counter scalar;
@@ -37,9 +39,10 @@ final class Counters {
         lds = new Counter(WaitCounter.LGKM.limit(target), slots);
         stores = target.has(Feature.STORE_COUNTER) ? new Counter(SPLIT_LIMIT, 0) : loads;
         samples = split ? new Counter(SPLIT_LIMIT, slots) : loads;
+        rays = split ? new Counter(RAY_LIMIT, slots) : loads;
         scalar = split ? new Counter(SCALAR_LIMIT, slots) : lds;
         if (split) {
-            all = new Counter[] {loads, lds, stores, samples, scalar};
+            all = new Counter[] {loads, lds, stores, samples, rays, scalar};
         } else {
             all = stores == loads ? new Counter[] {loads, lds} : new Counter[] {loads, lds, stores};
         }
@@ -56,7 +59,7 @@ final class Counters {
 
     /** Covers the {@link Effects#footprint} of each register that is still being loaded. */
     long footprint() {
-        return loads.footprint() | samples.footprint() | lds.footprint() | scalar.footprint();
+        return loads.footprint() | samples.footprint() | rays.footprint() | lds.footprint() | scalar.footprint();
     }
 
     boolean anyRequired() {
@@ -89,6 +92,7 @@ final class Counters {
             }
             emitWait(loads, S_WAIT_LOADCNT, out);
             emitWait(samples, S_WAIT_SAMPLECNT, out);
+            emitWait(rays, S_WAIT_BVHCNT, out);
             emitWait(stores, S_WAIT_STORECNT, out);
             emitWait(lds, S_WAIT_DSCNT, out);
             emitWait(scalar, S_WAIT_KMCNT, out);
@@ -123,6 +127,7 @@ final class Counters {
             case S_WAITCNT_VSCNT -> stores.waitFor(Operand.isNull(wait.sources[0]) ? count : NO_WAIT);
             case S_WAIT_LOADCNT -> loads.waitFor(count);
             case S_WAIT_SAMPLECNT -> samples.waitFor(count);
+            case S_WAIT_BVHCNT -> rays.waitFor(count);
             case S_WAIT_STORECNT -> stores.waitFor(count);
             case S_WAIT_DSCNT -> lds.waitFor(count);
             case S_WAIT_KMCNT -> scalar.waitFor(count);

@@ -11,8 +11,9 @@ public enum Channel {
     /** Vector memory loads, and stores too where they have no counter of their own. */
     LOAD(true, "vmcnt", "loadcnt"),
     STORE(true, "vscnt", "storecnt"),
-    /** Only gfx12 counts these apart from other loads. */
+    /** Only gfx12 counts samples and ray tests apart from other loads. */
     SAMPLE(true, "vmcnt", "samplecnt"),
+    RAY(true, "vmcnt", "bvhcnt"),
     LDS(true, "lgkmcnt", "dscnt"),
     SCALAR(false, "lgkmcnt(0)", "kmcnt 0"),
     /** On gfx9, a flat access may overtake and be overtaken on both counters. */

@@ -68,7 +68,7 @@ public final class CycleEstimate {
                 + switch (channel) {
                     case SCALAR -> SCALAR_MEMORY_LATENCY;
                     case LDS, FLAT_LDS -> LDS_LATENCY;
-                    case LOAD, STORE, SAMPLE, FLAT_MEMORY -> VECTOR_MEMORY_LATENCY;
+                    case LOAD, STORE, SAMPLE, RAY, FLAT_MEMORY -> VECTOR_MEMORY_LATENCY;
                 };
     }
 

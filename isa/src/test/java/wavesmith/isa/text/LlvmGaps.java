@@ -39,6 +39,12 @@ final class LlvmGaps {
             // It counts the implied VCC again.
             return true;
         }
+        if (opcode.has(Trait.MIX)
+                && instruction.encoding.isDpp16()
+                && Modifiers.get(instruction.modifiers, Modifiers.DPP_CONTROL) == 0xff) {
+            // Its disassembler takes this control for the code of a literal, and reads one word too many.
+            return true;
+        }
         if (opcode.name().startsWith("v_dot4_f32") && instruction.encoding.isDpp()) {
             return !Operand.isVgpr(instruction.sources[2]);
         }
