@@ -16,7 +16,9 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.isa.AssemblyException;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.OperandRules;
+import wavesmith.isa.Trait;
 import wavesmith.isa.text.Assembler;
 import wavesmith.isa.text.AssemblyScope;
 
@@ -48,11 +50,27 @@ final class InlineStatements {
             code.reserve(clobber);
         }
         List<Instruction> instructions = assemble(statement, registers);
+        if (jumpsByOwnAddress(instructions)) {
+            throw new Refusal(
+                    statement.location(),
+                    "inline assembly computes an address in its own code, which the waits that it is given would move",
+                    "branch to a label");
+        }
         try {
             code.addInlineAssembly(instructions);
         } catch (IllegalArgumentException branchesOut) {
             throw new Refusal(statement.location(), "inline assembly branches out of its statement");
         }
+    }
+
+    private static boolean jumpsByOwnAddress(List<Instruction> instructions) {
+        boolean readsAddress = false;
+        boolean jumps = false;
+        for (Instruction instruction : instructions) {
+            readsAddress |= instruction.opcode.id() == Opcodes.S_GETPC_B64;
+            jumps |= instruction.opcode.has(Trait.JUMP);
+        }
+        return readsAddress && jumps;
     }
 
     private static int[] registers(Node statement) {

@@ -65,7 +65,7 @@ public final class AssemblyScope {
     }
 
     private static final int MOST_LINES = 1 << 20;
-    private static final int MOST_CHARACTERS = 1 << 26;
+    private static final int MOST_CHARACTERS = 1 << 25;
 
     final Table<Macro> macros = new Table<>();
     final Table<Long> variables = new Table<>();

@@ -107,9 +107,8 @@ final class DataDirectives {
         long pattern = in.accept(',') && in.peek() != ',' ? pattern(in, width) : 0;
         long mostPadding = in.accept(',') ? in.number(1, Long.MAX_VALUE) : boundary;
         if ((-contents.size() & (boundary - 1)) > mostPadding) {
-            return;
-        }
-        if (pattern == 0 && width == 1 && contents.section == Section.TEXT) {
+            contents.alignStart(boundary);
+        } else if (pattern == 0 && width == 1 && contents.section == Section.TEXT) {
             contents.align(boundary, Integer.BYTES, CODE_PADDING, place);
         } else {
             contents.align(boundary, width, pattern, place);

@@ -154,9 +154,7 @@ final class InstructionParser {
         if (opcode.tiedSource() >= 0) {
             instruction.sources[opcode.tiedSource()] = instruction.defs[0];
         }
-        if (opcode.has(Trait.EXCHANGES)) {
-            instruction.defs[1] = instruction.sources[0];
-        }
+        instruction.implyUpdatedDefs();
         if (opcode.has(Trait.ATOMIC)
                 && format != Format.DS
                 && !format.isFlatFamily()

@@ -5,9 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Opcode;
-import wavesmith.isa.Opcodes;
 import wavesmith.isa.Target;
 
 /**
@@ -48,8 +48,6 @@ record Mnemonic(Opcode opcode, List<Encoding> encodings) {
                 spellings.put(spelling, opcodes);
             }
         }
-        spellings.put("v_accvgpr_read", List.of(Opcode.of(Opcodes.V_ACCVGPR_READ_B32)));
-        spellings.put("v_accvgpr_write", List.of(Opcode.of(Opcodes.V_ACCVGPR_WRITE_B32)));
         return spellings;
     }
 
@@ -72,11 +70,23 @@ record Mnemonic(Opcode opcode, List<Encoding> encodings) {
     }
 
     private static Mnemonic of(Target target, String name, List<Encoding> wanted, String written, Place start) {
-        List<Opcode> opcodes = SPELLINGS.get(name);
-        if (opcodes == null) {
-            throw start.error("unknown instruction '" + written + "'");
+        Mnemonic mnemonic = find(target, name, wanted);
+        if (mnemonic != null) {
+            return mnemonic;
         }
-        for (Opcode opcode : opcodes) {
+        boolean isKnown = SPELLINGS.containsKey(name);
+        for (String meaning : MnemonicAliases.meanings(name)) {
+            mnemonic = find(target, meaning, wanted);
+            if (mnemonic != null) {
+                return mnemonic;
+            }
+            isKnown |= SPELLINGS.containsKey(meaning);
+        }
+        throw start.error(isKnown ? target + " does not have " + written : "unknown instruction '" + written + "'");
+    }
+
+    private static @Nullable Mnemonic find(Target target, String name, List<Encoding> wanted) {
+        for (Opcode opcode : SPELLINGS.getOrDefault(name, List.of())) {
             List<Encoding> encodings = new ArrayList<>();
             for (Encoding encoding : wanted) {
                 if (target.has(opcode, encoding)) {
@@ -87,6 +97,6 @@ record Mnemonic(Opcode opcode, List<Encoding> encodings) {
                 return new Mnemonic(opcode, encodings);
             }
         }
-        throw start.error(target + " does not have " + written);
+        return null;
     }
 }

@@ -69,9 +69,13 @@ final class SectionContents {
         }
     }
 
+    void alignStart(int boundary) {
+        alignment = Math.max(alignment, boundary);
+    }
+
     /** Pads to a power of two with copies of a value, after as many zeros as those need to fit exactly. */
     void align(int boundary, int width, long value, Place place) {
-        alignment = Math.max(alignment, boundary);
+        alignStart(boundary);
         long missing = -size & (boundary - 1);
         reserve(missing % width, place);
         fill(missing / width, width, value, place);
