@@ -70,6 +70,10 @@ public record Attributes(
         return floatMode.open() != 0;
     }
 
+    public boolean namesDenormalMode() {
+        return has("denormal_fpenv") || has("denormal-fp-math") || has("denormal-fp-math-f32");
+    }
+
     public Attributes with(Map<String, String> newAll, FloatMode newMode) {
         return new Attributes(
                 newAll, metadata, newMode, maxWorkgroupSize, requiredWorkgroupSize, minWavesPerUnit, maxWavesPerUnit);

@@ -46,7 +46,7 @@ final class HostSettings {
         Attributes own = original.attributes();
         Map<String, String> all = new LinkedHashMap<>(own.all());
         Attributes.FloatMode mode = own.floatMode();
-        if (floatMode != null && own.leavesDenormalsOpen()) {
+        if (floatMode != null && (own.leavesDenormalsOpen() || !own.namesDenormalMode())) {
             mode = new Attributes.FloatMode(
                     floatMode.denormals32(), floatMode.denormals16And64(), mode.ieee(), mode.dx10Clamp(), 0);
         }

@@ -1,6 +1,9 @@
 package wavesmith.compiler.prepare;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -71,10 +74,12 @@ public final class FloatModes {
 
     private void separate() {
         inheritFromKernels();
-        functions.forEach(this::survey);
+        findSensitive();
         for (Function caller : functions) {
             for (Node call : caller.find(Op.CALL)) {
-                if (call.arg(0).detail() instanceof Function callee && differs(caller, callee)) {
+                if (call.arg(0).is(Op.GLOBAL)
+                        && call.arg(0).detail() instanceof Function callee
+                        && differs(caller, callee)) {
                     call.setArg(0, caller.global(call.arg(0).type(), thunk(callee), 0));
                 }
             }
@@ -108,32 +113,66 @@ public final class FloatModes {
         }
     }
 
-    private void survey(Function function) {
+    /** Finds the functions that compute with floats, themselves or through others. */
+    private void findSensitive() {
+        Map<Function, List<Function>> callers = new HashMap<>();
+        Deque<Function> found = new ArrayDeque<>();
+        for (Function function : functions) {
+            boolean depends = dependsOnMode(function);
+            for (Node call : function.find(Op.CALL)) {
+                if (call.arg(0).is(Op.GLOBAL)
+                        && call.arg(0).detail() instanceof Function callee
+                        && callee.isDefined()) {
+                    callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(function);
+                } else {
+                    depends = true;
+                    if (!call.arg(0).is(Op.GLOBAL)) {
+                        indirectCallers.putIfAbsent(key(function), function);
+                    }
+                }
+            }
+            if (depends) {
+                found.add(function);
+            }
+        }
+        while (!found.isEmpty()) {
+            Function function = found.poll();
+            if (sensitive.add(function)) {
+                found.addAll(callers.getOrDefault(function, List.of()));
+            }
+        }
+    }
+
+    private static boolean dependsOnMode(Function function) {
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 if (dependsOnMode(node)) {
-                    sensitive.add(function);
-                }
-                if (node.is(Op.CALL) && !node.arg(0).is(Op.GLOBAL)) {
-                    indirectCallers.putIfAbsent(key(function), function);
+                    return true;
                 }
             }
         }
+        return false;
     }
 
     private static boolean dependsOnMode(Node node) {
         return switch (node.op()) {
             case FADD, FSUB, FMUL, FDIV, FREM, FCMP, FPTRUNC, FPEXT, FPTOUI, FPTOSI, UITOFP, SITOFP -> true;
-            case CALL, INLINE_ASM -> true;
+            case INLINE_ASM -> true;
             case ATOMIC -> node.type().scalar().isFloatingPoint();
             case INTRINSIC ->
-                node.intrinsic().startsWith("get.fp")
-                        || node.intrinsic().equals("amdgcn.s.getreg")
-                        || node.type().scalar().isFloatingPoint()
-                        || Arrays.stream(node.args())
-                                .anyMatch(argument -> argument.type().scalar().isFloatingPoint());
+                !onlyMovesData(node.intrinsic())
+                        && (node.intrinsic().startsWith("get.fp")
+                                || node.intrinsic().equals("amdgcn.s.getreg")
+                                || node.type().scalar().isFloatingPoint()
+                                || Arrays.stream(node.args())
+                                        .anyMatch(argument ->
+                                                argument.type().scalar().isFloatingPoint()));
             default -> false;
         };
+    }
+
+    private static boolean onlyMovesData(String intrinsic) {
+        return intrinsic.startsWith("amdgcn.image.") || intrinsic.contains(".load") || intrinsic.contains(".store");
     }
 
     /** The bits that a function needs to be as it says. */

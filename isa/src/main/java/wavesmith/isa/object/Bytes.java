@@ -40,7 +40,11 @@ public final class Bytes {
 
     /** Appends the low {@code count} bytes of the value. */
     public void put(long value, int count) {
-        int at = skip(count);
+        set(skip(count), value, count);
+    }
+
+    /** Overwrites bytes with the low {@code count} of the value. */
+    public void set(int at, long value, int count) {
         for (int i = 0; i < count; i++) {
             array[at + i] = (byte) (value >> (8 * i));
         }
