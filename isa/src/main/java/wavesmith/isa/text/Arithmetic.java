@@ -14,7 +14,7 @@ final class Arithmetic {
         long b = arguments[arguments.length - 1];
         int expected = switch (operator) {
             case "max", "or" -> arguments.length;
-            case "!" -> 1;
+            case "not" -> 1;
             case "extrasgprs" -> 3;
             default -> 2;
         };
@@ -30,10 +30,11 @@ final class Arithmetic {
             case "&" -> a & b;
             case "|" -> a | b;
             case "^" -> a ^ b;
-            case "!" -> a == 0 ? 1 : 0;
+            case "!" -> a | ~b;
+            case "not" -> a == 0 ? 1 : 0;
             case "&&" -> a != 0 && b != 0 ? 1 : 0;
             case "||" -> a != 0 || b != 0 ? 1 : 0;
-            case "==", "!=", "<", "<=", ">", ">=" -> holds(operator, a, b) ? -1 : 0;
+            case "==", "!=", "<>", "<", "<=", ">", ">=" -> holds(operator, a, b) ? -1 : 0;
             case "max" -> Arrays.stream(arguments).max().orElseThrow();
             case "or" -> Arrays.stream(arguments).reduce(0, (x, y) -> x | y);
             case "alignto" -> Math.ceilDiv(a, b) * b;

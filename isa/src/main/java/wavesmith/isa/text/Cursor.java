@@ -192,6 +192,15 @@ final class Cursor {
         return value.toByteArray();
     }
 
+    /** Takes a character in single quotes. */
+    char character() {
+        expect('\'');
+        char value = charAt(position++);
+        value = value == '\\' ? escape() : value;
+        expect('\'');
+        return value;
+    }
+
     private char escape() {
         boolean hexadecimal = charAt(position) == 'x';
         int radix = hexadecimal ? 16 : 8;
@@ -203,12 +212,12 @@ final class Cursor {
         if (position > start) {
             return (char) (Integer.parseInt(text, start, position, radix) & 0xff);
         }
-        int index = hexadecimal ? -1 : "bfnrt\"\\".indexOf(charAt(position));
+        int index = hexadecimal ? -1 : "bfnrt'\"\\".indexOf(charAt(position));
         if (index < 0) {
             throw error("unknown escape sequence");
         }
         position++;
-        return "\b\f\n\r\t\"\\".charAt(index);
+        return "\b\f\n\r\t'\"\\".charAt(index);
     }
 
     /** Takes an expression whose value is known by now and lies in a range. */
@@ -225,16 +234,28 @@ final class Cursor {
         return value;
     }
 
-    /** The commas in the rest of the line, apart from those in brackets and parentheses. */
-    int remainingCommas() {
-        int commas = 0;
+    /**
+     * How many operands the rest of the line has: one more than its commas outside of brackets and parentheses, and one
+     * for each register or {@code off} that has only a space before it.
+     */
+    int remainingOperands() {
+        int count = 1;
         int depth = 0;
+        char last = ',';
         for (int i = position; i < text.length(); i++) {
             char next = text.charAt(i);
+            boolean isApart = i > position && text.charAt(i - 1) <= ' ' && (isWordPart(last) || last == ']');
+            count += depth == 0 && (next == ',' || (isApart && startsOperand(i))) ? 1 : 0;
             depth += next == '[' || next == '(' ? 1 : next == ']' || next == ')' ? -1 : 0;
-            commas += next == ',' && depth == 0 ? 1 : 0;
+            last = next > ' ' ? next : last;
         }
-        return commas;
+        return count;
+    }
+
+    private boolean startsOperand(int at) {
+        return "vsa".indexOf(charAt(at)) >= 0
+                ? isDigit(charAt(at + 1)) || charAt(at + 1) == '['
+                : text.startsWith("off", at) && !isWordPart(charAt(at + 3));
     }
 
     static boolean isDigit(char c) {

@@ -13,9 +13,9 @@ final class ExpressionParser {
     private static final List<List<String>> LEVELS = List.of(
             List.of("||"),
             List.of("&&"),
-            List.of("==", "!=", "<=", ">=", "<", ">"),
+            List.of("==", "!=", "<>", "<=", ">=", "<", ">"),
             List.of("+", "-"),
-            List.of("|", "^", "&"),
+            List.of("|", "^", "&", "!"),
             List.of("*", "/", "%", "<<", ">>"));
 
     private static final String OPERATOR_CHARACTERS = "|&=!<>+-^*/%";
@@ -64,6 +64,9 @@ final class ExpressionParser {
 
     private Expression term() {
         char next = in.peek();
+        if (next == '\'') {
+            return new Constant(in.character());
+        }
         if ("(+-~!".indexOf(next) < 0) {
             return Cursor.isDigit(next) ? number() : named();
         }
@@ -73,7 +76,7 @@ final class ExpressionParser {
         return switch (next) {
             case '-' -> new Operation("-", List.of(new Constant(0), inner));
             case '~' -> new Operation("^", List.of(new Constant(-1), inner));
-            case '!' -> new Operation("!", List.of(inner));
+            case '!' -> new Operation("not", List.of(inner));
             case '(' -> {
                 in.expect(')');
                 yield inner;
@@ -89,6 +92,10 @@ final class ExpressionParser {
         if (!prefixed && (word.endsWith("b") || word.endsWith("f"))) {
             return new Reference(
                     in.symbols.numberedLabel(word.substring(0, word.length() - 1), word.endsWith("f")), "");
+        }
+        // The suffixes of C's integers come in with its preprocessor's constants.
+        while (word.endsWith("l") || word.endsWith("u")) {
+            word = word.substring(0, word.length() - 1);
         }
         int radix = prefixed ? (word.charAt(1) == 'x' ? 16 : 2) : word.charAt(0) == '0' ? 8 : 10;
         try {

@@ -69,7 +69,7 @@ final class InstructionParser {
     private boolean listsResult(Opcode opcode, Cursor in) {
         boolean optional = opcode.has(Trait.LDS_OPTION)
                 || (opcode.has(Trait.ATOMIC) && opcode.format().isFlatFamily());
-        return !optional || in.remainingCommas() + 1 >= OperandOrder.of(target, opcode, true).length;
+        return !optional || in.remainingOperands() >= OperandOrder.of(target, opcode, true).length;
     }
 
     /** Narrows the encodings to those of one kind, plain, DPP16, DPP8 or SDWA, by looking ahead at the suffixes. */
@@ -110,6 +110,9 @@ final class InstructionParser {
         boolean hasSelects = false;
         while (!in.atEnd() && !in.startsWith("::")) {
             boolean afterComma = in.accept(',');
+            if (afterComma && in.atEnd()) {
+                break;
+            }
             Place start = in.place();
             hasSelects |= in.startsWith("op_sel");
             if (!suffix(instruction, in)) {

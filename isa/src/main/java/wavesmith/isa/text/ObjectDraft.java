@@ -81,6 +81,15 @@ final class ObjectDraft {
 
     /** Has the linker put an address into {@code width} bytes. */
     void relocate(Symbols.Location at, int width, Symbols.Value address, Place place) {
+        if (address.origin() != null) {
+            if (address.origin() != at.section() || !address.specifier().isEmpty() || width < Integer.BYTES) {
+                throw place.error(
+                        "only a word in the section of an address can hold the distance from it to another section");
+            }
+            String specifier = "rel" + width * Byte.SIZE;
+            relocate(at, width, new Symbols.Value(address.symbol(), specifier, address.number() + at.offset()), place);
+            return;
+        }
         String suffix = address.specifier().isEmpty() ? "" : "@" + address.specifier();
         for (RelocationType type : RelocationType.values()) {
             if (type.suffix().equals(suffix) && type.size() == width && at.section() != Section.ZEROED) {

@@ -1,6 +1,7 @@
 package wavesmith.isa.text;
 
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
@@ -35,7 +36,7 @@ final class OperandParser {
     /** Parses the entries of an {@link OperandOrder}. If the text is short of operands, its lane masks are VCC. */
     void parse(Instruction instruction, int[] order) {
         Opcode opcode = instruction.opcode;
-        boolean isShort = in.remainingCommas() + 1 < order.length;
+        boolean isShort = in.remainingOperands() < order.length;
         boolean first = true;
         for (int entry : order) {
             boolean isDef = entry < 0 && entry != OperandOrder.IMMEDIATE;
@@ -45,6 +46,9 @@ final class OperandParser {
             // The select of a pair never names its mask.
             if (isMask && (isShort || in.startsWith("::") || (!first && in.peek() != ','))) {
                 (isDef ? instruction.defs : instruction.sources)[index] = target.vcc();
+                continue;
+            }
+            if (opcode.format() == Format.SMEM && entry == 1 && leavesOutOffset()) {
                 continue;
             }
             if (in.atEnd() && opcode.immediate() != Immediate.OPTIONAL) {
@@ -60,6 +64,10 @@ final class OperandParser {
                 sourceOrImmediate(instruction, entry);
             }
         }
+    }
+
+    private boolean leavesOutOffset() {
+        return in.atEnd() || List.of("glc", "dlc", "scope", "th").contains(in.peekWord());
     }
 
     private void sourceOrImmediate(Instruction instruction, int entry) {
@@ -225,12 +233,16 @@ final class OperandParser {
     }
 
     private boolean startsReal() {
-        int first = in.peek() == '-' ? 1 : 0;
-        int end = first;
+        int mark = in.mark();
+        in.accept('-');
+        int end = 0;
         while (Cursor.isDigit(in.peek(end))) {
             end++;
         }
-        return end > first && (in.peek(end) == '.' || in.peek(end) == 'e' || in.peek(end) == 'E');
+        boolean isReal =
+                in.peek(end) == '.' ? end > 0 || Cursor.isDigit(in.peek(1)) : end > 0 && (in.peek(end) | ' ') == 'e';
+        in.reset(mark);
+        return isReal;
     }
 
     private double real() {

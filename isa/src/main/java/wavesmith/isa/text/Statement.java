@@ -20,7 +20,7 @@ record Statement(
                 throw place.error(Symbols.undefined(target.symbol()));
             }
             long bytes = label.offset() + target.number() - end.offset();
-            if (label.section() != end.section() || bytes % Integer.BYTES != 0) {
+            if (label.section() != end.section() || target.origin() != null || bytes % Integer.BYTES != 0) {
                 throw place.error("a branch must go to an instruction of its own section");
             }
             distance = bytes / Integer.BYTES;

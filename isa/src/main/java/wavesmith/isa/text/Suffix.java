@@ -37,7 +37,7 @@ interface Suffix {
         @Override
         public boolean parse(Cursor in, Instruction instruction) {
             if (!in.acceptWord(name)) {
-                return false;
+                return in.startsWith("no") && in.acceptWord("no" + name);
             }
             instruction.modifiers |= mask;
             return true;

@@ -25,8 +25,24 @@ final class Symbols {
 
     record Location(Section section, long offset) {}
 
-    /** A number, or if {@code symbol} is not empty, that symbol's address plus a number. */
-    record Value(String symbol, String specifier, long number) {
+    /**
+     * A number, or if {@code symbol} is not empty, that symbol's address plus a number.
+     *
+     * @param origin the section whose start is subtracted from the address, if any
+     */
+    record Value(
+            String symbol,
+            String specifier,
+            long number,
+            @Nullable Section origin) {
+        Value(String symbol, String specifier, long number) {
+            this(symbol, specifier, number, null);
+        }
+
+        Value plus(long more) {
+            return new Value(symbol, specifier, number + more, origin);
+        }
+
         static Value of(long number) {
             return new Value("", "", number);
         }
@@ -135,7 +151,7 @@ final class Symbols {
     @Nullable
     Location locate(String name) {
         Value alias = aliases.get(name);
-        Location label = labels.get(alias == null ? name : alias.symbol);
+        Location label = labels.get(alias == null || alias.origin != null ? name : alias.symbol);
         return alias == null || label == null ? label : new Location(label.section, label.offset + alias.number);
     }
 
@@ -216,7 +232,7 @@ final class Symbols {
                         Objects.requireNonNullElse(variable(reference.name()), new Value(reference.name(), "", 0));
                 yield reference.specifier().isEmpty()
                         ? value
-                        : new Value(value.symbol, reference.specifier(), value.number);
+                        : new Value(value.symbol, reference.specifier(), value.number, value.origin);
             }
             case Operation operation -> {
                 List<Value> arguments = new ArrayList<>();
@@ -232,16 +248,22 @@ final class Symbols {
         Value left = arguments.getFirst();
         Value right = arguments.getLast();
         if (operator.equals("+") && (left.isAbsolute() || right.isAbsolute())) {
-            Value address = left.isAbsolute() ? right : left;
-            return new Value(address.symbol, address.specifier, left.number + right.number);
+            return left.isAbsolute() ? right.plus(left.number) : left.plus(right.number);
         }
         if (operator.equals("-") && right.isAbsolute()) {
-            return new Value(left.symbol, left.specifier, left.number - right.number);
+            return left.plus(-right.number);
         }
         Location end = labels.get(left.symbol);
         Location start = labels.get(right.symbol);
-        if (operator.equals("-") && end != null && start != null && end.section == start.section) {
-            return Value.of(end.offset + left.number - start.offset - right.number);
+        if (operator.equals("-")
+                && start != null
+                && !left.isAbsolute()
+                && left.origin == null
+                && right.origin == null) {
+            long number = left.number - start.offset - right.number;
+            return end != null && end.section == start.section
+                    ? Value.of(end.offset + number)
+                    : new Value(left.symbol, left.specifier, number, start.section);
         }
         long[] numbers = new long[arguments.size()];
         for (int i = 0; i < numbers.length; i++) {

@@ -32,16 +32,19 @@ final class SystemSyntax {
 
     private static final List<String> INDEXED_OPERANDS = List.of("SRC0", "SRC1", "SRC2", "DST");
 
+    private static final int HW_ID1 = 23;
     private static final int REGISTER_ID = 0x3f;
     private static final int FIRST_BIT = 0x7c0;
     private static final int LAST_BIT = 0xf800;
 
+    private final boolean hasOldIdName;
     private final Map<Integer, String> registers;
     private final Map<Integer, String> messages;
     /** The bits of a message's number, operation and stream. From gfx11 on there is only the number. */
     private final int[] messageFields;
 
     SystemSyntax(Target target) {
+        hasOldIdName = target.generation() == Generation.GFX10;
         registers = names(
                 "HW_REG_",
                 switch (target.generation()) {
@@ -87,7 +90,7 @@ final class SystemSyntax {
 
     /** Parses what follows {@code hwreg(}. */
     int parseRegister(Cursor in) {
-        int value = id(in, registers, "HW_REG_", REGISTER_ID);
+        int value = hasOldIdName && in.acceptWord("HW_REG_HW_ID") ? HW_ID1 : id(in, registers, "HW_REG_", REGISTER_ID);
         if (in.accept(',')) {
             value |= Integer.expand(in.integer(0, Integer.SIZE - 1), FIRST_BIT);
             in.expect(',');

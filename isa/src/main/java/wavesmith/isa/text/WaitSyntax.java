@@ -7,6 +7,9 @@ import wavesmith.isa.WaitCounter;
 /** The immediates of s_waitcnt, s_waitcnt_depctr and s_delay_alu, each a list of named fields. */
 final class WaitSyntax {
     private static final List<WaitCounter> COUNTERS = List.of(WaitCounter.values());
+    /** After a counter's name, this allows a count beyond its limit. */
+    private static final String SATURATING = "_sat";
+
     private static final List<String> COUNTER_NAMES = List.of("vmcnt", "expcnt", "lgkmcnt");
 
     private static final List<String> DEPENDENCY_NAMES = List.of(
@@ -62,14 +65,18 @@ final class WaitSyntax {
     }
 
     static boolean startsCounters(Cursor in) {
-        return COUNTER_NAMES.contains(in.peekWord());
+        return COUNTER_NAMES.contains(in.peekWord().replace(SATURATING, ""));
     }
 
     static int parseCounters(Target target, Cursor in) {
         int[] counts = {Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE};
         do {
-            int counter = in.choice(COUNTER_NAMES, "vmcnt, expcnt or lgkmcnt");
-            counts[counter] = argument(in, COUNTERS.get(counter).limit(target));
+            int counter = COUNTER_NAMES.indexOf(in.peekWord().replace(SATURATING, ""));
+            if (counter < 0) {
+                throw in.error("expected vmcnt, expcnt or lgkmcnt");
+            }
+            int limit = COUNTERS.get(counter).limit(target);
+            counts[counter] = Math.min(limit, argument(in, in.word().endsWith(SATURATING) ? Integer.MAX_VALUE : limit));
         } while (continues(in));
         return WaitCounter.pack(target, counts[0], counts[1], counts[2]);
     }

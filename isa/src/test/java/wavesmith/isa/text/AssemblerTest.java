@@ -60,6 +60,11 @@ class AssemblerTest {
           s_load_dwordx2 s[2:3], s[0:1], 8 * count
           s_mov_b32 s0, 1 + 2 << 3 | 0b101 ^ ~017
           s_mov_b32 s1, end - start
+          s_load_dword s2, s[0:1] glc
+          global_load_dword v0 v[0:1] off
+          v_mul_f32 v0, - .5, v1,
+          v_fma_f32 v0, v1, v2, v3 noclamp
+          s_waitcnt vmcnt_sat(100)
           s_cbranch_scc0 1f
           s_waitcnt vmcnt(1) & lgkmcnt(0)
           s_branch 1b
@@ -70,12 +75,14 @@ class AssemblerTest {
         end: s_endpgm
         .rodata
         .type data,@object
-        .size data, 34
+        .size data, 58
         data: .byte later, -1, end - start > 3
         .balign 8
         .ascii "\\x41\\101\\n;"
         .fill 3, 2, 0x1234
         .quad -7 / 2, -7 % 2
+        .long end - data, 'a' ! 0xf0ULL, 1 <> 2, !'\\n'
+        .quad end + 8 - . - 3
         """;
 
     @ParameterizedTest
