@@ -2,11 +2,25 @@ package wavesmith.compiler.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A global variable, with its initial value laid out as bytes. */
 public final class Variable extends Symbol {
-    /** The address of a symbol, plus an addend, in the 4 or 8 {@code bytes} at {@code offset} of the initial value. */
-    public record Reference(int offset, int bytes, Symbol symbol, long addend) {}
+    /**
+     * The address of a symbol, plus an addend, in the 4 or 8 {@code bytes} at {@code offset} of the initial value.
+     *
+     * @param base a symbol whose address is subtracted
+     */
+    public record Reference(
+            int offset,
+            int bytes,
+            Symbol symbol,
+            long addend,
+            @Nullable Symbol base) {
+        public Reference(int offset, int bytes, Symbol symbol, long addend) {
+            this(offset, bytes, symbol, addend, null);
+        }
+    }
 
     private final Type type;
     private final int addressSpace;

@@ -75,7 +75,10 @@ final class AssemblyOutput implements Output {
         long position = 0;
         for (Variable.Reference reference : references) {
             data(contents, position, reference.offset());
-            directive(".quad", address(reference.symbol(), reference.addend()));
+            String base = reference.base() == null ? "" : "-" + address(reference.base(), 0);
+            directive(
+                    reference.bytes() == Long.BYTES ? ".quad" : ".long",
+                    address(reference.symbol(), reference.addend()) + base);
             position = (long) reference.offset() + reference.bytes();
         }
         data(contents, position, variable.type().size());

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.FinishedFunction;
 import wavesmith.compiler.code.Fixup;
 import wavesmith.compiler.code.SymbolReference;
@@ -108,7 +109,9 @@ public final class Linker {
     private Data place(Variable variable) {
         for (Variable.Reference reference : variable.references()) {
             Symbol target = reference.symbol();
-            if (reference.bytes() != Long.BYTES || (target instanceof Variable other && !isLoaded(other))) {
+            if (reference.base() != null) {
+                checkDifference(variable, target, reference.base());
+            } else if (reference.bytes() != Long.BYTES || (target instanceof Variable other && !isLoaded(other))) {
                 throw new Refusal(
                         variable.location(),
                         "the initial value of " + variable + " cannot hold this address of " + target,
@@ -119,6 +122,29 @@ public final class Linker {
         Section section = section(variable);
         reserve(variable, variable.type().size(), section == Section.ZEROED);
         return new Data(variable, section);
+    }
+
+    /** No loader subtracts, so a distance must be fixed: within one section, or from the section that holds it. */
+    private void checkDifference(Variable holder, Symbol symbol, Symbol base) {
+        Section from = sectionOrNull(base);
+        Section to = sectionOrNull(symbol);
+        boolean isReachable = to != null || (program.isRelocatable() && !symbol.isDefined());
+        if (from == null || !isReachable || (from != to && from != section(holder))) {
+            throw new Refusal(
+                    holder.location(),
+                    "the initial value of " + holder + " cannot hold the distance from " + base + " to " + symbol,
+                    "both must be defined, and the first must lie in the same section as the second or as " + holder);
+        }
+        if (to != null && symbol.isPreemptible()) {
+            symbol.setVisibility(Symbol.Visibility.PROTECTED);
+        }
+    }
+
+    private static @Nullable Section sectionOrNull(Symbol symbol) {
+        if (symbol instanceof Variable variable) {
+            return variable.isDefined() && isLoaded(variable) ? section(variable) : null;
+        }
+        return symbol.isDefined() ? Section.TEXT : null;
     }
 
     private static Section section(Variable variable) {

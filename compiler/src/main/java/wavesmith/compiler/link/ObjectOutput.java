@@ -1,5 +1,7 @@
 package wavesmith.compiler.link;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.Fixup;
 import wavesmith.compiler.ir.Function;
@@ -22,11 +24,16 @@ import wavesmith.isa.object.SymbolType;
 final class ObjectOutput implements Output {
     private final ObjectUnit unit;
 
+    /** What has to wait until every symbol has its place. */
+    private final List<Runnable> differences = new ArrayList<>();
+
     ObjectOutput(Program program) {
         unit = new ObjectUnit(program.target(), program.codeObjectVersion());
     }
 
     ObjectUnit unit() {
+        differences.forEach(Runnable::run);
+        differences.clear();
         return unit;
     }
 
@@ -91,8 +98,28 @@ final class ObjectOutput implements Output {
         unit.appendZeros(section, start + size - unit.size(section));
         for (Variable.Reference reference : variable.references()) {
             int offset = (int) start + reference.offset();
-            unit.add(new Relocation(
-                    section, offset, RelocationType.ABS64, reference.symbol().name(), reference.addend()));
+            Symbol base = reference.base();
+            if (base != null) {
+                differences.add(() -> subtract(section, offset, reference, unit.symbol(base.name())));
+            } else {
+                unit.add(new Relocation(
+                        section,
+                        offset,
+                        RelocationType.ABS64,
+                        reference.symbol().name(),
+                        reference.addend()));
+            }
+        }
+    }
+
+    private void subtract(Section section, int offset, Variable.Reference reference, ObjectUnit.Symbol base) {
+        String name = reference.symbol().name();
+        long addend = reference.addend() - base.offset();
+        if (base.section() == section) {
+            RelocationType type = reference.bytes() == Long.BYTES ? RelocationType.REL64 : RelocationType.REL32;
+            unit.add(new Relocation(section, offset, type, name, addend + offset));
+        } else {
+            unit.contents(section).set(offset, unit.symbol(name).offset() + addend, reference.bytes());
         }
     }
 
