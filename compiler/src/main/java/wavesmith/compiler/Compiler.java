@@ -72,9 +72,10 @@ public final class Compiler {
      * Returns a compiler with other modes, given as LLVM spells them: {@code +wavefrontsize64,-xnack}. The modes are
      * {@code wavefrontsize32}, {@code wavefrontsize64}, {@code cumode}, {@code enable-flat-scratch}, {@code xnack} and
      * {@code sramecc}. A wave size or CU mode in a function's own "target-features" comes first. LLVM's names for what a
-     * processor can do, such as {@code +dot7-insts}, are passed over.
+     * processor can do, such as {@code +dot7-insts}, are passed over with a plus; with a minus, most of them keep
+     * their instructions out of the code for good.
      *
-     * @throws IllegalArgumentException for any other name, or a mode that the processor lacks
+     * @throws IllegalArgumentException for any other name, a feature that cannot be honoured, or a mode that the processor lacks
      */
     public Compiler withAttributes(String attributes) {
         return new Compiler(TargetChoice.with(target, attributes), options, threads, observers);

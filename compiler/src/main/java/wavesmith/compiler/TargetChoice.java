@@ -1,5 +1,6 @@
 package wavesmith.compiler;
 
+import wavesmith.compiler.prepare.SubtargetFeatures;
 import java.util.Optional;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Refusal;
@@ -37,26 +38,12 @@ final class TargetChoice {
 
     /** Applies a list in the form of llc's -mattr. */
     static Target with(Target target, String attributes) {
-        Target changed = target;
-        for (String word : attributes.split(",", -1)) {
-            String attribute = word.strip();
-            if (!attribute.isEmpty() && !SubtargetFeatures.isPassedOver(attribute)) {
-                changed = withMode(changed, attribute);
-            }
+        SubtargetFeatures features = SubtargetFeatures.parse(attributes);
+        Target changed = target.without(features.turnedOff());
+        for (String mode : features.modes()) {
+            changed = changed.with(mode);
         }
         return changed;
-    }
-
-    private static Target withMode(Target target, String attribute) {
-        try {
-            return target.with(attribute);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    e.getMessage()
-                            + "; an attribute is + or -, then wavefrontsize32, wavefrontsize64, cumode,"
-                            + " enable-flat-scratch, xnack or sramecc",
-                    e);
-        }
     }
 
     /** The "target-cpu" of a module's definitions. */

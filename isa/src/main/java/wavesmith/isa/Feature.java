@@ -32,6 +32,8 @@ public enum Feature {
     VOP3_LITERAL,
     /** Sub-dword addressing. */
     SDWA,
+    /** A VALU instruction can take its first source from another lane. */
+    DPP,
     /** DPP with a free choice among eight lanes. */
     DPP8,
     /** DPP on 64-bit VALU encodings. */
@@ -124,5 +126,13 @@ public enum Feature {
     /** A method, because the JIT compiler folds the ordinal of a constant but not a field of it. */
     long bit() {
         return 1L << ordinal();
+    }
+
+    static long bits(Feature... features) {
+        long bits = 0;
+        for (Feature feature : features) {
+            bits |= feature.bit();
+        }
+        return bits;
     }
 }

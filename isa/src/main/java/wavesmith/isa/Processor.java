@@ -25,7 +25,7 @@ record Processor(
         int ldsKilobytes,
         long features,
         List<Processor> members) {
-    private static final long GFX9 = bits(XNACK, SDWA, DPP_WAVE_SHIFTS, CMPX_WRITES_MASK, DPP_SHIFT_BUG);
+    private static final long GFX9 = bits(XNACK, SDWA, DPP, DPP_WAVE_SHIFTS, CMPX_WRITES_MASK, DPP_SHIFT_BUG);
     private static final long VEGA = GFX9 | bits(IMAGES, SHORT_GATHER_BUG);
     private static final long VEGA20 = VEGA | bits(SRAM_ECC);
     private static final long CDNA1 = VEGA20 | bits(AGPRS);
@@ -36,7 +36,7 @@ record Processor(
             | bits(FORWARDING_HAZARDS, LATE_STORE_DATA_BUG)
             | bits(ARCHITECTED_FLAT_SCRATCH, SCOPE_CACHE_BITS, SCRATCH_OFFSET_ONLY, SCRATCH_VECTOR_AND_SCALAR);
     private static final long CDNA4 = CDNA3 | bits(LATE_MATRIX_RESULTS, PACKED_FMA_SELECT_BUG, OCP_BYTE_FLOATS);
-    private static final long RDNA = bits(WAVE32, WORKGROUP_PROCESSOR, NULL_REGISTER, VOP3_LITERAL, DPP8, DPP_ROW_SHARE)
+    private static final long RDNA = bits(WAVE32, WORKGROUP_PROCESSOR, NULL_REGISTER, VOP3_LITERAL, DPP, DPP8, DPP_ROW_SHARE)
             | bits(BARRIER_LEAVES_COUNTERS, STORE_COUNTER, IMAGES, IMAGE_NSA, SCRATCH_OFFSET_ONLY);
     private static final long RDNA2 = RDNA | bits(SDWA, DPP_SHIFT_BUG);
     private static final long SINCE_RDNA3 = RDNA
@@ -164,13 +164,5 @@ record Processor(
 
     boolean has(Feature feature) {
         return (features & feature.bit()) != 0;
-    }
-
-    private static long bits(Feature... features) {
-        long bits = 0;
-        for (Feature feature : features) {
-            bits |= feature.bit();
-        }
-        return bits;
     }
 }

@@ -1,5 +1,7 @@
 package wavesmith.isa;
 
+import java.util.StringJoiner;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ public final class Target {
     private final int elfFlags;
     private final boolean isCuMode;
     private final boolean asksForFlatStack;
+    private final Omissions omissions;
     // Copied out of the processor's row, because every instruction that is checked asks for them.
     private final Generation generation;
     private final long features;
@@ -26,15 +29,16 @@ public final class Target {
 
     private @Nullable Forms forms;
 
-    private Target(Processor processor, int waveSize, int elfFlags, boolean isCuMode, boolean asksForFlatStack) {
+    private Target(Processor processor, int waveSize, int elfFlags, boolean isCuMode, boolean asksForFlatStack, Omissions omissions) {
         this.processor = processor;
         this.waveSize = waveSize;
         this.elfFlags = elfFlags;
         this.isCuMode = isCuMode;
         this.asksForFlatStack = asksForFlatStack;
+        this.omissions = omissions;
         this.generation = processor.set().generation;
         this.column = processor.set().ordinal();
-        long present = processor.features();
+        long present = processor.features() & ~omissions.features;
         for (Setting setting : Setting.values()) {
             present &= setting.state(elfFlags) == Setting.OFF ? ~setting.feature.bit() : -1;
         }
@@ -84,7 +88,7 @@ public final class Target {
         for (Setting setting : Setting.values()) {
             flags = setting.withState(flags, processor.has(setting.feature) ? Setting.ANY : 0);
         }
-        return new Target(processor, processor.has(Feature.WAVE32) ? 32 : 64, flags, false, false);
+        return new Target(processor, processor.has(Feature.WAVE32) ? 32 : 64, flags, false, false, Omissions.NONE);
     }
 
     /**
@@ -159,7 +163,23 @@ public final class Target {
 
     private Target with(int flags, boolean cuMode, boolean flatStack) {
         boolean isSame = flags == elfFlags && cuMode == isCuMode && flatStack == asksForFlatStack;
-        return isSame ? this : new Target(processor, waveSize, flags, cuMode, flatStack);
+        return isSame ? this : new Target(processor, waveSize, flags, cuMode, flatStack, omissions);
+    }
+
+    /** This target with some extensions turned off, as if its processor lacked them. */
+    public Target without(Collection<Extension> extensions) {
+        Omissions more = omissions.and(extensions);
+        return more == omissions ? this : new Target(processor, waveSize, elfFlags, isCuMode, asksForFlatStack, more);
+    }
+
+    /** Whether any extension has been turned off. */
+    public boolean omitsAny() {
+        return omissions != Omissions.NONE;
+    }
+
+    /** Whether all that is turned off for another target is off for this one too. */
+    public boolean omitsAllOf(Target other) {
+        return omissions.extensions.containsAll(other.omissions.extensions);
     }
 
     /** The name, and the settings that the code requires. */
@@ -219,7 +239,7 @@ public final class Target {
         if (lanes != 64 && !(lanes == 32 && has(Feature.WAVE32))) {
             throw new IllegalArgumentException(name() + " has no waves of " + lanes + " lanes");
         }
-        return lanes == waveSize ? this : new Target(processor, lanes, elfFlags, isCuMode, asksForFlatStack);
+        return lanes == waveSize ? this : new Target(processor, lanes, elfFlags, isCuMode, asksForFlatStack, omissions);
     }
 
     public String name() {
@@ -240,7 +260,7 @@ public final class Target {
     }
 
     public boolean has(Opcode opcode) {
-        return opcode.number(this) >= 0;
+        return opcode.number(this) >= 0 && !(omitsAny() && omissions.covers(opcode));
     }
 
     /** Whether the opcode exists here in this encoding. */
@@ -253,10 +273,10 @@ public final class Target {
             case FIXED -> !format.isVectorAlu();
             case E32 -> format.hasShortEncoding();
             case E64 -> format.isVectorAlu() && !opcode.has(Trait.NO_E64, this);
-            case DPP16 -> format.hasShortEncoding() && opcode.has(Trait.DPP, this);
+            case DPP16 -> has(Feature.DPP) && format.hasShortEncoding() && opcode.has(Trait.DPP, this);
             case DPP8 -> has(Feature.DPP8) && has(opcode, Encoding.DPP16);
-            case E64_DPP16, E64_DPP8 ->
-                has(Feature.VOP3_DPP) && opcode.has(Trait.DPP, this) && has(opcode, Encoding.E64);
+            case E64_DPP16 -> has(Feature.VOP3_DPP) && opcode.has(Trait.DPP, this) && has(opcode, Encoding.E64);
+            case E64_DPP8 -> has(Feature.DPP8) && has(opcode, Encoding.E64_DPP16);
             case SDWA -> has(Feature.SDWA) && format.hasShortEncoding() && opcode.has(Trait.SDWA, this);
             case DUAL -> has(Feature.VOPD) && waveSize == 32 && opcode.canBeDualY();
         };
@@ -469,7 +489,8 @@ public final class Target {
                 && elfFlags == target.elfFlags
                 && waveSize == target.waveSize
                 && isCuMode == target.isCuMode
-                && hasBufferStack() == target.hasBufferStack();
+                && hasBufferStack() == target.hasBufferStack()
+                && omissions.extensions.equals(target.omissions.extensions);
     }
 
     @Override
@@ -477,8 +498,13 @@ public final class Target {
         return elfMachine() * 128 + waveSize;
     }
 
+    /** The name, and what is turned off, which a message about a missing instruction must mention. */
     @Override
     public String toString() {
-        return name();
+        StringJoiner text = new StringJoiner(",-", name() + " with -", "").setEmptyValue(name());
+        for (Extension extension : omissions.extensions) {
+            text.add(extension.toString());
+        }
+        return text.toString();
     }
 }

@@ -2,6 +2,7 @@ package wavesmith.compiler.finish;
 
 import static wavesmith.isa.Opcodes.*;
 
+import wavesmith.isa.Format;
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.isa.Encoding;
@@ -13,22 +14,27 @@ import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
 /**
- * Works around three faults of older hardware that no wait cures.
+ * Works around the faults of older hardware that no wait cures.
  *
  * <ul>
  *   <li>gfx9 does not update vccz when half of VCC is written, so VCC is moved onto itself before a branch on it.
  *   <li>From gfx90a to gfx950 a 64-bit shift misreads an amount in the last register that the wave has, so the amount
  *       lies elsewhere for the time of the shift.
  *   <li>On gfx10 a floating-point atomic can see a denormal mode that is set up to three instructions after it.
+ *   <li>On gfx10 an image instruction with more than five separate addresses must not directly follow a scalar write of
+ *       EXEC.
  * </ul>
  */
 final class Errata {
     private static final int ALLOCATION_BLOCK = 8;
+    /** The resource, the sampler, the data, and the five addresses that three dwords of code have room for. */
+    private static final int MOST_SHORT_IMAGE_SOURCES = 8;
 
     private final Target target;
     private final int lastVgpr;
     private boolean writesHalfOfVcc;
     private boolean hasAtomics;
+    private boolean hasLongImages;
     private boolean shiftsByLastVgpr;
 
     private Errata(CodeFunction function) {
@@ -45,7 +51,7 @@ final class Errata {
                 errata.survey(block.get(i));
             }
         }
-        if (errata.writesHalfOfVcc || errata.hasAtomics || errata.shiftsByLastVgpr) {
+        if (errata.writesHalfOfVcc || errata.hasAtomics || errata.hasLongImages || errata.shiftsByLastVgpr) {
             function.layout().forEach(errata::cure);
         }
     }
@@ -53,6 +59,7 @@ final class Errata {
     private void survey(Instruction instruction) {
         writesHalfOfVcc |= target.generation() == Generation.GFX9 && writesHalfOfVcc(instruction);
         hasAtomics |= target.generation() == Generation.GFX10 && instruction.opcode.has(Trait.ATOMIC);
+        hasLongImages |= target.generation() == Generation.GFX10 && isLongImage(instruction);
         shiftsByLastVgpr |= shiftsByLastVgpr(instruction);
     }
 
@@ -60,6 +67,15 @@ final class Errata {
         return instruction.defs.length > 0
                 && Operand.width(instruction.defs[0]) == 1
                 && Operand.overlap(instruction.defs[0], Effects.VCC);
+    }
+
+    private static boolean isLongImage(Instruction instruction) {
+        return instruction.opcode.format() == Format.MIMG && instruction.sources.length > MOST_SHORT_IMAGE_SOURCES;
+    }
+
+    /** What comes before a block is not looked into. */
+    private static boolean mayFollowExecWrite(CodeBlock block, int index) {
+        return index == 0 || (Effects.isSalu(block.get(index - 1)) && Effects.writes(block.get(index - 1), Effects.EXEC));
     }
 
     private boolean shiftsByLastVgpr(Instruction instruction) {
@@ -79,6 +95,8 @@ final class Errata {
                 out.add(Instruction.of(S_MOV_B64, Effects.VCC, Effects.VCC));
             } else if (hasAtomics && opcode == S_DENORM_MODE) {
                 out.add(Instruction.of(S_NOP).withOffset(2));
+            } else if (hasLongImages && isLongImage(instruction) && mayFollowExecWrite(block, i)) {
+                out.add(Instruction.of(S_NOP));
             } else if (writesHalfOfVcc && Effects.writes(instruction, Effects.VCC)) {
                 flagIsStale = writesHalfOfVcc(instruction);
             }

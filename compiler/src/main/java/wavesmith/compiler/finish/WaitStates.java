@@ -2,9 +2,7 @@ package wavesmith.compiler.finish;
 
 import static wavesmith.isa.Opcodes.*;
 
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.isa.Feature;
@@ -47,18 +45,14 @@ final class WaitStates extends ForwardFlow<Window> {
 
     /** For a family, each design adds what the others have left missing. */
     static void run(CodeFunction function) {
-        Target target = function.target();
-        if (!target.isGeneric()) {
-            new WaitStates(target).flow(function, new Window());
-            return;
-        }
-        Set<List<Hazard>> obeyed = new HashSet<>();
-        for (Target member : target.members().reversed()) {
+        List<Hazard> obeyed = List.of();
+        for (Target member : function.target().members().reversed()) {
             WaitStates design = new WaitStates(member);
-            // The rows of a design with a matrix unit mean more than they say, since they count its passes.
-            if (obeyed.add(design.table) || member.has(Feature.AGPRS)) {
+            // Equal rows may still differ where they count the passes of a matrix instruction.
+            if (member.has(Feature.AGPRS) || !design.table.equals(obeyed)) {
                 design.flow(function, new Window());
             }
+            obeyed = design.table;
         }
     }
 

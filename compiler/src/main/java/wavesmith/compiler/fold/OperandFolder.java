@@ -1,5 +1,9 @@
 package wavesmith.compiler.fold;
 
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.isa.Encoding;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Target;
 import java.util.Arrays;
 import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.analysis.DeadCode;
@@ -54,6 +58,9 @@ public final class OperandFolder {
     }
 
     private void instruction(Node node) {
+        if (builder.target().omitsAny()) {
+            requireOffered(node);
+        }
         if (ConditionCodes.fold(node) || OutputModifiers.fold(node, builder.rules())) {
             return;
         }
@@ -61,6 +68,17 @@ public final class OperandFolder {
             groupImageAddresses(node);
         }
         legality.enforce(node);
+    }
+
+    /** An instruction that was chosen without asking, since its processor has it, may have been turned off. */
+    private void requireOffered(Node node) {
+        Target target = builder.target();
+        Opcode opcode = node.opcode();
+        Encoding encoding = SubDwordSources.isDemanded(opcode, target) ? Encoding.SDWA : node.encoding();
+        if (!target.has(opcode) || ((encoding.isDpp() || encoding == Encoding.SDWA) && !target.has(opcode, encoding))) {
+            String form = encoding.isDpp() ? " with DPP" : encoding == Encoding.SDWA ? " with SDWA" : "";
+            throw new Refusal(node.location(), "this needs " + opcode.name() + form + ", which " + target + " does not have");
+        }
     }
 
     /** Selection has turned many 64-bit values into tuples, whose halves are at hand. */

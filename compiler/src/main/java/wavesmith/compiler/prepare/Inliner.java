@@ -164,6 +164,9 @@ public final class Inliner {
         if (size == null || !matches(call, callee) || copied > MAX_COPIED) {
             return false;
         }
+        if (!caller.target().omitsAllOf(callee.target())) {
+            return false; // What is turned off for the callee would be on again.
+        }
         if (callee.attributes().has("alwaysinline")) {
             return true;
         }

@@ -1,5 +1,8 @@
 package wavesmith.compiler.prepare;
 
+import java.util.Map;
+import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
@@ -7,31 +10,26 @@ import wavesmith.compiler.ir.Refusal;
 import wavesmith.isa.Target;
 
 /**
- * Applies the modes that functions ask for in their "target-features". CU mode and the kind of stack are each function's own. XNACK and SRAM ECC
+ * Applies the "target-features" of functions, but for the wave size, which is settled in reading. CU mode, the kind of stack and
+ * the extensions that are turned off are each function's own. XNACK and SRAM ECC
  * are set for a whole code object, so one function's wish holds for all, and two wishes must agree.
  */
 public final class ProcessorSettings {
     private static final List<String> OBJECT_SETTINGS = List.of("sramecc", "xnack");
+    private static final List<String> FUNCTION_MODES = List.of("cumode", "enable-flat-scratch");
+
+    // Most functions of a module have the same features, and each target works out its instructions' rules anew.
+    private final Map<String, SubtargetFeatures> parsed = new HashMap<>();
+    /** By the target that a function had, and the text of its features. */
+    private final Map<List<Object>, Target> targets = new HashMap<>();
 
     private ProcessorSettings() {}
 
     public static void run(Program program) {
-        for (String setting : OBJECT_SETTINGS) {
-            String agreed = "";
-            for (Function function : program.functions()) {
-                String wish = wish(function, setting);
-                if (!wish.isEmpty()) {
-                    require(program, function, wish);
-                    agreed = wish;
-                }
-            }
-            for (Function function : program.functions()) {
-                function.setTarget(with(function.target(), agreed));
-            }
-        }
+        ProcessorSettings settings = new ProcessorSettings();
+        List<String> agreed = settings.agree(program);
         for (Function function : program.functions()) {
-            function.setTarget(with(function.target(), wish(function, "cumode")));
-            function.setTarget(with(function.target(), wish(function, "enable-flat-scratch")));
+            function.setTarget(settings.targetOf(function, agreed));
         }
         if (program.target().isGeneric() && program.codeObjectVersion() < 6) {
             throw new Refusal(
@@ -56,25 +54,53 @@ public final class ProcessorSettings {
         }
     }
 
-    private static Target with(Target target, String wish) {
-        return wish.isEmpty() ? target : target.with(wish);
-    }
-
-    /** The name with the sign that a definition gives it last; empty if it gives none. */
-    private static String wish(Function function, String name) {
-        String features = function.isDefined() ? function.attributes().get("target-features") : null;
-        if (features == null) {
-            return "";
-        }
-        String wish = "";
-        for (int at = features.indexOf(name, 1); at > 0; at = features.indexOf(name, at + 1)) {
-            int end = at + name.length();
-            boolean whole = (at == 1 || features.charAt(at - 2) == ',')
-                    && (end == features.length() || features.charAt(end) == ',');
-            if (whole && "+-".indexOf(features.charAt(at - 1)) >= 0) {
-                wish = features.substring(at - 1, end);
+    /** Gives the program the settings that any function wishes for, and returns them. */
+    private List<String> agree(Program program) {
+        List<String> agreed = new ArrayList<>();
+        for (Function function : program.functions()) {
+            for (String setting : OBJECT_SETTINGS) {
+                String wish = features(function).mode(setting);
+                if (!wish.isEmpty() && !agreed.contains(wish)) {
+                    require(program, function, wish);
+                    agreed.add(wish);
+                }
             }
         }
-        return wish;
+        return agreed;
+    }
+
+    private Target targetOf(Function function, List<String> agreed) {
+        List<Object> request = List.of(function.target(), text(function));
+        Target target = targets.get(request);
+        if (target == null) {
+            SubtargetFeatures features = features(function);
+            target = function.target().without(features.turnedOff());
+            for (String setting : agreed) {
+                target = target.with(setting);
+            }
+            for (String name : FUNCTION_MODES) {
+                target = features.mode(name).isEmpty() ? target : target.with(features.mode(name));
+            }
+            targets.put(request, target);
+        }
+        return target;
+    }
+
+    private SubtargetFeatures features(Function function) {
+        String text = text(function);
+        SubtargetFeatures features = parsed.get(text);
+        if (features == null) {
+            try {
+                features = SubtargetFeatures.parse(text);
+            } catch (IllegalArgumentException e) {
+                throw new Refusal(function.location(), "in the \"target-features\" of " + function + ", " + e.getMessage());
+            }
+            parsed.put(text, features);
+        }
+        return features;
+    }
+
+    private static String text(Function function) {
+        return function.isDefined() ? function.attributes().all().getOrDefault("target-features", "") : "";
     }
 }
