@@ -23,7 +23,8 @@ final class Clauses {
         FLAT_STORE,
         IMAGE_LOAD,
         IMAGE_STORE,
-        IMAGE_SAMPLE
+        IMAGE_SAMPLE,
+        RAY_TEST
     }
 
     private Clauses() {}
@@ -59,7 +60,10 @@ final class Clauses {
             case SMEM -> load ? Type.SCALAR : Type.NONE;
             case GLOBAL, SCRATCH, MUBUF, MTBUF -> load ? Type.LOAD : Type.STORE;
             case FLAT -> load ? Type.FLAT_LOAD : Type.FLAT_STORE;
-            case MIMG -> Effects.isSample(opcode) ? Type.IMAGE_SAMPLE : load ? Type.IMAGE_LOAD : Type.IMAGE_STORE;
+            case MIMG ->
+                opcode.has(Trait.BVH)
+                        ? Type.RAY_TEST
+                        : Effects.isSample(opcode) ? Type.IMAGE_SAMPLE : load ? Type.IMAGE_LOAD : Type.IMAGE_STORE;
             default -> Type.NONE;
         };
     }

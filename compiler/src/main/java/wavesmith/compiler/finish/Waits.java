@@ -149,6 +149,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         if ((accesses & Accesses.VECTOR_LOADS) != 0) {
             counters.loads.requireAll();
             counters.samples.requireAll();
+            counters.rays.requireAll();
         }
         if ((accesses & Accesses.VECTOR_STORES) != 0 && counters.stores.has(STORE)) {
             counters.stores.requireAll();
@@ -225,7 +226,11 @@ final class Waits extends ForwardFlow<Counter.State[]> {
                 && opcode.format() != Format.FLAT
                 && !target.has(Feature.SPLIT_WAIT_COUNTERS)
                 && !(Effects.isSample(opcode) && target.has(Feature.POINT_SAMPLE_SHORTCUT))
-                && !counters.loads.has(UNORDERED | (Effects.isSample(opcode) ? UNSAMPLED : SAMPLED));
+                && !counters.loads.has(UNORDERED | ((SAMPLED | UNSAMPLED | RAY) & ~loadKind(opcode)));
+    }
+
+    private static int loadKind(Opcode opcode) {
+        return opcode.has(Trait.BVH) ? RAY : Effects.isSample(opcode) ? SAMPLED : UNSAMPLED;
     }
 
     private void issue(Instruction instruction) {
@@ -275,6 +280,8 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         } else if (Effects.loadsIntoLds(instruction)) {
             counters.loads.issue(UNSAMPLED, NO_DEFS);
             counters.loads.fillLds();
+        } else if (opcode.has(Trait.BVH)) {
+            counters.rays.issue(RAY, instruction.defs);
         } else if (Effects.isSample(opcode)) {
             counters.samples.issue(SAMPLED, instruction.defs);
         } else if (instruction.defs.length > 0 && instruction.defs[0] != Operand.NONE) {

@@ -178,7 +178,7 @@ final class StepBuilder {
 
     private void machine(Node node) {
         Opcode opcode = node.opcode();
-        int firstUse = steps.operandCount();
+        int updatedUse = -1;
         boolean defines = isOurs(node);
         int tied = defines ? MachineOperands.tiedArgument(node) : -1;
         int flags = defines && writesEarly(node) ? Steps.LATE : 0;
@@ -194,6 +194,7 @@ final class StepBuilder {
             int use = use(node, i, i == tied || accumulates ? 0 : isReadTwice ? Steps.LATE : flags);
             if (use >= 0) {
                 describeUse(node, i, use);
+                updatedUse = i == opcode.updatedSource() ? use : updatedUse;
                 tiedUse = i == tied || accumulates ? use : tiedUse;
                 tieFlag = accumulates ? Steps.TIED_OR_LATE : tieFlag;
             }
@@ -208,8 +209,8 @@ final class StepBuilder {
             Node result = furtherResult(node, index);
             if (result != node && isOurs(result)) {
                 int def = machineDef(node, result, index);
-                if (opcode.has(Trait.EXCHANGES)) {
-                    steps.tie(firstUse, def, Steps.TIED);
+                if (updatedUse >= 0) {
+                    steps.tie(updatedUse + index - 1, def, Steps.TIED);
                 }
             }
         }
@@ -234,7 +235,10 @@ final class StepBuilder {
         if (canDiscard || bank != (isMask ? Bank.SCALAR : Bank.VECTOR)) {
             return node;
         }
-        return unusedResult(node, index, isMask ? Type.I1 : node.type());
+        return unusedResult(
+                node,
+                index,
+                isMask ? Type.I1 : Type.dwords(node.opcode().def(index).dwords()));
     }
 
     private Node unusedResult(Node node, int index, Type type) {

@@ -71,6 +71,12 @@ final class OperandConstraints {
         if (def != Operand.NONE && opcode.tiedSource() >= 0 && source(opcode.tiedSource()) != Operand.NONE) {
             require(source(opcode.tiedSource()) == def, "the tied source is not the result");
         }
+        for (int i = 1; opcode.updatedSource() >= 0 && i < opcode.defCount(); i++) {
+            Node result = node.result(i);
+            require(
+                    result != null && result.register() == source(opcode.updatedSource() + i - 1),
+                    "an updated source is not its result");
+        }
         if (opcode.has(Trait.READS_VCC) && node.argCount() > opcode.sourceCount()) {
             int mask = source(opcode.sourceCount());
             require(mask == Operand.NONE || mask == target.vcc(), "the mask is not in VCC");
