@@ -1,9 +1,9 @@
 package wavesmith.compiler;
 
-import wavesmith.compiler.prepare.SubtargetFeatures;
 import java.util.Optional;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.prepare.SubtargetFeatures;
 import wavesmith.compiler.read.ModuleReader;
 import wavesmith.isa.Target;
 

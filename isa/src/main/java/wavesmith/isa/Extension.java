@@ -1,9 +1,9 @@
 package wavesmith.isa;
 
-import java.util.stream.IntStream;
-import java.util.Locale;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

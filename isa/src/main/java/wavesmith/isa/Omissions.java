@@ -1,7 +1,7 @@
 package wavesmith.isa;
 
-import java.util.Collection;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.Set;
 

@@ -1,8 +1,8 @@
 package wavesmith.isa;
 
-import java.util.StringJoiner;
 import java.util.Collection;
 import java.util.List;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +29,13 @@ public final class Target {
 
     private @Nullable Forms forms;
 
-    private Target(Processor processor, int waveSize, int elfFlags, boolean isCuMode, boolean asksForFlatStack, Omissions omissions) {
+    private Target(
+            Processor processor,
+            int waveSize,
+            int elfFlags,
+            boolean isCuMode,
+            boolean asksForFlatStack,
+            Omissions omissions) {
         this.processor = processor;
         this.waveSize = waveSize;
         this.elfFlags = elfFlags;

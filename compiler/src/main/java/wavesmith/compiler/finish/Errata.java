@@ -2,11 +2,11 @@ package wavesmith.compiler.finish;
 
 import static wavesmith.isa.Opcodes.*;
 
-import wavesmith.isa.Format;
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
+import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Operand;
@@ -75,7 +75,8 @@ final class Errata {
 
     /** What comes before a block is not looked into. */
     private static boolean mayFollowExecWrite(CodeBlock block, int index) {
-        return index == 0 || (Effects.isSalu(block.get(index - 1)) && Effects.writes(block.get(index - 1), Effects.EXEC));
+        return index == 0
+                || (Effects.isSalu(block.get(index - 1)) && Effects.writes(block.get(index - 1), Effects.EXEC));
     }
 
     private boolean shiftsByLastVgpr(Instruction instruction) {

@@ -1,9 +1,5 @@
 package wavesmith.compiler.fold;
 
-import wavesmith.compiler.ir.Refusal;
-import wavesmith.isa.Encoding;
-import wavesmith.isa.Opcode;
-import wavesmith.isa.Target;
 import java.util.Arrays;
 import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.analysis.DeadCode;
@@ -14,10 +10,14 @@ import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.MemoryShapes;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Target;
 
 /** Looks through copies and tuples, and leaves each constant and scalar in its operand if it is legal there. */
 public final class OperandFolder {
@@ -77,7 +77,8 @@ public final class OperandFolder {
         Encoding encoding = SubDwordSources.isDemanded(opcode, target) ? Encoding.SDWA : node.encoding();
         if (!target.has(opcode) || ((encoding.isDpp() || encoding == Encoding.SDWA) && !target.has(opcode, encoding))) {
             String form = encoding.isDpp() ? " with DPP" : encoding == Encoding.SDWA ? " with SDWA" : "";
-            throw new Refusal(node.location(), "this needs " + opcode.name() + form + ", which " + target + " does not have");
+            throw new Refusal(
+                    node.location(), "this needs " + opcode.name() + form + ", which " + target + " does not have");
         }
     }
 

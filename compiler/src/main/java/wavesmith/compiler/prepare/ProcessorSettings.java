@@ -1,9 +1,9 @@
 package wavesmith.compiler.prepare;
 
-import java.util.Map;
-import java.util.HashMap;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
@@ -93,7 +93,8 @@ public final class ProcessorSettings {
             try {
                 features = SubtargetFeatures.parse(text);
             } catch (IllegalArgumentException e) {
-                throw new Refusal(function.location(), "in the \"target-features\" of " + function + ", " + e.getMessage());
+                throw new Refusal(
+                        function.location(), "in the \"target-features\" of " + function + ", " + e.getMessage());
             }
             parsed.put(text, features);
         }

@@ -2,8 +2,8 @@ package wavesmith.compiler.prepare;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import wavesmith.isa.Extension;
 import wavesmith.isa.Target;

@@ -44,7 +44,7 @@ final class DotProducts {
     @Nullable
     Node select(Node sum) {
         Node product = isByteProduct(sum.arg(0)) ? sum.arg(0) : sum.arg(1);
-        if (!isByteProduct(product) || !builder.has(Opcodes.V_DOT4_U32_U8)) {
+        if (!isByteProduct(product) || !isOffered(isSigned(product.arg(0)))) {
             return null;
         }
         terms.clear();
@@ -65,6 +65,12 @@ final class DotProducts {
             rest = builder.op(Op.ADD32, rest, terms.get(i));
         }
         return instruction(product.arg(0), product.arg(1), rest);
+    }
+
+    private boolean isOffered(boolean isSigned) {
+        return isSigned
+                ? builder.has(Opcodes.V_DOT4_I32_I8) || builder.has(Opcodes.V_DOT4_I32_IU8)
+                : builder.has(Opcodes.V_DOT4_U32_U8);
     }
 
     private static boolean isPartialSum(Node term, Node sum) {
