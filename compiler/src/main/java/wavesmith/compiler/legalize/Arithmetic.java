@@ -1,8 +1,14 @@
 package wavesmith.compiler.legalize;
 
+import java.util.Arrays;
 import java.util.Locale;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 
 /** Lowers an operation that works element by element: a dword at a time where the hardware can, else one by one. */
@@ -46,7 +52,8 @@ final class Arithmetic {
         Node[] third = c == a ? first : values.elements(c);
         Node[] results = new Node[node.type().lanes()];
         for (int i = 0; i < results.length; i++) {
-            results[i] = scalars.apply(node, first[i], second[second.length > 1 ? i : 0], third[i]);
+            results[i] =
+                    scalars.apply(node, first[i], second[second.length > 1 ? i : 0], third[third.length > 1 ? i : 0]);
         }
         return values.fromElements(node.type(), results);
     }
@@ -78,6 +85,20 @@ final class Arithmetic {
                     "fmul",
                     "fdiv",
                     "frem",
+                    "fneg",
+                    "sdiv",
+                    "udiv",
+                    "srem",
+                    "urem",
+                    "shl",
+                    "lshr",
+                    "ashr",
+                    "icmp",
+                    "trunc",
+                    "zext",
+                    "sext",
+                    "ptrtoint",
+                    "inttoptr",
                     "fcmp",
                     "fptrunc",
                     "fpext",
@@ -89,27 +110,85 @@ final class Arithmetic {
         };
     }
 
-    /** Lowers {@code vector.reduce.OPERATION}; the start value, if any, comes first. */
-    void reduce(Node node, String operation) {
-        String name = switch (operation) {
-            case "fmin", "fmax" -> operation.substring(1) + "num";
-            case "fminimum", "fmaximum" -> operation.substring(1);
-            default -> operation;
-        };
-        Op op = operatorNamed(name);
-        Type type = node.type();
-        Node[] elements = values.elements(packed.foldPairs(node, name, values.of(node.arg(node.argCount() - 1))));
-        int first = node.argCount() == 2 ? 0 : 1;
-        Node result = first == 0 ? values.scalar(node.arg(0)) : elements[0];
-        for (int i = first; i < elements.length; i++) {
-            if (op == Op.INTRINSIC) {
-                result = scalars.intrinsic(node, name, result, elements[i], elements[i]);
-            } else if (type.isInteger()) {
-                result = scalars.integer(op, type.bits(), 0, result, elements[i]);
-            } else {
-                result = scalars.floating(op, type, node.flags(), result, elements[i]);
-            }
+    /** Reduces a vector for {@code vector.reduce.OPERATION}, from a start value if there is one. */
+    Node reduce(Node node, String operation, @Nullable Node start, Value vector) {
+        Node[] elements = values.elements(packed.foldPairs(node, stepOf(operation), vector));
+        Node result = start == null ? elements[0] : start;
+        for (int i = start == null ? 1 : 0; i < elements.length; i++) {
+            result = combine(node, operation, result, elements[i]);
         }
-        values.define(node, result);
+        return result;
+    }
+
+    /** One step of a reduction, on two scalars of the type of the node's elements. */
+    Node combine(Node node, String operation, Node a, Node b) {
+        Op op = operatorNamed(operation);
+        Type type = node.type().scalar();
+        if (op == Op.INTRINSIC) {
+            return scalars.intrinsic(node, stepOf(operation), a, b, b);
+        }
+        return type.isInteger()
+                ? scalars.integer(op, type.bits(), 0, a, b)
+                : scalars.floating(op, type, node.flags(), a, b);
+    }
+
+    private static String stepOf(String reduction) {
+        return switch (reduction) {
+            case "fmin", "fmax" -> reduction.substring(1) + "num";
+            case "fminimum", "fmaximum" -> reduction.substring(1);
+            default -> reduction;
+        };
+    }
+
+    /**
+     * Turns a call into the plain operation of that name, on its first operands. A compare finds its predicate in the
+     * text after those. Tells whether there is such an operation.
+     */
+    boolean becomePlain(IntrinsicCall call, Op op, String name, int count) {
+        String shape = op == Op.INTRINSIC ? ScalarOperations.shapeOf(name) : shapeOf(op);
+        if (shape == null) {
+            return false;
+        }
+        call.expect(shape + "*".repeat(Math.max(0, call.count() - count)));
+        Node node = call.node();
+        int predicate = op == Op.FCMP || op == Op.ICMP ? predicateOf(call, op, call.text(count)) : 0;
+        int flags = node.flags() & Flags.PROMISES;
+        node.become(op, Arrays.copyOf(node.args(), count));
+        node.addFlags(flags);
+        node.setImmediate(predicate);
+        node.setDetail(
+                op == Op.INTRINSIC
+                        ? new Function(
+                                "llvm." + name,
+                                node.location(),
+                                node.block().function().target())
+                        : null);
+        return true;
+    }
+
+    private static String shapeOf(Op op) {
+        return switch (op) {
+            case FCMP -> "B:FF";
+            case ICMP -> "B:TT";
+            case FPTOUI, FPTOSI -> "N:F";
+            case UITOFP, SITOFP -> "G:I";
+            case FPTRUNC, FPEXT -> "G:F";
+            case TRUNC, ZEXT, SEXT -> "N:I";
+            case PTRTOINT -> "N:P";
+            case INTTOPTR -> "A:I";
+            case FNEG -> "F:F";
+            case FADD, FSUB, FMUL, FDIV, FREM -> "F:FF";
+            default -> "I:II";
+        };
+    }
+
+    private static int predicateOf(IntrinsicCall call, Op op, String name) {
+        IntStream predicates = op == Op.FCMP
+                ? IntStream.rangeClosed(Predicate.F_FALSE, Predicate.F_TRUE)
+                : Predicate.OF_INTEGERS.stream().mapToInt(Integer::intValue);
+        return predicates
+                .filter(predicate -> Predicate.name(predicate).equals(name))
+                .findFirst()
+                .orElseThrow(call::malformed);
     }
 }

@@ -64,7 +64,7 @@ final class DataShareIntrinsics {
                 opcode,
                 hasOffset ? address.arg(1).immediate() : 0,
                 isGlobal,
-                code.uniform(hasOffset ? address.arg(0) : address)));
+                code.agreed(hasOffset ? address.arg(0) : address)));
     }
 
     private void orderedCount(IntrinsicCall call, boolean swaps) {
@@ -83,7 +83,7 @@ final class DataShareIntrinsics {
                 (operand & 0x3f) << 2 | control << 8,
                 true,
                 call.argument(1),
-                code.uniform(call.argument(0)));
+                code.agreed(call.argument(0)));
         count.addFlags(Flags.DIVERGENT);
         call.give(count);
     }
@@ -91,7 +91,7 @@ final class DataShareIntrinsics {
     /** The hardware wants all counters at zero directly after each of these. */
     private void semaphore(IntrinsicCall call, String shape, int opcode) {
         call.expect(shape);
-        Node resource = code.shl(code.uniform(call.argument(call.count() - 1)), RESOURCE_SHIFT);
+        Node resource = code.shl(code.agreed(call.argument(call.count() - 1)), RESOURCE_SHIFT);
         instruction(
                 call.require(opcode),
                 0,

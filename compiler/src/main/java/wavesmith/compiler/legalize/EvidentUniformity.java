@@ -16,6 +16,9 @@ final class EvidentUniformity {
     }
 
     private static boolean holds(Node value, int depth) {
+        if (value.is(Op.READFIRSTLANE)) {
+            return true;
+        }
         boolean followsArguments = switch (value.op()) {
             case TUPLE, EXTRACT -> true;
             case LOAD -> value.access().space() == AddressSpace.CONSTANT;

@@ -2,14 +2,10 @@ package wavesmith.compiler.legalize;
 
 import static wavesmith.isa.Opcodes.*;
 
-import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
-import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
@@ -51,7 +47,7 @@ final class FloatEnvironment {
             }
             case "set.rounding" -> {
                 call.expect(":w");
-                Node number = code.uniform(call.argument(0));
+                Node number = code.agreed(call.argument(0));
                 code.effect(
                         S_SETREG_B32,
                         ROUNDING,
@@ -67,8 +63,8 @@ final class FloatEnvironment {
             }
             case "set.fpenv" -> {
                 call.expect(":d");
-                code.effect(S_SETREG_B32, MODES, code.uniform(call.words(0)[0]));
-                code.effect(S_SETREG_B32, EXCEPTIONS, code.uniform(call.words(0)[1]));
+                code.effect(S_SETREG_B32, MODES, code.agreed(call.words(0)[0]));
+                code.effect(S_SETREG_B32, EXCEPTIONS, code.agreed(call.words(0)[1]));
             }
             default -> {
                 return call.name().startsWith(CONSTRAINED)
@@ -106,19 +102,15 @@ final class FloatEnvironment {
         while (count < call.count() && !node.arg(count).is(Op.NONE)) {
             count++;
         }
-        String option =
-                count < call.count() && node.arg(count).detail() instanceof Detail.Text text ? text.value() : "";
-        Op op = operation.equals("fcmps") ? Op.FCMP : Arithmetic.operatorNamed(operation);
-        String shape = op == Op.INTRINSIC ? ScalarOperations.shapeOf(operation) : shapeOf(op);
-        if (shape == null) {
+        String option = call.text(count);
+        Op op = switch (operation) {
+            case "fcmps" -> Op.FCMP;
+            case "trunc" -> Op.INTRINSIC;
+            default -> Arithmetic.operatorNamed(operation);
+        };
+        if (!arithmetic.becomePlain(call, op, operation, count)) {
             return false;
         }
-        call.expect(shape + "*".repeat(call.count() - count));
-        int flags = node.flags() & Flags.PROMISES;
-        node.become(op, Arrays.copyOf(node.args(), count));
-        node.addFlags(flags);
-        node.setImmediate(op == Op.FCMP ? predicateOf(call, option) : 0);
-        node.setDetail(op == Op.INTRINSIC ? new Function("llvm." + operation, node.location(), code.target()) : null);
         boolean followsMode =
                 operation.endsWith("int") || (option.startsWith("round.") && !option.equals("round.tonearest"));
         Value[] operands = new Value[3];
@@ -134,26 +126,6 @@ final class FloatEnvironment {
         Value result = arithmetic.apply(node, operands[0], operands[1], operands[2]);
         call.give(followsMode && !result.type.isAggregate() ? opaque(result) : result);
         return true;
-    }
-
-    private static @Nullable String shapeOf(Op op) {
-        return switch (op) {
-            case FCMP -> "B:FF";
-            case FPTOUI, FPTOSI -> "N:F";
-            case UITOFP, SITOFP -> "G:I";
-            case FPTRUNC, FPEXT -> "G:F";
-            case FADD, FSUB, FMUL, FDIV, FREM -> "F:FF";
-            default -> null;
-        };
-    }
-
-    private static int predicateOf(IntrinsicCall call, String name) {
-        for (int predicate = Predicate.F_FALSE; predicate <= Predicate.F_TRUE; predicate++) {
-            if (Predicate.name(predicate).equals(name)) {
-                return predicate;
-            }
-        }
-        throw call.malformed();
     }
 
     /** Passes a value through an empty statement, so that what depends on it is neither folded nor moved ahead of it. */

@@ -1,6 +1,7 @@
 package wavesmith.compiler.legalize;
 
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Refusal;
@@ -70,6 +71,12 @@ final class IntrinsicCall {
                 "compile for a target that has it; 'wavesmith targets' lists them");
     }
 
+    void check(boolean isWellFormed) {
+        if (!isWellFormed) {
+            throw malformed();
+        }
+    }
+
     /** Gives the opcode back if the target has it. */
     int require(int opcodeId) {
         if (!code.has(opcodeId)) {
@@ -85,7 +92,7 @@ final class IntrinsicCall {
      * <ul>
      *   <li>{@code T} is the overloaded type, a scalar or a vector; with {@code F}, {@code I} or {@code P} its elements
      *       are floats, integers or pointers, and with {@code f} it is a half, float or double.
-     *   <li>{@code N}, {@code G} and {@code B} are integers, floats and bools, one for each element of the overloaded type.
+     *   <li>{@code N}, {@code G}, {@code A} and {@code B} are integers, floats, pointers and bools, one for each element of the overloaded type.
      *   <li>{@code b c h w d q o} have 1, 8, 16, 32, 64, 128 and 256 bits.
      *   <li>{@code n} is an integer, {@code #} a constant one, {@code p} a pointer, {@code m} metadata, and {@code *} anything.
      * </ul>
@@ -131,6 +138,7 @@ final class IntrinsicCall {
             case 'f' -> type.isFloatingPoint() && type.kind() != Type.Kind.BFLOAT && isOverloaded(type);
             case 'N' -> type.scalar().isInteger() && hasSameLanes(type);
             case 'G' -> type.scalar().isFloatingPoint() && hasSameLanes(type);
+            case 'A' -> type.scalar().isPointer() && hasSameLanes(type);
             case 'B' -> type.scalar().isBool() && hasSameLanes(type);
             case 'b' -> type.isBool();
             case 'c' -> type.bits() == 8;
@@ -190,6 +198,10 @@ final class IntrinsicCall {
         return values.of(node.arg(index));
     }
 
+    Node[] elements(int index) {
+        return values.elements(value(index));
+    }
+
     Node[] words(int index) {
         return values.words(value(index));
     }
@@ -199,6 +211,11 @@ final class IntrinsicCall {
             throw refusal("needs a constant as its operand " + (index + 1));
         }
         return node.arg(index).immediate();
+    }
+
+    /** The string of a metadata operand; empty if there is no such operand. */
+    String text(int index) {
+        return index < count() && node.arg(index).detail() instanceof Detail.Text text ? text.value() : "";
     }
 
     /** A constant operand in its field of the {@link Modifiers}. */
@@ -223,6 +240,10 @@ final class IntrinsicCall {
 
     void give(Value value) {
         values.define(node, value);
+    }
+
+    void giveElements(Node... elements) {
+        give(values.fromElements(type(), elements));
     }
 
     void giveWords(Node... words) {

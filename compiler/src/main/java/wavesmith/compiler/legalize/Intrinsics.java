@@ -11,7 +11,6 @@ import wavesmith.compiler.ir.Type;
 
 /** Finds the family of an intrinsic, and lowers those that belong to no target and are not arithmetic. */
 final class Intrinsics {
-    private static final String REDUCTION = "vector.reduce.";
 
     private final SizedBuilder code;
     private final Values values;
@@ -98,8 +97,6 @@ final class Intrinsics {
             case "convert.from.fp16" -> convertHalf(call, "F:h", Type.HALF, call.type());
             case "convert.to.fp16" -> convertHalf(call, "h:F", call.count() == 1 ? call.type(0) : Type.VOID, Type.HALF);
             case "va_start", "va_copy" -> startVariadic(call);
-            case "masked.load", "masked.gather" -> new MaskedAccesses(code, values, memory).lower(call, false);
-            case "masked.store", "masked.scatter" -> new MaskedAccesses(code, values, memory).lower(call, true);
             case "stacksave" -> {
                 call.expect("w:");
                 call.give(dynamicStack().top());
@@ -112,9 +109,12 @@ final class Intrinsics {
             case "readcyclecounter" -> system.readClock(call, false);
             case "readsteadycounter" -> system.readClock(call, true);
             default -> {
-                return call.name().startsWith(REDUCTION)
-                        ? reduce(call, call.name().substring(REDUCTION.length()))
-                        : new FloatEnvironment(code, values, arithmetic).lower(call);
+                MaskedAccesses accesses = new MaskedAccesses(code, values, scalars, memory);
+                VectorIntrinsics vectors = new VectorIntrinsics(code, values, scalars.integers, arithmetic);
+                return vectors.lower(call)
+                        || accesses.lower(call)
+                        || new PredicatedIntrinsics(code, values, scalars, arithmetic, vectors, accesses).lower(call)
+                        || new FloatEnvironment(code, values, arithmetic).lower(call);
             }
         }
         return true;
@@ -159,22 +159,5 @@ final class Intrinsics {
                 : code.add(
                         Op.PARAM, Type.I32, code.function().signature().pieces().size() - 1L);
         memory.storeBytes(memory.placeOf(call.node().arg(0), access, true), list);
-    }
-
-    private boolean reduce(IntrinsicCall call, String operation) {
-        switch (operation) {
-            case "add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax" -> call.expect("*:I");
-            case "fmin", "fmax", "fminimum", "fmaximum" -> call.expect("*:F");
-            case "fadd", "fmul" -> call.expect("F:F*");
-            default -> {
-                return false;
-            }
-        }
-        Type vector = call.type(call.count() - 1);
-        if (!vector.isVector() || !vector.scalar().equals(call.type())) {
-            throw call.malformed();
-        }
-        arithmetic.reduce(call.node(), operation);
-        return true;
     }
 }

@@ -5,6 +5,7 @@ import static wavesmith.isa.Opcodes.*;
 import java.util.Locale;
 import wavesmith.compiler.ir.AtomicOp;
 import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.LaneNumber;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
@@ -43,7 +44,7 @@ final class LaneIntrinsics {
                 call.expect("b:n");
                 Node mask = integers.resize(
                         call.argument(0), call.type(0).bits(), code.target().waveSize(), false);
-                call.give(code.add(Op.INVERSE_BALLOT, Type.I1, 0, code.uniform(mask)));
+                call.give(code.add(Op.INVERSE_BALLOT, Type.I1, 0, mask));
             }
             case "amdgcn.mbcnt.lo", "amdgcn.mbcnt.hi" ->
                 countBelow(call, call.name().endsWith("hi"));
@@ -119,17 +120,35 @@ final class LaneIntrinsics {
 
     private void shuffle(IntrinsicCall call) {
         call.expect("T:Tw");
-        Generation generation = code.target().generation();
-        // There, an exchange through LDS stays within 32 lanes.
-        if (code.target().waveSize() == 64 && (generation == Generation.GFX10 || generation == Generation.GFX11)) {
-            throw call.refusal("is not supported on " + code.target() + " in waves of 64");
-        }
         Node address = code.shl(call.argument(1), 2);
         Node[] words = call.words(0).clone();
         for (int i = 0; i < words.length; i++) {
-            words[i] = crossing(code.machine(DS_BPERMUTE_B32, address, words[i]));
+            words[i] = exchangesWithinHalves()
+                    ? acrossHalves(words[i], call.argument(1), address)
+                    : crossing(code.machine(DS_BPERMUTE_B32, address, words[i]));
         }
         call.giveWords(words);
+    }
+
+    private boolean exchangesWithinHalves() {
+        Generation generation = code.target().generation();
+        return code.target().waveSize() == 64 && (generation == Generation.GFX10 || generation == Generation.GFX11);
+    }
+
+    /** Reads from a lane of either half of the wave, where an exchange through LDS stays within 32 lanes. */
+    private Node acrossHalves(Node value, Node lane, Node address) {
+        if (!code.has(V_PERMLANE64_B32) || code.mayRunInWholeWave()) {
+            return code.machine(V_READLANE_B32, value, code.and(lane, 63));
+        }
+        // The lanes that pass a value on from the other half may be switched off.
+        Node all = code.add(Op.SET_INACTIVE, Type.I32, 0, value, code.undef());
+        Node from = code.add(Op.SET_INACTIVE, Type.I32, 0, address, code.i32(0));
+        Node far = crossing(code.machine(DS_BPERMUTE_B32, from, crossing(code.machine(V_PERMLANE64_B32, all))));
+        Node near = crossing(code.machine(DS_BPERMUTE_B32, address, value));
+        return code.select(
+                code.testBits(code.xor(lane, LaneNumber.of(code)), 32),
+                code.add(Op.WHOLE_WAVE, Type.I32, 0, far),
+                near);
     }
 
     private void swap(IntrinsicCall call, int opcode) {
@@ -177,9 +196,8 @@ final class LaneIntrinsics {
     private Node move(IntrinsicCall call, Node first, Node second) {
         return switch (call.name()) {
             case "amdgcn.readfirstlane" -> code.uniform(first);
-            case "amdgcn.readlane" -> code.machine(V_READLANE_B32, first, code.uniform(call.argument(1)));
-            case "amdgcn.writelane" ->
-                crossing(code.machine(V_WRITELANE_B32, code.uniform(first), code.uniform(call.argument(1)), second));
+            case "amdgcn.readlane" -> code.machine(V_READLANE_B32, first, call.argument(1));
+            case "amdgcn.writelane" -> crossing(code.machine(V_WRITELANE_B32, first, call.argument(1), second));
             case "amdgcn.permlane64" ->
                 code.target().waveSize() == 32 ? first : crossing(code.machine(call.require(V_PERMLANE64_B32), first));
             case "amdgcn.set.inactive" -> code.add(Op.SET_INACTIVE, Type.I32, 0, first, second);
@@ -190,12 +208,7 @@ final class LaneIntrinsics {
             case "amdgcn.permlane16", "amdgcn.permlanex16" -> {
                 int opcode = call.require(call.name().endsWith("x16") ? V_PERMLANEX16_B32 : V_PERMLANE16_B32);
                 yield crossing(code.modified(
-                        opcode,
-                        permutationFlags(call),
-                        second,
-                        code.uniform(call.argument(2)),
-                        code.uniform(call.argument(3)),
-                        first));
+                        opcode, permutationFlags(call), second, call.argument(2), call.argument(3), first));
             }
             default -> {
                 int opcode =

@@ -1,58 +1,142 @@
 package wavesmith.compiler.legalize;
 
-import java.util.function.Supplier;
+import java.math.BigInteger;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 
 /** Lowers the intrinsics that load or store only some elements of a vector, with a branch around each. */
 final class MaskedAccesses {
+    /** Where the elements of a vector lie. */
+    enum Layout {
+        /** As in a load of the whole vector: bit after bit. */
+        PACKED,
+        /** Each at a pointer of its own. */
+        SCATTERED,
+        /** The chosen ones alone, as in an array. */
+        COMPRESSED
+    }
+
+    /** The bytes that hold an element, which starts at a bit of the first. */
+    private record Field(Memory.Place place, int firstBit, boolean hasNeighbours) {}
+
     private final SizedBuilder code;
     private final Values values;
+    private final Integers integers;
+    private final Pointers pointers;
     private final Memory memory;
 
-    MaskedAccesses(SizedBuilder code, Values values, Memory memory) {
+    MaskedAccesses(SizedBuilder code, Values values, ScalarOperations scalars, Memory memory) {
         this.code = code;
         this.values = values;
+        this.integers = scalars.integers;
+        this.pointers = scalars.pointers;
         this.memory = memory;
     }
 
+    boolean lower(IntrinsicCall call) {
+        switch (call.name()) {
+            case "masked.load" -> load(call, Layout.PACKED);
+            case "masked.gather" -> load(call, Layout.SCATTERED);
+            case "masked.expandload" -> load(call, Layout.COMPRESSED);
+            case "masked.store" -> store(call, Layout.PACKED);
+            case "masked.scatter" -> store(call, Layout.SCATTERED);
+            case "masked.compressstore" -> store(call, Layout.COMPRESSED);
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Older IR has the alignment as an operand before the mask; it is only a promise, and is passed over. */
-    void lower(IntrinsicCall call, boolean isStore) {
-        String alignment = call.count() == 4 ? "#" : "";
-        int pointer = isStore ? 1 : 0;
-        Type type = isStore && call.count() > 0 ? call.type(0) : call.type();
-        call.expect(isStore ? ":T*" + alignment + "B" : "T:*" + alignment + "*T");
-        int mask = call.count() - (isStore ? 1 : 2);
-        Type pointers = call.type(pointer);
-        if (!type.isVector()
-                || !pointers.scalar().isPointer()
-                || !call.type(mask).equals(type.withScalar(Type.I1))
-                || (pointers.isVector() && pointers.lanes() != type.lanes())) {
-            throw call.malformed();
-        }
-        if (type.scalar().bits() % 8 != 0 || type.scalar().bits() > 64) {
-            throw call.refusal("needs elements of 1 to 8 whole bytes");
-        }
-        int bytes = type.scalar().bits() / 8;
-        Access access = Access.plain(pointers.addressSpace(), bytes, call.alignment(pointer));
-        Node[] addresses = values.elements(call.value(pointer));
-        Node[] conditions = values.elements(call.value(mask));
-        Node[] elements = values.elements(call.value(isStore ? 0 : mask + 1)).clone();
+    private void load(IntrinsicCall call, Layout layout) {
+        call.expect(call.count() == 4 ? "T:*#*T" : "T:**T");
+        int mask = call.count() - 2;
+        call.check(call.type(mask).equals(call.type().withScalar(Type.I1)));
+        load(call, layout, call.elements(0), call.elements(mask), call.elements(mask + 1));
+    }
+
+    private void store(IntrinsicCall call, Layout layout) {
+        call.expect(call.count() == 4 ? ":T*#B" : ":T*B");
+        store(call, layout, call.elements(1), call.elements(call.count() - 1));
+    }
+
+    /** For a call whose first operand is the pointer, or the vector of them. */
+    void load(IntrinsicCall call, Layout layout, Node[] addresses, Node[] conditions, Node[] otherwise) {
+        Type type = call.type().scalar();
+        Field[] fields = fields(call, 0, layout, addresses, conditions);
+        Node[] elements = new Node[fields.length];
         for (int i = 0; i < elements.length; i++) {
-            Memory.Place start = memory.place(addresses[pointers.isVector() ? i : 0], access, isStore);
-            Memory.Place place = memory.part(start, pointers.isVector() ? 0 : (long) i * bytes, bytes);
-            Node element = elements[i];
-            Supplier<Node> taken = () -> isStore ? store(place, element) : memory.loadBytes(place);
-            elements[i] = code.choose(conditions[i], taken, () -> isStore ? code.none() : element);
+            Field field = fields[i];
+            Node unread = otherwise[i];
+            elements[i] = code.choose(conditions[i], () -> read(field, type), () -> unread);
         }
-        if (!isStore) {
-            call.give(values.fromElements(type, elements));
+        call.giveElements(elements);
+    }
+
+    /** For a call whose operands begin with the value and the pointer. */
+    void store(IntrinsicCall call, Layout layout, Node[] addresses, Node[] conditions) {
+        Field[] fields = fields(call, 1, layout, addresses, conditions);
+        Node[] elements = call.elements(0);
+        for (int i = 0; i < elements.length; i++) {
+            Field field = fields[i];
+            Value element = values.fromWhole(call.type(0).scalar(), elements[i]);
+            code.choose(conditions[i], () -> write(field, element), code::none);
         }
     }
 
-    private Node store(Memory.Place place, Node element) {
-        memory.storeBytes(place, element);
+    private Field[] fields(IntrinsicCall call, int pointer, Layout layout, Node[] addresses, Node[] conditions) {
+        boolean isStore = pointer == 1;
+        Type vector = isStore ? call.type(0) : call.type();
+        call.check(vector.isVector()
+                && call.type(pointer).scalar().isPointer()
+                && addresses.length == (layout == Layout.SCATTERED ? vector.lanes() : 1));
+        Type type = vector.scalar();
+        Access access =
+                Access.plain(call.type(pointer).addressSpace(), (int) type.storeSize(), call.alignment(pointer));
+        Field[] fields = new Field[vector.lanes()];
+        Node offset = code.i32(0);
+        for (int i = 0; i < fields.length; i++) {
+            Memory.Place start = memory.place(addresses[layout == Layout.SCATTERED ? i : 0], access, isStore);
+            int bit = i * type.bits();
+            fields[i] = switch (layout) {
+                case SCATTERED -> new Field(start, 0, false);
+                case PACKED ->
+                    new Field(
+                            memory.part(start, bit / 8, Math.ceilDiv(bit % 8 + type.bits(), 8)),
+                            bit % 8,
+                            type.bits() % 8 != 0);
+                case COMPRESSED -> {
+                    Node address = pointers.add(start.address(), offset, 32, 0);
+                    offset = code.plus(offset, code.select(conditions[i], type.size(), 0));
+                    yield new Field(
+                            new Memory.Place(address, start.access().part(type.size(), access.bytes())), 0, false);
+                }
+            };
+        }
+        return fields;
+    }
+
+    private Node read(Field field, Type type) {
+        Node bits = integers.shift(Op.LSHR, memory.loadBytes(field.place), field.firstBit);
+        return values.whole(values.fromBits(type, code.extract(bits, 0, type.dwords())));
+    }
+
+    private Node write(Field field, Value element) {
+        if (!field.hasNeighbours) {
+            memory.store(field.place, 0, element);
+            return code.none();
+        }
+        int bits = element.type.bits();
+        Node old = memory.loadBytes(field.place);
+        int dwords = old.type().dwords();
+        BigInteger mask =
+                BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE).shiftLeft(field.firstBit);
+        Node own = integers.extend(code.join(values.words(element)), bits, dwords, false);
+        Node kept = integers.bitwise(Op.AND, old, code.constant(mask.not(), dwords));
+        memory.storeBytes(field.place, integers.bitwise(Op.OR, kept, integers.shift(Op.SHL, own, field.firstBit)));
         return code.none();
     }
 }

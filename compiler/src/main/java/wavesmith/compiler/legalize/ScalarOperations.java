@@ -75,7 +75,18 @@ final class ScalarOperations {
                     "sadd.sat",
                     "ssub.sat",
                     "ushl.sat",
-                    "sshl.sat" -> "I:II";
+                    "sshl.sat",
+                    "clmul",
+                    "pdep",
+                    "pext" -> "I:II";
+            case "smul.fix",
+                    "umul.fix",
+                    "sdiv.fix",
+                    "udiv.fix",
+                    "smul.fix.sat",
+                    "umul.fix.sat",
+                    "sdiv.fix.sat",
+                    "udiv.fix.sat" -> "I:II#";
             case "fshl", "fshr" -> "I:III";
             case "ucmp", "scmp" -> "N:II";
             case "uadd.with.overflow",
@@ -113,13 +124,24 @@ final class ScalarOperations {
             case TRUNC, ZEXT, PTRTOINT, INTTOPTR -> integers.resize(a, from.bits(), to.bits(), false);
             case SEXT -> integers.resize(a, from.bits(), to.bits(), true);
             case FPTRUNC, FPEXT -> conversions.convert(a, from, to, source.flags());
-            case FPTOUI, FPTOSI -> asType(conversions.toInteger(a, from, to.bits(), op == Op.FPTOSI), to.bits());
+            case FPTOUI, FPTOSI ->
+                asType(
+                        conversions.toInteger(a, from, to.bits(), op == Op.FPTOSI || wrapsNegatives(to.bits())),
+                        to.bits());
             case UITOFP, SITOFP -> conversions.fromInteger(a, from.bits(), op == Op.SITOFP, to);
             case PTRADD -> pointers.add(a, b, source.arg(1).type().scalar().bits(), source.flags());
             case ADDRSPACECAST -> pointers.cast(a, from.addressSpace(), to.addressSpace(), true);
             case INTRINSIC -> intrinsic(source, source.detail(Function.class).intrinsic(), a, b, c);
             default -> throw new IllegalStateException(source + " is no source operation");
         };
+    }
+
+    /**
+     * A negative number has no unsigned form, but quantizers that convert one to a byte count on what LLVM's code gives: it
+     * wraps at the widths that the hardware has no unsigned conversion to, and is zero at the others.
+     */
+    private static boolean wrapsNegatives(int bits) {
+        return bits < 32 && bits != 16;
     }
 
     private Node asDwords(Node value) {
@@ -238,7 +260,10 @@ final class ScalarOperations {
             case "uadd.sat", "sadd.sat" -> functions.saturating(Op.ADD, a, b, bits, isSigned);
             case "usub.sat", "ssub.sat" -> functions.saturating(Op.SUB, a, b, bits, isSigned);
             case "ushl.sat", "sshl.sat" -> functions.saturatingShift(a, b, bits, isSigned);
-            default -> throw new IllegalStateException(name + " has no lowering");
+            case "clmul" -> new BitSerial(code, integers).carrylessProduct(a, b, bits);
+            case "pdep" -> new BitSerial(code, integers).deposit(a, b, bits);
+            case "pext" -> new BitSerial(code, integers).extract(a, b, bits);
+            default -> new FixedPoint(code, integers, division).apply(name, a, b, bits, c.immediate());
         };
     }
 
@@ -353,7 +378,7 @@ final class ScalarOperations {
             case "log2" -> transcendentals.log(floats, null, a, flags);
             case "log" -> transcendentals.log(floats, Transcendentals.Base.E, a, flags);
             case "log10" -> transcendentals.log(floats, Transcendentals.Base.TEN, a, flags);
-            case "pow" -> transcendentals.power(floats, a, b);
+            case "pow" -> transcendentals.power(floats, a, b, flags);
             case "sin", "cos" -> transcendentals.sine(floats, a, name.equals("cos"), flags);
             default -> throw new IllegalStateException(name + " has no lowering");
         };

@@ -104,6 +104,15 @@ final class SizedBuilder extends Builder {
         return tuple(words);
     }
 
+    /** A dword of which the wave can have only one, such as its rounding mode. It traps if its lanes bring several. */
+    Node agreed(Node dword) {
+        Node first = uniform(dword);
+        if (!EvidentUniformity.holds(dword) && !dword.is(Op.UNDEF)) {
+            choose(test(Predicate.NE, dword, first), () -> Trap.raise(this), this::none);
+        }
+        return first;
+    }
+
     Node ballot(Node condition) {
         return add(Op.BALLOT, Type.dwords(target().laneMaskWidth()), 0, condition);
     }

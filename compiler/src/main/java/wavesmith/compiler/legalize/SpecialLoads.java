@@ -50,9 +50,7 @@ final class SpecialLoads {
         Node address = hasIndex ? code.tuple(call.argument(3), call.argument(4)) : call.argument(3);
         long modifiers = Modifiers.LDS | Modifiers.OFFEN | (hasIndex ? Modifiers.IDXEN : 0);
         Node offset = call.argument(call.count() - 3);
-        finishTransfer(
-                call,
-                code.modified(opcode, modifiers, address, call.argument(0), offset, code.uniform(call.argument(1))));
+        finishTransfer(call, code.modified(opcode, modifiers, address, call.argument(0), offset, call.argument(1)));
     }
 
     private void globalToLds(IntrinsicCall call) {
@@ -67,7 +65,7 @@ final class SpecialLoads {
             case 12 -> GLOBAL_LOAD_LDS_B96;
             default -> GLOBAL_LOAD_LDS_B128;
         };
-        Node lds = code.uniform(call.argument(1));
+        Node lds = call.argument(1);
         finishTransfer(call, code.modified(opcode, isOption ? Modifiers.LDS : 0, call.argument(0), code.none(), lds));
     }
 

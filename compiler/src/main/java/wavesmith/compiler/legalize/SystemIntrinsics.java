@@ -5,7 +5,6 @@ import static wavesmith.isa.Opcodes.*;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.Accesses;
 import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;
@@ -19,16 +18,10 @@ import wavesmith.isa.Target;
 /** The amdgcn intrinsics that ask about the launch, synchronize waves, or reach the hardware's own state. */
 final class SystemIntrinsics {
     private static final long WHOLE_WORKGROUP = -1;
-    private static final int TRAP = 2;
-    private static final int DEBUG_TRAP = 3;
-    private static final int HALT_FATALLY = 5;
 
-    // Messages.
-    private static final int INTERRUPT = 1;
-    private static final int GET_DOORBELL = 0x80;
+    private static final int DEBUG_TRAP = 3;
+
     private static final int GET_REAL_TIME = 0x83;
-    private static final int DOORBELL_MASK = 0x3ff;
-    private static final int WAVE_ABORT = 1 << 10;
 
     private static final int WAVE_ID = Operand.sgpr(Operand.TTMP0 + 8, 1);
     private static final int SHADER_CYCLES = 29;
@@ -166,6 +159,7 @@ final class SystemIntrinsics {
                         call.type().addressSpace(),
                         false));
             }
+            case "amdgcn.endpgm" -> bare(call, ":", S_ENDPGM);
             case "amdgcn.s.nop" -> withImmediate(call, S_NOP);
             case "amdgcn.s.sleep" -> withImmediate(call, S_SLEEP);
             case "amdgcn.s.setprio" -> withImmediate(call, S_SETPRIO);
@@ -199,28 +193,22 @@ final class SystemIntrinsics {
         withImmediate(call, ":#", opcode);
     }
 
-    /** A scalar instruction whose first operand is its immediate. Of a second one, the first active lane's counts. */
+    /** A scalar instruction whose first operand is its immediate.  */
     private void withImmediate(IntrinsicCall call, String shape, int opcode) {
         call.expect(shape);
-        Node[] operands = call.count() > 1 ? new Node[] {code.uniform(call.argument(1))} : new Node[0];
+        Node[] operands = call.count() > 1 ? new Node[] {code.agreed(call.argument(1))} : new Node[0];
         call.give(code.effect(call.require(opcode), call.immediate(0) & 0xffff, operands));
     }
 
     private void bare(IntrinsicCall call, String shape, int opcode) {
         call.expect(shape);
-        Node[] operands = call.count() > 0 ? new Node[] {code.uniform(call.argument(0))} : new Node[0];
+        Node[] operands = call.count() > 0 ? new Node[] {code.agreed(call.argument(0))} : new Node[0];
         call.give(code.effect(call.require(opcode), 0, operands));
     }
 
     void trap(IntrinsicCall call, String shape) {
         call.expect(shape);
-        code.effect(S_TRAP, TRAP);
-        if (code.target().has(Feature.PRIVILEGED_TRAP_BUG)) {
-            // The wave may get here, and then does what the trap handler would have: it tells its queue, and stops.
-            Node doorbell = code.and(code.effect(S_SENDMSG_RTN_B32, GET_DOORBELL), DOORBELL_MASK);
-            code.effect(S_SENDMSG, INTERRUPT, code.or(doorbell, WAVE_ABORT));
-            code.effect(S_SETHALT, HALT_FATALLY);
-        }
+        Trap.raise(code);
     }
 
     void debugTrap(IntrinsicCall call) {
@@ -248,7 +236,7 @@ final class SystemIntrinsics {
 
     void readRegister(IntrinsicCall call) {
         call.expect("n:*");
-        String name = call.node().arg(0).detail() instanceof Detail.Text text ? text.value() : "";
+        String name = call.text(0);
         if (call.type().bits() != (name.equals("exec") ? 64 : 32)) {
             throw call.refusal("cannot read the register '" + name + "' as " + call.type());
         }

@@ -31,6 +31,9 @@ final class Transcendentals {
 
     private static final int DENORMAL_SCALE = 32;
 
+    /** The classes of negative normal and denormal numbers. */
+    private static final int NEGATIVE_AND_FINITE = 0x18;
+
     private final SizedBuilder code;
     private final Floats half;
     private final Floats single;
@@ -121,12 +124,26 @@ final class Transcendentals {
                 single.compare(Predicate.F_OLT, single.absolute(binary), Double.POSITIVE_INFINITY), sum, binary);
     }
 
-    /** For a base that is not negative. The product takes zero times anything for zero, so that x^0 and 1^y are one. */
-    Node power(Floats floats, Node a, Node b) {
+    /** As C's pow, in its special cases too. */
+    Node power(Floats floats, Node a, Node b, int flags) {
         if (floats == half) {
-            return code.op(Op.F32_TO_F16, power(single, code.op(Op.F16_TO_F32, a), code.op(Op.F16_TO_F32, b)));
+            return code.op(Op.F32_TO_F16, power(single, code.op(Op.F16_TO_F32, a), code.op(Op.F16_TO_F32, b), flags));
         }
-        return code.machine(V_EXP_F32, code.machine(V_MUL_DX9_ZERO_F32, b, code.machine(V_LOG_F32, a)));
+        // The product takes zero times anything for zero, so that x^0 and 1^y are one.
+        Node magnitude =
+                exp2(single, code.machine(V_MUL_DX9_ZERO_F32, b, log(single, null, single.absolute(a), flags)));
+        if (single.valueOf(a) > 0) {
+            return magnitude;
+        }
+        Node isWhole = single.compare(Predicate.F_OEQ, single.truncate(b), b, 0);
+        Node halved = single.multiply(b, 0.5);
+        Node isOdd = code.op(Op.ANDB, isWhole, single.compare(Predicate.F_ONE, single.truncate(halved), halved, 0));
+        Node power = code.select(isOdd, single.copySign(magnitude, a), magnitude);
+        if ((flags & Flags.NO_NANS) != 0) {
+            return power;
+        }
+        Node isComplex = code.op(Op.ANDB, code.not(isWhole), single.isClass(a, NEGATIVE_AND_FINITE));
+        return code.select(isComplex, single.constant(Double.NaN), power);
     }
 
     /** The hardware measures angles in turns. */

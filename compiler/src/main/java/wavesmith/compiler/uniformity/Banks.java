@@ -36,8 +36,13 @@ public final class Banks {
         do {
             uniformity = Uniformity.run(function);
             hasChanged = LoopClosing.run(function, uniformity);
-            hasChanged |= Waterfall.run(function, uniformity.accesses());
+            hasChanged |= ScalarDemands.run(uniformity.instructions());
         } while (hasChanged);
+        for (Node node : uniformity.instructions()) {
+            if (node.is(Op.INLINE_ASM)) {
+                AssemblyOperands.settle(node);
+            }
+        }
         assign(function, uniformity.uses());
     }
 

@@ -39,7 +39,7 @@ public final class Uniformity {
     private final BitSet markedLoops = new BitSet();
 
     private final List<Loop> divergentLoops = new ArrayList<>();
-    private final List<Node> accesses = new ArrayList<>();
+    private final List<Node> instructions = new ArrayList<>();
 
     private Uniformity(Function function) {
         this.function = function;
@@ -73,14 +73,14 @@ public final class Uniformity {
         return uses;
     }
 
-    /** The nodes that read or write memory, in their order. */
-    List<Node> accesses() {
-        return accesses;
+    /** The nodes that may take some operand only in SGPRs, in their order. */
+    List<Node> instructions() {
+        return instructions;
     }
 
     private void visit(Node node) {
-        if (node.has(Flags.READS | Flags.WRITES)) {
-            accesses.add(node);
+        if (node.is(Op.MACHINE) || node.is(Op.CALL) || node.is(Op.INLINE_ASM) || node.is(Op.INVERSE_BALLOT)) {
+            instructions.add(node);
         }
         if (node.isDivergent() || (hasDivergentArgument(node) && !isAlwaysUniform(node)) || isSource(node)) {
             setDivergent(node);
@@ -167,7 +167,7 @@ public final class Uniformity {
             case LOAD ->
                 node.access().space() == AddressSpace.PRIVATE || node.access().space() == AddressSpace.FLAT;
             case ATOMIC, CALL, INVERSE_BALLOT -> true;
-            case RESULT -> node.arg(0).is(Op.INLINE_ASM) && !isAlwaysUniform(node);
+            case RESULT -> node.arg(0).is(Op.INLINE_ASM) && AssemblyOperands.isSource(node);
             case MACHINE -> isSource(node.opcode()) && !isAlwaysUniform(node);
             default -> false;
         };

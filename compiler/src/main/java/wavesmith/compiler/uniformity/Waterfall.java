@@ -5,64 +5,35 @@ import java.util.List;
 import java.util.Objects;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.LaneNumber;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
-import wavesmith.isa.Format;
-import wavesmith.isa.Opcode;
-import wavesmith.isa.Operand;
+import wavesmith.compiler.regalloc.MachineOperands;
 
 /**
- * Wraps a node that takes a descriptor or a callee only in SGPRs, but is given a divergent one, in a loop over the
- * distinct values. Each round serves the lanes that agree with the first one still waiting.
+ * Wraps a node in a loop over the distinct values of its scalar operands, such as a descriptor or a callee. Each round serves
+ * the lanes that agree with the first one still waiting.
  */
 final class Waterfall {
+    private final Node node;
     private final Function function;
     private final Builder builder;
 
-    private Waterfall(Function function) {
-        this.function = function;
+    Waterfall(Node node) {
+        this.node = node;
+        this.function = node.block().function();
         this.builder = new Builder(function);
     }
 
-    /** Tells whether there was anything to wrap. */
-    static boolean run(Function function, List<Node> accesses) {
-        List<Node> needy = new ArrayList<>();
-        for (Node access : accesses) {
-            if ((access.is(Op.MACHINE) || access.is(Op.CALL)) && needsLoop(access)) {
-                needy.add(access);
-            }
+    void wrap() {
+        if (node.is(Op.INLINE_ASM) && !AssemblyOperands.canRunInGroups(node)) {
+            builder.before(node);
+            AssemblyOperands.require(builder, pickFirstLane());
+            return;
         }
-        // From the end, so that each split moves only the nodes up to the previous one.
-        for (Node node : needy.reversed()) {
-            new Waterfall(function).wrap(node);
-        }
-        return !needy.isEmpty();
-    }
-
-    private static boolean needsLoop(Node node) {
-        for (int i = 0; i < node.argCount(); i++) {
-            if (isOffending(node, i)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean isOffending(Node node, int index) {
-        Node argument = node.arg(index);
-        if (!node.is(Op.MACHINE)) {
-            return node.is(Op.CALL) && index == 0 && argument.isDivergent();
-        }
-        Opcode opcode = node.opcode();
-        return (opcode.format().isVectorMemory() || opcode.format() == Format.SMEM)
-                && index < opcode.sourceCount()
-                && !opcode.source(index).allows(Operand.VGPR)
-                && argument.isDivergent();
-    }
-
-    private void wrap(Node node) {
         List<Node> values = new ArrayList<>(List.of(node));
         Node rest = node.next();
         for (; rest != null && rest.is(Op.RESULT); rest = rest.next()) {
@@ -76,7 +47,7 @@ final class Waterfall {
         builder.setLocation(node.location());
 
         builder.atEnd(header);
-        Node isServed = pickFirstLane(node);
+        Node isServed = pickFirstLane();
         builder.branch(isServed, body, latch);
 
         Node copy = function.newNode(node.op(), node.type(), node.location(), node.args());
@@ -98,34 +69,32 @@ final class Waterfall {
         builder.jump(header);
     }
 
-    /** Gives the node the first lane's operands, and tells the lanes whose own are the same. */
-    private Node pickFirstLane(Node node) {
-        Node all = builder.bool(true);
-        for (int i = 0; i < node.argCount(); i++) {
-            if (!isOffending(node, i)) {
-                continue;
-            }
-            Node value = node.arg(i);
-            int dwords = value.type().dwords();
-            int step = dwords % 2 == 0 ? 2 : 1;
-            Node[] picked = new Node[dwords / step];
-            for (int part = 0; part < picked.length; part++) {
-                Node own = builder.extract(value, part * step, step);
-                picked[part] = own;
-                if (own.isPlaced()) {
-                    picked[part] = firstLane(own);
-                    Node agrees = builder.compare(step == 2 ? Op.ICMP64 : Op.ICMP32, Predicate.EQ, own, picked[part]);
-                    all = all.isConstant() ? agrees : builder.op(Op.ANDB, all, agrees);
-                }
-            }
-            node.setArg(i, builder.tuple(picked));
+    private Node pickFirstLane() {
+        int base =
+                node.is(Op.MACHINE) && node.opcode().format().isVectorMemory() ? MachineOperands.m0Argument(node) : -1;
+        if (base >= 0 && node.arg(base).isDivergent()) {
+            node.setArg(base, commonBase(node.arg(base)));
         }
-        return all;
+        return ScalarDemands.pick(builder, node, this::firstLane);
     }
 
-    private Node firstLane(Node value) {
-        return value.type().dwords() == 1
-                ? builder.op(Op.READFIRSTLANE, value)
-                : builder.tuple(firstLane(builder.low(value)), firstLane(builder.high(value)));
+    /**
+     * A copy into LDS adds each lane's place to one base. Programs also give each lane the address at which that puts its
+     * data, and then mean the first lane's as the base.
+     */
+    private Node commonBase(Node address) {
+        int stride =
+                node.opcode().name().endsWith("b96") || node.opcode().name().endsWith("b128") ? 16 : 4;
+        Node lane = LaneNumber.of(builder);
+        Node first = firstLane(address);
+        Node distance = builder.op(Op.MUL32, builder.op(Op.SUB32, lane, firstLane(lane)), builder.i32(stride));
+        Node isInLine = builder.compare(Op.ICMP32, Predicate.EQ, address, builder.op(Op.ADD32, first, distance));
+        Node base = builder.op(Op.SELECT32, isInLine, first, address);
+        base.addFlags(Flags.DIVERGENT);
+        return base;
+    }
+
+    private Node firstLane(Node dword) {
+        return builder.op(Op.READFIRSTLANE, dword);
     }
 }

@@ -113,7 +113,8 @@ public final class WholeWaveCode {
                     inWholeWave(bindings.outputs()),
                     bindings.clobbers(),
                     bindings.template(),
-                    null));
+                    null,
+                    bindings.module()));
         } else if (node.is(Op.MACHINE) && node.opcode().has(Trait.EXCHANGES)) {
             Borders.whole(Bank.VECTOR, builder.result(twin, 1, node.type())).addFlags(Flags.PINNED);
         }
