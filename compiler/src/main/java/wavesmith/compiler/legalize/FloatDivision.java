@@ -36,7 +36,7 @@ final class FloatDivision {
         double numerator = floats.valueOf(a);
         boolean isApproximate = allows(flags, Flags.APPROXIMATE);
         if (floats.bits() == 64) {
-            return isApproximate ? approximateDouble(floats, a, b) : scaled(floats, a, b);
+            return isApproximate ? approximateDouble(floats, a, b) : rounded(floats, a, b);
         }
         boolean isDirect = isApproximate || floats == half;
         if (Math.abs(numerator) == 1 && (isDirect || allows(flags, Flags.ULP_1))) {
@@ -55,7 +55,7 @@ final class FloatDivision {
         if (allows(flags, Flags.ULP_2_5)) {
             return code.floatMode().flushes32() ? withoutDenormals(a, b) : byMantissa(a, b);
         }
-        return code.floatMode().denormals32() == 3 ? scaled(single, a, b) : unscaled(a, b);
+        return code.floatMode().flushes32() ? unscaled(a, b) : rounded(single, a, b);
     }
 
     /** The factor that may stand for a constant divisor. Its rounding and the product's stay within 1.5 ulp. */
@@ -101,6 +101,22 @@ final class FloatDivision {
     private static Node approximateDouble(Floats floats, Node a, Node b) {
         Node inverse = refine(floats, refine(floats, floats.reciprocal(b), b), b);
         return improve(floats, floats.multiply(a, inverse), a, b, inverse);
+    }
+
+    /**
+     * Right in any mode. A tiny dividend leaves residuals that are denormal, so where those may be flushed both operands
+     * grow first. If the divisor overflows, the quotient is zero anyway.
+     */
+    private Node rounded(Floats floats, Node a, Node b) {
+        if (code.floatMode().keepsDenormals(floats.bits())) {
+            return scaled(floats, a, b);
+        }
+        Node isTiny = floats.compare(Predicate.F_OLT, floats.absolute(a), floats == single ? 0x1p-90 : 0x1p-900);
+        Node growth = code.i32(floats == single ? 64 : 256);
+        return scaled(
+                floats,
+                code.select(isTiny, floats.scale(a, growth), a),
+                code.select(isTiny, floats.scale(b, growth), b));
     }
 
     /** Newton's method between the instructions that keep its steps in range and that deal with special values. */
@@ -179,13 +195,13 @@ final class FloatDivision {
         if (isEstimate && (allows(flags, Flags.APPROXIMATE) || !single.mayBeDenormal(a))) {
             return code.machine(V_SQRT_F32, a);
         }
-        int exponent = floats == single ? 32 : 256;
+        int exponent = floats != single ? 256 : code.floatMode().keepsDenormals(32) ? 32 : 64;
         Node isTiny = floats.compare(Predicate.F_OLT, a, isEstimate ? 0x1p-126 : floats == single ? 0x1p-96 : 0x1p-767);
         Node scaled = floats.scale(a, code.select(isTiny, exponent, 0));
         Node root;
         if (isEstimate) {
             root = code.machine(V_SQRT_F32, scaled);
-        } else if (floats == single && code.floatMode().denormals32() == 3) {
+        } else if (floats == single && code.floatMode().keepsDenormals(32)) {
             root = nearestRoot(scaled);
         } else {
             root = code.select(

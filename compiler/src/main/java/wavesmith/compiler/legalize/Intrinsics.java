@@ -2,11 +2,7 @@ package wavesmith.compiler.legalize;
 
 import static wavesmith.isa.Opcodes.*;
 
-import wavesmith.compiler.abi.Stack;
-import wavesmith.compiler.ir.Access;
-import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 
 /** Finds the family of an intrinsic, and lowers those that belong to no target and are not arithmetic. */
@@ -82,47 +78,31 @@ final class Intrinsics {
                 new BlockTransfers(code, scalars, memory, call)
                         .lower(call.name().equals("memmove"));
             case "prefetch" -> call.expect(":p###");
-            case "va_end" -> call.expect(":p");
             case "arithmetic.fence", "threadlocal.address" -> identity(call, "T:T");
 
             case "is.constant" ->
                 constant(call, "b:*", call.count() == 1 && call.node().arg(0).isConstant() ? 1 : 0);
             case "allow.runtime.check", "allow.ubsan.check" -> constant(call, "b:" + "*".repeat(call.count()), 1);
             case "objectsize" -> constant(call, "n:p###", call.count() == 4 && call.immediate(1) != 0 ? 0 : -1);
-            // Null stands for an address that cannot be identified.
-            case "frameaddress", "returnaddress" -> constant(call, "p:#", 0);
             case "trap" -> system.trap(call, ":");
             case "ubsantrap" -> system.trap(call, ":#");
             case "debugtrap" -> system.debugTrap(call);
             case "convert.from.fp16" -> convertHalf(call, "F:h", Type.HALF, call.type());
             case "convert.to.fp16" -> convertHalf(call, "h:F", call.count() == 1 ? call.type(0) : Type.VOID, Type.HALF);
-            case "va_start", "va_copy" -> startVariadic(call);
-            case "stacksave" -> {
-                call.expect("w:");
-                call.give(dynamicStack().top());
-            }
-            case "stackrestore" -> {
-                call.expect(":w");
-                dynamicStack().setTop(code.uniform(call.argument(0)));
-            }
             case "read_register", "read_volatile_register" -> system.readRegister(call);
             case "readcyclecounter" -> system.readClock(call, false);
             case "readsteadycounter" -> system.readClock(call, true);
             default -> {
                 MaskedAccesses accesses = new MaskedAccesses(code, values, scalars, memory);
                 VectorIntrinsics vectors = new VectorIntrinsics(code, values, scalars.integers, arithmetic);
-                return vectors.lower(call)
+                return new StackIntrinsics(code, memory, scalars.pointers).lower(call)
+                        || vectors.lower(call)
                         || accesses.lower(call)
                         || new PredicatedIntrinsics(code, values, scalars, arithmetic, vectors, accesses).lower(call)
                         || new FloatEnvironment(code, values, arithmetic).lower(call);
             }
         }
         return true;
-    }
-
-    private Stack dynamicStack() {
-        code.function().frame().setDynamic();
-        return new Stack(code);
     }
 
     private static void identity(IntrinsicCall call, String shape) {
@@ -144,20 +124,5 @@ final class Intrinsics {
             throw call.malformed();
         }
         call.give(scalars.conversions.convert(call.argument(0), from, to, 0));
-    }
-
-    /** A list of variadic arguments is the private address of the next one. */
-    private void startVariadic(IntrinsicCall call) {
-        boolean copies = call.name().equals("va_copy");
-        call.expect(copies ? ":pp" : ":p");
-        if (!copies && !code.function().isVariadic()) {
-            throw call.refusal("is called in a function that is not variadic");
-        }
-        Access access = Access.plain(AddressSpace.FLAT, 4, 4);
-        Node list = copies
-                ? memory.loadBytes(memory.placeOf(call.node().arg(1), access, false))
-                : code.add(
-                        Op.PARAM, Type.I32, code.function().signature().pieces().size() - 1L);
-        memory.storeBytes(memory.placeOf(call.node().arg(0), access, true), list);
     }
 }

@@ -20,6 +20,7 @@ import wavesmith.compiler.opt.Hoisting;
 import wavesmith.compiler.opt.LdsPairing;
 import wavesmith.compiler.opt.Sinking;
 import wavesmith.compiler.prepare.BlockMerging;
+import wavesmith.compiler.prepare.FloatModes;
 import wavesmith.compiler.prepare.KnownBranches;
 import wavesmith.compiler.prepare.LdsLayout;
 import wavesmith.compiler.prepare.MemoryObjects;
@@ -43,6 +44,7 @@ public final class Passes {
     /** What needs the whole program, before any function is compiled. */
     static final List<Pass<Program>> PROGRAM = List.of(
             new Pass<>("settings", ProcessorSettings::run),
+            new Pass<>("float-modes", FloatModes::run),
             forEachFunction("decide-branches", KnownBranches::run),
             new Pass<>("inline", Simplifier::run),
             forEachFunction("merge-blocks", BlockMerging::run),

@@ -62,10 +62,7 @@ final class MachineRules {
         switch (node.op()) {
             case PHI, TUPLE, COPY, EXTRACT -> {
                 for (int i = 0; i < node.argCount(); i++) {
-                    require(
-                            isInLanes(node) || !isInLanes(node.arg(i)),
-                            node,
-                            "a vector value goes into a scalar or whole-wave one");
+                    require(isInLanes(node) || !isInLanes(node.arg(i)), node, "a vector value goes into a scalar one");
                     require(
                             node.is(Op.TUPLE)
                                     || node.is(Op.EXTRACT)

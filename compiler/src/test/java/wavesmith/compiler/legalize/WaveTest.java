@@ -210,18 +210,26 @@ class WaveTest {
     @Test
     void eachLaneReadsTheLaneThatItNames() {
         // An active lane of the same wave, in either half.
-        String source =
-                "%half = and i32 %lane, 1\n%far = mul i32 %half, 33\n%size = call i32 @llvm.amdgcn.wavefrontsize()\n"
-                        + "%wide = icmp eq i32 %size, 64\n%first = icmp ult i32 %lane, 32\n%near = select i1 %first, i32 4, i32 5\n"
-                        + "%other = add i32 %far, %third\n%from = select i1 %wide, i32 %other, i32 %near\n";
+        String source = """
+            %half = and i32 %lane, 1
+            %far = mul i32 %half, 33
+            %size = call i32 @llvm.amdgcn.wavefrontsize()
+            %wide = icmp eq i32 %size, 64
+            %first = icmp ult i32 %lane, 32
+            %near = select i1 %first, i32 4, i32 5
+            %other = add i32 %far, %third
+            %from = select i1 %wide, i32 %other, i32 %near
+            """;
         IntBinaryOperator expected = (lane, size) -> kept(size == 64 ? lane % 2 * 33 + lane % 3 : lane < 32 ? 4 : 37);
         check(source + "%r = call i32 @llvm.amdgcn.readlane(i32 %kept, i32 %from)", "", expected);
         check(source + "%r = call i32 @llvm.amdgcn.wave.shuffle(i32 %kept, i32 %from)", "", expected);
-        check(
-                "%s = call i32 @llvm.amdgcn.set.inactive(i32 %third, i32 0)\n%id = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)\n"
-                        + "%x = call i32 @llvm.amdgcn.readlane(i32 %id, i32 %s)\n%n = call i32 @llvm.amdgcn.mov.dpp(i32 %x, NEIGHBOUR\n"
-                        + "%r = call i32 @llvm.amdgcn.strict.wwm(i32 %n)",
-                "", (lane, _) -> (lane ^ 1) % 3);
+        check("""
+            %s = call i32 @llvm.amdgcn.set.inactive(i32 %third, i32 0)
+            %id = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)
+            %x = call i32 @llvm.amdgcn.readlane(i32 %id, i32 %s)
+            %n = call i32 @llvm.amdgcn.mov.dpp(i32 %x, NEIGHBOUR
+            %r = call i32 @llvm.amdgcn.strict.wwm(i32 %n)
+            """, "", (lane, _) -> (lane ^ 1) % 3);
     }
 
     @Test
