@@ -2,7 +2,9 @@ package wavesmith.compiler.legalize;
 
 import static wavesmith.isa.Opcodes.*;
 
+import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 
 /** Finds the family of an intrinsic, and lowers those that belong to no target and are not arithmetic. */
@@ -77,6 +79,10 @@ final class Intrinsics {
             case "memcpy", "memcpy.inline", "memset", "memset.inline", "memmove" ->
                 new BlockTransfers(code, scalars, memory, call)
                         .lower(call.name().equals("memmove"));
+            case "experimental.memset.pattern" -> fill(call);
+            case "load.relative" -> loadRelative(call);
+            case "get.dynamic.area.offset" -> constant(call, "n:", 0);
+            case "experimental.widenable.condition" -> constant(call, "b:", 1);
             case "prefetch" -> call.expect(":p###");
             case "arithmetic.fence", "threadlocal.address" -> identity(call, "T:T");
 
@@ -124,5 +130,39 @@ final class Intrinsics {
             throw call.malformed();
         }
         call.give(scalars.conversions.convert(call.argument(0), from, to, 0));
+    }
+
+    private void fill(IntrinsicCall call) {
+        call.expect(":p*n#");
+        long size = call.type(1).size();
+        Access plain = Access.plain(call.type(0).addressSpace(), 0, call.alignment(0));
+        Memory.Place start =
+                memory.placeOf(call.node().arg(0), call.immediate(3) != 0 ? plain.with(Access.VOLATILE) : plain, true);
+        Integers integers = scalars.integers;
+        Node count = integers.resize(call.argument(2), call.type(2).bits(), 64, false);
+        Value pattern = call.value(1);
+        code.choose(
+                integers.compare(Predicate.NE, count, code.i64(0)),
+                () -> {
+                    SizedBuilder.Repetition loop = code.repeat();
+                    Node index = loop.carry(code.i64(0));
+                    Node address =
+                            scalars.pointers.add(start.address(), integers.multiply(index, code.i64(size)), 64, 0);
+                    memory.store(new Memory.Place(address, start.access().part(size, 0)), 0, pattern);
+                    index.addArg(integers.add(index, code.i64(1)));
+                    loop.again(integers.compare(Predicate.NE, index.arg(1), count));
+                    return code.none();
+                },
+                code::none);
+    }
+
+    /** An entry of a table whose entries are distances from its start. */
+    private void loadRelative(IntrinsicCall call) {
+        call.expect("P:Pn");
+        Node table = call.argument(0);
+        Node entry = scalars.pointers.add(table, call.argument(1), call.type(1).bits(), 0);
+        Node distance =
+                memory.loadBytes(memory.place(entry, Access.plain(call.type().addressSpace(), 4, 4), false));
+        call.give(scalars.pointers.add(table, distance, 32, 0));
     }
 }

@@ -21,7 +21,10 @@ final class MaskedAccesses {
     /** The bytes that hold an element, which starts at a bit of the first. */
     private record Field(Memory.Place place, int firstBit, boolean hasNeighbours) {}
 
+    private static final String HISTOGRAM = "experimental.vector.histogram.";
+
     private final SizedBuilder code;
+    private final ScalarOperations scalars;
     private final Values values;
     private final Integers integers;
     private final Pointers pointers;
@@ -29,6 +32,7 @@ final class MaskedAccesses {
 
     MaskedAccesses(SizedBuilder code, Values values, ScalarOperations scalars, Memory memory) {
         this.code = code;
+        this.scalars = scalars;
         this.values = values;
         this.integers = scalars.integers;
         this.pointers = scalars.pointers;
@@ -43,6 +47,8 @@ final class MaskedAccesses {
             case "masked.store" -> store(call, Layout.PACKED);
             case "masked.scatter" -> store(call, Layout.SCATTERED);
             case "masked.compressstore" -> store(call, Layout.COMPRESSED);
+            case HISTOGRAM + "add", HISTOGRAM + "uadd.sat", HISTOGRAM + "umin", HISTOGRAM + "umax" ->
+                count(call, call.name().substring(HISTOGRAM.length()));
             default -> {
                 return false;
             }
@@ -61,6 +67,33 @@ final class MaskedAccesses {
     private void store(IntrinsicCall call, Layout layout) {
         call.expect(call.count() == 4 ? ":T*#B" : ":T*B");
         store(call, layout, call.elements(1), call.elements(call.count() - 1));
+    }
+
+    /** Updates one bucket after the other, since two may be the same. */
+    private void count(IntrinsicCall call, String operation) {
+        call.expect(":PnB");
+        Type type = call.type(1);
+        Access access = Access.plain(call.type(0).addressSpace(), (int) type.storeSize(), 1);
+        Node[] buckets = call.elements(0);
+        Node[] conditions = call.elements(2);
+        for (int i = 0; i < buckets.length; i++) {
+            Field bucket = new Field(memory.place(buckets[i], access, true), 0, false);
+            code.choose(
+                    conditions[i],
+                    () -> {
+                        Node old = read(bucket, type);
+                        Node amount = call.argument(1);
+                        return write(
+                                bucket,
+                                values.fromWhole(
+                                        type,
+                                        operation.equals("add")
+                                                ? scalars.integer(Op.ADD, type.bits(), 0, old, amount)
+                                                : scalars.integerFunction(
+                                                        operation, type.bits(), old, amount, amount)));
+                    },
+                    code::none);
+        }
     }
 
     /** For a call whose first operand is the pointer, or the vector of them. */

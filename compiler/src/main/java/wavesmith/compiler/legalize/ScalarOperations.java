@@ -242,6 +242,10 @@ final class ScalarOperations {
         if (name.equals("ucmp") || name.equals("scmp")) {
             return integers.resize(functions.order(a, b, from.bits(), name.equals("scmp")), 32, bits, true);
         }
+        return integerFunction(name, bits, a, b, c);
+    }
+
+    Node integerFunction(String name, int bits, Node a, Node b, Node c) {
         return asType(onIntegers(name, bits, asDwords(a), asDwords(b), asDwords(c)), bits);
     }
 

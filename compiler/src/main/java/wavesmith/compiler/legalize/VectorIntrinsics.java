@@ -51,6 +51,7 @@ final class VectorIntrinsics {
                         integer(firstSet(truths(call, 0), code.i32(call.type(0).lanes())), call.type()));
             }
             case "get.active.lane.mask" -> laneMask(call);
+            case "loop.dependence.war.mask", "loop.dependence.raw.mask" -> dependenceMask(call, name.contains("raw"));
             case "get.vector.length" -> {
                 call.expect("w:n##");
                 Node count =
@@ -247,6 +248,22 @@ final class VectorIntrinsics {
         Node limit = integers.extend(asDwords(call.argument(1)), bits, false);
         Node room = integers.subtract(integers.extremum(Predicate.UGT, base, limit), base);
         give(call, i -> integers.compare(Predicate.UGT, room, integers.constantLike(room, i)));
+    }
+
+    /** The elements that come before the first at which an access through one pointer meets one through the other. */
+    private void dependenceMask(IntrinsicCall call, boolean inEitherOrder) {
+        call.expect("*:PP#");
+        call.check(call.type().scalar().isBool() && !call.type(0).isVector());
+        Node difference = integers.subtract(call.argument(1), call.argument(0));
+        Node distance = inEitherOrder ? integers.absolute(difference) : difference;
+        Node neverMeets = integers.compare(Predicate.SLE, distance, integers.constantLike(distance, 0));
+        give(
+                call,
+                i -> code.op(
+                        Op.ORB,
+                        neverMeets,
+                        integers.compare(
+                                Predicate.SGT, distance, integers.constantLike(distance, i * call.immediate(2)))));
     }
 
     // Reducing.

@@ -234,6 +234,45 @@ class GenericIntrinsicTest {
     }
 
     @Test
+    void patternsBucketsAndRelativeTablesReachMemory() {
+        Shape five = integer(32).times(5);
+        inMemory(
+                "%n = bitcast <5 x i1> %b to i5\n%count = urem i5 %n, 6\ncall void @llvm.experimental.memset.pattern(ptr addrspace(3) %p, i32 77, i5 %count, i1 false)",
+                five, x -> vector(five, i -> i < x[1].intValue() % 6 ? BigInteger.valueOf(77) : five.lane(x[0], i)));
+        inMemory(
+                "%q = getelementptr i32, ptr addrspace(3) %p, <5 x i32> <i32 0, i32 1, i32 0, i32 1, i32 0>\ncall void @llvm.experimental.vector.histogram.add(<5 x ptr addrspace(3)> %q, i32 3, <5 x i1> %b)",
+                five,
+                x -> vector(
+                        five,
+                        i -> five.lane(x[0], i)
+                                .add(BigInteger.valueOf(3
+                                        * Arrays.stream(setBits(x[1]))
+                                                .filter(bit -> bit % 2 == i)
+                                                .count()))));
+        inMemory("""
+            %f = addrspacecast ptr addrspace(3) %p to ptr
+            %e = call ptr @llvm.load.relative.i32(ptr %f, i32 8)
+            %from = ptrtoint ptr %f to i32
+            %to = ptrtoint ptr %e to i32
+            %d = sub i32 %to, %from
+            %r = insertelement T %c, i32 %d, i32 0""", five, x -> vector(five, i -> i == 0 ? five.lane(x[0], 2) : five.lane(x[2], i)));
+        trials.add(
+                """
+            %x = inttoptr i4 %a to ptr
+            %y = inttoptr i4 %b to ptr
+            %r = call <5 x i1> @llvm.loop.dependence.war.mask(ptr %x, ptr %y, i64 2)""",
+                BOOL.times(5),
+                List.of(integer(4), integer(4)),
+                x -> vector(
+                        BOOL.times(5),
+                        i -> x[1].compareTo(x[0]) <= 0
+                                        || 2 * i < x[1].subtract(x[0]).intValue()
+                                ? BigInteger.ONE
+                                : BigInteger.ZERO));
+        trials.run();
+    }
+
+    @Test
     void predicatedOperationsHeedTheirMaskAndLength() {
         Shape five = integer(16).times(5);
         List<Shape> operands = List.of(five, BOOL.times(5), five);
