@@ -22,6 +22,8 @@ public final class AssemblySketch {
     /** Clear of the low registers, which are those that texts tend to name. */
     private static final int FIRST_VGPR = 64;
 
+    private static final int M0 = Operand.sgpr(Operand.M0, 1);
+
     private final Bindings bindings;
     private final Target target;
     private final Assembler assembler;
@@ -125,17 +127,18 @@ public final class AssemblySketch {
     /** Whether running it once for each of several groups of lanes does for each lane what one run would. */
     public boolean canRunInGroups() {
         boolean hasLaneOperands = !bindings.outputs().isEmpty();
+        boolean setsM0 = false;
         for (Constraint input : bindings.inputs()) {
             hasLaneOperands |= input.bank() != Bank.SCALAR;
+            setsM0 |= input.register() == M0;
         }
         boolean worksOnLanes = false;
-        boolean setsM0 = false;
         for (Instruction instruction : instructions) {
             if (concernsWholeWave(instruction)) {
                 return false;
             }
             worksOnLanes |= instruction.opcode.has(Trait.READS_EXEC);
-            setsM0 |= names(instruction.defs, Operand.sgpr(Operand.M0, 1));
+            setsM0 |= names(instruction.defs, M0);
         }
         // M0 is then meant for a later statement, which would see only the last group's.
         return !setsM0 || hasLaneOperands || worksOnLanes;

@@ -114,7 +114,7 @@ final class AssemblyBuilder {
     Node build(String text, ModuleAssembly module) {
         String template = before.isEmpty() && after.isEmpty() ? text : before + "\n" + text + after;
         Bindings bindings = new Bindings(inputs, outputs, clobbers, template, null, module);
-        if (bindings.isUndecided()) {
+        if (bindings.isUndecided() && template.contains("${")) {
             Bank[] banks = new AssemblySketch(bindings, code.target()).demandedBanks();
             java.util.Arrays.setAll(banks, i -> banks[i] == Bank.NONE ? Bank.VECTOR : banks[i]);
             bindings = bindings.withBanks(banks);
