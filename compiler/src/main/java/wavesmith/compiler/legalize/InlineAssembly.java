@@ -311,7 +311,10 @@ final class InlineAssembly {
         } else {
             int tied = input.constraint.tied() < 0 || place.register() == M0 ? -1 : tiedOutput(input).number;
             Node bits = other == null ? bits(input) : code.or(bits(input), bits(other));
-            input.number = builder.addInput(place.toConstraint(tied, false), bits);
+            // An undefined value needs no operand of its own where an output has the registers.
+            input.number = tied >= 0 && bits.is(Op.UNDEF) && place.register() != Operand.NONE
+                    ? tied
+                    : builder.addInput(place.toConstraint(tied, false), bits);
         }
         input.spelling = spelling(input);
     }
