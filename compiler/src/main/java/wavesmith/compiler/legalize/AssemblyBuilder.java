@@ -116,7 +116,6 @@ final class AssemblyBuilder {
         Bindings bindings = new Bindings(inputs, outputs, clobbers, template, null, module);
         if (bindings.isUndecided() && template.contains("${")) {
             Bank[] banks = new AssemblySketch(bindings, code.target()).demandedBanks();
-            java.util.Arrays.setAll(banks, i -> banks[i] == Bank.NONE ? Bank.VECTOR : banks[i]);
             bindings = bindings.withBanks(banks);
         }
         return code.withDetail(Op.INLINE_ASM, Type.VOID, bindings, arguments.toArray(new Node[0]));
