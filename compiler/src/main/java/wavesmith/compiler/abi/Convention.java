@@ -26,6 +26,9 @@ public final class Convention {
 
     public static final int STACK_RESOURCE = Operand.sgpr(0, 4);
 
+    /** Where a function with tail calls has the address at which it goes on. Neither arguments nor an epilogue use it. */
+    static final int CONTINUATION = Operand.sgpr(44, 2);
+
     /** The three work-item ids, ten bits each. */
     static final int WORKITEM_IDS = Operand.vgpr(31, 1);
 
@@ -77,7 +80,7 @@ public final class Convention {
             case WORKGROUP_ID_X, WORKGROUP_ID_Y, WORKGROUP_ID_Z -> Operand.sgpr(12 + input.dimension(), 1);
             case LDS_KERNEL_ID -> Operand.sgpr(15, 1);
             case WORKITEM_ID_X, WORKITEM_ID_Y, WORKITEM_ID_Z -> WORKITEM_IDS;
-            case KERNARG_POINTER, STACK_RESOURCE -> Operand.NONE;
+            case KERNARG_POINTER, RETURN_ADDRESS, STACK_RESOURCE -> Operand.NONE;
         };
     }
 
@@ -93,7 +96,7 @@ public final class Convention {
 
     /** All that a caller can pass on. */
     static Set<Input> passedInputs() {
-        return EnumSet.complementOf(EnumSet.of(Input.KERNARG_POINTER));
+        return EnumSet.complementOf(EnumSet.of(Input.KERNARG_POINTER, Input.RETURN_ADDRESS));
     }
 
     /** The inputs that a function's attributes do not rule out. */
@@ -106,7 +109,8 @@ public final class Convention {
 
     private static String waiver(Input input) {
         return switch (input) {
-            case STACK_RESOURCE -> throw new IllegalArgumentException("no attribute rules out the stack");
+            case STACK_RESOURCE, RETURN_ADDRESS ->
+                throw new IllegalArgumentException("no attribute rules out " + input);
             case DISPATCH_POINTER -> "amdgpu-no-dispatch-ptr";
             case QUEUE_POINTER -> "amdgpu-no-queue-ptr";
             case KERNARG_POINTER, IMPLICIT_ARGUMENT_POINTER -> "amdgpu-no-implicitarg-ptr";

@@ -1,8 +1,9 @@
 package wavesmith.compiler.abi;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
@@ -28,39 +29,46 @@ public final class ConventionLowering {
     private final @Nullable PreloadedArguments preloaded;
     private final @Nullable Placement ownPlacement;
 
+    private final TailCalls tailCalls;
+
     /** Arguments on the stack open the frame, so the function's own objects move up by this much. */
     private final int objectsStart;
-
-    private final List<Node> operands = new ArrayList<>();
-    private List<Constraint> constraints = new ArrayList<>();
 
     private ConventionLowering(Function function) {
         this.function = function;
         this.builder = new Builder(function);
         this.incoming = new Incoming(builder);
         this.stack = new Stack(builder);
+        this.tailCalls = new TailCalls(builder, incoming);
         this.preloaded = function.isKernel() ? new PreloadedArguments(builder, incoming) : null;
         this.ownPlacement =
                 function.isKernel() ? null : new Placement(function.target(), function.signature(), function);
-        this.objectsStart = ownPlacement == null ? 0 : (int) Type.alignUp(ownPlacement.stackBytes(), Frame.ALIGNMENT);
+        function.resources().setArgumentSgprs(ownPlacement == null ? 0 : ownPlacement.sgprs());
+        int argumentBytes = ownPlacement == null ? 0 : ownPlacement.stackBytes();
+        for (Node call : function.find(Op.CALL)) {
+            if (isTailCall(call)) {
+                argumentBytes = Math.max(argumentBytes, placementOf(call).stackBytes());
+            }
+        }
+        this.objectsStart = (int) Type.alignUp(argumentBytes, Frame.ALIGNMENT);
         function.frame().allocate(objectsStart, 1);
     }
 
     public static void run(Function function) {
         ConventionLowering lowering = new ConventionLowering(function);
-        List<Node> allocas = new ArrayList<>();
-        for (Block block : function.blocks()) {
+        List<Node> returns = new ArrayList<>();
+        // A tail call splits its block, but the chain of nodes leads on into the other part.
+        for (Block block : function.blocks().toArray(new Block[0])) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.is(Op.ALLOCA)) {
-                    allocas.add(node);
+                if (node.is(Op.RETURN)) {
+                    returns.add(node);
                 } else if (!node.op().hasSignature()) {
                     lowering.lower(node);
                 }
             }
         }
-        for (Node alloca : allocas) {
-            lowering.stack.allocate(alloca);
-        }
+        returns.forEach(lowering::lowerReturn);
+        DynamicStack.lower(lowering.builder, lowering.incoming);
     }
 
     private void lower(Node node) {
@@ -76,7 +84,6 @@ public final class ConventionLowering {
                 }
             }
             case CALL -> lowerCall(node);
-            case RETURN -> lowerReturn(node);
             default -> {}
         }
     }
@@ -93,34 +100,50 @@ public final class ConventionLowering {
         return isByValue ? stack.frame(offset) : stack.load(stack.frame(0), offset, 4);
     }
 
+    /** The first operand of a callable function's return is the address at which the wave goes on. */
     private void lowerReturn(Node node) {
+        builder.before(node);
+        Map<Integer, Node> registers = new LinkedHashMap<>();
         if (ownPlacement != null) {
-            bind(incoming.register(Convention.RETURN_ADDRESS), Convention.RETURN_ADDRESS);
+            registers.put(Convention.RETURN_ADDRESS, incoming.register(Convention.RETURN_ADDRESS));
             for (int i = 0; i < node.argCount(); i++) {
                 if (ownPlacement.returnsInMemory()) {
                     stack.store(incoming.register(Placement.RESULT_ADDRESS), 4 * i, 4, node.arg(i));
                 } else {
-                    bind(node.arg(i), Operand.vgpr(i, 1));
+                    registers.put(Operand.vgpr(i, 1), node.arg(i));
                 }
             }
         }
-        finish(node, List.of(), null);
+        bind(node, tailCalls.isEmpty() ? registers : tailCalls.joinAt(node, registers), List.of(), null);
+    }
+
+    private boolean isTailCall(Node call) {
+        return call.has(Flags.MUST_TAIL) && !function.isKernel();
+    }
+
+    private Placement placementOf(Node call) {
+        return new Placement(function.target(), call.detail(Signature.class), Convention.directCallee(call));
     }
 
     private void lowerCall(Node call) {
         Signature signature = call.detail(Signature.class);
-        Function callee = Convention.directCallee(call);
-        Placement placement = new Placement(function.target(), signature, callee);
-        operands.add(call.arg(0));
-        constraints.add(Constraint.any(Bank.SCALAR, 2));
-        passInputs(
-                callee == null ? Convention.passedInputs() : callee.resources().inputs());
-        passArguments(call, signature, placement);
+        Placement placement = placementOf(call);
+        if (isTailCall(call)) {
+            addTailJump(call, placement);
+            builder.before(call);
+        }
+        Map<Integer, Node> registers = inputsFor(call);
+        passArguments(
+                call.args(),
+                signature,
+                placement,
+                placement.stackBytes() > 0 ? stack.top() : builder.none(),
+                registers);
 
         List<Constraint> outputs = new ArrayList<>();
         if (placement.returnsInMemory()) {
             Node memory = stack.frame(function.frame().allocate(4 * signature.resultDwords(), Frame.ALIGNMENT));
-            bind(memory, Placement.RESULT_ADDRESS);
+            registers.put(Placement.RESULT_ADDRESS, memory);
             builder.after(call);
             for (Node result = call.next(); result != null && result.is(Op.RESULT); result = result.next()) {
                 result.replaceWith(stack.load(memory, 4 * (int) result.immediate(), 4));
@@ -131,46 +154,82 @@ public final class ConventionLowering {
             }
         }
         call.addFlags(Flags.DIVERGENT);
-        finish(call, outputs, callee);
+        Function callee = Convention.directCallee(call);
+        if (callee != null && !callee.isDefined()) {
+            callee.resources().setArgumentSgprs(placement.sgprs());
+        }
+        bind(call, registers, outputs, callee);
     }
 
-    private void passInputs(Set<Input> inputs) {
+    /** The callee's arguments take the place of the function's own, so those that lie in memory are first copied aside. */
+    private void addTailJump(Node call, Placement placement) {
+        function.resources().setMakesTailCalls();
+        tailCalls.branchAround(call, placement);
+        Signature signature = call.detail(Signature.class);
+        Node[] operands = call.args();
+        for (int i = 1; i < operands.length; i++) {
+            Signature.Piece piece = signature.pieces().get(i - 1);
+            if (piece.bank() == Bank.NONE) {
+                operands[i] = stack.frame(function.frame().allocate(piece.bytes(), Frame.ALIGNMENT));
+                stack.copy(call.arg(i), operands[i], 0, piece.bytes());
+            }
+        }
+        Map<Integer, Node> registers = inputsFor(call);
+        passArguments(operands, signature, placement, stack.frame(0), registers);
+        if (placement.returnsInMemory()) {
+            registers.put(Placement.RESULT_ADDRESS, incoming.register(Placement.RESULT_ADDRESS));
+        }
+        tailCalls.leave(call.arg(0), registers);
+    }
+
+    /** The values that a call passes on without being asked, by their registers. */
+    private Map<Integer, Node> inputsFor(Node call) {
+        Function callee = Convention.directCallee(call);
+        Map<Integer, Node> registers = new LinkedHashMap<>();
         boolean needsWorkitemIds = false;
-        for (Input input : inputs) {
+        for (Input input :
+                callee == null ? Convention.passedInputs() : callee.resources().inputs()) {
             needsWorkitemIds |= input.isWorkitemId();
             if (Operand.isSgpr(Convention.register(input)) && !Convention.isArchitected(function.target(), input)) {
-                bind(incoming.input(input), Convention.register(input));
+                registers.put(Convention.register(input), incoming.input(input));
             }
         }
         if (needsWorkitemIds) {
-            bind(incoming.packedWorkitemIds(), Convention.WORKITEM_IDS);
+            registers.put(Convention.WORKITEM_IDS, incoming.packedWorkitemIds());
         }
+        return registers;
     }
 
-    private void passArguments(Node call, Signature signature, Placement placement) {
-        Node top = placement.stackBytes() > 0 ? stack.top() : builder.none();
+    /** Adds a call's operands after the callee to the registers, or stores them where the callee's frame will start. */
+    private void passArguments(
+            Node[] operands, Signature signature, Placement placement, Node frame, Map<Integer, Node> registers) {
         for (int i = 0; i < signature.pieces().size(); i++) {
             Signature.Piece piece = signature.pieces().get(i);
-            Node value = call.arg(i + 1);
+            Node value = operands[i + 1];
             if (placement.register(i) != Operand.NONE) {
-                bind(value, placement.register(i));
+                registers.put(placement.register(i), value);
             } else if (piece.bank() == Bank.NONE) {
-                stack.copy(value, top, placement.offset(i), piece.bytes());
+                stack.copy(value, frame, placement.offset(i), piece.bytes());
             } else {
-                stack.store(top, placement.offset(i), 4, value);
+                stack.store(frame, placement.offset(i), 4, value);
             }
         }
     }
 
-    private void bind(Node value, int register) {
-        operands.add(value);
-        constraints.add(Constraint.fixed(register));
-    }
-
-    private void finish(Node node, List<Constraint> outputs, @Nullable Function callee) {
+    /** Makes these values the operands of a return, or those of a call after its callee. */
+    private static void bind(
+            Node node, Map<Integer, Node> registers, List<Constraint> outputs, @Nullable Function callee) {
+        List<Node> operands = new ArrayList<>();
+        List<Constraint> constraints = new ArrayList<>();
+        if (node.is(Op.CALL)) {
+            operands.add(node.arg(0));
+            constraints.add(Constraint.any(Bank.SCALAR, 2));
+        }
+        registers.forEach((register, value) -> {
+            operands.add(value);
+            constraints.add(Constraint.fixed(register));
+        });
         node.setArgs(operands.toArray(new Node[0]));
         node.setDetail(Bindings.of(constraints, outputs, callee));
-        operands.clear();
-        constraints = new ArrayList<>();
     }
 }

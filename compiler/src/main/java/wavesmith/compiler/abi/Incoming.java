@@ -11,6 +11,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Operand;
@@ -24,6 +25,7 @@ final class Incoming {
     private final @Nullable KernelInputs kernelInputs;
     private final List<Constraint> outputs = new ArrayList<>();
     private final Node entry;
+    private @Nullable Node lanes;
 
     Incoming(Builder builder) {
         this.function = builder.function();
@@ -32,6 +34,22 @@ final class Incoming {
         this.entry = function.newNode(Op.ENTRY, Type.VOID, function.location());
         entry.setDetail(Bindings.of(List.of(), outputs, null));
         function.entry().prepend(entry);
+    }
+
+    Node entry() {
+        return entry;
+    }
+
+    /** Whether all the lanes that entered the function are at the builder's position, and meet a condition. */
+    Node holdsInAllLanes(Node condition) {
+        Type mask = Type.dwords(function.target().laneMaskWidth());
+        if (lanes == null) {
+            Builder atEntry = new Builder(function);
+            atEntry.after(entry);
+            lanes = atEntry.add(Op.BALLOT, mask, 0, builder.bool(true));
+        }
+        Node present = builder.add(Op.BALLOT, mask, 0, condition);
+        return builder.compare(mask.dwords() == 2 ? Op.ICMP64 : Op.ICMP32, Predicate.EQ, present, lanes);
     }
 
     /** What a register holds when the function starts. */
@@ -55,6 +73,9 @@ final class Incoming {
         }
         if (Convention.isArchitected(function.target(), input)) {
             return architectedId(input);
+        }
+        if (input == Input.RETURN_ADDRESS) {
+            return register(Convention.RETURN_ADDRESS);
         }
         if (kernelInputs == null) {
             return input == Input.KERNARG_POINTER ? builder.i64(0) : register(Convention.register(input));

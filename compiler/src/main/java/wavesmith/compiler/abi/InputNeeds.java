@@ -22,6 +22,8 @@ import wavesmith.compiler.ir.Variable;
  */
 public final class InputNeeds {
     private final Map<Function, List<Function>> callers = new HashMap<>();
+    private final Map<Function, List<Function>> callees = new HashMap<>();
+
     /** How often each function's address is used other than to call it. */
     private final Map<Function, Integer> addressUses = new HashMap<>();
 
@@ -59,6 +61,12 @@ public final class InputNeeds {
                 analysis.widenIndirectCallee(function);
                 isOpen |= !function.isDefined();
             }
+            if (analysis.isAddressTaken(function)) {
+                function.resources().setAddressTaken();
+            }
+        }
+        if (program.isRelocatable()) {
+            analysis.markCalledFromOutside(program);
         }
         List<Function> changed = new ArrayList<>(program.functions());
         while (!changed.isEmpty()) {
@@ -81,6 +89,19 @@ public final class InputNeeds {
         }
     }
 
+    private void markCalledFromOutside(Program program) {
+        List<Function> reached = program.definitions();
+        reached.removeIf(function -> function.isKernel()
+                || (function.linkage().isLocal() && !function.isRetained() && !isAddressTaken(function)));
+        while (!reached.isEmpty()) {
+            Function function = reached.removeLast();
+            if (function.isDefined() && !function.resources().isCalledFromOutside()) {
+                function.resources().setCalledFromOutside();
+                reached.addAll(callees.getOrDefault(function, List.of()));
+            }
+        }
+    }
+
     private void scan(Function function) {
         Set<Input> needed = function.resources().inputs();
         for (Node input : function.find(Op.INPUT)) {
@@ -97,6 +118,7 @@ public final class InputNeeds {
                 needed.addAll(Convention.passedInputs());
             } else {
                 callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(function);
+                callees.computeIfAbsent(function, _ -> new ArrayList<>()).add(callee);
             }
         }
         if (!function.find(Op.ALLOCA).isEmpty()) {

@@ -70,6 +70,15 @@ final class Placement {
         return offsets[piece];
     }
 
+    /** A bit for each SGPR that takes a piece. */
+    int sgprs() {
+        int sgprs = 0;
+        for (int register : registers) {
+            sgprs |= Operand.isSgpr(register) ? 1 << Operand.number(register) : 0;
+        }
+        return sgprs;
+    }
+
     int stackBytes() {
         return stackBytes;
     }

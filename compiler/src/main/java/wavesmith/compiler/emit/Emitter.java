@@ -130,7 +130,7 @@ public final class Emitter {
         } else {
             reserve(node.detail(Bindings.class).inputs());
             frame.addEpilogue();
-            code.add(Instruction.of(Opcodes.S_SETPC_B64, Convention.RETURN_ADDRESS));
+            code.add(Instruction.of(Opcodes.S_SETPC_B64, node.arg(0).register()));
         }
     }
 }

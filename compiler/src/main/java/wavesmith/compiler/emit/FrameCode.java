@@ -6,6 +6,7 @@ import wavesmith.compiler.abi.Convention;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Bindings.Constraint;
+import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Frame;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -90,12 +91,24 @@ final class FrameCode {
         int taken = Convention.keepsStackResource(function) ? QUAD : 0;
         Node entry = function.entry().first();
         if (entry != null && entry.is(Op.ENTRY)) {
-            for (Constraint output : entry.detail(Bindings.class).outputs()) {
-                int register = output.register();
-                taken |= Operand.isSgpr(register) ? QUAD << (Operand.number(register) & ~3) : 0;
+            taken |= quadsOf(entry.detail(Bindings.class).outputs());
+        }
+        for (Block block : function.blocks()) {
+            if (block.terminator().is(Op.RETURN)) {
+                taken |= quadsOf(block.terminator().detail(Bindings.class).inputs());
             }
         }
         return taken == -1 ? ALWAYS_FREE : Integer.numberOfTrailingZeros(~taken);
+    }
+
+    /** Those of the first 32 SGPRs that share a quad with one of these operands. */
+    private static int quadsOf(List<Constraint> operands) {
+        int quads = 0;
+        for (Constraint operand : operands) {
+            int number = Operand.number(operand.register());
+            quads |= Operand.isSgpr(operand.register()) && number < Integer.SIZE ? QUAD << (number & ~3) : 0;
+        }
+        return quads;
     }
 
     void addPrologue() {

@@ -8,6 +8,8 @@ public enum Input implements Detail {
     QUEUE_POINTER(2),
     /** Only in kernels. */
     KERNARG_POINTER(2),
+    /** Only in callable functions. */
+    RETURN_ADDRESS(2),
     IMPLICIT_ARGUMENT_POINTER(2),
     DISPATCH_ID(2),
     WORKGROUP_ID_X(1),

@@ -11,6 +11,10 @@ public final class Resources {
     private int ldsKernelId;
     private boolean isForeign;
     private boolean crossesObjects;
+    private boolean isCalledFromOutside;
+    private boolean isAddressTaken;
+    private boolean makesTailCalls;
+    private int argumentSgprs;
 
     public Set<Input> inputs() {
         return inputs;
@@ -28,6 +32,10 @@ public final class Resources {
     /** A kernel's value for {@link Input#LDS_KERNEL_ID}. */
     public int ldsKernelId() {
         return ldsKernelId;
+    }
+
+    public void setLdsKernelId(int id) {
+        ldsKernelId = id;
     }
 
     /** Whether the code that runs under the function's name may be another object's, whose needs are not known. */
@@ -48,9 +56,44 @@ public final class Resources {
         crossesObjects = true;
     }
 
-    public void setLds(int bytes, boolean isDynamic, int kernelId) {
+    /** Whether the function may run under another object's kernel, which knows nothing of its needs. */
+    public boolean isCalledFromOutside() {
+        return isCalledFromOutside;
+    }
+
+    public void setCalledFromOutside() {
+        isCalledFromOutside = true;
+    }
+
+    /** Whether a call through a pointer may reach the function. */
+    public boolean isAddressTaken() {
+        return isAddressTaken;
+    }
+
+    public void setAddressTaken() {
+        isAddressTaken = true;
+    }
+
+    /** A bit for each SGPR that takes an argument. For a declaration, it is where this object's calls put them. */
+    public int argumentSgprs() {
+        return argumentSgprs;
+    }
+
+    public void setArgumentSgprs(int registers) {
+        argumentSgprs = registers;
+    }
+
+    /** Whether the function itself has a guaranteed tail call. */
+    public boolean makesTailCalls() {
+        return makesTailCalls;
+    }
+
+    public void setMakesTailCalls() {
+        makesTailCalls = true;
+    }
+
+    public void setLds(int bytes, boolean isDynamic) {
         ldsBytes = bytes;
         usesDynamicLds = isDynamic;
-        ldsKernelId = kernelId;
     }
 }

@@ -1,6 +1,7 @@
 package wavesmith.compiler.ir;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,10 @@ public final class Variable extends Symbol {
             @Nullable Symbol base) {
         public Reference(int offset, int bytes, Symbol symbol, long addend) {
             this(offset, bytes, symbol, addend, null);
+        }
+
+        private boolean isAbsolute() {
+            return addressOf(symbol) >= 0 && addressOf(base) >= 0;
         }
     }
 
@@ -101,5 +106,26 @@ public final class Variable extends Symbol {
 
     public List<Reference> references() {
         return references;
+    }
+
+    /** Turns the references that involve only absolute addresses into the numbers that they are. */
+    public void resolveAbsoluteAddresses() {
+        for (Reference reference : references) {
+            if (reference.isAbsolute()) {
+                long value = addressOf(reference.symbol) + reference.addend - addressOf(reference.base);
+                if (contents.length < reference.offset + reference.bytes) {
+                    contents = Arrays.copyOf(contents, reference.offset + reference.bytes);
+                }
+                for (int i = 0; i < reference.bytes; i++) {
+                    contents[reference.offset + i] = (byte) (value >> (8 * i));
+                }
+            }
+        }
+        references.removeIf(Reference::isAbsolute);
+    }
+
+    /** Negative if only a linker or a loader will know it; no symbol counts for 0. */
+    private static long addressOf(@Nullable Symbol symbol) {
+        return symbol instanceof Variable variable ? variable.absoluteAddress : symbol == null ? 0 : -1;
     }
 }

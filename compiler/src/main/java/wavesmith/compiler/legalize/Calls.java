@@ -10,6 +10,7 @@ import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Detail;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;
@@ -22,6 +23,9 @@ import wavesmith.compiler.ir.Type;
 
 /** Lowers parameters, calls and returns. Values are cut into dwords as LLVM's calling convention for AMDGPU cuts them. */
 final class Calls {
+    /** The last parameter of a variadic function, which leads to its further arguments. */
+    private static final Parameter VARIADIC_ARGUMENTS = Parameter.of(Type.pointer(AddressSpace.FLAT));
+
     private final SizedBuilder code;
     private final Values values;
     private final Memory memory;
@@ -30,6 +34,10 @@ final class Calls {
     private int[] firstPieces = {};
     private @Nullable KernelArguments kernelArguments;
     private @Nullable Node segment;
+
+    // The part of the frame that calls share for their variadic arguments.
+    private int variadicOffset;
+    private int variadicBytes;
 
     Calls(SizedBuilder code, Values values, Memory memory, Pointers pointers) {
         this.code = code;
@@ -52,7 +60,7 @@ final class Calls {
             addPieces(function.parameters().get(i), pieces);
         }
         if (function.isVariadic()) {
-            pieces.add(Signature.Piece.VECTOR);
+            addPieces(VARIADIC_ARGUMENTS, pieces);
         }
         function.setSignature(
                 new Signature(pieces, countPieces(function.result().type())));
@@ -208,14 +216,20 @@ final class Calls {
             addPieces(site.parameters().get(i), pieces);
             cut(values.of(node.arg(i + 1)), site.parameters().get(i), arguments);
         }
-        if (site.fixedCount() < site.parameters().size()
-                || (node.arg(0).detail() instanceof Function callee && callee.isVariadic())) {
-            pieces.add(Signature.Piece.VECTOR);
-            arguments.add(storeVariadicArguments(node, site));
+        boolean forwards = node.has(Flags.MUST_TAIL) && function.isVariadic();
+        boolean hasMore = site.fixedCount() < site.parameters().size();
+        if (hasMore && node.has(Flags.MUST_TAIL)) {
+            throw code.refusal("a musttail call can only pass on its caller's variadic arguments, not add its own");
+        }
+        if (forwards || hasMore || (node.arg(0).detail() instanceof Function callee && callee.isVariadic())) {
+            addPieces(VARIADIC_ARGUMENTS, pieces);
+            Node list = forwards ? variadicArguments(code) : storeVariadicArguments(node, site);
+            arguments.addAll(Arrays.asList(code.words(list)));
         }
         Node[] results = new Node[countPieces(node.type())];
         Node call = code.withDetail(
                 Op.CALL, Type.VOID, new Signature(pieces, results.length), arguments.toArray(new Node[0]));
+        call.addFlags(node.flags() & Flags.MUST_TAIL);
         if (node.uses() > 0) {
             for (int i = 0; i < results.length; i++) {
                 results[i] = code.add(Op.RESULT, Type.I32, i, call);
@@ -238,7 +252,13 @@ final class Calls {
         return values.scalar(pointer);
     }
 
-    /** Variadic arguments lie in the caller's frame, each at the next multiple of four, and their address comes last. */
+    /** The flat address of the variadic arguments that the function was given. */
+    static Node variadicArguments(SizedBuilder code) {
+        long pieces = code.function().signature().pieces().size();
+        return code.tuple(code.add(Op.PARAM, Type.I32, pieces - 2), code.add(Op.PARAM, Type.I32, pieces - 1));
+    }
+
+    /** Variadic arguments lie in the caller's frame, each at the next multiple of four. Gives their flat address. */
     private Node storeVariadicArguments(Node call, Detail.CallSite site) {
         int size = 0;
         for (Parameter parameter :
@@ -246,7 +266,11 @@ final class Calls {
             values.checkSize(variadicType(parameter));
             size += (int) Type.alignUp(variadicType(parameter).size(), 4);
         }
-        Node start = code.add(Op.FRAME, Type.I32, function.frame().allocate(size, 4));
+        if (size > variadicBytes) {
+            variadicOffset = function.frame().allocate(size, 4);
+            variadicBytes = size;
+        }
+        Node start = code.add(Op.FRAME, Type.I32, variadicOffset);
         Memory.Place area = new Memory.Place(start, Access.plain(AddressSpace.PRIVATE, 0, 4));
         long offset = 0;
         for (int i = site.fixedCount(); i < site.parameters().size(); i++) {
@@ -259,7 +283,7 @@ final class Calls {
             memory.store(area, offset, value);
             offset += Type.alignUp(type.size(), 4);
         }
-        return start;
+        return pointers.cast(start, AddressSpace.PRIVATE, AddressSpace.FLAT, false);
     }
 
     private static Type variadicType(Parameter parameter) {

@@ -1,16 +1,17 @@
 package wavesmith.compiler.legalize;
 
-import wavesmith.compiler.abi.Stack;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 
 /** The intrinsics that reach into a function's activation: its stack, its variadic arguments and its caller. */
 final class StackIntrinsics {
-    /** A list of variadic arguments is the private address of the next one. */
-    private static final Access LIST = Access.plain(AddressSpace.FLAT, 4, 4);
+    /** A list of variadic arguments is the flat address of the next one. */
+    private static final Access LIST = Access.plain(AddressSpace.FLAT, 8, 4);
 
     private final SizedBuilder code;
     private final Memory memory;
@@ -29,12 +30,7 @@ final class StackIntrinsics {
                 if (!code.function().isVariadic()) {
                     throw call.refusal("is called in a function that is not variadic");
                 }
-                memory.storeBytes(
-                        list(call, 0, true),
-                        code.add(
-                                Op.PARAM,
-                                Type.I32,
-                                code.function().signature().pieces().size() - 1L));
+                memory.storeBytes(list(call, 0, true), Calls.variadicArguments(code));
             }
             case "va_copy" -> {
                 call.expect(":pp");
@@ -44,17 +40,19 @@ final class StackIntrinsics {
             case "va_end" -> call.expect(":p");
             case "stacksave" -> {
                 call.expect("p:");
-                givePrivate(call, dynamicStack().top());
+                givePrivate(call, code.add(Op.ALLOCA, Type.I32, 1, code.i32(0)));
             }
             case "stackrestore" -> {
                 call.expect(":p");
                 Node mark = pointers.cast(call.argument(0), call.type(0).addressSpace(), AddressSpace.PRIVATE, false);
-                dynamicStack().setTop(code.uniform(mark));
+                // Accesses to the memory that is given back must come before those of its next owner.
+                code.add(Op.ALLOCA, Type.I32, 1, code.i32(0), mark).addFlags(Flags.READS | Flags.WRITES);
             }
             case "frameaddress" -> frameAddress(call);
             case "returnaddress" -> {
                 call.expect("d:#");
-                call.give(code.i64(0));
+                boolean isKnown = call.immediate(0) == 0 && !code.function().isKernel();
+                call.give(isKnown ? code.input(Input.RETURN_ADDRESS) : code.i64(0));
             }
             default -> {
                 return false;
@@ -70,7 +68,12 @@ final class StackIntrinsics {
     /** Frames are not chained, and LLVM IR defines zero as the address of one that cannot be identified. */
     private void frameAddress(IntrinsicCall call) {
         call.expect("p:#");
-        call.give(code.constant(0, call.type().dwords()));
+        if (call.immediate(0) == 0) {
+            givePrivate(
+                    call, code.add(Op.FRAME, Type.I32, code.function().frame().allocate(4, 4)));
+        } else {
+            call.give(code.constant(0, call.type().dwords()));
+        }
     }
 
     private void givePrivate(IntrinsicCall call, Node address) {
@@ -79,10 +82,5 @@ final class StackIntrinsics {
             throw call.malformed();
         }
         call.give(pointers.cast(address, AddressSpace.PRIVATE, space, false));
-    }
-
-    private Stack dynamicStack() {
-        code.function().frame().setDynamic();
-        return new Stack(code);
     }
 }

@@ -3,10 +3,10 @@ package wavesmith.compiler.link;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
+import wavesmith.compiler.prepare.InitArrays;
 import wavesmith.isa.object.DescriptorText;
 import wavesmith.isa.object.KernelDescriptor;
 import wavesmith.isa.object.MetadataNode;
@@ -21,7 +21,7 @@ final class AssemblyOutput implements Output {
 
     private final StringBuilder out = new StringBuilder();
     private final DebugText debug = new DebugText(out);
-    private @Nullable Section section;
+    private String section = "";
     private int functionCount;
 
     AssemblyOutput(Program program) {
@@ -111,13 +111,22 @@ final class AssemblyOutput implements Output {
     }
 
     @Override
+    public void constant(String name, int value) {
+        directive(".set", declare(name, Symbol.Linkage.EXTERNAL, Symbol.Visibility.HIDDEN) + ", " + value);
+    }
+
+    @Override
     public void metadata(MetadataNode.Mapping metadata) {
         out.append('\n');
         MetadataText.print(metadata, out);
     }
 
     private String begin(Symbol symbol, Section home, int alignment, String type) {
-        enter(home);
+        enter(
+                home,
+                home.isArray() && symbol instanceof Variable part
+                        ? home.elfName(InitArrays.priorityOf(part))
+                        : home.elfName());
         String name = declare(symbol.name(), symbol.linkage(), symbol.visibility());
         directive(".p2align", Integer.numberOfTrailingZeros(alignment));
         directive(".type", name + "," + type);
@@ -141,9 +150,13 @@ final class AssemblyOutput implements Output {
     }
 
     private void enter(Section next) {
+        enter(next, next.elfName());
+    }
+
+    private void enter(Section next, String name) {
         out.append('\n');
-        if (next != section) {
-            section = next;
+        if (!name.equals(section)) {
+            section = name;
             String kind = switch (next) {
                 case TEXT -> "\"ax\",@progbits";
                 case READ_ONLY -> "\"a\",@progbits";
@@ -152,7 +165,7 @@ final class AssemblyOutput implements Output {
                 case FINI_ARRAY -> "\"aw\",@fini_array";
                 case ZEROED -> "\"aw\",@nobits";
             };
-            directive(".section", next.elfName() + "," + kind);
+            directive(".section", name + "," + kind);
         }
     }
 

@@ -25,6 +25,7 @@ public final class LinkedKernel {
     private final Demand demand;
     private final KernelArguments arguments;
     private final KernelDescriptor descriptor;
+    private final int maxWorkgroupSize;
 
     LinkedKernel(Function function, Demand demand, int codeBytes, int version) {
         this.version = version;
@@ -44,6 +45,44 @@ public final class LinkedKernel {
         describeMemory();
         describeRegisters();
         describeModes(codeBytes);
+        maxWorkgroupSize = demand.callsUnknown()
+                ? fittingWorkgroupSize()
+                : function.attributes().maxWorkgroupSize();
+    }
+
+    /** Callees may take more registers than the largest workgroups can have. A runtime then refuses to launch those. */
+    private int fittingWorkgroupSize() {
+        Attributes attributes = function.attributes();
+        int registers = target.vectorRegisters(vgprs(), agprs());
+        int size = attributes.maxWorkgroupSize();
+        while (size > target.waveSize() && ForeignCallees.budget(target, size) < registers) {
+            size = (size - 1) / target.waveSize() * target.waveSize();
+        }
+        long required = smallestWorkgroup(attributes);
+        if (size < attributes.maxWorkgroupSize() && size < required) {
+            throw new Refusal(
+                    function.location(),
+                    "kernel " + function + " needs workgroups of " + required + ", but the " + registers
+                            + " vector registers that its callees may use allow at most " + size,
+                    "link the callees' IR with --link, or give their declarations the \"amdgpu-agpr-alloc\" of their"
+                            + " definitions");
+        }
+        return size;
+    }
+
+    private static long smallestWorkgroup(Attributes attributes) {
+        if (!attributes.requiredWorkgroupSize().isEmpty()) {
+            return attributes.requiredWorkgroupSize().stream()
+                    .mapToLong(size -> size)
+                    .reduce(1, (a, b) -> a * b);
+        }
+        String bounds = attributes.all().getOrDefault("amdgpu-flat-work-group-size", "1");
+        int least = Integer.parseInt(bounds.split(",", 2)[0].strip());
+        return least <= attributes.maxWorkgroupSize() ? least : 1;
+    }
+
+    int maxWorkgroupSize() {
+        return maxWorkgroupSize;
     }
 
     private void require(long needed, long available, String what) {
@@ -162,9 +201,7 @@ public final class LinkedKernel {
     public int occupancy() {
         int byRegisters = Math.min(
                 target.occupancyForVgprs(descriptor.grantedVgprs(target)), target.occupancyForSgprs(numberedSgprs()));
-        return Math.min(
-                byRegisters,
-                target.occupancyForLds(ldsBytes(), function.attributes().maxWorkgroupSize()));
+        return Math.min(byRegisters, target.occupancyForLds(ldsBytes(), maxWorkgroupSize));
     }
 
     int hiddenBytes() {

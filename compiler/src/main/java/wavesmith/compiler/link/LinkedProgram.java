@@ -1,6 +1,7 @@
 package wavesmith.compiler.link;
 
 import java.util.List;
+import java.util.Map;
 import wavesmith.compiler.code.FinishedFunction;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
@@ -33,14 +34,21 @@ public final class LinkedProgram {
     private final List<LinkedKernel> kernels;
     private final List<Data> data;
     private final List<Symbol> externals;
+    private final Map<String, Integer> constants;
 
     LinkedProgram(
-            Program program, List<Code> code, List<LinkedKernel> kernels, List<Data> data, List<Symbol> externals) {
+            Program program,
+            List<Code> code,
+            List<LinkedKernel> kernels,
+            List<Data> data,
+            List<Symbol> externals,
+            Map<String, Integer> constants) {
         this.program = program;
         this.code = code;
         this.kernels = kernels;
         this.data = data;
         this.externals = externals;
+        this.constants = constants;
     }
 
     public List<Code> code() {
@@ -89,6 +97,7 @@ public final class LinkedProgram {
         for (Symbol symbol : externals) {
             output.external(symbol);
         }
+        constants.forEach(output::constant);
         output.metadata(ProgramMetadata.of(program, kernels));
     }
 

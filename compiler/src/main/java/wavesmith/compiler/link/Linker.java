@@ -32,6 +32,7 @@ public final class Linker {
     private final Program program;
     private final Map<String, Symbol> symbols = new HashMap<>();
     private final Map<String, Symbol> externals = new LinkedHashMap<>();
+    private final CallContracts contracts = new CallContracts();
     private final long heapLimit = HeapShare.bytes() / 2;
     private long initializedBytes;
     private long zeroedBytes;
@@ -55,6 +56,7 @@ public final class Linker {
         List<Code> code = new ArrayList<>();
         List<LinkedKernel> kernels = new ArrayList<>();
         Demand[] demands = CallGraphDemands.of(finished);
+        DynamicStackUse dynamic = new DynamicStackUse(program, finished, demands);
         for (int i = 0; i < demands.length; i++) {
             FinishedFunction body = finished.get(i);
             Function function = (Function) symbol(body.name());
@@ -62,25 +64,31 @@ public final class Linker {
             code.add(piece);
             reserve(function, piece.size(), false);
             for (Fixup fixup : body.fixups()) {
-                use(fixup);
+                use(fixup, function);
             }
             if (function.isKernel()) {
                 checkDescriptorName(function);
                 Demand demand =
                         demands[i].callsUnknown() ? ForeignCallees.widen(program, function, demands[i]) : demands[i];
-                kernels.add(new LinkedKernel(function, demand, piece.size(), program.codeObjectVersion()));
+                kernels.add(new LinkedKernel(
+                        function, dynamic.addTo(demand, function), piece.size(), program.codeObjectVersion()));
+            } else if (program.isRelocatable() && !function.linkage().isLocal()) {
+                contracts.offer(function, demands[i]);
             }
         }
         List<Data> data = new ArrayList<>();
         for (Variable variable : program.variables()) {
             if (variable.isDefined() && isLoaded(variable)) {
                 data.add(place(variable));
+            } else if (!variable.isDefined() && variable.isRetained() && program.isRelocatable()) {
+                use(variable);
             }
         }
         for (Program.Alias alias : program.aliases()) {
             checkAlias(alias);
         }
-        return new LinkedProgram(program, code, kernels, data, List.copyOf(externals.values()));
+        contracts.terms().keySet().removeIf(symbols::containsKey);
+        return new LinkedProgram(program, code, kernels, data, List.copyOf(externals.values()), contracts.terms());
     }
 
     private void checkDescriptorName(Function kernel) {
@@ -98,12 +106,12 @@ public final class Linker {
         }
     }
 
-    /** LDS has no contents before a launch, and names that start with "llvm." are notes to the compiler. */
+    /** LDS has no contents before a launch, and names that start with "llvm." are notes to the compiler, but for its tables. */
     private static boolean isLoaded(Variable variable) {
         int space = variable.addressSpace();
         return space != AddressSpace.LDS
                 && space != AddressSpace.REGION
-                && !variable.name().startsWith("llvm.");
+                && (!variable.name().startsWith("llvm.") || variable.name().startsWith("llvm.amdgcn."));
     }
 
     private Data place(Variable variable) {
@@ -148,10 +156,9 @@ public final class Linker {
     }
 
     private static Section section(Variable variable) {
-        if (variable.name().equals(InitArrays.CONSTRUCTORS)) {
-            return Section.INIT_ARRAY;
-        } else if (variable.name().equals(InitArrays.DESTRUCTORS)) {
-            return Section.FINI_ARRAY;
+        Section array = InitArrays.sectionOf(variable);
+        if (array != null) {
+            return array;
         }
         boolean relocated = !variable.references().isEmpty();
         if (variable.isConstant()) {
@@ -191,8 +198,11 @@ public final class Linker {
         }
     }
 
-    private void use(Fixup fixup) {
+    private void use(Fixup fixup, Function user) {
         Symbol symbol = symbol(fixup.symbol());
+        if (program.isRelocatable() && symbol instanceof Function callee && !callee.isDefined()) {
+            contracts.require(callee, user);
+        }
         if (fixup.kind() == SymbolReference.Kind.REL32_LO && symbol.isDefined() && symbol.isPreemptible()) {
             // The code is bound to this very definition, and a linker must be told so.
             symbol.setVisibility(Symbol.Visibility.PROTECTED);

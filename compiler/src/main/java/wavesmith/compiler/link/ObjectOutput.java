@@ -8,6 +8,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
+import wavesmith.compiler.prepare.InitArrays;
 import wavesmith.isa.Encoder;
 import wavesmith.isa.object.Bytes;
 import wavesmith.isa.object.KernelDescriptor;
@@ -89,6 +90,9 @@ final class ObjectOutput implements Output {
     @Override
     public void variable(Variable variable, Section section) {
         unit.align(section, variable.alignment());
+        if (section.isArray()) {
+            unit.startPriority(section, InitArrays.priorityOf(variable));
+        }
         long start = unit.size(section);
         long size = variable.type().size();
         add(variable, SymbolType.OBJECT, section, start, size);
@@ -139,6 +143,11 @@ final class ObjectOutput implements Output {
     @Override
     public void external(Symbol symbol) {
         add(symbol, SymbolType.NONE, null, 0, 0);
+    }
+
+    @Override
+    public void constant(String name, int value) {
+        unit.addConstant(name, value);
     }
 
     @Override

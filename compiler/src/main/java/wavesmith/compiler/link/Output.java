@@ -23,5 +23,8 @@ interface Output {
     /** Names something that is used, and that the loader must provide. */
     void external(Symbol symbol);
 
+    /** Names a number, for the linker alone. */
+    void constant(String name, int value);
+
     void metadata(MetadataNode.Mapping metadata);
 }

@@ -59,7 +59,7 @@ final class ProgramMetadata {
                 Math.max(leastAlignment, kernel.arguments().alignment()));
         entry.put(".kernarg_segment_size", kernel.kernargBytes());
         describeResources(kernel, entry);
-        describeGrid(function, entry);
+        describeGrid(kernel, entry);
         describeSource(function, program, entry);
         if (program.codeObjectVersion() == 4) {
             entry.entries().keySet().removeAll(SINCE_VERSION_5);
@@ -85,9 +85,10 @@ final class ProgramMetadata {
         }
     }
 
-    private static void describeGrid(Function function, Mapping entry) {
+    private static void describeGrid(LinkedKernel kernel, Mapping entry) {
+        Function function = kernel.function();
         Attributes attributes = function.attributes();
-        entry.put(".max_flat_workgroup_size", attributes.maxWorkgroupSize());
+        entry.put(".max_flat_workgroup_size", kernel.maxWorkgroupSize());
         if (!attributes.requiredWorkgroupSize().isEmpty()) {
             entry.put(".reqd_workgroup_size", numbers(attributes.requiredWorkgroupSize()));
         }

@@ -3,6 +3,7 @@ package wavesmith.compiler.prepare;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -12,26 +13,30 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
 
-/** Which functions a function may call. A call through a pointer may reach any whose address is taken. */
+/** Which functions a function may call. A call through a pointer, or to another object, may reach any that escapes. */
 final class CallGraph {
-    private final Map<Function, Set<Function>> callees = new HashMap<>();
+    private final Map<Function, Set<Function>> callees = new LinkedHashMap<>();
     private final Set<Function> indirectCallers = new HashSet<>();
-    private final Set<Function> addressTaken = new LinkedHashSet<>();
+    private final Set<Function> escaping = new LinkedHashSet<>();
 
     CallGraph(Program program) {
         for (Function function : program.functions()) {
             scan(function);
+            if (program.isRelocatable() && (function.isRetained() || function.linkage() == Symbol.Linkage.WEAK)) {
+                escaping.add(function);
+            }
         }
         for (Variable variable : program.variables()) {
             for (Variable.Reference reference : variable.references()) {
                 if (reference.symbol() instanceof Function function) {
-                    addressTaken.add(function);
+                    escaping.add(function);
                 }
             }
         }
-        addressTaken.removeIf(Function::isKernel);
+        escaping.removeIf(Function::isKernel);
     }
 
     private void scan(Function function) {
@@ -54,10 +59,31 @@ final class CallGraph {
         }
         for (Node global : function.globals()) {
             if (global.detail() instanceof Function other && global.uses() > callCounts[global.id()]) {
-                addressTaken.add(other);
+                escaping.add(other);
             }
         }
         callees.put(function, direct);
+    }
+
+    /** Whether a function's address is taken, or it has a name that other objects must be able to use. */
+    boolean escapes(Function function) {
+        return escaping.contains(function);
+    }
+
+    /** These functions, and all that reach one of them by direct calls. */
+    Set<Function> withCallers(List<Function> functions) {
+        Map<Function, List<Function>> callers = new HashMap<>();
+        callees.forEach((caller, called) -> called.forEach(callee ->
+                callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(caller)));
+        Set<Function> reached = new LinkedHashSet<>();
+        List<Function> pending = new ArrayList<>(functions);
+        while (!pending.isEmpty()) {
+            Function function = pending.removeLast();
+            if (reached.add(function)) {
+                pending.addAll(callers.getOrDefault(function, List.of()));
+            }
+        }
+        return reached;
     }
 
     /** Everything that may run during a kernel, apart from the kernel itself. */
@@ -67,7 +93,7 @@ final class CallGraph {
         for (int i = 0; i < reached.size(); i++) {
             List<Function> next = new ArrayList<>(callees.getOrDefault(reached.get(i), Set.of()));
             if (indirectCallers.contains(reached.get(i))) {
-                next.addAll(addressTaken);
+                next.addAll(escaping);
             }
             for (Function callee : next) {
                 if (seen.add(callee)) {

@@ -2,6 +2,9 @@ package wavesmith.compiler.prepare;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
@@ -16,6 +19,7 @@ import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variable;
+import wavesmith.isa.object.ObjectUnit;
 import wavesmith.isa.object.ObjectUnit.Section;
 
 /**
@@ -23,10 +27,8 @@ import wavesmith.isa.object.ObjectUnit.Section;
  * object lists its functions in a section that the linker joins, and each kernel calls all that the joined section holds.
  */
 public final class InitArrays {
-    /** The names of the variables that fill the two sections. */
-    public static final String CONSTRUCTORS = ".Lconstructors";
-
-    public static final String DESTRUCTORS = ".Ldestructors";
+    /** A variable that fills a section has that section's name after this. */
+    private static final String PREFIX = ".L";
 
     private static final Type FUNCTION = Type.pointer(AddressSpace.FLAT);
     private static final Type ENTRY = Type.pointer(AddressSpace.GLOBAL);
@@ -53,6 +55,26 @@ public final class InitArrays {
         }
     }
 
+    /** The array that a variable is a part of, or null if it is an ordinary one. */
+    public static @Nullable Section sectionOf(Variable variable) {
+        for (Section array : List.of(Section.INIT_ARRAY, Section.FINI_ARRAY)) {
+            if (variable.name().startsWith(PREFIX + array.elfName())) {
+                return array;
+            }
+        }
+        return null;
+    }
+
+    /** The priority of the functions in such a part. */
+    public static int priorityOf(Variable part) {
+        return ObjectUnit.priorityIn(part.name());
+    }
+
+    /** Whether a variable is one that the linker defines at an end of an array. */
+    public static boolean isBound(Variable variable) {
+        return Section.INIT_ARRAY.isBound(variable.name()) || Section.FINI_ARRAY.isBound(variable.name());
+    }
+
     /** A kernel that does more than call a row of functions is the producer's own, and stays as it is. */
     private void rewrite() {
         if (kernel.blocks().size() != 1) {
@@ -66,13 +88,18 @@ public final class InitArrays {
             }
             calls.add(node);
         }
-        addArray(runsBackwards ? calls.reversed() : calls);
+        Map<Integer, List<Node>> byPriority = new TreeMap<>();
+        for (Node call : runsBackwards ? calls.reversed() : calls) {
+            int priority = Math.clamp(call.immediate(), 0, ObjectUnit.LAST_PRIORITY);
+            byPriority.computeIfAbsent(priority, _ -> new ArrayList<>()).add(call);
+        }
+        byPriority.forEach(this::addPart);
         calls.forEach(Node::remove);
         addLoop(kernel.entry().splitBefore(end));
     }
 
-    private void addArray(List<Node> calls) {
-        Variable array = addVariable(runsBackwards ? DESTRUCTORS : CONSTRUCTORS, calls.size());
+    private void addPart(int priority, List<Node> calls) {
+        Variable array = addVariable(PREFIX + section.elfName(priority), calls.size());
         array.define(new byte[0], false);
         array.setLinkage(Symbol.Linkage.PRIVATE);
         array.retain();

@@ -53,6 +53,8 @@ final class InlinedBody extends BodyCopy {
         Node twin = super.place(node, block);
         if (node.is(Op.ALLOCA)) {
             caller.entry().prepend(twin);
+        } else if (node.is(Op.CALL) && !call.has(Flags.MUST_TAIL)) {
+            twin.clearFlags(Flags.MUST_TAIL);
         }
         return twin;
     }

@@ -6,13 +6,14 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
@@ -21,7 +22,7 @@ import wavesmith.compiler.ir.Variable;
 /**
  * Gives every LDS variable a constant address. One that a callable function uses has the same address in all kernels
  * that reach it, so no table is needed; it overlaps only variables that no kernel needs together with it. Each kernel's
- * own variables fill the gaps.
+ * own variables fill the gaps. What the input has laid out already stays where it is.
  */
 public final class LdsLayout {
     /** Among more variables than this, no gaps are looked for. */
@@ -33,11 +34,59 @@ public final class LdsLayout {
         final Set<Variable> own;
         final Set<Variable> shared = new LinkedHashSet<>();
         final Map<Variable, Long> addresses = new LinkedHashMap<>();
+
+        /** Stands for the start of the dynamic LDS in a table, and moves on if variables are added before it. */
+        final @Nullable Variable dynamicStart;
+
         long end;
 
-        Layout(Function kernel) {
+        Layout(Function kernel, @Nullable Variable dynamicStart) {
             this.kernel = kernel;
             this.own = variablesOf(kernel);
+            this.dynamicStart = dynamicStart;
+            Integer size = LdsSettings.size(kernel);
+            if (size != null && size > 0) {
+                put(unnamed(kernel, size), 0);
+            }
+            if (dynamicStart != null) {
+                own.add(dynamicStart);
+            }
+            addTables(kernel);
+            kernel.resources().setLdsKernelId(Objects.requireNonNullElse(LdsSettings.kernelId(kernel), 0));
+        }
+
+        /** A kernel that does not state its size may use any row of a table. */
+        void addTables(Function function) {
+            if (LdsSettings.size(kernel) == null) {
+                own.addAll(tabulatedBy(function));
+            }
+        }
+
+        void putPlaced() {
+            for (Set<Variable> variables : List.of(own, shared)) {
+                for (Variable variable : variables) {
+                    if (variable.hasAbsoluteAddress()) {
+                        put(variable, variable.absoluteAddress());
+                    }
+                }
+            }
+        }
+
+        void startDynamicAt(long start) {
+            if (dynamicStart != null) {
+                dynamicStart.setAbsoluteAddress(start);
+            }
+            for (Variable variable : addresses.keySet()) {
+                if (isDynamic(variable) && variable.hasAbsoluteAddress() && variable.absoluteAddress() != start) {
+                    throw new Refusal(
+                            variable.location(),
+                            variable + " is dynamic LDS at address " + variable.absoluteAddress() + ", but that of "
+                                    + kernel + " starts at " + start);
+                }
+            }
+            for (Variable variable : own) {
+                addresses.putIfAbsent(variable, start);
+            }
         }
 
         void put(Variable variable, long address) {
@@ -53,40 +102,104 @@ public final class LdsLayout {
 
     public static void run(Program program) {
         LdsLayout pass = new LdsLayout();
-        boolean hasSharedVariables = false;
-        for (Function function : program.functions()) {
-            if (function.isKernel() && function.isDefined()) {
-                pass.layouts.add(new Layout(function));
+        Map<String, Variable> placed = new HashMap<>();
+        for (Variable variable : program.variables()) {
+            if (variable.hasAbsoluteAddress()) {
+                placed.put(variable.name(), variable);
+            }
+        }
+        List<Function> callables = new ArrayList<>();
+        for (Function function : program.definitions()) {
+            if (function.isKernel()) {
+                pass.layouts.add(new Layout(function, placed.get(LdsSettings.dynamicStart(function))));
             } else {
-                hasSharedVariables |= !variablesOf(function).isEmpty();
+                askKernelForStaticSize(function);
+                callables.add(function);
             }
         }
-        if (hasSharedVariables) {
-            pass.placeShared(new CallGraph(program));
+        callables.removeIf(function ->
+                variablesOf(function).isEmpty() && tabulatedBy(function).isEmpty());
+        if (!callables.isEmpty()) {
+            pass.share(program, callables);
         }
-        for (Layout layout : pass.layouts) {
-            for (Variable variable : inOrder(layout.own)) {
-                if (!layout.addresses.containsKey(variable)) {
-                    long address = layout.addresses.size() < MAX_SEARCHED
-                            ? firstGap(variable, List.of(layout))
-                            : Type.alignUp(layout.end, alignment(variable));
-                    layout.put(variable, address);
-                }
-            }
-        }
+        pass.layouts.forEach(Layout::putPlaced);
+        pass.placeShared();
+        pass.layouts.forEach(LdsLayout::placeOwn);
         pass.placeDynamic();
         for (Layout layout : pass.layouts) {
             substitute(layout.kernel, layout.addresses);
         }
-        for (Function function : program.functions()) {
-            if (!function.isKernel()) {
-                if (program.isRelocatable() && !pass.sharedAddresses.keySet().containsAll(variablesOf(function))) {
-                    trapOnEntry(function);
-                }
-                substitute(function, pass.sharedAddresses);
-            }
+        for (Function function : callables) {
+            substitute(function, pass.sharedAddresses);
         }
         program.variables().removeIf(variable -> variable.addressSpace() == AddressSpace.LDS);
+        if (!placed.isEmpty()) {
+            program.variables().forEach(Variable::resolveAbsoluteAddresses);
+        }
+    }
+
+    /** Finds the variables that each kernel shares with the callable functions that use LDS. */
+    private void share(Program program, List<Function> users) {
+        CallGraph calls = new CallGraph(program);
+        for (Layout layout : layouts) {
+            for (Function callee : calls.reachableFrom(layout.kernel)) {
+                layout.shared.addAll(variablesOf(callee));
+                layout.addTables(callee);
+            }
+        }
+        if (program.isRelocatable()) {
+            List<Function> unplaced = new ArrayList<>(users);
+            unplaced.removeIf(function -> variablesOf(function).stream().allMatch(Variable::hasAbsoluteAddress));
+            ExportedLds.protect(program, calls, unplaced);
+        }
+    }
+
+    private static void placeOwn(Layout layout) {
+        for (Variable variable : inOrder(layout.own)) {
+            if (!layout.addresses.containsKey(variable)) {
+                long address = layout.addresses.size() < MAX_SEARCHED
+                        ? firstGap(variable, List.of(layout))
+                        : Type.alignUp(layout.end, alignment(variable));
+                layout.put(variable, address);
+            }
+        }
+    }
+
+    /** In a callable function, the size of the static LDS is the address at which its kernels' dynamic LDS starts. */
+    private static void askKernelForStaticSize(Function function) {
+        for (Node call : staticSizes(function)) {
+            Builder builder = new Builder(function);
+            builder.before(call);
+            Node end = function.global(Type.pointer(AddressSpace.LDS), unnamed(function, 0), 0);
+            call.replaceWith(builder.add(Op.PTRTOINT, call.type(), 0, end));
+        }
+    }
+
+    private static List<Node> staticSizes(Function function) {
+        List<Node> calls = function.find(Op.INTRINSIC);
+        calls.removeIf(call -> !call.intrinsic().equals("amdgcn.groupstaticsize"));
+        return calls;
+    }
+
+    private static Variable unnamed(Function owner, long bytes) {
+        return new Variable("", owner.location(), Type.array(Type.I8, bytes), AddressSpace.LDS);
+    }
+
+    /** The static variables whose addresses a function can load from a table. */
+    private static List<Variable> tabulatedBy(Function function) {
+        List<Variable> variables = new ArrayList<>();
+        for (Node global : function.globals()) {
+            if (global.detail() instanceof Variable table) {
+                for (Variable.Reference reference : table.references()) {
+                    if (reference.symbol() instanceof Variable variable
+                            && variable.hasAbsoluteAddress()
+                            && !isDynamic(variable)) {
+                        variables.add(variable);
+                    }
+                }
+            }
+        }
+        return variables;
     }
 
     /** An external array without elements starts where the static LDS ends; the launch gives it its size. */
@@ -96,6 +209,10 @@ public final class LdsLayout {
 
     /** Raised to what the widest access to the variable needs. */
     static int alignment(Variable variable) {
+        if (variable.hasAbsoluteAddress()) {
+            // Dynamic LDS may move, though only by a multiple of its own alignment.
+            return Alignments.of(variable.absoluteAddress() | (isDynamic(variable) ? variable.alignment() : 16));
+        }
         long size = variable.type().size();
         return Math.max(variable.alignment(), size > 8 ? 16 : size > 4 ? 8 : size > 2 ? 4 : (int) Math.max(1, size));
     }
@@ -124,22 +241,19 @@ public final class LdsLayout {
         return variables;
     }
 
-    /** The static variables, the most aligned first. */
+    /** The static variables that have no address yet, the most aligned first. */
     private static List<Variable> inOrder(Set<Variable> variables) {
         List<Variable> order = new ArrayList<>(variables);
         if (!order.isEmpty()) {
-            order.removeIf(LdsLayout::isDynamic);
+            order.removeIf(variable -> isDynamic(variable) || variable.hasAbsoluteAddress());
             order.sort(LdsLayout::compareForPacking);
         }
         return order;
     }
 
-    private void placeShared(CallGraph calls) {
+    private void placeShared() {
         Set<Variable> shared = new LinkedHashSet<>();
         for (Layout layout : layouts) {
-            for (Function callee : calls.reachableFrom(layout.kernel)) {
-                layout.shared.addAll(variablesOf(callee));
-            }
             shared.addAll(layout.shared);
         }
         for (Variable variable : inOrder(shared)) {
@@ -194,13 +308,11 @@ public final class LdsLayout {
             boolean isCommon = dynamicAlignment(layout.shared) > 0;
             int alignment = isCommon ? commonAlignment : dynamicAlignment(layout.own);
             long start = Type.alignUp(isCommon ? commonStart : layout.end, Math.max(1, alignment));
-            for (Variable variable : layout.own) {
-                layout.addresses.putIfAbsent(variable, start);
-            }
+            layout.startDynamicAt(start);
             for (Variable variable : layout.shared) {
                 sharedAddresses.putIfAbsent(variable, start);
             }
-            layout.kernel.resources().setLds(Math.clamp(start, 0, Integer.MAX_VALUE), alignment > 0, 0);
+            layout.kernel.resources().setLds(Math.clamp(start, 0, Integer.MAX_VALUE), alignment > 0);
         }
     }
 
@@ -213,28 +325,18 @@ public final class LdsLayout {
         return alignment;
     }
 
-    /** Another object's kernel may call a function that no kernel here does, and has no room for its variables. */
-    private static void trapOnEntry(Function function) {
-        Function trap = new Function("llvm.trap", function.location(), function.target());
-        trap.declare(false, List.of(), Parameter.of(Type.VOID), false);
-        Builder builder = new Builder(function);
-        builder.before(function.entry().afterPhis());
-        builder.withDetail(Op.INTRINSIC, Type.VOID, trap);
-    }
-
     /** A variable without an address belongs to a function that no kernel reaches, which therefore never runs. */
     private static void substitute(Function function, Map<Variable, Long> addresses) {
         for (Node global : function.globals()) {
             if (global.detail() instanceof Variable variable && variable.addressSpace() == AddressSpace.LDS) {
-                long address = addresses.getOrDefault(variable, 0L) + global.immediate();
-                global.replaceWith(function.constant(global.type(), address));
+                long address = variable.hasAbsoluteAddress()
+                        ? variable.absoluteAddress()
+                        : addresses.getOrDefault(variable, 0L);
+                global.replaceWith(function.constant(global.type(), address + global.immediate()));
             }
         }
-        for (Node call : function.find(Op.INTRINSIC)) {
-            if (call.intrinsic().equals("amdgcn.groupstaticsize")) {
-                call.replaceWith(
-                        function.constant(call.type(), function.resources().ldsBytes()));
-            }
+        for (Node call : staticSizes(function)) {
+            call.replaceWith(function.constant(call.type(), function.resources().ldsBytes()));
         }
     }
 }

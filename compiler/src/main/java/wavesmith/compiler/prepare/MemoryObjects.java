@@ -96,10 +96,11 @@ public final class MemoryObjects extends PointerFlow {
         return distinct(pointer, isInvariant);
     }
 
-    /** A parameter may point to a variable, except that a launch knows no address in the static LDS. */
+    /** A parameter may point to a variable, except that a launch knows no address that is still to be chosen in LDS. */
     private int variable(Variable variable) {
         if (variable.addressSpace() == AddressSpace.LDS) {
-            return function.isKernel() && !LdsLayout.isDynamic(variable) ? distinct(variable, false) : SHARED;
+            boolean isOwn = function.isKernel() && !LdsLayout.isDynamic(variable) && !variable.hasAbsoluteAddress();
+            return isOwn ? distinct(variable, false) : SHARED;
         }
         return variable.isConstant() ? CONSTANT : SHARED;
     }

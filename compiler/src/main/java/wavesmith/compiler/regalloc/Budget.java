@@ -25,7 +25,8 @@ public final class Budget {
 
     /**
      * The VGPRs among {@link #vectorRegisters}. A kernel splits a unified file once, without knowing the callees in other
-     * objects, so by LLVM's rule all keep to half of each kind unless they declare that they use no AGPRs.
+     * objects, so by LLVM's rule all keep to half of each kind unless they declare that they use no AGPRs. Such a callee
+     * keeps to half even then, since its declaration in the kernel's object need not say so.
      */
     public static int vgprs(Function function) {
         int budget = vectorRegisters(function);
@@ -34,7 +35,16 @@ public final class Budget {
     }
 
     private static boolean keepsToHalf(Function function) {
-        return function.resources().crossesObjects() && mayUseUnifiedAgprs(function);
+        return function.resources().isCalledFromOutside()
+                ? function.target().has(Feature.UNIFIED_REGISTER_FILE)
+                : function.resources().crossesObjects() && mayUseUnifiedAgprs(function);
+    }
+
+    /** Another object's kernel grants the registers for the largest workgroups, whatever the function says of its own. */
+    private static int workgroupSize(Function function) {
+        return function.resources().isCalledFromOutside()
+                ? function.target().maxWorkgroupSize()
+                : function.attributes().maxWorkgroupSize();
     }
 
     /** Whether a function has a file of both kinds, and does not rule out AGPRs. */
@@ -46,7 +56,7 @@ public final class Budget {
     /** With more VGPRs than this, the function's largest workgroup would not fit at all. */
     static int launchableVgprs(Function function) {
         Target target = function.target();
-        int occupancy = Math.max(1, target.minOccupancy(function.attributes().maxWorkgroupSize()));
+        int occupancy = Math.max(1, target.minOccupancy(workgroupSize(function)));
         return keepsToHalf(function)
                 ? vgprs(function)
                 : Math.min(target.vgprBudget(occupancy), target.addressableVgprs());
@@ -64,7 +74,7 @@ public final class Budget {
         Target target = function.target();
         Attributes attributes = function.attributes();
         int asked = attributes.minWavesPerUnit() <= target.maxOccupancy() ? attributes.minWavesPerUnit() : 0;
-        return Math.max(1, Math.max(target.minOccupancy(attributes.maxWorkgroupSize()), asked));
+        return Math.max(1, Math.max(target.minOccupancy(workgroupSize(function)), asked));
     }
 
     /** 0 for an attribute that is absent or no small number. */

@@ -148,11 +148,11 @@ class CallsWithLlvmTest {
               ret <3 x i1> %result
             }
             define i32 @third(i32 %unused, ...) {
-              %list = alloca ptr addrspace(5), addrspace(5)
+              %list = alloca ptr, addrspace(5)
               call void @llvm.va_start.p5(ptr addrspace(5) %list)
-              %first = load ptr addrspace(5), ptr addrspace(5) %list
-              %third = getelementptr i8, ptr addrspace(5) %first, i32 12
-              %result = load i32, ptr addrspace(5) %third
+              %first = load ptr, ptr addrspace(5) %list
+              %third = getelementptr i8, ptr %first, i32 12
+              %result = load i32, ptr %third
               ret i32 %result
             }
             """;

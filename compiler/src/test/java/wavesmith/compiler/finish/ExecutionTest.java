@@ -96,7 +96,7 @@ class ExecutionTest {
         Function kernel = program.functions().getFirst();
         kernel.setTarget(target);
         kernel.resources().inputs().addAll(List.of(Input.KERNARG_POINTER, Input.WORKITEM_ID_X));
-        kernel.resources().setLds(16 * target.waveSize(), false, 0);
+        kernel.resources().setLds(16 * target.waveSize(), false);
         int[] buffer = new Random(0).ints(RandomCode.BUFFER_BYTES / 4).toArray();
         Emulator.load(Linker.link(program, List.of(code)).codeObject())
                 .run(Launch.of("snippet")

@@ -137,12 +137,12 @@ class VectorTest {
     void variadicArguments() {
         trials.setDeclarations("""
             define i64 @difference(i32 %unused, ...) noinline {
-              %slot = alloca ptr addrspace(5), addrspace(5)
+              %slot = alloca ptr, addrspace(5)
               call void @llvm.va_start.p5(ptr addrspace(5) %slot)
-              %list = load ptr addrspace(5), ptr addrspace(5) %slot
-              %first = load i32, ptr addrspace(5) %list
-              %next = getelementptr i8, ptr addrspace(5) %list, i32 4
-              %second = load i64, ptr addrspace(5) %next, align 4
+              %list = load ptr, ptr addrspace(5) %slot
+              %first = load i32, ptr %list
+              %next = getelementptr i8, ptr %list, i32 4
+              %second = load i64, ptr %next, align 4
               %wide = zext i32 %first to i64
               %difference = sub i64 %second, %wide
               ret i64 %difference

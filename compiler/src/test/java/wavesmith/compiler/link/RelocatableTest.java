@@ -101,13 +101,14 @@ class RelocatableTest {
         }
     }
 
-    /** The type, binding, visibility and name of each, and whether it is defined. */
+    /** The type, binding, visibility and name of each that is an address, and whether it is defined. */
     private static List<String> globalSymbols(byte[] object) {
         return LlvmTool.READELF
                 .text(object, "--symbols", "-")
                 .lines()
                 .map(line -> List.of(line.strip().split(" +", -1)))
                 .filter(words -> words.contains("GLOBAL") || words.contains("WEAK"))
+                .filter(words -> !words.contains("ABS"))
                 .map(words -> words.get(7) + words.subList(3, 6) + words.get(6).equals("UND"))
                 .sorted()
                 .toList();
@@ -145,6 +146,23 @@ class RelocatableTest {
         assertThat(trace(first, "fini")).isEqualTo(21);
     }
 
+    @Test
+    void prioritiesOrderThemAcrossObjects() {
+        String odd = constructors(5, 1, 3)
+                .replace("65535, ptr @f1", "101, ptr @f1")
+                .replace("65535, ptr @f3", "2000, ptr @f3");
+        String even =
+                constructors(4, 2).replace("65535, ptr @f2", "300, ptr @f2").replace("65535", "30000");
+        String text = Compiler.forTarget("gfx1100").relocatable().compileToAssembly(Source.of("odd.ll", odd));
+        byte[] assembled =
+                LlvmTool.MC.bytes(text.getBytes(UTF_8), "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-filetype=obj");
+        assertThat(trace(linking.link(linking.ours(odd), linking.llvms(even)), "init"))
+                .isEqualTo(12345);
+        assertThat(trace(linking.link(linking.ours(even), assembled), "fini")).isEqualTo(54321);
+        assertThat(trace(linking.ours(odd), "init")).isEqualTo(135);
+        assertThat(trace(linking.llvms(odd), "fini")).isEqualTo(531);
+    }
+
     /** Each function leaves its digit in a trace. */
     private static String constructors(int... digits) {
         StringBuilder ir = new StringBuilder();
@@ -174,20 +192,6 @@ class RelocatableTest {
                 .results()
                 .mapToInt(match -> Integer.parseInt(match.group(1)))
                 .reduce(0, (number, digit) -> 10 * number + digit);
-    }
-
-    @Test
-    void aFunctionWhoseLdsNoKernelHereLaysOutTraps() {
-        byte[] callee = linking.ours("""
-            @shared = internal addrspace(3) global i32 poison
-            define hidden i32 @twice(i32 %x) {
-              %old = atomicrmw add ptr addrspace(3) @shared, i32 %x monotonic
-              ret i32 %old
-            }
-            """ + PROVIDER.substring(0, PROVIDER.indexOf("define")));
-        assertThatThrownBy(() -> result(linking.link(linking.ours(USER), callee)))
-                .isInstanceOf(EmulationException.class)
-                .hasMessageContaining("s_trap");
     }
 
     @Test

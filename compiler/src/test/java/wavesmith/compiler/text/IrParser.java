@@ -88,7 +88,7 @@ public final class IrParser {
             function.setSignature((Signature) details.detail());
         }
         function.frame().allocate(words.integerAfter("frame"), 1);
-        function.resources().setLds(words.integerAfter("lds"), words.accept("dynamic_lds"), 0);
+        function.resources().setLds(words.integerAfter("lds"), words.accept("dynamic_lds"));
         program.functions().add(function);
         deferred.add(() -> new BodyParser(function, symbols).parse(body));
     }

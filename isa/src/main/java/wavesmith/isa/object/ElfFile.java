@@ -86,15 +86,19 @@ final class ElfFile {
 
     Part add(ObjectUnit unit, Section section) {
         int alignment = unit.alignment(section);
-        int type = switch (section) {
+        int type = typeOf(section);
+        return section == Section.ZEROED
+                ? add(section.elfName(), type, Load.of(section), alignment, unit.size(section))
+                : add(section.elfName(), type, Load.of(section), alignment, unit.contents(section));
+    }
+
+    static int typeOf(Section section) {
+        return switch (section) {
             case INIT_ARRAY -> Elf.SHT_INIT_ARRAY;
             case FINI_ARRAY -> Elf.SHT_FINI_ARRAY;
             case ZEROED -> Elf.SHT_NOBITS;
             default -> Elf.SHT_PROGBITS;
         };
-        return section == Section.ZEROED
-                ? add(section.elfName(), type, Load.of(section), alignment, unit.size(section))
-                : add(section.elfName(), type, Load.of(section), alignment, unit.contents(section));
     }
 
     /** Adds a section of relocations for a linker, unless there are none. */

@@ -49,7 +49,7 @@ final class ElfReader {
             }
         }
         unit.setMetadata(metadata);
-        new RelocatableReader(this, sections, unit).read();
+        new RelocatableReader(this, sections, unit).read(header.getChar(62));
         return unit.link();
     }
 

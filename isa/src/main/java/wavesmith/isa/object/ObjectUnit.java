@@ -15,6 +15,9 @@ import wavesmith.isa.Target;
  * metadata. It holds what a relocatable object file does.
  */
 public final class ObjectUnit {
+    /** That of the constructors and destructors which ask for none. Constructors run from priority 0 up. */
+    public static final int LAST_PRIORITY = 65535;
+
     /** The sections that a unit can fill. */
     public enum Section {
         READ_ONLY(".rodata"),
@@ -36,6 +39,20 @@ public final class ObjectUnit {
 
         public String elfName() {
             return elfName;
+        }
+
+        /** Whether it is an array of functions, whose parts a linker sorts by priority. */
+        public boolean isArray() {
+            return this == INIT_ARRAY || this == FINI_ARRAY;
+        }
+
+        /** The name of the part of an array that has a priority. */
+        public String elfName(int priority) {
+            return priority == LAST_PRIORITY ? elfName : elfName + "." + priority;
+        }
+
+        public boolean isBound(String name) {
+            return name.equals(boundName(false)) || name.equals(boundName(true));
         }
 
         /** The symbol that a linker defines at the start or the end of an array of functions. */
@@ -92,14 +109,19 @@ public final class ObjectUnit {
 
     public record Relocation(Section section, int offset, RelocationType type, String symbol, long addend) {}
 
+    /** The start of the entries of an array that have one priority. */
+    record Run(Section array, int offset, int priority) {}
+
     private final int flags;
     private final int version;
     private final Bytes[] contents = new Bytes[Section.ZEROED.ordinal()];
     private final int[] alignments = {1, 4, 8, 8, 1, 1, 1};
     private long zeroedSize;
     private final Map<String, Symbol> symbols = new LinkedHashMap<>();
+    private final Map<String, Long> constants = new LinkedHashMap<>();
     private final Set<String> mentioned = new LinkedHashSet<>();
     private final List<Relocation> relocations = new ArrayList<>();
+    private final List<Run> runs = new ArrayList<>();
     private MetadataNode.@Nullable Mapping metadata;
     private LineTable lines = new LineTable();
 
@@ -167,6 +189,22 @@ public final class ObjectUnit {
         relocations.add(relocation);
     }
 
+    /** The priority that ends the name of a part of an array. */
+    public static int priorityIn(String name) {
+        String suffix = name.substring(name.lastIndexOf('.') + 1);
+        return suffix.matches("\\d{1,9}") ? Integer.parseInt(suffix) : LAST_PRIORITY;
+    }
+
+    /** Gives a priority to what is appended to an array from now on. It must be later than those before. */
+    public void startPriority(Section array, int priority) {
+        runs.add(new Run(array, contents(array).size(), priority));
+    }
+
+    /** Adds a hidden global symbol whose value is a number. Only a relocatable object keeps it. */
+    public void addConstant(String name, long value) {
+        constants.put(name, value);
+    }
+
     /** A symbol that was added. */
     public Symbol symbol(String name) {
         return Objects.requireNonNull(symbols.get(name), name);
@@ -221,7 +259,7 @@ public final class ObjectUnit {
     /** Whether linking defines the name, as the start or the end of an array of functions. */
     boolean isBound(String name) {
         for (Section array : List.of(Section.INIT_ARRAY, Section.FINI_ARRAY)) {
-            if (size(array) > 0 && (name.equals(array.boundName(false)) || name.equals(array.boundName(true)))) {
+            if (size(array) > 0 && array.isBound(name)) {
                 return true;
             }
         }
@@ -249,6 +287,14 @@ public final class ObjectUnit {
 
     Map<String, Symbol> symbols() {
         return symbols;
+    }
+
+    List<Run> runs(Section section) {
+        return runs.stream().filter(run -> run.array == section).toList();
+    }
+
+    Map<String, Long> constants() {
+        return constants;
     }
 
     /** All names, in the order in which they were first defined or used. */

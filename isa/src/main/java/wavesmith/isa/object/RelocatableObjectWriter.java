@@ -15,6 +15,7 @@ import wavesmith.isa.object.ObjectUnit.Binding;
 import wavesmith.isa.object.ObjectUnit.Relocation;
 import wavesmith.isa.object.ObjectUnit.Section;
 import wavesmith.isa.object.ObjectUnit.Symbol;
+import wavesmith.isa.object.ObjectUnit.Visibility;
 
 /**
  * Writes one unit as a relocatable object, for a linker.
@@ -23,7 +24,13 @@ import wavesmith.isa.object.ObjectUnit.Symbol;
  * with its descriptor's {@code R_AMDGPU_REL64} alone, which is all that some loaders of unlinked objects know.
  */
 final class RelocatableObjectWriter {
+    private static final int SHN_ABSOLUTE = 0xfff1;
+
+    /** A section of the file, and the bytes of the unit's section that it holds. */
+    private record Slice(Section section, String name, int start, long end, Part part) {}
+
     private final ObjectUnit unit;
+    private final List<Slice> slices = new ArrayList<>();
     private final ElfFile file = new ElfFile();
     private final Map<Section, Part> sections = new EnumMap<>(Section.class);
     private final Map<String, Integer> symbolIndices = new HashMap<>();
@@ -40,14 +47,14 @@ final class RelocatableObjectWriter {
         }
         for (Section section : Section.values()) {
             if (unit.uses(section)) {
-                sections.put(section, file.add(unit, section));
+                addSection(section);
             }
         }
         file.addNote(unit);
         DebugParts debug = new DebugParts(unit, file);
         Part symbols = addSymbolTable(debug);
-        for (Map.Entry<Section, Part> section : sections.entrySet()) {
-            addRelocations(section.getKey(), section.getValue(), symbols);
+        for (Slice slice : slices) {
+            addRelocations(slice, symbols);
         }
         debug.addRelocations(symbols);
         file.layOutWithoutSegments();
@@ -58,6 +65,24 @@ final class RelocatableObjectWriter {
             relocation.type().patch(bytes, part(relocation.section()).offset + at, at, target);
         }
         return bytes;
+    }
+
+    /** An array with priorities is a section for each. It holds nothing but addresses, which relocations give. */
+    private void addSection(Section section) {
+        List<ObjectUnit.Run> runs = unit.runs(section);
+        if (runs.isEmpty()) {
+            sections.put(section, file.add(unit, section));
+            slices.add(new Slice(section, section.elfName(), 0, unit.size(section), part(section)));
+        }
+        for (int i = 0; i < runs.size(); i++) {
+            int start = runs.get(i).offset();
+            long end = i + 1 < runs.size() ? runs.get(i + 1).offset() : unit.size(section);
+            String name = section.elfName(runs.get(i).priority());
+            Bytes zeros = new Bytes();
+            zeros.skip((int) end - start);
+            Part part = file.add(name, ElfFile.typeOf(section), Load.of(section), Long.BYTES, zeros);
+            slices.add(new Slice(section, name, start, end, part));
+        }
     }
 
     private boolean isSettled(Relocation relocation) {
@@ -93,6 +118,10 @@ final class RelocatableObjectWriter {
         addSymbols(locals, entries, names);
         int firstGlobal = entries.size() / Elf.SYMBOL_SIZE;
         addSymbols(globals, entries, names);
+        unit.constants()
+                .forEach((name, value) -> new Symbol(
+                                name, SymbolType.NONE, Binding.GLOBAL, Visibility.HIDDEN, null, 0, 0)
+                        .writeEntry(entries, names.add(name), Binding.GLOBAL, SHN_ABSOLUTE, value));
         Part table = file.add(".symtab", Elf.SHT_SYMTAB, Load.NONE, Long.BYTES, entries);
         table.info = firstGlobal;
         table.link = file.add(".strtab", Elf.SHT_STRTAB, Load.NONE, 1, names.bytes());
@@ -108,17 +137,19 @@ final class RelocatableObjectWriter {
         }
     }
 
-    private void addRelocations(Section section, Part patched, Part symbols) {
+    private void addRelocations(Slice slice, Part symbols) {
         Bytes entries = new Bytes();
         for (Relocation relocation : open) {
-            if (relocation.section() == section) {
-                entries.putLong(relocation.offset());
+            if (relocation.section() == slice.section
+                    && relocation.offset() >= slice.start
+                    && relocation.offset() < slice.end) {
+                entries.putLong(relocation.offset() - slice.start);
                 entries.putInt(relocation.type().number());
                 entries.putInt(requireNonNull(symbolIndices.get(relocation.symbol())));
                 entries.putLong(relocation.addend());
             }
         }
-        file.addRelocations(patched, section.elfName(), entries, symbols);
+        file.addRelocations(slice.part, slice.name, entries, symbols);
     }
 
     private Part part(Section section) {

@@ -4,6 +4,7 @@ import static wavesmith.isa.object.ElfReader.require;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.file.HeapShare;
@@ -40,13 +41,18 @@ final class RelocatableReader {
         this.places = new Place[headers.size()];
     }
 
-    void read() {
+    /** The header with this index is that of the sections' names. */
+    void read(int namesIndex) {
+        List<Integer> arrays = new ArrayList<>();
         for (int i = 0; i < places.length; i++) {
             ElfReader.Section header = headers.get(i);
-            if ((header.flags() & Elf.SHF_ALLOC) != 0 && header.type() != Elf.SHT_NOTE) {
+            if (header.type() == Elf.SHT_INIT_ARRAY || header.type() == Elf.SHT_FINI_ARRAY) {
+                arrays.add(i);
+            } else if ((header.flags() & Elf.SHF_ALLOC) != 0 && header.type() != Elf.SHT_NOTE) {
                 places[i] = place(header);
             }
         }
+        placeByPriority(arrays, namesIndex);
         for (ElfReader.Section header : headers) {
             if (header.type() == Elf.SHT_SYMTAB && symbols.isEmpty()) {
                 readSymbols(header);
@@ -60,6 +66,24 @@ final class RelocatableReader {
         }
     }
 
+    private void placeByPriority(List<Integer> arrays, int namesIndex) {
+        if (arrays.size() > 1) {
+            require(namesIndex < headers.size(), "its sections have no names");
+            ElfReader.Section names = headers.get(namesIndex);
+            byte[] strings = file.copy(names.offset(), names.size(), "a string table");
+            int[] priorities = new int[headers.size()];
+            for (int index : arrays) {
+                String name = ElfReader.string(strings, headers.get(index).name());
+                spend(name.length());
+                priorities[index] = ObjectUnit.priorityIn(name);
+            }
+            arrays.sort(Comparator.comparingInt(index -> priorities[index]));
+        }
+        for (int index : arrays) {
+            places[index] = place(headers.get(index));
+        }
+    }
+
     private Place place(ElfReader.Section header) {
         Section section = switch (header.type()) {
             case Elf.SHT_NOBITS -> Section.ZEROED;
@@ -70,9 +94,6 @@ final class RelocatableReader {
                         ? Section.TEXT
                         : (header.flags() & Elf.SHF_WRITE) != 0 ? Section.DATA : Section.READ_ONLY;
         };
-        require(
-                (section != Section.INIT_ARRAY && section != Section.FINI_ARRAY) || unit.size(section) == 0,
-                "its constructors or destructors have priorities; link it with 'ld.lld -shared'");
         Place place = reserve(section, header.size(), header.alignment());
         if (section != Section.ZEROED) {
             unit.contents(section).put(file.copy(header.offset(), header.size(), "a section"));
