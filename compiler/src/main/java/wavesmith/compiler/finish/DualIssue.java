@@ -1,5 +1,6 @@
 package wavesmith.compiler.finish;
 
+import wavesmith.isa.Opcodes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.CodeBlock;
@@ -190,7 +191,23 @@ final class DualIssue {
         if (pair == null) {
             pair = joinCommuted(second, first);
         }
-        return pair == null ? joinCommuted(first, second) : pair;
+        if (pair == null) {
+            pair = joinCommuted(first, second);
+        }
+        if (pair == null) {
+            pair = joinAsSum(second, first);
+        }
+        return pair == null ? joinAsSum(first, second) : pair;
+    }
+
+    /** A move that is written as the addition of zero reads its register in the second position. */
+    private @Nullable Instruction joinAsSum(Instruction move, Instruction other) {
+        if (move.opcode.id() != Opcodes.V_MOV_B32 || !Operand.isVgpr(move.sources[0]) || move.modifiers != 0) {
+            return null;
+        }
+        Instruction sum = Instruction.of(Opcodes.V_ADD_NC_U32, move.defs[0], Operand.inlineInteger(0), move.sources[0]);
+        sum.location = move.location;
+        return joinInOrder(other, sum.withEncoding(Encoding.E32));
     }
 
     private @Nullable Instruction joinCommuted(Instruction commuted, Instruction other) {

@@ -63,6 +63,23 @@ final class DualIssuePartners {
         return index < 0 ? -1 : singles[index].step;
     }
 
+    /**
+     * The parity with which a value's first reader would pair best, or none. Where sources have only two banks, an
+     * instruction with one source in each goes with most others, since it can exchange them.
+     */
+    int parityAsSource(int value) {
+        int reader = wishes.firstUse(value);
+        if (banks != 2 || reader == 0 || !isCandidate(reader)) {
+            return RegisterFile.NONE;
+        }
+        for (int use = steps.firstOperand(reader); use < steps.lastOperand(reader) && steps.index(use) < 2; use++) {
+            if (bank(use) != NO_BANK) {
+                return 1 - bank(use);
+            }
+        }
+        return RegisterFile.NONE;
+    }
+
     /** The home of the result of a step that can be paired. */
     int result(int step) {
         return plan.home(steps.firstValue(steps.lastOperand(step)));

@@ -235,7 +235,7 @@ final class Planner {
     private boolean placeForPairs(DualIssuePartners pairs, int value, int start) {
         int step = steps.values.definition(value);
         int partner = pairs.partnerOf(step);
-        int parity = partner < 0 ? NONE : ~pairs.result(partner) & 1;
+        int parity = partner < 0 ? pairs.parityAsSource(value) : ~pairs.result(partner) & 1;
         int from = Math.min(
                 Steps.afterReading(Math.max(0, step - COOLING)), Steps.afterReading(partner < 0 ? step : partner));
         return placeLowest(value, from, parity, file.roomy(), false)
