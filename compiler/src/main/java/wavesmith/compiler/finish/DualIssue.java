@@ -1,6 +1,5 @@
 package wavesmith.compiler.finish;
 
-import wavesmith.isa.Opcodes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.CodeBlock;
@@ -8,6 +7,7 @@ import wavesmith.compiler.code.CodeFunction;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.OperandRules;
 import wavesmith.isa.Target;
@@ -93,7 +93,7 @@ final class DualIssue {
         blockStart += size;
     }
 
-    private static boolean isCandidate(Instruction instruction) {
+    static boolean isCandidate(Instruction instruction) {
         return instruction.encoding == Encoding.E32 && instruction.opcode.canBeDualY() && instruction.marks == 0;
     }
 

@@ -20,7 +20,8 @@ public final class Finisher {
             new Step("repeats", _ -> true, ScalarRepeats::run),
             new Step("peepholes", _ -> true, ScalarPeepholes::run),
             new Step("shrink", _ -> true, Shrinker::run),
-            new Step("pair", target -> target.has(Feature.VOPD) && target.waveSize() == 32, DualIssue::run),
+            new Step("twins", target -> pairs(target) && target.has(Feature.DUAL_SOURCE_PARITY_BUG), SourceTwins::run),
+            new Step("pair", Finisher::pairs, DualIssue::run),
             new Step("errata", target -> !target.generation().atLeast(Generation.GFX11), Errata::run),
             new Step("waits", _ -> true, Waits::run),
             new Step("replay", target -> target.has(Feature.XNACK), ReplayBreaks::run),
@@ -32,6 +33,10 @@ public final class Finisher {
             new Step("long-branches", _ -> true, LongBranches::run));
 
     private Finisher() {}
+
+    private static boolean pairs(Target target) {
+        return target.has(Feature.VOPD) && target.waveSize() == 32;
+    }
 
     /** Finishes functions in place. All go through a step before any takes the next, while its code is in the cache. */
     public static List<FinishedFunction> finish(List<CodeFunction> functions) {
