@@ -13,12 +13,13 @@ import java.util.concurrent.TimeUnit;
 import org.opentest4j.TestAbortedException;
 
 /**
- * A program of LLVM 22, run as an outside witness. A test that needs one which is not installed is skipped, unless
+ * A program of LLVM 22 or 23, run as an outside witness. A test that needs one which is not installed is skipped, unless
  * {@code WAVESMITH_REQUIRE_LLVM} is set: then it fails.
  */
 public enum LlvmTool {
     AS("llvm-as-22"),
     CLANG("clang-22"),
+    CLANG_23("clang-23"),
     DWARFDUMP("llvm-dwarfdump-22"),
     LLC("llc-22"),
     LLD("ld.lld-22"),

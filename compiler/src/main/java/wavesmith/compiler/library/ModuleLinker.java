@@ -134,13 +134,21 @@ public final class ModuleLinker {
             variable.references().clear();
             for (Variable.Reference reference : references) {
                 Bound bound = bind(original == null ? null : original.library(), reference.symbol());
+                Bound base = reference.base() == null
+                        ? null
+                        : bind(original == null ? null : original.library(), reference.base());
+                long addend = reference.addend() + bound.addend() - (base == null ? 0 : base.addend());
                 variable.references()
                         .add(new Variable.Reference(
                                 reference.offset(),
                                 reference.bytes(),
                                 bound.symbol(),
-                                reference.addend() + bound.addend()));
+                                addend,
+                                base == null ? null : base.symbol()));
                 reach(bound.symbol());
+                if (base != null) {
+                    reach(base.symbol());
+                }
             }
             return;
         }

@@ -58,6 +58,9 @@ public final class DeadSymbols {
         } else if (symbol instanceof Variable variable) {
             for (Variable.Reference reference : variable.references()) {
                 reach(reference.symbol());
+                if (reference.base() != null) {
+                    reach(reference.base());
+                }
             }
         }
     }

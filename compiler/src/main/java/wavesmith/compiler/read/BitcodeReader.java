@@ -297,8 +297,8 @@ final class BitcodeReader {
                 switch ((int) linkage) {
                     case 9, 13, 14 -> Symbol.Linkage.PRIVATE;
                     case 3, AVAILABLE_EXTERNALLY -> Symbol.Linkage.INTERNAL;
-                    case 4, 11, 18, 19 -> Symbol.Linkage.LINK_ONCE;
-                    case 1, 7, 8, 10, 16, 17 -> Symbol.Linkage.WEAK;
+                    case 11, 19 -> Symbol.Linkage.LINK_ONCE;
+                    case 1, 4, 7, 8, 10, 16, 17, 18 -> Symbol.Linkage.WEAK;
                     default -> Symbol.Linkage.EXTERNAL;
                 },
                 switch ((int) visibility) {

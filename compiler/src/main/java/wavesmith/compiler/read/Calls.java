@@ -22,7 +22,7 @@ final class Calls {
         return switch (intrinsic) {
             case "assume",
                     "donothing",
-                    "sideeffect",
+                    "sideeffect", "amdgcn.asyncmark",
                     "fake.use",
                     "pseudoprobe",
                     "codeview.annotation",

@@ -2,6 +2,7 @@ package wavesmith.compiler.read;
 
 import java.math.BigInteger;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
@@ -48,13 +49,25 @@ final class InitialValue {
         } else if (value instanceof Constant.Bytes string) {
             reserve(offset + string.bytes().length);
             System.arraycopy(string.bytes(), 0, bytes, (int) offset, string.bytes().length);
+        } else if (value instanceof Constant.Expression cast && cast.op() == Op.BITCAST) {
+            place(cast.operands().getFirst(), offset);
         } else if (!(value instanceof Constant.Zero || value instanceof Constant.Undefined)) {
-            Constant.Address address = address(value);
-            reserve(offset + type.storeSize());
-            variable.references()
-                    .add(new Variable.Reference(
-                            (int) offset, (int) type.storeSize(), address.symbol(), address.addend()));
+            placeExpression(LinkTimeValue.of(value), type, offset);
         }
+    }
+
+    private void placeExpression(@Nullable LinkTimeValue value, Type type, long offset) {
+        if (value != null && value.isNumber()) {
+            placeBits(value.addend(), type.bits(), 8 * offset);
+            return;
+        }
+        if (value == null || value.symbol() == null || (type.bits() != 32 && type.bits() != 64)) {
+            throw notLinkable();
+        }
+        reserve(offset + type.storeSize());
+        long addend = value.addend() << -type.bits() >> -type.bits();
+        variable.references()
+                .add(new Variable.Reference((int) offset, type.bits() / 8, value.symbol(), addend, value.base()));
     }
 
     private void placeMembers(Constant.Members aggregate, long offset) {
@@ -112,40 +125,10 @@ final class InitialValue {
         }
     }
 
-    /** The symbol and addend that an expression comes to. */
-    private Constant.Address address(Constant value) {
-        Type type = value.type();
-        if (type.isVector() || (type.bits() != 32 && type.bits() != 64)) {
-            throw notLinkable();
-        }
-        if (value instanceof Constant.Address address && type.addressSpace() != AddressSpace.REGION) {
-            return address;
-        }
-        if (!(value instanceof Constant.Expression expression)) {
-            throw notLinkable();
-        }
-        Constant.Address base = address(expression.operands().getFirst());
-        Op op = expression.op();
-        if (expression.operands().getLast() instanceof Constant.Bits step
-                && (op == Op.PTRADD || op == Op.ADD || op == Op.SUB)) {
-            return new Constant.Address(type, base.symbol(), base.addend() + (op == Op.SUB ? -1 : 1) * step.signed());
-        }
-        boolean keepsBits = op == Op.PTRTOINT
-                || op == Op.INTTOPTR
-                || op == Op.TRUNC
-                || (op == Op.ADDRSPACECAST
-                        && AddressSpace.overlap(type.addressSpace(), AddressSpace.GLOBAL)
-                        && base.type().addressSpace() != AddressSpace.LDS);
-        if (!keepsBits || type.bits() > expression.operands().getFirst().type().bits()) {
-            throw notLinkable();
-        }
-        return base;
-    }
-
     private Refusal notLinkable() {
         return new Refusal(
                 variable.location(),
                 "the initial value of " + variable + " is not known when the code object is loaded",
-                "an initializer can hold numbers, and addresses in global memory plus an offset");
+                "an initializer can hold numbers, addresses in global memory plus an offset, and differences of two such addresses");
     }
 }

@@ -237,8 +237,8 @@ public final class TextReader {
                 case PRIVATE -> linkage = Symbol.Linkage.PRIVATE;
                 // A copy of a definition that lies elsewhere serves as well as that one.
                 case INTERNAL, AVAILABLE_EXTERNALLY -> linkage = Symbol.Linkage.INTERNAL;
-                case LINKONCE, LINKONCE_ODR -> linkage = Symbol.Linkage.LINK_ONCE;
-                case WEAK, WEAK_ODR, COMMON, EXTERN_WEAK -> linkage = Symbol.Linkage.WEAK;
+                case LINKONCE_ODR -> linkage = Symbol.Linkage.LINK_ONCE;
+                case LINKONCE, WEAK, WEAK_ODR, COMMON, EXTERN_WEAK -> linkage = Symbol.Linkage.WEAK;
                 case HIDDEN -> visibility = Symbol.Visibility.HIDDEN;
                 case PROTECTED -> visibility = Symbol.Visibility.PROTECTED;
                 case THREAD_LOCAL -> throw ModuleBuilder.unsupported("a thread-local variable", lexer.start());

@@ -10,7 +10,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 
-/** Rewrites the intrinsics that LLVM has renamed or replaced since version 14 as what LLVM 22 has in their place. */
+/** Rewrites the intrinsics that LLVM has renamed or replaced since version 14 as what LLVM 22 has in their place, and does the same for the asynchronous copies of LLVM 23. */
 final class Upgrades {
     private Upgrades() {}
 
@@ -35,6 +35,15 @@ final class Upgrades {
             case "amdgcn.global.atomic.fmax.num", "amdgcn.flat.atomic.fmax.num" ->
                 atomic(builder, AtomicOp.FMAX, type, arguments);
             case "amdgcn.make.buffer.rsrc" -> widenRecordCount(builder, type, arguments);
+            case "amdgcn.global.load.async.lds",
+                    "amdgcn.load.async.to.lds",
+                    "amdgcn.raw.buffer.load.async.lds",
+                    "amdgcn.raw.ptr.buffer.load.async.lds",
+                    "amdgcn.struct.buffer.load.async.lds",
+                    "amdgcn.struct.ptr.buffer.load.async.lds" ->
+                effectful(renamed(builder, "llvm." + intrinsic.replace(".async", ""), type, arguments));
+            // Waiting for every copy covers those before any mark.
+            case "amdgcn.wait.asyncmark" -> effectful(renamed(builder, "llvm.amdgcn.s.waitcnt", type, builder.i32(0)));
             default -> null;
         };
     }

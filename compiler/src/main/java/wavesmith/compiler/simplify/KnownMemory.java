@@ -57,6 +57,7 @@ final class KnownMemory {
         for (Variable.Reference reference : variable.references()) {
             if (reference.offset() < start + bytes && start < reference.offset() + reference.bytes()) {
                 boolean isFunction = reference.offset() == start
+                        && reference.base() == null
                         && reference.symbol() instanceof Function
                         && load.type().equals(Type.pointer(AddressSpace.FLAT));
                 return isFunction ? function.global(load.type(), reference.symbol(), reference.addend()) : load;

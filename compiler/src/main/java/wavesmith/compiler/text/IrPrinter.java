@@ -70,7 +70,10 @@ public final class IrPrinter {
         }
         for (Variable.Reference reference : variable.references()) {
             word("reference(" + reference.offset() + " " + reference.bytes());
-            word(Spelling.symbol(reference.symbol().name()) + " " + reference.addend() + ")");
+            String base = reference.base() == null
+                    ? ""
+                    : " less " + Spelling.symbol(reference.base().name());
+            word(Spelling.symbol(reference.symbol().name()) + " " + reference.addend() + base + ")");
         }
         out.append('\n');
     }
