@@ -263,7 +263,9 @@ public final class Function extends Symbol {
 
     /** Whether v_mad_f32 is to be had and beats v_fma_f32: it flushes denormals, but has short forms that the other may lack. */
     public boolean prefersUnfusedMad() {
-        return attributes.floatMode().flushes32() && !target.has(Opcode.of(Opcodes.V_FMAC_F32)) && target.has(Opcode.of(Opcodes.V_MAD_F32));
+        return attributes.floatMode().flushes32()
+                && !target.has(Opcode.of(Opcodes.V_FMAC_F32))
+                && target.has(Opcode.of(Opcodes.V_MAD_F32));
     }
 
     /** The registers that a legalized value takes. */

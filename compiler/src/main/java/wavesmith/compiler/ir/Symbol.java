@@ -29,6 +29,7 @@ public abstract sealed class Symbol implements Detail permits Function, Variable
     private int location;
     private Linkage linkage = Linkage.EXTERNAL;
     private Visibility visibility = Visibility.DEFAULT;
+    private String section = "";
     private int alignment;
     private boolean isRetained;
 
@@ -69,6 +70,15 @@ public abstract sealed class Symbol implements Detail permits Function, Variable
 
     public final void setVisibility(Visibility visibility) {
         this.visibility = visibility;
+    }
+
+    /** The section that the input names, or an empty string. */
+    public final String section() {
+        return section;
+    }
+
+    public final void setSection(String section) {
+        this.section = section;
     }
 
     /** In bytes; 0 for a function that asks for none. */

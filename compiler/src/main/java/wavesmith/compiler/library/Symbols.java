@@ -37,6 +37,7 @@ final class Symbols {
             copy.setAttributes(function.attributes());
             twin = copy;
         }
+        twin.setSection(symbol.section());
         twin.setAlignment(symbol.alignment());
         twin.setLinkage(symbol.linkage());
         twin.setVisibility(symbol.visibility());

@@ -200,7 +200,11 @@ public final class FloatModes {
         for (Variable variable : program.variables()) {
             variable.references()
                     .replaceAll(reference -> new Variable.Reference(
-                            reference.offset(), reference.bytes(), pointee(reference.symbol()), reference.addend(), reference.base()));
+                            reference.offset(),
+                            reference.bytes(),
+                            pointee(reference.symbol()),
+                            reference.addend(),
+                            reference.base()));
         }
     }
 

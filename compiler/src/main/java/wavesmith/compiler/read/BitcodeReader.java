@@ -63,6 +63,7 @@ final class BitcodeReader {
     private final BitcodeValues values = new BitcodeValues(types);
     private final BitcodeMetadata metadata = new BitcodeMetadata(values);
     private final List<String> scopeNames = new ArrayList<>();
+    private final List<String> sections = new ArrayList<>(List.of(""));
     private final List<String> bundleTags = new ArrayList<>();
     private final Deque<Definition> definitions = new ArrayDeque<>();
     /** What has to wait for the module's constants. */
@@ -271,7 +272,7 @@ final class BitcodeReader {
             case TRIPLE -> module.setTriple(record.remainingText(), record.location());
             case DATA_LAYOUT -> allocaSpace = DataLayout.check(record.remainingText(), record.location());
             case ASSEMBLY -> module.assembly().add(record.remainingText(), record.location());
-            case SECTION -> module.checkSection(record.remainingText(), record.location());
+            case SECTION -> sections.add(record.remainingText());
             case VARIABLE -> variable(record.copy());
             case FUNCTION -> function(record);
             case ALIAS -> alias(record.copy());
@@ -315,7 +316,7 @@ final class BitcodeReader {
         long initializer = record.next() - 1;
         long linkage = record.next();
         int alignment = BitRecord.alignment(record.next());
-        record.skip(1); // The section.
+        String section = record.nextOf(sections, "section");
         ModuleBuilder.Binding binding = binding(linkage, record.optional());
         if (record.optional() != 0) {
             throw ModuleBuilder.unsupported("a thread-local variable", record.location());
@@ -325,6 +326,7 @@ final class BitcodeReader {
         ModuleBuilder.checkCopy(linkage == AVAILABLE_EXTERNALLY, isConstant, record.location());
         Type pointer = BitcodeTypes.pointer(properties >>> 2, record);
         Variable variable = binding.applyTo(module.addVariable(name, record.location(), type, pointer.addressSpace()));
+        ModuleBuilder.setSection(variable, section, record.location());
         variable.setAlignment(alignment == 0 ? variable.alignment() : alignment);
         values.add(new Constant.Address(pointer, variable, 0));
         if (initializer >= 0) {
@@ -361,6 +363,7 @@ final class BitcodeReader {
         Function function =
                 module.addFunction(name, record.location(), isKernel, parameters, result, prototype.isVariadic());
         function.setAlignment(BitRecord.alignment(record.next()));
+        ModuleBuilder.setSection(function, record.nextOf(sections, "section"), record.location());
         binding(linkage, record.at(9)).applyTo(function);
         if (record.at(10) != 0) {
             throw ModuleBuilder.unsupported("a garbage collector", record.location());

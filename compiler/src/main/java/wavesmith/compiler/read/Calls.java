@@ -22,7 +22,8 @@ final class Calls {
         return switch (intrinsic) {
             case "assume",
                     "donothing",
-                    "sideeffect", "amdgcn.asyncmark",
+                    "sideeffect",
+                    "amdgcn.asyncmark",
                     "fake.use",
                     "pseudoprobe",
                     "codeview.annotation",

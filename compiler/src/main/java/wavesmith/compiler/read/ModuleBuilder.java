@@ -1,10 +1,8 @@
 package wavesmith.compiler.read;
 
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Attributes;
@@ -34,7 +32,6 @@ final class ModuleBuilder {
 
     private final Program program;
     private final ModuleAssembly assembly = new ModuleAssembly();
-    private final Set<String> sections = new HashSet<>();
     private String processor = "";
     private boolean hasVersionFlag;
     private long room = HeapShare.bytes() / 2;
@@ -83,8 +80,8 @@ final class ModuleBuilder {
         return new Refusal(location, what + " is not supported on AMD GPUs");
     }
 
-    /** Sections are not kept, which makes a difference only to those that a runtime or the program looks for. */
-    void checkSection(String name, int location) {
+    /** The code object has no sections of the program's own, so those that a runtime looks for are refused. */
+    static void setSection(Symbol symbol, String name, int location) {
         if (name.equals(".amdgpu.kernel.runtime.handle")) {
             throw new Refusal(location, "enqueue_kernel, which launches a kernel from the device, is not supported");
         }
@@ -94,12 +91,11 @@ final class ModuleBuilder {
                     "the section " + name + " is not supported",
                     "use llvm.global_ctors or llvm.global_dtors");
         }
-        sections.add(name);
+        symbol.setSection(name);
     }
 
     Program finish() {
         assembly.check(program.target());
-        checkSectionBounds();
         for (Function function : processor.isEmpty() ? List.<Function>of() : program.definitions()) {
             Attributes attributes = function.attributes();
             Map<String, String> all = new LinkedHashMap<>(attributes.all());
@@ -107,17 +103,6 @@ final class ModuleBuilder {
             function.setAttributes(attributes.with(all, attributes.floatMode()));
         }
         return program;
-    }
-
-    private void checkSectionBounds() {
-        for (Variable bound : sections.isEmpty() ? List.<Variable>of() : program.variables()) {
-            String name = bound.name();
-            if (!bound.isDefined()
-                    && (name.startsWith("__start_") || name.startsWith("__stop_"))
-                    && sections.contains(name.substring(name.indexOf('_', 2) + 1))) {
-                throw new Refusal(bound.location(), bound + " is the bound of a section, but sections are not kept");
-            }
-        }
     }
 
     /** A copy of a definition that lies elsewhere serves as well as that one only if neither changes. */

@@ -313,7 +313,7 @@ public final class TextReader {
             symbol.setAlignment(lexer.alignment());
         } else if (lexer.accept(Keyword.SECTION)) {
             int location = lexer.start();
-            module.checkSection(lexer.string(), location);
+            ModuleBuilder.setSection(symbol, lexer.string(), location);
         } else if (lexer.accept(Keyword.PREFALIGN)) {
             lexer.require(Token.OPEN_PARENTHESIS);
             lexer.skipGroup();

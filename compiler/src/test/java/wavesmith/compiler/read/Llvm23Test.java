@@ -25,9 +25,12 @@ class Llvm23Test {
     private static final Compiler COMPILER = Compiler.forTarget("gfx1100").verifying();
 
     private static byte[] clang(String input, String... options) {
-        String[] common = {"--target=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-nogpulib", "-w", "-emit-llvm", "-", "-o", "-"};
+        String[] common = {
+            "--target=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-nogpulib", "-w", "-emit-llvm", "-", "-o", "-"
+        };
         return LlvmTool.CLANG_23.bytes(
-                input.getBytes(UTF_8), Stream.concat(Stream.of(options), Stream.of(common)).toArray(String[]::new));
+                input.getBytes(UTF_8),
+                Stream.concat(Stream.of(options), Stream.of(common)).toArray(String[]::new));
     }
 
     private static byte[] assemble(String ir) {
@@ -51,7 +54,8 @@ class Llvm23Test {
             source = new String(file.readAllBytes(), UTF_8);
         }
         byte[] code = compile(clang(source, "-xcl", level, "-g", "-cl-denorms-are-zero", "-S"));
-        assertThat(compile(clang(source, "-xcl", level, "-g", "-cl-denorms-are-zero", "-c"))).isEqualTo(code);
+        assertThat(compile(clang(source, "-xcl", level, "-g", "-cl-denorms-are-zero", "-c")))
+                .isEqualTo(code);
         assertThat(run(code, 8, 0, 0, 0, 0, 0))
                 .containsExactly(0, Float.floatToIntBits(0.1f), 0xff800000, 0x7fc00005, Float.floatToFloat16(0.1f), 4);
     }
