@@ -26,6 +26,7 @@ import wavesmith.compiler.prepare.LdsLayout;
 import wavesmith.compiler.prepare.MemoryObjects;
 import wavesmith.compiler.prepare.NormalForm;
 import wavesmith.compiler.prepare.ProcessorSettings;
+import wavesmith.compiler.prepare.SectionBounds;
 import wavesmith.compiler.prepare.SlotPromotion;
 import wavesmith.compiler.prepare.SpaceInference;
 import wavesmith.compiler.prepare.StackLayout;
@@ -44,6 +45,7 @@ public final class Passes {
     /** What needs the whole program, before any function is compiled. */
     static final List<Pass<Program>> PROGRAM = List.of(
             new Pass<>("settings", ProcessorSettings::run),
+            new Pass<>("bound-sections", SectionBounds::run),
             new Pass<>("float-modes", FloatModes::run),
             forEachFunction("decide-branches", KnownBranches::run),
             new Pass<>("inline", Simplifier::run),
