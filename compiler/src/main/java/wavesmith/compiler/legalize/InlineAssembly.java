@@ -15,9 +15,11 @@ import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.legalize.AssemblyConstraint.Role;
 import wavesmith.isa.Operand;
+import wavesmith.isa.object.SymbolNames;
 import wavesmith.isa.text.RegisterNames;
 
 /** Turns the constraints of one inline assembly statement into {@link Bindings}, whose operands are all registers. */
@@ -233,7 +235,16 @@ final class InlineAssembly {
             Node bits = code.join(values.words(values.of(operand.argument())));
             operand.constant = AssemblyConstants.of(constraint, operand.type, bits);
         }
-        if (operand.constant.isEmpty()) {
+        if (operand.constant.isPresent()) {
+            return;
+        }
+        if (operand.argument != null
+                && operand.argument.detail() instanceof Symbol symbol
+                && operand.argument.is(Op.GLOBAL)
+                && constraint.codes().equals("i")) {
+            // That serves a comment. In an instruction the assembler refuses it.
+            operand.spelling = SymbolNames.quote(symbol.name()).replace("$", "$$");
+        } else {
             operand.place = AssemblyPlace.of(code, constraint, operand.type);
         }
     }

@@ -19,14 +19,24 @@ final class AssemblyOperands {
 
     private AssemblyOperands() {}
 
-    /** Whether a result may differ between lanes although the statement's arguments do not. */
+    /** Whether a result differs between lanes, other than by following an argument that is tied to it. */
     static boolean isSource(Node result) {
         Bank bank = result.arg(0)
                 .detail(Bindings.class)
                 .outputs()
                 .get((int) result.immediate())
                 .bank();
-        return bank == Bank.SCALAR ? result.type().isBool() : bank != Bank.NONE;
+        return bank == Bank.SCALAR ? result.type().isBool() || willRunInGroups(result.arg(0)) : bank != Bank.NONE;
+    }
+
+    /** Knowing this before the loop is made spares a chain of statements an analysis for each link. */
+    private static boolean willRunInGroups(Node statement) {
+        for (int i = 0; i < statement.argCount(); i++) {
+            if (ScalarDemands.isUnmet(statement, i)) {
+                return canRunInGroups(statement);
+            }
+        }
+        return false;
     }
 
     /** Gives each operand that can be in either bank the one that its value needs. */

@@ -80,9 +80,19 @@ final class InlineAssembly {
     private Instruction resolve(Statement statement, Symbols.Location end) {
         Expression pending = statement.pending();
         Symbols symbols = draft.symbols;
-        if (pending != null && statement.instruction().opcode.immediate() == Immediate.BRANCH) {
-            statement.resolveBranch(symbols, symbols.evaluate(pending, statement.place()), end);
-        } else if (pending != null) {
+        if (pending == null) {
+            return statement.instruction();
+        }
+        Symbols.Value value = symbols.evaluate(pending, statement.place());
+        if (!value.isAbsolute() && !symbols.isDefined(value.symbol())) {
+            throw statement
+                    .place()
+                    .error(Symbols.undefined(value.symbol())
+                            + " here; only the statement's own labels and variables can be named");
+        }
+        if (statement.instruction().opcode.immediate() == Immediate.BRANCH) {
+            statement.resolveBranch(symbols, value, end);
+        } else {
             statement.resolveLiteral(symbols.absolute(pending, statement.place()));
         }
         return statement.instruction();
