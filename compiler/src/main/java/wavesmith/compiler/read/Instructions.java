@@ -248,10 +248,10 @@ final class Instructions extends Builder {
         return withDetail(Op.CMPXCHG, pair, access, address, expected, replacement);
     }
 
-    /** A list of variadic arguments is the private address of the next one, and each starts at a multiple of four. */
+    /** A list of variadic arguments is the flat address of the next one, and each starts at a multiple of four. */
     Node nextVariadic(Node list, Type type) {
-        Node next = load(Type.pointer(AddressSpace.PRIVATE), list, 0, Order.PLAIN);
-        store(list, add(Op.PTRADD, next.type(), 0, next, i32(Type.alignUp(type.size(), 4))), 0, Order.PLAIN);
+        Node next = load(Type.pointer(AddressSpace.FLAT), list, 4, Order.PLAIN);
+        store(list, add(Op.PTRADD, next.type(), 0, next, i64(Type.alignUp(type.size(), 4))), 4, Order.PLAIN);
         return load(type, next, 4, Order.PLAIN);
     }
 
