@@ -54,27 +54,33 @@ final class ExportedLds {
             }
             if (function.linkage() == Symbol.Linkage.EXTERNAL) {
                 pass.withhold(function);
+            } else if (function.linkage() == Symbol.Linkage.LINK_ONCE) {
+                // Every object that uses it has a copy, and must keep the one that fits its own kernels.
+                makeLocal(function);
             }
         }
     }
 
     /** An undefined symbol that is hidden in one object is so in all, and then no linker leaves it to the loader. */
     private void withhold(Function function) {
-        Variable stand = new Variable(function.name(), function.location(), Type.I8, AddressSpace.GLOBAL);
-        stand.setVisibility(Symbol.Visibility.HIDDEN);
-        stand.retain();
-        program.variables().add(stand);
+        Variable undefined = new Variable(function.name(), function.location(), Type.I8, AddressSpace.GLOBAL);
+        undefined.setVisibility(Symbol.Visibility.HIDDEN);
+        undefined.retain();
+        program.variables().add(undefined);
         do {
             function.rename(function.name() + ".uses_lds");
         } while (!names.add(function.name()));
+        makeLocal(function);
+    }
+
+    private static void makeLocal(Function function) {
         function.setLinkage(Symbol.Linkage.INTERNAL);
         function.setVisibility(Symbol.Visibility.DEFAULT);
     }
 
     private static void trapUnlessKernelIs(Function function, int id) {
-        Node start = function.entry().afterPhis();
         Block entry = function.entry();
-        Block rest = entry.splitBefore(start);
+        Block rest = entry.splitBefore(entry.afterPhis());
         Block stranger = function.newBlock();
         Builder builder = new Builder(function);
         builder.atEnd(entry);

@@ -190,6 +190,43 @@ class CallsWithLlvmTest {
         assertTriples(linking.link(linking.ours(caller), linking.ours(callee)));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx908", "gfx1100"})
+    void tailCallsGoToAndFroInOneFrame(String name) {
+        Linking linking = new Linking(name, "", folder);
+        String step = """
+            declare i32 @theirs(i32, i32)
+            define i32 @ours(i32 %n, i32 %x) {
+              %done = icmp eq i32 %n, 0
+              br i1 %done, label %end, label %more
+            end:
+              %tripled = mul i32 %x, 3
+              ret i32 %tripled
+            more:
+              %m = sub i32 %n, 1
+              %r = musttail call i32 @theirs(i32 %m, i32 %x)
+              ret i32 %r
+            }
+            """;
+        String kernel = """
+            define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+              %id = call i32 @llvm.amdgcn.workitem.id.x()
+              %value = call i32 @ours(i32 3000, i32 %id)
+              %place = getelementptr i32, ptr addrspace(1) %out, i32 %id
+              store i32 %value, ptr addrspace(1) %place
+              ret void
+            }
+            """;
+        String theirs = """
+            declare i32 @ours(i32, i32)
+            define i32 @theirs(i32 %n, i32 %x) {
+              %r = musttail call i32 @ours(i32 %n, i32 %x)
+              ret i32 %r
+            }
+            """;
+        assertTriples(linking.link(linking.ours(step + kernel), linking.llvms(theirs)));
+    }
+
     /** The linker keeps the first copy, which needs more registers and inputs than ours. */
     @ParameterizedTest
     @CsvSource({"gfx900, weak", "gfx942, weak_odr", "gfx1100, linkonce_odr"})

@@ -150,6 +150,16 @@ class AcrossObjectsTest {
         }
     }
 
+    @Test
+    void eachObjectKeepsItsCopyOfALinkOnceFunctionThatNeedsLds() {
+        Linking linking = new Linking("gfx1100", "", folder);
+        String module = POINTER.replace("= ", "= internal ")
+                + USES_LDS.replace("define void", "define linkonce_odr void")
+                + THROUGH_POINTER.replace("load", "load volatile");
+        byte[] other = linking.ours(module.replace("@k", "@other"));
+        assertThat(run(linking.link(other, linking.ours(module)), 1)).startsWith(77);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "gfx1100, +wavefrontsize64, wave_size",
