@@ -99,7 +99,7 @@ public final class MemoryObjects extends PointerFlow {
     /** A parameter may point to a variable, except that a launch knows no address that is still to be chosen in LDS. */
     private int variable(Variable variable) {
         if (variable.addressSpace() == AddressSpace.LDS) {
-            boolean isOwn = function.isKernel() && !LdsLayout.isDynamic(variable) && !variable.hasAbsoluteAddress();
+            boolean isOwn = function.isKernel() && !LdsVariables.isDynamic(variable) && !variable.hasAbsoluteAddress();
             return isOwn ? distinct(variable, false) : SHARED;
         }
         return variable.isConstant() ? CONSTANT : SHARED;
