@@ -184,4 +184,62 @@ class ErrataTest {
                 .hasSize(3)
                 .allSatisfy(each -> assertThat(each.group(3)).as(each.group()).isNotIn(each.group(1), each.group(2)));
     }
+
+    @ParameterizedTest
+    @CsvSource({"gfx1100, true", "gfx1200, false"})
+    void aWrittenPairOfOneParityWaitsForAllResults(String target, boolean waits) {
+        String code = assembly(target, """
+            define void @f() {
+              call void asm sideeffect "v_dual_mov_b32 v0, v4 :: v_dual_mov_b32 v1, v6", "~{v0},~{v1}"()
+              ret void
+            }
+            """);
+        assertThat(Pattern.compile("(?s)(depctr|s_wait_alu).*v_dual")
+                        .matcher(code)
+                        .find())
+                .as(code)
+                .isEqualTo(waits);
+    }
+
+    /** The result is the first choice for the register of each argument, since they all die. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        gfx950  | v_cvt_scalef32_sr_pk_fp4_f16 | i32 @llvm.amdgcn.cvt.scalef32.sr.pk.fp4.f16(i32 %x, <2 x half> %h, i32 %x, float 1.0, i32 0)
+        gfx1150 | ds_ordered_count             | i32 @llvm.amdgcn.ds.ordered.add(ptr addrspace(2) null, i32 %x, i32 0, i32 0, i1 false, i32 16777216, i1 true, i1 true)
+        gfx1101 | v_mad_u64_u32                | i32 @wide(i32 %x)
+        """)
+    void anEarlyResultOverlapsNoSource(String target, String opcode, String call) {
+        String code = assembly(target, """
+            define internal i32 @wide(i32 %x) {
+              %long = zext i32 %x to i64
+              %square = mul i64 %long, %long
+              %sum = add i64 %square, 5
+              %both = bitcast i64 %sum to <2 x i32>
+              %mixed = call i32 @llvm.vector.reduce.xor.v2i32(<2 x i32> %both)
+              ret i32 %mixed
+            }
+            define i32 @f(i32 %x, <2 x half> %h) {
+              %y = call CALL
+              ret i32 %y
+            }
+            """.replace("CALL", call));
+        MatchResult found = matches(opcode + " v\\[?(\\d+)[^,]*,(.*)", code).getFirst();
+        assertThat(found.group(2)).contains(" v").doesNotContainPattern(" v" + found.group(1) + "\\b");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gfx1100, true", "gfx1102, true", "gfx11-generic, true", "gfx1101, false"})
+    void aKernelDeclaresSixteenSgprsWhereFewerArriveWrong(String target, boolean pads) {
+        String code = assembly(target, "define amdgpu_kernel void @k() { ret void }");
+        int user = number(matches("user_sgpr_count (\\d+)", code).getFirst(), 1);
+        int system = number(matches("sgpr_workgroup_id_x (\\d+)", code).getFirst(), 1);
+        assertThat(user + system >= 16).isEqualTo(pads);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gfx1103, true", "gfx11-generic, true", "gfx1150, false"})
+    void aTrapThatMayDoNothingIsFollowedByAHalt(String target, boolean halts) {
+        String code = assembly(target, "define void @f() {\ncall void @llvm.trap()\nunreachable\n}");
+        assertThat(code.contains("s_sethalt")).isEqualTo(halts);
+    }
 }

@@ -2,6 +2,7 @@ package wavesmith.compiler.finish;
 
 import static wavesmith.isa.Opcodes.*;
 
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.code.CodeBlock;
 import wavesmith.compiler.code.CodeFunction;
 import wavesmith.isa.Encoding;
@@ -14,7 +15,7 @@ import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
 /**
- * Works around the faults of older hardware that no wait cures.
+ * Works around the faults of the hardware that no wait cures.
  *
  * <ul>
  *   <li>gfx9 does not update vccz when half of VCC is written, so VCC is moved onto itself before a branch on it.
@@ -23,6 +24,8 @@ import wavesmith.isa.Trait;
  *   <li>On gfx10 a floating-point atomic can see a denormal mode that is set up to three instructions after it.
  *   <li>On gfx10 an image instruction with more than five separate addresses must not directly follow a scalar write of
  *       EXEC.
+ *   <li>On gfx12 s_getreg must not directly follow s_setprio or s_sethalt.
+ *   <li>The program must not end directly after its wait for a global barrier or an ordered count.
  * </ul>
  */
 final class Errata {
@@ -35,6 +38,8 @@ final class Errata {
     private boolean writesHalfOfVcc;
     private boolean hasAtomics;
     private boolean hasLongImages;
+    private boolean setsWaveState;
+    private boolean synchronizesGlobally;
     private boolean shiftsByLastVgpr;
 
     private Errata(CodeFunction function) {
@@ -51,7 +56,12 @@ final class Errata {
                 errata.survey(block.get(i));
             }
         }
-        if (errata.writesHalfOfVcc || errata.hasAtomics || errata.hasLongImages || errata.shiftsByLastVgpr) {
+        if (errata.writesHalfOfVcc
+                || errata.hasAtomics
+                || errata.hasLongImages
+                || errata.setsWaveState
+                || errata.synchronizesGlobally
+                || errata.shiftsByLastVgpr) {
             function.layout().forEach(errata::cure);
         }
     }
@@ -60,6 +70,8 @@ final class Errata {
         writesHalfOfVcc |= target.generation() == Generation.GFX9 && writesHalfOfVcc(instruction);
         hasAtomics |= target.generation() == Generation.GFX10 && instruction.opcode.has(Trait.ATOMIC);
         hasLongImages |= target.generation() == Generation.GFX10 && isLongImage(instruction);
+        setsWaveState |= target.generation() == Generation.GFX12 && setsWaveState(instruction);
+        synchronizesGlobally |= instruction.opcode.has(Trait.NEEDS_GDS);
         shiftsByLastVgpr |= shiftsByLastVgpr(instruction);
     }
 
@@ -73,10 +85,20 @@ final class Errata {
         return instruction.opcode.format() == Format.MIMG && instruction.sources.length > MOST_SHORT_IMAGE_SOURCES;
     }
 
-    /** What comes before a block is not looked into. */
-    private static boolean mayFollowExecWrite(CodeBlock block, int index) {
-        return index == 0
-                || (Effects.isSalu(block.get(index - 1)) && Effects.writes(block.get(index - 1), Effects.EXEC));
+    /** Whether some other instruction must come between two. The first is null at the start of a block, where it may be any. */
+    private boolean mustBeParted(@Nullable Instruction first, Instruction second) {
+        if (hasLongImages && isLongImage(second)) {
+            return first == null || (Effects.isSalu(first) && Effects.writes(first, Effects.EXEC));
+        }
+        return switch (second.opcode.id()) {
+            case S_GETREG_B32 -> setsWaveState && (first == null || setsWaveState(first));
+            case S_ENDPGM -> synchronizesGlobally && (first == null || first.opcode.has(Trait.WAIT));
+            default -> false;
+        };
+    }
+
+    private static boolean setsWaveState(Instruction instruction) {
+        return instruction.opcode.id() == S_SETPRIO || instruction.opcode.id() == S_SETHALT;
     }
 
     private boolean shiftsByLastVgpr(Instruction instruction) {
@@ -96,7 +118,7 @@ final class Errata {
                 out.add(Instruction.of(S_MOV_B64, Effects.VCC, Effects.VCC));
             } else if (hasAtomics && opcode == S_DENORM_MODE) {
                 out.add(Instruction.of(S_NOP).withOffset(2));
-            } else if (hasLongImages && isLongImage(instruction) && mayFollowExecWrite(block, i)) {
+            } else if (mustBeParted(i == 0 ? null : block.get(i - 1), instruction)) {
                 out.add(Instruction.of(S_NOP));
             } else if (writesHalfOfVcc && Effects.writes(instruction, Effects.VCC)) {
                 flagIsStale = writesHalfOfVcc(instruction);

@@ -22,7 +22,7 @@ public final class Finisher {
             new Step("shrink", _ -> true, Shrinker::run),
             new Step("twins", target -> pairs(target) && target.has(Feature.DUAL_SOURCE_PARITY_BUG), SourceTwins::run),
             new Step("pair", Finisher::pairs, DualIssue::run),
-            new Step("errata", target -> !target.generation().atLeast(Generation.GFX11), Errata::run),
+            new Step("errata", _ -> true, Errata::run),
             new Step("waits", _ -> true, Waits::run),
             new Step("replay", target -> target.has(Feature.XNACK), ReplayBreaks::run),
             new Step("wait-states", target -> target.generation() == Generation.GFX9, WaitStates::run),

@@ -9,7 +9,7 @@ import wavesmith.isa.Trait;
 
 /**
  * Keeps memory instructions safe to replay after a page fault. The hardware replays a whole run of adjacent scalar or
- * adjacent vector memory instructions, so no run may overwrite one of its own sources, or store after it has loaded.
+ * adjacent vector memory instructions, so no run may overwrite one of its own sources, or write memory or LDS after it has loaded.
  * An {@code s_nop} ends a run.
  */
 final class ReplayBreaks {
@@ -53,7 +53,8 @@ final class ReplayBreaks {
         }
         boolean afterLoad = hasLoaded;
         join(instruction);
-        if (afterLoad && (overwritesSource || instruction.opcode.has(Trait.STORE))) {
+        if (afterLoad
+                && (overwritesSource || instruction.opcode.has(Trait.STORE) || Effects.loadsIntoLds(instruction))) {
             start(instruction);
             return true;
         }

@@ -82,19 +82,19 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         for (int i = 0; i < entry.length; i++) {
             counters.all[i].restore(entry[i]);
         }
-        boolean followsSoftWait = false;
+        boolean mustWait = false;
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
             if (Marks.has(instruction, Marks.SOFT_WAIT)) {
                 requireAccesses(instruction.tag);
                 edit.at(i).drop();
-                followsSoftWait = true;
-            } else if (followsSoftWait || mayConcernCounters(instruction)) {
-                followsSoftWait = false;
+                mustWait = true;
+            } else if (mustWait || mayConcernCounters(instruction)) {
                 if (counters.anyPending()) {
                     waitBefore(block, i, edit.at(i));
                 }
                 issue(instruction);
+                mustWait = instruction.opcode.id() == S_BARRIER_SIGNAL_ISFIRST;
             }
         }
         counters.emitWaits(edit.at(block.size()));
@@ -187,6 +187,10 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         if (opcode.format() == Format.DS || opcode.format() == Format.FLAT) {
             counters.loads.requireLds();
         }
+        if (opcode.has(Trait.NEEDS_GDS)) {
+            // It may be refused and tried again, which an earlier access to GDS must not come between.
+            counters.lds.requireAll();
+        }
         if (opcode.has(Trait.STORE) && opcode.format() != Format.DS) {
             requireOvertakeable();
             // gfx12 needs all earlier accesses to be complete before a plain store at system scope.
@@ -249,6 +253,11 @@ final class Waits extends ForwardFlow<Counter.State[]> {
                 case S_SWAPPC_B64 -> crossCall();
                 case S_SENDMSG, S_SENDMSGHALT, S_SENDMSG_RTN_B32, S_SENDMSG_RTN_B64 ->
                     counters.scalar.issue(UNORDERED, instruction.defs);
+                case S_BARRIER_SIGNAL_ISFIRST -> {
+                    // Its answer arrives in SCC like a scalar load's, and nearly any scalar instruction touches that.
+                    counters.scalar.issue(UNORDERED, NO_DEFS);
+                    counters.scalar.requireAll();
+                }
                 default -> {}
             }
         }

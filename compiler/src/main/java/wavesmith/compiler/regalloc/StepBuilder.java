@@ -286,10 +286,15 @@ final class StepBuilder {
             // After a page fault the load runs again, and by then a part of its result may have arrived.
             return target.has(Feature.XNACK) && function.width(node) > 1;
         }
-        if (opcode.id() == Opcodes.V_MAD_U64_U32 || opcode.id() == Opcodes.V_MAD_I64_I32) {
-            return target.has(Feature.MAD64_OVERLAP_BUG);
-        }
-        return opcode.has(Trait.EARLY_CLOBBER) || opcode.has(Trait.MATRIX) || opcode.id() == Opcodes.DS_ORDERED_COUNT;
+        return switch (opcode.id()) {
+            case Opcodes.V_MAD_U64_U32, Opcodes.V_MAD_I64_I32 -> target.has(Feature.MAD64_OVERLAP_BUG);
+            // Assemblers accept these with a source in the result's register, so they lack the trait.
+            case Opcodes.DS_ORDERED_COUNT,
+                    Opcodes.V_CVT_SCALEF32_SR_PK_FP4_F32,
+                    Opcodes.V_CVT_SCALEF32_SR_PK_FP4_F16,
+                    Opcodes.V_CVT_SCALEF32_SR_PK_FP4_BF16 -> true;
+            default -> opcode.has(Trait.EARLY_CLOBBER) || opcode.has(Trait.MATRIX);
+        };
     }
 
     // Entries, calls, returns and inline assembly.

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 /** Where Wavesmith follows AMD's manuals rather than LLVM. docs/checking.md gives the reasons. */
 enum Departure {
     PACKED_RESULT("gfx9[45].", "v_pk_add.*; s_nop 0; .*", COMPILER_CURES_LESS, CHECKER_ASKS_LESS),
-    LOAD_INTO_LDS("gfx9..", "global_load.*; s_nop 0; buffer_load.* lds", COMPILER_CURES_LESS, CHECKER_ASKS_LESS),
+    LOAD_INTO_LDS("gfx9..", "global_load.*; s_nop 0; buffer_load.* lds", CHECKER_ASKS_LESS),
     CARRY_IN("gfx9[45].", ".*; s_nop 1; v_addc.*", CHECKER_ASKS_LESS),
     PART_OVERWRITTEN(
             "gfx9[45].",
