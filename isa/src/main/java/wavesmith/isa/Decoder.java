@@ -54,6 +54,7 @@ public final class Decoder {
             words[i / Integer.BYTES] |= (code[at + i] & 0xff) << (i * Byte.SIZE);
         }
         Instruction instruction = dispatch();
+        instruction.implyUpdatedDefs();
         Instruction partner = instruction.partner;
         if (instruction.hasLiteral() || (partner != null && partner.hasLiteral())) {
             int literal = words[wordCount++];
@@ -211,9 +212,6 @@ public final class Decoder {
         instruction.modifiers = (fields[MODIFIERS] & ~unused) | (instruction.modifiers & unused);
         vectorDefs(instruction);
         sources(instruction, !wide);
-        if (opcode.has(Trait.EXCHANGES)) {
-            instruction.defs[1] = instruction.sources[0];
-        }
         if (opcode.isMfma()) {
             accumulators(instruction);
         }
@@ -300,7 +298,11 @@ public final class Decoder {
     }
 
     private Instruction memory(Opcode opcode) {
-        Instruction instruction = new Instruction(opcode).withModifiers(fields[MODIFIERS]);
+        long implied = rules.memoryLayouts.impliedModifiers(opcode);
+        if ((implied & ~fields[MODIFIERS]) != 0) {
+            throw new IsaException(opcode.mnemonic(target) + ": a bit that must be set is clear");
+        }
+        Instruction instruction = new Instruction(opcode).withModifiers(fields[MODIFIERS] & ~implied);
         Format format = opcode.format();
         if (MemoryShapes.hasResult(opcode, instruction.modifiers)) {
             int field = format == Format.DS || format.isFlatFamily() ? DEF : DATA;
@@ -391,15 +393,23 @@ public final class Decoder {
         int room = target.generation() == Generation.GFX12
                 ? MemoryShapes.maxAddresses(target, opcode)
                 : 1 + addressWords * Integer.BYTES;
-        int count = Math.min(registers, room);
-        int[] sources = Arrays.copyOf(instruction.sources, Format.IMAGE_ADDRESS + count);
+        boolean isGrouped = room > 1 && MemoryShapes.hasRayGroups(target, opcode);
+        int[] widths =
+                isGrouped ? MemoryShapes.rayGroups(opcode, instruction.modifiers) : addressWidths(registers, room);
+        int[] sources = Arrays.copyOf(instruction.sources, Format.IMAGE_ADDRESS + widths.length);
         sources[0] = operand(field(BASE), opcode.source(0));
         sources[1] = opcode.has(Trait.SAMPLER) ? sgpr(Layout.SAMPLER, 4) : Operand.NONE;
-        for (int i = 0; i < count; i++) {
-            sources[Format.IMAGE_ADDRESS + i] =
-                    vgpr(ADDRESS + i, i < count - 1 ? 1 : MemoryShapes.addressTupleWidth(registers - i));
+        for (int i = 0; i < widths.length; i++) {
+            sources[Format.IMAGE_ADDRESS + i] = vgpr(ADDRESS + i, widths[i]);
         }
         instruction.sources = sources;
+    }
+
+    /** Each address field names one register, and the last all that remain. */
+    private static int[] addressWidths(int registers, int room) {
+        int[] widths = new int[Math.min(registers, room)];
+        Arrays.setAll(widths, i -> i < widths.length - 1 ? 1 : MemoryShapes.addressTupleWidth(registers - i));
+        return widths;
     }
 
     private int data(int field, Format format, int width) {

@@ -292,6 +292,7 @@ public final class Encoder {
     private void imageAddress(Instruction instruction) {
         int[] sources = instruction.sources;
         fields[BASE] = code(sources[0]);
+        fields[MODIFIERS] |= rules.memoryLayouts.impliedModifiers(instruction.opcode);
         fields[Layout.SAMPLER] = code(sources[1]);
         fields[MODE] |= (long) addressWords(instruction) << Layout.ADDRESS_WORDS_SHIFT;
         for (int i = Format.IMAGE_ADDRESS; i < sources.length; i++) {

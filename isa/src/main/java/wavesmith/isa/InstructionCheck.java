@@ -61,9 +61,17 @@ final class InstructionCheck {
                 || (sources.length > form.sourceKinds.length && opcode.format() != Format.MIMG)) {
             return "the number of operands is wrong";
         }
+        int updated = opcode.updatedSource();
+        for (int i = 1; updated >= 0 && i < defs.length; i++) {
+            if (updated + i > sources.length || defs[i] != sources[updated + i - 1]) {
+                return "a further result is not in the registers of the source that it updates";
+            }
+        }
         boolean isMemory = encoding == Encoding.FIXED && !opcode.isScalarAlu();
         for (int i = 0; i < defs.length; i++) {
-            int width = isMemory ? MemoryShapes.resultWidth(target, opcode, instruction.modifiers) : form.defWidths[i];
+            int width = isMemory && i == 0
+                    ? MemoryShapes.resultWidth(target, opcode, instruction.modifiers)
+                    : form.defWidths[i];
             String problem = operand(target, defs[i], form.defKinds[i], width);
             if (problem != null) {
                 return problem;
@@ -155,9 +163,6 @@ final class InstructionCheck {
         }
         if (opcode.has(Trait.TRANS) && Operand.overlap(instruction.defs[0], Operand.sgpr(Operand.EXEC_LO, 2))) {
             return "the result cannot go to EXEC";
-        }
-        if (opcode.has(Trait.EXCHANGES) && instruction.defs[1] != sources[0]) {
-            return "the second result is not the first source's register";
         }
         String problem = encoding.isWide() || !form.hasMaskOrHalf ? null : narrow(instruction, encoding);
         if (problem != null) {

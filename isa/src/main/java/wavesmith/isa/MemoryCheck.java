@@ -154,7 +154,19 @@ final class MemoryCheck {
                 return "dmask must cover exactly the atomic's data";
             }
         }
-        return imageAddresses(target, instruction);
+        boolean isOneTuple = sources.length == Format.IMAGE_ADDRESS + 1 && target.generation() != Generation.GFX12;
+        return MemoryShapes.hasRayGroups(target, opcode) && !isOneTuple
+                ? rayGroups(instruction)
+                : imageAddresses(target, instruction);
+    }
+
+    private static @Nullable String rayGroups(Instruction instruction) {
+        int[] widths = MemoryShapes.rayGroups(instruction.opcode, instruction.modifiers);
+        boolean fits = instruction.sources.length == Format.IMAGE_ADDRESS + widths.length;
+        for (int i = 0; fits && i < widths.length; i++) {
+            fits = Operand.width(instruction.sources[Format.IMAGE_ADDRESS + i]) == widths[i];
+        }
+        return fits ? null : "the addresses do not have the widths of a ray's parts";
     }
 
     private static @Nullable String imageAddresses(Target target, Instruction instruction) {

@@ -131,6 +131,12 @@ final class MemoryLayouts {
         };
     }
 
+    /** The bits that a ray test must have set, and that neither its text nor its {@link Instruction} shows. */
+    long impliedModifiers(Opcode opcode) {
+        boolean testsRay = opcode.format() == Format.MIMG && opcode.has(Trait.BVH);
+        return testsRay ? (DMASK | R128 | UNORM) & image.modifierMask() : 0;
+    }
+
     private Layout flat() {
         Layout layout = new Layout(2, 0b110111, 6)
                 .field(OPCODE, 18, 7)

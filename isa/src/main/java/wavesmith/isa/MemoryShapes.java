@@ -27,6 +27,13 @@ public final class MemoryShapes {
 
     /** The registers in all of an image instruction's addresses. On gfx9, whose encoding does not say, what LLVM assumes. */
     public static int imageAddressWidth(Target target, Opcode opcode, long modifiers) {
+        if (opcode.has(Trait.BVH)) {
+            int registers = 0;
+            for (int width : rayGroups(opcode, modifiers)) {
+                registers += width;
+            }
+            return registers;
+        }
         if (target.generation() == Generation.GFX9) {
             return opcode.properties.imageArguments() + (opcode.has(Trait.GRADIENTS) ? 2 : 1);
         }
@@ -42,6 +49,25 @@ public final class MemoryShapes {
         return width + (opcode.has(Trait.GRADIENTS) ? 2 * derivatives : 0);
     }
 
+    /** Whether an image opcode's separate addresses are its {@link #rayGroups}, rather than single registers. */
+    public static boolean hasRayGroups(Target target, Opcode opcode) {
+        return opcode.has(Trait.BVH) && target.generation().atLeast(Generation.GFX11);
+    }
+
+    /**
+     * The widths of the parts of a ray test's address: node, extent, origin, direction and inverse direction, of which
+     * a16 joins the last two. The tests of eight children take base, extent with mask, origin, direction and nodes.
+     */
+    public static int[] rayGroups(Opcode opcode, long modifiers) {
+        int node = opcode.id() == Opcodes.IMAGE_BVH64_INTERSECT_RAY ? 2 : 1;
+        return switch (opcode.id()) {
+            case Opcodes.IMAGE_BVH_DUAL_INTERSECT_RAY -> new int[] {2, 2, 3, 3, 2};
+            case Opcodes.IMAGE_BVH8_INTERSECT_RAY -> new int[] {2, 2, 3, 3, 1};
+            default ->
+                Modifiers.has(modifiers, Modifiers.A16) ? new int[] {node, 1, 3, 3} : new int[] {node, 1, 3, 3, 3};
+        };
+    }
+
     /** The width of the tuple that holds this many address registers. */
     public static int addressTupleWidth(int registers) {
         return registers > LONGEST_EXACT_TUPLE ? 16 : registers;
@@ -55,7 +81,7 @@ public final class MemoryShapes {
 
     /** The width of a memory instruction's def 0, if it has one. */
     public static int resultWidth(Target target, Opcode opcode, long modifiers) {
-        return opcode.format() == Format.MIMG
+        return opcode.format() == Format.MIMG && !opcode.has(Trait.BVH)
                 ? imageDataWidth(opcode, modifiers)
                 : opcode.def(0).width(target) + statusWidth(modifiers);
     }

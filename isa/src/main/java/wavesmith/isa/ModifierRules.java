@@ -123,6 +123,9 @@ final class ModifierRules {
         long fields = layouts.of(opcode).modifierMask();
         Format format = opcode.format();
         boolean accesses = opcode.has(Trait.LOAD) || opcode.has(Trait.STORE);
+        if (opcode.has(Trait.BVH)) {
+            return opcode.defCount() == 1 ? Modifiers.A16 : 0;
+        }
         if (format == Format.DS) {
             boolean hasGds = opcode.has(Trait.NEEDS_GDS) || (!target.has(Feature.UNIFIED_REGISTER_FILE) && accesses);
             return hasGds ? fields : 0;

@@ -46,6 +46,8 @@ final class DataShare {
                 };
             case "permute" -> wave -> permute(wave, instruction, reach);
             case "load_tr" -> mnemonic.source().bits() < 8 ? null : transposedLoad(instruction, mnemonic);
+            // The manuals leave open how the stack's address is decoded and updated.
+            case "bvh_stack_rtn", "bvh_stack_push8_pop1_rtn", "bvh_stack_push8_pop2_rtn" -> null;
             case "append" -> wave -> count(wave, instruction, 1);
             case "consume" -> wave -> count(wave, instruction, -1);
             default -> instruction.opcode.has(Trait.CROSS_LANE) ? null : access(instruction, mnemonic.without("_rtn"));

@@ -52,6 +52,7 @@ final class ImageAccess {
             case "store", "store_mip" -> access.eachLane(access::store);
             case "sample", "sample_lz", "sample_l" -> access.eachLane(access::sample);
             case "gather4", "gather4_lz", "gather4_l" -> access.eachLane(access::gather);
+            case "bvh_intersect_ray", "bvh64_intersect_ray" -> RayIntersection.of(instruction, target);
             case "get_resinfo" -> access.eachLane(access::describe);
             default -> instruction.opcode.has(Trait.ATOMIC) ? access.atomic(mnemonic.without("atomic_")) : null;
         };

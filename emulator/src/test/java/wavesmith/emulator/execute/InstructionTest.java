@@ -49,7 +49,7 @@ class InstructionTest {
     void knowsEveryComputeInstruction(String name) {
         String outOfScope =
                 "s_(rfe|endpgm_saved|ttrace|sendmsg|(buffer_|scratch_)?(store|atomic)|scratch|atc|dcache_discard).*"
-                        + "|ds_(gws|ordered|condxchg).*|.*_hi_format_x|image_.*|v_mqsad_u32_u8"
+                        + "|ds_(gws|bvh|ordered|condxchg).*|.*_hi_format_x|image_.*|v_mqsad_u32_u8"
                         + "|v_cvt_(scalef32_sr.*|sr_b?f16_f32)|.*_tr_b[46]|v_swmmac.*|global_(load_tr|atomic_ordered).*|s_barrier_signal_isfirst"
                         + (name.equals("gfx950") ? "|v_smfmac.*" : "");
         Target target = Target.named(name);

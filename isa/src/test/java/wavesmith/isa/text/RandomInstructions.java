@@ -111,9 +111,7 @@ final class RandomInstructions {
         if (opcode.tiedSource() >= 0) {
             instruction.sources[opcode.tiedSource()] = instruction.defs[0];
         }
-        if (opcode.has(Trait.EXCHANGES)) {
-            instruction.defs[1] = instruction.sources[0];
-        }
+        instruction.implyUpdatedDefs();
         if (opcode.has(Trait.ATOMIC)
                 && format != Format.DS
                 && !format.isFlatFamily()
@@ -125,6 +123,15 @@ final class RandomInstructions {
 
     private void imageOperands(Instruction instruction) {
         Opcode opcode = instruction.opcode;
+        if (MemoryShapes.hasRayGroups(target, opcode) && random.nextBoolean()) {
+            int[] groups = MemoryShapes.rayGroups(opcode, instruction.modifiers);
+            instruction.sources = Arrays.copyOf(instruction.sources, Format.IMAGE_ADDRESS + groups.length);
+            for (int i = 0; i < groups.length; i++) {
+                instruction.sources[Format.IMAGE_ADDRESS + i] =
+                        register(Operand.VGPR, groups[i], target.addressableVgprs());
+            }
+            return;
+        }
         int registers = MemoryShapes.imageAddressWidth(target, opcode, instruction.modifiers);
         int count = random.nextBoolean() ? 1 : Math.min(registers, target.maxImageAddresses() - random.nextInt(2));
         int[] sources = Arrays.copyOf(instruction.sources, Format.IMAGE_ADDRESS + Math.max(count, 1));
