@@ -98,18 +98,11 @@ final class Calls {
         if (!mayGive(callee.intrinsic(), type)) {
             throw builder.refusal(callee + " cannot give " + Types.describe(type));
         }
-        Node same = switch (callee.intrinsic()) {
-            case "expect",
-                    "expect.with.probability",
-                    "ssa.copy",
-                    "annotation",
-                    "ptr.annotation",
-                    "launder.invariant.group",
-                    "strip.invariant.group" -> arguments.length > 0 ? arguments[0] : null;
-            default -> null;
-        };
-        if (same != null && same.type().equals(type)) {
-            return same;
+        if (givesFirstArgument(callee.intrinsic())) {
+            if (arguments.length == 0 || !arguments[0].type().equals(type)) {
+                throw builder.refusal(callee + " must give the type of its first argument");
+            }
+            return arguments[0];
         }
         Node upgraded = hasQuad(type, arguments)
                 ? Quads.intrinsic(builder, callee, type, arguments)
@@ -126,6 +119,19 @@ final class Calls {
         node.setImmediate(alignments);
         node.addFlags(effects(callee.attributes()));
         return node;
+    }
+
+    private static boolean givesFirstArgument(String intrinsic) {
+        return switch (intrinsic) {
+            case "expect",
+                    "expect.with.probability",
+                    "ssa.copy",
+                    "annotation",
+                    "ptr.annotation",
+                    "launder.invariant.group",
+                    "strip.invariant.group" -> true;
+            default -> false;
+        };
     }
 
     private static boolean hasQuad(Type result, Node[] arguments) {

@@ -52,7 +52,7 @@ final class DenormalModes {
     private void setOld(String attribute, Map<String, String> all, boolean isSingle) {
         String value = all.get(attribute);
         if (value != null) {
-            set("\"" + attribute + "\"", OLD_NAMES, value, isSingle);
+            set(attribute, OLD_NAMES, value, isSingle);
         }
     }
 
@@ -65,7 +65,7 @@ final class DenormalModes {
         if (inputs == POSITIVE_ZERO) { // Results need not be flushed, but inputs must.
             throw new Refusal(
                     function.location(),
-                    "the attribute " + attribute + " of " + function + " asks for " + names.get(inputs)
+                    describe(attribute) + " asks for " + names.get(inputs)
                             + ", but AMD GPUs keep the sign of a denormal that they flush",
                     "use " + names.get(PRESERVE_SIGN));
         }
@@ -83,9 +83,14 @@ final class DenormalModes {
         if (mode < 0) {
             throw new Refusal(
                     function.location(),
-                    "the attribute " + attribute + " of " + function + " must be "
-                            + String.join(", ", names.subList(0, DYNAMIC)) + " or dynamic, but is \"" + name + "\"");
+                    describe(attribute) + " must be " + String.join(", ", names.subList(0, DYNAMIC))
+                            + " or dynamic, but is \"" + name + "\"");
         }
         return mode;
+    }
+
+    private String describe(String attribute) {
+        String quote = attribute.equals(Vocabulary.DENORMAL_ENVIRONMENT) ? "" : "\"";
+        return "the attribute " + quote + attribute + quote + " of " + function;
     }
 }
