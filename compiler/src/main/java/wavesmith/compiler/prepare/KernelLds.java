@@ -34,14 +34,13 @@ final class KernelLds {
         if (dynamicStart != null) {
             own.add(dynamicStart);
         }
-        addTables(kernel);
         kernel.resources().setLdsKernelId(Objects.requireNonNullElse(LdsSettings.kernelId(kernel), 0));
     }
 
     /** A kernel that does not state its size may use any row of a table. */
-    void addTables(Function function) {
+    void addTables(LdsTables tables, Function function) {
         if (LdsSettings.size(kernel) == null) {
-            own.addAll(LdsVariables.tabulatedBy(function));
+            own.addAll(tables.reachedBy(function));
         }
     }
 

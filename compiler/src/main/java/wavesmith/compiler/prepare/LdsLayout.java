@@ -26,11 +26,14 @@ public final class LdsLayout {
 
     private final List<KernelLds> layouts = new ArrayList<>();
     private final Map<Variable, Long> sharedAddresses = new HashMap<>();
+    private final LdsTables tables;
 
-    private LdsLayout() {}
+    private LdsLayout(Program program) {
+        tables = new LdsTables(program);
+    }
 
     public static void run(Program program) {
-        LdsLayout pass = new LdsLayout();
+        LdsLayout pass = new LdsLayout(program);
         Map<String, Variable> placed = new HashMap<>();
         for (Variable variable : program.variables()) {
             if (variable.hasAbsoluteAddress()) {
@@ -41,13 +44,14 @@ public final class LdsLayout {
         for (Function function : program.definitions()) {
             if (function.isKernel()) {
                 pass.layouts.add(new KernelLds(function, placed.get(LdsSettings.dynamicStart(function))));
+                pass.layouts.getLast().addTables(pass.tables, function);
             } else {
                 askKernelForStaticSize(function);
                 callables.add(function);
             }
         }
         callables.removeIf(function -> LdsVariables.variablesOf(function).isEmpty()
-                && LdsVariables.tabulatedBy(function).isEmpty());
+                && pass.tables.reachedBy(function).isEmpty());
         if (!callables.isEmpty()) {
             pass.share(program, callables);
         }
@@ -73,7 +77,7 @@ public final class LdsLayout {
         for (KernelLds layout : layouts) {
             for (Function callee : calls.reachableFrom(layout.kernel)) {
                 layout.shared.addAll(LdsVariables.variablesOf(callee));
-                layout.addTables(callee);
+                layout.addTables(tables, callee);
             }
         }
         if (program.isRelocatable()) {

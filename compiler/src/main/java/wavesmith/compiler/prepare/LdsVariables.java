@@ -1,8 +1,6 @@
 package wavesmith.compiler.prepare;
 
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Function;
@@ -40,23 +38,6 @@ final class LdsVariables {
                                     + function.target().ldsBytes());
                 }
                 variables.add(variable);
-            }
-        }
-        return variables;
-    }
-
-    /** The static variables whose addresses a function can load from a table. */
-    static List<Variable> tabulatedBy(Function function) {
-        List<Variable> variables = new ArrayList<>();
-        for (Node global : function.globals()) {
-            if (global.detail() instanceof Variable table) {
-                for (Variable.Reference reference : table.references()) {
-                    if (reference.symbol() instanceof Variable variable
-                            && variable.hasAbsoluteAddress()
-                            && !isDynamic(variable)) {
-                        variables.add(variable);
-                    }
-                }
             }
         }
         return variables;
