@@ -4,8 +4,8 @@ import static wavesmith.compiler.fuzz.Choices.splat;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
+import wavesmith.compiler.fuzz.Flow.Company;
 import wavesmith.compiler.fuzz.Scope.Variable;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Type;
@@ -23,7 +23,7 @@ final class Accesses {
     private final Expressions expressions;
     private final List<Pointer> writable;
     private final List<Pointer> readable;
-    private final Supplier<String> counter;
+    private final Flow flow;
     private final Variable roving;
     private final Type element;
     private final Pointer array;
@@ -31,15 +31,15 @@ final class Accesses {
     /** Few and constant addresses let a compiler split objects, and forward what was stored. */
     private final boolean hasFixedAddresses;
 
-    /** Writes into the entry block. The counter gives a loop's counter, from 0 to 4. */
-    Accesses(Scope scope, List<Pointer> writable, List<Pointer> readOnly, Supplier<String> counter) {
-        this.scope = scope;
+    /** Writes into the entry block. */
+    Accesses(Body body, List<Pointer> writable, List<Pointer> readOnly) {
+        this.scope = body.scope;
         this.choose = scope.choose;
         this.draft = scope.draft;
         this.expressions = scope.expressions;
         this.writable = writable;
         this.readable = Stream.concat(writable.stream(), readOnly.stream()).toList();
-        this.counter = counter;
+        this.flow = body.flow;
         this.hasFixedAddresses = choose.oneIn(3);
         this.roving = scope.declareHidden(
                 Type.pointer(AddressSpace.FLAT),
@@ -54,6 +54,10 @@ final class Accesses {
             scope.put("", element, choose.constant(element), elementAt("" + i));
         }
         draft.keep();
+        body.allow(5, Company.UNKNOWN, this::writeStatement);
+        if (choose.uses(Topic.MASKED_ACCESSES)) {
+            body.allow(3, Company.UNKNOWN, () -> MaskedAccesses.write(scope, object()));
+        }
     }
 
     /** Any object that may be changed. */
@@ -61,7 +65,7 @@ final class Accesses {
         return choose.oneIn(6) ? new Pointer(AddressSpace.FLAT, scope.read(roving)) : oneOf(writable);
     }
 
-    void writeStatement() {
+    private void writeStatement() {
         Variable variable = scope.subject();
         int alignment = 1 << choose.below(5);
         String manner = choose.oneIn(10) ? "volatile " : "";
@@ -127,7 +131,7 @@ final class Accesses {
             return object.plus(draft, offset);
         }
         String index = alignment <= 8 && choose.oneIn(2)
-                ? draft.binary("mul " + choose.perhaps("nuw") + "nsw", Type.I32, counter.get(), "" + alignment)
+                ? draft.binary("mul " + choose.perhaps("nuw") + "nsw", Type.I32, flow.counter(), "" + alignment)
                 : scope.masked(31 & -alignment);
         int detour = choose.oneIn(3) ? choose.among(List.of(16, -16, 2048, -4096, 8192, 65536, -1 << 23)) : 0;
         if (detour != 0) {

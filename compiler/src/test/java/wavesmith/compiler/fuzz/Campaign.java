@@ -31,6 +31,7 @@ public final class Campaign {
     private final List<String> targets;
     private final long start = System.nanoTime();
     private final Map<String, List<Long>> failedSeeds = new TreeMap<>();
+    private final Map<String, Integer> traits = new TreeMap<>();
     private long passed;
     private long failed;
 
@@ -52,6 +53,7 @@ public final class Campaign {
         campaign.run(first, first + count);
         campaign.failedSeeds.forEach((kind, seeds) ->
                 System.out.println(kind + ": seeds " + seeds.stream().sorted().toList()));
+        System.out.println("kernels by dialect and topic: " + campaign.traits);
         campaign.printProgress();
         System.exit(campaign.passed == count ? 0 : 1);
     }
@@ -75,7 +77,7 @@ public final class Campaign {
         String target = targets.get(Math.floorMod(seed, targets.size()));
         Trial trial = new Trial(target, seed);
         Optional<Trial.Fault> fault = trial.fault(contender);
-        if (count(seed, target, fault)) {
+        if (count(seed, target, fault, trial.traits())) {
             Path file = folder.resolve(target + "-" + seed + ".ll");
             try {
                 System.out.println("wrote " + Files.writeString(file, trial.shrunk(fault.orElseThrow(), contender)));
@@ -86,7 +88,8 @@ public final class Campaign {
     }
 
     /** Returns whether the kernel is worth shrinking. */
-    private synchronized boolean count(long seed, String target, Optional<Trial.Fault> fault) {
+    private synchronized boolean count(long seed, String target, Optional<Trial.Fault> fault, List<Enum<?>> used) {
+        used.forEach(trait -> traits.merge(trait.name(), 1, Integer::sum));
         boolean isEarly = false;
         if (fault.isPresent()) {
             failed++;

@@ -1,8 +1,10 @@
 package wavesmith.compiler.fuzz;
 
 import java.math.BigInteger;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -59,10 +61,28 @@ final class Choices {
         0x80000000L
     };
 
+    /** Topics, with commas between them, that every kernel is to use or, after a minus, to leave out. */
+    private static final List<String> FORCED =
+            List.of(System.getProperty("wavesmith.topics", "").split(",", -1));
+
     private final SplittableRandom random;
+    private final Set<Topic> topics = EnumSet.noneOf(Topic.class);
 
     Choices(long seed) {
         random = new SplittableRandom(seed);
+    }
+
+    /** Chooses the topics of a kernel, each so many times more seldom than usual. */
+    void chooseTopics(int thinning) {
+        for (Topic topic : Topic.values()) {
+            if ((oneIn(topic.rarity * thinning) || FORCED.contains(topic.name())) && !FORCED.contains("-" + topic)) {
+                topics.add(topic);
+            }
+        }
+    }
+
+    boolean uses(Topic topic) {
+        return topics.contains(topic);
     }
 
     int below(int limit) {

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 
 /** Takes out of a generated module the functions, globals and values that its kernel's effects do not depend on. */
 final class DeadText {
-    private static final Pattern GLOBAL = Pattern.compile("(?:define internal [^@]*)?(@[\\w.]+)");
+    private static final Pattern GLOBAL = Pattern.compile("(?:(?:define internal|declare) [^@]*)?(@[\\w.]+)");
     private static final Pattern LOCAL = Pattern.compile("  (%[\\w.]+) = (?!atomicrmw|cmpxchg|call [^@]*[@%][ft])");
     private static final Pattern NAME = Pattern.compile("[@%][\\w.]+");
 
@@ -22,7 +22,7 @@ final class DeadText {
 
     static String removedFrom(String module) {
         List<String> definitions = new ArrayList<>();
-        for (String definition : module.split("(?m)^(?=[@!]|define )", -1)) {
+        for (String definition : module.split("(?m)^(?=[@!]|define |declare )", -1)) {
             definitions.add(needed(definition.lines().map(line -> line + "\n").toList(), LOCAL));
         }
         return needed(definitions, GLOBAL);

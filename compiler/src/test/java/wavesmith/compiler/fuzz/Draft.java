@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import wavesmith.compiler.ir.Type;
 
@@ -14,7 +15,7 @@ final class Draft {
 
     private final List<Piece> pieces = new ArrayList<>();
     private final StringBuilder open = new StringBuilder();
-    private final Map<Type, List<String>> recent = new HashMap<>();
+    private final Map<Expressions, Map<Type, List<String>>> recent = new HashMap<>();
     private int temporaries;
     private int labels;
 
@@ -51,8 +52,22 @@ final class Draft {
     /** Calls an intrinsic whose operands have the type of its result. */
     String intrinsic(String name, Type type, String... operands) {
         String flag = name.equals("abs") || name.equals("ctlz") || name.equals("cttz") ? ", i1 false" : "";
-        String list = type + " " + String.join(", " + type + " ", operands);
-        return value("call " + type + " @llvm." + name + "(" + list + flag + ")");
+        return call(type, name, type + " " + String.join(", " + type + " ", operands) + flag);
+    }
+
+    /** Calls an intrinsic with operands that have their types before them. */
+    String call(Type type, String name, String... operands) {
+        return value("call " + type + " @llvm." + name + "(" + String.join(", ", operands) + ")");
+    }
+
+    /** Builds a struct from a value for each field's type. */
+    String struct(Type type, Function<Type, String> fields) {
+        String struct = "poison";
+        for (int i = 0; i < type.count(); i++) {
+            Type field = type.member(i);
+            struct = value("insertvalue %s %s, %s %s, %d".formatted(type, struct, field, fields.apply(field), i));
+        }
+        return struct;
     }
 
     String newLabel() {
@@ -65,9 +80,9 @@ final class Draft {
         keep();
     }
 
-    /** The values of a type that the open piece has noted for another use. */
-    List<String> recent(Type type) {
-        return recent.computeIfAbsent(type, _ -> new ArrayList<>());
+    /** The values of a type that a writer has noted in the open piece for another use. */
+    List<String> recent(Expressions writer, Type type) {
+        return recent.computeIfAbsent(writer, _ -> new HashMap<>()).computeIfAbsent(type, _ -> new ArrayList<>());
     }
 
     /** What was written since the last piece must stay. */

@@ -25,13 +25,18 @@ final class Expressions {
     }
 
     String of(Type type, int depth) {
-        List<String> recent = draft.recent(type);
+        List<String> recent = draft.recent(this, type);
         if (!recent.isEmpty() && choose.oneIn(depth <= 0 ? 3 : 10)) {
             return choose.among(recent);
         }
         String value = depth <= 0 || choose.oneIn(8) ? leaf(type, depth) : compound(type, depth - 1);
         recent.add(value);
         return value;
+    }
+
+    /** Lets the rest of the statement use a value. */
+    void offer(Type type, String value) {
+        draft.recent(this, type).add(value);
     }
 
     String ofOrConstant(Type type, int depth) {
@@ -148,8 +153,8 @@ final class Expressions {
                 "call %s @llvm.%s.with.overflow(%s %s, %3$s %s)".formatted(pair, sign + op, type, left, right));
         String wrapped = draft.value("extractvalue " + pair + " " + both + ", 0");
         String overflows = draft.value("extractvalue " + pair + " " + both + ", 1");
-        draft.recent(type).add(wrapped);
-        draft.recent(Type.I1).add(overflows);
+        offer(type, wrapped);
+        offer(Type.I1, overflows);
         String result = choose.oneIn(2) ? wrapped : draft.binary(op + " n" + sign + "w", type, left, right);
         return draft.select(type, overflows, ofOrConstant(type, depth), result);
     }

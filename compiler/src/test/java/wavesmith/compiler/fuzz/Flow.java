@@ -27,6 +27,11 @@ final class Flow {
     private static final int DEEPEST = 3;
     private static final int MOST_TURNS = 4;
 
+    /** The ways out of a block besides its end: past the statement after it, and out of the loop around it. */
+    private static final int SKIPS = 4;
+
+    private static final int BREAKS = 2;
+
     private final Scope scope;
     private final Choices choose;
     private final Draft draft;
@@ -34,10 +39,19 @@ final class Flow {
     private final Variable fuel;
     private final List<Variable> counters;
     private final List<Variable> inductions;
+    private final String function;
+    private final Variable cleanupDestination;
+    private Supplier<Runnable> blockObjects;
+    private boolean favoursUniformity;
     private int loops;
 
+    /** Where a {@code break} goes first: out of the loop, or to the cleanup of a block in it. Null if none may be written. */
+    private String breakLabel;
+
     /** Writes into the entry block. */
-    Flow(Scope scope, Consumer<Company> statements) {
+    Flow(Scope scope, String function, Consumer<Company> statements) {
+        this.function = function;
+        this.cleanupDestination = scope.declareHidden(Type.I32, false, "0");
         this.scope = scope;
         this.choose = scope.choose;
         this.draft = scope.draft;
@@ -57,18 +71,38 @@ final class Flow {
         return scope.read(counters.get(choose.below(Math.max(1, loops))));
     }
 
+    /** The counter of the innermost loop, or zero. Where the company is the workgroup, it is the same for all. */
+    String uniformCounter() {
+        return loops == 0 ? "0" : scope.read(counters.get(loops - 1));
+    }
+
+    /** Makes more branches and loops uniform, for statements that need the whole workgroup. */
+    void favourUniformity() {
+        favoursUniformity = true;
+    }
+
+    private boolean staysTogether() {
+        return favoursUniformity && choose.oneIn(2);
+    }
+
+    /** Allows C's blocks. The supplier begins the life of a block's objects, and gives what ends it. */
+    void allowBlocks(Supplier<Runnable> objects) {
+        blockObjects = objects;
+    }
+
     /** Writes about this many statements. Any company but {@link Company#UNKNOWN} is for a kernel only. */
     void writeRegion(Company company, int size) {
         for (int left = size; left > 0; ) {
             int part = 1 + choose.below(left);
-            switch (part == 1 ? 0 : choose.below(8)) {
+            switch (part == 1 ? 0 : choose.below(blockObjects == null ? 8 : 12)) {
                 case 0, 1 -> {
                     part = Math.min(part, 6);
                     writeStatements(company, part);
                 }
                 case 2, 3 -> writeBranch(company, part - 1);
                 case 4, 5 -> writeLoop(company, part - 1);
-                default -> writeGraph(Math.min(10, 1 + part / 2), null);
+                case 6, 7 -> writeGraph(Math.min(10, 1 + part / 2), null);
+                default -> writeBlock(company, part - 1);
             }
             left -= part;
         }
@@ -116,7 +150,7 @@ final class Flow {
     }
 
     private void writeBranch(Company outer, int size) {
-        Company inner = choose.oneIn(4) ? outer : parted(outer);
+        Company inner = choose.oneIn(4) || staysTogether() ? outer : parted(outer);
         String first = draft.newLabel();
         String second = draft.newLabel();
         String after = draft.newLabel();
@@ -141,7 +175,7 @@ final class Flow {
             writeBranch(outer, size);
             return;
         }
-        Company inner = choose.oneIn(2) ? outer : parted(outer);
+        Company inner = choose.oneIn(2) || staysTogether() ? outer : parted(outer);
         String header = draft.newLabel();
         String after = draft.newLabel();
         Turns turns = choose.oneIn(3) ? inductionTurns() : countedTurns(inner);
@@ -155,7 +189,10 @@ final class Flow {
             draft.effect("br i1 " + turns.test.get() + ", label %" + body + ", label %" + after);
             draft.start(body);
         }
+        String outerBreak = breakLabel;
+        breakLabel = inner == Company.WORKGROUP ? null : after;
         writeLoopBody(inner, size, after);
+        breakLabel = outerBreak;
         turns.step.run();
         String add = "add " + choose.perhaps("nuw") + choose.perhaps("nsw");
         scope.assign(counter, draft.binary(add, Type.I32, scope.read(counter), "1"));
@@ -201,16 +238,59 @@ final class Flow {
         writeRegion(company, rest);
     }
 
-    /** A way out that no work item takes, as a failed assertion has. */
-    void writeDeadEnd(String never) {
+    /** As clang does it, every way out of a block notes where it leads, and goes through one cleanup that ends in a switch. */
+    private void writeBlock(Company outer, int size) {
+        Runnable ending = blockObjects.get();
+        String cleanup = draft.newLabel();
+        String onward = draft.newLabel();
+        String after = draft.newLabel();
+        String outerBreak = breakLabel;
+        breakLabel = outerBreak == null ? null : cleanup;
+        Company company = outer;
+        int rest = size;
+        for (int exits = choose.below(3); exits > 0; exits--) {
+            int part = choose.below(rest + 1);
+            writeRegion(company, part);
+            rest -= part;
+            company = parted(company);
+            writeBlockExit(outerBreak != null && choose.oneIn(2) ? BREAKS : SKIPS, cleanup);
+        }
+        writeRegion(company, rest);
+        scope.assign(cleanupDestination, "0");
+        jump(cleanup);
+        breakLabel = outerBreak;
+        draft.start(cleanup);
+        ending.run();
+        String nowhere = outerBreak == null ? draft.newLabel() : outerBreak;
+        draft.effect("switch i32 %s, label %%%s [i32 0, label %%%s i32 %d, label %%%s]"
+                .formatted(scope.read(cleanupDestination), nowhere, onward, SKIPS, after));
+        if (outerBreak == null) {
+            draft.start(nowhere);
+            draft.effect("unreachable");
+        }
+        draft.start(onward);
+        writeStatements(company, choose.below(2));
+        jump(after);
+        draft.start(after);
+    }
+
+    private void writeBlockExit(int destination, String cleanup) {
+        String leaving = draft.newLabel();
+        String staying = draft.newLabel();
+        branch(scope.condition(1), leaving, staying, staying);
+        draft.start(leaving);
+        scope.assign(cleanupDestination, "" + destination);
+        jump(cleanup);
+        draft.start(staying);
+    }
+
+    /** A way from which there is no return, as a failed assertion has. The lines end its block. */
+    void writeDeadEnd(String condition, String lines) {
         String end = draft.newLabel();
         String onward = draft.newLabel();
-        branch(never, end, onward, onward);
+        branch(condition, end, onward, onward);
         draft.start(end);
-        if (choose.oneIn(2)) {
-            draft.effect("call void @llvm.trap()");
-        }
-        draft.effect("unreachable");
+        draft.line(lines);
         draft.start(onward);
     }
 
@@ -278,6 +358,10 @@ final class Flow {
     }
 
     private void writeSwitch(Supplier<String> targets, String otherwise, String simpler) {
+        if (choose.uses(Topic.COMPUTED_GOTO) && !choose.oneIn(4)) {
+            writeComputedGoto(targets, otherwise, simpler);
+            return;
+        }
         Type type = choose.among(List.of(Type.I32, Type.I32, Type.I8, Type.I64));
         int lowest = choose.among(List.of(0, 0, -3, 124));
         String few = draft.binary("and", type, scope.expressions.of(type, 1), "7");
@@ -287,6 +371,19 @@ final class Flow {
                 .map(number -> type + " " + splat(type, lowest + number) + ", label %" + targets.get())
                 .collect(Collectors.joining(" "));
         draft.effect("switch " + type + " " + value + ", label %" + otherwise + " [" + cases + "]");
+        draft.close("  br label %" + simpler + "\n");
+    }
+
+    private void writeComputedGoto(Supplier<String> targets, String otherwise, String simpler) {
+        String labels = "label %" + otherwise;
+        String address = "blockaddress(" + function + ", %" + otherwise + ")";
+        for (int i = choose.below(3); i >= 0; i--) {
+            String target = targets.get();
+            labels += ", label %" + target;
+            address = draft.value("select i1 %s, ptr blockaddress(%s, %%%s), ptr %s"
+                    .formatted(scope.condition(1), function, target, address));
+        }
+        draft.effect("indirectbr ptr " + address + ", [" + labels + "]");
         draft.close("  br label %" + simpler + "\n");
     }
 

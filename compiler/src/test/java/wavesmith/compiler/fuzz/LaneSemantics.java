@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import wavesmith.compiler.ir.Node;
 
 /** What an operation across lanes gives. The operands of each lane of the wave are null if it takes no part. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -14,16 +15,43 @@ record LaneSemantics(String intrinsic, BigInteger[][] lanes, int bits) {
     /** The control after this one mirrors half rows. */
     static final int ROW_MIRROR = 0x140;
 
+    /** Four apart: shift left, rotate left, shift right and rotate right, by one lane. */
+    static final int WAVE_SHIFTS = 0x130;
+
+    /** Each row gets the last lane of the row before it; with the next control, the upper half gets lane 31. */
+    static final int ROW_BROADCAST = 0x142;
+
+    /** Sixteen controls name the lane that a row shares, and the next sixteen a mask that flips a lane's number. */
+    static final int ROW_SHARE = 0x150;
+
     private static final String REDUCTION = "amdgcn.wave.reduce.";
 
-    private static final Pattern NAMES =
-            Pattern.compile("amdgcn\\.(s\\.barrier|\\w+lane|ballot|update\\.dpp|(mbcnt|ds|wave\\.reduce)\\..*)");
+    private static final Pattern NAMES = Pattern.compile(
+            "amdgcn\\.(s\\.barrier|\\w+lane|ballot|\\w+\\.dpp8?|permlane.*|(mbcnt|ds|wave\\.reduce)\\..*)");
 
     static boolean covers(String intrinsic) {
         return intrinsic.startsWith("amdgcn.") && NAMES.matcher(intrinsic).matches();
     }
 
-    BigInteger resultIn(int lane) {
+    static BigInteger[][] results(Node node, BigInteger[][][] operands) {
+        BigInteger[][] lanes = new BigInteger[operands.length][];
+        for (int lane = 0; lane < lanes.length; lane++) {
+            BigInteger[][] own = operands[lane];
+            if (own != null) {
+                lanes[lane] = new BigInteger[own.length];
+                Arrays.setAll(
+                        lanes[lane], i -> Memory.joined(own[i], node.arg(i).type()));
+            }
+        }
+        LaneSemantics semantics =
+                new LaneSemantics(node.intrinsic(), lanes, node.type().bits());
+        BigInteger[][] results = new BigInteger[lanes.length][];
+        Arrays.setAll(
+                results, lane -> lanes[lane] == null ? null : Memory.split(semantics.resultIn(lane), node.type()));
+        return results;
+    }
+
+    private BigInteger resultIn(int lane) {
         BigInteger[] own = lanes[lane];
         return switch (intrinsic) {
             case "amdgcn.s.barrier" -> BigInteger.ZERO;
@@ -39,6 +67,10 @@ record LaneSemantics(String intrinsic, BigInteger[][] lanes, int bits) {
                 yield operandOrZero((lane & 32) | ((((lane & masks) | (masks >> 5)) ^ (masks >> 10)) & 31), 0);
             }
             case "amdgcn.update.dpp" -> rowMove(lane, own);
+            case "amdgcn.mov.dpp8" -> lanes[(lane & -8) + (own[1].intValue() >> (3 * (lane % 8)) & 7)][0];
+            case "amdgcn.permlane16" -> lanes[(lane & -16) + selected(lane, own)][1];
+            case "amdgcn.permlanex16" -> lanes[((lane & -16) ^ 16) + selected(lane, own)][1];
+            case "amdgcn.permlane64" -> lanes[lane ^ 32][0];
             default -> Semantics.reduced(intrinsic.substring(REDUCTION.length()), firstOperands(), bits);
         };
     }
@@ -70,9 +102,28 @@ record LaneSemantics(String intrinsic, BigInteger[][] lanes, int bits) {
         if (!own[3].testBit(lane / 16) || !own[4].testBit(lane % 16 / 4)) {
             return own[0];
         }
-        int inRow = sourceInRow(own[2].intValueExact(), lane % 16);
-        BigInteger[] source = inRow < 0 || inRow > 15 ? null : lanes[(lane & -16) + inRow];
+        int from = sourceLane(own[2].intValueExact(), lane);
+        BigInteger[] source = from < 0 || from >= lanes.length ? null : lanes[from];
         return source != null ? source[1] : own[5].signum() != 0 ? BigInteger.ZERO : own[0];
+    }
+
+    private static int selected(int lane, BigInteger[] own) {
+        return own[2 + lane % 16 / 8].intValue() >> (4 * (lane % 8)) & 15;
+    }
+
+    private static int sourceLane(int control, int lane) {
+        return switch (control) {
+            case WAVE_SHIFTS -> lane + 1;
+            case WAVE_SHIFTS + 4 -> (lane + 1) & 63;
+            case WAVE_SHIFTS + 8 -> lane - 1;
+            case WAVE_SHIFTS + 12 -> (lane - 1) & 63;
+            case ROW_BROADCAST -> (lane & -16) - 1;
+            case ROW_BROADCAST + 1 -> (lane & -32) - 1;
+            default -> {
+                int inRow = sourceInRow(control, lane % 16);
+                yield inRow < 0 || inRow > 15 ? -1 : (lane & -16) + inRow;
+            }
+        };
     }
 
     private static int sourceInRow(int control, int lane) {
@@ -83,6 +134,8 @@ record LaneSemantics(String intrinsic, BigInteger[][] lanes, int bits) {
             case 0 -> lane + control % 16;
             case 1 -> lane - control % 16;
             case 2 -> (lane - control) & 15;
+            case 5 -> control % 16;
+            case 6 -> lane ^ (control % 16);
             default -> lane ^ (control == ROW_MIRROR ? 15 : 7);
         };
     }

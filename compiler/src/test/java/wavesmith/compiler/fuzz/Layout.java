@@ -4,7 +4,7 @@ package wavesmith.compiler.fuzz;
  * Where a random kernel finds its input and leaves its output. Both buffers have a row for each work item, and row 0 of
  * the input also serves as uniform data.
  */
-record Layout(int items, int variables) {
+record Layout(int items, int variables, int accumulators) {
     /** The bytes of each kind of memory that a work item has to itself. A row starts with those of global memory. */
     static final int OWN = 128;
 
@@ -34,8 +34,13 @@ record Layout(int items, int variables) {
         return FIRST_TRACE + SLOT * (TRACES + index);
     }
 
+    /** An accumulator of matrix products may fill two slots. */
+    int accumulator(int index) {
+        return variable(variables + 2 * index);
+    }
+
     int row() {
-        return variable(variables);
+        return accumulator(accumulators);
     }
 
     int bytes() {

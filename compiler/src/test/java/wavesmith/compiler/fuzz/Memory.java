@@ -32,8 +32,12 @@ final class Memory {
         Arrays.fill(bytes, to, to + length, value);
     }
 
+    void write(int address, int bits, BigInteger value) {
+        Integers.write(bytes, address, bits, value);
+    }
+
     BigInteger[] load(int address, Type type) {
-        int bits = type.scalar().bits();
+        int bits = width(type.scalar());
         if (bits % 8 != 0) {
             return split(Integers.read(bytes, address, type.bits()), type);
         }
@@ -45,7 +49,7 @@ final class Memory {
     }
 
     void store(int address, Type type, BigInteger[] elements) {
-        int bits = type.scalar().bits();
+        int bits = width(type.scalar());
         if (bits % 8 != 0) {
             Integers.write(bytes, address, type.bits(), joined(elements, type));
             return;
@@ -55,9 +59,21 @@ final class Memory {
         }
     }
 
+    static int width(Type type) {
+        return type.isAggregate() ? 8 * (int) type.size() : type.bits();
+    }
+
+    static BigInteger[] struct(Type type, BigInteger... fields) {
+        BigInteger image = BigInteger.ZERO;
+        for (int i = 0; i < fields.length; i++) {
+            image = image.or(fields[i].shiftLeft(8 * (int) type.offsetOf(i)));
+        }
+        return new BigInteger[] {image};
+    }
+
     /** A vector's first element is its lowest bits. */
     static BigInteger[] split(BigInteger whole, Type type) {
-        int bits = type.scalar().bits();
+        int bits = width(type.scalar());
         BigInteger[] elements = new BigInteger[type.lanes()];
         for (int i = 0; i < elements.length; i++) {
             elements[i] = Integers.wrap(whole.shiftRight(bits * i), bits);

@@ -1,6 +1,7 @@
 package wavesmith.compiler.fuzz;
 
 import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Type;
 
 /** A pointer in the text of a module. It prints with its type. */
 record Pointer(int space, String name) {
@@ -36,7 +37,7 @@ record Pointer(int space, String name) {
     }
 
     String type() {
-        return "ptr addrspace(" + space + ")";
+        return Type.pointer(space).toString();
     }
 
     @Override

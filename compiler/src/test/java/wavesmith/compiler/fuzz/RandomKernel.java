@@ -5,24 +5,23 @@ import static wavesmith.compiler.fuzz.Layout.OWN;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import wavesmith.compiler.fuzz.Flow.Company;
 import wavesmith.compiler.fuzz.Scope.Variable;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Target;
 
-/**
- * A random module with a kernel {@code fuzz} for one workgroup, which has exactly one right result. Each kernel leaves out
- * some features, so that the others come thick enough to meet (Groce et al., "Swarm Testing", ISSTA 2012).
- */
+/** A random module with a kernel {@code fuzz} for one workgroup, which has exactly one right result. */
 final class RandomKernel {
+    static final Pointer INPUT = Pointer.global("%input");
     static final Pointer TABLE = new Pointer(AddressSpace.CONSTANT, "@table");
 
     /** The multiples of this seed give kernels that are all control flow, on few types. */
     static final int TANGLED = 7;
 
-    private static final Pointer INPUT = Pointer.global("%input");
     private static final Pointer IN = Pointer.global("%in");
     private static final Pointer OUT = Pointer.global("%out");
 
@@ -32,41 +31,53 @@ final class RandomKernel {
     private final Layout layout;
     private final boolean isTangled;
     private final boolean isCrowded;
-    private final boolean usesMemory;
-    private final boolean usesLanes;
-    private final boolean sharesCells;
-    private final boolean hasPhis;
-    private final int statementsPerTrace;
+    private final Target target;
+    private final Dialect dialect;
     private final List<Type> parameters;
     private final List<Callee> callees = new ArrayList<>();
-    private final Cooperation cooperation;
-    private Flow flow;
-    private Accesses accesses;
+    private final List<Type> recordTypes = new ArrayList<>();
+
+    // Each of these is null in a module without its topic.
+    private final MatrixProducts matrices;
+    private final RecordCallee recordCallee;
+    private final VariadicCallee variadicCallee;
+    private final TailCalls tailCalls;
+    private final Endings endings;
+
     private int traces;
 
-    RandomKernel(long seed, int waveSize) {
+    /** The target has the wave size that the kernel is to run with. */
+    RandomKernel(long seed, Target target) {
+        this.target = target;
         choose = new Choices(seed);
         scope = new Scope(choose, draft);
         isTangled = seed % TANGLED == 0;
         isCrowded = choose.oneIn(isTangled ? 20 : 5);
-        usesMemory = choose.oneIn(2);
-        usesLanes = choose.oneIn(3);
-        sharesCells = choose.oneIn(6);
-        hasPhis = choose.below(5) < 3;
-        statementsPerTrace = choose.among(List.of(2, 4, 100));
+        choose.chooseTopics(isTangled ? 3 : 1);
+        dialect = Dialect.random(choose);
+        boolean multiplies =
+                choose.uses(Topic.MATRICES) && !MatrixShape.of(target).isEmpty();
         layout = new Layout(
-                choose.among(List.of(7, 24, 40, 64, 70)), isCrowded ? 16 + choose.below(36) : 4 + choose.below(10));
+                multiplies ? target.waveSize() : choose.among(List.of(7, 24, 40, 64, 70)),
+                isCrowded ? 16 + choose.below(36) : 4 + choose.below(10),
+                multiplies ? 1 + choose.below(choose.oneIn(3) ? 12 : 3) : 0);
         parameters = Stream.generate(() -> choose.oneIn(3) ? choose.floatType() : Type.integer(8 << choose.below(4)))
                 .limit(choose.below(4))
                 .toList();
-        cooperation = new Cooperation(scope, layout, waveSize);
-        draft.line("@lds = internal addrspace(3) global [" + layout.items() * OWN + " x i8] poison, align 16");
-        draft.line("@cells = internal addrspace(3) global [" + Layout.SLOT + " x i8] poison, align 16");
-        draft.line("@table = internal addrspace(4) constant [" + OWN + " x i8] c\""
-                + HexFormat.of().withPrefix("\\").formatHex(choose.bytes(OWN)) + "\", align 16");
-        draft.line("!0 = !{}");
-        for (int i = choose.oneIn(isTangled ? 20 : 4) ? 1 + choose.below(2) : 0; i > 0; i--) {
-            callees.add(new Callee(choose, draft, List.copyOf(callees), usesMemory));
+        writeGlobals();
+        matrices = multiplies ? new MatrixProducts(scope, target, layout) : null;
+        if (choose.uses(Topic.RECORDS) || choose.uses(Topic.VARIABLE_ARRAYS)) {
+            for (int i = choose.below(2); i >= 0; i--) {
+                recordTypes.add(Records.randomType(choose, recordTypes));
+            }
+        }
+        recordCallee = !recordTypes.isEmpty() && choose.oneIn(2) ? new RecordCallee(choose, draft, recordTypes) : null;
+        variadicCallee = choose.uses(Topic.VARIADIC_CALLS) ? new VariadicCallee(choose, draft) : null;
+        tailCalls = choose.uses(Topic.TAIL_CALLS) ? new TailCalls(choose, draft) : null;
+        endings = choose.uses(Topic.ENDINGS) ? new Endings(choose, draft, target.waveSize()) : null;
+        for (int i = choose.uses(Topic.CALLS) ? 1 + choose.below(2) : 0; i > 0; i--) {
+            callees.add(
+                    new Callee(choose, draft, List.copyOf(callees), body -> furnish(body, choose.constant(Type.I32))));
         }
         writeKernel();
     }
@@ -77,7 +88,11 @@ final class RandomKernel {
 
     /** The module for a text of the draft. */
     String module(String text) {
-        return hasPhis ? SsaForm.of(text) : text;
+        return dialect.spell(text);
+    }
+
+    Dialect dialect() {
+        return dialect;
     }
 
     Layout layout() {
@@ -108,21 +123,121 @@ final class RandomKernel {
         return object;
     }
 
+    private void writeGlobals() {
+        draft.line("@lds = internal addrspace(3) global [" + layout.items() * OWN + " x i8] poison, align 16");
+        draft.line("@cells = internal addrspace(3) global [" + Layout.SLOT + " x i8] poison, align 16");
+        draft.line("@table = internal addrspace(4) constant [" + OWN + " x i8] c\""
+                + HexFormat.of().withPrefix("\\").formatHex(choose.bytes(OWN)) + "\", align 16");
+        draft.line("!0 = !{}");
+    }
+
+    /** Adds the statements that kernels and callees share. The uniform value is an i32 that all lanes have. */
+    private void furnish(Body body, String uniform) {
+        Scope own = body.scope;
+        if (!recordTypes.isEmpty()) {
+            Records records = new Records(body, recordTypes);
+            if (recordCallee != null) {
+                recordCallee.allowIn(body, records);
+            }
+        }
+        if (choose.uses(Topic.LANES)) {
+            LaneOperations lanes = new LaneOperations(own, layout.items(), target.waveSize());
+            body.allow(5, Company.SAME_WAY, company -> lanes.writeStatement(company == Company.WORKGROUP));
+        }
+        if (choose.uses(Topic.WHOLE_WAVE)) {
+            body.allow(4, Company.SAME_WAY, new WholeWave(own, target, uniform)::writeStatement);
+        }
+        if (choose.uses(Topic.INLINE_ASSEMBLY)) {
+            body.allow(3, Company.UNKNOWN, () -> AssemblyStatement.writeAny(own, uniform));
+        }
+        if (choose.uses(Topic.RARE_OPERATIONS)) {
+            body.allow(4, Company.UNKNOWN, new RareOperations(own)::writeStatement);
+        }
+        if (variadicCallee != null) {
+            body.allow(2, Company.UNKNOWN, () -> variadicCallee.writeCall(own));
+        }
+        if (endings != null) {
+            body.allow(1, Company.UNKNOWN, () -> endings.write(body.flow, never()));
+        }
+    }
+
+    private void furnishKernel(Body body, Cooperation cooperation, Accesses accesses) {
+        furnish(body, "%bits");
+        callees.forEach(callee -> callee.allowIn(body, 2 / callees.size(), accesses));
+        if (accesses != null) {
+            body.allow(1, Company.WORKGROUP, cooperation::writeExchange);
+        }
+        if (choose.uses(Topic.SHARED_CELLS)) {
+            body.allow(2, Company.UNKNOWN, cooperation::writeSharedUpdate);
+        }
+        if (matrices != null) {
+            matrices.declareAccumulators();
+            body.flow.favourUniformity();
+            body.allow(12, Company.WORKGROUP, matrices::writeProducts);
+            body.allow(3, Company.UNKNOWN, matrices::writeUpdate);
+        }
+        if (tailCalls != null) {
+            body.allow(1, Company.UNKNOWN, () -> tailCalls.writeCall(scope));
+        }
+        if (endings != null) {
+            body.allow(2, Company.WORKGROUP, () -> endings.writeTaken(body.flow));
+        }
+        if (choose.oneIn(8)) {
+            String trap = choose.oneIn(2) ? "  call void @llvm.trap()\n" : "";
+            body.allow(1, Company.UNKNOWN, () -> body.flow.writeDeadEnd(never(), trap + "  unreachable"));
+        }
+        // Otherwise most values would be overwritten before anything saw them.
+        int statementsPerTrace = choose.among(List.of(2, 4, 100));
+        body.afterEachStatement(() -> {
+            if (choose.oneIn(statementsPerTrace)) {
+                draft.close("");
+                writeOut(scope.lastChanged(), Layout.trace(traces++));
+            }
+        });
+    }
+
+    /** A condition that is false, though no compiler can tell. */
+    private String never() {
+        return draft.binary("icmp eq", Type.I32, "%item", "" + layout.items());
+    }
+
     private void writeKernel() {
-        writeHead();
+        Body body = writeHead();
         writeVariables();
-        flow = new Flow(scope, this::writeStatement);
+        boolean usesMemory = choose.uses(Topic.MEMORY);
         Pointer lds = new Pointer(AddressSpace.LDS, "@lds").row(draft, OWN, "%item");
         Pointer stack = usesMemory ? stackObject(scope, IN) : null;
+        Accesses accesses = null;
         if (usesMemory) {
             copy(draft, lds, INPUT, OWN);
             accesses = new Accesses(
-                    scope,
+                    body,
                     List.of(OUT, lds, stack),
-                    List.of(INPUT, IN, choose.oneIn(4) ? stackObject(scope, TABLE) : TABLE),
-                    flow::counter);
+                    List.of(INPUT, IN, choose.oneIn(4) ? stackObject(scope, TABLE) : TABLE));
         }
         draft.keep();
+        Cooperation cooperation = new Cooperation(scope, layout);
+        furnishKernel(body, cooperation, accesses);
+        writeWork(body.flow, cooperation);
+        if (matrices != null) {
+            matrices.writeOut(OUT);
+        }
+        for (int i = 0; i < layout.variables(); i++) {
+            writeOut(variables().get(i), Layout.variable(i));
+            draft.close("");
+        }
+        if (usesMemory) {
+            copy(draft, OUT.plus(draft, Layout.LDS_COPY), lds, OWN);
+            draft.close("");
+            copy(draft, OUT.plus(draft, Layout.STACK_COPY), stack, OWN);
+            draft.close("");
+        }
+        draft.effect("ret void");
+        body.end();
+    }
+
+    private void writeWork(Flow flow, Cooperation cooperation) {
+        boolean sharesCells = choose.uses(Topic.SHARED_CELLS);
         if (sharesCells) {
             cooperation.openCells();
         }
@@ -138,21 +253,9 @@ final class RandomKernel {
         } else if (choose.oneIn(4)) {
             flow.writeGraph(2 + choose.below(4), () -> draft.effect("ret void"));
         }
-        for (int i = 0; i < layout.variables(); i++) {
-            writeOut(variables().get(i), Layout.variable(i));
-            draft.close("");
-        }
-        if (usesMemory) {
-            copy(draft, OUT.plus(draft, Layout.LDS_COPY), lds, OWN);
-            draft.close("");
-            copy(draft, OUT.plus(draft, Layout.STACK_COPY), stack, OWN);
-            draft.close("");
-        }
-        draft.line("  ret void\n}");
-        draft.keep();
     }
 
-    private void writeHead() {
+    private Body writeHead() {
         List<String> list = new ArrayList<>();
         String aliasing = choose.perhaps("noalias");
         String passing = choose.oneIn(4) ? "inreg " : "";
@@ -164,23 +267,26 @@ final class RandomKernel {
                 .collect(Collectors.joining(
                         ", ", "define amdgpu_kernel void @fuzz(", ") \"amdgpu-flat-work-group-size\"=\"1,128\""));
         draft.keep();
-        draft.line(head + (isCrowded || choose.oneIn(8) ? budget() : "") + " {");
+        draft.line(head + (isCrowded || choose.oneIn(matrices != null ? 2 : 8) ? budget() : "") + " {");
         draft.close(head + " {\n");
-        draft.line("entry:");
-        draft.effect("%item = call i32 @llvm.amdgcn.workitem.id.x()");
+        Body body = new Body(scope, "@fuzz");
         draft.effect("%in = getelementptr [" + layout.row() + " x i8], " + INPUT + ", i32 %item");
         draft.effect("%out = getelementptr [" + layout.row() + " x i8], ptr addrspace(1) %output, i32 %item");
+        return body;
     }
 
     /** A call needs the registers that the convention names. */
     private String budget() {
-        String vectors = choose.word(callees.isEmpty() ? "24 32 48 64" : "48 64");
-        String scalars = choose.word(callees.isEmpty() ? "32 40 56" : "56 64");
+        boolean calls = !callees.isEmpty()
+                || Stream.of(recordCallee, variadicCallee, tailCalls, endings).anyMatch(Objects::nonNull);
+        String vectors = matrices != null
+                ? "" + (matrices.leastRegisters() + 16 * choose.below(3))
+                : choose.word(calls ? "48 64" : "24 32 48 64");
+        String scalars = choose.word(calls ? "56 64" : "32 40 56");
         return " \"amdgpu-num-vgpr\"=\"" + vectors + "\" \"amdgpu-num-sgpr\"=\"" + scalars + "\"";
     }
 
     private void writeVariables() {
-        scope.declareReadable(Type.I32, false, "%item");
         for (int i = 0; i < parameters.size(); i++) {
             scope.declareReadable(parameters.get(i), true, "%p" + i);
         }
@@ -210,29 +316,5 @@ final class RandomKernel {
                 variable.type(),
                 scope.read(variable),
                 OUT.plus(draft, offset).aligned(16));
-    }
-
-    private void writeStatement(Company company) {
-        int kind = choose.below(16);
-        if (kind < 5 && usesMemory) {
-            accesses.writeStatement();
-        } else if (kind == 5 && usesMemory && company == Company.WORKGROUP) {
-            cooperation.writeExchange();
-        } else if ((kind == 6 || kind == 7) && !callees.isEmpty()) {
-            choose.among(callees).writeCall(scope, accesses);
-        } else if ((kind == 8 || kind == 9) && sharesCells) {
-            cooperation.writeSharedUpdate();
-        } else if (kind == 10 && choose.oneIn(8)) {
-            flow.writeDeadEnd(draft.binary("icmp eq", Type.I32, "%item", "" + layout.items()));
-        } else if (kind >= 11 && usesLanes && company != Company.UNKNOWN) {
-            cooperation.writeLaneOperation(company == Company.WORKGROUP);
-        } else {
-            scope.writeAssignment();
-        }
-        // Otherwise most values would be overwritten before anything saw them.
-        if (choose.oneIn(statementsPerTrace)) {
-            draft.close("");
-            writeOut(scope.lastChanged(), Layout.trace(traces++));
-        }
     }
 }

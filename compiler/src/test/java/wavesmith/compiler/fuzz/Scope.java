@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.ir.Type;
 
-/** The variables of the function that is being written. Each is a stack slot, unless {@link SsaForm} promotes it. */
+/** The variables of the function that is being written. Each is a stack slot, until a {@link Dialect} spells it otherwise. */
 final class Scope {
     /** Statements try to keep a uniform variable so, but divergent control flow may not let them. */
     record Variable(String name, Type type, boolean isUniform) {}
@@ -27,7 +27,7 @@ final class Scope {
 
     /** A slot that only its maker uses. */
     Variable declareHidden(Type type, boolean isUniform, String value) {
-        Variable variable = new Variable(SsaForm.PREFIX + slots++, type, isUniform);
+        Variable variable = new Variable(SlotLine.PREFIX + slots++, type, isUniform);
         draft.effect(variable.name + " = alloca " + type + ", addrspace(5)");
         assign(variable, value);
         return variable;
@@ -88,8 +88,14 @@ final class Scope {
         return draft.value("load " + variable.type + ", ptr addrspace(5) " + variable.name);
     }
 
-    /** Lets a value of any type reach a variable. */
+    /** Lets a value of any type reach a variable, or each field of a struct. */
     void absorb(Type type, String value) {
+        if (type.isAggregate()) {
+            for (int i = 0; i < type.count(); i++) {
+                absorb(type.member(i), draft.value("extractvalue " + type + " " + value + ", " + i));
+            }
+            return;
+        }
         Variable variable = choose.among(variables);
         for (int tries = 0; tries < 4 && !variable.type.equals(type); tries++) {
             variable = choose.among(variables);

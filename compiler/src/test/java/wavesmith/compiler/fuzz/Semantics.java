@@ -5,6 +5,7 @@ import static wavesmith.compiler.fuzz.Integers.signed;
 
 import java.math.BigInteger;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 
@@ -34,7 +35,7 @@ final class Semantics {
             BigInteger result = intrinsic.isEmpty()
                     ? instruction()
                     : from.isFloatingPoint() ? floatIntrinsic() : integerIntrinsic();
-            results[element] = Integers.wrap(result, to.bits());
+            results[element] = Integers.wrap(result, Memory.width(to));
         }
         return results;
     }
@@ -84,10 +85,10 @@ final class Semantics {
                                 ? Predicate.UNORDERED
                                 : order(Double.compare(f(0) + 0.0, f(1) + 0.0)));
             case SELECT -> u(u(0).signum() != 0 ? 1 : 2);
-            case FREEZE, TRUNC, ZEXT -> u(0);
+            case FREEZE, TRUNC, ZEXT, PTRTOINT -> u(0);
             case SEXT -> s(0);
             case FPTRUNC, FPEXT -> rounded(f(0));
-            case FPTOUI, FPTOSI -> Floats.truncate(f(0));
+            case FPTOUI, FPTOSI -> saturated(node.is(Op.FPTOSI));
             case UITOFP -> rounded(Floats.fromInteger(to, u(0)));
             case SITOFP -> rounded(Floats.fromInteger(to, s(0)));
             default -> throw new UnsupportedOperationException(node.op().toString());
@@ -118,6 +119,11 @@ final class Semantics {
             case "amdgcn.ubfe" -> field();
             case "amdgcn.sbfe" -> u(2).signum() == 0 ? field() : signed(field(), u(2).intValue());
             case "amdgcn.perm" -> permutation();
+            case "clmul" -> carrylessProduct();
+            case "smul.fix", "smul.fix.sat" -> saturate(s(0).multiply(s(1)).shiftRight(scale()), bits, true);
+            case "umul.fix", "umul.fix.sat" -> saturate(u(0).multiply(u(1)).shiftRight(scale()), bits, false);
+            case "sdiv.fix", "sdiv.fix.sat" -> saturate(s(0).shiftLeft(scale()).divide(s(1)), bits, true);
+            case "udiv.fix", "udiv.fix.sat" -> saturate(u(0).shiftLeft(scale()).divide(u(1)), bits, false);
             case "abs" -> s(0).abs();
             case "uadd.sat" -> saturate(u(0).add(u(1)), bits, false);
             case "usub.sat" -> saturate(u(0).subtract(u(1)), bits, false);
@@ -132,6 +138,18 @@ final class Semantics {
             case "fshr" -> u(0).shiftLeft(bits).or(u(1)).shiftRight(funnelAmount());
             default -> throw new UnsupportedOperationException(intrinsic);
         };
+    }
+
+    private int scale() {
+        return u(2).intValueExact();
+    }
+
+    private BigInteger carrylessProduct() {
+        BigInteger product = BigInteger.ZERO;
+        for (int bit = 0; bit < from.bits(); bit++) {
+            product = u(1).testBit(bit) ? product.xor(u(0).shiftLeft(bit)) : product;
+        }
+        return product;
     }
 
     private BigInteger field() {
@@ -236,7 +254,7 @@ final class Semantics {
         return result;
     }
 
-    /** What an atomic update leaves in one element. */
+    /** What an atomic update leaves in one element, or a step of a reduction. */
     static BigInteger updated(String op, Type type, BigInteger old, BigInteger value) {
         if (!op.startsWith("f")) {
             return combined(op, old, value, type.bits());
@@ -248,6 +266,9 @@ final class Semantics {
                 switch (op) {
                     case "fadd" -> a + b;
                     case "fsub" -> a - b;
+                    case "fmul" -> a * b;
+                    case "fminimum" -> Math.min(a, b);
+                    case "fmaximum" -> Math.max(a, b);
                     case "fmin" -> minimumNumber(a, b);
                     case "fmax" -> -minimumNumber(-a, -b);
                     default -> throw new UnsupportedOperationException(op);

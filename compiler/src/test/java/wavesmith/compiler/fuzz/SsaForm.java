@@ -14,10 +14,6 @@ import java.util.Map;
  * (CC 2013), and drops the blocks that nothing reaches.
  */
 final class SsaForm {
-    /** The names of the stack slots to promote start with this. */
-    static final String PREFIX = "%v";
-
-    private static final String SLOT = ", ptr addrspace(5) " + PREFIX;
     private static final String LABEL = "label %";
 
     private record Phi(String name, String type, List<String> incoming) {}
@@ -45,47 +41,33 @@ final class SsaForm {
     private SsaForm() {}
 
     static String of(String module) {
-        StringBuilder text = new StringBuilder();
-        SsaForm function = null;
-        for (String line : module.lines().toList()) {
-            if (function != null && !line.equals("}")) {
-                function.add(line);
-                continue;
-            }
-            if (function != null) {
-                function.finish(text);
-            }
-            text.append(line).append('\n');
-            function = line.startsWith("define") ? new SsaForm() : null;
-        }
-        return text.toString();
+        return SlotLine.rewriteFunctions(module, (lines, text) -> {
+            SsaForm function = new SsaForm();
+            lines.stream().skip(1).forEach(function::add);
+            function.finish(text.append(lines.getFirst()).append('\n'));
+        });
     }
 
     private void add(String line) {
-        int slotAt = line.indexOf(SLOT);
         if (line.endsWith(":")) {
             current = new Block(line.substring(0, line.length() - 1));
             blocks.put(current.label, current);
-        } else if (line.startsWith("  " + PREFIX)) {
-            types.put(
-                    nameIn(line), line.substring(line.indexOf("alloca ") + "alloca ".length(), line.lastIndexOf(',')));
-        } else if (slotAt < 0) {
-            current.lines.add(line);
-        } else {
-            String slot = line.substring(slotAt + SLOT.length() - PREFIX.length());
-            Block block = current;
-            if (line.startsWith("  store ")) {
-                block.atEnd.put(slot, line.substring(("  store " + types.get(slot) + " ").length(), slotAt));
-            } else if (block.atEnd.containsKey(slot)) {
-                replacements.put(nameIn(line), block.atEnd.get(slot));
-            } else {
-                openReads.add(() -> replacements.put(nameIn(line), valueAtStart(block, slot)));
-            }
+            return;
         }
-    }
-
-    private static String nameIn(String definition) {
-        return definition.substring(2, definition.indexOf(" = "));
+        Block block = current;
+        switch (SlotLine.of(line)) {
+            case SlotLine.Slot(String name, String type) -> types.put(name, type);
+            case SlotLine.Store(String typed, String slot) ->
+                block.atEnd.put(slot, typed.substring(types.get(slot).length() + 1));
+            case SlotLine.Load(String result, String _, String slot) -> {
+                if (block.atEnd.containsKey(slot)) {
+                    replacements.put(result, block.atEnd.get(slot));
+                } else {
+                    openReads.add(() -> replacements.put(result, valueAtStart(block, slot)));
+                }
+            }
+            case null -> block.lines.add(line);
+        }
     }
 
     private void finish(StringBuilder text) {

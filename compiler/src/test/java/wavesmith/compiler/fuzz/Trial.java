@@ -40,7 +40,7 @@ final class Trial {
 
     private final String target;
     private final String modes;
-    private final int waveSize;
+    private final Target machine;
     private final RandomKernel kernel;
     private final Layout layout;
     private final byte[] input;
@@ -50,10 +50,10 @@ final class Trial {
     Trial(String target, long seed) {
         Choices choose = new Choices(~seed);
         this.target = target;
-
         boolean hasChoice = Target.named(target).waveSize() == 32;
-        this.waveSize = hasChoice && !choose.oneIn(4) ? 32 : 64;
-        this.kernel = new RandomKernel(seed, waveSize);
+        int waveSize = hasChoice && !choose.oneIn(4) ? 32 : 64;
+        this.machine = Target.named(target).withWaveSize(waveSize);
+        this.kernel = new RandomKernel(seed, machine);
         this.layout = kernel.layout();
         String mode = choose.word(hasChoice ? "-cumode -cumode +cumode" : "+wavefrontsize64 -xnack +xnack");
         this.modes = "+wavefrontsize" + waveSize + "," + mode + (choose.oneIn(4) ? ",+enable-flat-scratch" : "");
@@ -79,6 +79,14 @@ final class Trial {
         }
     }
 
+    /** The dialect of the kernel, and the topics that it came to use. */
+    List<Enum<?>> traits() {
+        String text = kernel.draft().text();
+        return Stream.<Enum<?>>concat(
+                        Stream.of(kernel.dialect()), Stream.of(Topic.values()).filter(topic -> topic.occursIn(text)))
+                .toList();
+    }
+
     Optional<Fault> fault(Contender contender) {
         return fault(kernel.module(kernel.draft().text()), contender);
     }
@@ -91,7 +99,7 @@ final class Trial {
                 .isPresent();
         draft.shrink(text -> fails.test(kernel.module(text)));
         String whole = kernel.module(draft.text());
-        String module = Stream.of(SsaForm.of(draft.text()), whole)
+        String module = Stream.of(SsaForm.of(draft.text()), Dialect.OPTIMIZED.spell(draft.text()), whole)
                 .map(DeadText::removedFrom)
                 .filter(fails)
                 .findFirst()
@@ -114,7 +122,12 @@ final class Trial {
             if (at >= 0) {
                 return Optional.of(new Fault("wrong result", difference(expected, actual, at)));
             }
-            return emulator.check().stream().findFirst().map(Finding::toString).map(text -> new Fault("finding", text));
+            return emulator.check().stream()
+                    .filter(finding ->
+                            contender != Contender.LLVM || !finding.reason().startsWith("erratum "))
+                    .findFirst()
+                    .map(Finding::toString)
+                    .map(text -> new Fault("finding", text));
         } catch (RuntimeException | AssertionError | StackOverflowError thrown) {
             return Optional.of(new Fault(origin(thrown), String.valueOf(thrown.getMessage())));
         }
@@ -155,7 +168,7 @@ final class Trial {
     }
 
     private byte[] interpret(String module) {
-        Program program = TextReader.read(module.getBytes(StandardCharsets.UTF_8), Target.named(target));
+        Program program = TextReader.read(module.getBytes(StandardCharsets.UTF_8), machine);
         Memory memory = new Memory();
         int output = memory.place(blankOutput);
         List<BigInteger> arguments =
@@ -165,7 +178,7 @@ final class Trial {
                 .filter(Function::isKernel)
                 .findFirst()
                 .orElseThrow();
-        new Interpreter(program, memory, waveSize).run(function, layout.items(), arguments);
+        new Interpreter(program, memory, machine).run(function, layout.items(), arguments);
         return memory.bytesAt(output, layout.bytes());
     }
 }
