@@ -102,6 +102,9 @@ final class Suffixes {
     private void selects(Encoding encoding) {
         if (opcode.has(Trait.BYTE_SELECT) && target.generation() == Generation.GFX12) {
             list.add(opcode.tiedSource() < 0 ? new Suffix.SourceByte() : new Amount("byte_sel", opcode.byteSelects()));
+        } else if (opcode.has(Trait.CROSS_LANE) && opcode.has(Trait.EXCHANGES)) {
+            amount("bound_ctrl", Modifiers.opSel(1));
+            amount("fi", Modifiers.opSel(0));
         } else if (opcode.id() == Opcodes.V_FMAC_F16) {
             add(Modifiers.OP_SEL, new Suffix.TiedSelects());
         } else if (opcode.id() != Opcodes.V_CNDMASK_B16) {

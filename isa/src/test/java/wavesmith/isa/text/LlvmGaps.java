@@ -26,6 +26,9 @@ final class LlvmGaps {
                 return true;
             }
         }
+        if (instruction.partner != null && shareASource(instruction, instruction.partner)) {
+            return true;
+        }
         if (opcode.defCount() > 0 && Operand.width(instruction.defs[0]) == 3 && Operand.isSgpr(instruction.defs[0])) {
             return Operand.number(instruction.defs[0]) >= Operand.TTMP0;
         }
@@ -74,6 +77,12 @@ final class LlvmGaps {
                 && opcode.format().isFlatFamily()
                 && Operand.isAgpr(instruction.defs[0])
                 && opcode.name().matches(".*f\\d\\d");
+    }
+
+    /** Hardware lets both halves of a pair read one VGPR, but LLVM sees only the common bank. */
+    private static boolean shareASource(Instruction x, Instruction y) {
+        return IntStream.range(0, Math.min(x.sources.length, y.sources.length))
+                .anyMatch(i -> Operand.isVgpr(x.sources[i]) && x.sources[i] == y.sources[i]);
     }
 
     private static boolean coversConstant(Instruction instruction, int index) {
