@@ -17,7 +17,29 @@ final class IntrinsicNames {
             end = dot;
             dot = name.lastIndexOf('.', end - 1);
         }
-        return name.substring(START, end < name.length() ? end : endOfKnownName(name));
+        return name.substring(START, end < name.length() ? beforeSpelledTypes(name, end) : endOfKnownName(name));
+    }
+
+    /** For llvm.ldexp.float.i32. Many names end in such words themselves, so what is left must be known. */
+    private static int beforeSpelledTypes(String name, int limit) {
+        int end = limit;
+        for (int dot = name.lastIndexOf('.', end - 1); dot >= START; dot = name.lastIndexOf('.', end - 1)) {
+            if (!isSpelledType(name.substring(dot + 1, end)) && !isType(name, dot + 1, end)) {
+                break;
+            }
+            end = dot;
+            if (OverloadedIntrinsics.contains(name.substring(0, end))) {
+                return end;
+            }
+        }
+        return limit;
+    }
+
+    private static boolean isSpelledType(String word) {
+        return switch (word) {
+            case "half", "bfloat", "float", "double", "fp128", "ptr" -> true;
+            default -> false;
+        };
     }
 
     private static int endOfKnownName(String name) {
