@@ -109,7 +109,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>-XX:+UseSerialGC -Xmx3g --enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>-XX:+UseSerialGC -Xmx3g --enable-native-access=ALL-UNNAMED -Dwavesmith.strict=true</argLine>
             <properties>
               <configurationParameters>
                 jqwik.database =

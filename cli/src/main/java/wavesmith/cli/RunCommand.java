@@ -18,6 +18,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import wavesmith.cli.hip.HipDevice;
 import wavesmith.cli.io.Console;
+import wavesmith.cli.launch.ErrataSummary;
 import wavesmith.cli.launch.LaunchFile;
 import wavesmith.cli.launch.Outcome;
 import wavesmith.emulator.Launch;
@@ -50,6 +51,9 @@ final class RunCommand implements Callable<Integer> {
             description = "Fail a launch that executes more instructions (default: 200 million).")
     private @Nullable Long instructionLimit;
 
+    @Option(names = "--strict", description = "Fail a launch that meets a hardware erratum, in place of warning.")
+    private boolean strict;
+
     @Mixin
     private DeviceChoice device = new DeviceChoice();
 
@@ -77,8 +81,8 @@ final class RunCommand implements Callable<Integer> {
         } catch (IllegalArgumentException e) {
             throw new ParameterException(command.commandLine(), e.getMessage());
         }
-        if (device.isGpu() && (tracedWave != null || instructionLimit != null)) {
-            throw new ParameterException(command.commandLine(), "--trace and --instruction-limit need the emulator");
+        if (device.isGpu() && (tracedWave != null || instructionLimit != null || strict)) {
+            throw new ParameterException(command.commandLine(), "--trace, --instruction-limit and --strict need the emulator");
         }
         if (outputFolder != null) {
             checkOutputs();
@@ -116,7 +120,7 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private Launch configure(Launch launch, Consumer<String> trace) {
-        Launch shared = launch.threads(workers.threadsForEach(files.size()));
+        Launch shared = launch.threads(workers.threadsForEach(files.size())).strict(strict);
         Launch limited = instructionLimit == null ? shared : shared.instructionLimit(instructionLimit);
         return tracedWave == null ? limited : limited.trace(tracedWave, trace);
     }
@@ -188,6 +192,9 @@ final class RunCommand implements Callable<Integer> {
                 outcome.details().forEach(console.err()::println);
             }
             lastError = error == null ? lastError : error;
+        }
+        if (!json) {
+            ErrataSummary.of(Console.displayName(file), outcomes).forEach(console.err()::println);
         }
         return lastError == null ? Main.SUCCESS : Main.BAD_INPUT;
     }

@@ -4,6 +4,7 @@ import java.util.List;
 import wavesmith.emulator.dispatch.Dispatch;
 import wavesmith.emulator.dispatch.InstructionFault;
 import wavesmith.emulator.dispatch.LoadedObject;
+import wavesmith.emulator.inspect.Defect;
 import wavesmith.emulator.inspect.Inspection;
 import wavesmith.emulator.state.Fault;
 
@@ -44,7 +45,7 @@ public final class Emulator {
 
     /**
      * Examines every path through every kernel and function, without running any, for missing waits,
-     * hazards, invalid instructions, and descriptors that grant too little.
+     * hazards, hardware errata, invalid instructions, and descriptors that grant too little.
      *
      * @return the findings by ascending address; none if all is well
      */
@@ -65,12 +66,17 @@ public final class Emulator {
     /**
      * Runs a kernel to its end, on freshly loaded and constructed global variables, and updates its buffers.
      *
-     * @throws EmulationException if the launch does not fit the kernel, or the code breaks a rule
+     * @throws EmulationException if the launch does not fit the kernel, or the code breaks a rule. A hardware erratum is
+     *     only a warning, unless the launch is {@linkplain Launch#strict strict}
      */
     public LaunchResult run(Launch launch) {
         try {
             Dispatch dispatch = Dispatch.run(object, launch.kernel, launch.request());
-            return new LaunchResult(dispatch.instructions(), dispatch.cycles());
+            List<Finding> warnings = dispatch.errata().stream()
+                    .map(erratum -> new Defect(object.functionAt(erratum.step().address, launch.kernel), erratum))
+                    .map(Finding::new)
+                    .toList();
+            return new LaunchResult(dispatch.instructions(), dispatch.cycles(), warnings);
         } catch (Fault fault) {
             throw new EmulationException(fault.reason(), launch.kernel);
         } catch (InstructionFault fault) {

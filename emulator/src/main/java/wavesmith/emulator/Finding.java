@@ -2,11 +2,12 @@ package wavesmith.emulator;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.check.Erratum;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.inspect.Defect;
 import wavesmith.isa.object.SourceLine;
 
-/** A rule that some path through a code object breaks. */
+/** A rule that a code object breaks. */
 public final class Finding {
     private final Defect defect;
 
@@ -37,6 +38,11 @@ public final class Finding {
     private @Nullable SourceLine line() {
         Step step = defect.step();
         return step == null ? null : step.line;
+    }
+
+    /** Returns the name of the hardware erratum, such as {@code pair-parity}, if the rule is one. */
+    public Optional<String> erratum() {
+        return Optional.ofNullable(defect.erratum()).map(Erratum::label);
     }
 
     /** Returns what is wrong, without the place. */

@@ -26,6 +26,7 @@ public final class Launch {
     private int dynamicLds;
     private long instructionLimit = DEFAULT_INSTRUCTION_LIMIT;
     private int threads = Runtime.getRuntime().availableProcessors();
+    private boolean isStrict = Boolean.getBoolean("wavesmith.strict");
     private List<Argument> arguments = List.of();
     private Consumer<String> output = _ -> {};
     private long tracedWave;
@@ -106,6 +107,16 @@ public final class Launch {
         return changed;
     }
 
+    /**
+     * Sets whether a hardware erratum fails the launch, in place of being one of {@link LaunchResult#warnings()}. It does not,
+     * unless the system property {@code wavesmith.strict} is true.
+     */
+    public Launch strict(boolean failsOnErrata) {
+        Launch changed = copy();
+        changed.isStrict = failsOnErrata;
+        return changed;
+    }
+
     /** Sets what receives the text of HIP's {@code printf} and of a failed {@code assert}, call by call. By default it is dropped. */
     public Launch output(Consumer<String> text) {
         Launch changed = copy();
@@ -137,6 +148,7 @@ public final class Launch {
                 bindings,
                 instructionLimit,
                 threads,
+                isStrict,
                 output,
                 tracedWave,
                 trace);
@@ -154,6 +166,7 @@ public final class Launch {
         copy.dynamicLds = dynamicLds;
         copy.instructionLimit = instructionLimit;
         copy.threads = threads;
+        copy.isStrict = isStrict;
         copy.arguments = arguments;
         copy.output = output;
         copy.tracedWave = tracedWave;

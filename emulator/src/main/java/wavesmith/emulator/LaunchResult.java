@@ -1,11 +1,15 @@
 package wavesmith.emulator;
 
+import java.util.List;
+
 /** What a finished launch reports, besides the buffers that it updated. */
 public final class LaunchResult {
     private final long instructions;
     private final long cycles;
+    private final List<Finding> warnings;
 
-    LaunchResult(long instructions, long cycles) {
+    LaunchResult(long instructions, long cycles, List<Finding> warnings) {
+        this.warnings = warnings;
         this.cycles = cycles;
         this.instructions = instructions;
     }
@@ -24,6 +28,14 @@ public final class LaunchResult {
      */
     public long cycles() {
         return cycles;
+    }
+
+    /**
+     * Returns the hardware errata that the executed code has met, once for each place, by ascending address. The buffers
+     * hold what the code means; a real GPU may give something else.
+     */
+    public List<Finding> warnings() {
+        return warnings;
     }
 
     @Override

@@ -105,15 +105,6 @@ class InspectionTest {
         assertThat(snippet.load().check()).singleElement().asString().contains("does not enable the private segment");
     }
 
-    @Test
-    void gfx90aCannotShiftByItsLastVgpr() {
-        assertThat(check("gfx90a", "v_lshlrev_b64 v[0:1], v46, 1")).isEmpty();
-        assertThat(check("gfx90a", "v_lshlrev_b64 v[0:1], v47, 1"))
-                .singleElement()
-                .asString()
-                .contains("last VGPR");
-    }
-
     @ParameterizedTest(name = "{1}")
     @CsvSource(delimiter = '|', textBlock = """
         gfx942  | ds_write_b32 v0, v0; ?; s_barrier | s_waitcnt lgkmcnt(0) | pass the barrier

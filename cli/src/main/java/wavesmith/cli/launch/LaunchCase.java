@@ -11,6 +11,7 @@ import wavesmith.cli.hip.KernelCall;
 import wavesmith.cli.io.InputError;
 import wavesmith.emulator.EmulationException;
 import wavesmith.emulator.Emulator;
+import wavesmith.emulator.Finding;
 import wavesmith.emulator.Launch;
 import wavesmith.emulator.LaunchResult;
 
@@ -74,7 +75,7 @@ final class LaunchCase {
             return Outcome.failure(
                     name, json.error(context() + ": " + e.getMessage()).report(), output.toString());
         }
-        return checked(result.instructions(), result.cycles(), output.toString());
+        return checked(result.instructions(), result.cycles(), output.toString(), result.warnings());
     }
 
     Outcome run(HipDevice gpu, byte[] codeObject) {
@@ -83,7 +84,7 @@ final class LaunchCase {
         } catch (HipException e) {
             return failed(json.error(context() + ": " + e.reason()));
         }
-        return checked(Outcome.NOT_COUNTED, Outcome.NOT_COUNTED, "");
+        return checked(Outcome.NOT_COUNTED, Outcome.NOT_COUNTED, "", List.of());
     }
 
     private String context() {
@@ -91,7 +92,7 @@ final class LaunchCase {
     }
 
     /** Compares the buffers, as a finished kernel left them, with what is expected. */
-    private Outcome checked(long instructions, long cycles, String output) {
+    private Outcome checked(long instructions, long cycles, String output, List<Finding> warnings) {
         String error = null;
         List<Outcome.@Nullable Buffer> buffers = new ArrayList<>();
         List<String> summaries = new ArrayList<>();
@@ -115,7 +116,7 @@ final class LaunchCase {
                 details.addAll(mismatches.table());
             }
         }
-        return new Outcome(name, error, instructions, cycles, buffers, output, error == null ? summaries : details);
+        return new Outcome(name, error, instructions, cycles, buffers, output, warnings, error == null ? summaries : details);
     }
 
     Outcome failed(InputError error) {

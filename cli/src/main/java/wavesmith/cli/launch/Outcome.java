@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.Finding;
 
 /**
  * What came of one launch.
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param instructions like {@code cycles}, {@link #NOT_COUNTED} on a real GPU
  * @param buffers each buffer argument's final contents, null for other arguments; none if the kernel did not end
  * @param output what the kernel printed
+ * @param warnings the hardware errata that the emulator met
  * @param details lines for people: the buffers of interest, or else the tables that go under the error
  */
 public record Outcome(
@@ -25,6 +27,7 @@ public record Outcome(
         long cycles,
         List<@Nullable Buffer> buffers,
         String output,
+        List<Finding> warnings,
         List<String> details) {
     static final long NOT_COUNTED = -1;
 
@@ -43,7 +46,7 @@ public record Outcome(
     }
 
     public static Outcome failure(@Nullable String name, String error, String output) {
-        return new Outcome(name, error, 0, 0, List.of(), output, List.of());
+        return new Outcome(name, error, 0, 0, List.of(), output, List.of(), List.of());
     }
 
     /** One line of JSON. */
@@ -64,6 +67,13 @@ public record Outcome(
             json.endArray();
             if (!output.isEmpty()) {
                 json.name("output").value(output);
+            }
+            if (!warnings.isEmpty()) {
+                json.name("warnings").beginArray();
+                for (Finding warning : warnings) {
+                    json.value(warning.toString());
+                }
+                json.endArray();
             }
             json.endObject();
         } catch (IOException e) {

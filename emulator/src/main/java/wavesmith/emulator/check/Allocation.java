@@ -3,17 +3,12 @@ package wavesmith.emulator.check;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
 import wavesmith.isa.Feature;
-import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.KernelDescriptor;
 
-/**
- * The registers that a kernel descriptor grants each wave.
- *
- * @param misreadAmount the operand that a 64-bit shift must not take its amount from, or none
- */
-public record Allocation(int sgprs, int vgprs, int agprs, int misreadAmount) {
+/** The registers that a kernel descriptor grants each wave. */
+public record Allocation(int sgprs, int vgprs, int agprs) {
     public static Allocation of(KernelDescriptor descriptor, Target target) {
         int vectors = (descriptor.get(KernelDescriptor.Field.VGPR_BLOCKS) + 1) * target.vgprEncodingGranule();
         int sgprs = target.addressableSgprs();
@@ -23,32 +18,21 @@ public record Allocation(int sgprs, int vgprs, int agprs, int misreadAmount) {
             sgprs = (descriptor.get(KernelDescriptor.Field.SGPR_BLOCKS) + 1) * target.sgprEncodingGranule() - special;
         }
         if (!target.has(Feature.UNIFIED_REGISTER_FILE)) {
-            return new Allocation(sgprs, vectors, vectors, Operand.NONE);
+            return new Allocation(sgprs, vectors, vectors);
         }
         int vgprs = Math.min(vectors, (descriptor.get(KernelDescriptor.Field.ACCUM_OFFSET) + 1) * 4);
-        boolean misreads = target.has(Feature.SHIFT64_LAST_VGPR_BUG) && vgprs % target.vgprAllocationGranule() == 0;
-        return new Allocation(sgprs, vgprs, vectors - vgprs, misreads ? Operand.vgpr(vgprs - 1, 1) : Operand.NONE);
+        return new Allocation(sgprs, vgprs, vectors - vgprs);
     }
 
     /** Returns what is left when special registers take some of the SGPRs. */
     public Allocation reserving(int specialSgprs) {
-        return new Allocation(sgprs - specialSgprs, vgprs, agprs, misreadAmount);
+        return new Allocation(sgprs - specialSgprs, vgprs, agprs);
     }
 
     public void check(Step step) {
         require(step.registersNeeded(Operand.SGPR), sgprs, "s", "SGPRs");
         require(step.registersNeeded(Operand.VGPR), vgprs, "v", "VGPRs");
         require(step.registersNeeded(Operand.AGPR), agprs, "a", "AGPRs");
-        if (misreadAmount != Operand.NONE && isWideShift(step) && step.instruction.sources[0] == misreadAmount) {
-            throw new Fault("hazard: on this processor a 64-bit shift misreads an amount in the wave's last VGPR");
-        }
-    }
-
-    private static boolean isWideShift(Step step) {
-        return switch (step.opcode.id()) {
-            case Opcodes.V_LSHLREV_B64, Opcodes.V_LSHRREV_B64, Opcodes.V_ASHRREV_I64 -> true;
-            default -> false;
-        };
     }
 
     private static void require(int needed, int granted, String prefix, String kind) {

@@ -13,6 +13,7 @@ import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
@@ -28,9 +29,11 @@ public final class Counting {
     private static final int WHOLE = LOW_HALF | HIGH_HALF;
 
     private final Target target;
+    private final Errata errata;
 
-    public Counting(Target target) {
-        this.target = target;
+    public Counting(Errata errata) {
+        this.target = errata.target();
+        this.errata = errata;
     }
 
     /** Returns the channel on which an instruction reaches LDS, if it can. */
@@ -112,9 +115,12 @@ public final class Counting {
 
     /** Fails if an instruction may not read or write a register while a load into it is in flight. */
     void requireIndependent(Step step, int register, boolean writes, Step load, Channel channel) {
-        if ((halves(load, register, true) & halves(step, register, writes)) != 0
-                && !(writes && followsInOrder(step, load, channel))) {
+        if ((halves(load, register, true) & halves(step, register, writes)) == 0) {
+            return;
+        } else if (!writes || !followsInOrder(step, load, channel)) {
             throw missingWait(writes ? "overwrites" : "reads", register, load, channel);
+        } else if (errata.has(Erratum.POINT_SAMPLE) && (mayBypassSampler(step) || mayBypassSampler(load))) {
+            errata.report(Erratum.POINT_SAMPLE, step, Registers.name(register), load.get());
         }
     }
 
@@ -154,7 +160,14 @@ public final class Counting {
                 : WHOLE;
     }
 
-    private static boolean isSample(Step step) {
+    private static boolean mayBypassSampler(Step step) {
+        return switch (step.opcode.id()) {
+            case Opcodes.IMAGE_SAMPLE, Opcodes.IMAGE_SAMPLE_L, Opcodes.IMAGE_SAMPLE_LZ -> true;
+            default -> false;
+        };
+    }
+
+    static boolean isSample(Step step) {
         return step.opcode.has(Trait.SAMPLER) || step.opcode.has(Trait.GATHER);
     }
 

@@ -2,20 +2,15 @@ package wavesmith.emulator.check;
 
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
-import wavesmith.isa.Target;
 
 /** All the hazards of a target, applied to one running wave. */
 public final class Hazards {
     private final TimedHazards timed;
     private final FlowRule<?>[] lasting;
 
-    private Hazards(Target target) {
-        this.timed = TimedHazards.of(target);
-        this.lasting = FlowRule.hazardsOf(target).toArray(FlowRule<?>[]::new);
-    }
-
-    public static Hazards of(Target target) {
-        return new Hazards(target);
+    public Hazards(Errata errata) {
+        this.timed = TimedHazards.of(errata);
+        this.lasting = FlowRule.hazardsOf(errata.target()).toArray(FlowRule<?>[]::new);
     }
 
     /** Takes the next instruction that the wave executes, or fails with a {@link Fault}. */

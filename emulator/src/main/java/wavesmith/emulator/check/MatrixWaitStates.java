@@ -2,6 +2,7 @@ package wavesmith.emulator.check;
 
 import wavesmith.emulator.execute.Step;
 import wavesmith.isa.Feature;
+import wavesmith.isa.Modifiers;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
@@ -45,7 +46,6 @@ final class MatrixWaitStates implements MatrixRules {
             return writer.opcode == next.opcode ? 0 : DOT_RESULT;
         }
         if (writer.opcode.has(Trait.MATRIX) && writer.isDouble) {
-            // CDNA 4's manual asks for 19 after the large product, but LLVM's code has the 11 of CDNA 3.
             return isSmall(writer) ? 6 : 11;
         }
         return writer.opcode.has(Trait.MATRIX) ? untilCommitted(writer) : 0;
@@ -56,15 +56,43 @@ final class MatrixWaitStates implements MatrixRules {
         return !next.opcode.has(Trait.MATRIX) && isXdl(reader) ? passes(reader) - 1 : 0;
     }
 
+    /** CDNA 4's manual asks for more after the large product of doubles than CDNA 3's, which LLVM follows. */
+    int safelyBeforeOverwrite(Step writer, Step next) {
+        return writer.opcode.has(Trait.MATRIX) && !next.opcode.has(Trait.MATRIX) ? untilCommitted(writer) : 0;
+    }
+
+    /**
+     * The manuals forward a whole accumulator only between products of equally many passes, and gfx950 is reported to need
+     * the same instruction. CDNA 3's also asks for the passes of a single-precision product before an XDL reader.
+     */
+    int safelyBeforeAccumulating(Step writer, Step reader) {
+        boolean isAlike = passes(writer) == passes(reader) && (!isSlower || isSameProduct(writer, reader));
+        boolean isSingle = !writer.isDouble && !isXdl(writer);
+        if (MatrixRules.accumulator(reader) == writer.instruction.defs[0] && isAlike) {
+            return 0;
+        }
+        return isSingle && !isSlower ? passes(writer) : beforeOverlapping(writer, reader);
+    }
+
+    private static boolean isSameProduct(Step first, Step second) {
+        long formats = first.opcode.has(Trait.CHOSEN_FORMATS) ? Modifiers.CBSZ | Modifiers.BLGP : 0;
+        return first.opcode == second.opcode
+                && ((first.instruction.modifiers ^ second.instruction.modifiers) & formats) == 0;
+    }
+
     private int beforeAccumulating(Step writer, Step reader) {
         if (MatrixRules.accumulator(reader) == writer.instruction.defs[0]) {
             return writer.isDouble && isSmall(writer) ? 4 : separatesSingles && passes(writer) == 2 ? 2 : 0;
-        } else if (writer.isDouble) {
+        }
+        return beforeOverlapping(writer, reader);
+    }
+
+    private int beforeOverlapping(Step writer, Step reader) {
+        if (writer.isDouble) {
             return isXdl(reader) ? 0 : isSmall(writer) ? 4 : passes(writer) + 1;
         } else if (!separatesSingles) {
             return passes(writer) + (reader.isDouble ? 1 : 0);
         }
-        // The manual asks for the passes before an XDL reader too, but LLVM leaves them out.
         int later = isSlower && isXdl(reader) ? 1 : extra(writer);
         return isXdl(writer) ? passes(writer) + 1 + later : isXdl(reader) ? 0 : passes(writer);
     }

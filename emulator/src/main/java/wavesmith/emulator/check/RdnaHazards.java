@@ -31,6 +31,8 @@ final class RdnaHazards implements TimedHazards {
     private final boolean checksNeighbours;
     private final boolean seesLaterDenormalMode;
 
+    private final Errata errata;
+    private final Clause clause;
     private final @Nullable PartialForwarding wave64;
     private final History transResults = new History();
     private @Nullable Step previous;
@@ -44,10 +46,13 @@ final class RdnaHazards implements TimedHazards {
     private long lastTransAt;
     private @Nullable Step floatAtomic;
     private int sinceFloatAtomic;
-    private int leftInClause;
-    private boolean isMemoryClause;
 
-    RdnaHazards(Target target) {
+    /** An {@code s_getpc_b64} whose high half nothing has touched yet. */
+    private @Nullable Step bareCounter;
+
+    RdnaHazards(Target target, Errata errata) {
+        this.errata = errata;
+        this.clause = new Clause(errata);
         this.seesLaterDenormalMode = target.generation() == Generation.GFX10;
         this.missesTransResults = target.has(Feature.TRANS_USE_HAZARD);
         this.misreadsWideFactors = target.has(Feature.MAD64_OVERLAP_BUG);
@@ -58,7 +63,8 @@ final class RdnaHazards implements TimedHazards {
 
     @Override
     public void check(Step step) {
-        checkClause(step);
+        clause.add(step);
+        checkProgramCounter(step);
         if (checksNeighbours) {
             checkRelease(step);
         }
@@ -92,7 +98,8 @@ final class RdnaHazards implements TimedHazards {
         previous = null;
         lastVectorAlu = null;
         floatAtomic = null;
-        leftInClause = 0;
+        bareCounter = null;
+        clause.end();
     }
 
     /** The manual does not say so, but LLVM and Mesa both keep the release apart from earlier work. */
@@ -104,19 +111,27 @@ final class RdnaHazards implements TimedHazards {
         previous = step;
     }
 
-    /** A clause that starts with a memory instruction may hold nothing else but {@code s_nop}. */
-    private void checkClause(Step step) {
-        if (leftInClause > 0) {
-            leftInClause--;
-            isMemoryClause |= step.isMemory;
-            if (isMemoryClause && !step.isMemory && !step.isHint && !step.stem.equals("nop")) {
-                throw new Fault(
-                        "hazard: this instruction is not allowed in the memory clause that s_clause has opened");
+    /** A jump takes only 48 bits, so it needs no sign. */
+    private void checkProgramCounter(Step step) {
+        if (bareCounter != null) {
+            int high = bareCounter.writes[1];
+            if (has(step.reads, high) && step.opcode.id() != Opcodes.S_SEXT_I32_I16 && !step.opcode.has(Trait.JUMP)) {
+                errata.report(Erratum.UNEXTENDED_PC, step, Registers.name(high), bareCounter.get());
             }
-        } else if (step.isHint && step.stem.equals("clause")) {
-            leftInClause = (step.instruction.offset & 63) + 1;
-            isMemoryClause = false;
+            bareCounter = has(step.reads, high) || has(step.writes, high) ? null : bareCounter;
         }
+        if (step.opcode.id() == Opcodes.S_GETPC_B64 && step.writes.length == 2) {
+            bareCounter = step;
+        }
+    }
+
+    private static boolean has(int[] registers, int wanted) {
+        for (int register : registers) {
+            if (register == wanted) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** On gfx10 a floating-point atomic reads the mode late, unless a VALU instruction or a wait holds the wave back. */

@@ -72,9 +72,9 @@ final class ScalarReadHazards implements FlowRule<ScalarReadHazards> {
             }
             if (step.isVectorAlu) {
                 copiedPairs |= 1L << (register / 2);
-            } else if (isCopied(register)) {
-                // The scalar unit waits for all of the VALU's writes of one kind before it reads a register of that
-                // kind.
+            } else {
+                // Before it reads any SGPR, the scalar unit waits for all the VALU's writes of SGPRs, and likewise for
+                // VCC. The manual omits this interlock; Mesa's compiler lists it, and LLVM relies on it.
                 unsettled.settle(
                         register >= Operand.VCC_LO
                                 ? AluCounter.VECTOR_WRITES_OF_VCC

@@ -1,5 +1,6 @@
 package wavesmith.emulator.check;
 
+import java.util.List;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
 import wavesmith.isa.Generation;
@@ -23,7 +24,15 @@ public interface TimedHazards {
     /** Forgets all instructions so far. */
     void reset();
 
-    static TimedHazards of(Target target) {
-        return target.generation() == Generation.GFX9 ? new WaitStates(target) : new RdnaHazards(target);
+    /** Returns the rules of the target whose errata these are. */
+    static TimedHazards of(Errata errata) {
+        List<Target> processors = errata.processors();
+        return processors.size() == 1 ? of(processors.getFirst(), errata) : new FamilyHazards(errata);
+    }
+
+    static TimedHazards of(Target processor, Errata errata) {
+        return processor.generation() == Generation.GFX9
+                ? new WaitStates(processor, errata)
+                : new RdnaHazards(processor, errata);
     }
 }

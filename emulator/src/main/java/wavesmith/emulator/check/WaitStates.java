@@ -33,19 +33,20 @@ final class WaitStates implements TimedHazards {
     /** Registers that an instruction goes on reading after it has issued. */
     private final History lateReads = new History();
 
+    private final WaitStateErrata errata;
     private @Nullable Step lastSetreg;
     private long lastSetregTime;
     private @Nullable Step lastDoubleMatrix;
     private long lastDoubleMatrixTime;
     private long now;
 
-    WaitStates(Target target) {
-
+    WaitStates(Target target, Errata errata) {
         this.matrix = target.has(Feature.UNIFIED_REGISTER_FILE)
                 ? new MatrixWaitStates(target)
                 : new AccumulatorWaitStates(target);
         this.clause = target.has(Feature.XNACK) ? new ReplayClause() : null;
         this.forwardsLate = target.has(Feature.FORWARDING_HAZARDS);
+        this.errata = new WaitStateErrata(errata, matrix, writes);
     }
 
     @Override
@@ -63,6 +64,7 @@ final class WaitStates implements TimedHazards {
         if (clause != null) {
             clause.add(step);
         }
+        errata.check(step, now);
         now += step.waitStates;
         writes.record(step.writes, step, now);
         if (step.opcode.has(Trait.MATRIX)) {

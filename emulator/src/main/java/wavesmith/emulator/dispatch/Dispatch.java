@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.check.Allocation;
 import wavesmith.emulator.check.Counting;
 import wavesmith.emulator.check.DescriptorRules;
+import wavesmith.emulator.check.Errata;
 import wavesmith.emulator.check.Hazards;
 import wavesmith.emulator.execute.Program;
 import wavesmith.emulator.host.Hostcalls;
@@ -40,6 +41,8 @@ public final class Dispatch {
     private final Program program;
     private final Allocation allocation;
     private final Counting counting;
+    private final Errata errata;
+    private final ErrataWatch errataWatch;
     private final @Nullable Hostcalls hostcalls;
     private final @Nullable PrintfBuffer printfBuffer;
     private final GlobalMemory memory;
@@ -57,8 +60,10 @@ public final class Dispatch {
         this.program = object.program(kernel);
         Target target = program.target();
         DescriptorRules.check(kernel, target);
-        this.counting = new Counting(target);
+        this.errata = new Errata(target);
+        this.counting = new Counting(errata);
         this.allocation = Allocation.of(descriptor, target);
+        this.errataWatch = new ErrataWatch(errata, allocation, object.imageBytes());
         this.memory = memory;
         this.grid = new Grid(request, kernel.metadata());
         long queue = memory.allocate("the queue", queue(), false);
@@ -102,12 +107,16 @@ public final class Dispatch {
     public static Dispatch run(LoadedObject object, String kernelName, Request request) {
         CodeObject.Kernel kernel = object.kernel(kernelName);
         GlobalMemory memory = object.freshMemory();
+        List<Errata.Occurrence> ofInitializers = new ArrayList<>();
         for (CodeObject.Kernel initializer : object.kernels()) {
             if (initializer.metadata().initializer() && !initializer.equals(kernel)) {
-                new Dispatch(object, initializer, request.forInitializer(), memory).runGrid();
+                Dispatch construction = new Dispatch(object, initializer, request.forInitializer(), memory);
+                construction.runGrid();
+                ofInitializers.addAll(construction.errata());
             }
         }
         Dispatch dispatch = new Dispatch(object, kernel, request, memory);
+        dispatch.errata.restore(ofInitializers);
         dispatch.runGrid();
         return dispatch;
     }
@@ -127,6 +136,10 @@ public final class Dispatch {
         if (printfBuffer != null) {
             printfBuffer.print(request.output());
         }
+        if (request.isStrict() && !errata().isEmpty()) {
+            Errata.Occurrence first = errata().getFirst();
+            throw new InstructionFault(first.reason(), first.step());
+        }
         arguments.copyBack();
     }
 
@@ -138,6 +151,7 @@ public final class Dispatch {
         }
         long instructionsBefore = instructions();
         long cyclesBefore = cycles();
+        List<Errata.Occurrence> errataBefore = errata();
         GlobalDataShare closed = GlobalDataShare.closed();
         boolean succeeded = shift.run(request.threads(), at -> runWorkgroup(start(at, closed), shift::requireAlive))
                 && instructions() <= request.instructionLimit();
@@ -145,6 +159,7 @@ public final class Dispatch {
         if (!succeeded) {
             instructions.set(instructionsBefore);
             cycles.set(cyclesBefore);
+            errataWatch.undo(errataBefore);
         }
         return succeeded;
     }
@@ -155,6 +170,11 @@ public final class Dispatch {
 
     public long cycles() {
         return cycles.get();
+    }
+
+    /** Returns the errata that the waves have met, by ascending address. */
+    public List<Errata.Occurrence> errata() {
+        return errata.found();
     }
 
     private @Nullable Position after(Position position) {
@@ -181,7 +201,7 @@ public final class Dispatch {
             Wave wave = initialState.start(workgroup, id, grid.extent(id), index, position.firstWave() + index);
             share.enqueue(wave);
             Consumer<String> trace = wave.number == request.tracedWave() ? request.trace() : null;
-            started.add(new Interpreter(wave, program, allocation, counting, Hazards.of(target), trace));
+            started.add(new Interpreter(wave, program, allocation, counting, new Hazards(errata), errataWatch, trace));
         }
         return started;
     }

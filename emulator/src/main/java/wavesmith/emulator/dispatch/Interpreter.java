@@ -22,6 +22,7 @@ final class Interpreter {
     private final Program program;
     private final Allocation allocation;
     private final Hazards hazards;
+    private final ErrataWatch errata;
     private final CycleEstimate clock;
     private final Waits waits;
     private final @Nullable Trace trace;
@@ -33,11 +34,13 @@ final class Interpreter {
             Allocation allocation,
             Counting counting,
             Hazards hazards,
+            ErrataWatch errata,
             @Nullable Consumer<String> trace) {
         this.wave = wave;
         this.program = program;
         this.allocation = allocation;
         this.hazards = hazards;
+        this.errata = errata;
         this.clock = new CycleEstimate(program.target());
         this.waits = new Waits(wave, counting, clock);
         this.trace = trace == null ? null : new Trace(wave, trace);
@@ -94,6 +97,7 @@ final class Interpreter {
         allocation.check(step);
         waits.before(step);
         hazards.check(step);
+        errata.visit(current);
         long next = wave.pc + step.size;
         wave.pc = next;
         step.operation.execute(wave);

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,7 +29,7 @@ public final class LoadedObject {
     private final Target target;
     private final byte[] image;
     private final Map<String, CodeObject.Kernel> kernels = new LinkedHashMap<>();
-    private final Map<Long, CodeObject.Symbol> functions = new TreeMap<>();
+    private final NavigableMap<Long, CodeObject.Symbol> functions = new TreeMap<>();
     private final Map<Integer, Program> programs = new ConcurrentHashMap<>();
 
     /** Reads a code object, or fails with a {@link Fault}. */
@@ -86,6 +87,16 @@ public final class LoadedObject {
     /** Returns the symbols of the kernels and functions, by address. */
     public Map<Long, CodeObject.Symbol> functions() {
         return functions;
+    }
+
+    /** Returns the name of the kernel or function that holds an address, or the given one if no symbol tells. */
+    public String functionAt(long address, String otherwise) {
+        Map.Entry<Long, CodeObject.Symbol> entry = functions.floorEntry(address);
+        return entry == null ? otherwise : entry.getValue().name();
+    }
+
+    int imageBytes() {
+        return image.length;
     }
 
     public Program program(CodeObject.Kernel kernel) {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that the user says about a launch. Sizes have as many elements as were given.
  *
+ * @param isStrict whether an erratum fails the launch
  * @param output receives the text of each call of printf
  * @param trace receives a line for each instruction of the wave {@code tracedWave}
  */
@@ -18,11 +19,12 @@ public record Request(
         List<Binding> arguments,
         long instructionLimit,
         int threads,
+        boolean isStrict,
         Consumer<String> output,
         long tracedWave,
         @Nullable Consumer<String> trace) {
     /** Returns the launch of a global constructor that precedes this one. */
     Request forInitializer() {
-        return new Request(List.of(1L), List.of(1L), List.of(), 0, List.of(), instructionLimit, 1, output, 0, null);
+        return new Request(List.of(1L), List.of(1L), List.of(), 0, List.of(), instructionLimit, 1, isStrict, output, 0, null);
     }
 }

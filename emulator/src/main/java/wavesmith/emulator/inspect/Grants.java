@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import wavesmith.emulator.check.Allocation;
 import wavesmith.emulator.check.DescriptorRules;
+import wavesmith.emulator.check.InstructionErrata;
 import wavesmith.emulator.check.Origins;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
@@ -37,9 +38,11 @@ final class Grants {
         }
         Allocation allocation = Allocation.of(kernel.descriptor(), target).reserving(specialSgprs());
         for (Routine routine : routines) {
+            InstructionErrata errata = new InstructionErrata(routine.errata());
             for (Step step : routine.graph().steps()) {
                 try {
                     allocation.check(step);
+                    errata.check(step, allocation);
                 } catch (Fault fault) {
                     String caller = routine.isKernel() ? "" : "when called by " + name + ": ";
                     report.accept(new Defect(routine.name(), step.address, step, caller + fault.reason()));

@@ -1,7 +1,9 @@
 package wavesmith.emulator.inspect;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -10,10 +12,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import wavesmith.emulator.check.Channel;
+import wavesmith.emulator.check.Errata;
+import wavesmith.emulator.check.InstructionErrata;
 import wavesmith.emulator.dispatch.LoadedObject;
 import wavesmith.emulator.execute.Program;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
+import wavesmith.isa.Target;
 import wavesmith.isa.object.CodeObject;
 
 /** Examines every kernel and function of a code object. */
@@ -42,11 +47,12 @@ public final class Inspection {
         // Assembly written by hand often gives no sizes.
         CodeObject.Range range =
                 new CodeObject.Range(address, symbol != null && hasSizes ? symbol.size() : Integer.MAX_VALUE);
+        Target target = program.target();
         routines.computeIfAbsent(
-                address, _ -> new Routine(name, isKernel, new FlowGraph(program, range), program.target()));
+                address, _ -> new Routine(name, isKernel, new FlowGraph(program, range), target, new Errata(target)));
     }
 
-    /** Returns what is wrong whatever the addresses are: the first defect at each address, in ascending order. */
+    /** Returns what is wrong whatever the addresses are: the first fault and all errata at each address, in ascending order. */
     public List<Defect> errors() {
         Map<Long, Defect> defects = new TreeMap<>();
         Map<Channel, Step> hastyCalls = hastyCalls();
@@ -57,12 +63,18 @@ public final class Inspection {
                             defects.putIfAbsent(address, new Defect(routine.name(), address, null, reason)));
             routine.checkWaits(hastyCalls, reporter(routine, defects));
             routine.checkHazards(reporter(routine, defects));
+            routine.graph().steps().forEach(new InstructionErrata(routine.errata())::check);
         }
         for (CodeObject.Kernel kernel : object.kernels()) {
             new Grants(kernel, reachable(kernel.entryAddress()))
                     .check(defect -> defects.putIfAbsent(defect.address(), defect));
         }
-        return List.copyOf(defects.values());
+        List<Defect> all = new ArrayList<>(defects.values());
+        for (Routine routine : routines()) {
+            routine.errata().found().forEach(occurrence -> all.add(new Defect(routine.name(), occurrence)));
+        }
+        all.sort(Comparator.comparingLong(Defect::address));
+        return all;
     }
 
     /** Returns the places where a fence would wait and the code does not. */

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import wavesmith.emulator.check.Channel;
 import wavesmith.emulator.check.Counting;
+import wavesmith.emulator.check.Errata;
 import wavesmith.emulator.check.FlowRule;
 import wavesmith.emulator.check.PossibleAccesses;
 import wavesmith.emulator.check.PossibleLoads;
@@ -13,8 +14,12 @@ import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
 import wavesmith.isa.Target;
 
-/** A kernel or a function, and the checks that need to see no other. */
-record Routine(String name, boolean isKernel, FlowGraph graph, Target target) {
+/**
+ * A kernel or a function, and the checks that need to see no other.
+ *
+ * @param errata collects those that the checks come across
+ */
+record Routine(String name, boolean isKernel, FlowGraph graph, Target target, Errata errata) {
     /** Adds, for each channel, a call that leaves it to the callee to wait for a load. */
     void collectHastyCalls(Map<Channel, Step> calls) {
         if (graph.calls()) {
@@ -28,7 +33,7 @@ record Routine(String name, boolean isKernel, FlowGraph graph, Target target) {
 
     void checkWaits(Map<Channel, Step> hastyCalls, BiConsumer<Step, Fault> report) {
         List<Step> steps = graph.entry().steps;
-        Counting counting = new Counting(target);
+        Counting counting = new Counting(errata);
         hastyCalls.forEach((channel, call) -> {
             if (!isKernel && !steps.isEmpty() && !counting.startsWithWaitFor(steps, channel)) {
                 report.accept(
@@ -41,16 +46,16 @@ record Routine(String name, boolean isKernel, FlowGraph graph, Target target) {
     }
 
     void checkHazards(BiConsumer<Step, Fault> report) {
-        new HazardPaths(TimedHazards.of(target), report).check(graph);
+        new HazardPaths(TimedHazards.of(errata), report).check(graph);
         FlowRule.hazardsOf(target).forEach(rule -> solve(rule).check(report));
     }
 
     void checkOrdering(BiConsumer<Step, Fault> report) {
-        solve(new PossibleAccesses(new Counting(target))).check(report);
+        solve(new PossibleAccesses(new Counting(errata))).check(report);
     }
 
     DataFlow<PossibleLoads> loads() {
-        return solve(new PossibleLoads(new Counting(target)));
+        return solve(new PossibleLoads(new Counting(errata)));
     }
 
     <R extends FlowRule<R>> DataFlow<R> solve(FlowRule<R> rule) {

@@ -1,0 +1,68 @@
+package wavesmith.emulator.check;
+
+import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.execute.Step;
+import wavesmith.emulator.state.Fault;
+import wavesmith.isa.Format;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Trait;
+
+/** What may follow {@code s_clause}, from the section "Instruction Clauses" of the RDNA manuals. */
+final class Clause {
+    private final Errata errata;
+    private final Generation generation;
+    private int left;
+    private @Nullable Step firstAccess;
+
+    Clause(Errata errata) {
+        this.errata = errata;
+        this.generation = errata.target().generation();
+    }
+
+    void add(Step step) {
+        if (left > 0) {
+            left--;
+            checkMember(step);
+        } else if (step.isHint && step.stem.equals("clause")) {
+            left = (step.instruction.offset & 63) + 1;
+            firstAccess = null;
+            // RDNA 3's manual allows 63, but LLVM stops at 32 there too.
+            int longest = generation.atLeast(Generation.GFX11) ? 32 : 63;
+            if (left < 2 || left > longest) {
+                errata.report(Erratum.CLAUSE_LENGTH, step, longest);
+            }
+        }
+    }
+
+    void end() {
+        left = 0;
+    }
+
+    private void checkMember(Step step) {
+        if (firstAccess == null) {
+            firstAccess = step.isMemory ? step : null;
+        } else if (!step.isMemory && !step.isHint && !step.stem.equals("nop")) {
+            throw new Fault("hazard: this instruction is not allowed in the memory clause that s_clause has opened");
+        } else if (step.isMemory && !isAlike(firstAccess, step)) {
+            errata.report(Erratum.CLAUSE_TYPE, step, firstAccess.get());
+        }
+    }
+
+    private boolean isAlike(Step first, Step second) {
+        if (path(first) != path(second)) {
+            return false;
+        } else if (!first.opcode.format().isVectorMemory() || !generation.atLeast(Generation.GFX11)) {
+            return true;
+        }
+        return first.opcode.has(Trait.LOAD) == second.opcode.has(Trait.LOAD)
+                && first.opcode.has(Trait.STORE) == second.opcode.has(Trait.STORE)
+                && (generation != Generation.GFX11 || Counting.isSample(first) == Counting.isSample(second));
+    }
+
+    /** Returns one format for all those that may share a clause. */
+    private Format path(Step step) {
+        Format format = step.opcode.format();
+        boolean isApart = format == Format.FLAT || (format == Format.MIMG && generation == Generation.GFX11);
+        return format.isVectorMemory() && !isApart ? Format.GLOBAL : format;
+    }
+}
