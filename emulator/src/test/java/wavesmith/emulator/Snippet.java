@@ -43,9 +43,9 @@ public final class Snippet {
         }
     }
 
-    /** Reads an id such as {@code gfx942}, or {@code gfx1100/64} for another wave size. */
+    /** Reads a name such as {@code gfx942}, or {@code gfx1100/64} for another wave size. */
     public static Target target(String name) {
-        return name.endsWith("/64") ? Target.named(name.replace("/64", "")).withWaveSize(64) : Target.parse(name);
+        return name.endsWith("/64") ? Target.named(name.replace("/64", "")).withWaveSize(64) : Target.named(name);
     }
 
     public static byte[] encode(Target target, String lines) {

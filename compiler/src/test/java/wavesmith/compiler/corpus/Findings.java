@@ -11,8 +11,8 @@ import wavesmith.emulator.Finding;
 import wavesmith.isa.Target;
 import wavesmith.testing.CorpusModule;
 
-/** Checks LLVM's object and Wavesmith's for each module of the corpus. Neither may give an error or a warning, and
- * their descriptors must agree. */
+/** Checks LLVM's object and Wavesmith's for each module of the corpus. Neither may give an error or a warning, apart
+ * from the errata in LLVM's, and their descriptors must agree. */
 public final class Findings {
     private static final int SHOWN = 2;
 
@@ -32,7 +32,11 @@ public final class Findings {
                     modules++;
                     byte[] llvms = module.llvmObject();
                     byte[] ours = compiler.compile(Source.read(module.ir())).codeObject();
-                    inLlvms += report(module + ", LLVM's", findings(llvms));
+                    inLlvms += report(
+                            module + ", LLVM's",
+                            findings(llvms).stream()
+                                    .filter(finding -> finding.erratum().isEmpty())
+                                    .toList());
                     inOurs += report(module + ", Wavesmith's", findings(ours));
                     differences += report(module.toString(), Contracts.differences(ours, llvms, Target.named(target)));
                 }

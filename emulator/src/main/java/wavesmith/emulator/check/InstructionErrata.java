@@ -1,9 +1,9 @@
 package wavesmith.emulator.check;
 
+import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Encoding;
-import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
@@ -13,7 +13,7 @@ import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
-/** The errata that one instruction meets by itself, whatever comes before it. */
+/** The errata that one instruction meets by itself. */
 public final class InstructionErrata {
     private final Errata errata;
     private final Target target;
@@ -23,17 +23,28 @@ public final class InstructionErrata {
         this.target = errata.target();
     }
 
-    public void check(Step step) {
+    /** Returns whether an instruction spares the next one an erratum: a pair needs no interlock if the VALU is idle. */
+    public static boolean shields(@Nullable Step previous) {
+        return previous != null && AluCounter.VECTOR_WRITES_OF_VGPRS.isDrainedBy(previous);
+    }
+
+    /** Takes an instruction, and the one before it if that is known. */
+    public void check(Step step, @Nullable Step previous) {
         Instruction instruction = step.instruction;
         if (instruction.partner != null) {
-            checkPair(step, instruction, instruction.partner);
+            checkIndependence(step, instruction, instruction.partner);
+            if (!shields(previous)) {
+                checkParity(step, instruction, instruction.partner);
+            }
         } else if (step.isVectorAlu) {
             checkForm(step);
             checkSecondPass(step);
         } else if (step.opcode.format() == Format.MIMG) {
             checkImageOperands(step);
-        } else if (step.opcode.format() == Format.SMEM && instruction.sources.length > 1) {
-            checkScalarAccess(step);
+        } else if (step.opcode.format() == Format.SMEM && instruction.offset < 0) {
+            if (step.opcode.has(Trait.LOAD) && Registers.of(instruction.sources[1]).length == 0) {
+                errata.report(Erratum.NEGATIVE_SCALAR_OFFSET, step);
+            }
         } else if (step.opcode.format() == Format.SCRATCH && instruction.offset < 0) {
             checkNegativeScratchOffset(step);
         } else if (step.opcode.id() == Opcodes.DS_ORDERED_COUNT && instruction.defs[0] == instruction.sources[0]) {
@@ -42,7 +53,7 @@ public final class InstructionErrata {
     }
 
     /** Finds the errata at the end of a wave's VGPRs. */
-    public void check(Step step, Allocation allocation) {
+    public void checkRoom(Step step, Allocation allocation) {
         Instruction instruction = step.instruction;
         int vgprs = allocation.vgprs();
         if (isWideShift(step)) {
@@ -57,7 +68,7 @@ public final class InstructionErrata {
         }
     }
 
-    private void checkPair(Step step, Instruction x, Instruction y) {
+    private void checkParity(Step step, Instruction x, Instruction y) {
         for (int i = 0; i < Math.min(2, Math.min(x.sources.length, y.sources.length)); i++) {
             int first = x.sources[i];
             int second = y.sources[i];
@@ -67,6 +78,9 @@ public final class InstructionErrata {
                 errata.report(Erratum.PAIR_PARITY, step, name(first), name(second));
             }
         }
+    }
+
+    private void checkIndependence(Step step, Instruction x, Instruction y) {
         for (int source : y.sources) {
             if (Operand.overlap(x.defs[0], source)) {
                 errata.report(Erratum.PAIR_OVERWRITE, step, name(source));
@@ -126,22 +140,6 @@ public final class InstructionErrata {
         for (int operand : step.instruction.sources) {
             if (Registers.isVectorOperand(operand) && Operand.number(operand) % 2 != 0) {
                 errata.report(Erratum.IMAGE_ALIGNMENT, step, name(operand));
-            }
-        }
-    }
-
-    /** A load of one dword is done entirely or not at all, so it may overwrite its sources. */
-    private void checkScalarAccess(Step step) {
-        Instruction instruction = step.instruction;
-        int offset = instruction.sources[1];
-        if (instruction.offset < 0 && step.opcode.has(Trait.LOAD) && Registers.of(offset).length == 0) {
-            errata.report(Erratum.NEGATIVE_SCALAR_OFFSET, step);
-        }
-        if (target.has(Feature.XNACK) && step.writes.length > 1 && !step.opcode.has(Trait.ATOMIC)) {
-            for (int register : step.reads) {
-                if (Registers.contains(instruction.defs[0], register)) {
-                    errata.report(Erratum.SCALAR_LOAD_OVERLAP, step, Registers.name(register));
-                }
             }
         }
     }

@@ -31,7 +31,7 @@ final class RdnaHazards implements TimedHazards {
     private final boolean checksNeighbours;
     private final boolean seesLaterDenormalMode;
 
-    private final Errata errata;
+    private final RdnaErrata errata;
     private final Clause clause;
     private final @Nullable PartialForwarding wave64;
     private final History transResults = new History();
@@ -47,11 +47,8 @@ final class RdnaHazards implements TimedHazards {
     private @Nullable Step floatAtomic;
     private int sinceFloatAtomic;
 
-    /** An {@code s_getpc_b64} whose high half nothing has touched yet. */
-    private @Nullable Step bareCounter;
-
     RdnaHazards(Target target, Errata errata) {
-        this.errata = errata;
+        this.errata = new RdnaErrata(errata);
         this.clause = new Clause(errata);
         this.seesLaterDenormalMode = target.generation() == Generation.GFX10;
         this.missesTransResults = target.has(Feature.TRANS_USE_HAZARD);
@@ -64,7 +61,7 @@ final class RdnaHazards implements TimedHazards {
     @Override
     public void check(Step step) {
         clause.add(step);
-        checkProgramCounter(step);
+        errata.check(step, now, drainedAt);
         if (checksNeighbours) {
             checkRelease(step);
         }
@@ -88,7 +85,7 @@ final class RdnaHazards implements TimedHazards {
 
     @Override
     public int horizon() {
-        return missesTransResults || wave64 != null ? LONGEST : 2;
+        return missesTransResults || wave64 != null ? LONGEST : Math.max(2, errata.horizon());
     }
 
     @Override
@@ -98,7 +95,7 @@ final class RdnaHazards implements TimedHazards {
         previous = null;
         lastVectorAlu = null;
         floatAtomic = null;
-        bareCounter = null;
+        errata.reset();
         clause.end();
     }
 
@@ -109,29 +106,6 @@ final class RdnaHazards implements TimedHazards {
             throw new Fault("hazard: needs s_nop before the VGPRs are released");
         }
         previous = step;
-    }
-
-    /** A jump takes only 48 bits, so it needs no sign. */
-    private void checkProgramCounter(Step step) {
-        if (bareCounter != null) {
-            int high = bareCounter.writes[1];
-            if (has(step.reads, high) && step.opcode.id() != Opcodes.S_SEXT_I32_I16 && !step.opcode.has(Trait.JUMP)) {
-                errata.report(Erratum.UNEXTENDED_PC, step, Registers.name(high), bareCounter.get());
-            }
-            bareCounter = has(step.reads, high) || has(step.writes, high) ? null : bareCounter;
-        }
-        if (step.opcode.id() == Opcodes.S_GETPC_B64 && step.writes.length == 2) {
-            bareCounter = step;
-        }
-    }
-
-    private static boolean has(int[] registers, int wanted) {
-        for (int register : registers) {
-            if (register == wanted) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** On gfx10 a floating-point atomic reads the mode late, unless a VALU instruction or a wait holds the wave back. */

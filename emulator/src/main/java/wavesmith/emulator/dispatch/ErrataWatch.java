@@ -2,6 +2,7 @@ package wavesmith.emulator.dispatch;
 
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.check.Allocation;
 import wavesmith.emulator.check.Errata;
 import wavesmith.emulator.check.InstructionErrata;
@@ -23,12 +24,13 @@ final class ErrataWatch {
         this.visited = new boolean[imageBytes / Integer.BYTES];
     }
 
-    void visit(Step step) {
+    void visit(Step step, @Nullable Step previous) {
         int index = (int) (step.address / Integer.BYTES);
         if (!visited[index]) {
-            visited[index] = true;
-            rules.check(step);
-            rules.check(step, allocation);
+            // A jump may come here later, past the shield.
+            visited[index] = !InstructionErrata.shields(previous);
+            rules.check(step, previous);
+            rules.checkRoom(step, allocation);
         }
     }
 

@@ -87,6 +87,7 @@ final class Interpreter {
     }
 
     private void advance() {
+        Step previous = current;
         current = program.at(wave.pc - GlobalMemory.IMAGE_BASE);
         Step step = current.in(wave);
         if (step.opcode.id() == Opcodes.DS_ORDERED_COUNT
@@ -97,7 +98,7 @@ final class Interpreter {
         allocation.check(step);
         waits.before(step);
         hazards.check(step);
-        errata.visit(current);
+        errata.visit(current, previous);
         long next = wave.pc + step.size;
         wave.pc = next;
         step.operation.execute(wave);

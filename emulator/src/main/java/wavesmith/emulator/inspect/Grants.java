@@ -42,7 +42,7 @@ final class Grants {
             for (Step step : routine.graph().steps()) {
                 try {
                     allocation.check(step);
-                    errata.check(step, allocation);
+                    errata.checkRoom(step, allocation);
                 } catch (Fault fault) {
                     String caller = routine.isKernel() ? "" : "when called by " + name + ": ";
                     report.accept(new Defect(routine.name(), step.address, step, caller + fault.reason()));

@@ -13,7 +13,6 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import wavesmith.emulator.check.Channel;
 import wavesmith.emulator.check.Errata;
-import wavesmith.emulator.check.InstructionErrata;
 import wavesmith.emulator.dispatch.LoadedObject;
 import wavesmith.emulator.execute.Program;
 import wavesmith.emulator.execute.Step;
@@ -63,7 +62,7 @@ public final class Inspection {
                             defects.putIfAbsent(address, new Defect(routine.name(), address, null, reason)));
             routine.checkWaits(hastyCalls, reporter(routine, defects));
             routine.checkHazards(reporter(routine, defects));
-            routine.graph().steps().forEach(new InstructionErrata(routine.errata())::check);
+            routine.checkInstructions();
         }
         for (CodeObject.Kernel kernel : object.kernels()) {
             new Grants(kernel, reachable(kernel.entryAddress()))

@@ -7,6 +7,7 @@ import wavesmith.emulator.check.Channel;
 import wavesmith.emulator.check.Counting;
 import wavesmith.emulator.check.Errata;
 import wavesmith.emulator.check.FlowRule;
+import wavesmith.emulator.check.InstructionErrata;
 import wavesmith.emulator.check.PossibleAccesses;
 import wavesmith.emulator.check.PossibleLoads;
 import wavesmith.emulator.check.TimedHazards;
@@ -48,6 +49,17 @@ record Routine(String name, boolean isKernel, FlowGraph graph, Target target, Er
     void checkHazards(BiConsumer<Step, Fault> report) {
         new HazardPaths(TimedHazards.of(errata), report).check(graph);
         FlowRule.hazardsOf(target).forEach(rule -> solve(rule).check(report));
+    }
+
+    void checkInstructions() {
+        InstructionErrata rules = new InstructionErrata(errata);
+        for (FlowGraph.Block block : graph.blocks()) {
+            Step previous = null;
+            for (Step step : block.steps) {
+                rules.check(step, previous);
+                previous = step;
+            }
+        }
     }
 
     void checkOrdering(BiConsumer<Step, Fault> report) {
