@@ -40,7 +40,7 @@ def measure_run(work: Workload) -> Report | None:
         return None
     wavesmith(work.target, modules, work.folder)
     theirs, their_failures = execute(modules, llvm_object, work.folder / "llvm")
-    ours, our_failures = execute(modules, work.our_object, work.folder / "wavesmith")
+    ours, our_failures = execute(modules, work.our_object, work.folder / "wavesmith", "--strict")
     figures = f"{len(ours)} of {len(ours) + len(our_failures)} launches right (LLVM's code: {len(theirs)})"
     if ratios := [ours[launch] / theirs[launch] for launch in ours.keys() & theirs.keys()]:
         figures += f", executed instructions {statistics.geometric_mean(ratios):.3f}x"

@@ -120,7 +120,7 @@ def write_launch(seed: int, checksum: int, target: str, folder: Path) -> str:
 
 def compare(checksums: dict[int, int], targets: list[str], folder: Path) -> bool:
     files = [write_launch(seed, checksum, target, folder) for seed, checksum in checksums.items() for target in targets]
-    finished = run(WAVESMITH, "run", "--json", *(folder / file for file in files))
+    finished = run(WAVESMITH, "run", "--json", "--strict", *(folder / file for file in files))
     replies = [json.loads(line) for line in finished.stdout.splitlines()]
     for reply in replies:
         if reply["error"]:

@@ -36,7 +36,7 @@ class ExamplesTest {
     @ParameterizedTest
     @MethodSource("examplesOnEachTarget")
     void givesItsExpectedValues(String name, String target) {
-        assertPasses(Invocation.in(EXAMPLES, "run", "-mcpu=" + target, name + ".json"));
+        assertPasses(Invocation.in(EXAMPLES, "run", "--strict", "-mcpu=" + target, name + ".json"));
     }
 
     @ParameterizedTest

@@ -25,7 +25,7 @@ class HipTest {
     }
 
     private Invocation run(String launches) {
-        return Invocation.withInput(launches, folder, "run", "-");
+        return Invocation.withInput(launches, folder, "run", "--strict", "-");
     }
 
     @ParameterizedTest

@@ -39,9 +39,19 @@ class ErrataTest {
         }
     }
 
+    /** This is no row of the table, since the emulator runs no image instruction with so many addresses. */
+    @Test
+    void aLongImageInstructionKeepsItsDistanceFromAWriteOfExec() {
+        String code = "s_mov_b32 exec_lo, 0; ?; image_sample_d v1, [v2, v0, v4, v3, v7, v6], s[4:11], s[12:15] dmask:1 dim:2D";
+        assertThat(new Snippet("gfx1030", code.replace("?", "")).load().check())
+                .flatMap(finding -> finding.erratum().stream().toList())
+                .containsExactly("image-after-exec");
+        assertThat(new Snippet("gfx1030", code.replace("?", "s_nop 0")).load().check()).isEmpty();
+    }
+
     @Test
     void eachHasACase() {
-        assertThat(errata().map(row -> row.get()[0]).distinct())
+        assertThat(Stream.concat(errata().map(row -> row.get()[0]), Stream.of("image-after-exec")).distinct())
                 .containsExactlyInAnyOrder(
                         Arrays.stream(Erratum.values()).map(Erratum::label).toArray());
     }

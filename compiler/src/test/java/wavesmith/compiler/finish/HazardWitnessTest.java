@@ -50,10 +50,10 @@ class HazardWitnessTest {
         List<List<String>> llvms = probe(target);
         List<List<String>> ours =
                 llvms.stream().map(code -> cure(target, bare(code))).toList();
-        Map<Integer, String> inLlvms = findings(target, llvms);
-        Map<Integer, String> inOurs = findings(target, ours);
+        Map<Integer, String> inLlvms = findings(target, llvms, false);
+        Map<Integer, String> inOurs = findings(target, ours, true);
         Map<Integer, String> inWeakened = findings(
-                target, llvms.stream().map(code -> weaken(target, code)).toList());
+                target, llvms.stream().map(code -> weaken(target, code)).toList(), false);
         List<String> differences = new ArrayList<>();
         int cured = 0;
         for (int i = 0; i < llvms.size(); i++) {
@@ -126,8 +126,8 @@ class HazardWitnessTest {
         return Listing.of(function).lines().map(String::strip).toList();
     }
 
-    /** Checks each probe as a function of one object, and returns its first finding. */
-    private static Map<Integer, String> findings(Target target, List<List<String>> probes) {
+    /** Checks each probe as a function of one object, and returns its first finding. LLVM's code has errata. */
+    private static Map<Integer, String> findings(Target target, List<List<String>> probes, boolean withErrata) {
         StringBuilder text = new StringBuilder(".text\n");
         for (int i = 0; i < probes.size(); i++) {
             text.append(
@@ -136,6 +136,9 @@ class HazardWitnessTest {
         Map<Integer, String> findings = new HashMap<>();
         for (Finding finding : Emulator.load(new Assembler(target).assemble(text + kernelFor(target)))
                 .check()) {
+            if (finding.erratum().isPresent() && !withErrata) {
+                continue;
+            }
             findings.merge(
                     Integer.valueOf(finding.function().substring(1)),
                     finding.reason(),
