@@ -31,6 +31,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <build.folder>target</build.folder>
+    <!-- Whether a hardware erratum fails a launch in a test. -->
+    <strict.errata>true</strict.errata>
     <!-- -Dlint.fails=false lists the findings of all modules, and goes on to the tests. -->
     <lint.fails>true</lint.fails>
     <!-- A module that is not a library for users sets this. -->
@@ -109,7 +111,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>-XX:+UseSerialGC -Xmx3g --enable-native-access=ALL-UNNAMED -Dwavesmith.strict=true</argLine>
+            <argLine>-XX:+UseSerialGC -Xmx3g --enable-native-access=ALL-UNNAMED -Dwavesmith.strict=${strict.errata}</argLine>
             <properties>
               <configurationParameters>
                 jqwik.database =

@@ -10,6 +10,11 @@
   <artifactId>wavesmith-emulator</artifactId>
   <description>Runs code objects and checks them.</description>
 
+  <properties>
+    <!-- These tests run LLVM's code, which has errata. -->
+    <strict.errata>false</strict.errata>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>wavesmith</groupId>

@@ -36,7 +36,10 @@ class ExamplesTest {
     @ParameterizedTest
     @MethodSource("examplesOnEachTarget")
     void givesItsExpectedValues(String name, String target) {
-        assertPasses(Invocation.in(EXAMPLES, "run", "--strict", "-mcpu=" + target, name + ".json"));
+        Invocation result = Invocation.in(EXAMPLES, "run", "--strict", "-mcpu=" + target, name + ".json");
+        assertThat(result.err()).isEmpty();
+        assertThat(result.status()).isZero();
+        assertThat(result.out()).contains("as expected");
     }
 
     @ParameterizedTest
@@ -45,7 +48,10 @@ class ExamplesTest {
         String ir = Files.readString(EXAMPLES.resolve(name + ".ll"));
         Files.write(folder.resolve(name + ".ll"), LlvmTool.compile(target, ir));
         Files.copy(EXAMPLES.resolve(name + ".json"), folder.resolve("launch.json"));
-        assertPasses(Invocation.in(folder, "run", "-mcpu=" + target, "launch.json"));
+        Invocation result = Invocation.in(folder, "run", "-mcpu=" + target, "launch.json");
+        // It may warn of errata.
+        assertThat(result.status()).as(result.err()).isZero();
+        assertThat(result.out()).contains("as expected");
     }
 
     @ParameterizedTest
@@ -74,11 +80,5 @@ class ExamplesTest {
                 .startsWith("saxpy: ")
                 .endsWith("[3.0, 5.0, 7.0, 9.0]\n");
         assertThat(java.waitFor()).isZero();
-    }
-
-    private static void assertPasses(Invocation result) {
-        assertThat(result.err()).isEmpty();
-        assertThat(result.status()).isZero();
-        assertThat(result.out()).contains("as expected");
     }
 }

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -88,6 +89,12 @@ class ErrataTest {
         assertThat(buffer).containsExactly(1);
         emulator.run(Snippet.launch(1, buffer).strict(false));
         assertThat(buffer).containsExactly(7);
+    }
+
+    @Test
+    @DisabledIfSystemProperty(named = "wavesmith.strict", matches = "true")
+    void aLaunchIsNotStrictByDefault() {
+        assertThat(warnings(new Snippet("gfx1100", PAIR).load(), Snippet.launch(1, 0))).hasSize(1);
     }
 
     @Test
