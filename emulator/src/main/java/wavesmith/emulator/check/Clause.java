@@ -56,7 +56,7 @@ final class Clause {
         }
         return first.opcode.has(Trait.LOAD) == second.opcode.has(Trait.LOAD)
                 && first.opcode.has(Trait.STORE) == second.opcode.has(Trait.STORE)
-                && (generation != Generation.GFX11 || Counting.isSample(first) == Counting.isSample(second));
+                && (generation != Generation.GFX11 || Counting.isSameKind(first, second));
     }
 
     /** Returns one format for all those that may share a clause. */

@@ -56,6 +56,8 @@ public final class Counting {
             return null;
         } else if (opcode.format() == Format.FLAT && target.generation() == Generation.GFX9) {
             return Channel.FLAT_MEMORY;
+        } else if (opcode.has(Trait.BVH) && target.has(Feature.SPLIT_WAIT_COUNTERS)) {
+            return Channel.RAY;
         } else if (isSample(step) && target.has(Feature.SPLIT_WAIT_COUNTERS)) {
             return Channel.SAMPLE;
         }
@@ -75,6 +77,7 @@ public final class Counting {
             case "waitcnt_lgkmcnt" -> ldsAndScalar(wait, count);
             case "waitcnt_vscnt", "wait_storecnt" -> wait.accept(Channel.STORE, count);
             case "wait_samplecnt" -> wait.accept(Channel.SAMPLE, count);
+            case "wait_bvhcnt" -> wait.accept(Channel.RAY, count);
             case "wait_dscnt" -> wait.accept(Channel.LDS, count);
             case "wait_kmcnt" -> wait.accept(Channel.SCALAR, count);
             case "wait_loadcnt_dscnt", "wait_storecnt_dscnt" -> {
@@ -143,7 +146,7 @@ public final class Counting {
         // A flat load is out of order on its counter only: what it gets from memory arrives in turn.
         boolean bothFromMemory =
                 step.opcode.format().isVectorMemory() && (channel == Channel.LOAD || channel == Channel.FLAT_MEMORY);
-        return bothFromMemory && isSample(step) == isSample(earlier) && !target.has(Feature.SPLIT_WAIT_COUNTERS);
+        return bothFromMemory && isSameKind(step, earlier) && !target.has(Feature.SPLIT_WAIT_COUNTERS);
     }
 
     /** Memory instructions keep to their half of a register. The ALU does not: a 16-bit load may undo its write to the other. */
@@ -167,7 +170,12 @@ public final class Counting {
         };
     }
 
-    static boolean isSample(Step step) {
+    /** Samples, rays and other vector accesses each take a path of their own. */
+    static boolean isSameKind(Step first, Step second) {
+        return isSample(first) == isSample(second) && first.opcode.has(Trait.BVH) == second.opcode.has(Trait.BVH);
+    }
+
+    private static boolean isSample(Step step) {
         return step.opcode.has(Trait.SAMPLER) || step.opcode.has(Trait.GATHER);
     }
 
