@@ -14,7 +14,9 @@ import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Finding;
 
 /** {@code wavesmith check}: looks for faults in code objects without running them. */
-@Command(name = "check", description = "Check every path of code objects for missing waits, hazards, errata and overruns.")
+@Command(
+        name = "check",
+        description = "Check every path of code objects for missing waits, hazards, errata and overruns.")
 final class CheckCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "A code object, or - for standard input.")
     private List<String> files = List.of();

@@ -82,7 +82,8 @@ final class RunCommand implements Callable<Integer> {
             throw new ParameterException(command.commandLine(), e.getMessage());
         }
         if (device.isGpu() && (tracedWave != null || instructionLimit != null || strict)) {
-            throw new ParameterException(command.commandLine(), "--trace, --instruction-limit and --strict need the emulator");
+            throw new ParameterException(
+                    command.commandLine(), "--trace, --instruction-limit and --strict need the emulator");
         }
         if (outputFolder != null) {
             checkOutputs();

@@ -26,7 +26,7 @@ class ErrataTest {
     @ParameterizedTest(name = "{0}: {3}")
     @MethodSource("errata")
     void isFoundWhereItApplies(String name, String affected, String spared, String code, String wrong, String right) {
-        for (String target : affected.split(" ")) {
+        for (String target : affected.split(" ", -1)) {
             Emulator emulator = new Snippet(target, code.replace("?", wrong)).load();
             assertThat(emulator.check()).as(target).singleElement().satisfies(finding -> {
                 assertThat(finding.erratum()).contains(name);
@@ -35,7 +35,7 @@ class ErrataTest {
             });
             assertClean(target, code.replace("?", right));
         }
-        for (String target : spared.isEmpty() ? new String[0] : spared.split(" ")) {
+        for (String target : spared.isEmpty() ? new String[0] : spared.split(" ", -1)) {
             assertClean(target, code.replace("?", wrong));
         }
     }
@@ -43,16 +43,19 @@ class ErrataTest {
     /** This is no row of the table, since the emulator runs no image instruction with so many addresses. */
     @Test
     void aLongImageInstructionKeepsItsDistanceFromAWriteOfExec() {
-        String code = "s_mov_b32 exec_lo, 0; ?; image_sample_d v1, [v2, v0, v4, v3, v7, v6], s[4:11], s[12:15] dmask:1 dim:2D";
+        String code =
+                "s_mov_b32 exec_lo, 0; ?; image_sample_d v1, [v2, v0, v4, v3, v7, v6], s[4:11], s[12:15] dmask:1 dim:2D";
         assertThat(new Snippet("gfx1030", code.replace("?", "")).load().check())
                 .flatMap(finding -> finding.erratum().stream().toList())
                 .containsExactly("image-after-exec");
-        assertThat(new Snippet("gfx1030", code.replace("?", "s_nop 0")).load().check()).isEmpty();
+        assertThat(new Snippet("gfx1030", code.replace("?", "s_nop 0")).load().check())
+                .isEmpty();
     }
 
     @Test
     void eachHasACase() {
-        assertThat(Stream.concat(errata().map(row -> row.get()[0]), Stream.of("image-after-exec")).distinct())
+        assertThat(Stream.concat(errata().map(row -> row.get()[0]), Stream.of("image-after-exec"))
+                        .distinct())
                 .containsExactlyInAnyOrder(
                         Arrays.stream(Erratum.values()).map(Erratum::label).toArray());
     }
@@ -75,14 +78,14 @@ class ErrataTest {
         List<String> all = emulator.check().stream().map(Finding::toString).toList();
         assertThat(all).hasSize(3);
         for (int threads : new int[] {1, 3}) {
-            assertThat(warnings(emulator, launch().global(100).threads(threads))).isEqualTo(all.subList(0, 2));
+            assertThat(warnings(emulator, launch().global(100).threads(threads)))
+                    .isEqualTo(all.subList(0, 2));
         }
     }
 
     @Test
     void onlyAStrictLaunchLeavesTheBufferAlone() {
-        Emulator emulator =
-                new Snippet("gfx1100", PAIR + "; v_mov_b32 v1, 7; global_store_b32 v0, v1, s[2:3]").load();
+        Emulator emulator = new Snippet("gfx1100", PAIR + "; v_mov_b32 v1, 7; global_store_b32 v0, v1, s[2:3]").load();
         int[] buffer = {1};
         assertThatThrownBy(() -> emulator.run(Snippet.launch(1, buffer).strict(true)))
                 .isInstanceOf(EmulationException.class);
@@ -94,7 +97,8 @@ class ErrataTest {
     @Test
     @DisabledIfSystemProperty(named = "wavesmith.strict", matches = "true")
     void aLaunchIsNotStrictByDefault() {
-        assertThat(warnings(new Snippet("gfx1100", PAIR).load(), Snippet.launch(1, 0))).hasSize(1);
+        assertThat(warnings(new Snippet("gfx1100", PAIR).load(), Snippet.launch(1, 0)))
+                .hasSize(1);
     }
 
     @Test

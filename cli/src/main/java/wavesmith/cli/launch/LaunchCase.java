@@ -116,7 +116,8 @@ final class LaunchCase {
                 details.addAll(mismatches.table());
             }
         }
-        return new Outcome(name, error, instructions, cycles, buffers, output, warnings, error == null ? summaries : details);
+        return new Outcome(
+                name, error, instructions, cycles, buffers, output, warnings, error == null ? summaries : details);
     }
 
     Outcome failed(InputError error) {

@@ -25,6 +25,7 @@ public record Request(
         @Nullable Consumer<String> trace) {
     /** Returns the launch of a global constructor that precedes this one. */
     Request forInitializer() {
-        return new Request(List.of(1L), List.of(1L), List.of(), 0, List.of(), instructionLimit, 1, isStrict, output, 0, null);
+        return new Request(
+                List.of(1L), List.of(1L), List.of(), 0, List.of(), instructionLimit, 1, isStrict, output, 0, null);
     }
 }

@@ -12,7 +12,11 @@ import wavesmith.emulator.execute.Step;
  * @param erratum null for any other rule
  */
 public record Defect(
-        String function, long address, @Nullable Step step, String reason, @Nullable Erratum erratum) {
+        String function,
+        long address,
+        @Nullable Step step,
+        String reason,
+        @Nullable Erratum erratum) {
     Defect(String function, long address, @Nullable Step step, String reason) {
         this(function, address, step, reason, null);
     }
