@@ -17,7 +17,7 @@ public enum Erratum {
     BYTE_FLOAT_ENCODING("gfx942", "the 32-bit encoding of this conversion is unreliable; use SDWA"),
     PACKED_FMA("gfx950", "with op_sel:[0,1,0] the low half's product is sometimes not added"),
     SHIFT64_AMOUNT("gfx90a|gfx9[45].", "a 64-bit shift misreads an amount in the wave's last VGPR"),
-    IMAGE_ALIGNMENT("gfx90a", "an image operand must start in an even VGPR, not in %s"),
+    IMAGE_ALIGNMENT("gfx90a", "an image address must start in an even VGPR, not in %s"),
     IMAGE_AFTER_EXEC("gfx103.", "an image instruction this long may hang right after %s; that needs s_nop"),
     GATHER16_WIDTH("gfx90[024689c]", "a 16-bit gather counts as four result registers, but the wave has no v%d"),
     POINT_SAMPLE("gfx115[012]", "overwrites %s, which %s may still be loading; samples may return out of order"),

@@ -40,7 +40,10 @@ public final class InstructionErrata {
             checkForm(step);
             checkSecondPass(step);
         } else if (step.opcode.format() == Format.MIMG) {
-            checkImageOperands(step);
+            int address = instruction.sources[Format.IMAGE_ADDRESS];
+            if (Operand.number(address) % 2 != 0) {
+                errata.report(Erratum.IMAGE_ALIGNMENT, step, name(address));
+            }
         } else if (step.opcode.format() == Format.SMEM && instruction.offset < 0) {
             if (step.opcode.has(Trait.LOAD) && Registers.of(instruction.sources[1]).length == 0) {
                 errata.report(Erratum.NEGATIVE_SCALAR_OFFSET, step);
@@ -132,14 +135,6 @@ public final class InstructionErrata {
         for (int i = 0; i < sources.length; i++) {
             if (!step.opcode.source(i).isLaneMask() && Registers.contains(sources[i], register)) {
                 errata.report(Erratum.WAVE64_SCALAR, step, Registers.name(register));
-            }
-        }
-    }
-
-    private void checkImageOperands(Step step) {
-        for (int operand : step.instruction.sources) {
-            if (Registers.isVectorOperand(operand) && Operand.number(operand) % 2 != 0) {
-                errata.report(Erratum.IMAGE_ALIGNMENT, step, name(operand));
             }
         }
     }
