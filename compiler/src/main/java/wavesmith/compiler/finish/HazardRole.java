@@ -23,7 +23,7 @@ final class HazardRole {
     static final int DPP = 1 << 4;
     /** A VALU instruction that writes an SGPR, VCC or EXEC. */
     static final int SCALAR_RESULT = 1 << 5;
-    /** A VALU instruction whose result is shifted into a part of its register. */
+    /** A VALU instruction whose result is shifted into a part of its register, or made of two parts. */
     static final int PARTIAL_RESULT = 1 << 6;
     /** v_readlane, v_readfirstlane and v_writelane. */
     static final int LANE = 1 << 7;
@@ -107,7 +107,7 @@ final class HazardRole {
         roles |= opcode.has(Trait.DOT) ? DOT : 0;
         roles |= instruction.encoding.isDpp() ? DPP : 0;
         roles |= opcode.has(Trait.WRITES_EXEC) ? SCALAR_RESULT : 0;
-        roles |= shiftsResult(instruction) ? PARTIAL_RESULT : 0;
+        roles |= shiftsResult(instruction) || isPacked(instruction) ? PARTIAL_RESULT : 0;
         for (int def : instruction.defs) {
             roles |= Operand.isSgpr(def) ? SCALAR_RESULT : 0;
         }
@@ -126,6 +126,14 @@ final class HazardRole {
                     case V_PERMLANE16_SWAP_B32, V_PERMLANE32_SWAP_B32 -> SWAPS_LANES;
                     default -> 0;
                 };
+    }
+
+    /** The manuals are of two minds on whether these count, and LLVM waits after nearly all of them. */
+    private static boolean isPacked(Instruction instruction) {
+        Opcode opcode = instruction.opcode;
+        return opcode.has(Trait.MIX)
+                ? Modifiers.has(instruction.modifiers, Modifiers.opSelHi(0))
+                : opcode.has(Trait.PACKED) && !opcode.has(Trait.DOT);
     }
 
     private static boolean shiftsResult(Instruction instruction) {

@@ -223,6 +223,8 @@ final class Stalls {
             return SCALAR_RESULT_DISTANCE;
         }
         boolean readsLane = reader.isMachine(Opcodes.V_READFIRSTLANE_B32) || reader.isMachine(Opcodes.V_READLANE_B32);
-        return readsLane || (first == Kind.TRANS && second == Kind.VALU) ? transDistance : 1;
+        Node writer = graph.node(producer);
+        boolean isPacked = writer.is(Op.MACHINE) && writer.opcode().has(Trait.PACKED) && second.isVectorAlu();
+        return readsLane || isPacked || (first == Kind.TRANS && second == Kind.VALU) ? transDistance : 1;
     }
 }

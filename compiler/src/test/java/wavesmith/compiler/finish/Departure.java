@@ -2,7 +2,6 @@ package wavesmith.compiler.finish;
 
 import static wavesmith.compiler.finish.Departure.Side.CHECKER_ASKS_LESS;
 import static wavesmith.compiler.finish.Departure.Side.CHECKER_ASKS_MORE;
-import static wavesmith.compiler.finish.Departure.Side.COMPILER_CURES_LESS;
 
 import java.util.Arrays;
 import java.util.List;
@@ -10,9 +9,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Where Wavesmith follows AMD's manuals rather than LLVM. docs/checking.md gives the reasons. */
+/** Where the checker follows AMD's manuals rather than LLVM. docs/checking.md gives the reasons. */
 enum Departure {
-    PACKED_RESULT("gfx9[45].", "v_pk_add.*; s_nop 0; .*", COMPILER_CURES_LESS, CHECKER_ASKS_LESS),
+    PACKED_RESULT("gfx9[45].", "v_pk_add.*; s_nop 0; .*", CHECKER_ASKS_LESS),
     LOAD_INTO_LDS("gfx9..", "global_load.*; s_nop 0; buffer_load.* lds", CHECKER_ASKS_LESS),
     CARRY_IN("gfx9[45].", ".*; s_nop 1; v_addc.*", CHECKER_ASKS_LESS),
     PART_OVERWRITTEN(
