@@ -92,7 +92,7 @@ final class Errata {
         }
         return switch (second.opcode.id()) {
             case S_GETREG_B32 -> setsWaveState && (first == null || setsWaveState(first));
-            case S_ENDPGM -> synchronizesGlobally && (first == null || first.opcode.has(Trait.WAIT));
+            case S_ENDPGM -> synchronizesGlobally;
             default -> false;
         };
     }

@@ -94,7 +94,8 @@ final class Waits extends ForwardFlow<Counter.State[]> {
                     waitBefore(block, i, edit.at(i));
                 }
                 issue(instruction);
-                mustWait = instruction.opcode.id() == S_BARRIER_SIGNAL_ISFIRST;
+                mustWait =
+                        instruction.opcode.has(Trait.NEEDS_GDS) || instruction.opcode.id() == S_BARRIER_SIGNAL_ISFIRST;
             }
         }
         counters.emitWaits(edit.at(block.size()));
@@ -188,7 +189,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
             counters.loads.requireLds();
         }
         if (opcode.has(Trait.NEEDS_GDS)) {
-            // It may be refused and tried again, which an earlier access to GDS must not come between.
+            // It may be refused and tried again, so it stands alone between two waits.
             counters.lds.requireAll();
         }
         if (opcode.has(Trait.STORE) && opcode.format() != Format.DS) {
@@ -243,6 +244,9 @@ final class Waits extends ForwardFlow<Counter.State[]> {
             issueVectorMemory(instruction);
         } else if (opcode.format() == Format.DS) {
             counters.lds.issue(ANY, instruction.defs);
+            if (opcode.has(Trait.NEEDS_GDS)) {
+                counters.lds.requireAll();
+            }
         } else if (opcode.format() == Format.SMEM) {
             int overtakeable = Marks.has(instruction, Marks.OVERWRITTEN_LATER) ? OVERTAKEABLE : 0;
             counters.scalar.issue(UNORDERED | overtakeable, instruction.defs);
