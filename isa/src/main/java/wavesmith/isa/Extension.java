@@ -68,6 +68,7 @@ public enum Extension {
     GWS("ds_gws_.*"),
     S_MEMTIME_INST("s_memtime");
 
+    private final String spelling = name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final String opcodeNames;
     /** As a set of {@link Feature#bit}s. */
     final long features;
@@ -80,7 +81,7 @@ public enum Extension {
     /** The extension with this name in LLVM, or null. */
     public static @Nullable Extension named(String name) {
         for (Extension extension : values()) {
-            if (extension.toString().equals(name)) {
+            if (extension.spelling.equals(name)) {
                 return extension;
             }
         }
@@ -98,6 +99,6 @@ public enum Extension {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return spelling;
     }
 }
