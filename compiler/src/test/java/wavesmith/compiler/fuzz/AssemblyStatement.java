@@ -10,7 +10,7 @@ import wavesmith.compiler.ir.Type;
 /**
  * Inline assembly that every target takes, with what it computes.
  *
- * @param constraints any one of which will do, with spaces between them; an {@code s} input gets a uniform value
+ * @param constraints any one of which will do, with spaces between them
  * @param meaning from the inputs to the outputs
  */
 record AssemblyStatement(
@@ -48,7 +48,7 @@ record AssemblyStatement(
         return ALL.stream().filter(each -> each.text.equals(text)).findFirst().orElseThrow();
     }
 
-    /** The uniform value is an i32 that is a kernel's argument or a constant. */
+    /** Inputs in scalar registers are made from the i32 that is given. */
     static void writeAny(Scope scope, String uniform) {
         scope.subject();
         scope.choose.among(ALL).write(scope, uniform);

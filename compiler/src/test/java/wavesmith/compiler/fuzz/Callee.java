@@ -71,7 +71,8 @@ final class Callee {
         for (int i = 0; i < values.size(); i++) {
             list.add(parameters.get(i) + " " + extensions.get(i) + " " + values.get(i));
         }
-        return "(" + String.join(", ", list) + ", i32 " + depth + (takesObject ? ", ptr " + object : "") + ")";
+        return "(" + String.join(", ", list) + ", i32 noundef range(i32 0, 2) " + depth
+                + (takesObject ? ", ptr " + object : "") + ")";
     }
 
     private void write(String function, String attribute, List<Callee> earlier, Consumer<Body> furnishing) {

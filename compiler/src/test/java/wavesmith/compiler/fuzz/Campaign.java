@@ -34,6 +34,7 @@ public final class Campaign {
     private final Map<String, Integer> traits = new TreeMap<>();
     private long passed;
     private long failed;
+    private long unjudged;
 
     private Campaign(Contender contender, Path folder, List<String> targets) {
         this.contender = contender;
@@ -55,7 +56,7 @@ public final class Campaign {
                 System.out.println(kind + ": seeds " + seeds.stream().sorted().toList()));
         System.out.println("kernels by dialect and topic: " + campaign.traits);
         campaign.printProgress();
-        System.exit(campaign.passed == count ? 0 : 1);
+        System.exit(campaign.passed + campaign.unjudged == count ? 0 : 1);
     }
 
     private void run(long first, long end) throws InterruptedException {
@@ -91,7 +92,9 @@ public final class Campaign {
     private synchronized boolean count(long seed, String target, Optional<Trial.Fault> fault, List<Enum<?>> used) {
         used.forEach(trait -> traits.merge(trait.name(), 1, Integer::sum));
         boolean isEarly = false;
-        if (fault.isPresent()) {
+        if (fault.isPresent() && fault.get().kind().equals(Trial.NO_VERDICT)) {
+            unjudged++;
+        } else if (fault.isPresent()) {
             failed++;
             List<Long> seeds = failedSeeds.computeIfAbsent(fault.get().kind(), _ -> new ArrayList<>());
             seeds.add(seed);
@@ -101,14 +104,15 @@ public final class Campaign {
         } else {
             passed++;
         }
-        if ((passed + failed) % PROGRESS_STEP == 0) {
+        if ((passed + failed + unjudged) % PROGRESS_STEP == 0) {
             printProgress();
         }
         return isEarly;
     }
 
     private void printProgress() {
-        System.out.println(
-                passed + " passed, " + failed + " failed, " + (System.nanoTime() - start) / 1_000_000_000 + " s");
+        System.out.println(passed + " passed, " + failed + " failed, "
+                + (unjudged > 0 ? unjudged + " without a verdict from LLVM, " : "")
+                + (System.nanoTime() - start) / 1_000_000_000 + " s");
     }
 }

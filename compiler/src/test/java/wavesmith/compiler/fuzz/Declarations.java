@@ -30,12 +30,7 @@ final class Declarations {
                 name += Stream.concat(Stream.of(call.group(1)), parameters.stream())
                         .filter(type -> !type.equals("void") && !type.startsWith("{"))
                         .distinct()
-                        .map(type -> "."
-                                + (spellsTypesOut
-                                                && parameters.stream().allMatch(call.group(1)::equals)
-                                                && !type.contains(" ")
-                                        ? type
-                                        : abbreviated(type)))
+                        .map(type -> "." + (spellsTypesOut && !type.contains(" ") ? type : abbreviated(type)))
                         .collect(Collectors.joining());
             }
             declarations.computeIfAbsent(

@@ -158,12 +158,15 @@ final class MatrixProducts {
     }
 
     private String product(MatrixShape shape, String sum, boolean isHigh) {
+        if (shape.isScaled()) {
+            return scaledProduct(shape, sum);
+        }
         List<String> operands = new ArrayList<>();
         for (int factor = 0; factor < 2; factor++) {
             if (shape.hasSignFlags()) {
                 operands.add("i1 " + choose.oneIn(2));
             }
-            operands.add(factor(shape, factor));
+            operands.add(factor(shape, shape.factorType(factor, target), shape.elementBits()));
         }
         Type type = shape.accumulatorType(target);
         operands.add(type + " " + sum);
@@ -178,8 +181,30 @@ final class MatrixProducts {
         return draft.call(type, "amdgcn." + shape.name(), operands.toArray(String[]::new));
     }
 
-    private String factor(MatrixShape shape, int factor) {
-        Type type = shape.factorType(factor, target);
+    /** Where an element lies in a lane depends on whether it has 8 bits, so both factors are alike in that. */
+    private String scaledProduct(MatrixShape shape, String sum) {
+        List<Integer> formats = choose.oneIn(2) ? List.of(0, 1) : List.of(2, 3, 4);
+        List<String> factors = new ArrayList<>();
+        List<String> codes = new ArrayList<>();
+        List<String> scales = new ArrayList<>();
+        for (int factor = 0; factor < 2; factor++) {
+            int format = choose.among(formats);
+            int bits = MatrixShape.formatBits(format);
+            factors.add(factor(shape, Type.vector(Type.I32, choose.oneIn(3) ? 8 : bits), bits));
+            codes.add("i32 " + format);
+            String item = choose.oneIn(3) ? "0" : draft.binary("and", Type.I32, "%item", "" + (shape.size() - 1));
+            String ones =
+                    choose.oneIn(4) ? "0" : draft.binary("and", Type.I32, loaded(Type.I32, item), "" + 0x01010101);
+            scales.add("i32 " + choose.below(4) + ", i32 " + draft.binary("add", Type.I32, ones, "" + 0x7f7f7f7f));
+        }
+        Type type = shape.accumulatorType(target);
+        String[] operands = Stream.of(factors, List.of(type + " " + sum), codes, scales)
+                .flatMap(List::stream)
+                .toArray(String[]::new);
+        return draft.call(type, "amdgcn." + shape.name(), operands);
+    }
+
+    private String factor(MatrixShape shape, Type type, int elementBits) {
         Type dwords = MatrixShape.vector(Type.I32, type.dwords());
         String bits;
         if (choose.oneIn(12)) {
@@ -189,15 +214,25 @@ final class MatrixProducts {
         } else {
             bits = choose.oneIn(2) ? loaded(dwords, "%item") : scope.expressions.of(dwords, 0);
         }
-        Type elements = MatrixShape.vector(Type.integer(shape.elementBits()), type.bits() / shape.elementBits());
-        if (shape.sumType().isInteger()) {
-            return type + " " + draft.cast("bitcast", dwords, bits, type);
+        if (!shape.sumType().isInteger()) {
+            // The negative zero of CDNA 3's 8-bit floats is their NaN.
+            boolean hasSign = elementBits != 8 || shape.isScaled();
+            bits = draft.binary("and", dwords, bits, highestBits(dwords, elementBits, hasSign ? 3 : 1));
         }
-        // The negative zero of CDNA 3's 8-bit floats is their NaN.
-        BigInteger kept = BigInteger.valueOf(shape.elementBits() == 8 ? 1 : 3).shiftLeft(shape.elementBits() - 2);
-        String twos =
-                draft.binary("and", elements, draft.cast("bitcast", dwords, bits, elements), splat(elements, kept));
-        return type + " " + draft.cast("bitcast", elements, twos, type);
+        return type + " " + draft.cast("bitcast", dwords, bits, type);
+    }
+
+    /** The constant whose elements have only this pattern in their two highest bits. */
+    private static String highestBits(Type dwords, int elementBits, int pattern) {
+        BigInteger mask = BigInteger.ZERO;
+        for (int end = elementBits; end <= dwords.bits(); end += elementBits) {
+            mask = mask.or(BigInteger.valueOf(pattern).shiftLeft(end - 2));
+        }
+        return dwords.isVector()
+                ? Stream.of(Memory.split(mask, dwords))
+                        .map(word -> "i32 " + splat(Type.I32, word))
+                        .collect(Collectors.joining(", ", "<", ">"))
+                : splat(dwords, mask);
     }
 
     private String indices(Type type) {

@@ -78,14 +78,15 @@ final class MatrixSemantics {
         double[][] rows = new double[blocks * shape.size()][shape.depth()];
         int piece = shape.laneDepth(target);
         boolean isSparse = shape.isSparse() && factor == 0;
-        int bits = shape.elementBits();
+        int bits = shape.isScaled() ? MatrixShape.formatBits(option(factor)) : shape.elementBits();
         Type type = node.arg(matrices[factor]).type();
         for (int lane = 0; lane < rows.length * shape.depth() / piece; lane++) {
             BigInteger whole = Memory.joined(lanes[sourceLane(factor, lane)][matrices[factor]], type);
             for (int item = 0; item < (isSparse ? piece / 2 : piece); item++) {
                 int k = isSparse ? item / 2 * 4 + (lanes[lane][matrices[2] + 1][0].intValue() >> (2 * item) & 3) : item;
-                rows[lane % rows.length][lane / rows.length * piece + k] =
-                        element(factor, Integers.wrap(whole.shiftRight(item * bits), bits));
+                rows[lane % rows.length][lane / rows.length * piece + k] = shape.isScaled()
+                        ? scaled(factor, lane, whole.shiftRight(item * bits + bits - 2))
+                        : element(factor, Integers.wrap(whole.shiftRight(item * bits), bits));
             }
         }
         return rows;
@@ -93,7 +94,7 @@ final class MatrixSemantics {
 
     /** A dense MFMA can send one block of its first factor to all, and some lanes of its second to the others. */
     private int sourceLane(int factor, int lane) {
-        if (shape.isWmma() || shape.isSparse()) {
+        if (shape.isWmma() || shape.isSparse() || shape.isScaled()) {
             return lane;
         }
         if (factor == 0) {
@@ -110,6 +111,12 @@ final class MatrixSemantics {
 
     private int option(int index) {
         return lanes[0][matrices[2] + 1 + index][0].intValueExact();
+    }
+
+    /** In every format the highest bit of the exponent alone makes 2. All lanes of a row must have the same scale. */
+    private double scaled(int factor, int lane, BigInteger highestBits) {
+        int exponent = lanes[lane][6 + 2 * factor][0].intValue() >> (8 * option(2 + 2 * factor)) & 0xff;
+        return Math.scalb(highestBits.testBit(0) ? (highestBits.testBit(1) ? -2.0 : 2.0) : 0, exponent - 127);
     }
 
     /** Of an 8-bit float, only the highest bit of the exponent may be set. */

@@ -19,7 +19,7 @@ import wavesmith.isa.Target;
  */
 record MatrixShape(String name, String result, int size, int depth, List<String> elements) {
     private static final Pattern NAME =
-            Pattern.compile("\\w+\\.(\\w+)\\.(\\d+)x\\d+x(\\d+)\\.?(\\w+)(\\.[bf][fp]8)?(\\.1k|\\.tied)?");
+            Pattern.compile("\\w+(?:\\.scale)?\\.(\\w+)\\.(\\d+)x\\d+x(\\d+)\\.?(\\w+)(\\.[bf][fp]8)?(\\.1k|\\.tied)?");
 
     /** Intrinsics that come together, and an instruction by which a target shows that it has them. */
     private record Family(int witness, String prefix, String names) {}
@@ -41,6 +41,7 @@ record MatrixShape(String name, String result, int size, int depth, List<String>
             new Family(V_MFMA_F32_16X16X32_FP8_FP8, "mfma.", "f32.16x16x32.fp8.bf8 f32.32x32x16.bf8.fp8"),
             new Family(V_MFMA_F32_16X16X32_F16, "mfma.", """
                 f32.16x16x32.f16 f32.32x32x16.f16 f32.16x16x32.bf16 f32.32x32x16.bf16 i32.16x16x64.i8 i32.32x32x32.i8"""),
+            new Family(V_MFMA_F32_16X16X128_F8F6F4, "mfma.scale.", "f32.16x16x128.f8f6f4 f32.32x32x64.f8f6f4"),
             new Family(V_WMMA_F32_16X16X16_F16, "wmma.", """
                 f32.16x16x16.f16 f32.16x16x16.bf16 f16.16x16x16.f16 f16.16x16x16.f16.tied bf16.16x16x16.bf16
                 bf16.16x16x16.bf16.tied i32.16x16x16.iu8 i32.16x16x16.iu4"""),
@@ -89,8 +90,19 @@ record MatrixShape(String name, String result, int size, int depth, List<String>
         return elements.getFirst().startsWith("iu");
     }
 
+    /** The formats of its factors are operands, and each row has a scale. */
+    boolean isScaled() {
+        return name.contains("scale");
+    }
+
+    /** The formats of a scaled product are numbered: two of 8 bits, two of 6 and one of 4. */
+    static int formatBits(int format) {
+        return 8 - (format & 6);
+    }
+
+    /** For a scaled product, the most. */
     int elementBits() {
-        return bitsOf(elements.getFirst());
+        return isScaled() ? 8 : bitsOf(elements.getFirst());
     }
 
     int resultBits() {

@@ -33,7 +33,7 @@ final class RandomKernel {
     private final boolean isCrowded;
     private final Target target;
     private final Dialect dialect;
-    private final List<Type> parameters;
+    private final List<Type> parameters = new ArrayList<>();
     private final List<Callee> callees = new ArrayList<>();
     private final List<Type> recordTypes = new ArrayList<>();
 
@@ -43,6 +43,7 @@ final class RandomKernel {
     private final VariadicCallee variadicCallee;
     private final TailCalls tailCalls;
     private final Endings endings;
+    private final ScalarDemands scalarDemands;
 
     private int traces;
 
@@ -61,19 +62,21 @@ final class RandomKernel {
                 multiplies ? target.waveSize() : choose.among(List.of(7, 24, 40, 64, 70)),
                 isCrowded ? 16 + choose.below(36) : 4 + choose.below(10),
                 multiplies ? 1 + choose.below(choose.oneIn(3) ? 12 : 3) : 0);
-        parameters = Stream.generate(() -> choose.oneIn(3) ? choose.floatType() : Type.integer(8 << choose.below(4)))
+        Stream.generate(() -> choose.oneIn(3) ? choose.floatType() : Type.integer(8 << choose.below(4)))
                 .limit(choose.below(4))
-                .toList();
+                .forEach(parameters::add);
         writeGlobals();
         matrices = multiplies ? new MatrixProducts(scope, target, layout) : null;
         if (choose.uses(Topic.RECORDS) || choose.uses(Topic.VARIABLE_ARRAYS)) {
             for (int i = choose.below(2); i >= 0; i--) {
                 recordTypes.add(Records.randomType(choose, recordTypes));
             }
+            parameters.add(recordTypes.getLast());
         }
         recordCallee = !recordTypes.isEmpty() && choose.oneIn(2) ? new RecordCallee(choose, draft, recordTypes) : null;
         variadicCallee = choose.uses(Topic.VARIADIC_CALLS) ? new VariadicCallee(choose, draft) : null;
         tailCalls = choose.uses(Topic.TAIL_CALLS) ? new TailCalls(choose, draft) : null;
+        scalarDemands = choose.uses(Topic.SCALAR_DEMANDS) ? new ScalarDemands(choose, draft) : null;
         endings = choose.uses(Topic.ENDINGS) ? new Endings(choose, draft, target.waveSize()) : null;
         for (int i = choose.uses(Topic.CALLS) ? 1 + choose.below(2) : 0; i > 0; i--) {
             callees.add(
@@ -104,7 +107,7 @@ final class RandomKernel {
         return scope.variables();
     }
 
-    /** The types of the arguments that follow the two buffers and an i32 of random bits. */
+    /** The types of the arguments that follow the two buffers and an i32 of random bits. A struct comes last, by reference. */
     List<Type> parameters() {
         return parameters;
     }
@@ -136,6 +139,10 @@ final class RandomKernel {
         Scope own = body.scope;
         if (!recordTypes.isEmpty()) {
             Records records = new Records(body, recordTypes);
+            if (own == scope) {
+                records.receive(
+                        new Pointer(AddressSpace.CONSTANT, "%p" + (parameters.size() - 1)), parameters.getLast());
+            }
             if (recordCallee != null) {
                 recordCallee.allowIn(body, records);
             }
@@ -152,6 +159,9 @@ final class RandomKernel {
         }
         if (choose.uses(Topic.RARE_OPERATIONS)) {
             body.allow(4, Company.UNKNOWN, new RareOperations(own)::writeStatement);
+        }
+        if (scalarDemands != null) {
+            body.allow(3, Company.UNKNOWN, () -> scalarDemands.writeStatement(own));
         }
         if (variadicCallee != null) {
             body.allow(2, Company.UNKNOWN, () -> variadicCallee.writeCall(own));
@@ -177,7 +187,7 @@ final class RandomKernel {
             body.allow(3, Company.UNKNOWN, matrices::writeUpdate);
         }
         if (tailCalls != null) {
-            body.allow(1, Company.UNKNOWN, () -> tailCalls.writeCall(scope));
+            tailCalls.allowIn(body);
         }
         if (endings != null) {
             body.allow(2, Company.WORKGROUP, () -> endings.writeTaken(body.flow));
@@ -262,7 +272,12 @@ final class RandomKernel {
         list.add(INPUT.type() + " " + aliasing + passing + INPUT.name());
         list.add(INPUT.type() + " " + aliasing + passing + "%output");
         list.add("i32 " + passing + "%bits");
-        parameters.forEach(type -> list.add(type + " " + passing + "%p" + (list.size() - 3)));
+        for (Type type : parameters) {
+            String manner = type.isAggregate()
+                    ? "ptr addrspace(4) noundef readonly byref(" + type + ") align " + type.alignment() + " "
+                    : type + " " + passing;
+            list.add(manner + "%p" + (list.size() - 3));
+        }
         String head = list.stream()
                 .collect(Collectors.joining(
                         ", ", "define amdgpu_kernel void @fuzz(", ") \"amdgpu-flat-work-group-size\"=\"1,128\""));
@@ -278,7 +293,8 @@ final class RandomKernel {
     /** A call needs the registers that the convention names. */
     private String budget() {
         boolean calls = !callees.isEmpty()
-                || Stream.of(recordCallee, variadicCallee, tailCalls, endings).anyMatch(Objects::nonNull);
+                || Stream.of(recordCallee, variadicCallee, tailCalls, endings, scalarDemands)
+                        .anyMatch(Objects::nonNull);
         String vectors = matrices != null
                 ? "" + (matrices.leastRegisters() + 16 * choose.below(3))
                 : choose.word(calls ? "48 64" : "24 32 48 64");
@@ -288,7 +304,9 @@ final class RandomKernel {
 
     private void writeVariables() {
         for (int i = 0; i < parameters.size(); i++) {
-            scope.declareReadable(parameters.get(i), true, "%p" + i);
+            if (!parameters.get(i).isAggregate()) {
+                scope.declareReadable(parameters.get(i), true, "%p" + i);
+            }
         }
         List<Type> palette = Stream.concat(
                         Stream.of(Type.I32, Type.I1),

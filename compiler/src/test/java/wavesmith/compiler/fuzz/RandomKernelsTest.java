@@ -15,7 +15,9 @@ class RandomKernelsTest {
 
     private static void check(String target, long seed, Contender contender) {
         Trial trial = new Trial(target, seed);
-        assertThat(trial.fault(contender).map(fault -> trial.shrunk(fault, contender)))
+        assertThat(trial.fault(contender)
+                        .filter(fault -> !fault.kind().equals(Trial.NO_VERDICT))
+                        .map(fault -> trial.shrunk(fault, contender)))
                 .as("seed %d on %s", seed, target)
                 .isEmpty();
     }

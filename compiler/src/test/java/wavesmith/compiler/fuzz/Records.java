@@ -40,6 +40,9 @@ final class Records {
         }
         draft.keep();
         body.allow(5, Company.UNKNOWN, this::writeStatement);
+        if (choose.uses(Topic.VARIABLE_ARRAYS)) {
+            body.allow(1, Company.UNKNOWN, () -> writePartialRestore(body.flow));
+        }
         body.flow.allowBlocks(this::openBlock);
     }
 
@@ -69,6 +72,14 @@ final class Records {
     /** Lets statements use an object from here on. */
     void adopt(Place object) {
         live.add(object);
+    }
+
+    /** Copies an object that the function was given into one of its own. */
+    void receive(Pointer given, Type type) {
+        Place own = allocate(type);
+        copy(own, new Place(given, type, type.alignment()));
+        adopt(own);
+        draft.keep();
     }
 
     /** A live object of one of the types, which may be one of two by a condition. */
@@ -175,20 +186,51 @@ final class Records {
         };
     }
 
-    /** Of the array, only the last element is used. */
     private Runnable openVariableArray() {
+        String mark = saveStack();
+        Place object = variableArray();
+        enliven(object);
+        return () -> {
+            restoreStack(mark);
+            live.remove(object);
+        };
+    }
+
+    /** Some lanes give back an array and make another, while the rest still need the first. */
+    private void writePartialRestore(Flow flow) {
+        scope.subject();
+        String mark = saveStack();
+        Place first = initialized(variableArray());
+        String restores = scope.condition(1);
+        draft.keep();
+        flow.writeGuarded(restores, () -> restoreStack(mark));
+        Place second = initialized(variableArray());
+        draft.keep();
+        writeField(second);
+        draft.close("");
+        flow.writeGuarded(draft.binary("xor", Type.I1, restores, "true"), () -> writeRead(first));
+        writeRead(second);
+        draft.close("");
+        restoreStack(mark);
+        draft.keep();
+    }
+
+    private String saveStack() {
+        return draft.call(Type.pointer(AddressSpace.PRIVATE), "stacksave");
+    }
+
+    private void restoreStack(String mark) {
+        draft.effect("call void @llvm.stackrestore(ptr addrspace(5) " + mark + ")");
+    }
+
+    /** Gives the last element of a new array. */
+    private Place variableArray() {
         Type type = choose.among(types);
         String last = draft.cast("zext", Type.I32, scope.masked(3), Type.I64);
-        String mark = draft.call(Type.pointer(AddressSpace.PRIVATE), "stacksave");
         String array = draft.value("alloca %s, i64 %s, align %d, addrspace(5)"
                 .formatted(type, draft.binary("add nuw", Type.I64, last, "1"), type.alignment()));
         Pointer element = new Pointer(AddressSpace.PRIVATE, array).plus(draft, "inbounds ", "" + type, "i64 " + last);
-        Place object = new Place(element, type, type.alignment());
-        enliven(object);
-        return () -> {
-            draft.effect("call void @llvm.stackrestore(ptr addrspace(5) " + mark + ")");
-            live.remove(object);
-        };
+        return new Place(element, type, type.alignment());
     }
 
     private void enliven(Place object) {

@@ -2,6 +2,7 @@ package wavesmith.compiler.fuzz;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,6 +18,7 @@ final class TailCalls {
     private static final String NAME = "@turn";
     private static final String TABLE = "@turns";
     private static final int FRAME = 2048;
+    private static final int OBJECT = 16;
 
     /** The emulator gives 16 KiB to a stack of unknown depth. */
     private static final int OVERFLOWING_DEPTH = 12;
@@ -25,6 +27,7 @@ final class TailCalls {
     private final Draft draft;
     private final boolean isGuaranteed;
     private final boolean haveOneSignature;
+    private final boolean passesObject;
     private final String convention;
     private final Type result;
     private final List<List<Type>> signatures = new ArrayList<>();
@@ -34,6 +37,7 @@ final class TailCalls {
         this.draft = draft;
         this.isGuaranteed = !choose.oneIn(3);
         this.haveOneSignature = isGuaranteed || choose.oneIn(3);
+        this.passesObject = choose.oneIn(3);
         this.convention = choose.perhaps("fastcc");
         this.result = choose.type();
         for (int i = choose.below(3); i >= 0; i--) {
@@ -58,7 +62,8 @@ final class TailCalls {
         List<Type> parameters = signatures.get(index);
         String list = IntStream.range(0, parameters.size())
                 .mapToObj(i -> ", " + parameters.get(i) + " %p" + i)
-                .collect(Collectors.joining("", "(i32 %left", ") " + choose.word("noinline nounwind")));
+                .collect(Collectors.joining(
+                        "", "(i32 %left", object("%object") + ") " + choose.word("noinline nounwind")));
         Body body = Body.define(choose, draft, convention + result, NAME + index, list);
         Scope scope = body.scope;
         for (int i = 0; i < parameters.size(); i++) {
@@ -66,7 +71,10 @@ final class TailCalls {
         }
         draft.keep();
         if (!choose.oneIn(4)) {
-            writeFrame(scope);
+            writeUse(scope, allocate(FRAME), FRAME);
+        }
+        if (passesObject) {
+            writeUse(scope, new Pointer(AddressSpace.PRIVATE, "%object"), OBJECT);
         }
         body.flow.writeRegion(Company.UNKNOWN, choose.below(2));
         String onward = draft.newLabel();
@@ -75,30 +83,46 @@ final class TailCalls {
                 "br i1 " + draft.binary("icmp eq", Type.I32, "%left", "0") + ", label %" + end + ", label %" + onward);
         draft.start(onward);
         String left = draft.binary("add nsw", Type.I32, "%left", "-1");
-        draft.effect("ret " + result + " " + call(scope, isGuaranteed ? "musttail " : "tail ", left));
+        draft.effect("ret " + result + " " + call(scope, isGuaranteed ? "musttail " : "tail ", left, "%object"));
         draft.close("  br label %" + end + "\n");
         draft.start(end);
         body.end(result);
     }
 
-    private void writeFrame(Scope scope) {
-        Pointer frame =
-                new Pointer(AddressSpace.PRIVATE, draft.value("alloca [" + FRAME + " x i8], align 4, addrspace(5)"));
-        String place = frame.plus(draft, "inbounds ", "i8", "i32 " + scope.masked(FRAME - 4))
+    private String object(String name) {
+        return passesObject ? ", ptr addrspace(5) byval([" + OBJECT + " x i8]) align 16 " + name : "";
+    }
+
+    private Pointer allocate(int bytes) {
+        return new Pointer(AddressSpace.PRIVATE, draft.value("alloca [" + bytes + " x i8], align 16, addrspace(5)"));
+    }
+
+    /** Only the object that is passed on has been filled. */
+    private void writeUse(Scope scope, Pointer object, int bytes) {
+        Supplier<String> places = () -> object.plus(draft, "inbounds ", "i8", "i32 " + scope.masked(bytes - 4))
                 .aligned(4);
+        String place = places.get();
         scope.put("volatile ", Type.I32, scope.expressions.of(Type.I32, 1), place);
-        scope.absorb(Type.I32, scope.fetch("volatile ", Type.I32, place));
+        scope.absorb(Type.I32, scope.fetch("volatile ", Type.I32, bytes == OBJECT ? places.get() : place));
         draft.close("");
     }
 
-    void writeCall(Scope caller) {
+    /** Writes into the caller's entry block. */
+    void allowIn(Body caller) {
+        Pointer object = allocate(OBJECT);
+        RandomKernel.copy(draft, object, RandomKernel.TABLE, OBJECT);
+        draft.keep();
+        caller.allow(2, Company.UNKNOWN, () -> writeCall(caller.scope, object));
+    }
+
+    private void writeCall(Scope caller, Pointer object) {
         caller.subject();
         String few = choose.oneIn(2) ? caller.masked(1) : "1";
         String depth = draft.binary("add", Type.I32, few, isGuaranteed ? "" + OVERFLOWING_DEPTH : "1");
-        caller.absorb(result, call(caller, "", depth));
+        caller.absorb(result, call(caller, "", depth, object.name()));
     }
 
-    private String call(Scope caller, String marker, String left) {
+    private String call(Scope caller, String marker, String left, String object) {
         int index = choose.below(signatures.size());
         String target = NAME + index;
         if (haveOneSignature && choose.oneIn(2)) {
@@ -108,6 +132,7 @@ final class TailCalls {
         String arguments = signatures.get(index).stream()
                 .map(type -> ", " + type + " " + caller.expressions.of(type, 0))
                 .collect(Collectors.joining());
-        return draft.value(marker + "call " + convention + result + " " + target + "(i32 " + left + arguments + ")");
+        return draft.value(marker + "call " + convention + result + " " + target + "(i32 " + left + arguments
+                + object(object) + ")");
     }
 }

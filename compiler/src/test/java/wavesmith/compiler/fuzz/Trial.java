@@ -10,14 +10,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.read.TextReader;
 import wavesmith.emulator.Argument;
 import wavesmith.emulator.Emulator;
-import wavesmith.emulator.Finding;
 import wavesmith.emulator.Launch;
-import wavesmith.isa.Target;
 
 /**
  * One random kernel with its input. Compiled code must pass the code checker and, run on the emulator, leave the memory
@@ -36,11 +35,12 @@ final class Trial {
         }
     }
 
+    /** The kind of fault of a kernel that LLVM cannot judge. */
+    static final String NO_VERDICT = "no verdict";
+
     private static final int INSTRUCTION_LIMIT = 2_000_000;
 
-    private final String target;
-    private final String modes;
-    private final Target machine;
+    private final Machine machine;
     private final RandomKernel kernel;
     private final Layout layout;
     private final byte[] input;
@@ -49,14 +49,9 @@ final class Trial {
 
     Trial(String target, long seed) {
         Choices choose = new Choices(~seed);
-        this.target = target;
-        boolean hasChoice = Target.named(target).waveSize() == 32;
-        int waveSize = hasChoice && !choose.oneIn(4) ? 32 : 64;
-        this.machine = Target.named(target).withWaveSize(waveSize);
-        this.kernel = new RandomKernel(seed, machine);
+        this.machine = Machine.random(target, choose);
+        this.kernel = new RandomKernel(seed, machine.target());
         this.layout = kernel.layout();
-        String mode = choose.word(hasChoice ? "-cumode -cumode +cumode" : "+wavefrontsize64 -xnack +xnack");
-        this.modes = "+wavefrontsize" + waveSize + "," + mode + (choose.oneIn(4) ? ",+enable-flat-scratch" : "");
         this.input = choose.bytes(layout.bytes());
         this.blankOutput = choose.bytes(layout.bytes());
         for (int item = 0; item < layout.items(); item++) {
@@ -67,14 +62,14 @@ final class Trial {
         }
         values.add(choose.bytes(Integer.BYTES));
         for (Type type : kernel.parameters()) {
-            values.add(new byte[(int) type.size()]);
+            values.add(choose.bytes((int) type.size()));
             fill(values.getLast(), 0, type, choose);
         }
     }
 
     private static void fill(byte[] bytes, int start, Type type, Choices choose) {
         int bits = type.scalar().bits();
-        for (int element = 0; element < type.lanes(); element++) {
+        for (int element = 0; element < type.lanes() && !type.isAggregate(); element++) {
             Integers.write(bytes, start + element * bits / 8, bits, choose.bits(type.scalar()));
         }
     }
@@ -107,8 +102,8 @@ final class Trial {
         return "; %s\n; -mcpu=%s -mattr=%s, %d work items\n%s"
                 .formatted(
                         fault(module, contender).orElse(fault).toString().replace("\n", "\n; "),
-                        target,
-                        modes,
+                        machine.target().name(),
+                        machine.modes(),
                         layout.items(),
                         module);
     }
@@ -116,18 +111,21 @@ final class Trial {
     private Optional<Fault> fault(String module, Contender contender) {
         try {
             byte[] expected = interpret(module);
-            Emulator emulator = Emulator.load(contender.compile(module, target, modes));
+            Emulator emulator =
+                    Emulator.load(contender.compile(module, machine.target().name(), machine.modes()));
             byte[] actual = emulate(emulator);
             int at = Arrays.mismatch(expected, actual);
             if (at >= 0) {
                 return Optional.of(new Fault("wrong result", difference(expected, actual, at)));
             }
+            // LLVM's code does not avoid all errata.
             return emulator.check().stream()
                     .filter(finding ->
-                            contender != Contender.LLVM || !finding.reason().startsWith("erratum "))
+                            contender != Contender.LLVM || finding.erratum().isEmpty())
                     .findFirst()
-                    .map(Finding::toString)
-                    .map(text -> new Fault("finding", text));
+                    .map(finding -> new Fault("finding", finding.toString()));
+        } catch (Contender.NoVerdict reason) {
+            return Optional.of(new Fault(NO_VERDICT, reason.getMessage()));
         } catch (RuntimeException | AssertionError | StackOverflowError thrown) {
             return Optional.of(new Fault(origin(thrown), String.valueOf(thrown.getMessage())));
         }
@@ -160,6 +158,7 @@ final class Trial {
         List<Argument> arguments = new ArrayList<>(List.of(Argument.buffer(input.clone()), Argument.buffer(output)));
         values.forEach(value -> arguments.add(Argument.value(value)));
         emulator.run(Launch.of("fuzz")
+                .strict(false) // The code checker holds the code to the errata.
                 .global(layout.items())
                 .local(layout.items())
                 .instructionLimit(INSTRUCTION_LIMIT)
@@ -168,17 +167,21 @@ final class Trial {
     }
 
     private byte[] interpret(String module) {
-        Program program = TextReader.read(module.getBytes(StandardCharsets.UTF_8), machine);
+        Program program = TextReader.read(module.getBytes(StandardCharsets.UTF_8), machine.target());
         Memory memory = new Memory();
         int output = memory.place(blankOutput);
         List<BigInteger> arguments =
                 new ArrayList<>(List.of(BigInteger.valueOf(memory.place(input)), BigInteger.valueOf(output)));
-        values.forEach(value -> arguments.add(Integers.read(value, 0, 8 * value.length)));
         Function function = program.functions().stream()
                 .filter(Function::isKernel)
                 .findFirst()
                 .orElseThrow();
-        new Interpreter(program, memory, machine).run(function, layout.items(), arguments);
+        for (byte[] value : values) {
+            boolean isInMemory = function.parameters().get(arguments.size()).is(Parameter.BY_REFERENCE);
+            arguments.add(
+                    isInMemory ? BigInteger.valueOf(memory.place(value)) : Integers.read(value, 0, 8 * value.length));
+        }
+        new Interpreter(program, memory, machine.target()).run(function, layout.items(), arguments);
         return memory.bytesAt(output, layout.bytes());
     }
 }

@@ -92,6 +92,10 @@ final class VariadicCallee {
         for (int i = 0; i < variadic.size(); i++) {
             Type type = variadic.get(i);
             body.flow.writeGuarded(draft.binary("icmp ugt", Type.I32, "%count", "" + i), () -> {
+                if (!type.isAggregate() && choose.oneIn(6)) {
+                    mix(body, type, draft.value("va_arg " + list + ", " + type));
+                    return;
+                }
                 Pointer next = new Pointer(AddressSpace.FLAT, draft.value("load " + FLAT + ", " + list.aligned(8)));
                 draft.effect("store " + next.plus(draft, Evaluator.variadicSize(type)) + ", " + list.aligned(8));
                 int field = type.isAggregate() ? choose.below(2) : 0;
