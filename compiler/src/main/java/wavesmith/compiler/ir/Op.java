@@ -62,7 +62,10 @@ public enum Op {
     STORE,
     /** (address, value), and the expected value last for a compare and swap; the immediate is an {@link AtomicOp}. */
     ATOMIC,
-    /** (bytes): grows the stack by as much, aligned to the immediate. The reader gives every alloca this form. */
+    /**
+     * (bytes, start?): grows the stack by as much, aligned to the immediate. The reader gives every alloca this form. Sized:
+     * with a start, the lanes first cut their stack back to it.
+     */
     ALLOCA,
 
     // Source operations.

@@ -88,7 +88,6 @@ final class DataShareIntrinsics {
         call.give(count);
     }
 
-    /** The hardware wants all counters at zero directly after each of these. */
     private void semaphore(IntrinsicCall call, String shape, int opcode) {
         call.expect(shape);
         Node resource = code.shl(code.agreed(call.argument(call.count() - 1)), RESOURCE_SHIFT);
@@ -97,6 +96,5 @@ final class DataShareIntrinsics {
                 0,
                 true,
                 call.count() == 2 ? new Node[] {call.argument(0), resource} : new Node[] {resource});
-        code.effect(S_WAITCNT, 0);
     }
 }

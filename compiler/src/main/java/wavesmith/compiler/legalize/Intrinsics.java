@@ -65,6 +65,7 @@ final class Intrinsics {
         return system.lower(call)
                 || lanes.lower(call)
                 || matrices.lower(call)
+                || new RayIntrinsics(code, values).lower(call)
                 || images.lower(call)
                 || buffers.lower(call)
                 || alu.lower(call)
