@@ -2,8 +2,8 @@ package wavesmith.compiler;
 
 import java.util.ArrayList;
 import java.util.List;
-import wavesmith.compiler.link.LinkedKernel;
-import wavesmith.compiler.link.LinkedProgram;
+import wavesmith.compiler.object.link.LinkedKernel;
+import wavesmith.compiler.object.link.LinkedProgram;
 
 /** A compiled module. It is immutable. */
 public final class Compilation {

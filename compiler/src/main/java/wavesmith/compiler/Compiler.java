@@ -11,12 +11,12 @@ import java.util.stream.Stream;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.library.DeviceLibraries;
 import wavesmith.compiler.library.Library;
-import wavesmith.compiler.link.LinkedProgram;
+import wavesmith.compiler.object.link.LinkedProgram;
 import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.pipeline.Options;
 import wavesmith.compiler.pipeline.Passes;
 import wavesmith.compiler.pipeline.Pipeline;
-import wavesmith.compiler.prepare.Contraction;
+import wavesmith.compiler.settings.Contraction;
 import wavesmith.isa.Target;
 
 /**

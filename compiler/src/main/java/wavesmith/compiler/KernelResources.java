@@ -1,6 +1,6 @@
 package wavesmith.compiler;
 
-import wavesmith.compiler.link.LinkedKernel;
+import wavesmith.compiler.object.link.LinkedKernel;
 
 /** What a kernel uses of the GPU, counting the functions that it calls. It is immutable. */
 public final class KernelResources {

@@ -3,8 +3,8 @@ package wavesmith.compiler;
 import java.util.Optional;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Refusal;
-import wavesmith.compiler.prepare.SubtargetFeatures;
 import wavesmith.compiler.read.ModuleReader;
+import wavesmith.compiler.settings.SubtargetFeatures;
 import wavesmith.isa.Target;
 
 /** Turns a user's words for a target into a {@link Target}, or says why there is none. */

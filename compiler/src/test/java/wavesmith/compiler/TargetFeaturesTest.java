@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import wavesmith.compiler.harness.Execution;
-import wavesmith.compiler.prepare.SubtargetFeatures;
+import wavesmith.compiler.settings.SubtargetFeatures;
 import wavesmith.isa.Extension;
 import wavesmith.testing.LlvmTool;
 

@@ -9,7 +9,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.prepare.Variables;
+import wavesmith.compiler.ir.Variables;
 import wavesmith.isa.Opcodes;
 
 /**

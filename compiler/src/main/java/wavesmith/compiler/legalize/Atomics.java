@@ -2,7 +2,6 @@ package wavesmith.compiler.legalize;
 
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import wavesmith.compiler.code.Accesses;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.AtomicOp;
@@ -10,6 +9,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.object.code.Accesses;
 
 /** Lowers atomic updates to the hardware's where it has them and they are right for the memory, else to loops. */
 final class Atomics {

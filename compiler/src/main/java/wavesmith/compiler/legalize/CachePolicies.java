@@ -1,11 +1,11 @@
 package wavesmith.compiler.legalize;
 
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.code.Accesses;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.object.code.Accesses;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;

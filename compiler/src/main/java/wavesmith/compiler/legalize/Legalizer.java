@@ -1,8 +1,8 @@
 package wavesmith.compiler.legalize;
 
 import java.util.List;
-import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;

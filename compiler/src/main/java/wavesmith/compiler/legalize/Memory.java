@@ -1,12 +1,12 @@
 package wavesmith.compiler.legalize;
 
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.code.Accesses;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.object.code.Accesses;
 import wavesmith.isa.Modifiers;
 
 /** Cuts loads and stores of any type into those of one or two bytes or of whole dwords. */

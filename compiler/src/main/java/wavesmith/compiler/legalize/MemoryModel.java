@@ -2,10 +2,10 @@ package wavesmith.compiler.legalize;
 
 import static wavesmith.isa.Opcodes.*;
 
-import wavesmith.compiler.code.Accesses;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.object.code.Accesses;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;

@@ -3,13 +3,13 @@ package wavesmith.compiler.legalize;
 import static wavesmith.isa.Opcodes.*;
 
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.code.Accesses;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
+import wavesmith.compiler.object.code.Accesses;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Operand;

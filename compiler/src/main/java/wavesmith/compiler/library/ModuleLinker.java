@@ -14,8 +14,8 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
-import wavesmith.compiler.prepare.BodyCopy;
-import wavesmith.compiler.prepare.KnownBranches;
+import wavesmith.compiler.opt.KnownBranches;
+import wavesmith.compiler.opt.inline.BodyCopy;
 
 /**
  * Copies into a program the functions and variables that it uses from libraries, and those that they use in turn. Branches

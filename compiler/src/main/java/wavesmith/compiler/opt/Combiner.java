@@ -2,18 +2,22 @@ package wavesmith.compiler.opt;
 
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.analysis.DeadCode;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Variable;
-import wavesmith.compiler.prepare.BlockMerging;
+import wavesmith.compiler.opt.address.Addresses;
+import wavesmith.compiler.opt.flow.BlockMerging;
+import wavesmith.compiler.opt.flow.Speculation;
+import wavesmith.compiler.opt.loop.Counters;
+import wavesmith.compiler.opt.memory.AccessMerging;
 
 /**
  * Simplifies sized code. A forward sweep folds constants, applies rules and numbers values; then unneeded bits, short

@@ -11,6 +11,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.opt.address.Addresses;
 
 /**
  * One backward sweep that finds which bits of each value matter, and drops the work that only gives others.

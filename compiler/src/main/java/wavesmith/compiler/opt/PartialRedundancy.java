@@ -1,6 +1,7 @@
 package wavesmith.compiler.opt;
 
 import java.util.Objects;
+import wavesmith.compiler.analysis.LikelyDivergence;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Flags;

@@ -7,12 +7,13 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.opt.address.Addresses;
 import wavesmith.isa.Format;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 
 /** The vocabulary of the combiner's rules: the tests in their conditions, and the results that take Java to build. */
-abstract class Rewriter extends SimplifyingBuilder {
+public abstract class Rewriter extends SimplifyingBuilder {
     private final BytePermutation bytes = new BytePermutation();
 
     Rewriter(Function function) {
@@ -28,7 +29,7 @@ abstract class Rewriter extends SimplifyingBuilder {
         };
     }
 
-    final Node constant(Type type, long bits) {
+    public final Node constant(Type type, long bits) {
         return function().constant(type, bits);
     }
 
@@ -53,7 +54,7 @@ abstract class Rewriter extends SimplifyingBuilder {
 
     // What is known of values.
 
-    final long possible(Node value) {
+    public final long possible(Node value) {
         return known().possible(value);
     }
 
@@ -69,7 +70,7 @@ abstract class Rewriter extends SimplifyingBuilder {
         return known().isNonNegative(value);
     }
 
-    final boolean fitsUnsigned(Node value, long bits) {
+    public final boolean fitsUnsigned(Node value, long bits) {
         return known().fitsUnsigned(value, (int) bits);
     }
 
@@ -88,7 +89,7 @@ abstract class Rewriter extends SimplifyingBuilder {
         return value.isConstant() ? value.signedValue() : isNonNegative(value) ? possible(value) : ~least(value);
     }
 
-    final boolean isDivergent(Node value) {
+    public final boolean isDivergent(Node value) {
         return divergence().holds(value);
     }
 

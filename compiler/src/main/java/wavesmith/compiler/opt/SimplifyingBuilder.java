@@ -5,6 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.Arithmetic;
 import wavesmith.compiler.analysis.KnownBits;
+import wavesmith.compiler.analysis.LikelyDivergence;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
@@ -43,7 +44,7 @@ abstract class SimplifyingBuilder extends Builder {
         values.clear();
     }
 
-    final KnownBits known() {
+    public final KnownBits known() {
         return known;
     }
 

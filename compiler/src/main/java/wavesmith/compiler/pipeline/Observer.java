@@ -6,8 +6,8 @@ import java.util.function.ObjLongConsumer;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
-import wavesmith.compiler.link.LinkedProgram;
-import wavesmith.compiler.regalloc.check.AllocationCheck;
+import wavesmith.compiler.machine.regalloc.check.AllocationCheck;
+import wavesmith.compiler.object.link.LinkedProgram;
 import wavesmith.compiler.text.IrPrinter;
 import wavesmith.compiler.verify.Verifier;
 

@@ -1,9 +1,9 @@
 package wavesmith.compiler.pipeline;
 
 import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.layout.InitArrays;
 import wavesmith.compiler.library.Libraries;
-import wavesmith.compiler.prepare.Contraction;
-import wavesmith.compiler.prepare.InitArrays;
+import wavesmith.compiler.settings.Contraction;
 
 /**
  * What a user decides about the code, apart from its target.

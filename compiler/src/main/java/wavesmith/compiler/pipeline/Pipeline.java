@@ -4,18 +4,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import wavesmith.compiler.abi.InputNeeds;
-import wavesmith.compiler.code.CodeFunction;
-import wavesmith.compiler.code.FinishedFunction;
-import wavesmith.compiler.emit.Emitter;
-import wavesmith.compiler.finish.Finisher;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.library.ModuleLinker;
-import wavesmith.compiler.link.LinkedProgram;
-import wavesmith.compiler.link.Linker;
+import wavesmith.compiler.machine.finish.Finisher;
+import wavesmith.compiler.machine.regalloc.LaneShortage;
+import wavesmith.compiler.object.code.CodeFunction;
+import wavesmith.compiler.object.code.FinishedFunction;
+import wavesmith.compiler.object.emit.Emitter;
+import wavesmith.compiler.object.link.LinkedProgram;
+import wavesmith.compiler.object.link.Linker;
 import wavesmith.compiler.pipeline.Passes.Pass;
 import wavesmith.compiler.read.ModuleReader;
-import wavesmith.compiler.regalloc.LaneShortage;
 import wavesmith.isa.Target;
 
 /** Runs the {@link Passes}, from the bytes of a module to a linked program. */

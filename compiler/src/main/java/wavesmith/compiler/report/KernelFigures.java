@@ -1,7 +1,7 @@
 package wavesmith.compiler.report;
 
 import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.link.LinkedKernel;
+import wavesmith.compiler.object.link.LinkedKernel;
 
 /**
  * What a kernel uses, with the functions that it calls. Spills and code are its own alone.

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Attributes;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Refusal;
-import wavesmith.compiler.link.LinkedKernel;
+import wavesmith.compiler.object.link.LinkedKernel;
 import wavesmith.isa.Target;
 
 /**

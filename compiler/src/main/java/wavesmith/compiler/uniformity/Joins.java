@@ -3,9 +3,9 @@ package wavesmith.compiler.uniformity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.analysis.Frontier;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
 

@@ -8,7 +8,7 @@ import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
-import wavesmith.compiler.regalloc.MachineOperands;
+import wavesmith.compiler.machine.regalloc.MachineOperands;
 import wavesmith.isa.Operand;
 
 /** Finds the nodes that take some operand only in SGPRs but are given a divergent one, and runs each once for every value. */

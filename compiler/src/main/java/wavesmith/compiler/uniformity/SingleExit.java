@@ -2,9 +2,9 @@ package wavesmith.compiler.uniformity;
 
 import java.util.ArrayList;
 import java.util.List;
-import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;

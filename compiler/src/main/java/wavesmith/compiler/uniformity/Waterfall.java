@@ -11,7 +11,7 @@ import wavesmith.compiler.ir.LaneNumber;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
-import wavesmith.compiler.regalloc.MachineOperands;
+import wavesmith.compiler.machine.regalloc.MachineOperands;
 
 /**
  * Wraps a node in a loop over the distinct values of its scalar operands, such as a descriptor or a callee. Each round serves

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Function;
 import wavesmith.isa.Target;
 

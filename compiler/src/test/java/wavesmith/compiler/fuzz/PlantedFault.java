@@ -17,22 +17,22 @@ record PlantedFault(String name, String file, String right, String wrong) {
                     "(ashr32 x #((a + b) & 31))"),
             new PlantedFault(
                     "folder: a packed constant loses a half",
-                    JAVA + "fold/PackedSources.java",
+                    JAVA + "machine/operands/PackedSources.java",
                     "value.immediate() >>> 16 == low && ",
                     ""),
             new PlantedFault(
                     "lane masks: a compare in another block is trusted to leave inactive lanes clear",
-                    JAVA + "linearize/Masks.java",
+                    JAVA + "machine/linearize/Masks.java",
                     " && mask.block() == builder.block()",
                     ""),
             new PlantedFault(
                     "spiller: cells far into the stack frame overlap",
-                    JAVA + "regalloc/ScratchArea.java",
+                    JAVA + "machine/regalloc/ScratchArea.java",
                     "frameOffset + 4 * (cell - agprs)",
                     "frameOffset + 4 * Math.min(cell - agprs, 31)"),
             new PlantedFault(
                     "waits: a flat load is not counted as an access to LDS",
-                    JAVA + "finish/Waits.java",
+                    JAVA + "machine/finish/Waits.java",
                     "counters.lds.issue(UNORDERED, instruction.defs);",
                     ""));
 

@@ -6,10 +6,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import wavesmith.compiler.analysis.ControlFlow;
 import wavesmith.compiler.analysis.KnownBits;
+import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.opt.flow.Sinking;
+import wavesmith.compiler.opt.loop.Hoisting;
 import wavesmith.compiler.text.IrPrinter;
 
 /** Runs random functions, with branches, loops and memory, before and after the optimizer. */

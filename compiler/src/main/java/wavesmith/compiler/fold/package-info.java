@@ -1,5 +1,0 @@
-/** Folds work into the operands and modifiers of machine instructions, and makes every operand legal. */
-@NullMarked
-package wavesmith.compiler.fold;
-
-import org.jspecify.annotations.NullMarked;

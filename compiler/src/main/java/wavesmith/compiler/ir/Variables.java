@@ -1,0 +1,189 @@
+package wavesmith.compiler.ir;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Variables that can be read and written anywhere in a function, and are then turned into SSA values as in Cytron et
+ * al., "Efficiently Computing Static Single Assignment Form and the Control Dependence Graph", with phis only
+ * where a variable is live.
+ */
+public final class Variables {
+    /** One variable. Until {@link #resolve}, it is the detail of the nodes that read, write and merge it. */
+    public static final class Cell implements Detail {
+        private final Type type;
+        private final List<Block> writers = new ArrayList<>();
+        /** The blocks that read it before they write it. */
+        private final List<Block> readers = new ArrayList<>();
+
+        private Node value;
+
+        private Cell(Node undefined) {
+            this.type = undefined.type();
+            this.value = undefined;
+        }
+    }
+
+    private record Overwritten(Block block, Cell cell, Node value) {}
+
+    private final Function function;
+    private final Builder builder;
+    private final List<Cell> cells = new ArrayList<>();
+
+    public Variables(Builder builder) {
+        this.function = builder.function();
+        this.builder = builder;
+    }
+
+    public Cell add(Type type) {
+        cells.add(new Cell(function.undef(type)));
+        return cells.getLast();
+    }
+
+    public Node read(Cell cell) {
+        return builder.withDetail(Op.LOAD, cell.type, cell);
+    }
+
+    public void write(Cell cell, Node value) {
+        builder.withDetail(Op.STORE, Type.VOID, cell, value);
+    }
+
+    public void resolve() {
+        ControlFlow.analyse(function);
+        findReadersAndWriters();
+        List<Node> phis = placePhis();
+        List<Overwritten> history = new ArrayList<>();
+        for (Block block : dominatorPreorder()) {
+            while (!history.isEmpty() && !history.getLast().block().dominates(block)) {
+                Overwritten undone = history.removeLast();
+                undone.cell().value = undone.value();
+            }
+            rename(block, history);
+        }
+        for (Node phi : phis) {
+            phi.setDetail(null);
+        }
+        for (Block block : function.blocks()) {
+            Edges.dropTrivialPhis(block);
+        }
+    }
+
+    private void findReadersAndWriters() {
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (node.detail() instanceof Cell cell && (cell.writers.isEmpty() || cell.writers.getLast() != block)) {
+                    (node.is(Op.STORE) ? cell.writers : cell.readers).add(block);
+                }
+            }
+        }
+    }
+
+    /** Puts the cell at the index of each block at whose start it is live. */
+    private static void markLive(Cell cell, @Nullable Cell[] live, Cell[] written) {
+        for (Block writer : cell.writers) {
+            written[writer.index()] = cell;
+        }
+        while (!cell.readers.isEmpty()) {
+            Block block = cell.readers.removeLast();
+            if (live[block.index()] != cell) {
+                live[block.index()] = cell;
+                for (Block predecessor : block.predecessors()) {
+                    if (written[predecessor.index()] != cell) {
+                        cell.readers.add(predecessor);
+                    }
+                }
+            }
+        }
+    }
+
+    private List<List<Block>> listPerBlock() {
+        List<List<Block>> lists = new ArrayList<>();
+        for (int i = 0; i < function.blocks().size(); i++) {
+            lists.add(new ArrayList<>());
+        }
+        return lists;
+    }
+
+    private List<List<Block>> dominanceFrontiers() {
+        List<List<Block>> frontiers = listPerBlock();
+        for (Block join : function.blocks()) {
+            for (Block predecessor : join.predecessors()) {
+                for (Block up = predecessor; up != null && up != join.dominator(); up = up.dominator()) {
+                    List<Block> frontier = frontiers.get(up.index());
+                    if (!frontier.isEmpty() && frontier.getLast() == join) {
+                        break;
+                    }
+                    frontier.add(join);
+                }
+            }
+        }
+        return frontiers;
+    }
+
+    private List<Node> placePhis() {
+        List<List<Block>> frontiers = dominanceFrontiers();
+        @Nullable Cell[] live = new Cell[frontiers.size()];
+        Cell[] written = new Cell[frontiers.size()];
+        List<Node> phis = new ArrayList<>();
+        for (Cell cell : cells) {
+            markLive(cell, live, written);
+            while (!cell.writers.isEmpty()) {
+                for (Block join : frontiers.get(cell.writers.removeLast().index())) {
+                    if (live[join.index()] == cell) {
+                        live[join.index()] = null;
+                        Node[] undefined = new Node[join.predecessors().size()];
+                        Arrays.fill(undefined, cell.value);
+                        phis.add(builder.phi(join, cell.type, undefined));
+                        phis.getLast().setDetail(cell);
+                        cell.writers.add(join);
+                    }
+                }
+            }
+        }
+        return phis;
+    }
+
+    private List<Block> dominatorPreorder() {
+        List<List<Block>> children = listPerBlock();
+        for (Block block : function.blocks()) {
+            Block dominator = block.dominator();
+            if (dominator != null) {
+                children.get(dominator.index()).add(block);
+            }
+        }
+        List<Block> order = new ArrayList<>();
+        List<Block> stack = new ArrayList<>(List.of(function.entry()));
+        while (!stack.isEmpty()) {
+            order.add(stack.removeLast());
+            stack.addAll(children.get(order.getLast().index()));
+        }
+        return order;
+    }
+
+    private static void rename(Block block, List<Overwritten> history) {
+        for (Node node = block.first(); node != null; node = node.next()) {
+            if (!(node.detail() instanceof Cell cell)) {
+                continue;
+            }
+            if (node.is(Op.LOAD)) {
+                node.replaceWith(cell.value);
+                continue;
+            }
+            history.add(new Overwritten(block, cell, cell.value));
+            cell.value = node.is(Op.PHI) ? node : node.arg(0);
+            if (node.is(Op.STORE)) {
+                node.remove();
+            }
+        }
+        for (Block successor : block.successors()) {
+            int position = successor.edgeFrom(block);
+            for (Node phi = successor.first();
+                    phi != null && phi.detail() instanceof Cell cell && phi.is(Op.PHI);
+                    phi = phi.next()) {
+                phi.setArg(position, cell.value);
+            }
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Joins finished functions, globals, descriptors and metadata into a code object, or into its assembly text. */
-@NullMarked
-package wavesmith.compiler.link;
-
-import org.jspecify.annotations.NullMarked;

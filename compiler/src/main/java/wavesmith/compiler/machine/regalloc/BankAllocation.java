@@ -1,0 +1,127 @@
+package wavesmith.compiler.machine.regalloc;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import wavesmith.compiler.ir.AllocationLog;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Function;
+
+/** The allocation of one bank. Making it analyses the function, so that its pressure is known before it is carried out. */
+final class BankAllocation {
+    /** How many constants an instruction is taken to need in registers at once. */
+    private static final int CONSTANT_OPERANDS = 2;
+
+    /** A step of occupancy is worth one more move for this many instructions, and a few besides. */
+    private static final int INSTRUCTIONS_PER_MOVE = 8;
+
+    private static final int FREE_MOVES = 16;
+
+    /** The operands have the registers of the latest attempt. */
+    private record Attempt(Walk walk, Assignment assignment, List<EdgeMoves.Edge> edges) {}
+
+    private final RegisterFile file;
+    private final Steps steps;
+    private final Liveness liveness;
+    private final Groups groups;
+    private final int[] pressure;
+    private final int peak;
+
+    /** {@code dwords} is how many values to expect. */
+    BankAllocation(Function function, RegisterFile file, int dwords) {
+        this.file = file;
+        steps = StepBuilder.build(function, file.bank, dwords);
+        liveness = new Liveness(steps);
+        groups = Coalescer.run(steps, liveness, file);
+        pressure = liveness.pressure(value -> true);
+        peak = highest(pressure);
+    }
+
+    /** The most registers that values need at once. */
+    int peakPressure() {
+        return peak;
+    }
+
+    /** {@code areas} makes a spill area with a given number of cells. */
+    void carryOut(IntFunction<SpillArea> areas) {
+        Function function = steps.function;
+        Wishes wishes = new Wishes(steps, liveness, groups, file.bank);
+        // The occupancy of a function that calls or is called is not its own affair.
+        if (function.isKernel() && !function.frame().hasCalls()) {
+            file.fit(Math.max(file.occupied() + demand(), fixedRegisters(wishes)));
+        } else {
+            file.expect(file.occupied() + peak);
+        }
+        Attempt attempt = cheapestAttempt(wishes);
+        Walk walk = attempt.walk;
+        RedundantMoves.drop(walk, attempt.assignment, attempt.edges);
+        SpillArea area = areas.apply(walk.slots.pack(peak));
+        AllocationLog log = function.frame().allocationLog();
+        SpillWitness witness = log == null ? null : new SpillWitness(log, walk, pressure);
+        Rewriter.run(walk, attempt.assignment, attempt.edges, new MoveWriter(walk, area, witness));
+        if (witness != null) {
+            witness.close();
+        }
+    }
+
+    /** Values are moved rather than occupancy lost, but not at any price. */
+    private Attempt cheapestAttempt(Wishes wishes) {
+        Attempt tight = attempt(wishes);
+        boolean isRelaxed = tight.walk.plan.homeless == 0 && peak <= file.limit();
+        if (isRelaxed || !file.canGrow()) {
+            return tight;
+        }
+        int instructions = 0;
+        for (int step = 0; step < steps.count(); step++) {
+            instructions += steps.kind(step) == Steps.INSTRUCTION ? 1 : 0;
+        }
+        int affordable = instructions / INSTRUCTIONS_PER_MOVE + FREE_MOVES;
+        if (tight.walk.moves.count() <= affordable) {
+            return tight;
+        }
+        int limit = file.limit();
+        file.grow();
+        Attempt loose = attempt(wishes);
+        if (tight.walk.moves.count() - loose.walk.moves.count() > affordable) {
+            return loose;
+        }
+        file.fit(limit);
+        return attempt(wishes);
+    }
+
+    private Attempt attempt(Wishes wishes) {
+        Walk walk = new Walk(steps, liveness, groups, wishes, file, !file.canGrow() && peak > file.capacity());
+        Assignment assignment = HomeAssigner.run(walk);
+        if (assignment == null) {
+            assignment = Assigner.run(walk, pressure);
+        }
+        return new Attempt(walk, assignment, EdgeMoves.find(walk, assignment));
+    }
+
+    /** The pressure, less the constants if making those again where they are needed would gain occupancy. */
+    private int demand() {
+        if (file.bank != Bank.VECTOR || file.isWithinBestOccupancy(peak)) {
+            return peak;
+        }
+        return Math.min(peak, highest(liveness.pressure(value -> !groups.isLoneConstant(value))) + CONSTANT_OPERANDS);
+    }
+
+    private static int highest(int[] pressure) {
+        int highest = 0;
+        for (int live : pressure) {
+            highest = Math.max(highest, live);
+        }
+        return highest;
+    }
+
+    /** One more than the highest ordinary register that an operand is bound to. */
+    private int fixedRegisters(Wishes wishes) {
+        int count = 0;
+        for (Wishes.Fixed fixed : wishes.fixedOperands) {
+            int operand = fixed.operand();
+            if (file.isOrdinary(steps.fixed(operand))) {
+                count = Math.max(count, steps.fixed(operand) + steps.width(operand));
+            }
+        }
+        return count;
+    }
+}

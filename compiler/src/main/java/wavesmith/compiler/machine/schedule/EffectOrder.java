@@ -1,0 +1,173 @@
+package wavesmith.compiler.machine.schedule;
+
+import static wavesmith.isa.Opcodes.*;
+
+import wavesmith.compiler.analysis.Ints;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.object.code.Accesses;
+import wavesmith.isa.Format;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Operand;
+import wavesmith.isa.Trait;
+
+/**
+ * Adds the edges that keep effects in order. A <em>fence</em> is crossed by no access to memory that can change, and a
+ * <em>wall</em> by nothing at all.
+ */
+final class EffectOrder {
+    private static final int NONE = -1;
+
+    /** A store that would have to be compared with more accesses than this becomes a fence, which bounds the work. */
+    private static final int MOST_OPEN_ACCESSES = 160;
+
+    private final Graph graph;
+    // The units since the last fence.
+    private final Ints loads = new Ints(16);
+    private final Ints stores = new Ints(16);
+
+    private int fence;
+    private int pinned;
+    private int wall;
+    private int firstAfterWall;
+
+    EffectOrder(Graph graph) {
+        this.graph = graph;
+    }
+
+    void startBlock(int head) {
+        loads.clear();
+        stores.clear();
+        fence = NONE;
+        pinned = NONE;
+        wall = NONE;
+        firstAfterWall = head + 1;
+    }
+
+    void add(Node node, int unit) {
+        follow(wall);
+        if (!node.has(Flags.READS | Flags.WRITES | Flags.PINNED) || node.next() == null) {
+            return;
+        }
+        if (node.has(Flags.PINNED)) {
+            follow(pinned);
+            pinned = unit;
+        }
+        if (isWall(node) || node != graph.node(unit)) {
+            for (int earlier = firstAfterWall; earlier < unit; earlier++) {
+                graph.order(earlier);
+            }
+            wall = unit;
+            firstAfterWall = unit + 1;
+            becomeFence(unit);
+        } else if (node.detail() instanceof Access access && access.ordering().compareTo(Access.Ordering.ACQUIRE) < 0) {
+            addAccess(node, access, unit);
+        } else if (node.has(Flags.READS | Flags.WRITES)) {
+            becomeFence(unit);
+        }
+    }
+
+    private void addAccess(Node node, Access access, int unit) {
+        if (!node.has(Flags.WRITES)) {
+            if (!access.is(Access.UNCLOBBERED | Access.INVARIANT) || node.has(Flags.PINNED)) {
+                follow(fence);
+                followConflicting(stores, node);
+            }
+            if (!access.is(Access.INVARIANT)) {
+                loads.add(unit);
+            }
+        } else if (loads.size() + stores.size() > MOST_OPEN_ACCESSES || writesLdsToo(node)) {
+            becomeFence(unit);
+        } else {
+            follow(fence);
+            followConflicting(loads, node);
+            followConflicting(stores, node);
+            stores.add(unit);
+        }
+    }
+
+    private void becomeFence(int unit) {
+        follow(fence);
+        while (!loads.isEmpty()) {
+            graph.order(loads.pop());
+        }
+        while (!stores.isEmpty()) {
+            graph.order(stores.pop());
+        }
+        fence = unit;
+    }
+
+    private void follow(int unit) {
+        if (unit != NONE) {
+            graph.order(unit);
+        }
+    }
+
+    private void followConflicting(Ints accesses, Node node) {
+        Access access = node.access();
+        for (int i = 0; i < accesses.size(); i++) {
+            Node earlier = graph.node(accesses.get(i));
+            if (access.mayAlias(earlier.access()) && !areApart(earlier, node)) {
+                graph.order(accesses.get(i));
+            }
+        }
+    }
+
+    /** Whether two accesses have the same address registers, and offsets that keep their bytes apart. */
+    private static boolean areApart(Node a, Node b) {
+        if (!a.is(Op.MACHINE)
+                || !b.is(Op.MACHINE)
+                || a.opcode().format() != b.opcode().format()) {
+            return false;
+        }
+        Format format = a.opcode().format();
+        int addressArguments = format == Format.DS ? 1 : format.isFlatFamily() ? 2 : format == Format.MUBUF ? 3 : 0;
+        for (int i = 0; i < addressArguments; i++) {
+            if (a.arg(i) != b.arg(i)) {
+                return false;
+            }
+        }
+        return addressArguments > 0
+                && hasPlainOffset(a)
+                && hasPlainOffset(b)
+                && ((a.modifiers() ^ b.modifiers()) & (Modifiers.OFFEN | Modifiers.IDXEN)) == 0
+                && (a.immediate() + a.opcode().accessBytes() <= b.immediate()
+                        || b.immediate() + b.opcode().accessBytes() <= a.immediate());
+    }
+
+    private static boolean hasPlainOffset(Node access) {
+        Opcode opcode = access.opcode();
+        return opcode.accessBytes() > 0 && !opcode.has(Trait.TWO_OFFSETS) && !opcode.has(Trait.READS_M0);
+    }
+
+    /** Such a load touches two kinds of memory, and its access describes only one. */
+    private static boolean writesLdsToo(Node node) {
+        return node.is(Op.MACHINE)
+                && (node.opcode().has(Trait.TO_LDS)
+                        || (node.opcode().has(Trait.LDS_OPTION) && Modifiers.has(node.modifiers(), Modifiers.LDS)));
+    }
+
+    private static boolean isBarrier(Opcode opcode) {
+        return opcode.id() == S_BARRIER || opcode.id() == S_BARRIER_SIGNAL || opcode.id() == S_BARRIER_WAIT;
+    }
+
+    /** Whatever changes the active lanes, the mode or a fixed register, or is there to mark a point in time. */
+    private static boolean isWall(Node node) {
+        if (!node.is(Op.MACHINE)) {
+            return true;
+        }
+        if (node.has(Flags.SOFT_WAIT)) {
+            return (node.immediate() & Accesses.NO_MOTION) != 0;
+        }
+        Opcode opcode = node.opcode();
+        return node.register() != Operand.NONE
+                || opcode.has(Trait.WRITES_EXEC)
+                || opcode.id() == S_SETPRIO
+                || (opcode.has(Trait.SIDE_EFFECT)
+                        && !isBarrier(opcode)
+                        && !opcode.format().isVectorAlu());
+    }
+}

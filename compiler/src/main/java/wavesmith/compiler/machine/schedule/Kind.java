@@ -1,0 +1,62 @@
+package wavesmith.compiler.machine.schedule;
+
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Format;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Trait;
+
+/** What a unit of scheduling is, as far as its timing goes. */
+enum Kind {
+    /** Usually gives no instruction. */
+    FREE,
+    SALU,
+    VALU,
+    TRANS,
+    MATRIX,
+    // The loads, from the quickest to the slowest.
+    SCALAR_LOAD,
+    LDS_LOAD,
+    VECTOR_LOAD,
+    STORE,
+    /** A barrier, a wait, a call, or the start or end of a block. */
+    FIXED;
+
+    static Kind of(Node node) {
+        if (node.is(Op.MACHINE)) {
+            return of(node, node.opcode());
+        }
+        if (node.has(Flags.EFFECTS & ~Flags.CONVERGENT)) {
+            return FIXED;
+        }
+        return node.is(Op.TUPLE) || node.is(Op.EXTRACT) ? FREE : node.bank() == Bank.SCALAR ? SALU : VALU;
+    }
+
+    private static Kind of(Node node, Opcode opcode) {
+        Format format = opcode.format();
+        if (format.isVectorAlu()) {
+            return opcode.has(Trait.MATRIX) ? MATRIX : opcode.has(Trait.TRANS) ? TRANS : VALU;
+        }
+        if (format.isScalarAlu()) {
+            return node.has(Flags.PINNED) ? FIXED : SALU;
+        }
+        if (node.has(Flags.WRITES)) {
+            return opcode.has(Trait.STORE) ? STORE : FIXED;
+        }
+        return format == Format.SMEM ? SCALAR_LOAD : format == Format.DS ? LDS_LOAD : VECTOR_LOAD;
+    }
+
+    boolean isLoad() {
+        return this == SCALAR_LOAD || this == LDS_LOAD || this == VECTOR_LOAD;
+    }
+
+    boolean isAlu() {
+        return compareTo(MATRIX) <= 0;
+    }
+
+    boolean isVectorAlu() {
+        return this == VALU || this == TRANS || this == MATRIX;
+    }
+}

@@ -1,0 +1,143 @@
+package wavesmith.compiler.machine.select;
+
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.machine.operands.BankedBuilder;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Format;
+import wavesmith.isa.Target;
+
+/** Spreads an address over the base, offset register and immediate offset of a memory instruction. */
+final class Addressing {
+    private final BankedBuilder builder;
+    private final Target target;
+    private final Node none;
+
+    Addressing(BankedBuilder builder) {
+        this.builder = builder;
+        this.target = builder.target();
+        this.none = builder.none();
+    }
+
+    Address of(Node access) {
+        Node address = access.arg(0);
+        return switch (access.access().space()) {
+            case AddressSpace.GLOBAL, AddressSpace.CONSTANT ->
+                access.bank() == Bank.SCALAR
+                        ? scalarMemory(address, Math.min(access.access().bytes(), 4))
+                        : global(address);
+            case AddressSpace.LDS -> lds(address, target.maxOffset(Format.DS), 1);
+            case AddressSpace.PRIVATE -> scratch(address);
+            case AddressSpace.FLAT -> flat(address);
+            default ->
+                throw new Refusal(
+                        access.location(),
+                        "memory in address space " + access.access().space() + " is not supported");
+        };
+    }
+
+    /** The constant that an address adds to its first argument; 0 if it is no such sum. */
+    private long addend(Node address) {
+        if (address.argCount() != 2 || !address.arg(1).isConstant()) {
+            return 0;
+        }
+        boolean adds = address.is(Op.ADD64)
+                || address.is(Op.ADD32)
+                || (address.is(Op.OR32) && builder.known().hasDisjointArguments(address));
+        return adds ? address.arg(1).signedValue() : 0;
+    }
+
+    private Address global(Node address) {
+        long addend = addend(address);
+        if (addend != 0 && target.offsetFits(Format.GLOBAL, addend)) {
+            return global(address.arg(0), (int) addend);
+        }
+        if (addend > 0 && addend <= Integer.MAX_VALUE && address.arg(0).bank() == Bank.SCALAR) {
+            int near = (int) addend & target.maxOffset(Format.GLOBAL);
+            return new Address(Format.GLOBAL, builder.i32(addend - near), address.arg(0), none, near);
+        }
+        return global(address, 0);
+    }
+
+    private Address global(Node base, int offset) {
+        if (base.bank() == Bank.SCALAR && base.is(Op.ADD64) && base.uses() == 1 && isIndex(base, 1)) {
+            return new Address(Format.GLOBAL, builder.low(base.arg(1)), base.arg(0), none, offset);
+        }
+        if (base.bank() != Bank.VECTOR) {
+            return new Address(Format.GLOBAL, builder.i32(0), base, none, offset);
+        }
+        for (int i = 0; base.is(Op.ADD64) && i < 2; i++) {
+            if (isIndex(base, i)) {
+                return new Address(Format.GLOBAL, builder.low(base.arg(i)), base.arg(1 - i), none, offset);
+            }
+        }
+        return new Address(Format.GLOBAL, base, none, none, offset);
+    }
+
+    /** Whether a sum is of a scalar base and this argument, which is an unsigned dword. */
+    private boolean isIndex(Node sum, int argument) {
+        return sum.arg(1 - argument).bank() == Bank.SCALAR && builder.known().fitsUnsigned(sum.arg(argument), 32);
+    }
+
+    /** The hardware drops the low bits of each part, so each must be a multiple of the access's unit by itself. */
+    private Address scalarMemory(Node address, int unit) {
+        long addend = addend(address);
+        boolean folds = addend > 0 && addend % unit == 0 && target.offsetFits(Format.SMEM, addend);
+        Node base = folds ? address.arg(0) : address;
+        int offset = folds ? (int) addend : 0;
+        for (int i = 0; base.is(Op.ADD64) && i < 2; i++) {
+            if (isIndex(base, i) && (builder.known().possible(base.arg(i)) & (unit - 1)) == 0) {
+                return new Address(Format.SMEM, none, base.arg(1 - i), builder.low(base.arg(i)), offset);
+            }
+        }
+        return new Address(Format.SMEM, none, base, none, offset);
+    }
+
+    /** The offset is at most {@code limit}, and a multiple of {@code step}. */
+    Address lds(Node address, int limit, int step) {
+        long addend = address.isConstant() ? address.immediate() : addend(address);
+        if (addend <= 0 || addend > limit || addend % step != 0) {
+            return new Address(Format.DS, address, none, none, 0);
+        }
+        return new Address(Format.DS, address.isConstant() ? builder.i32(0) : address.arg(0), none, none, (int) addend);
+    }
+
+    /** The register part of a scratch address is unsigned, so an offset may only come off a sum that does not wrap. */
+    private Address scratch(Node address) {
+        Node base = address;
+        long offset = 0;
+        for (long addend = addend(base);
+                addend > 0 && target.offsetFits(Format.SCRATCH, offset + addend) && keepsBaseUnsigned(base);
+                addend = addend(base)) {
+            offset += addend;
+            base = base.arg(0);
+        }
+        if (base.isConstant() && base.signedValue() >= 0) {
+            long whole = base.immediate() + offset;
+            int near = (int) whole & target.maxOffset(Format.SCRATCH);
+            boolean isAlone = whole == near && target.has(Feature.SCRATCH_OFFSET_ONLY);
+            return new Address(Format.SCRATCH, none, isAlone ? none : builder.i32(whole - near), none, near);
+        }
+        return base.bank() == Bank.VECTOR
+                ? new Address(Format.SCRATCH, base, none, none, (int) offset)
+                : new Address(Format.SCRATCH, none, base, none, (int) offset);
+    }
+
+    private boolean keepsBaseUnsigned(Node sum) {
+        return sum.is(Op.OR32)
+                || sum.has(Flags.NO_UNSIGNED_WRAP)
+                || sum.arg(0).is(Op.REGISTER)
+                || builder.known().isNonNegative(sum.arg(0));
+    }
+
+    /** The hardware picks the kind of memory from the register alone, so that must point into the same object. */
+    private Address flat(Node address) {
+        long addend = addend(address);
+        boolean folds = addend != 0 && address.has(Flags.IN_BOUNDS) && target.offsetFits(Format.FLAT, addend);
+        return new Address(Format.FLAT, folds ? address.arg(0) : address, none, none, folds ? (int) addend : 0);
+    }
+}

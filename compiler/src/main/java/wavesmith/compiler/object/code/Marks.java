@@ -1,0 +1,27 @@
+package wavesmith.compiler.object.code;
+
+import wavesmith.isa.Instruction;
+
+/** The compiler's bits in {@link Instruction#marks}. */
+public final class Marks {
+    /** Written by the user: never changed, moved or dropped, though waits and hazard cures go around it. */
+    public static final int INLINE_ASSEMBLY = 1;
+
+    /** The literal is a {@link SymbolReference}, and the tag is its index in the function. */
+    public static final int SYMBOLIC = 1 << 1;
+
+    /** A wait that the memory model asks for. The tag is a set of {@link Accesses}. */
+    public static final int SOFT_WAIT = 1 << 2;
+
+    /** A branch whose tag is the id of the block that it goes to. */
+    public static final int BLOCK_TARGET = 1 << 3;
+
+    /** A scalar load from memory that the function may store to later, so that stores wait until it is done. */
+    public static final int OVERWRITTEN_LATER = 1 << 4;
+
+    private Marks() {}
+
+    public static boolean has(Instruction instruction, int marks) {
+        return (instruction.marks & marks) != 0;
+    }
+}

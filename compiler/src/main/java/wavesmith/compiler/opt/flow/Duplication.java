@@ -1,0 +1,168 @@
+package wavesmith.compiler.opt.flow;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Edges;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Variables;
+import wavesmith.compiler.opt.stack.Lifetimes;
+
+/**
+ * Gives an edge its own copy of the blocks that it leads into, which is all that peeling, rotating and threading do. A
+ * copy keeps every branch of its original, so it is right whatever the reason for making it; folding then reaps the gain.
+ *
+ * <p>Values that cross the border of such a region are first put in {@link Variables}, and return to SSA form at the end.
+ */
+public final class Duplication {
+    /** Some copies of a region, one after the other, for the edge from {@code source} to the region's first block. */
+    private record Request(Block source, List<Block> region, int copies) {}
+
+    private final Function function;
+    private final Builder builder;
+    private final Variables variables;
+    private final List<Request> requests = new ArrayList<>();
+
+    /** By a block's id. */
+    private final boolean[] isCopied;
+
+    public Duplication(Function function) {
+        this.function = function;
+        this.builder = new Builder(function);
+        this.variables = new Variables(builder);
+        this.isCopied = new boolean[function.blockCount()];
+    }
+
+    /**
+     * Asks for copies of blocks that come in the function's order. Where a copy's edges lead back to the first block, the
+     * next copy takes them.
+     */
+    public void request(Block source, List<Block> region, int copies) {
+        requests.add(new Request(source, region, copies));
+        for (Block block : region) {
+            isCopied[block.id()] = true;
+        }
+    }
+
+    /** Whether some lanes may run a copy of a block: nothing in it depends on which of them run together. */
+    public static boolean isSeparable(Block block) {
+        for (Node node = block.first(); node != null && node != block.last(); node = node.next()) {
+            boolean isShared = node.has(Flags.CONVERGENT | Flags.PINNED) && !Lifetimes.isMarker(node);
+            if (isShared || node.is(Op.INLINE_ASM)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Makes the copies, and gives whether there were any. */
+    public boolean finish() {
+        if (requests.isEmpty()) {
+            return false;
+        }
+        demotePhis();
+        demoteValues();
+        for (Request request : requests) {
+            List<Block> sources = List.of(request.source);
+            for (int i = 0; i < request.copies; i++) {
+                sources = copy(sources, request.region);
+            }
+        }
+        variables.resolve();
+        return true;
+    }
+
+    private void demotePhis() {
+        for (Block block : function.blocks()) {
+            boolean isTouched = isCopied[block.id()];
+            for (Block predecessor : block.predecessors()) {
+                isTouched |= isCopied[predecessor.id()];
+            }
+            for (Node phi : isTouched ? Edges.phis(block) : List.<Node>of()) {
+                Variables.Cell cell = variables.add(phi.type());
+                for (int i = 0; i < phi.argCount(); i++) {
+                    builder.before(block.predecessor(i).terminator());
+                    variables.write(cell, phi.arg(i));
+                }
+                builder.after(phi);
+                phi.replaceWith(variables.read(cell));
+            }
+        }
+    }
+
+    /** Afterwards a value of a region is used in its own block alone, so each block can be copied by itself. */
+    private void demoteValues() {
+        Variables.@Nullable Cell[] cells = new Variables.Cell[function.nodeCount()];
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                for (int i = 0; i < node.argCount(); i++) {
+                    Node value = node.arg(i);
+                    Block place = node.is(Op.PHI) ? block.predecessor(i) : block;
+                    if (value.isPlaced() && isCopied[value.block().id()] && value.block() != place) {
+                        Variables.Cell cell = cellOf(value, cells);
+                        builder.before(node.is(Op.PHI) ? place.terminator() : node);
+                        node.setArg(i, variables.read(cell));
+                    }
+                }
+            }
+        }
+    }
+
+    private Variables.Cell cellOf(Node value, Variables.@Nullable Cell[] cells) {
+        Variables.Cell cell = cells[value.id()];
+        if (cell == null) {
+            cell = variables.add(value.type());
+            cells[value.id()] = cell;
+            builder.after(value);
+            variables.write(cell, value);
+        }
+        return cell;
+    }
+
+    /** Gives the blocks of the copy that lead back to the region's first. */
+    private List<Block> copy(List<Block> sources, List<Block> region) {
+        Block first = region.getFirst();
+        Map<Block, Block> copies = new HashMap<>();
+        for (Block block : region) {
+            copies.put(block, copyNodes(block));
+        }
+        List<Block> returning = new ArrayList<>();
+        for (Block block : region) {
+            Block copy = Objects.requireNonNull(copies.get(block));
+            for (Block successor : block.successors()) {
+                copy.addSuccessor(successor == first ? first : copies.getOrDefault(successor, successor));
+                if (successor == first) {
+                    returning.add(copy);
+                }
+            }
+        }
+        for (Block source : sources) {
+            source.redirectSuccessor(source.successors().indexOf(first), Objects.requireNonNull(copies.get(first)));
+        }
+        return returning;
+    }
+
+    private Block copyNodes(Block block) {
+        Block copy = function.newBlock();
+        Map<Node, Node> twins = new HashMap<>();
+        for (Node node = block.first(); node != null; node = node.next()) {
+            Node[] arguments = node.args();
+            for (int i = 0; i < arguments.length; i++) {
+                arguments[i] = twins.getOrDefault(arguments[i], arguments[i]);
+            }
+            Node twin = function.newNode(node.op(), node.type(), node.location(), arguments);
+            twin.copyPayload(node);
+            copy.append(twin);
+            twins.put(node, twin);
+        }
+        return copy;
+    }
+}

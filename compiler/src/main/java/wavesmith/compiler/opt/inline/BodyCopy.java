@@ -1,0 +1,84 @@
+package wavesmith.compiler.opt.inline;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Detail;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Symbol;
+
+/** Copies all blocks of one function to the end of another, and leaves the first as it is. */
+public abstract class BodyCopy {
+    private final Function source;
+    private final Function destination;
+    private final @Nullable Node[] nodes;
+    private final Block[] blocks;
+
+    protected BodyCopy(Function source, Function destination) {
+        this.source = source;
+        this.destination = destination;
+        this.nodes = new Node[source.nodeCount()];
+        this.blocks = new Block[source.blockCount()];
+    }
+
+    /** The location for the copy of a node. */
+    protected abstract int location(Node node);
+
+    /** The copies get their arguments last, since a phi's may not exist before. */
+    public final void copy() {
+        for (Block block : source.blocks()) {
+            blocks[block.id()] = destination.newBlock();
+            for (Node node = block.first(); node != null; node = node.next()) {
+                nodes[node.id()] = place(node, copyOf(block));
+            }
+        }
+        for (Block block : source.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (!node.is(Op.PARAM)) {
+                    copyOf(node).setArgs(copiedArguments(node));
+                }
+            }
+            for (Block predecessor : block.predecessors()) {
+                copyOf(block).predecessors().add(copyOf(predecessor));
+            }
+            for (Block successor : block.successors()) {
+                copyOf(block).successors().add(copyOf(successor));
+            }
+        }
+    }
+
+    /** Gives what stands for a node in the copy of its block. */
+    Node place(Node node, Block block) {
+        Node twin = destination.newNode(node.op(), node.type(), location(node));
+        twin.copyPayload(node);
+        block.append(twin);
+        return twin;
+    }
+
+    final Block copyOf(Block block) {
+        return blocks[block.id()];
+    }
+
+    private Node[] copiedArguments(Node node) {
+        Node[] arguments = new Node[node.argCount()];
+        for (int i = 0; i < arguments.length; i++) {
+            arguments[i] = copyOf(node.arg(i));
+        }
+        return arguments;
+    }
+
+    private Node copyOf(Node node) {
+        if (nodes[node.id()] == null) {
+            nodes[node.id()] = switch (node.op()) {
+                case CONST -> destination.constant(node.type(), node.immediate());
+                case UNDEF -> destination.undef(node.type());
+                case GLOBAL -> destination.global(node.type(), node.detail(Symbol.class), node.immediate());
+                case AGGREGATE -> destination.aggregate(node.type(), copiedArguments(node));
+                default -> destination.text(node.detail(Detail.Text.class).value());
+            };
+        }
+        return Objects.requireNonNull(nodes[node.id()]);
+    }
+}

@@ -1,0 +1,109 @@
+package wavesmith.compiler.opt.memory;
+
+import java.util.List;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.ControlFlow;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.opt.address.Addresses;
+import wavesmith.isa.Format;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Trait;
+
+/**
+ * Marks the global loads that no write can come before, so that the scalar cache, which vector stores do not update,
+ * may serve them.
+ *
+ * <p>Sets of written objects are masks, in which several objects may share a bit. A barrier writes nothing itself: all
+ * waves of a workgroup reach the same one, so what they wrote before it lies on a path to it.
+ */
+public final class Clobbers {
+    private static final long EVERYTHING = -1;
+
+    private Clobbers() {}
+
+    public static void run(Function function) {
+        ControlFlow.analyse(function);
+        List<Block> blocks = function.blocks();
+        long[] writtenIn = writtenInLoops(blocks);
+        long[] writtenAfter = new long[blocks.size()];
+        for (Block block : blocks) {
+            long written = function.isKernel() ? writtenIn[block.index()] : EVERYTHING;
+            for (Block predecessor : block.predecessors()) {
+                written |= writtenAfter[predecessor.index()];
+            }
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (node.is(Op.LOAD)) {
+                    mark(node, written);
+                }
+                written |= writtenBy(node);
+            }
+            writtenAfter[block.index()] = written;
+        }
+    }
+
+    /** By the index of each loop's header. Going backwards, a loop is complete when its header is reached. */
+    private static long[] writtenInLoops(List<Block> blocks) {
+        long[] written = new long[blocks.size()];
+        for (int i = blocks.size() - 1; i >= 0; i--) {
+            Loop loop = blocks.get(i).loop();
+            if (loop == null) {
+                continue;
+            }
+            int header = loop.header().index();
+            for (Node node = blocks.get(i).first(); node != null; node = node.next()) {
+                written[header] |= writtenBy(node);
+            }
+            Loop parent = loop.parent();
+            if (header == i && parent != null) {
+                written[parent.header().index()] |= written[header];
+            }
+        }
+        return written;
+    }
+
+    private static void mark(Node load, long written) {
+        Access access = load.access();
+        if (!access.isSimple()) {
+            return;
+        }
+        if (Addresses.baseOf(load.arg(0)).is(Op.INPUT) && access.space() == AddressSpace.CONSTANT) {
+            load.setDetail(access.with(Access.INVARIANT | Access.UNCLOBBERED | Access.DEREFERENCEABLE));
+        } else if (access.space() == AddressSpace.CONSTANT || access.is(Access.INVARIANT)) {
+            load.setDetail(access.with(Access.INVARIANT | Access.UNCLOBBERED));
+        } else if (access.space() == AddressSpace.GLOBAL && (written & objectsOf(access)) == 0) {
+            load.setDetail(access.with(Access.UNCLOBBERED));
+        }
+    }
+
+    private static long writtenBy(Node node) {
+        if (!node.has(Flags.WRITES | Flags.PINNED) || !node.has(Flags.READS | Flags.WRITES)) {
+            return 0;
+        }
+        if (node.detail() instanceof Access access && (!node.is(Op.MACHINE) || movesData(node.opcode()))) {
+            if (!AddressSpace.overlap(access.space(), AddressSpace.GLOBAL)) {
+                return 0;
+            }
+            // What an atomic or volatile access reads may announce writes from elsewhere.
+            return node.uses() > 0 ? EVERYTHING : objectsOf(access);
+        }
+        return node.is(Op.MACHINE) && !movesData(node.opcode()) ? 0 : EVERYTHING;
+    }
+
+    private static boolean movesData(Opcode opcode) {
+        return opcode.format() != Format.DS && (opcode.has(Trait.STORE) || opcode.has(Trait.LOAD));
+    }
+
+    private static long objectsOf(Access access) {
+        return switch (access.object()) {
+            case Access.ANY_OBJECT -> EVERYTHING;
+            case Access.SHARED_OBJECT -> 1;
+            default -> 2L << (access.object() % 63);
+        };
+    }
+}

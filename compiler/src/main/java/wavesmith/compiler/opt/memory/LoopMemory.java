@@ -1,0 +1,224 @@
+package wavesmith.compiler.opt.memory;
+
+import java.util.ArrayList;
+import java.util.List;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.ControlFlow;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.ir.Variables;
+import wavesmith.compiler.opt.loop.Loops;
+import wavesmith.compiler.opt.stack.Lifetimes;
+
+/**
+ * Keeps in a register, throughout a loop, the memory that the loop reaches through one unchanging address. It is loaded
+ * before the loop, if the first iteration is sure to touch it; and stored after it, if that is sure to write it and nothing
+ * else may read it meanwhile.
+ */
+public final class LoopMemory {
+    /** Each such value holds its registers throughout the loop. */
+    private static final int MAX_DWORDS = 32;
+
+    private static final int MAX_ACCESSES = 256;
+    private static final int MAX_DEPTH = 6;
+
+    private final Loop loop;
+    private final Builder builder;
+    private final Variables variables;
+    private final List<Block> blocks;
+    private final List<Writes.Touch> accesses = new ArrayList<>();
+
+    /** The accesses that the first iteration is sure to reach. */
+    private final List<Writes.Touch> certain = new ArrayList<>();
+
+    private boolean hasBarrier;
+    private boolean hasLifetimes;
+    private int dwords;
+
+    private LoopMemory(Loop loop, Builder builder, Variables variables) {
+        this.loop = loop;
+        this.builder = builder;
+        this.variables = variables;
+        this.blocks = Loops.blocksOf(loop);
+    }
+
+    /** Control flow must be in normal form. */
+    public static void run(Function function) {
+        List<Loop> loops = Loops.innerFirst(function);
+        if (loops.isEmpty()) {
+            return;
+        }
+        if (giveExitsOwnBlocks(function)) {
+            ControlFlow.analyse(function);
+            loops = Loops.innerFirst(function);
+        }
+        Builder builder = new Builder(function);
+        Variables variables = new Variables(builder);
+        for (Loop loop : loops) {
+            LoopMemory pass = new LoopMemory(loop, builder, variables);
+            pass.survey();
+            pass.certain.forEach(pass::promote);
+        }
+        variables.resolve();
+    }
+
+    private static boolean giveExitsOwnBlocks(Function function) {
+        boolean hasSplit = false;
+        for (Block block : List.copyOf(function.blocks())) {
+            Loop loop = block.loop();
+            for (int i = 0; loop != null && i < block.successors().size(); i++) {
+                if (!loop.contains(block.successor(i))
+                        && block.successor(i).predecessors().size() > 1) {
+                    block.splitEdge(i);
+                    hasSplit = true;
+                }
+            }
+        }
+        return hasSplit;
+    }
+
+    private void survey() {
+        Block reached = Loops.latchOf(loop);
+        for (Block block : blocks) {
+            reached = Loops.isExiting(block, loop) ? reached.commonDominator(block) : reached;
+        }
+        for (Block block : blocks) {
+            for (Node node = block.first(); node != null && accesses.size() < MAX_ACCESSES; node = node.next()) {
+                if (node.detail() instanceof Variables.Cell) {
+                    continue;
+                }
+                hasLifetimes |= Lifetimes.isMarker(node);
+                // What follows a call or a trap is not sure to be reached.
+                hasBarrier |= Writes.isBarrier(node);
+                if ((node.is(Op.LOAD) || node.is(Op.STORE)) && !Writes.isBarrier(node)) {
+                    accesses.add(Writes.Touch.of(node));
+                    if (!hasBarrier && block.dominates(reached)) {
+                        certain.add(accesses.getLast());
+                    }
+                }
+            }
+        }
+        hasBarrier |= accesses.size() == MAX_ACCESSES;
+    }
+
+    private void promote(Writes.Touch first) {
+        Node node = first.node();
+        if (!isInside(node) || dwords >= MAX_DWORDS || !isInvariant(node.arg(0), MAX_DEPTH)) {
+            return;
+        }
+        if (node.is(Op.LOAD)
+                && (node.access().is(Access.INVARIANT) || node.access().space() == AddressSpace.CONSTANT)) {
+            hoist(node);
+            return;
+        }
+        List<Writes.Touch> same = new ArrayList<>();
+        boolean isReadElsewhere = false;
+        for (Writes.Touch other : accesses) {
+            if (isInside(other.node()) && other.mayOverlap(first)) {
+                if (other.isSamePlace(first)
+                        && other.value().type().equals(first.value().type())) {
+                    same.add(other);
+                } else if (other.node().is(Op.STORE)) {
+                    return;
+                } else {
+                    isReadElsewhere = true;
+                }
+            }
+        }
+        if (hasBarrier || same.isEmpty()) {
+            return;
+        }
+        if (same.stream().allMatch(access -> access.node().is(Op.LOAD))) {
+            hoist(node);
+            return;
+        }
+        // Once a slot's lifetime has ended, its memory may be another's.
+        boolean mayEnd = hasLifetimes && AddressSpace.overlap(node.access().space(), AddressSpace.PRIVATE);
+        keepInRegister(first, same, !isReadElsewhere && !mayEnd && same.stream().anyMatch(this::isCertainStore));
+    }
+
+    private void hoist(Node load) {
+        dwords += Math.ceilDiv(load.access().bytes(), 4);
+        moveOut(load);
+    }
+
+    private boolean isCertainStore(Writes.Touch access) {
+        return access.node().is(Op.STORE) && certain.contains(access);
+    }
+
+    private void keepInRegister(Writes.Touch first, List<Writes.Touch> same, boolean storesAfter) {
+        if (!storesAfter && same.stream().noneMatch(access -> access.node().is(Op.LOAD))) {
+            return;
+        }
+        Node address = first.node().arg(0);
+        Access access = first.node().access();
+        Type type = first.value().type();
+        dwords += Math.ceilDiv(access.bytes(), 4);
+        if (isInside(address)) {
+            moveOut(address);
+        }
+        Variables.Cell cell = variables.add(type);
+        builder.before(loop.preheader().terminator());
+        builder.setLocation(first.node().location());
+        variables.write(cell, builder.withDetail(Op.LOAD, type, access, address));
+        for (Writes.Touch each : same) {
+            builder.before(each.node());
+            if (each.node().is(Op.LOAD)) {
+                each.node().replaceWith(variables.read(cell));
+            } else {
+                variables.write(cell, each.value());
+            }
+        }
+        if (storesAfter) {
+            same.forEach(each -> each.node().remove());
+            storeAtExits(cell, address, access, first.node().location());
+        }
+    }
+
+    private void storeAtExits(Variables.Cell cell, Node address, Access access, int location) {
+        for (Block block : blocks) {
+            for (Block exit : block.successors()) {
+                if (!loop.contains(exit)) {
+                    builder.before(exit.afterPhis());
+                    builder.setLocation(location);
+                    builder.withDetail(Op.STORE, Type.VOID, access, address, variables.read(cell));
+                }
+            }
+        }
+    }
+
+    private boolean isInvariant(Node value, int depth) {
+        if (!isInside(value)) {
+            return true;
+        }
+        if (depth == 0 || value.has(Flags.EFFECTS) || value.is(Op.PHI) || value.is(Op.INLINE_ASM)) {
+            return false;
+        }
+        for (int i = 0; i < value.argCount(); i++) {
+            if (!isInvariant(value.arg(i), depth - 1)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isInside(Node value) {
+        return value.isPlaced() && loop.contains(value.block());
+    }
+
+    private void moveOut(Node node) {
+        for (int i = 0; i < node.argCount(); i++) {
+            if (isInside(node.arg(i))) {
+                moveOut(node.arg(i));
+            }
+        }
+        loop.preheader().insertBefore(loop.preheader().terminator(), node);
+    }
+}

@@ -1,0 +1,99 @@
+package wavesmith.compiler.opt.memory;
+
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Parameter;
+import wavesmith.compiler.ir.Variable;
+
+/**
+ * Where a pointer points.
+ *
+ * @param base what is left without constant steps and casts
+ * @param offset from the base; from the start of its symbol, if it is a global
+ * @param root what is left without any step
+ */
+public record Place(Node base, long offset, Node root) {
+    private static final int MAX_STEPS = 16;
+
+    public static Place of(Node pointer) {
+        Node base = pointer;
+        long offset = 0;
+        for (int step = 0; step < MAX_STEPS && continues(base); step++) {
+            if (base.is(Op.PTRADD) && !isSmall(base.arg(1))) {
+                break;
+            }
+            offset += base.is(Op.PTRADD) ? base.arg(1).signedValue() : 0;
+            base = base.arg(0);
+        }
+        Node root = base;
+        for (int step = 0; step < MAX_STEPS && continues(root); step++) {
+            root = root.arg(0);
+        }
+        return new Place(base, offset + (base.is(Op.GLOBAL) ? base.immediate() : 0), root);
+    }
+
+    /** Sums of such steps cannot wrap around in any address space. */
+    private static boolean isSmall(Node step) {
+        return step.isConstant() && step.signedValue() < 1 << 24 && step.signedValue() > -(1 << 24);
+    }
+
+    /** A cast to or from a buffer's pointer or a 32-bit constant one is no mere change of name. */
+    private static boolean continues(Node pointer) {
+        return pointer.is(Op.PTRADD)
+                || (pointer.is(Op.ADDRSPACECAST)
+                        && pointer.type().addressSpace() <= AddressSpace.PRIVATE
+                        && pointer.arg(0).type().addressSpace() <= AddressSpace.PRIVATE);
+    }
+
+    /** Whether it lies in a stack slot or at its end. */
+    public boolean isInsideSlot() {
+        return base.is(Op.ALLOCA)
+                && base.arg(0).isConstant()
+                && offset >= 0
+                && offset <= base.arg(0).immediate();
+    }
+
+    boolean hasSameBase(Place other) {
+        return base == other.base || (base.is(Op.GLOBAL) && other.base.is(Op.GLOBAL) && sameRoot(other));
+    }
+
+    private boolean sameRoot(Place other) {
+        return root == other.root || (root.is(Op.GLOBAL) && root.detail() == other.root.detail());
+    }
+
+    /** Whether an access here and one there may touch the same byte. */
+    boolean mayOverlap(Access access, Place other, Access otherAccess) {
+        if (!AddressSpace.overlap(access.space(), otherAccess.space())) {
+            return false;
+        }
+        if (hasSameBase(other)) {
+            return offset < other.offset + otherAccess.bytes() && other.offset < offset + access.bytes();
+        }
+        return sameRoot(other) || !(isApart(root, other.root) || isApart(other.root, root));
+    }
+
+    /** Whether no pointer that comes from one root can reach the memory of another. */
+    private static boolean isApart(Node first, Node second) {
+        if (isVariable(first) && isVariable(second)) {
+            return true;
+        }
+        boolean isExclusive = first.is(Op.ALLOCA)
+                || (first.is(Op.PARAM)
+                        && first.block()
+                                .function()
+                                .parameters()
+                                .get((int) first.immediate())
+                                .is(Parameter.NO_ALIAS));
+        return isExclusive && (second.is(Op.ALLOCA) || second.is(Op.PARAM) || second.is(Op.GLOBAL));
+    }
+
+    /** Variables that are only declared may be one, as all arrays of dynamic LDS are. */
+    private static boolean isVariable(Node root) {
+        return root.is(Op.GLOBAL)
+                && root.detail() instanceof Variable variable
+                && variable.isDefined()
+                && variable.type().size() > 0;
+    }
+}

@@ -1,0 +1,5 @@
+/** Removes, moves and merges loads and stores. */
+@NullMarked
+package wavesmith.compiler.opt.memory;
+
+import org.jspecify.annotations.NullMarked;

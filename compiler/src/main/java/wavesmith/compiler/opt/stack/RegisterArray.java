@@ -1,0 +1,244 @@
+package wavesmith.compiler.opt.stack;
+
+import java.util.Arrays;
+import wavesmith.compiler.analysis.Alignments;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Predicate;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.ir.Variables;
+
+/**
+ * A stack slot held as one variable for each dword. An access at a variable offset chooses among the dwords that its
+ * stride allows, and one that covers part of a dword shifts and masks.
+ */
+final class RegisterArray {
+    static final int MAX_BYTES = 512;
+    private static final int MAX_INDEXED_BYTES = 128;
+    /** A choice costs a compare and a select; a few hundred are what some trips to memory would take. */
+    private static final int MAX_CHOICES = 320;
+
+    private final StackSlot slot;
+    private final Builder builder;
+    private final Variables variables;
+    private final Variables.Cell[] cells;
+
+    RegisterArray(StackSlot slot, Builder builder, Variables variables) {
+        this.slot = slot;
+        this.builder = builder;
+        this.variables = variables;
+        this.cells = new Variables.Cell[Math.ceilDiv(slot.size(), 4)];
+        Arrays.setAll(cells, _ -> variables.add(Type.I32));
+    }
+
+    static boolean isIndexed(StackSlot slot) {
+        for (StackSlot.Use use : slot.accesses()) {
+            if (use.position().isDynamic()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static boolean suits(StackSlot slot) {
+        int choices = 0;
+        for (StackSlot.Use use : slot.accesses()) {
+            Type type = use.type();
+            if (type.isAggregate()
+                    || (type.scalar().isPointer() && type.scalar().bits() > 64)) {
+                return false;
+            }
+            if (use.position().isDynamic()) {
+                int alignment = alignment(slot, use);
+                if (use.bytes() > slot.size() || (alignment < 4 && use.bytes() > alignment)) {
+                    return false;
+                }
+                choices += Math.ceilDiv(use.bytes(), 4) * Math.ceilDiv(slot.size(), stride(use));
+            }
+        }
+        return slot.size() <= (choices > 0 ? MAX_INDEXED_BYTES : MAX_BYTES) && choices <= MAX_CHOICES;
+    }
+
+    /** That of the offset in the slot, of which the address tells only as much as the slot itself is aligned. */
+    private static int alignment(StackSlot slot, StackSlot.Use use) {
+        int promised =
+                Math.min(use.node().access().alignment(), (int) slot.alloca().immediate());
+        return Math.max(promised, Alignments.of(use.offset() | use.position().stride()));
+    }
+
+    private static int stride(StackSlot.Use use) {
+        return Math.max(4, use.position().stride());
+    }
+
+    void replaceAccesses() {
+        for (StackSlot.Use use : slot.accesses()) {
+            Node node = use.node();
+            builder.before(node);
+            Window window = new Window(use);
+            if (node.is(Op.LOAD)) {
+                node.replaceWith(window.load());
+            } else {
+                window.store(node.arg(1));
+                node.remove();
+            }
+        }
+    }
+
+    /** The dwords that one access touches, seen as one integer. */
+    private final class Window {
+        private final StackSlot.Use use;
+        private final Node offset;
+        private final Type type;
+        private final Node shift;
+
+        Window(StackSlot.Use use) {
+            this.use = use;
+            if (use.position().isDynamic()) {
+                offset = dynamicOffset();
+                type = Type.dwords(Math.ceilDiv(use.bytes(), 4));
+                shift = alignment(slot, use) >= 4 ? builder.i32(0) : apply(Op.SHL, apply(Op.AND, offset, 3), 3);
+            } else {
+                offset = builder.i32(use.offset());
+                type = Type.dwords(Math.ceilDiv((int) use.offset() % 4 + use.bytes(), 4));
+                shift = builder.i32(use.offset() % 4 * 8);
+            }
+        }
+
+        private Node dynamicOffset() {
+            Node sum = builder.i32(use.offset());
+            for (Node pointer = use.position().pointer(); pointer != slot.alloca(); pointer = pointer.arg(0)) {
+                if (pointer.is(Op.PTRADD) && !pointer.arg(1).isConstant()) {
+                    Node step = resize(pointer.arg(1), Type.I32);
+                    sum = sum.isConstant(0) ? step : binary(Op.ADD, step, sum);
+                }
+            }
+            return sum;
+        }
+
+        Node load() {
+            Node bits = shift.isConstant(0) ? read() : binary(Op.LSHR, read(), resize(shift, type));
+            return fromInteger(resize(bits, Type.integer(use.type().bits())), use.type());
+        }
+
+        void store(Node value) {
+            Node bits = place(toInteger(value));
+            if (8 * use.bytes() < type.bits()) {
+                Node mask = place(builder.add(Op.SEXT, Type.integer(8 * use.bytes()), 0, builder.bool(true)));
+                // The bytes around may never have been written; frozen, they cannot spoil the new ones.
+                Node old = builder.add(Op.FREEZE, type, 0, read());
+                bits = binary(Op.OR, binary(Op.XOR, old, binary(Op.AND, old, mask)), bits);
+            }
+            Node dwords = type.dwords() == 1 ? bits : builder.add(Op.BITCAST, vectorOf(type.dwords()), 0, bits);
+            for (int i = 0; i < type.dwords(); i++) {
+                writeDword(i, dwords == bits ? bits : extract(dwords, builder.i32(i)));
+            }
+        }
+
+        private Node place(Node integer) {
+            Node wide = resize(integer, type);
+            return shift.isConstant(0) ? wide : binary(Op.SHL, wide, resize(shift, type));
+        }
+
+        private Node read() {
+            Node[] dwords = new Node[type.dwords()];
+            for (int i = 0; i < dwords.length; i++) {
+                dwords[i] = readDword(i);
+            }
+            return dwords.length == 1 ? dwords[0] : builder.add(Op.BITCAST, type, 0, vector(dwords));
+        }
+
+        private Node readDword(int dword) {
+            if (!use.position().isDynamic()) {
+                return variables.read(cells[(int) use.offset() / 4 + dword]);
+            }
+            Node[] choices = new Node[choiceCount(dword)];
+            for (int i = 0; i < choices.length; i++) {
+                choices[i] = variables.read(choice(dword, i));
+            }
+            return switch (choices.length) {
+                case 0 -> builder.function().undef(Type.I32);
+                case 1 -> choices[0];
+                default -> extract(vector(choices), index());
+            };
+        }
+
+        private void writeDword(int dword, Node value) {
+            if (!use.position().isDynamic()) {
+                variables.write(cells[(int) use.offset() / 4 + dword], value);
+                return;
+            }
+            Node index = index();
+            for (int i = 0; i < choiceCount(dword); i++) {
+                Variables.Cell cell = choice(dword, i);
+                Node isChosen = builder.compare(Op.ICMP, Predicate.EQ, index, builder.i32(i));
+                variables.write(cell, builder.add(Op.SELECT, Type.I32, 0, isChosen, value, variables.read(cell)));
+            }
+        }
+
+        /** How many strides the offset is from the slot's start. */
+        private Node index() {
+            return apply(Op.LSHR, offset, Integer.numberOfTrailingZeros(stride(use)));
+        }
+
+        private int firstChoice(int dword) {
+            return Math.floorMod(use.offset(), stride(use)) / 4 + dword;
+        }
+
+        private int choiceCount(int dword) {
+            return Math.max(0, Math.ceilDiv(cells.length - firstChoice(dword), stride(use) / 4));
+        }
+
+        private Variables.Cell choice(int dword, int index) {
+            return cells[firstChoice(dword) + index * (stride(use) / 4)];
+        }
+    }
+
+    private static Type vectorOf(int dwords) {
+        return Type.vector(Type.I32, dwords);
+    }
+
+    private Node vector(Node[] dwords) {
+        Node vector = builder.function().undef(vectorOf(dwords.length));
+        for (int i = 0; i < dwords.length; i++) {
+            vector = builder.add(Op.INSERTELEMENT, vector.type(), 0, vector, dwords[i], builder.i32(i));
+        }
+        return vector;
+    }
+
+    private Node extract(Node vector, Node index) {
+        return builder.add(Op.EXTRACTELEMENT, Type.I32, 0, vector, index);
+    }
+
+    private Node binary(Op op, Node left, Node right) {
+        return builder.add(op, left.type(), 0, left, right);
+    }
+
+    private Node apply(Op op, Node left, int constant) {
+        return binary(op, left, builder.i32(constant));
+    }
+
+    private Node resize(Node integer, Type type) {
+        int difference = type.bits() - integer.type().bits();
+        return difference == 0 ? integer : builder.add(difference > 0 ? Op.ZEXT : Op.TRUNC, type, 0, integer);
+    }
+
+    private static Type withoutPointers(Type type) {
+        return type.scalar().isPointer()
+                ? type.withScalar(Type.integer(type.scalar().bits()))
+                : type;
+    }
+
+    private Node toInteger(Node value) {
+        Node plain = convert(Op.PTRTOINT, value, withoutPointers(value.type()));
+        return convert(Op.BITCAST, plain, Type.integer(value.type().bits()));
+    }
+
+    private Node fromInteger(Node integer, Type type) {
+        return convert(Op.INTTOPTR, convert(Op.BITCAST, integer, withoutPointers(type)), type);
+    }
+
+    private Node convert(Op op, Node value, Type type) {
+        return value.type().equals(type) ? value : builder.add(op, type, 0, value);
+    }
+}

@@ -1,5 +1,0 @@
-/** Register allocation in SSA form: one algorithm, run once for each bank. {@code BankAllocation} lists its steps. */
-@NullMarked
-package wavesmith.compiler.regalloc;
-
-import org.jspecify.annotations.NullMarked;

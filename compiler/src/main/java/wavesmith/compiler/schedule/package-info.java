@@ -1,5 +1,0 @@
-/** Orders the machine instructions of each block, before registers are assigned. */
-@NullMarked
-package wavesmith.compiler.schedule;
-
-import org.jspecify.annotations.NullMarked;

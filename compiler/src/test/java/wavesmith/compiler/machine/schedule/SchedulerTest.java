@@ -1,0 +1,255 @@
+package wavesmith.compiler.machine.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static wavesmith.isa.Opcodes.*;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.object.code.Accesses;
+import wavesmith.isa.Target;
+
+class SchedulerTest {
+    /** One block of machine nodes in the making. */
+    private static final class Kernel {
+        final Function function;
+        final Builder builder;
+        final Node base;
+
+        Kernel(String target) {
+            function = new Function("kernel", 0, Target.named(target));
+            builder = new Builder(function);
+            builder.atEnd(function.newBlock());
+            base = vector(V_MOV_B32, builder.i32(0));
+        }
+
+        Node make(int opcode, Type type, Bank bank, Node... arguments) {
+            Node node = builder.machine(opcode, type, arguments);
+            node.setBank(bank);
+            return node;
+        }
+
+        Node vector(int opcode, Node... arguments) {
+            return make(opcode, Type.I32, Bank.VECTOR, arguments);
+        }
+
+        Node load(Node address, int offset, int object) {
+            return access(vector(GLOBAL_LOAD_B32, address, builder.none(), builder.none()), offset, object);
+        }
+
+        Node store(Node address, int offset, int object, Node value) {
+            return access(make(GLOBAL_STORE_B32, Type.VOID, Bank.NONE, address, builder.none(), value), offset, object);
+        }
+
+        private static Node access(Node node, int offset, int object) {
+            node.setImmediate(offset);
+            node.setDetail(Access.plain(AddressSpace.GLOBAL, 4, 4).ofObject(object));
+            return node;
+        }
+
+        Node softWait(int accesses) {
+            Node wait = make(S_WAITCNT, Type.VOID, Bank.NONE);
+            wait.addFlags(Flags.SOFT_WAIT);
+            wait.setImmediate(accesses);
+            return wait;
+        }
+
+        List<Node> nodes() {
+            List<Node> nodes = new ArrayList<>();
+            for (Node node = function.entry().first(); node != null; node = node.next()) {
+                nodes.add(node);
+            }
+            return nodes;
+        }
+
+        List<Node> schedule() {
+            builder.add(Op.RETURN, Type.VOID, 0);
+            Scheduler.run(function);
+            return nodes();
+        }
+    }
+
+    @Test
+    void independentLoadsShareOneWait() {
+        Kernel kernel = new Kernel("gfx1100");
+        for (int i = 0; i < 8; i++) {
+            Node address = kernel.vector(V_ADD_NC_U32, kernel.builder.i32(i), kernel.base);
+            kernel.store(kernel.base, 4 * i, 2, kernel.vector(V_NOT_B32, kernel.load(address, 0, 1)));
+        }
+        assertThat(roundTrips(kernel.nodes())).isEqualTo(8);
+        assertThat(roundTrips(kernel.schedule())).isEqualTo(1);
+    }
+
+    @Test
+    void aLoadPassesOnlyTheStoresThatItCannotMeet() {
+        Kernel kernel = new Kernel("gfx1100");
+        Node store = kernel.store(kernel.base, 0, 1, kernel.load(kernel.base, 16, 1));
+        Node apart = kernel.load(kernel.base, 4, 1);
+        Node overlapping = kernel.load(kernel.base, 2, 1);
+        kernel.store(kernel.base, 32, 1, kernel.vector(V_XOR_B32, apart, overlapping));
+        assertThat(kernel.schedule()).containsSubsequence(apart, store, overlapping);
+    }
+
+    @Test
+    void noLoadCrossesAFenceAndNothingASchedulingBarrier() {
+        Kernel kernel = new Kernel("gfx1100");
+        Node first = kernel.vector(V_RCP_F32, kernel.load(kernel.base, 0, 1));
+        Node fence = kernel.softWait(0);
+        Node second = kernel.load(kernel.base, 4, 1);
+        Node user = kernel.vector(V_NOT_B32, first);
+        Node barrier = kernel.softWait(Accesses.NO_MOTION);
+        Node filler = kernel.vector(V_NOT_B32, kernel.base);
+        kernel.store(filler, 0, 2, kernel.vector(V_XOR_B32, user, second));
+        assertThat(kernel.schedule()).containsSubsequence(fence, second).containsSubsequence(user, barrier, filler);
+    }
+
+    @Test
+    void batchesStayWithinTheRegistersOfTheBestOccupancy() {
+        Kernel kernel = new Kernel("gfx942");
+        List<Node> loads = new ArrayList<>();
+        for (int i = 0; i < 200; i++) {
+            loads.add(kernel.load(kernel.base, 4 * i, 1));
+        }
+        Node sum = kernel.base;
+        for (Node load : loads) {
+            sum = kernel.vector(V_ADD_NC_U32, sum, load);
+        }
+        kernel.store(kernel.base, 0, 2, sum);
+        List<Node> order = kernel.schedule();
+        assertThat(peakPressure(order)).isLessThanOrEqualTo(64);
+        assertThat(roundTrips(order)).isEqualTo(4);
+    }
+
+    @Test
+    void aTiledProductAdvancesOneStepAtATime() {
+        Kernel kernel = new Kernel("gfx942");
+        int size = 5;
+        int depth = 16;
+        Node[][] factors = new Node[2 * size][depth];
+        for (int i = 0; i < 2 * size * depth; i++) {
+            Node load = kernel.vector(DS_LOAD_B32, kernel.base);
+            load.setDetail(Access.plain(AddressSpace.LDS, 4, 4));
+            factors[i / depth][i % depth] = load;
+        }
+        for (int cell = 0; cell < size * size; cell++) {
+            Node sum = kernel.base;
+            for (int k = 0; k < depth; k++) {
+                sum = kernel.vector(V_FMA_F32, factors[cell / size][k], factors[size + cell % size][k], sum);
+            }
+            kernel.store(kernel.base, 4 * cell, 1, sum);
+        }
+        // Cell by cell, one whole factor of 80 registers would stay live.
+        assertThat(peakPressure(kernel.schedule())).isLessThanOrEqualTo(64);
+    }
+
+    @Test
+    void independentWorkFillsTheWaitStatesAfterACompare() {
+        Kernel kernel = new Kernel("gfx942");
+        Node compare = kernel.make(V_CMP_EQ_U32, Type.I1, Bank.SCALAR, kernel.base, kernel.base);
+        Node select = kernel.vector(V_CNDMASK_B32, kernel.base, kernel.base, compare);
+        Node other = kernel.vector(V_NOT_B32, kernel.vector(V_BFREV_B32, kernel.base));
+        kernel.store(other, 0, 1, select);
+        List<Node> order = kernel.schedule();
+        assertThat(order.indexOf(select) - order.indexOf(compare)).isEqualTo(3);
+    }
+
+    @Test
+    void randomBlocksComputeTheSameInTheirNewOrder() {
+        int changed = 0;
+        for (int seed = 0; seed < 200; seed++) {
+            Kernel kernel =
+                    randomKernel(new Random(seed), seed % 2 == 0 ? "gfx1100" : "gfx942", seed == 0 ? 20_000 : 400);
+            List<Node> before = kernel.nodes();
+            List<Node> after = kernel.schedule();
+            assertThat(after.removeLast().op()).isEqualTo(Op.RETURN);
+            assertThat(interpret(after)).as("seed %d", seed).isEqualTo(interpret(before));
+            changed += after.equals(before) ? 0 : 1;
+        }
+        assertThat(changed).isEqualTo(200);
+    }
+
+    private static Kernel randomKernel(Random random, String target, int size) {
+        Kernel kernel = new Kernel(target);
+        List<Node> values = new ArrayList<>(List.of(kernel.base));
+        int reach = 1 + random.nextInt(size);
+        while (values.size() < size) {
+            Node a = values.get(values.size() - 1 - random.nextInt(Math.min(values.size(), reach)));
+            Node b = values.get(values.size() - 1 - random.nextInt(Math.min(values.size(), 4)));
+            Node address = random.nextBoolean() ? kernel.base : a;
+            int offset = 4 * random.nextInt(4);
+            switch (random.nextInt(12)) {
+                case 0, 1 -> values.add(kernel.load(address, offset, 1 + random.nextInt(2)));
+                case 2 -> kernel.store(address, offset, 1 + random.nextInt(2), b);
+                case 3 -> values.add(kernel.vector(V_RCP_F32, b));
+                case 4 -> {
+                    Node scalar = kernel.make(V_READFIRSTLANE_B32, Type.I32, Bank.SCALAR, a);
+                    Node flag = kernel.make(S_CMP_LT_U32, Type.I1, Bank.SCC, scalar, kernel.builder.i32(9));
+                    Node chosen = kernel.make(S_CSELECT_B32, Type.I32, Bank.SCALAR, scalar, scalar, flag);
+                    values.add(kernel.vector(V_MOV_B32, chosen));
+                }
+                default -> values.add(kernel.vector(V_ADD_NC_U32, a, b));
+            }
+        }
+        return kernel;
+    }
+
+    /** The value of each node and each word of memory, on a machine whose arithmetic is a hash. */
+    private static Map<Object, Long> interpret(List<Node> order) {
+        Map<Object, Long> state = new HashMap<>();
+        for (Node node : order) {
+            long value = node.id();
+            for (Node argument : node.args()) {
+                value = value * 0x9e3779b97f4a7c15L + (argument.isPlaced() ? state.get(argument) : 0);
+                assertThat(argument.bank() != Bank.SCC || argument == node.previous())
+                        .isTrue();
+            }
+            if (node.detail() instanceof Access access) {
+                Object word = List.of(access.object(), (state.get(node.arg(0)) >>> 62) * 4 + node.immediate());
+                value = node.has(Flags.WRITES) ? value : state.getOrDefault(word, 0L);
+                state.put(word, value);
+            }
+            state.put(node, value);
+        }
+        return state;
+    }
+
+    private static int roundTrips(List<Node> order) {
+        int trips = 0;
+        Set<Node> pending = new HashSet<>();
+        for (Node node : order) {
+            if (List.of(node.args()).stream().anyMatch(pending::contains)) {
+                trips++;
+                pending.clear();
+            }
+            if (node.isMachine(GLOBAL_LOAD_B32)) {
+                pending.add(node);
+            }
+        }
+        return trips;
+    }
+
+    private static int peakPressure(List<Node> order) {
+        int peak = 0;
+        Set<Node> live = new HashSet<>();
+        for (Node node : order.reversed()) {
+            live.remove(node);
+            List.of(node.args()).stream().filter(Node::isPlaced).forEach(live::add);
+            peak = Math.max(peak, live.size());
+        }
+        return peak;
+    }
+}
