@@ -40,21 +40,27 @@ class ErrataTest {
         }
     }
 
-    /** This is no row of the table, since the emulator runs no image instruction with so many addresses. */
-    @Test
-    void aLongImageInstructionKeepsItsDistanceFromAWriteOfExec() {
-        String code =
-                "s_mov_b32 exec_lo, 0; ?; image_sample_d v1, [v2, v0, v4, v3, v7, v6], s[4:11], s[12:15] dmask:1 dim:2D";
-        assertThat(new Snippet("gfx1030", code.replace("?", "")).load().check())
-                .flatMap(finding -> finding.erratum().stream().toList())
-                .containsExactly("image-after-exec");
-        assertThat(new Snippet("gfx1030", code.replace("?", "s_nop 0")).load().check())
-                .isEmpty();
+    /** The emulator does not execute these. */
+    static Stream<Arguments> checkedOnly() {
+        String sample = "image_sample_d v1, [v2, v0, v4, v3, v7, v6], s[4:11], s[12:15] dmask:1 dim:2D";
+        return Stream.of(
+                Arguments.of("image-after-exec", "gfx1030", "s_mov_b32 exec_lo, 0; ?; " + sample, "", "s_nop 0"),
+                Arguments.of("priority-read", "gfx1201", "s_setprio 1; ?; s_getreg_b32 s4, hwreg(4)", "", "s_nop 0"),
+ Arguments.of("nibble-overlap", "gfx950", "v_cvt_scalef32_sr_pk_fp4_f32 ?, v[2:3], v4, v5", "v3", "v6"));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("checkedOnly")
+    void isFoundWithoutARun(String name, String target, String code, String wrong, String right) {
+        assertThat(new Snippet(target, code.replace("?", wrong)).load().check())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.erratum()).contains(name));
+        assertThat(new Snippet(target, code.replace("?", right)).load().check()).isEmpty();
     }
 
     @Test
     void eachHasACase() {
-        assertThat(Stream.concat(errata().map(row -> row.get()[0]), Stream.of("image-after-exec"))
+        assertThat(Stream.concat(errata(), checkedOnly()).map(row -> row.get()[0])
                         .distinct())
                 .containsExactlyInAnyOrder(
                         Arrays.stream(Erratum.values()).map(Erratum::label).toArray());

@@ -101,6 +101,12 @@ public final class InstructionErrata {
             errata.report(Erratum.BYTE_FLOAT_ENCODING, step);
         } else if (id == Opcodes.V_PK_FMA_F32 && (instruction.modifiers & Modifiers.OP_SEL) == Modifiers.opSel(1)) {
             errata.report(Erratum.PACKED_FMA, step);
+        } else if (step.opcode.name().startsWith("v_cvt_scalef32_sr_pk_fp4")) {
+            for (int i = 0; i < step.opcode.tiedSource(); i++) {
+                if (Operand.overlap(instruction.defs[0], instruction.sources[i])) {
+                    errata.report(Erratum.NIBBLE_OVERLAP, step, name(instruction.defs[0]));
+                }
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package wavesmith.emulator.check;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Registers;
@@ -15,6 +16,10 @@ final class RdnaErrata {
 
     private static final int LONG_IMAGE_BYTES = 16;
 
+    // Hardware registers of gfx12.
+    private static final int STATUS = 2;
+    private static final int PRIVILEGED_STATE = 4;
+
     private final Errata errata;
 
     /** The VALU's results, where a pair must keep its distance from those of DPP. */
@@ -25,6 +30,9 @@ final class RdnaErrata {
     /** An {@code s_getpc_b64} whose high half nothing has touched yet. */
     private @Nullable Step bareCounter;
 
+    /** An ordered count or a global wave sync among the last two instructions. */
+    private @Nullable Step globalCount;
+
     RdnaErrata(Errata errata) {
         this.errata = errata;
         this.results = errata.has(Erratum.PAIR_AFTER_DPP) ? new History() : null;
@@ -33,8 +41,11 @@ final class RdnaErrata {
     /** Takes the next instruction. Times count VALU instructions, and all up to {@code drainedAt} are complete. */
     void check(Step step, long now, long drainedAt) {
         checkProgramCounter(step);
+        checkGlobalCount(step);
         if (step.size >= LONG_IMAGE_BYTES && step.opcode.format() == Format.MIMG) {
             checkLongImage(step);
+        } else if (step.opcode.id() == Opcodes.S_GETREG_B32) {
+            checkStateRead(step);
         } else if (results != null && step.isVectorAlu) {
             if (step.instruction.partner != null) {
                 checkPair(step, results, Math.max(drainedAt, now - DPP_REACH));
@@ -51,6 +62,7 @@ final class RdnaErrata {
     void reset() {
         previous = null;
         bareCounter = null;
+        globalCount = null;
     }
 
     /** A jump takes only 48 bits, so it needs no sign. */
@@ -64,6 +76,32 @@ final class RdnaErrata {
         }
         if (step.opcode.id() == Opcodes.S_GETPC_B64 && step.writes.length == 2 && errata.has(Erratum.UNEXTENDED_PC)) {
             bareCounter = step;
+        }
+    }
+
+    private void checkGlobalCount(Step step) {
+        if (globalCount != null) {
+            boolean isNext = globalCount.equals(previous);
+            if (isNext
+                    ? !new Counting(errata).startsWithWaitFor(List.of(step), Channel.LDS)
+                    : step.opcode.has(Trait.ENDS_PROGRAM)) {
+                errata.report(Erratum.ORDERED_COUNT_WAIT, step, globalCount.get());
+                globalCount = null;
+            } else if (!isNext) {
+                globalCount = null;
+            }
+        }
+        if (step.opcode.has(Trait.NEEDS_GDS) && (step.stem.equals("ordered_count") || step.stem.startsWith("gws"))) {
+            globalCount = step;
+        }
+    }
+
+    private void checkStateRead(Step step) {
+        int register = step.instruction.offset & 63;
+        if (previous != null
+                && ((previous.stem.equals("setprio") && register == PRIVILEGED_STATE)
+                        || (previous.stem.equals("sethalt") && (register == PRIVILEGED_STATE || register == STATUS)))) {
+            errata.report(Erratum.PRIORITY_READ, step, previous.get());
         }
     }
 
