@@ -64,7 +64,7 @@ class HazardWitnessTest {
             int needed = strength(target, llvms.get(i));
             cured += needed > 0 ? 1 : 0;
             Set<Departure.Side> excused = Departure.sidesFor(name, code);
-            if (strength(target, ours.get(i)) < needed && !excused.contains(Departure.Side.COMPILER_CURES_LESS)) {
+            if (strength(target, ours.get(i)) < needed) {
                 differences.add("the compiler cures less: " + code);
             }
             if (needed > 0 && !inWeakened.containsKey(i) && !excused.contains(Departure.Side.CHECKER_ASKS_LESS)) {
