@@ -46,7 +46,7 @@ class ErrataTest {
         return Stream.of(
                 Arguments.of("image-after-exec", "gfx1030", "s_mov_b32 exec_lo, 0; ?; " + sample, "", "s_nop 0"),
                 Arguments.of("priority-read", "gfx1201", "s_setprio 1; ?; s_getreg_b32 s4, hwreg(4)", "", "s_nop 0"),
- Arguments.of("nibble-overlap", "gfx950", "v_cvt_scalef32_sr_pk_fp4_f32 ?, v[2:3], v4, v5", "v3", "v6"));
+                Arguments.of("nibble-overlap", "gfx950", "v_cvt_scalef32_sr_pk_fp4_f32 ?, v[2:3], v4, v5", "v3", "v6"));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -60,7 +60,8 @@ class ErrataTest {
 
     @Test
     void eachHasACase() {
-        assertThat(Stream.concat(errata(), checkedOnly()).map(row -> row.get()[0])
+        assertThat(Stream.concat(errata(), checkedOnly())
+                        .map(row -> row.get()[0])
                         .distinct())
                 .containsExactlyInAnyOrder(
                         Arrays.stream(Erratum.values()).map(Erratum::label).toArray());

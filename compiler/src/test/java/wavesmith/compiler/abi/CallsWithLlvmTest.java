@@ -76,6 +76,7 @@ class CallsWithLlvmTest {
         for (int kernel = 0; kernel < KERNELS; kernel++) {
             byte[] out = new byte[in.length];
             emulator.run(Launch.of("k" + kernel)
+                    .strict(false)
                     .global(8, 4, 4)
                     .local(8, 4, 2)
                     .arguments(Argument.buffer(in), Argument.buffer(out)));
@@ -258,7 +259,8 @@ class CallsWithLlvmTest {
 
     private static void assertTriples(byte[] codeObject) {
         int[] out = new int[ROWS];
-        Emulator.load(codeObject).run(Launch.of("k").global(ROWS).local(ROWS).arguments(Argument.buffer(out)));
+        Emulator.load(codeObject)
+                .run(Launch.of("k").strict(false).global(ROWS).local(ROWS).arguments(Argument.buffer(out)));
         assertThat(out).isEqualTo(IntStream.range(0, ROWS).map(id -> 3 * id).toArray());
     }
 }

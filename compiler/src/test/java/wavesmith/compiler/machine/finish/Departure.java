@@ -26,7 +26,6 @@ enum Departure {
     DOT_INTO_MATRIX("gfx9..", "v_dot[^;]*; v_s?mfma.*", CHECKER_ASKS_MORE);
 
     enum Side {
-        COMPILER_CURES_LESS,
         CHECKER_ASKS_LESS,
         CHECKER_ASKS_MORE
     }
