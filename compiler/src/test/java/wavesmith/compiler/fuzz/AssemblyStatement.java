@@ -29,8 +29,9 @@ record AssemblyStatement(
                     ONE,
                     TWO,
                     in -> new long[] {in[0] ^ in[1]}),
-            new AssemblyStatement("v_add3_u32 $0, $1, $2, $3", "=v,v,v,v =v,s,v,v =v,v,r,v =v,v,v,0", ONE, THREE, in ->
-                    new long[] {in[0] + in[1] + in[2]}),
+            new AssemblyStatement(
+                    "v_add3_u32 $0, $1, $2, $3", "=v,v,v,v =v,r,r,r =v,s,v,v =v,v,r,v =v,v,v,0", ONE, THREE, in ->
+                            new long[] {in[0] + in[1] + in[2]}),
             new AssemblyStatement(
                     "v_not_b32 $0, $2\n\tv_and_b32 $1, $2, $3", "=&v,=v,v,v =&v,=&v,s,v =&v,=v,r,v", TWO, TWO, in ->
                             new long[] {~in[0], in[0] & in[1]}),

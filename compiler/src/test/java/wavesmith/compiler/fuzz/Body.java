@@ -24,6 +24,9 @@ final class Body {
         draft.line("entry:");
         draft.effect("%item = call i32 @llvm.amdgcn.workitem.id.x()");
         scope.declareReadable(Type.I32, false, "%item");
+        if (!scope.choose.oneIn(3)) {
+            scope.keepDigest();
+        }
         this.flow = new Flow(scope, name, this::writeStatement);
         allow(6, Company.UNKNOWN, scope::writeAssignment);
     }
@@ -60,8 +63,8 @@ final class Body {
 
     void writeReturn(Type type) {
         String value = type.isAggregate()
-                ? draft.struct(type, field -> scope.expressions.of(field, 1))
-                : scope.expressions.of(type, 2);
+                ? draft.struct(type, field -> scope.digested(field, scope.expressions.of(field, 1)))
+                : scope.digested(type, scope.expressions.of(type, 2));
         draft.effect("ret " + type + " " + value);
     }
 

@@ -79,6 +79,9 @@ final class Expressions {
 
     /** A value of one type that is mixed from the bits of a value of another. */
     String folded(Type from, String value, Type to) {
+        if (from.equals(to) && from.isInteger()) {
+            return value;
+        }
         Type source = Type.integer(from.bits());
         Type result = Type.integer(to.bits());
         String bits = draft.cast("bitcast", from, settled(from, value), source);
@@ -88,6 +91,13 @@ final class Expressions {
                     "xor", result, sum, convert(source, draft.binary("lshr", source, bits, "" + at), result));
         }
         return draft.cast("bitcast", result, sum, to);
+    }
+
+    /** A sum that depends on the bits of a value of another type. */
+    String mixed(Type type, String sum, Type otherType, String other) {
+        Type bits = Type.integer(type.bits());
+        String difference = draft.binary("sub", bits, folded(otherType, other, bits), folded(type, sum, bits));
+        return draft.cast("bitcast", bits, difference, type);
     }
 
     private String bool(Type type, int depth) {

@@ -21,10 +21,12 @@ record Layout(int items, int variables, int accumulators) {
 
     static final int SHARED_COPY = SHARED + SLOT;
 
+    static final int DIGEST = SHARED_COPY + SLOT;
+
     /** The slots for values from the middle of the kernel. */
     static final int TRACES = 12;
 
-    private static final int FIRST_TRACE = SHARED_COPY + SLOT;
+    private static final int FIRST_TRACE = DIGEST + SLOT;
 
     static int trace(int index) {
         return FIRST_TRACE + SLOT * (index % TRACES);

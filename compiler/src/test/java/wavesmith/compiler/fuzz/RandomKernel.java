@@ -164,7 +164,7 @@ final class RandomKernel {
             body.allow(3, Company.UNKNOWN, () -> scalarDemands.writeStatement(own));
         }
         if (variadicCallee != null) {
-            body.allow(2, Company.UNKNOWN, () -> variadicCallee.writeCall(own));
+            body.allow(3, Company.UNKNOWN, () -> variadicCallee.writeCall(own));
         }
         if (endings != null) {
             body.allow(1, Company.UNKNOWN, () -> endings.write(body.flow, never()));
@@ -232,7 +232,16 @@ final class RandomKernel {
         if (matrices != null) {
             matrices.writeOut(OUT);
         }
+        scope.put(
+                "",
+                Type.I32,
+                scope.digested(Type.I32, "0"),
+                OUT.plus(draft, Layout.DIGEST).aligned(16));
+        draft.close("");
         for (int i = 0; i < layout.variables(); i++) {
+            if (endings != null && i == layout.variables() / 2) {
+                endings.writeTaken(body.flow);
+            }
             writeOut(variables().get(i), Layout.variable(i));
             draft.close("");
         }
@@ -241,6 +250,10 @@ final class RandomKernel {
             draft.close("");
             copy(draft, OUT.plus(draft, Layout.STACK_COPY), stack, OWN);
             draft.close("");
+        }
+        if (endings != null && choose.oneIn(2)) {
+            // Nothing is left to do, so it does not matter which lanes the others take with them.
+            endings.write(body.flow, scope.condition(1));
         }
         draft.effect("ret void");
         body.end();
@@ -260,7 +273,7 @@ final class RandomKernel {
         }
         if (sharesCells) {
             cooperation.closeCells();
-        } else if (choose.oneIn(4)) {
+        } else if (endings == null && choose.oneIn(4)) {
             flow.writeGraph(2 + choose.below(4), () -> draft.effect("ret void"));
         }
     }

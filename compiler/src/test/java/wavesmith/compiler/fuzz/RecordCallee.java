@@ -87,6 +87,9 @@ final class RecordCallee {
         for (Place object : received) {
             records.adopt(object);
             records.writeRead(object);
+            if (choose.oneIn(2)) {
+                records.writeField(object);
+            }
             draft.close("");
         }
         body.flow.writeRegion(Company.UNKNOWN, 1 + choose.below(6));
@@ -94,6 +97,8 @@ final class RecordCallee {
                 .filter(each -> each.type().equals(result) && !choose.oneIn(3))
                 .findFirst()
                 .orElseGet(() -> records.object(result));
+        records.writeField(object);
+        draft.close("");
         if (returnsInMemory) {
             records.copy(new Place(new Pointer(AddressSpace.PRIVATE, "%result"), result, result.alignment()), object);
         }
@@ -131,7 +136,7 @@ final class RecordCallee {
                 .toList();
         Place returned = records.allocate(result);
         draft.keep();
-        caller.allow(2, Company.UNKNOWN, () -> writeCall(records, copies, returned));
+        caller.allow(4, Company.UNKNOWN, () -> writeCall(records, copies, returned));
     }
 
     private void writeCall(Records records, List<Place> copies, Place returned) {

@@ -142,9 +142,13 @@ final class Records {
         }
     }
 
-    private void writeField(Place object) {
+    void writeField(Place object) {
         Place field = field(object);
-        scope.put("", field.type, scope.expressions.ofOrConstant(field.type, 1), field.aligned());
+        scope.put(
+                "",
+                field.type,
+                scope.digested(field.type, scope.expressions.ofOrConstant(field.type, 1)),
+                field.aligned());
     }
 
     private Place field(Place whole) {

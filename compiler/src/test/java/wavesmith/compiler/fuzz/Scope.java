@@ -19,6 +19,9 @@ final class Scope {
     private Variable lastChanged;
     private int slots;
 
+    /** A sum of all that was absorbed, since variables are often overwritten unseen. Null if the function keeps none. */
+    private Variable digest;
+
     Scope(Choices choose, Draft draft) {
         this.choose = choose;
         this.draft = draft;
@@ -43,6 +46,15 @@ final class Scope {
     Variable declare(Type type, boolean isUniform, String value) {
         variables.add(declareReadable(type, isUniform, value));
         return variables.getLast();
+    }
+
+    void keepDigest() {
+        digest = declareHidden(Type.I32, false, "0");
+    }
+
+    /** The value mixed with the digest. */
+    String digested(Type type, String value) {
+        return digest == null ? value : expressions.mixed(type, value, Type.I32, read(digest));
     }
 
     List<Variable> variables() {
@@ -95,6 +107,9 @@ final class Scope {
                 absorb(type.member(i), draft.value("extractvalue " + type + " " + value + ", " + i));
             }
             return;
+        }
+        if (digest != null) {
+            assign(digest, expressions.mixed(Type.I32, read(digest), type, value));
         }
         Variable variable = choose.among(variables);
         for (int tries = 0; tries < 4 && !variable.type.equals(type); tries++) {

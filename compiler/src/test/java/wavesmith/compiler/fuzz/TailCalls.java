@@ -86,6 +86,12 @@ final class TailCalls {
         draft.effect("ret " + result + " " + call(scope, isGuaranteed ? "musttail " : "tail ", left, "%object"));
         draft.close("  br label %" + end + "\n");
         draft.start(end);
+        for (Scope.Variable variable : scope.variables()) {
+            if (choose.oneIn(2)) {
+                scope.absorb(variable.type(), scope.read(variable));
+                draft.close("");
+            }
+        }
         body.end(result);
     }
 
@@ -112,7 +118,7 @@ final class TailCalls {
         Pointer object = allocate(OBJECT);
         RandomKernel.copy(draft, object, RandomKernel.TABLE, OBJECT);
         draft.keep();
-        caller.allow(2, Company.UNKNOWN, () -> writeCall(caller.scope, object));
+        caller.allow(3, Company.UNKNOWN, () -> writeCall(caller.scope, object));
     }
 
     private void writeCall(Scope caller, Pointer object) {
@@ -120,6 +126,11 @@ final class TailCalls {
         String few = choose.oneIn(2) ? caller.masked(1) : "1";
         String depth = draft.binary("add", Type.I32, few, isGuaranteed ? "" + OVERFLOWING_DEPTH : "1");
         caller.absorb(result, call(caller, "", depth, object.name()));
+    }
+
+    private String argument(Scope caller, Type type) {
+        String value = caller.expressions.of(type, 0);
+        return type.equals(result) ? caller.digested(type, value) : value;
     }
 
     private String call(Scope caller, String marker, String left, String object) {
@@ -130,7 +141,7 @@ final class TailCalls {
             target = draft.value("load ptr, " + new Pointer(AddressSpace.CONSTANT, TABLE).row(draft, 8, entry));
         }
         String arguments = signatures.get(index).stream()
-                .map(type -> ", " + type + " " + caller.expressions.of(type, 0))
+                .map(type -> ", " + type + " " + argument(caller, type))
                 .collect(Collectors.joining());
         return draft.value(marker + "call " + convention + result + " " + target + "(i32 " + left + arguments
                 + object(object) + ")");

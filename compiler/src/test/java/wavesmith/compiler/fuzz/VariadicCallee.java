@@ -38,7 +38,7 @@ final class VariadicCallee {
         Pointer list = newList();
         draft.effect("store ptr %list, " + list.aligned(8));
         writeTaking(helper, list);
-        helper.end(result);
+        end(helper);
         write(NAME, false);
         write(NAME + ".twin", true);
     }
@@ -75,6 +75,7 @@ final class VariadicCallee {
         draft.effect("call void @llvm.va_start(" + list + ")");
         draft.effect("call void @llvm.va_copy(" + copy + ", " + list + ")");
         draft.keep();
+        body.flow.writeRegion(Company.UNKNOWN, choose.below(3));
         if (handsOn) {
             String first = draft.value("load ptr, " + copy.aligned(8));
             mix(body, result, draft.value("call %s %s(i32 %%count, ptr %s)".formatted(result, HELPER, first)));
@@ -84,8 +85,7 @@ final class VariadicCallee {
         draft.effect("call void @llvm.va_end(" + copy + ")");
         draft.effect("call void @llvm.va_end(" + list + ")");
         draft.keep();
-        body.flow.writeRegion(Company.UNKNOWN, choose.below(3));
-        body.end(result);
+        end(body);
     }
 
     private void writeTaking(Body body, Pointer list) {
@@ -111,13 +111,13 @@ final class VariadicCallee {
     private void mix(Body body, Type type, String value) {
         Scope scope = body.scope;
         Scope.Variable sum = scope.variables().getFirst();
-        Type bits = Type.integer(result.bits());
-        String mixed = draft.binary(
-                "sub",
-                bits,
-                scope.expressions.folded(type, value, bits),
-                scope.expressions.folded(result, scope.read(sum), bits));
-        scope.assign(sum, draft.cast("bitcast", bits, mixed, result));
+        scope.assign(sum, scope.expressions.mixed(result, scope.read(sum), type, value));
+    }
+
+    private void end(Body body) {
+        draft.effect(
+                "ret " + result + " " + body.scope.read(body.scope.variables().getFirst()));
+        body.end();
     }
 
     void writeCall(Scope caller) {
