@@ -127,7 +127,7 @@ public final class InstructionErrata {
         }
         int[] defs = step.instruction.defs;
         for (int i = 0; i < defs.length; i++) {
-            if (step.opcode.def(i).isLaneMask() && !Operand.isNull(defs[i])) {
+            if (step.opcode.def(i).isLaneMask() && Registers.of(defs[i]).length > 0) {
                 requireUnread(step, Registers.first(defs[i]));
             }
         }
