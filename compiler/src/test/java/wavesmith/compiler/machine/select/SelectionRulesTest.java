@@ -80,7 +80,7 @@ class SelectionRulesTest {
 
     private static Stream<DynamicTest> tests(String name, Class<? extends Selection> matcher, Bank bank)
             throws IOException {
-        return RuleFile.read(Path.of("."), Path.of("src/main/rules/select", name + ".rules")).rules().stream()
+        return RuleFile.read(Path.of("."), Path.of("src/main/rules/machine/select", name + ".rules")).rules().stream()
                 .map(rule -> DynamicTest.dynamicTest(rule.location() + " " + rule.text(), () -> {
                     Random random = new Random(rule.text().hashCode());
                     int firings = 0;
