@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
+import wavesmith.isa.Extension;
 import wavesmith.testing.LlvmTool;
 
 /** A way from the text of a module to a code object. The modes are spelled as for {@code -mattr}. */
@@ -41,7 +44,8 @@ interface Contender {
             throw new NoVerdict("scalar operands differ between lanes");
         }
         List<String> arguments = new ArrayList<>(List.of(options));
-        arguments.addAll(List.of("-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + target, "-mattr=" + modes));
+        arguments.addAll(
+                List.of("-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + target, "-mattr=" + withAllExtensions(modes)));
         if (text.contains("* %v")) {
             arguments.add("-disable-verify");
         }
@@ -53,5 +57,12 @@ interface Contender {
             }
             throw failure;
         }
+    }
+
+    /** With an extension, LLVM turns off the generation that implies it, and then drops every function. */
+    private static String withAllExtensions(String modes) {
+        return Stream.of(modes.split(",", -1))
+                .filter(mode -> Extension.named(mode.substring(1)) == null)
+                .collect(Collectors.joining(","));
     }
 }

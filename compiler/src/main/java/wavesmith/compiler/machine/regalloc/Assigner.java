@@ -74,7 +74,7 @@ final class Assigner {
 
     private void settleTies(int step) {
         for (int use = steps.firstOperand(step); use < steps.endOperand(step); use++) {
-            if (steps.is(use, Steps.TIED_OR_LATE)) {
+            if (steps.is(use, Steps.TIED_OR_LATE) && !steps.is(use, Steps.LATE)) {
                 boolean dies = true;
                 for (int dword = 0; dword < steps.width(use); dword++) {
                     dies &= !walk.survives(steps.value(use, dword));

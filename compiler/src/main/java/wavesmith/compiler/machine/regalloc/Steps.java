@@ -273,9 +273,9 @@ final class Steps {
         isBinding = true;
     }
 
-    /** Settles a {@link #TIED_OR_LATE} use. */
+    /** Settles a {@link #TIED_OR_LATE} use. A late one keeps that flag, since no plan knows how long it is read. */
     void settleTie(int use, boolean isTied) {
-        operands[use * FIELDS + FLAGS] ^= (short) (TIED_OR_LATE | (isTied ? TIED : LATE));
+        operands[use * FIELDS + FLAGS] ^= (short) (isTied ? TIED_OR_LATE | TIED : LATE);
         if (!isTied) {
             operands[tie(use) * FIELDS + TIE] = 0;
             operands[use * FIELDS + TIE] = 0;
