@@ -88,7 +88,8 @@ class CompileCommandTest {
                                 .startsWith("bad.ll:2:8: error: ")
                                 .contains("frobnicate"),
                         line -> assertThat(line).isEqualTo("  %x = frobnicate i32 1"),
-                        line -> assertThat(line).isEqualTo("       ^"));
+                        line -> assertThat(line).isEqualTo("       ^"),
+                        line -> assertThat(line).contains("note:", "newer than 23"));
         assertThat(folder.resolve("bad.hsaco")).hasContent("older");
         assertThat(files("")).containsExactly("bad.hsaco", "bad.ll", "good.ll");
     }

@@ -10,18 +10,19 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Opcodes;
 
 /**
- * The bits of sized values that are the same in every lane and every run. Nothing is known of values wider than two
- * dwords, and the masks of a one-dword value have an empty high half.
+ * The bits of integers, source or sized, that are the same in every lane and every run. Nothing is known of values wider
+ * than 64 bits, and a mask is empty beyond its value's width.
  *
  * <p>Answers are computed on demand and kept by node id, so they last as long as nodes keep their ids and values.
  */
 public final class KnownBits {
     private static final int MAX_DEPTH = 12;
     private static final int MAX_PHI_ARGUMENTS = 8;
-    private static final long WORD = 0xffff_ffffL;
+    private static final int MAX_ALIGNMENT = 1 << 30;
     private static final int KERNARG_ALIGNMENT = 16;
 
     private final Function function;
+    private final boolean followsPhis;
     /** The zeros and then the ones of each node. */
     private long[] masks = {};
     /** Zero for a node that has not been looked at. */
@@ -31,7 +32,47 @@ public final class KnownBits {
     private int depth;
 
     public KnownBits(Function function) {
+        this(function, true);
+    }
+
+    private KnownBits(Function function, boolean followsPhis) {
         this.function = function;
+        this.followsPhis = followsPhis;
+    }
+
+    /** For code that is still being built, whose phis may lack arguments. */
+    public static KnownBits withoutPhis(Function function) {
+        return new KnownBits(function, false);
+    }
+
+    /** The greatest power of two that a number is a multiple of, within what an alignment can be. */
+    public static int alignment(long number) {
+        return (int) Long.lowestOneBit(number | MAX_ALIGNMENT);
+    }
+
+    public int alignment(Node value) {
+        return alignment(possible(value));
+    }
+
+    /** The value is below two to this power, as an unsigned number. */
+    public int unsignedBits(Node value) {
+        if (value.type().bits() <= Long.SIZE) {
+            return Long.SIZE - Long.numberOfLeadingZeros(possible(value));
+        }
+        int below = value.type().bits();
+        for (int i = value.argCount() - 1; value.is(Op.TUPLE) && i >= 0; i--) {
+            below -= value.arg(i).type().bits();
+            int bits = unsignedBits(value.arg(i));
+            if (bits > 0 || i == 0) {
+                return below + bits;
+            }
+        }
+        return below;
+    }
+
+    /** As a signed number, the value lies no further from zero than two to this power. */
+    public int magnitudeBits(Node value) {
+        return Math.min(unsignedBits(value), value.type().bits() - signBits(value));
     }
 
     /** Drops all answers. */
@@ -100,7 +141,9 @@ public final class KnownBits {
 
     private boolean answer(Node value) {
         int bits = value.type().bits();
-        if ((depth >= MAX_DEPTH && !value.isConstant()) || (bits != 32 && bits != 64)) {
+        if ((depth >= MAX_DEPTH && !value.isConstant())
+                || bits > Long.SIZE
+                || !value.type().isInteger()) {
             return false;
         }
         if (value.id() >= signBits.length) {
@@ -137,19 +180,25 @@ public final class KnownBits {
     }
 
     private void compute(Node node) {
-        switch (node.op()) {
+        switch (node.op().general()) {
             case CONST -> record(node, ~node.immediate(), node.immediate(), 1);
-            case AND32, OR32, XOR32 -> logic(node, node.arg(0), node.arg(1));
-            case ADD32, ADD64, SUB32, SUB64 -> sum(node, node.arg(0), node.arg(1));
-            case MUL32, MUL64, UMULWIDE -> product(node, node.arg(0), node.arg(1));
+            case AND, OR, XOR -> logic(node, node.arg(0), node.arg(1));
+            case ADD, SUB -> sum(node, node.arg(0), node.arg(1));
+            case MUL, UMULWIDE -> product(node, node.arg(0), node.arg(1));
             case SMULWIDE -> record(node, 0, 0, signBits(node.arg(0)) + signBits(node.arg(1)) - 1);
             case UMULHI32 -> recordBound(node, (possible(node.arg(0)) * possible(node.arg(1))) >>> 32, 0);
-            case SHL32, SHL64, LSHR32, LSHR64, ASHR32, ASHR64 -> shift(node, node.arg(0), node.arg(1));
+            case UDIV ->
+                recordBound(node, Long.divideUnsigned(possible(node.arg(0)), Math.max(1, ones(node.arg(1)))), 0);
+            case UREM -> recordBound(node, lesser(possible(node.arg(0)), possible(node.arg(1)) - 1), 0);
+            case TRUNC, ZEXT, SEXT -> resized(node, node.arg(0));
+            case INTRINSIC -> intrinsic(node);
+            case SHL, LSHR, ASHR -> shift(node, node.arg(0), node.arg(1));
             case UBFE32, SBFE32 -> field(node, node.arg(0), node.arg(1), node.arg(2));
             case FSHR32, PERM32, PACK16 -> rearrangement(node, node.arg(0), node.arg(1));
-            case SELECT32 -> either(node, 1);
+            case SELECT -> either(node, 1);
             case PHI -> phi(node);
-            case UMIN32, UMAX32, SMIN32, SMAX32 -> extreme(node, node.arg(0), node.arg(1));
+            case UMIN32, UMAX32, SMIN32, SMAX32 ->
+                extreme(node, node.is(Op.SMIN32) || node.is(Op.SMAX32), node.is(Op.UMIN32) || node.is(Op.SMIN32));
             case COPY, READFIRSTLANE -> either(node, 0);
             case USUBSAT32 -> recordBound(node, possible(node.arg(0)), 0);
             case CTPOP32 -> recordBound(node, Long.bitCount(possible(node.arg(0))), 0);
@@ -165,9 +214,9 @@ public final class KnownBits {
 
     private void logic(Node node, Node a, Node b) {
         int sign = Math.min(signBits(a), signBits(b));
-        switch (node.op()) {
-            case AND32 -> record(node, zeros(a) | zeros(b), ones(a) & ones(b), sign);
-            case OR32 -> record(node, zeros(a) & zeros(b), ones(a) | ones(b), sign);
+        switch (node.op().general()) {
+            case AND -> record(node, zeros(a) | zeros(b), ones(a) & ones(b), sign);
+            case OR -> record(node, zeros(a) & zeros(b), ones(a) | ones(b), sign);
             default ->
                 record(
                         node,
@@ -179,7 +228,7 @@ public final class KnownBits {
 
     /** A carry is known where the least and the greatest sum agree on it. A difference is {@code a + ~b + 1}. */
     private void sum(Node node, Node a, Node b) {
-        boolean subtracts = node.is(Op.SUB32) || node.is(Op.SUB64);
+        boolean subtracts = node.does(Op.SUB);
         long zerosOfB = subtracts ? ones(b) : zeros(b);
         long onesOfB = subtracts ? zeros(b) : ones(b);
         long zerosOfA = zeros(a);
@@ -218,19 +267,21 @@ public final class KnownBits {
 
     private void shift(Node node, Node value, Node amount) {
         int bits = node.type().bits();
-        int least = (int) ones(amount) & (bits - 1);
-        int most = (int) possible(amount) & (bits - 1);
+        int modulus = bits <= 32 ? 32 : 64;
+        int least = (int) ones(amount) & (modulus - 1);
+        int most = (int) possible(amount) & (modulus - 1);
         long possible = possible(value);
-        switch (node.op()) {
-            case SHL32, SHL64 -> {
+        switch (node.op().general()) {
+            case SHL -> {
                 if (least == most) {
                     record(node, ~(possible << least), ones(value) << least, signBits(value) - least);
                 } else {
                     long limit = Long.numberOfLeadingZeros(possible) >= most ? possible << most : -1;
                     recordBound(node, limit, Long.numberOfTrailingZeros(possible) + least);
                 }
+                keepSign(node, value, value);
             }
-            case LSHR32, LSHR64 -> {
+            case LSHR -> {
                 if (least == most) {
                     record(node, ~(possible >>> least), ones(value) >>> least, 1);
                 } else {
@@ -242,7 +293,7 @@ public final class KnownBits {
                 if (least == most) {
                     record(node, zeros(value) << -bits >> -bits >> least, ones(value) << -bits >> -bits >> least, sign);
                 } else {
-                    record(node, 0, 0, sign);
+                    record(node, isNonNegative(value) ? signOf(node) : 0, 0, sign);
                 }
             }
         }
@@ -265,30 +316,41 @@ public final class KnownBits {
     private void rearrangement(Node node, Node a, Node b) {
         if (node.is(Op.PACK16) || node.arg(2).isConstant()) {
             long control = node.is(Op.PACK16) ? 0 : node.arg(2).immediate();
-            long possible = Arithmetic.rearrange(node.op(), possible(a), possible(b), control);
-            record(node, ~possible, Arithmetic.rearrange(node.op(), ones(a), ones(b), control), 1);
+            long possible = Evaluator.rearrange(node.op(), possible(a), possible(b), control);
+            record(node, ~possible, Evaluator.rearrange(node.op(), ones(a), ones(b), control), 1);
         }
     }
 
-    private void phi(Node phi) {
-        if (!phi.isPlaced() || !phi.block().isLoopHeader()) {
-            if (phi.argCount() > 0 && phi.argCount() <= MAX_PHI_ARGUMENTS) {
-                either(phi, 0);
-            }
-        } else if (phi.argCount() == 2) {
-            counter(phi, phi.arg(0), phi.arg(1));
-            counter(phi, phi.arg(1), phi.arg(0));
+    private void resized(Node node, Node source) {
+        int growth = node.type().bits() - source.type().bits();
+        if (source.type().bits() > Long.SIZE) {
+            return;
+        }
+        if (node.is(Op.SEXT)) {
+            int spare = Long.SIZE - source.type().bits();
+            record(node, zeros(source) << spare >> spare, ones(source) << spare >> spare, signBits(source) + growth);
+        } else {
+            record(node, ~possible(source), ones(source), growth < 0 ? signBits(source) + growth : 1);
         }
     }
 
     /** Of a loop's phis only counters are understood: a look ahead into its body would leave poor answers there. */
-    private void counter(Node phi, Node start, Node next) {
-        if ((next.is(Op.ADD32) || next.is(Op.ADD64))
-                && next.arg(0) == phi
-                && next.arg(1).isConstant()) {
-            Node step = next.arg(1);
-            long low = Long.lowestOneBit(possible(start) | step.immediate()) - 1;
-            boolean staysPositive = next.has(Flags.NO_SIGNED_WRAP) && isNonNegative(start) && step.signedValue() >= 0;
+    private void phi(Node phi) {
+        if (!followsPhis) {
+            return;
+        }
+        if (!phi.isPlaced() || !phi.block().isLoopHeader()) {
+            if (phi.argCount() > 0 && phi.argCount() <= MAX_PHI_ARGUMENTS) {
+                either(phi, 0);
+            }
+            return;
+        }
+        Induction counter = Induction.of(phi);
+        if (counter != null) {
+            long low = Long.lowestOneBit(possible(counter.start()) | possible(counter.step())) - 1;
+            boolean staysPositive = counter.next().has(Flags.NO_SIGNED_WRAP)
+                    && isNonNegative(counter.start())
+                    && isNonNegative(counter.step());
             record(phi, low | (staysPositive ? signOf(phi) : 0), 0, 1);
         }
     }
@@ -311,15 +373,38 @@ public final class KnownBits {
         record(node, commonZeros, commonOnes, sign);
     }
 
-    private void extreme(Node node, Node a, Node b) {
+    private void extreme(Node node, boolean isSigned, boolean isMinimum) {
+        Node a = node.arg(0);
+        Node b = node.arg(1);
         either(node, 0);
-        long more = 0;
-        if (node.is(Op.UMIN32) || (node.is(Op.SMIN32) && isNonNegative(a) && isNonNegative(b))) {
-            more = -Long.highestOneBit(Math.min(possible(a), possible(b)) | 1) << 1;
-        } else if (node.is(Op.SMAX32) && (isNonNegative(a) || isNonNegative(b))) {
-            more = -Long.highestOneBit(((possible(a) | possible(b)) & WORD >>> 1) | 1) << 1;
+        if (isMinimum && (!isSigned || (isNonNegative(a) && isNonNegative(b)))) {
+            assumeZeros(node, -Long.highestOneBit(lesser(possible(a), possible(b)) | 1) << 1);
+        } else if (!isMinimum && isSigned && (isNonNegative(a) || isNonNegative(b))) {
+            assumeZeros(node, -Long.highestOneBit(((possible(a) | possible(b)) & (signOf(node) - 1)) | 1) << 1);
         }
-        assumeZeros(node, more);
+    }
+
+    private static long lesser(long a, long b) {
+        return Long.compareUnsigned(a, b) < 0 ? a : b;
+    }
+
+    private void intrinsic(Node node) {
+        String name = node.intrinsic();
+        switch (name) {
+            case "smin", "smax", "umin", "umax" -> {
+                if (node.argCount() == 2) {
+                    extreme(node, name.charAt(0) == 's', name.endsWith("min"));
+                }
+            }
+            case "amdgcn.workitem.id.x", "amdgcn.workitem.id.y", "amdgcn.workitem.id.z" ->
+                recordBound(node, function.attributes().maxWorkitemId(name.charAt(name.length() - 1) - 'x'), 0);
+            case "amdgcn.readfirstlane" -> {
+                if (node.argCount() == 1) {
+                    either(node, 0);
+                }
+            }
+            default -> {}
+        }
     }
 
     private void parts(Node node, Node first) {
@@ -340,7 +425,7 @@ public final class KnownBits {
 
     private void load(Node node) {
         int bits = 8 * node.access().bytes();
-        if (bits < 32) {
+        if (bits < node.type().bits()) {
             record(
                     node,
                     node.has(Flags.SIGN_EXTENDS) ? 0 : -1L << bits,

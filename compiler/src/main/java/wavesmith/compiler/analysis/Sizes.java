@@ -3,7 +3,6 @@ package wavesmith.compiler.analysis;
 import java.util.List;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.opt.stack.Lifetimes;
 
 /** Guesses how many instructions some blocks will become. */
 public final class Sizes {
@@ -28,7 +27,7 @@ public final class Sizes {
         return size;
     }
 
-    private static int of(Node node) {
+    public static int of(Node node) {
         int lanes = node.type().lanes();
         return switch (node.op()) {
             case PARAM, PHI, JUMP, RETURN, ALLOCA, BITCAST, TRUNC, FREEZE, FNEG, ADDRSPACECAST -> 0;
@@ -36,7 +35,7 @@ public final class Sizes {
             case EXTRACTELEMENT, INSERTELEMENT, PTRADD ->
                 node.arg(node.argCount() - 1).isConstant() ? 0 : 1;
             case LOAD, STORE -> 1;
-            case INTRINSIC -> Lifetimes.isMarker(node) ? 0 : lanes;
+            case INTRINSIC -> node.marksLifetime() ? 0 : lanes;
             case FDIV, FREM, UDIV, SDIV, UREM, SREM -> 4 * lanes;
             case CALL -> 8 + node.argCount();
             default -> lanes;

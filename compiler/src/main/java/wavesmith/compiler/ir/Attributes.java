@@ -21,9 +21,6 @@ public record Attributes(
         int minWavesPerUnit,
         int maxWavesPerUnit) {
 
-    /** Marks a function that was taken from a library. */
-    public static final String LINKED = "wavesmith-linked";
-
     public static final Attributes DEFAULT =
             new Attributes(Map.of(), Map.of(), FloatMode.DEFAULT, 1024, List.of(), 0, 0);
 

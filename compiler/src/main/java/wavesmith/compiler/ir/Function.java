@@ -39,6 +39,7 @@ public final class Function extends Symbol {
     private Signature signature = new Signature(List.of(), 0);
     private @Nullable SourceMap sourceMap;
     private Stage stage = Stage.SOURCE;
+    private int codeObjectVersion = Program.DEFAULT_VERSION;
     private int nodeCount;
     private int blockCount;
     private boolean isAnalysed;
@@ -116,6 +117,15 @@ public final class Function extends Symbol {
         this.sourceMap = sourceMap;
     }
 
+    /** That of its program. */
+    public int codeObjectVersion() {
+        return codeObjectVersion;
+    }
+
+    public void setCodeObjectVersion(int version) {
+        codeObjectVersion = version;
+    }
+
     public Frame frame() {
         return frame;
     }
@@ -184,6 +194,16 @@ public final class Function extends Symbol {
             }
         }
         return found;
+    }
+
+    /** Whether source code asks for whole-wave mode. */
+    public boolean callsWholeWave() {
+        for (Node call : find(Op.INTRINSIC)) {
+            if (call.intrinsic().endsWith(".wwm")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Gives the nodes in blocks consecutive ids in their order, and floating ones the ids after those. */

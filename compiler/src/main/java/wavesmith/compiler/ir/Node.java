@@ -329,9 +329,19 @@ public final class Node {
         }
     }
 
+    /** Whether this is a source operation, or a sized one that does the same. */
+    public boolean does(Op general) {
+        return op.general() == general;
+    }
+
     /** What {@link Function#intrinsic()} says of the callee of an {@link Op#INTRINSIC}; empty for any other node. */
     public String intrinsic() {
         return op == Op.INTRINSIC && detail instanceof Function callee ? callee.intrinsic() : "";
+    }
+
+    /** Whether this is llvm.lifetime.start or llvm.lifetime.end. */
+    public boolean marksLifetime() {
+        return op == Op.INTRINSIC && arguments.length > 0 && intrinsic().startsWith("lifetime.");
     }
 
     public Access access() {

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A sized operation's signature has a letter for its result and one for each argument: {@code b} for a bool,
  * {@code w} for a dword and {@code d} for two. A trailing {@code ~} says that the first two arguments commute. A 16-bit
- * value lies in the low half of a dword whose high half is unspecified. The rule compiler reads these signatures.
+ * value lies in the low half of a dword whose high half is unspecified. In a source operation's, equal capitals are equal types,
+ * and {@code B} is a bool for each element. The rule compiler reads these signatures.
  */
 @SuppressWarnings("EnumOrdinal") // The operations of a set are declared in a row.
 public enum Op {
@@ -75,45 +76,45 @@ public enum Op {
      * the alignment that the call promises for argument {@code i}.
      */
     INTRINSIC,
-    ADD,
-    SUB,
-    MUL,
-    UDIV,
-    SDIV,
-    UREM,
-    SREM,
-    SHL,
-    LSHR,
-    ASHR,
-    AND,
-    OR,
-    XOR,
-    FNEG,
-    FADD,
-    FSUB,
-    FMUL,
-    FDIV,
-    FREM,
+    ADD("TTT~"),
+    SUB("TTT"),
+    MUL("TTT~"),
+    UDIV("TTT"),
+    SDIV("TTT"),
+    UREM("TTT"),
+    SREM("TTT"),
+    SHL("TTT"),
+    LSHR("TTT"),
+    ASHR("TTT"),
+    AND("TTT~"),
+    OR("TTT~"),
+    XOR("TTT~"),
+    FNEG("TT"),
+    FADD("TTT~"),
+    FSUB("TTT"),
+    FMUL("TTT~"),
+    FDIV("TTT"),
+    FREM("TTT"),
     /** The immediate is a {@link Predicate}, as for all compares. */
-    ICMP,
-    FCMP,
-    SELECT,
-    FREEZE,
-    TRUNC,
-    ZEXT,
-    SEXT,
-    FPTRUNC,
-    FPEXT,
-    FPTOUI,
-    FPTOSI,
-    UITOFP,
-    SITOFP,
-    PTRTOINT,
-    INTTOPTR,
-    BITCAST,
-    ADDRSPACECAST,
+    ICMP("BTT"),
+    FCMP("BTT"),
+    SELECT("TBTT"),
+    FREEZE("TT"),
+    TRUNC("TS"),
+    ZEXT("TS"),
+    SEXT("TS"),
+    FPTRUNC("TS"),
+    FPEXT("TS"),
+    FPTOUI("TS"),
+    FPTOSI("TS"),
+    UITOFP("TS"),
+    SITOFP("TS"),
+    PTRTOINT("TS"),
+    INTTOPTR("TS"),
+    BITCAST("TS"),
+    ADDRSPACECAST("TS"),
     /** (pointer, bytes): what is left of getelementptr. Both are scalars or both vectors. */
-    PTRADD,
+    PTRADD("TTS"),
     EXTRACTELEMENT,
     INSERTELEMENT,
     /** (a, b) with {@link Detail.Indices}, in which -1 is poison. */
@@ -265,10 +266,12 @@ public enum Op {
     F32_TO_U32("ww");
 
     private static final int[] EFFECTS = new int[values().length];
+    private static final Op[] GENERAL = new Op[values().length];
 
     static {
         for (Op op : values()) {
             EFFECTS[op.ordinal()] = op.findEffects();
+            GENERAL[op.ordinal()] = op.findGeneral();
         }
     }
 
@@ -287,7 +290,8 @@ public enum Op {
 
         this.commutes = signature.endsWith("~");
         this.signature = commutes ? signature.substring(0, signature.length() - 1) : signature;
-        this.resultType = signature.isEmpty() ? null : typeOf(signature.charAt(0));
+        this.resultType =
+                signature.isEmpty() || Character.isUpperCase(signature.charAt(0)) ? null : typeOf(signature.charAt(0));
     }
 
     /** Whether the types of the result and the arguments are fixed. */
@@ -315,7 +319,7 @@ public enum Op {
         };
     }
 
-    /** Whether the first two arguments of a sized operation may change places. */
+    /** Whether the first two arguments may change places. */
     public boolean commutes() {
         return commutes;
     }
@@ -344,6 +348,38 @@ public enum Op {
     /** Whether legalizing must replace this operation. */
     public boolean isSourceOnly() {
         return isBetween(INTRINSIC, FENCE) || this == AGGREGATE || this == GLOBAL || this == SWITCH;
+    }
+
+    /** The source operation that a sized one is at its own width; any other is itself. */
+    public Op general() {
+        return GENERAL[ordinal()];
+    }
+
+    private Op findGeneral() {
+        return switch (this) {
+            case ADD32, ADD64 -> ADD;
+            case SUB32, SUB64 -> SUB;
+            case MUL32, MUL64 -> MUL;
+            case AND32, ANDB -> AND;
+            case OR32, ORB -> OR;
+            case XOR32, XORB -> XOR;
+            case SHL32, SHL64 -> SHL;
+            case LSHR32, LSHR64 -> LSHR;
+            case ASHR32, ASHR64 -> ASHR;
+            case ICMP32, ICMP64 -> ICMP;
+            case SELECT32 -> SELECT;
+            case FADD16, FADD32, FADD64 -> FADD;
+            case FMUL16, FMUL32, FMUL64 -> FMUL;
+            case FNEG16, FNEG32, FNEG64 -> FNEG;
+            case FCMP16, FCMP32, FCMP64 -> FCMP;
+            case F16_TO_F32, F32_TO_F64 -> FPEXT;
+            case F32_TO_F16, F64_TO_F32 -> FPTRUNC;
+            case S32_TO_F32 -> SITOFP;
+            case U32_TO_F32 -> UITOFP;
+            case F32_TO_S32 -> FPTOSI;
+            case F32_TO_U32 -> FPTOUI;
+            default -> this;
+        };
     }
 
     /** The {@link Flags} that every node of this operation starts with. */

@@ -85,16 +85,6 @@ public final class Variable extends Symbol {
         return contents;
     }
 
-    /** Whether these bytes are a number that neither the program, the host, the loader nor another object changes. */
-    public boolean hasFixedBytes(long start, int count) {
-        return isConstant
-                && (linkage().isLocal() || linkage() == Linkage.LINK_ONCE)
-                && references.isEmpty()
-                && count <= Long.BYTES
-                && start >= 0
-                && start <= type.size() - count;
-    }
-
     /** Up to eight bytes of the initial value, as a number. */
     public long bitsAt(long start, int count) {
         long bits = 0;

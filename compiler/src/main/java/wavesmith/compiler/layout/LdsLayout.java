@@ -6,8 +6,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import wavesmith.compiler.analysis.Alignments;
 import wavesmith.compiler.analysis.CallGraph;
+import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
@@ -121,7 +121,7 @@ public final class LdsLayout {
     static int alignment(Variable variable) {
         if (variable.hasAbsoluteAddress()) {
             // Dynamic LDS may move, though only by a multiple of its own alignment.
-            return Alignments.of(
+            return KnownBits.alignment(
                     variable.absoluteAddress() | (LdsVariables.isDynamic(variable) ? variable.alignment() : 16));
         }
         long size = variable.type().size();

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import wavesmith.compiler.analysis.Alignments;
+import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
@@ -34,10 +34,12 @@ public final class MemoryObjects extends PointerFlow {
             new Origin(Access.SHARED_OBJECT, true)));
     private final Map<Object, Integer> numbers = new HashMap<>();
     private final int[] alignments;
+    private final KnownBits known;
 
     private MemoryObjects(Function function) {
         super(function, UNKNOWN);
         this.function = function;
+        this.known = new KnownBits(function);
         this.alignments = new int[function.nodeCount()];
     }
 
@@ -125,7 +127,7 @@ public final class MemoryObjects extends PointerFlow {
         if (pointer.detail() instanceof Variable variable) {
             int alignment =
                     variable.addressSpace() == AddressSpace.LDS ? LdsLayout.alignment(variable) : variable.alignment();
-            return Alignments.of(alignment | pointer.immediate());
+            return KnownBits.alignment(alignment | pointer.immediate());
         }
         return pointer.isPlaced() ? Math.max(1, alignments[pointer.id()]) : 1;
     }
@@ -133,11 +135,11 @@ public final class MemoryObjects extends PointerFlow {
     private int findAlignment(Node pointer) {
         return switch (pointer.op()) {
             case PARAM -> function.parameters().get((int) pointer.immediate()).alignment();
-            case FRAME -> Alignments.of(Frame.ALIGNMENT | pointer.immediate());
+            case FRAME -> KnownBits.alignment(Frame.ALIGNMENT | pointer.immediate());
             case ADDRSPACECAST -> alignmentOf(pointer.arg(0));
             case PTRADD -> {
                 int base = alignmentOf(pointer.arg(0));
-                yield base == 1 ? 1 : Math.min(base, Alignments.of(pointer.arg(1)));
+                yield base == 1 ? 1 : Math.min(base, known.alignment(pointer.arg(1)));
             }
             default -> 1;
         };

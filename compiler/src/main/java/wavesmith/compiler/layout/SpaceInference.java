@@ -15,7 +15,6 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.opt.stack.Lifetimes;
 import wavesmith.compiler.opt.stack.Transfers;
 
 /**
@@ -150,7 +149,7 @@ public final class SpaceInference extends PointerFlow {
                 if (Transfers.isTransfer(node)) {
                     retarget(node, 0, true);
                     retarget(node, 1, false);
-                } else if (Lifetimes.isMarker(node)) {
+                } else if (node.marksLifetime()) {
                     retarget(node, node.argCount() - 1, true);
                 }
             }

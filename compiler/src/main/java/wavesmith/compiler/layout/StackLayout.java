@@ -33,7 +33,7 @@ public final class StackLayout {
     public static void run(Function function) {
         List<Node> slots = StackSlot.staticAllocas(function);
         List<Node> markers = function.find(Op.INTRINSIC);
-        markers.removeIf(call -> !Lifetimes.isMarker(call));
+        markers.removeIf(call -> !call.marksLifetime());
         slots.sort((a, b) -> Long.compare(b.arg(0).immediate(), a.arg(0).immediate()));
         BitSet[] conflicts = Lifetimes.conflicts(function, slots, markers);
         for (Node marker : markers) {

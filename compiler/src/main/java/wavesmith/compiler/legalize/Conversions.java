@@ -112,7 +112,8 @@ final class Conversions {
                     bits == 16 ? integer : integers.extend(integer, bits, isSigned));
         }
         Node value = integers.extend(integer, bits, isSigned);
-        int needed = isSigned ? Magnitudes.signedBits(value) + 1 : Magnitudes.unsignedBits(value);
+        int needed =
+                isSigned ? code.known().magnitudeBits(value) + 1 : code.known().unsignedBits(value);
         value = needed <= 32 ? code.low(value) : value;
         return switch (to.kind()) {
             case DOUBLE -> toDouble(value, isSigned);

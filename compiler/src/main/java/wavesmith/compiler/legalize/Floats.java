@@ -234,7 +234,7 @@ final class Floats {
         if (bits != 16) {
             return code.machine(bits == 32 ? V_LDEXP_F32 : V_LDEXP_F64, a, exponent);
         }
-        if (Magnitudes.signedBits(exponent) > 15) {
+        if (code.known().magnitudeBits(exponent) > 15) {
             Node bounded = code.op(Op.SMIN32, code.op(Op.SMAX32, exponent, code.i32(-64)), code.i32(64));
             return code.machine(V_LDEXP_F16, a, bounded);
         }

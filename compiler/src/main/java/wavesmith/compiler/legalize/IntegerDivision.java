@@ -33,10 +33,10 @@ final class IntegerDivision {
         Node a = integers.extend(dividend, bits, isSigned);
         Node b = integers.extend(divisor, bits, isSigned);
         int width = a.type().bits();
-        if (isSigned && (Magnitudes.unsignedBits(a) == width || Magnitudes.unsignedBits(b) == width)) {
+        if (isSigned && (code.known().unsignedBits(a) == width || code.known().unsignedBits(b) == width)) {
             return signed(a, b, wantsRemainder);
         }
-        return unsigned(a, b, Magnitudes.unsignedBits(a), Magnitudes.unsignedBits(b), wantsRemainder);
+        return unsigned(a, b, code.known().unsignedBits(a), code.known().unsignedBits(b), wantsRemainder);
     }
 
     /** Divides where nothing remains. */
@@ -54,8 +54,8 @@ final class IntegerDivision {
 
     private Node signed(Node a, Node b, boolean wantsRemainder) {
         int dwords = a.type().dwords();
-        int dividendBits = Magnitudes.signedBits(a);
-        int divisorBits = Magnitudes.signedBits(b);
+        int dividendBits = code.known().magnitudeBits(a);
+        int divisorBits = code.known().magnitudeBits(b);
         int bits = Math.max(dividendBits, divisorBits);
         BigInteger constant = ConstantDivision.valueOf(b, true);
         // The least dword divided by -1 fits only the wider type.

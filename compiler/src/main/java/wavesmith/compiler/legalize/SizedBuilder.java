@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Evaluator;
+import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Attributes;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
@@ -22,9 +24,9 @@ import wavesmith.isa.Opcode;
  * that an expansion can be written once for constant and variable operands.
  */
 final class SizedBuilder extends Builder {
-    private static final long DWORD = 0xffffffffL;
 
     private @Nullable Boolean hasWholeWaveCode;
+    private @Nullable KnownBits known;
     private @Nullable Node source;
 
     SizedBuilder(Function function) {
@@ -34,8 +36,7 @@ final class SizedBuilder extends Builder {
     /** If so, an expansion must not branch on its operands: only the active lanes have a say in where the wave goes. */
     boolean mayRunInWholeWave() {
         if (hasWholeWaveCode == null) {
-            hasWholeWaveCode = function().find(Op.INTRINSIC).stream()
-                    .anyMatch(call -> call.intrinsic().endsWith(".wwm"));
+            hasWholeWaveCode = function().callsWholeWave();
         }
         return hasWholeWaveCode;
     }
@@ -48,6 +49,14 @@ final class SizedBuilder extends Builder {
     /** The node that is being replaced. It stays in its block until the whole function is done. */
     Node source() {
         return Objects.requireNonNull(source);
+    }
+
+    /** Bounds on the values made so far, by which an expansion can choose a cheaper form. */
+    KnownBits known() {
+        if (known == null) {
+            known = KnownBits.withoutPhis(function());
+        }
+        return known;
     }
 
     Refusal refusal(String cause) {
@@ -119,11 +128,19 @@ final class SizedBuilder extends Builder {
 
     // Dwords.
 
+    private Node folded(Op op, Node a, Node b) {
+        return a.isConstant() && b.isConstant()
+                ? i32(Evaluator.evaluate(op, 0, a.immediate(), b.immediate(), 0))
+                : op(op, a, b);
+    }
+
+    /** For an operation that zero leaves as it is. */
+    private Node joined(Op op, Node a, Node b) {
+        return a.isConstant(0) ? b : b.isConstant(0) ? a : folded(op, a, b);
+    }
+
     Node plus(Node a, Node b) {
-        if (a.isConstant() && b.isConstant()) {
-            return i32(a.immediate() + b.immediate());
-        }
-        return a.isConstant(0) ? b : b.isConstant(0) ? a : op(Op.ADD32, a, b);
+        return joined(Op.ADD32, a, b);
     }
 
     Node plus(Node a, long b) {
@@ -139,10 +156,7 @@ final class SizedBuilder extends Builder {
     }
 
     Node times(Node a, Node b) {
-        if (a.isConstant(0) || b.isConstant(0) || (a.isConstant() && b.isConstant())) {
-            return i32(a.immediate() * b.immediate());
-        }
-        return op(Op.MUL32, a, b);
+        return a.isConstant(0) ? a : b.isConstant(0) ? b : folded(Op.MUL32, a, b);
     }
 
     Node and(Node a, Node b) {
@@ -150,17 +164,11 @@ final class SizedBuilder extends Builder {
     }
 
     Node and(Node a, long mask) {
-        if (a.isConstant() || (mask & DWORD) == 0) {
-            return i32(a.immediate() & mask);
-        }
-        return (mask & DWORD) == DWORD ? a : op(Op.AND32, a, i32(mask));
+        return (int) mask == 0 ? i32(0) : (int) mask == -1 ? a : folded(Op.AND32, a, i32(mask));
     }
 
     Node or(Node a, Node b) {
-        if (a.isConstant() && b.isConstant()) {
-            return i32(a.immediate() | b.immediate());
-        }
-        return a.isConstant(0) ? b : b.isConstant(0) ? a : op(Op.OR32, a, b);
+        return joined(Op.OR32, a, b);
     }
 
     Node or(Node a, long bits) {
@@ -168,10 +176,7 @@ final class SizedBuilder extends Builder {
     }
 
     Node xor(Node a, Node b) {
-        if (a.isConstant() && b.isConstant()) {
-            return i32(a.immediate() ^ b.immediate());
-        }
-        return a.isConstant(0) ? b : b.isConstant(0) ? a : op(Op.XOR32, a, b);
+        return joined(Op.XOR32, a, b);
     }
 
     Node xor(Node a, long bits) {
@@ -188,7 +193,7 @@ final class SizedBuilder extends Builder {
     }
 
     Node shl(Node a, int amount) {
-        return amount == 0 ? a : a.isConstant() ? i32(a.immediate() << amount) : op(Op.SHL32, a, i32(amount));
+        return amount == 0 ? a : folded(Op.SHL32, a, i32(amount));
     }
 
     Node lshr(Node a, Node amount) {
@@ -196,11 +201,11 @@ final class SizedBuilder extends Builder {
     }
 
     Node lshr(Node a, int amount) {
-        return amount == 0 ? a : a.isConstant() ? i32(a.immediate() >>> amount) : op(Op.LSHR32, a, i32(amount));
+        return amount == 0 ? a : folded(Op.LSHR32, a, i32(amount));
     }
 
     Node ashr(Node a, int amount) {
-        return amount == 0 ? a : a.isConstant() ? i32(a.signedValue() >> amount) : op(Op.ASHR32, a, i32(amount));
+        return amount == 0 ? a : folded(Op.ASHR32, a, i32(amount));
     }
 
     /** The low dword of a pair that is shifted right by an amount modulo 32. */
@@ -222,12 +227,14 @@ final class SizedBuilder extends Builder {
         if (bits >= 32) {
             return a;
         }
-        return a.isConstant() ? i32(a.immediate() << -bits >> -bits) : op(Op.SBFE32, a, i32(0), i32(bits));
+        return a.isConstant()
+                ? i32(Evaluator.evaluate(Op.SBFE32, 0, a.immediate(), 0, bits))
+                : op(Op.SBFE32, a, i32(0), i32(bits));
     }
 
     Node test(int predicate, Node a, Node b) {
-        if (a.isConstant() && b.isConstant() && Predicate.isEquality(predicate)) {
-            return bool((a.immediate() == b.immediate()) == (predicate == Predicate.EQ));
+        if (a.isConstant() && b.isConstant()) {
+            return bool(Evaluator.compares(predicate, a.signedValue(), b.signedValue()));
         }
         return add(Op.ICMP32, Type.I1, predicate, a, b);
     }

@@ -52,7 +52,7 @@ final class HostSettings {
         }
         // Bounds on occupancy were inferred for the processor that the library was built on.
         all.remove("amdgpu-waves-per-eu");
-        all.put(Attributes.LINKED, "");
+
         copy.setAttributes(
                 new Attributes(all, own.metadata(), mode, own.maxWorkgroupSize(), own.requiredWorkgroupSize(), 0, 0));
         if (all.getOrDefault("target-features", "").contains("+wavefrontsize")) {

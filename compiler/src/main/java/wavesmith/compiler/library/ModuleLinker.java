@@ -14,7 +14,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
-import wavesmith.compiler.opt.KnownBranches;
+import wavesmith.compiler.opt.Optimizer;
 import wavesmith.compiler.opt.inline.BodyCopy;
 
 /**
@@ -162,7 +162,8 @@ public final class ModuleLinker {
             global.setImmediate(global.immediate() + bound.addend());
         }
         if (original != null) {
-            KnownBranches.run(function);
+            // What its settings rule out need not be linked.
+            new Optimizer(function).simplify();
         }
         function.globals().forEach(global -> reach(global.detail(Symbol.class)));
     }

@@ -1,7 +1,7 @@
 package wavesmith.compiler.opt;
 
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.analysis.Arithmetic;
+import wavesmith.compiler.analysis.Evaluator;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
@@ -11,7 +11,7 @@ import wavesmith.compiler.ir.Op;
 final class BytePermutation {
     private static final int MAX_DEPTH = 5;
     private static final int MAX_PARTS = 16;
-    private static final int ZERO = Arithmetic.ZERO_BYTE;
+    private static final int ZERO = Evaluator.ZERO_BYTE;
     private static final int ONES = ZERO + 1;
     private static final int UNKNOWN = -1;
     private static final int IDENTITY = 0x03020100;
@@ -39,7 +39,7 @@ final class BytePermutation {
             selectors |= selector << (8 * i);
         }
         if (sourceCount == 0) {
-            return builder.i32(Arithmetic.evaluate(Op.PERM32, 0, 0, 0, selectors));
+            return builder.i32(Evaluator.evaluate(Op.PERM32, 0, 0, 0, selectors));
         }
         if (selectors == IDENTITY) {
             return sources[0];

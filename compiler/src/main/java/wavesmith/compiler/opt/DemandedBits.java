@@ -3,6 +3,7 @@ package wavesmith.compiler.opt;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Addresses;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
@@ -11,7 +12,6 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.opt.address.Addresses;
 
 /**
  * One backward sweep that finds which bits of each value matter, and drops the work that only gives others.

@@ -1,7 +1,6 @@
 package wavesmith.compiler.opt;
 
 import java.util.Arrays;
-import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -10,17 +9,19 @@ import wavesmith.compiler.ir.Op;
 final class Members {
     private static final int MAX_STEPS = 64;
 
-    private final Builder builder;
+    private final SimplifyingBuilder builder;
 
-    Members(Builder builder) {
+    Members(SimplifyingBuilder builder) {
         this.builder = builder;
     }
 
+    /** A simpler value; or the node itself, which may have changed. */
     Node simplify(Node node) {
         return switch (node.op()) {
             case EXTRACTELEMENT -> element(node);
             case INSERTELEMENT -> rebuiltVector(node);
-            default -> field(node);
+            case EXTRACTVALUE -> field(node);
+            default -> node;
         };
     }
 
@@ -53,7 +54,8 @@ final class Members {
         if (vector.is(Op.AGGREGATE) || vector.is(Op.UNDEF)) {
             return vector.is(Op.UNDEF) ? builder.function().undef(node.type()) : vector.arg(lane);
         }
-        node.setArgs(vector, builder.i32(lane));
+        builder.setArgument(node, 0, vector);
+        node.setArg(1, builder.i32(lane));
         return node;
     }
 
@@ -94,7 +96,7 @@ final class Members {
         if (whole.is(Op.AGGREGATE)) {
             return within(node, whole.arg(path[0]), 1);
         }
-        node.setArg(0, whole);
+        builder.setArgument(node, 0, whole);
         return whole.is(Op.UNDEF) ? builder.function().undef(node.type()) : node;
     }
 
@@ -103,7 +105,8 @@ final class Members {
         int[] rest = Arrays.copyOfRange(indices(extraction), steps, indices(extraction).length);
         return rest.length == 0
                 ? member
-                : builder.withDetail(Op.EXTRACTVALUE, extraction.type(), new Detail.Indices(rest), member);
+                : builder.settle(
+                        builder.withDetail(Op.EXTRACTVALUE, extraction.type(), new Detail.Indices(rest), member));
     }
 
     private static int[] indices(Node node) {

@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
@@ -7,13 +8,12 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.opt.address.Addresses;
 import wavesmith.isa.Format;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 
 /** The vocabulary of the combiner's rules: the tests in their conditions, and the results that take Java to build. */
-public abstract class Rewriter extends SimplifyingBuilder {
+abstract class Rewriter extends SimplifyingBuilder {
     private final BytePermutation bytes = new BytePermutation();
 
     Rewriter(Function function) {
@@ -29,8 +29,15 @@ public abstract class Rewriter extends SimplifyingBuilder {
         };
     }
 
-    public final Node constant(Type type, long bits) {
-        return function().constant(type, bits);
+    /** A vector is filled with the bits. */
+    final Node constant(Type type, long bits) {
+        Node scalar = function().constant(type.scalar(), bits);
+        if (!type.isVector()) {
+            return scalar;
+        }
+        Node[] lanes = new Node[type.lanes()];
+        Arrays.fill(lanes, scalar);
+        return function().aggregate(type, lanes);
     }
 
     // Numbers.
@@ -54,7 +61,7 @@ public abstract class Rewriter extends SimplifyingBuilder {
 
     // What is known of values.
 
-    public final long possible(Node value) {
+    final long possible(Node value) {
         return known().possible(value);
     }
 
@@ -70,7 +77,7 @@ public abstract class Rewriter extends SimplifyingBuilder {
         return known().isNonNegative(value);
     }
 
-    public final boolean fitsUnsigned(Node value, long bits) {
+    final boolean fitsUnsigned(Node value, long bits) {
         return known().fitsUnsigned(value, (int) bits);
     }
 
@@ -89,7 +96,7 @@ public abstract class Rewriter extends SimplifyingBuilder {
         return value.isConstant() ? value.signedValue() : isNonNegative(value) ? possible(value) : ~least(value);
     }
 
-    public final boolean isDivergent(Node value) {
+    final boolean isDivergent(Node value) {
         return divergence().holds(value);
     }
 
@@ -105,7 +112,7 @@ public abstract class Rewriter extends SimplifyingBuilder {
         return promising(promises, inner.op(), x, sum);
     }
 
-    /** Whether two constants are the parts into which {@link Addresses} splits an offset that is too large. */
+    /** Whether two constants are the parts into which {@link AddressShapes} splits an offset that is too large. */
     final boolean isFarAndNear(Node base, long far, long near) {
         long field = target().maxOffset(Format.GLOBAL);
         return base.type().dwords() == 2 && isDivergent(base) && (far & field) == 0 && (near & ~field) == 0;

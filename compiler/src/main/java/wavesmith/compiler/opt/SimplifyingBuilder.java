@@ -3,7 +3,7 @@ package wavesmith.compiler.opt;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.analysis.Arithmetic;
+import wavesmith.compiler.analysis.Evaluator;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.analysis.LikelyDivergence;
 import wavesmith.compiler.ir.Builder;
@@ -38,6 +38,9 @@ abstract class SimplifyingBuilder extends Builder {
     /** What the first rule that applies gives, or null. */
     abstract @Nullable Node rewrite(Node node);
 
+    /** The same for the source operations that no pattern can name. */
+    abstract @Nullable Node rewriteOther(Node node);
+
     /** Forgets all values and their bits. */
     final void startSweep() {
         known.forget();
@@ -59,27 +62,38 @@ abstract class SimplifyingBuilder extends Builder {
     @Override
     public final Node add(Op op, Type type, long immediate, Node... arguments) {
         Node node = place(op, type, immediate, arguments);
-        return isSimplified(op) ? settle(node) : node;
+        // An operation with a detail gets that only afterwards.
+        return isSimplified(op) && !op.isBetween(Op.SHUFFLEVECTOR, Op.INSERTVALUE) ? settle(node) : node;
     }
 
     /** An operation that makes these promises. They are dropped if an equal node exists that does not make them. */
     final Node promising(int promises, Op op, Node... arguments) {
-        Node node = place(op, op.resultType(), 0, arguments);
+        Node node = place(op, op.hasSignature() ? op.resultType() : arguments[0].type(), 0, arguments);
         node.addFlags(promises);
         return settle(node);
+    }
+
+    /** The same, without the fast-math flags of the node that is being replaced. */
+    final Node exactlyPromising(int promises, Op op, Node... arguments) {
+        int outerFastMath = fastMath;
+        fastMath = 0;
+        Node node = promising(promises, op, arguments);
+        fastMath = outerFastMath;
+        return node;
     }
 
     private Node place(Op op, Type type, long immediate, Node... arguments) {
         Node node = super.add(op, type, immediate, arguments);
         node.addFlags(fastMath);
-        if (op != Op.LOAD) {
+        if (op != Op.LOAD && !op.isSourceOnly()) {
             divergence.visit(node);
         }
         perhapsDead.add(node);
         return node;
     }
 
-    private Node settle(Node node) {
+    /** Simplifies a node that was just placed. */
+    final Node settle(Node node) {
         Node value = simplify(node);
         if (value != node) {
             discard(node);
@@ -89,7 +103,11 @@ abstract class SimplifyingBuilder extends Builder {
 
     /** Whether {@link #simplify} takes the operation. */
     static boolean isSimplified(Op op) {
-        return op.hasSignature() || op == Op.TUPLE || op == Op.EXTRACT || op == Op.FRAME;
+        return op.hasSignature()
+                || op.isBetween(Op.ADD, Op.INSERTVALUE)
+                || op == Op.TUPLE
+                || op == Op.EXTRACT
+                || op == Op.FRAME;
     }
 
     /** The best node for the value of one that stands directly before or at the builder's position. */
@@ -133,17 +151,33 @@ abstract class SimplifyingBuilder extends Builder {
 
     private @Nullable Node improve(Node node) {
         Op op = node.op();
-        if (!op.hasSignature()) {
+        if (op == Op.TUPLE || op == Op.EXTRACT || op == Op.FRAME) {
             return op == Op.TUPLE ? foldTuple(node) : op == Op.EXTRACT ? foldExtract(node) : null;
         }
-        if (op.commutes() && node.arg(0).isConstant()) {
+        if (op.commutes()
+                && !node.arg(0).isPlaced()
+                && (node.arg(0).isConstant() || node.arg(1).isPlaced())
+                && !node.arg(0).is(Op.UNDEF)) {
             node.swapArgs(0, 1);
         }
-        Node folded = hasConstantArguments(node) ? foldConstants(node) : null;
-        if (folded == null && Arithmetic.covers(op) && !node.type().isBool()) {
-            folded = knownConstant(node);
+        Node folded = hasConstantArguments(node) && Evaluator.covers(node)
+                ? Evaluator.fold(function(), node, node.args())
+                : null;
+        if (folded != null) {
+            return folded;
         }
-        return folded != null ? folded : rewrite(node);
+        if (op.hasSignature()) {
+            folded = Evaluator.covers(op) && !node.type().isBool() ? knownConstant(node) : null;
+            return folded != null ? folded : rewrite(node);
+        }
+        if (op == Op.INTRINSIC || op.isBetween(Op.EXTRACTELEMENT, Op.INSERTVALUE)) {
+            return rewriteOther(node);
+        }
+        // The rules count in longs.
+        return node.type().scalar().bits() > Long.SIZE
+                        || node.arg(0).type().scalar().bits() > Long.SIZE
+                ? null
+                : rewrite(node);
     }
 
     private static boolean hasConstantArguments(Node node) {
@@ -153,15 +187,6 @@ abstract class SimplifyingBuilder extends Builder {
             }
         }
         return true;
-    }
-
-    private @Nullable Node foldConstants(Node node) {
-        long a = node.arg(0).immediate();
-        long b = node.argCount() > 1 ? node.arg(1).immediate() : 0;
-        long c = node.argCount() > 2 ? node.arg(2).immediate() : 0;
-        return Arithmetic.covers(node.op())
-                ? function().constant(node.type(), Arithmetic.evaluate(node.op(), node.immediate(), a, b, c))
-                : FloatConstants.fold(function(), node, a, b, c);
     }
 
     private @Nullable Node knownConstant(Node node) {

@@ -26,11 +26,11 @@ import wavesmith.compiler.machine.select.Selector;
 import wavesmith.compiler.machine.wholewave.LaneSwitches;
 import wavesmith.compiler.machine.wholewave.WholeWaveCode;
 import wavesmith.compiler.opt.Combiner;
-import wavesmith.compiler.opt.KnownBranches;
-import wavesmith.compiler.opt.Simplifier;
+import wavesmith.compiler.opt.Optimizer;
 import wavesmith.compiler.opt.flow.BlockMerging;
 import wavesmith.compiler.opt.flow.NormalForm;
 import wavesmith.compiler.opt.flow.Sinking;
+import wavesmith.compiler.opt.inline.Inliner;
 import wavesmith.compiler.opt.loop.Hoisting;
 import wavesmith.compiler.opt.memory.BufferMerging;
 import wavesmith.compiler.opt.memory.Clobbers;
@@ -47,8 +47,8 @@ public final class Passes {
             new Pass<>("settings", ProcessorSettings::run),
             new Pass<>("bound-sections", SectionBounds::run),
             new Pass<>("float-modes", FloatModes::run),
-            forEachFunction("decide-branches", KnownBranches::run),
-            new Pass<>("inline", Simplifier::run),
+            new Pass<>("inline", Inliner::run),
+            forEachFunction("shape-loops", Optimizer::shapeLoops),
             forEachFunction("merge-blocks", BlockMerging::run),
             forEachFunction("normal-form", NormalForm::run),
             forEachFunction("promote-slots", SlotPromotion::run),

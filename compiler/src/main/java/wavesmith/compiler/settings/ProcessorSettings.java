@@ -26,6 +26,7 @@ public final class ProcessorSettings {
     private ProcessorSettings() {}
 
     public static void run(Program program) {
+        program.functions().forEach(function -> function.setCodeObjectVersion(program.codeObjectVersion()));
         ProcessorSettings settings = new ProcessorSettings();
         List<String> agreed = settings.agree(program);
         for (Function function : program.functions()) {

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import wavesmith.compiler.analysis.Arithmetic;
+import wavesmith.compiler.analysis.Evaluator;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
@@ -111,8 +111,8 @@ final class Interpreter {
             case PARAM -> parameters[(int) node.immediate()];
             case READFIRSTLANE -> a;
             default ->
-                Arithmetic.covers(node.op())
-                        ? Arithmetic.evaluate(node.op(), node.immediate(), a, b, c)
+                Evaluator.covers(node.op())
+                        ? Evaluator.evaluate(node.op(), node.immediate(), a, b, c)
                         : FloatFormat.evaluate(node.op(), node.immediate(), a, b, c);
         };
     }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import wavesmith.compiler.analysis.Arithmetic;
+import wavesmith.compiler.analysis.Evaluator;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
@@ -20,8 +20,10 @@ final class RandomFunction {
     static final int ARGUMENTS = 24;
     static final int MEMORY = 128;
 
-    private static final List<Op> OPS =
-            Arrays.stream(Op.values()).filter(Arithmetic::covers).toList();
+    private static final List<Op> OPS = Arrays.stream(Op.values())
+            .filter(Op::hasSignature)
+            .filter(Evaluator::covers)
+            .toList();
     private static final List<Op> COMMON =
             List.of(Op.AND32, Op.OR32, Op.XOR32, Op.ADD32, Op.SHL32, Op.LSHR32, Op.ADD64, Op.SHL64, Op.ICMP32);
     private static final int[] ACCESS_BYTES = {1, 1, 2, 2, 4, 4, 4, 8};

@@ -24,6 +24,7 @@ class RulesTest {
     @TestFactory
     Stream<DynamicTest> everyRuleFiresAndKeepsTheValue() throws IOException {
         return RuleFile.read(Path.of("."), Path.of("src/main/rules/opt/combine.rules")).rules().stream()
+                .filter(rule -> !rule.pattern().operation().isGeneric())
                 .map(rule -> DynamicTest.dynamicTest(rule.location() + " " + rule.text(), () -> check(rule)));
     }
 

@@ -142,7 +142,10 @@ final class MatcherClass {
                 Operation operation = apply.operation();
                 tests.add("op" + i + " == " + (operation.isMachine() ? "Op.MACHINE" : operation.java()));
             } else if (!(argument instanceof Term.Name)) {
-                tests.add("op" + i + " == Op.CONST");
+                tests.add(
+                        pattern.operation().isGeneric()
+                                ? "(op%1$d == Op.CONST || op%1$d == Op.AGGREGATE)".formatted(i)
+                                : "op" + i + " == Op.CONST");
             }
         }
         return String.join(" && ", tests);

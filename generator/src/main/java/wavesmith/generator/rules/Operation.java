@@ -39,6 +39,11 @@ public record Operation(String constant, boolean isMachine, String signature, bo
         return new Operation(mnemonic.toUpperCase(Locale.ROOT), true, "", false);
     }
 
+    /** Whether this is a source operation, which takes any type, vectors too. */
+    public boolean isGeneric() {
+        return !signature.isEmpty() && Character.isUpperCase(signature.charAt(0));
+    }
+
     /** The constant as Java. */
     String java() {
         return (isMachine ? "Opcodes." : "Op.") + constant;

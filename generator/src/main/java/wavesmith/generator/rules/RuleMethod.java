@@ -46,17 +46,19 @@ final class RuleMethod {
         close();
     }
 
-    private void match(Term pattern, String value) {
+    /** Under a generic operation, a constant also matches a vector that is filled with it. */
+    private void match(Term pattern, String value, boolean isGeneric) {
+        String scalar = isGeneric ? "splatted(" + value + ")" : value;
         switch (pattern) {
             case Term.Name(String name) -> bind("Node", name, value);
-            case Term.Literal(long bits) -> open("if (" + value + ".isConstant(" + literal(bits) + "))");
+            case Term.Literal(long bits) -> open("if (" + scalar + ".isConstant(" + literal(bits) + "))");
             case Term.Alias(String name, Term inner) -> {
                 bind("Node", name, value);
-                match(inner, name);
+                match(inner, name, isGeneric);
             }
             case Term.Constant(String name) -> {
-                open("if (" + value + ".isConstant())");
-                bind("long", name, value + ".immediate()");
+                open("if (" + scalar + ".isConstant())");
+                bind("long", name, scalar + ".immediate()");
             }
             case Term.Apply apply -> {
                 String node = value;
@@ -104,7 +106,7 @@ final class RuleMethod {
         }
         for (int i = 0; i < arguments.size(); i++) {
             String index = !mayCommute || i > 1 ? Integer.toString(i) : i == 0 ? swap : "1 - " + swap;
-            match(arguments.get(i), node + ".arg(" + index + ")");
+            match(arguments.get(i), node + ".arg(" + index + ")", operation.isGeneric());
         }
     }
 
@@ -120,14 +122,53 @@ final class RuleMethod {
     }
 
     private static String build(Term result, String type) {
+        if (type.isEmpty() && !(result instanceof Term.Name || result instanceof Term.Call)) {
+            throw new IllegalArgumentException("nothing tells the type of " + result);
+        }
         return switch (result) {
             case Term.Name(String name) -> name;
             case Term.Call(String java) -> java;
             case Term.Literal(long bits) -> "constant(" + type + ", " + literal(bits) + ")";
             case Term.Constant(String java) -> "constant(" + type + ", " + java + ")";
-            case Term.Apply apply -> "make(" + parts(apply) + ")";
+            case Term.Apply apply ->
+                apply.operation().isGeneric() ? buildGeneric(apply, type) : "make(" + parts(apply) + ")";
             case Term.Alias alias -> throw new IllegalArgumentException("a result cannot bind " + alias.name());
         };
+    }
+
+    private static String buildGeneric(Term.Apply apply, String type) {
+        String signature = apply.operation().signature();
+        List<String> parts = new ArrayList<>(
+                List.of(apply.operation().java(), type, apply.immediate().isEmpty() ? "0" : apply.immediate()));
+        for (int i = 0; i < apply.arguments().size(); i++) {
+            char letter = signature.charAt(i + 1);
+            parts.add(build(
+                    apply.arguments().get(i), letter == signature.charAt(0) ? type : typeOfArguments(apply, letter)));
+        }
+        return "add(" + String.join(", ", parts) + ")";
+    }
+
+    /** Java for the type that a letter of a signature stands for, by the names among the arguments; empty if none tells. */
+    private static String typeOfArguments(Term.Apply apply, char letter) {
+        for (int i = 0; i < apply.arguments().size(); i++) {
+            String type = apply.operation().signature().charAt(i + 1) == letter
+                    ? typeOf(apply.arguments().get(i))
+                    : "";
+            if (!type.isEmpty()) {
+                return type;
+            }
+        }
+        return "";
+    }
+
+    private static String typeOf(Term term) {
+        if (!(term instanceof Term.Apply apply)) {
+            return term instanceof Term.Name(String name) ? name + ".type()" : "";
+        }
+        String operands = typeOfArguments(apply, 'T');
+        return apply.operation().signature().startsWith("B") && !operands.isEmpty()
+                ? operands + ".withScalar(Type.I1)"
+                : operands;
     }
 
     private static String parts(Term.Apply apply) {

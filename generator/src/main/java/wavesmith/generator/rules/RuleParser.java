@@ -136,7 +136,9 @@ final class RuleParser {
     private static void checkType(Term term, char wanted) {
         if (term.bare() instanceof Term.Apply apply
                 && !apply.operation().signature().isEmpty()
-                && apply.operation().signature().charAt(0) != wanted) {
+                && (apply.operation().isGeneric()
+                        ? Character.isLowerCase(wanted)
+                        : apply.operation().signature().charAt(0) != wanted)) {
             throw new IllegalArgumentException(apply.operation().constant() + " gives the wrong type for its place");
         }
     }

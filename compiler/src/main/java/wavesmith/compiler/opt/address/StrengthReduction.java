@@ -2,6 +2,7 @@ package wavesmith.compiler.opt.address;
 
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Addresses;
 import wavesmith.compiler.analysis.Extension;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.analysis.LikelyDivergence;

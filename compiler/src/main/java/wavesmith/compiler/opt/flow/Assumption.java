@@ -3,12 +3,12 @@ package wavesmith.compiler.opt.flow;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Evaluator;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.opt.Evaluation;
 
 /**
  * Evaluates nodes as they would be if some phis had given constants. Stack slots get made-up addresses, so the answers only
@@ -65,7 +65,7 @@ public final class Assumption {
             return function.constant(Type.I64, (value.id() + 1L) << 32);
         }
         boolean isAddress = value.type().isPointer() && (value.is(Op.PTRADD) || value.is(Op.ADDRSPACECAST));
-        if (depth == 0 || ++steps > MAX_STEPS || !value.isPlaced() || !(isAddress || Evaluation.covers(value))) {
+        if (depth == 0 || ++steps > MAX_STEPS || !value.isPlaced() || !(isAddress || Evaluator.covers(value))) {
             return given.get(value);
         }
         Node[] arguments = new Node[value.argCount()];
@@ -80,6 +80,6 @@ public final class Assumption {
             long step = value.is(Op.PTRADD) ? arguments[1].signedValue() : 0;
             return function.constant(Type.I64, arguments[0].immediate() + step);
         }
-        return Evaluation.of(function, value, arguments);
+        return Evaluator.fold(function, value, arguments);
     }
 }

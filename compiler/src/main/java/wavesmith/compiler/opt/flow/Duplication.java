@@ -14,7 +14,6 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Variables;
-import wavesmith.compiler.opt.stack.Lifetimes;
 
 /**
  * Gives an edge its own copy of the blocks that it leads into, which is all that peeling, rotating and threading do. A
@@ -55,7 +54,7 @@ public final class Duplication {
     /** Whether some lanes may run a copy of a block: nothing in it depends on which of them run together. */
     public static boolean isSeparable(Block block) {
         for (Node node = block.first(); node != null && node != block.last(); node = node.next()) {
-            boolean isShared = node.has(Flags.CONVERGENT | Flags.PINNED) && !Lifetimes.isMarker(node);
+            boolean isShared = node.has(Flags.CONVERGENT | Flags.PINNED) && !node.marksLifetime();
             if (isShared || node.is(Op.INLINE_ASM)) {
                 return false;
             }

@@ -4,12 +4,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import wavesmith.compiler.analysis.Loops;
 import wavesmith.compiler.analysis.Sizes;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.opt.loop.Loops;
 
 /**
  * Sends an edge past the branches that the constants it gives to phis decide. Front ends write such phis for && and ||,

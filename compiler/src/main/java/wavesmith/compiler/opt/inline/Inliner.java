@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
@@ -15,47 +16,38 @@ import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
+import wavesmith.compiler.opt.Optimizer;
 import wavesmith.compiler.opt.flow.BlockMerging;
 import wavesmith.compiler.opt.stack.StackSlot;
 
 /**
- * Inlines, callees first, the calls that ask for it, those that a {@link Policy} wants, and those whose inlining makes the program smaller: the only call
- * of a function that then disappears, and calls of functions that are shorter than a call.
+ * Inlines the calls that ask for it or are worth their {@link InlineCost}. Each function is optimized after its callees and
+ * before its callers, so that it is judged by its final size.
  */
 public final class Inliner {
-    /** Who asks for more calls to be inlined, and works on each function before its callers take it in. */
-    public interface Policy {
-        /** Whether {@link #finish} is needed even where there is no call. */
-        boolean hasWork();
-
-        boolean wants(Node call, Function callee);
-
-        void inlined(Function caller, Function callee);
-
-        /** Gives whether the function may have changed. */
-        boolean finish(Function function);
-    }
-
-    private static final int CALL_COST = 12;
     private static final int MAX_LOOKS = 4;
 
     /** Each level of calls can double a program. Once this many nodes are copied, calls stay calls. */
     private static final int MAX_COPIED = 1 << 20;
 
     private final Map<Symbol, Integer> references = new HashMap<>();
-    /** The size of each function that is done with and can be inlined. */
-    private final Map<Function, Integer> sizes = new HashMap<>();
+    /** For each function that is done with and can be inlined. */
+    private final Map<Function, InlineCost> costs = new HashMap<>();
 
-    private final Policy policy;
     private long copied;
 
-    private Inliner(Policy policy) {
-        this.policy = policy;
-    }
+    private Inliner() {}
 
-    /** The program must have no dead symbols, and is left with none. */
-    public static void run(Program program, Policy policy) {
-        Inliner inliner = new Inliner(policy);
+    /** Leaves the program without dead symbols. */
+    public static void run(Program program) {
+        DeadSymbols.remove(program);
+        // Branches that are decided at once take many callees with them, such as a library's for other processors.
+        Map<Function, Optimizer> optimizers = new HashMap<>();
+        for (Function function : program.definitions()) {
+            optimizers.computeIfAbsent(function, Optimizer::new).simplify();
+        }
+        DeadSymbols.remove(program);
+        Inliner inliner = new Inliner();
         for (Function function : program.functions()) {
             for (Node global : function.globals()) {
                 if (global.detail() instanceof Function callee && callee.isDefined()) {
@@ -63,16 +55,14 @@ public final class Inliner {
                 }
             }
         }
-        if (inliner.references.isEmpty() && !policy.hasWork()) {
-            return;
-        }
+
         for (Variable variable : program.variables()) {
             for (Variable.Reference reference : variable.references()) {
                 inliner.references.merge(reference.symbol(), 1, Integer::sum);
             }
         }
         for (Function function : calleesFirst(program)) {
-            inliner.inlineInto(function);
+            inliner.inlineInto(function, Objects.requireNonNull(optimizers.get(function)));
         }
         DeadSymbols.remove(program);
     }
@@ -98,18 +88,25 @@ public final class Inliner {
     }
 
     /** Simplifying can make a call direct, or show that it is passed a stack slot, so further looks follow it. */
-    private void inlineInto(Function caller) {
-        inlineCalls(caller);
-        int looks = 1;
-        while (policy.finish(caller) && looks < MAX_LOOKS && inlineCalls(caller)) {
-            looks++;
+    private void inlineInto(Function caller, Optimizer optimizer) {
+        for (int look = 0; look < MAX_LOOKS; look++) {
+            if (inlineCalls(caller)) {
+                optimizer.simplify();
+            } else if (look > 0) {
+                break;
+            }
+            optimizer.restructure();
         }
-        if (references.containsKey(caller)) {
-            measure(caller);
+        // A stack that grows at run time would not be given back.
+        if (references.containsKey(caller) && caller.find(Op.ALLOCA).stream().allMatch(StackSlot::isStatic)) {
+            costs.put(caller, new InlineCost(caller));
         }
     }
 
     private boolean inlineCalls(Function caller) {
+        if (caller.find(Op.CALL).isEmpty()) {
+            return false;
+        }
         List<Node> calls = new ArrayList<>();
         for (Block block : caller.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
@@ -123,7 +120,7 @@ public final class Inliner {
         for (Node call : calls.reversed()) {
             if (call.arg(0).detail() instanceof Function callee && shouldInline(call, caller, callee)) {
                 InlinedBody.replace(call, callee);
-                policy.inlined(caller, callee);
+
                 copied += callee.nodeCount();
                 for (Node global : callee.globals()) {
                     references.merge(global.detail(Symbol.class), isOnlyUse(callee) ? 0 : global.uses(), Integer::sum);
@@ -137,24 +134,6 @@ public final class Inliner {
         return hasInlined;
     }
 
-    private void measure(Function function) {
-        int size = 0;
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.is(Op.ALLOCA) && !StackSlot.isStatic(node)) {
-                    return; // Its stack would not be given back.
-                }
-                size += switch (node.op()) {
-                    case PARAM, RETURN, JUMP, BITCAST -> 0;
-                    case CALL, INTRINSIC, FDIV, FREM, UDIV, SDIV, UREM, SREM ->
-                        4 * node.type().lanes();
-                    default -> node.type().lanes();
-                };
-            }
-        }
-        sizes.put(function, size);
-    }
-
     private boolean shouldInline(Node call, Function caller, Function callee) {
         if (callee.isDefined() && callee.target().waveSize() != caller.target().waveSize()) {
             throw new Refusal(
@@ -162,8 +141,8 @@ public final class Inliner {
                     caller + " runs in waves of " + caller.target().waveSize() + " lanes, but calls " + callee
                             + ", which was built for " + callee.target().waveSize());
         }
-        Integer size = sizes.get(callee);
-        if (size == null || !matches(call, callee) || copied > MAX_COPIED) {
+        InlineCost cost = costs.get(callee);
+        if (cost == null || !matches(call, callee) || copied > MAX_COPIED) {
             return false;
         }
         if (!caller.target().omitsAllOf(callee.target())) {
@@ -174,7 +153,7 @@ public final class Inliner {
         }
         return !callee.attributes().has("noinline")
                 && callee.linkage() != Symbol.Linkage.WEAK
-                && (size <= CALL_COST + call.argCount() || isOnlyUse(callee) || policy.wants(call, callee));
+                && (isOnlyUse(callee) || cost.isWorthIt(call));
     }
 
     private boolean isOnlyUse(Function callee) {

@@ -1,6 +1,7 @@
 package wavesmith.compiler.opt.loop;
 
 import java.util.List;
+import wavesmith.compiler.analysis.Loops;
 import wavesmith.compiler.analysis.Sizes;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;

@@ -2,6 +2,9 @@ package wavesmith.compiler.opt.loop;
 
 import java.util.ArrayList;
 import java.util.List;
+import wavesmith.compiler.analysis.Evaluator;
+import wavesmith.compiler.analysis.Loops;
+import wavesmith.compiler.analysis.Place;
 import wavesmith.compiler.analysis.Sizes;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
@@ -12,10 +15,8 @@ import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Variable;
-import wavesmith.compiler.opt.Evaluation;
 import wavesmith.compiler.opt.flow.Assumption;
 import wavesmith.compiler.opt.flow.Duplication;
-import wavesmith.compiler.opt.memory.Place;
 import wavesmith.compiler.opt.stack.StackSlot;
 
 /** Unrolls in full the loops whose number of iterations is a small constant, by peeling that many. */
@@ -117,7 +118,7 @@ public final class Unrolling {
         if (!value.isPlaced() || !loop.contains(value.block()) || value.is(Op.PHI)) {
             return value.isPlaced() && value.block() == loop.header();
         }
-        for (int i = 0; depth > 0 && Evaluation.covers(value) && i < value.argCount(); i++) {
+        for (int i = 0; depth > 0 && Evaluator.covers(value) && i < value.argCount(); i++) {
             if (followsCounter(value.arg(i), loop, depth - 1)) {
                 return true;
             }

@@ -3,6 +3,7 @@ package wavesmith.compiler.opt.memory;
 import java.util.Arrays;
 import java.util.List;
 import wavesmith.compiler.abi.KernelArguments;
+import wavesmith.compiler.analysis.Addresses;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.analysis.LikelyDivergence;
 import wavesmith.compiler.ir.Access;
@@ -13,7 +14,6 @@ import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.opt.address.Addresses;
 
 /** Makes one wide load or store of neighbouring ones, and whole dwords of short loads that can then be scalar. */
 public final class AccessMerging extends AccessGroups {

@@ -1,6 +1,7 @@
 package wavesmith.compiler.opt.memory;
 
 import java.util.List;
+import wavesmith.compiler.analysis.Addresses;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
@@ -10,7 +11,6 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.opt.address.Addresses;
 import wavesmith.isa.Format;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Trait;

@@ -29,16 +29,20 @@ public final class Forwarding {
     /** The stores of this block that nothing may have read. */
     private final List<Writes.Touch> unread = new ArrayList<>();
 
+    private boolean hasChanged;
+
     private Forwarding(Function function) {
         builder = new Builder(function);
         writes = new Writes(function);
         passed = new int[function.blocks().size()];
     }
 
-    public static void run(Function function) {
+    /** Tells whether an access has gone. */
+    public static boolean run(Function function) {
         ControlFlow.analyse(function);
         Forwarding pass = new Forwarding(function);
         function.blocks().forEach(pass::sweep);
+        return pass.hasChanged;
     }
 
     private void sweep(Block block) {
@@ -89,6 +93,7 @@ public final class Forwarding {
             Node value = earlier.isSamePlace(load) ? converted(earlier.value(), node) : null;
             if (value != null) {
                 node.replaceWith(value);
+                hasChanged = true;
                 return;
             }
         }
@@ -103,6 +108,7 @@ public final class Forwarding {
                 Node overwritten = unread.remove(i).node();
                 known.removeIf(access -> access.node() == overwritten);
                 overwritten.remove();
+                hasChanged = true;
                 break;
             }
         }

@@ -2,6 +2,7 @@ package wavesmith.compiler.opt.memory;
 
 import java.util.ArrayList;
 import java.util.List;
+import wavesmith.compiler.analysis.Loops;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
@@ -14,8 +15,6 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variables;
-import wavesmith.compiler.opt.loop.Loops;
-import wavesmith.compiler.opt.stack.Lifetimes;
 
 /**
  * Keeps in a register, throughout a loop, the memory that the loop reaches through one unchanging address. It is loaded
@@ -49,11 +48,11 @@ public final class LoopMemory {
         this.blocks = Loops.blocksOf(loop);
     }
 
-    /** Control flow must be in normal form. */
-    public static void run(Function function) {
+    /** Tells whether an access has moved. Control flow must be in normal form. */
+    public static boolean run(Function function) {
         List<Loop> loops = Loops.innerFirst(function);
         if (loops.isEmpty()) {
-            return;
+            return false;
         }
         if (giveExitsOwnBlocks(function)) {
             ControlFlow.analyse(function);
@@ -61,12 +60,17 @@ public final class LoopMemory {
         }
         Builder builder = new Builder(function);
         Variables variables = new Variables(builder);
+        boolean hasChanged = false;
         for (Loop loop : loops) {
             LoopMemory pass = new LoopMemory(loop, builder, variables);
             pass.survey();
             pass.certain.forEach(pass::promote);
+            hasChanged |= pass.dwords > 0;
         }
-        variables.resolve();
+        if (hasChanged) {
+            variables.resolve();
+        }
+        return hasChanged;
     }
 
     private static boolean giveExitsOwnBlocks(Function function) {
@@ -94,7 +98,7 @@ public final class LoopMemory {
                 if (node.detail() instanceof Variables.Cell) {
                     continue;
                 }
-                hasLifetimes |= Lifetimes.isMarker(node);
+                hasLifetimes |= node.marksLifetime();
                 // What follows a call or a trap is not sure to be reached.
                 hasBarrier |= Writes.isBarrier(node);
                 if ((node.is(Op.LOAD) || node.is(Op.STORE)) && !Writes.isBarrier(node)) {

@@ -3,12 +3,12 @@ package wavesmith.compiler.opt.memory;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Place;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.opt.stack.Lifetimes;
 
 /** What each block of an analysed function may write. */
 final class Writes {
@@ -62,7 +62,7 @@ final class Writes {
         if (node.is(Op.LOAD) || node.is(Op.STORE)) {
             return !node.access().isSimple() || node.access().bytes() == 0;
         }
-        return node.has(Flags.READS | Flags.WRITES) && !Lifetimes.isMarker(node);
+        return node.has(Flags.READS | Flags.WRITES) && !node.marksLifetime();
     }
 
     /** The stores of some blocks; null if they may write anything. */

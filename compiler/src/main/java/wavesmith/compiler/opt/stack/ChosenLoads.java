@@ -1,10 +1,10 @@
 package wavesmith.compiler.opt.stack;
 
+import wavesmith.compiler.analysis.Place;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.opt.memory.Place;
 
 /**
  * Turns a load through a choice of pointers into a choice of loads, where one of the pointers is a stack slot's. That slot
@@ -24,9 +24,10 @@ public final class ChosenLoads {
         Node address = load.arg(0);
         boolean isField = address.is(Op.PTRADD) && address.arg(1).isConstant();
         Node choice = isField ? address.arg(0) : address;
-        if (!load.access().isSimple()) {
+        if (!load.access().isSimple() || !(choice.is(Op.SELECT) || choice.is(Op.PHI))) {
             return load;
         }
+        builder.before(load);
         if (choice.is(Op.SELECT)
                 && staysInSlot(choice.arg(1), load, choice)
                 && staysInSlot(choice.arg(2), load, choice)) {
@@ -60,7 +61,7 @@ public final class ChosenLoads {
         }
         Node earlier = load.previous();
         for (int i = 0; i < MAX_DISTANCE && earlier != null; i++, earlier = earlier.previous()) {
-            if (earlier.has(Flags.WRITES | Flags.PINNED) && !Lifetimes.isMarker(earlier)) {
+            if (earlier.has(Flags.WRITES | Flags.PINNED) && !earlier.marksLifetime()) {
                 return false;
             }
         }

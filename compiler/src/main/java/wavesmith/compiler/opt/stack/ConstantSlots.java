@@ -1,7 +1,7 @@
 package wavesmith.compiler.opt.stack;
 
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.analysis.Alignments;
+import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Builder;
@@ -28,7 +28,7 @@ final class ConstantSlots {
             Node address = builder.function().global(Type.pointer(space), variable, table.immediate());
             load.setArg(0, stepLike(use, address, slot, builder));
             int alignment =
-                    Math.min(load.access().alignment(), Alignments.of(variable.alignment() | table.immediate()));
+                    Math.min(load.access().alignment(), KnownBits.alignment(variable.alignment() | table.immediate()));
             load.setDetail(Access.plain(
                     space, use.bytes(), Math.min(alignment, (int) slot.alloca().immediate())));
         }

@@ -26,10 +26,6 @@ public final class Lifetimes {
         }
     }
 
-    public static boolean isMarker(Node node) {
-        return node.is(Op.INTRINSIC) && node.argCount() > 0 && node.intrinsic().startsWith("lifetime.");
-    }
-
     private static boolean starts(Node marker) {
         return marker.intrinsic().equals("lifetime.start");
     }
@@ -94,7 +90,7 @@ public final class Lifetimes {
 
     private void step(Block block, BitSet alive) {
         for (Node node = block.first(); node != null; node = node.next()) {
-            if (isMarker(node)) {
+            if (node.marksLifetime()) {
                 int slot = slotOf(node);
                 alive.set(slot, starts(node));
                 if (starts(node)) {

@@ -1,7 +1,7 @@
 package wavesmith.compiler.opt.stack;
 
 import java.util.Arrays;
-import wavesmith.compiler.analysis.Alignments;
+import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -64,7 +64,8 @@ final class RegisterArray {
     private static int alignment(StackSlot slot, StackSlot.Use use) {
         int promised =
                 Math.min(use.node().access().alignment(), (int) slot.alloca().immediate());
-        return Math.max(promised, Alignments.of(use.offset() | use.position().stride()));
+        return Math.max(
+                promised, KnownBits.alignment(use.offset() | use.position().stride()));
     }
 
     private static int stride(StackSlot.Use use) {

@@ -3,7 +3,7 @@ package wavesmith.compiler.opt.stack;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.analysis.Alignments;
+import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
@@ -43,13 +43,15 @@ public final class StackSlot {
     }
 
     private final Node alloca;
+    private final KnownBits known;
     private final int maxTransfer;
     private final List<Use> accesses = new ArrayList<>();
     private final List<Use> transfers = new ArrayList<>();
     private final List<Node> markers = new ArrayList<>();
     private final List<Position> positions = new ArrayList<>();
 
-    private StackSlot(Node alloca, int maxTransfer) {
+    private StackSlot(Node alloca, KnownBits known, int maxTransfer) {
+        this.known = known;
         this.maxTransfer = maxTransfer;
         this.alloca = alloca;
     }
@@ -65,14 +67,24 @@ public final class StackSlot {
     static List<StackSlot> all(Function function, int maxTransfer) {
         List<StackSlot> slots = new ArrayList<>();
         Users users = null;
+        KnownBits known = new KnownBits(function);
         for (Node alloca : staticAllocas(function)) {
             users = users == null ? new Users(function) : users;
-            StackSlot slot = of(alloca, users, maxTransfer);
+            StackSlot slot = of(alloca, users, known, maxTransfer);
             if (slot != null) {
                 slots.add(slot);
             }
         }
         return slots;
+    }
+
+    public static boolean existsIn(Function function) {
+        for (Node alloca : function.find(Op.ALLOCA)) {
+            if (isStatic(alloca)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** In the order in which they stand. */
@@ -88,8 +100,8 @@ public final class StackSlot {
     }
 
     /** Null if the address escapes, or an access is volatile or out of bounds. */
-    private static @Nullable StackSlot of(Node alloca, Users users, int maxTransfer) {
-        StackSlot slot = new StackSlot(alloca, maxTransfer);
+    private static @Nullable StackSlot of(Node alloca, Users users, KnownBits known, int maxTransfer) {
+        StackSlot slot = new StackSlot(alloca, known, maxTransfer);
         slot.positions.add(new Position(alloca, 0, 0));
         for (int next = 0; next < slot.positions.size(); next++) {
             Position position = slot.positions.get(next);
@@ -116,7 +128,7 @@ public final class StackSlot {
                                 || holds(position, user.access().bytes()))
                         && accesses.add(new Use(user, position));
             case INTRINSIC ->
-                Lifetimes.isMarker(user)
+                user.marksLifetime()
                         ? markers.add(user)
                         : Transfers.isExpandable(user, maxTransfer)
                                 && !position.isDynamic()
@@ -126,12 +138,13 @@ public final class StackSlot {
         };
     }
 
-    private static Position advance(Position position, Node addition) {
+    private Position advance(Position position, Node addition) {
         Node step = addition.arg(1);
         if (step.isConstant()) {
             return new Position(addition, position.offset() + step.signedValue(), position.stride());
         }
-        return new Position(addition, position.offset(), Integer.lowestOneBit(position.stride() | Alignments.of(step)));
+        return new Position(
+                addition, position.offset(), Integer.lowestOneBit(position.stride() | known.alignment(step)));
     }
 
     private boolean holds(Position position, long bytes) {

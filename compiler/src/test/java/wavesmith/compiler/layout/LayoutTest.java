@@ -6,9 +6,9 @@ import org.junit.jupiter.api.TestFactory;
 import wavesmith.compiler.harness.PassCases;
 import wavesmith.testing.TextCases;
 
-class PrepareTest {
+class LayoutTest {
     @TestFactory
     Stream<DynamicNode> cases() {
-        return TextCases.of(PrepareTest.class, PassCases::run);
+        return TextCases.of(LayoutTest.class, PassCases::run);
     }
 }

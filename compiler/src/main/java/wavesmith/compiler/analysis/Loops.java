@@ -1,4 +1,4 @@
-package wavesmith.compiler.opt.loop;
+package wavesmith.compiler.analysis;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,18 +1,17 @@
-package wavesmith.compiler.opt.address;
+package wavesmith.compiler.opt;
 
+import wavesmith.compiler.analysis.Addresses;
 import wavesmith.compiler.analysis.Extension;
-import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.opt.Rewriter;
 import wavesmith.isa.Format;
 
 /**
  * Brings addresses into the shape that memory instructions take: a constant added last, and a uniform base apart from
  * a divergent offset. Neighbouring accesses then share everything but the constant.
  */
-public final class Addresses {
+final class AddressShapes {
     private static final int MAX_DEPTH = 6;
     private static final int MAX_TERMS = 6;
     /** Constants beyond this are seldom offsets. */
@@ -22,44 +21,20 @@ public final class Addresses {
     private final Node[] terms = new Node[MAX_TERMS];
     private int termCount;
 
-    public Addresses(Rewriter builder) {
+    AddressShapes(Rewriter builder) {
         this.builder = builder;
     }
 
-    /** An address without its constant offset. */
-    public static Node baseOf(Node address) {
-        return hasOffset(address) ? address.arg(0) : address;
-    }
-
-    public static long offsetOf(Node address) {
-        return hasOffset(address) ? address.arg(1).signedValue() : 0;
-    }
-
-    private static boolean hasOffset(Node address) {
-        return (address.is(Op.ADD32) || address.is(Op.ADD64)) && address.arg(1).isConstant();
-    }
-
-    /** The address of a later byte of the same object. */
-    public static Node displace(Builder builder, Node address, long bytes) {
-        if (bytes == 0) {
-            return address;
-        }
-        Node distance = builder.function().constant(address.type(), bytes);
-        Node sum = builder.op(address.type().dwords() == 1 ? Op.ADD32 : Op.ADD64, address, distance);
-        sum.addFlags(Flags.IN_BOUNDS | (bytes > 0 ? Flags.NO_UNSIGNED_WRAP : 0));
-        return sum;
-    }
-
     /** The same address in a better shape, built at the builder's position. */
-    public Node normalize(Node address) {
-        Node base = baseOf(address);
+    Node normalize(Node address) {
+        Node base = Addresses.baseOf(address);
         long inner = constantIn(base, Extension.NONE, 0);
-        long offset = (inner + offsetOf(address))
+        long offset = (inner + Addresses.offsetOf(address))
                 << -address.type().bits()
                 >> -address.type().bits();
         if (Math.abs(offset) > MAX_OFFSET || offset == Long.MIN_VALUE) {
             inner = 0;
-            offset = offsetOf(address);
+            offset = Addresses.offsetOf(address);
         }
         Node rest = inner == 0 ? base : withoutConstant(base, Extension.NONE, 0);
         if (rest.is(Op.ADD64)) {
@@ -72,7 +47,7 @@ public final class Addresses {
             rest = addFar(rest, builder.i64(offset - near));
             offset = near;
         }
-        return rest == base && offset == offsetOf(address)
+        return rest == base && offset == Addresses.offsetOf(address)
                 ? address
                 : builder.op(
                         address.type().dwords() == 1 ? Op.ADD32 : Op.ADD64,

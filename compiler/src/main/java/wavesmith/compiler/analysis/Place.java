@@ -1,4 +1,4 @@
-package wavesmith.compiler.opt.memory;
+package wavesmith.compiler.analysis;
 
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
@@ -55,7 +55,7 @@ public record Place(Node base, long offset, Node root) {
                 && offset <= base.arg(0).immediate();
     }
 
-    boolean hasSameBase(Place other) {
+    public boolean hasSameBase(Place other) {
         return base == other.base || (base.is(Op.GLOBAL) && other.base.is(Op.GLOBAL) && sameRoot(other));
     }
 
@@ -64,7 +64,7 @@ public record Place(Node base, long offset, Node root) {
     }
 
     /** Whether an access here and one there may touch the same byte. */
-    boolean mayOverlap(Access access, Place other, Access otherAccess) {
+    public boolean mayOverlap(Access access, Place other, Access otherAccess) {
         if (!AddressSpace.overlap(access.space(), otherAccess.space())) {
             return false;
         }

@@ -2,8 +2,10 @@ package wavesmith.compiler.opt;
 
 import java.util.Arrays;
 import java.util.List;
+import wavesmith.compiler.analysis.Addresses;
+import wavesmith.compiler.analysis.Place;
 import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -11,34 +13,39 @@ import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variable;
-import wavesmith.compiler.opt.memory.Place;
 
 /** Folds the loads whose results are known before a launch: of constants, and of sizes that a kernel's attributes fix. */
-final class KnownMemory {
+final class KnownLoads {
     // Offsets of the first of three dimensions: in the hidden arguments from version 5 on, and in the dispatch packet.
     private static final int BLOCK_COUNT = 0;
     private static final int GROUP_SIZE = 12;
     private static final int REMAINDER = 18;
     private static final int PACKET_GROUP_SIZE = 4;
 
-    private final Builder builder;
     private final Function function;
-    private final boolean knowsHiddenArguments;
 
-    KnownMemory(Builder builder, int codeObjectVersion) {
-        this.builder = builder;
-        this.function = builder.function();
-        this.knowsHiddenArguments = codeObjectVersion >= 5;
+    KnownLoads(Function function) {
+        this.function = function;
     }
 
+    /** What a plain load gives, or the load itself. */
     Node load(Node load) {
         Type type = load.type();
-        if (!load.access().isSimple() || type.isAggregate() || type.scalar().bits() > Long.SIZE) {
+        if (type.isAggregate() || type.scalar().bits() > Long.SIZE) {
             return load;
+        }
+        if (function.stage() != Function.Stage.SOURCE) {
+            Node base = Addresses.baseOf(load.arg(0));
+            return base.is(Op.ADDRESS) && base.detail() instanceof Variable variable && !base.has(Flags.THROUGH_GOT)
+                    ? contents(load, variable, base.immediate() + Addresses.offsetOf(load.arg(0)))
+                    : load;
         }
         Place place = Place.of(load.arg(0));
         if (place.base().is(Op.GLOBAL) && place.base().detail() instanceof Variable variable) {
             return contents(load, variable, place.offset());
+        }
+        if (!place.base().is(Op.INTRINSIC)) {
+            return load;
         }
         List<Integer> required = function.attributes().requiredWorkgroupSize();
         int dimension = Math.max(
@@ -66,7 +73,9 @@ final class KnownMemory {
         }
         Type type = load.type();
         if (!type.isVector()) {
-            return function.constant(type, variable.bitsAt(start, bytes));
+            int spare = Long.SIZE - 8 * bytes;
+            long bits = variable.bitsAt(start, bytes);
+            return function.constant(type, load.has(Flags.SIGN_EXTENDS) ? bits << spare >> spare : bits);
         }
         int size = type.scalar().bits() / 8;
         Node[] lanes = new Node[type.lanes()];
@@ -89,7 +98,7 @@ final class KnownMemory {
         }
         int dimension = hiddenDimension(node.arg(1), BLOCK_COUNT, Type.I32);
         return dimension >= 0 && node.arg(0).intrinsic().equals("amdgcn.workgroup.id." + "xyz".charAt(dimension))
-                ? builder.bool(true)
+                ? function.constant(Type.I1, 1)
                 : node;
     }
 
@@ -98,7 +107,7 @@ final class KnownMemory {
     }
 
     private int hiddenDimension(Node load, int first, Type type) {
-        return knowsHiddenArguments ? dimension(load, "amdgcn.implicitarg.ptr", first, type) : -1;
+        return function.codeObjectVersion() >= 5 ? dimension(load, "amdgcn.implicitarg.ptr", first, type) : -1;
     }
 
     /** Which of three fields a kernel's load reads, or -1. */

@@ -1,0 +1,33 @@
+package wavesmith.compiler.analysis;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+
+/**
+ * A phi of a loop's header that each iteration steps by a value which the loop does not change. It is {@code start} in the
+ * first iteration and {@code next} afterwards. Source and sized code have them alike, for integers and pointers.
+ */
+public record Induction(Node phi, Node start, Node next, Node step) {
+    /** Null unless the node is such a phi. Control flow must be analysed. */
+    public static @Nullable Induction of(Node phi) {
+        if (!phi.is(Op.PHI)
+                || !phi.isPlaced()
+                || phi.argCount() != 2
+                || !phi.block().isLoopHeader()) {
+            return null;
+        }
+        Loop loop = Objects.requireNonNull(phi.block().loop());
+        int back = loop.contains(phi.block().predecessor(0)) ? 0 : 1;
+        Node next = phi.arg(back);
+        if (!(next.does(Op.ADD) || next.is(Op.PTRADD)) || (next.arg(0) != phi && next.arg(1) != phi)) {
+            return null;
+        }
+        Node step = next.arg(next.arg(0) == phi ? 1 : 0);
+        return step.isPlaced() && loop.contains(step.block())
+                ? null
+                : new Induction(phi, phi.arg(1 - back), next, step);
+    }
+}

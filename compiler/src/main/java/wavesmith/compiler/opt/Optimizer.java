@@ -1,0 +1,81 @@
+package wavesmith.compiler.opt;
+
+import wavesmith.compiler.analysis.DeadCode;
+import wavesmith.compiler.analysis.Loops;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.opt.flow.BlockMerging;
+import wavesmith.compiler.opt.flow.EmptyBlocks;
+import wavesmith.compiler.opt.flow.NormalForm;
+import wavesmith.compiler.opt.flow.Threading;
+import wavesmith.compiler.opt.loop.Rotation;
+import wavesmith.compiler.opt.loop.Unrolling;
+import wavesmith.compiler.opt.memory.Forwarding;
+import wavesmith.compiler.opt.memory.LoopMemory;
+import wavesmith.compiler.opt.stack.SlotReplacement;
+import wavesmith.compiler.opt.stack.StackSlot;
+
+/**
+ * Optimizes one function of source code, whether or not another optimizer has seen it. There is always a {@link Sweep}. Each
+ * other pass runs only where that finds something for it, and is followed by another sweep only if it changed something.
+ */
+public final class Optimizer {
+    /** Each round undoes one level of loops, or of slots that hold the addresses of others. */
+    private static final int MAX_ROUNDS = 8;
+
+    private final Function function;
+    private Sweep.Findings findings = new Sweep.Findings();
+
+    public Optimizer(Function function) {
+        this.function = function;
+    }
+
+    /** Promotes stack slots and sweeps. Folding makes addresses constant, which may free more slots. */
+    public void simplify() {
+        NormalForm.run(function);
+        promoteSlots();
+        for (int round = 0; round == 0 || (round < MAX_ROUNDS && promoteSlots()); round++) {
+            findings = new Sweep(function).run();
+            BlockMerging.run(function);
+            DeadCode.remove(function);
+            NormalForm.run(function);
+        }
+    }
+
+    private boolean promoteSlots() {
+        return StackSlot.existsIn(function) && SlotReplacement.run(function);
+    }
+
+    /** Straightens the control flow and the memory traffic of a simplified function, so that callers see its true size. */
+    public void restructure() {
+        for (int round = 0; round < MAX_ROUNDS && (findings.hasConstantEdge || findings.hasLoop); round++) {
+            EmptyBlocks.run(function);
+            NormalForm.run(function);
+            if (!(findings.hasConstantEdge && Threading.run(function))
+                    && !(findings.hasLoop && Unrolling.run(function))) {
+                break;
+            }
+            simplify();
+        }
+        simplifyIf(findings.hasAccess && Forwarding.run(function));
+    }
+
+    /** This waits until all is inlined, since a loop that is still as it was written is the easiest to unroll. */
+    public static void shapeLoops(Function function) {
+        NormalForm.run(function);
+        if (!Loops.innerFirst(function).isEmpty()) {
+            Optimizer optimizer = new Optimizer(function);
+            optimizer.simplifyIf(Rotation.run(function));
+            if (LoopMemory.run(function)) {
+                Forwarding.run(function);
+                optimizer.simplify();
+            }
+        }
+        EmptyBlocks.run(function);
+    }
+
+    private void simplifyIf(boolean hasChanged) {
+        if (hasChanged) {
+            simplify();
+        }
+    }
+}

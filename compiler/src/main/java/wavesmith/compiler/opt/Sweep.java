@@ -1,0 +1,251 @@
+package wavesmith.compiler.opt;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.ControlFlow;
+import wavesmith.compiler.ir.Edges;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Symbol;
+import wavesmith.compiler.opt.stack.ChosenLoads;
+
+/**
+ * The optimizer's one forward sweep, over source or sized code. It folds constants, applies the rules, shares equal values
+ * and decides branches. An edge goes as soon as it is known to be dead, so the phis behind it fold in the same sweep.
+ * Control flow must be in normal form.
+ */
+final class Sweep {
+    private final Function function;
+    private final boolean isSource;
+    private final CombineRules rules;
+    private final AddressShapes addresses;
+    private final KnownLoads loads;
+    private final ChosenLoads chosenLoads;
+    private final Changes changes;
+    private final Map<Symbol, Node> globals = new HashMap<>();
+    private final BranchFacts facts;
+
+    /** Changes whenever memory may have. */
+    private int memoryVersion;
+
+    private Findings findings = new Findings();
+
+    /** What a sweep came across that other passes can make something of. */
+    static final class Findings {
+        boolean decidedBranch;
+        boolean hasLoop;
+
+        /** A phi takes a constant, which may decide a later branch for that edge. */
+        boolean hasConstantEdge;
+
+        boolean hasAccess;
+    }
+
+    Sweep(Function function) {
+        this.function = function;
+        isSource = function.stage() == Function.Stage.SOURCE;
+        ControlFlow.analyse(function);
+        function.renumberNodes();
+        rules = new CombineRules(function);
+        changes = new Changes(function);
+        addresses = new AddressShapes(rules);
+        loads = new KnownLoads(function);
+        chosenLoads = new ChosenLoads(new Builder(function));
+        facts = new BranchFacts(function);
+    }
+
+    CombineRules rules() {
+        return rules;
+    }
+
+    /** Leaves the function analysed. A later run looks closely only at what has changed since. */
+    Findings run() {
+        ControlFlow.analyse(function);
+        findings = new Findings();
+        rules.startSweep();
+        facts.clear();
+        for (Block block : function.blocks()) {
+            if (isReached(block)) {
+                visit(block);
+            } else {
+                while (!block.successors().isEmpty()) {
+                    block.removeSuccessor(block.successors().size() - 1);
+                }
+            }
+        }
+        ControlFlow.analyse(function);
+        return findings;
+    }
+
+    private static boolean isReached(Block block) {
+        for (int i = 0; i < block.predecessors().size(); i++) {
+            if (block.predecessor(i).index() < block.index()) {
+                return true;
+            }
+        }
+        return block.index() == 0;
+    }
+
+    private void visit(Block block) {
+        memoryVersion++;
+        findings.hasLoop |= block.isLoopHeader();
+        if (isSource) {
+            facts.enter(block);
+        }
+        Node node = block.first();
+        while (node != null) {
+            visit(node);
+            rules.removeLeftovers();
+            do {
+                node = node.next();
+            } while (node != null && !node.isPlaced());
+        }
+        Node branch = block.terminator();
+        if (isSource && branch.is(Op.BRANCH) && branch.arg(0).isConstant()) {
+            Edges.keepOnly(block, branch.arg(0).isConstant(0) ? 1 : 0);
+            findings.decidedBranch = true;
+        }
+    }
+
+    private void visit(Node node) {
+        // An intrinsic stays for the legalizer to check, even if nothing uses it.
+        if (node.isDead() && !node.is(Op.INTRINSIC)) {
+            rules.discard(node);
+            return;
+        }
+        if (isSource) {
+            useKnownArguments(node);
+        } else {
+            rules.divergence().visit(node);
+        }
+        Node better;
+        if (!SimplifyingBuilder.isSimplified(node.op())) {
+            better = simplifyOther(node);
+        } else if (changes.affect(node)) {
+            rules.before(node);
+            better = rules.simplify(node);
+            better = better.is(Op.ICMP) ? loads.comparison(better) : better;
+        } else {
+            better = rules.share(node);
+        }
+        if (better != node) {
+            rules.replace(node, better);
+        } else if (node.has(Flags.WRITES | Flags.PINNED)) {
+            memoryVersion++;
+        }
+    }
+
+    private void useKnownArguments(Node node) {
+        for (int i = 0; i < node.argCount(); i++) {
+            Node argument = node.arg(i);
+            if (argument.is(Op.GLOBAL) && argument.immediate() == 0) {
+                Node first = globals.putIfAbsent(argument.detail(Symbol.class), argument);
+                if (first != null && first.type().equals(argument.type())) {
+                    node.setArg(i, first);
+                }
+            } else if (argument.type().isBool() && !node.is(Op.PHI)) {
+                Node known = facts.valueOf(argument, node.block());
+                if (known != argument) {
+                    rules.setArgument(node, i, known);
+                }
+            }
+        }
+    }
+
+    private Node simplifyOther(Node node) {
+        return switch (node.op()) {
+            case PHI -> simplifyPhi(node);
+            case LOAD -> simplifyLoad(shapeAddress(node));
+            case STORE, ATOMIC -> shapeAddress(node);
+            case BRANCH -> simplifyBranch(node);
+            case INTRINSIC -> {
+                rules.before(node);
+                // One that the module does not declare may have any effect, for all that its flags say.
+                yield node.has(Flags.READS | Flags.WRITES | Flags.PINNED)
+                        ? rules.intrinsic(node)
+                        : rules.simplify(node);
+            }
+            case MACHINE -> isPure(node) ? rules.share(node) : node;
+            case INPUT, PARAM, ADDRESS, BALLOT, INVERSE_BALLOT -> rules.share(node);
+            default -> node;
+        };
+    }
+
+    private static boolean isPure(Node node) {
+        for (int i = 0; i < node.argCount(); i++) {
+            if (node.arg(i).is(Op.REGISTER) || node.arg(i).bank() == Bank.SCC) {
+                return false;
+            }
+        }
+        return !node.has(Flags.READS | Flags.WRITES | Flags.PINNED) && node.bank() != Bank.SCC && node.argCount() > 0;
+    }
+
+    /** What is undefined may be taken for the one other value, if that is there on every path. */
+    private Node simplifyPhi(Node phi) {
+        Node only = null;
+        boolean hasUndefined = false;
+        boolean hasSeveral = false;
+        for (int i = 0; i < phi.argCount(); i++) {
+            Node argument = phi.arg(i);
+            findings.hasConstantEdge |= argument.isConstant() && !phi.block().isLoopHeader();
+            if (argument.is(Op.UNDEF)) {
+                hasUndefined = true;
+            } else if (argument != phi && argument != only) {
+                hasSeveral |= only != null;
+                only = argument;
+            }
+        }
+        if (only == null || hasSeveral) {
+            return only == null
+                    ? function.undef(phi.type())
+                    : rules.values().intern(phi, phi.block().id() + 1);
+        }
+        boolean isAvailable = !hasUndefined
+                || !only.isPlaced()
+                || (only.block() != phi.block() && only.block().dominates(phi.block()));
+        return isAvailable ? only : phi;
+    }
+
+    private Node shapeAddress(Node access) {
+        findings.hasAccess = true;
+        // The hardware picks the memory of a flat access before it adds the offset.
+        if (!isSource && access.access().space() != AddressSpace.FLAT) {
+            rules.before(access);
+            Node address = addresses.normalize(access.arg(0));
+            if (address != access.arg(0)) {
+                rules.setArgument(access, 0, address);
+            }
+        }
+        return access;
+    }
+
+    private Node simplifyLoad(Node load) {
+        Access access = load.access();
+        if (!access.isSimple()) {
+            return load;
+        }
+        Node known = loads.load(load);
+        if (known == load && isSource) {
+            known = chosenLoads.simplify(load);
+        }
+        boolean isInvariant = access.is(Access.INVARIANT) || access.space() == AddressSpace.CONSTANT;
+        return known != load ? known : rules.values().intern(load, isInvariant ? 0 : memoryVersion);
+    }
+
+    private Node simplifyBranch(Node branch) {
+        Node condition = branch.arg(0);
+        if (condition.does(Op.XOR) && condition.arg(1).isConstant(1)) {
+            rules.setArgument(branch, 0, condition.arg(0));
+            Collections.swap(branch.block().successors(), 0, 1);
+        }
+        return branch;
+    }
+}
