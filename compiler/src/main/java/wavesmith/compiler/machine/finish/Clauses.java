@@ -63,7 +63,9 @@ final class Clauses {
             case MIMG ->
                 opcode.has(Trait.BVH)
                         ? Type.RAY_TEST
-                        : Effects.isSample(opcode) ? Type.IMAGE_SAMPLE : load ? Type.IMAGE_LOAD : Type.IMAGE_STORE;
+                        : RegisterEffects.isSample(opcode)
+                                ? Type.IMAGE_SAMPLE
+                                : load ? Type.IMAGE_LOAD : Type.IMAGE_STORE;
             default -> Type.NONE;
         };
     }

@@ -75,7 +75,7 @@ final class DelayHints {
     }
 
     static void run(CodeFunction function) {
-        DelayHints hints = new DelayHints(Effects.slots(function));
+        DelayHints hints = new DelayHints(RegisterEffects.slots(function));
         for (CodeBlock block : function.layout()) {
             hints.sweep(block);
         }
@@ -86,8 +86,8 @@ final class DelayHints {
         halfFull = null;
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
-            boolean vector = Effects.isValu(instruction);
-            boolean scalar = Effects.isSalu(instruction);
+            boolean vector = RegisterEffects.isValu(instruction);
+            boolean scalar = RegisterEffects.isSalu(instruction);
             if (Marks.has(instruction, Marks.INLINE_ASSEMBLY)) {
                 halfFull = null;
             } else if (vector || scalar) {
@@ -109,8 +109,8 @@ final class DelayHints {
             // Writing one lane does not read the others.
             int count = half.opcode.id() == Opcodes.V_WRITELANE_B32 ? 2 : half.sources.length;
             for (int i = 0; i < count; i++) {
-                int slot = Effects.slot(half.sources[i]);
-                int end = slot + Effects.width(half.sources[i]);
+                int slot = RegisterEffects.slot(half.sources[i]);
+                int end = slot + RegisterEffects.width(half.sources[i]);
                 do {
                     depend(slot, vector);
                 } while (++slot < end);
@@ -181,7 +181,9 @@ final class DelayHints {
     private void write(Instruction instruction, @Nullable Unit writer, int latency) {
         for (Instruction half = instruction; half != null; half = half.partner) {
             for (int def : half.defs) {
-                for (int slot = Effects.slot(def), end = slot + Effects.width(def); slot < end; slot++) {
+                for (int slot = RegisterEffects.slot(def), end = slot + RegisterEffects.width(def);
+                        slot < end;
+                        slot++) {
                     readyAt[slot] = cycle + latency;
                     unit[slot] = writer;
                     serial[slot] = writer == null ? 0 : writer.issued;

@@ -56,7 +56,7 @@ final class DualIssue {
     }
 
     static void run(CodeFunction function) {
-        DualIssue pairing = new DualIssue(function.target(), Effects.slots(function));
+        DualIssue pairing = new DualIssue(function.target(), RegisterEffects.slots(function));
         for (CodeBlock block : function.layout()) {
             pairing.sweep(block);
         }
@@ -75,7 +75,7 @@ final class DualIssue {
             placed[i] = instruction;
             if (isCandidate(instruction) && !(pairsMissCrossLane && latestOfSources(pairable, instruction) > now)) {
                 hasPairs |= place(instruction, now);
-            } else if (Effects.isOpaque(instruction)) {
+            } else if (RegisterEffects.isOpaque(instruction)) {
                 singleCount = 0;
             } else {
                 record(instruction, now);
@@ -99,7 +99,7 @@ final class DualIssue {
 
     /** Returns whether the instruction has found a partner. */
     private boolean place(Instruction instruction, int now) {
-        int def = Effects.slot(instruction.defs[0]);
+        int def = RegisterEffects.slot(instruction.defs[0]);
         // Both halves read before either writes, so only an earlier write keeps two instructions apart.
         int after = Math.max(lastWrite[def], latestOfSources(lastWrite, instruction));
         int earliest = Math.max(Math.max(after + 1, lastRead[def]), latestOfSources(readable, instruction));
@@ -138,35 +138,35 @@ final class DualIssue {
 
     /** The caller knows that nothing has read its result. */
     private boolean canSink(Instruction single, int then, Instruction partner) {
-        int def = Effects.slot(single.defs[0]);
+        int def = RegisterEffects.slot(single.defs[0]);
         return lastWrite[def] == then
                 && latestOfSources(lastWrite, single) <= then
-                && !Effects.overlapsAny(partner.sources, single.defs[0]);
+                && !RegisterEffects.overlapsAny(partner.sources, single.defs[0]);
     }
 
     private static int latestOfSources(int[] times, Instruction candidate) {
         int latest = times[Operand.EXEC_LO];
         for (int source : candidate.sources) {
-            latest = Math.max(latest, times[Effects.slot(source)]);
+            latest = Math.max(latest, times[RegisterEffects.slot(source)]);
         }
         return latest;
     }
 
     private void record(Instruction instruction, int time) {
         for (int source : instruction.sources) {
-            int slot = Effects.slot(source);
-            int end = slot + Effects.width(source);
+            int slot = RegisterEffects.slot(source);
+            int end = slot + RegisterEffects.width(source);
             do {
                 lastRead[slot] = Math.max(lastRead[slot], time);
                 readable[slot] = Math.min(readable[slot], time);
             } while (++slot < end);
         }
-        boolean isMissed = pairsMissCrossLane && Effects.crossesLanes(instruction);
+        boolean isMissed = pairsMissCrossLane && RegisterEffects.crossesLanes(instruction);
         int ready = isMissed || instruction.opcode.has(Trait.TRANS) ? time + HAZARD_DISTANCE : time;
         // Raising the first use of a load would raise its wait, perhaps into the batch that the load belongs to.
         ready = instruction.opcode.has(Trait.LOAD) ? Integer.MAX_VALUE : ready;
         for (int def : instruction.defs) {
-            for (int slot = Effects.slot(def), end = slot + Effects.width(def); slot < end; slot++) {
+            for (int slot = RegisterEffects.slot(def), end = slot + RegisterEffects.width(def); slot < end; slot++) {
                 lastWrite[slot] = time;
                 readable[slot] = ready;
                 pairable[slot] = isMissed ? ready : 0;

@@ -127,13 +127,15 @@ final class ExecCompares {
             if (at == vanishing) {
                 continue;
             }
-            if (instruction.marks != 0 || Effects.isOpaque(instruction) || Effects.writes(instruction, exec)) {
+            if (instruction.marks != 0
+                    || RegisterEffects.isOpaque(instruction)
+                    || RegisterEffects.writes(instruction, exec)) {
                 return NONE;
             }
-            if (Effects.writes(instruction, mask)) {
+            if (RegisterEffects.writes(instruction, mask)) {
                 return instruction.defs[0] == mask && keepsItsSources(block, at, index, vanishing) ? at : NONE;
             }
-            if (Effects.reads(instruction, mask) || instruction.opcode.has(Trait.READS_SCC)) {
+            if (RegisterEffects.reads(instruction, mask) || instruction.opcode.has(Trait.READS_SCC)) {
                 return NONE;
             }
         }
@@ -142,7 +144,7 @@ final class ExecCompares {
 
     private static boolean keepsItsSources(CodeBlock block, int at, int index, int vanishing) {
         for (int between = at + 1; between < index; between++) {
-            if (between != vanishing && Effects.changesSourceOf(block.get(between), block.get(at))) {
+            if (between != vanishing && RegisterEffects.changesSourceOf(block.get(between), block.get(at))) {
                 return false;
             }
         }
@@ -153,8 +155,8 @@ final class ExecCompares {
     private boolean makeNarrowing(Instruction compare, boolean negated, int writtenBefore) {
         if (compare.opcode.format() != Format.VOPC
                 || !Shrinker.isPlain(compare)
-                || Effects.overlapsAny(compare.sources, writtenBefore)
-                || (target.issuesInHalves() && Effects.overlapsAny(compare.sources, exec))) {
+                || RegisterEffects.overlapsAny(compare.sources, writtenBefore)
+                || (target.issuesInHalves() && RegisterEffects.overlapsAny(compare.sources, exec))) {
             return false;
         }
         Opcode twin = twin(compare.opcode.name(), negated);

@@ -65,22 +65,22 @@ final class ExecSkips {
 
     private int cost(Instruction instruction) {
         int never = MOST_COST + 1;
-        if (Effects.isOpaque(instruction) || Marks.has(instruction, Marks.SOFT_WAIT)) {
+        if (RegisterEffects.isOpaque(instruction) || Marks.has(instruction, Marks.SOFT_WAIT)) {
             return never;
         }
-        if (Effects.isSalu(instruction)) {
+        if (RegisterEffects.isSalu(instruction)) {
             return 1;
         }
         if (!zero.containsAll(exec)) {
             return never;
         }
-        if (Effects.isValu(instruction)) {
+        if (RegisterEffects.isValu(instruction)) {
             boolean ignoresExec = instruction.opcode.has(Trait.CROSS_LANE) || instruction.opcode.has(Trait.MATRIX);
             return ignoresExec || instruction.opcode.id() == V_WRITELANE_B32 ? never : 1;
         }
         // A load would bring its wait along, and with it a wait for every load before it.
         boolean plainStore = instruction.opcode.has(Trait.STORE) && !instruction.opcode.has(Trait.LOAD);
-        return plainStore && Effects.isVectorMemoryOrLds(instruction) ? MEMORY_COST : never;
+        return plainStore && RegisterEffects.isVectorMemoryOrLds(instruction) ? MEMORY_COST : never;
     }
 
     private void run(Instruction instruction) {

@@ -81,7 +81,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         ScalarSet masks = new ScalarSet();
         Window window = new Window();
         if (!function.isKernel()) {
-            masks.add(Effects.VCC);
+            masks.add(RegisterEffects.VCC);
             assumeExecCompare(window);
         }
         new ForwardingHazards(function.target()).flow(function, new Recent(window, masks, masks));
@@ -94,7 +94,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
 
     /** Whether all earlier VALU results have been written once this instruction has issued. */
     static boolean drainsValu(Instruction instruction) {
-        return Effects.isVectorMemoryOrLds(instruction)
+        return RegisterEffects.isVectorMemoryOrLds(instruction)
                 || (instruction.opcode.id() == S_WAITCNT_DEPCTR && (instruction.offset & 0xf000) == 0);
     }
 
@@ -122,12 +122,13 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
             if (window.size() > 0 || wave64) {
                 cureBefore(instruction, edit.at(i));
                 issue(instruction);
-            } else if (startsHazard(instruction.opcode) || (crossLaneUse && Effects.crossesLanes(instruction))) {
+            } else if (startsHazard(instruction.opcode)
+                    || (crossLaneUse && RegisterEffects.crossesLanes(instruction))) {
                 issue(instruction);
             }
-            if (wave64 && Effects.isSalu(instruction)) {
+            if (wave64 && RegisterEffects.isSalu(instruction)) {
                 cureAfterScalar(instruction, edit.at(i + 1));
-            } else if (wave64 && Effects.isValu(instruction)) {
+            } else if (wave64 && RegisterEffects.isValu(instruction)) {
                 cureAfterVector(instruction, edit.at(i + 1));
             }
         }
@@ -164,7 +165,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
             if (holds(MATRIX)) {
                 emit(Instruction.of(V_NOP).withEncoding(Encoding.E32), out);
             }
-        } else if (Effects.isValu(instruction)) {
+        } else if (RegisterEffects.isValu(instruction)) {
             if (isPermlane(opcode) && holds(EXEC_COMPARE)) {
                 Instruction move = Instruction.of(V_MOV_B32, instruction.sources[0], instruction.sources[0]);
                 waitForResults(move, out);
@@ -197,8 +198,10 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
 
     /** A swap has two. */
     private static boolean readsVectorResult(Instruction reader, Instruction writer) {
-        return Effects.reads(reader, writer.defs[0])
-                || (writer.defs.length > 1 && Operand.isVgpr(writer.defs[1]) && Effects.reads(reader, writer.defs[1]));
+        return RegisterEffects.reads(reader, writer.defs[0])
+                || (writer.defs.length > 1
+                        && Operand.isVgpr(writer.defs[1])
+                        && RegisterEffects.reads(reader, writer.defs[1]));
     }
 
     private boolean multipliesMatrixResult(Instruction matrix) {
@@ -213,7 +216,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
     }
 
     private void cureAfterScalar(Instruction instruction, BlockEdit out) {
-        if (Effects.writes(instruction, Effects.EXEC)) {
+        if (RegisterEffects.writes(instruction, RegisterEffects.EXEC)) {
             for (int i = 0; i < window.size(); i++) {
                 window.setFacts(i, window.facts(i) == RESULT ? RESULT_BEFORE_EXEC_WRITE : window.facts(i));
             }
@@ -230,7 +233,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         for (int def : instruction.defs) {
             if (masks.containsAny(def)) {
                 out.add(Instruction.of(S_WAITCNT_DEPCTR)
-                        .withOffset(Operand.overlap(def, Effects.VCC) ? WAIT_FOR_VCC : WAIT_FOR_SGPR));
+                        .withOffset(Operand.overlap(def, RegisterEffects.VCC) ? WAIT_FOR_VCC : WAIT_FOR_SGPR));
                 masks.remove(def);
             }
         }
@@ -242,7 +245,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
     }
 
     private void issue(Instruction instruction) {
-        if (Effects.isValu(instruction)) {
+        if (RegisterEffects.isValu(instruction)) {
             issueValu(instruction);
         } else if (instruction.opcode.id() == S_SWAPPC_B64) {
             assumeExecCompare(window);
@@ -275,7 +278,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         } else if (opcode.has(Trait.WRITES_EXEC)) {
             window.add(instruction, EXEC_COMPARE, Integer.MAX_VALUE);
         }
-        if (crossLaneUse && Effects.crossesLanes(instruction)) {
+        if (crossLaneUse && RegisterEffects.crossesLanes(instruction)) {
             window.add(instruction, CROSS_LANE, CROSS_LANE_LIFETIME);
         }
         if (wave64) {
@@ -300,8 +303,8 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
             }
         }
         if (instruction.opcode.has(Trait.READS_VCC)) {
-            masks.add(Effects.VCC);
-            latestMasks.add(Effects.VCC);
+            masks.add(RegisterEffects.VCC);
+            latestMasks.add(RegisterEffects.VCC);
         }
     }
 

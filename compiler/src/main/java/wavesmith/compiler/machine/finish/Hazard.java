@@ -47,38 +47,41 @@ record Hazard(int first, int second, Link link, int waitStates, boolean plusPass
     }
 
     boolean links(Instruction earlier, Instruction later, Target target) {
-        int result =
-                earlier.defs.length > 0 && Effects.isVectorRegister(earlier.defs[0]) ? earlier.defs[0] : Operand.NONE;
+        int result = earlier.defs.length > 0 && RegisterEffects.isVectorRegister(earlier.defs[0])
+                ? earlier.defs[0]
+                : Operand.NONE;
         int[] sources = later.sources;
         return switch (link) {
             case ALWAYS -> true;
             case SAME_HARDWARE_REGISTER -> ((earlier.offset ^ later.offset) & HARDWARE_REGISTER_BITS) == 0;
             case SET_VECTOR_SKIP -> coversVectorSkip(earlier.offset);
-            case WROTE_VCC -> Effects.writes(earlier, Effects.VCC);
-            case WROTE_EXEC -> Effects.writes(earlier, Effects.EXEC);
+            case WROTE_VCC -> RegisterEffects.writes(earlier, RegisterEffects.VCC);
+            case WROTE_EXEC -> RegisterEffects.writes(earlier, RegisterEffects.EXEC);
             case READS_SCALAR -> readsScalarResult(earlier, later);
-            case READS_SCALAR_OR_EXEC -> readsScalarResult(earlier, later) || Effects.writes(earlier, Effects.EXEC);
+            case READS_SCALAR_OR_EXEC ->
+                readsScalarResult(earlier, later) || RegisterEffects.writes(earlier, RegisterEffects.EXEC);
             case SELECTS_LANE ->
-                sources.length > 1 && Operand.isSgpr(sources[1]) && Effects.writes(earlier, sources[1]);
-            case READS_RESULT -> Effects.overlapsAny(sources, result) || readsSecondResult(earlier, later);
+                sources.length > 1 && Operand.isSgpr(sources[1]) && RegisterEffects.writes(earlier, sources[1]);
+            case READS_RESULT -> RegisterEffects.overlapsAny(sources, result) || readsSecondResult(earlier, later);
             case TOUCHES_RESULT ->
-                Effects.overlapsAny(sources, result)
+                RegisterEffects.overlapsAny(sources, result)
                         || readsSecondResult(earlier, later)
-                        || Effects.overlapsAny(later.defs, result);
+                        || RegisterEffects.overlapsAny(later.defs, result);
             case READS_LANE_OF_RESULT ->
                 later.opcode.id() != Opcodes.V_WRITELANE_B32
                         && (Operand.overlap(sources[0], result) || readsSecondResult(earlier, later));
             case USES_DOT_RESULT ->
                 earlier.opcode == later.opcode
                         ? Operand.overlap(sources[0], result) || Operand.overlap(sources[1], result)
-                        : Effects.overlapsAny(sources, result) || Effects.overlapsAny(later.defs, result);
-            case OVERWRITES_DATA -> Effects.overlapsAny(later.defs, HazardRole.storedData(earlier));
+                        : RegisterEffects.overlapsAny(sources, result)
+                                || RegisterEffects.overlapsAny(later.defs, result);
+            case OVERWRITES_DATA -> RegisterEffects.overlapsAny(later.defs, HazardRole.storedData(earlier));
             case READS_AS_FACTOR -> readsAsFactor(later, result);
             case READS_AS_ACCUMULATOR -> Operand.overlap(accumulator(later), result);
             case OVERLAPS_ACCUMULATOR -> Operand.overlap(accumulator(later), result) && !continues(earlier, later);
             case CONTINUES_TWO_PASSES ->
                 accumulator(later) == result && earlier.opcode.passes(target, earlier.modifiers) == 2;
-            case OVERWRITES_ACCUMULATOR -> Effects.overlapsAny(later.defs, accumulator(earlier));
+            case OVERWRITES_ACCUMULATOR -> RegisterEffects.overlapsAny(later.defs, accumulator(earlier));
         };
     }
 
@@ -91,12 +94,12 @@ record Hazard(int first, int second, Link link, int waitStates, boolean plusPass
 
     private static boolean readsSecondResult(Instruction earlier, Instruction later) {
         return earlier.opcode.has(Trait.EXCHANGES)
-                && (Effects.reads(later, earlier.defs[1]) || Effects.writes(later, earlier.defs[1]));
+                && (RegisterEffects.reads(later, earlier.defs[1]) || RegisterEffects.writes(later, earlier.defs[1]));
     }
 
     private static boolean readsScalarResult(Instruction earlier, Instruction later) {
         for (int source : later.sources) {
-            if (Operand.isSgpr(source) && Effects.writes(earlier, source)) {
+            if (Operand.isSgpr(source) && RegisterEffects.writes(earlier, source)) {
                 return true;
             }
         }

@@ -63,7 +63,7 @@ final class HazardRole {
     static int of(Instruction instruction) {
         Opcode opcode = instruction.opcode;
         Format format = opcode.format();
-        int m0 = Effects.readsM0(instruction) ? READS_M0 : 0;
+        int m0 = RegisterEffects.readsM0(instruction) ? READS_M0 : 0;
         if (format.isVectorAlu()) {
             return m0 | (opcode.has(Trait.MATRIX) ? ofMatrix(opcode) : ofValu(instruction));
         }
@@ -77,14 +77,20 @@ final class HazardRole {
         return switch (opcode.id()) {
             case S_SETREG_B32, S_SETREG_IMM32_B32 -> SETREG;
             case S_GETREG_B32 -> GETREG;
-            default -> m0 | (format == Format.DS ? LDS : Effects.writes(instruction, Effects.M0) ? WRITES_M0 : 0);
+            default ->
+                m0
+                        | (format == Format.DS
+                                ? LDS
+                                : RegisterEffects.writes(instruction, RegisterEffects.M0) ? WRITES_M0 : 0);
         };
     }
 
     /** The data of a vector memory instruction; none for an image, whose resource takes longer to read than its data. */
     static int storedData(Instruction instruction) {
         Format format = instruction.opcode.format();
-        if (!instruction.opcode.has(Trait.STORE) || format == Format.MIMG || Effects.loadsIntoLds(instruction)) {
+        if (!instruction.opcode.has(Trait.STORE)
+                || format == Format.MIMG
+                || RegisterEffects.loadsIntoLds(instruction)) {
             return Operand.NONE;
         }
         return instruction.sources[format.isFlatFamily() ? 2 : 3];

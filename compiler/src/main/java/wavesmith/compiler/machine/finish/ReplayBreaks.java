@@ -29,7 +29,7 @@ final class ReplayBreaks {
     }
 
     static void run(CodeFunction function) {
-        ReplayBreaks breaks = new ReplayBreaks(Effects.slots(function));
+        ReplayBreaks breaks = new ReplayBreaks(RegisterEffects.slots(function));
         for (CodeBlock block : function.layout()) {
             BlockEdit edit = new BlockEdit(block);
             for (int i = 0; i < block.size(); i++) {
@@ -54,7 +54,9 @@ final class ReplayBreaks {
         boolean afterLoad = hasLoaded;
         join(instruction);
         if (afterLoad
-                && (overwritesSource || instruction.opcode.has(Trait.STORE) || Effects.loadsIntoLds(instruction))) {
+                && (overwritesSource
+                        || instruction.opcode.has(Trait.STORE)
+                        || RegisterEffects.loadsIntoLds(instruction))) {
             start(instruction);
             return true;
         }
@@ -79,7 +81,9 @@ final class ReplayBreaks {
     private boolean touch(int[] operands, int[] runs, int[] conflicting) {
         boolean any = false;
         for (int operand : operands) {
-            for (int slot = Effects.slot(operand), end = slot + Effects.width(operand); slot < end; slot++) {
+            for (int slot = RegisterEffects.slot(operand), end = slot + RegisterEffects.width(operand);
+                    slot < end;
+                    slot++) {
                 runs[slot] = run;
                 overwritesSource |= conflicting[slot] == run;
                 any = true;

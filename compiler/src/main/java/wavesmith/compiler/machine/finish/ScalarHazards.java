@@ -71,7 +71,9 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
             } else if (format == Format.SMEM || (format.isVectorMemory() && !format.isFlatFamily())) {
                 // These issue only when all writes of SGPRs are done.
                 settle(NO_WAIT);
-            } else if (format.isVectorAlu() || Effects.isSalu(instruction) || instruction.opcode.has(Trait.READS_VCC)) {
+            } else if (format.isVectorAlu()
+                    || RegisterEffects.isSalu(instruction)
+                    || instruction.opcode.has(Trait.READS_VCC)) {
                 int fields = fieldsFor(instruction);
                 if (fields != 0) {
                     waitFor(fields | neededSoon(block, i), edit.at(i));
@@ -94,11 +96,11 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
     private int fieldsFor(Instruction instruction) {
         if (instruction.opcode.has(Trait.JUMP)) {
             // The code at the other end may read anything.
-            return fieldsFor(Effects.VCC, true)
+            return fieldsFor(RegisterEffects.VCC, true)
                     | (state.fromSalu.isEmpty() ? 0 : SALU_FIELD)
                     | (valuWroteSgpr() ? VALU_FIELD : 0);
         }
-        boolean vector = Effects.isValu(instruction);
+        boolean vector = RegisterEffects.isValu(instruction);
         int fields = instruction.opcode.has(Trait.READS_VCC) ? fieldsFor(vcc, vector) : 0;
         for (Instruction half = instruction; half != null; half = half.partner) {
             for (int source : half.sources) {
@@ -111,14 +113,14 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
     private int fieldsFor(int register, boolean vector) {
         int fields = state.fromSalu.containsAny(register) ? SALU_FIELD : 0;
         if (vector && state.fromValu.containsAny(register)) {
-            fields |= Operand.overlap(register, Effects.VCC) ? VCC_FIELD : VALU_FIELD;
+            fields |= Operand.overlap(register, RegisterEffects.VCC) ? VCC_FIELD : VALU_FIELD;
         }
         return fields;
     }
 
     private boolean valuWroteSgpr() {
         ScalarSet others = state.fromValu.copy();
-        others.remove(Effects.VCC);
+        others.remove(RegisterEffects.VCC);
         return !others.isEmpty();
     }
 
@@ -132,15 +134,15 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
             state.fromSalu.clear();
         }
         if ((fields & VCC_FIELD) != 0) {
-            state.fromValu.remove(Effects.VCC);
+            state.fromValu.remove(RegisterEffects.VCC);
         }
         if ((fields & VALU_FIELD) == VALU_FIELD) {
-            state.fromValu.retain(Effects.VCC);
+            state.fromValu.retain(RegisterEffects.VCC);
         }
     }
 
     private void record(Instruction instruction) {
-        boolean vector = Effects.isValu(instruction);
+        boolean vector = RegisterEffects.isValu(instruction);
         for (Instruction half = instruction; half != null; half = half.partner) {
             for (int source : half.sources) {
                 if (isTracked(source)) {
@@ -172,7 +174,7 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
             state.surelyExposed.add(Operand.sgpr(first, end - first));
         } else if (state.surelyExposed.containsAny(register)) {
             // SALU reads such an SGPR only when VALU has finished writing any, and VCC likewise.
-            settle(Operand.overlap(register, Effects.VCC) ? VCC_FIELD : VALU_FIELD);
+            settle(Operand.overlap(register, RegisterEffects.VCC) ? VCC_FIELD : VALU_FIELD);
         }
     }
 

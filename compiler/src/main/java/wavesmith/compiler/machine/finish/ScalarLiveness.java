@@ -61,7 +61,7 @@ final class ScalarLiveness {
         unwritten.addEveryRegister();
         unwritten.add(ScalarSet.SCC);
         for (int i = block.size() - 1; i >= 0; i--) {
-            if (!Effects.isPlainValu(block.get(i))) {
+            if (!RegisterEffects.isPlainValu(block.get(i))) {
                 removeWrites(block.get(i), unwritten);
             }
             stepBack(block.get(i), exposed);
@@ -96,7 +96,7 @@ final class ScalarLiveness {
 
     /** Turns the set that is live after an instruction into the set that is live before it. */
     void stepBack(Instruction instruction, ScalarSet live) {
-        if (Effects.isPlainValu(instruction)) {
+        if (RegisterEffects.isPlainValu(instruction)) {
             live.addExec(execWidth);
         } else {
             removeWrites(instruction, live);
@@ -115,7 +115,7 @@ final class ScalarLiveness {
 
     private void addUnnamedReads(Instruction instruction, ScalarSet live) {
         Opcode opcode = instruction.opcode;
-        if (Effects.readsExec(instruction)) {
+        if (RegisterEffects.readsExec(instruction)) {
             live.addExec(execWidth);
         }
         if (opcode.format().isFlatFamily() && target.generation() == Generation.GFX9) {
@@ -127,12 +127,12 @@ final class ScalarLiveness {
         if (opcode.has(Trait.READS_SCC)) {
             live.add(ScalarSet.SCC);
         }
-        if (Effects.readsM0(instruction)) {
-            live.add(Effects.M0);
+        if (RegisterEffects.readsM0(instruction)) {
+            live.add(RegisterEffects.M0);
         }
-        if (Effects.isOpaque(instruction) && !opcode.has(Trait.ENDS_PROGRAM)) {
+        if (RegisterEffects.isOpaque(instruction) && !opcode.has(Trait.ENDS_PROGRAM)) {
             live.addExec(execWidth);
-            if (Effects.mayReadAnyRegister(instruction)) {
+            if (RegisterEffects.mayReadAnyRegister(instruction)) {
                 live.addEveryRegister();
             }
         }

@@ -48,7 +48,7 @@ final class ScalarPeepholes {
         int first = block.size();
         for (int i = block.size() - 1; i >= 0; i--) {
             Instruction instruction = block.get(i);
-            if (instruction.marks == 0 && Effects.isSalu(instruction)) {
+            if (instruction.marks == 0 && RegisterEffects.isSalu(instruction)) {
                 if (isDead(instruction)
                         || compares.fold(block, i, live)
                         || (i > 0 && block.get(i - 1).marks == 0 && absorb(block, i))) {
@@ -72,7 +72,7 @@ final class ScalarPeepholes {
                 return false;
             }
         }
-        return !Effects.isOpaque(instruction)
+        return !RegisterEffects.isOpaque(instruction)
                 && opcode.id() != S_GETPC_B64
                 && !(opcode.has(Trait.WRITES_SCC) && live.containsAny(ScalarSet.SCC))
                 && !(opcode.has(Trait.WRITES_EXEC) && live.containsAny(exec));
@@ -81,7 +81,9 @@ final class ScalarPeepholes {
     /** The scratch base and the trap temporaries have readers that no operand shows. */
     private boolean isHardwareState(int def) {
         int number = Operand.number(def);
-        return number >= target.addressableSgprs() && number < Operand.NULL && !Operand.overlap(def, Effects.VCC);
+        return number >= target.addressableSgprs()
+                && number < Operand.NULL
+                && !Operand.overlap(def, RegisterEffects.VCC);
     }
 
     /** Returns whether the instruction has become a part of the one before it.  */
@@ -107,7 +109,7 @@ final class ScalarPeepholes {
                 || isHardwareState(temporary)
                 || producer.opcode.tiedSource() >= 0
                 || producer.opcode.has(Trait.WRITES_EXEC)
-                || Effects.isOpaque(producer)) {
+                || RegisterEffects.isOpaque(producer)) {
             return false;
         }
         producer.defs[0] = move.defs[0];

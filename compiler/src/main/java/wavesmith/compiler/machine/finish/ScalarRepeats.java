@@ -42,7 +42,7 @@ final class ScalarRepeats {
         BlockEdit edit = new BlockEdit(block);
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
-            if (Effects.isPlainValu(instruction)) {
+            if (RegisterEffects.isPlainValu(instruction)) {
                 continue;
             }
             if (instruction.marks == 0 && isRepeat(instruction)) {
@@ -64,18 +64,19 @@ final class ScalarRepeats {
     }
 
     private void note(Instruction instruction) {
-        if (Effects.isOpaque(instruction)) {
+        if (RegisterEffects.isOpaque(instruction)) {
             forget();
             return;
         }
-        if (compare != null && Effects.changesSourceOf(instruction, compare)) {
+        if (compare != null && RegisterEffects.changesSourceOf(instruction, compare)) {
             compare = null;
         }
         if (m0Move != null
-                && (Effects.changesSourceOf(instruction, m0Move) || Effects.writes(instruction, Effects.M0))) {
+                && (RegisterEffects.changesSourceOf(instruction, m0Move)
+                        || RegisterEffects.writes(instruction, RegisterEffects.M0))) {
             m0Move = null;
         }
-        if (mirror != Operand.NONE && Effects.writes(instruction, mirror)) {
+        if (mirror != Operand.NONE && RegisterEffects.writes(instruction, mirror)) {
             mirror = Operand.NONE;
         }
         if (instruction.opcode.isScalarAlu()) {
@@ -93,7 +94,7 @@ final class ScalarRepeats {
             if (Operand.isInline(chosen) && chosen != ZERO && instruction.sources[1] == ZERO) {
                 mirror = instruction.defs[0];
             }
-        } else if (opcode == S_MOV_B32 && instruction.defs[0] == Effects.M0 && isPure(instruction)) {
+        } else if (opcode == S_MOV_B32 && instruction.defs[0] == RegisterEffects.M0 && isPure(instruction)) {
             m0Move = instruction;
         }
     }

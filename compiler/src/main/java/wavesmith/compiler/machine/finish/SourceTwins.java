@@ -89,7 +89,7 @@ final class SourceTwins {
         BitSet touched = new BitSet();
         for (int i = start; i < Math.min(block.size(), end + LOOK_AHEAD); i++) {
             Instruction instruction = block.get(i);
-            if (Effects.isOpaque(instruction) || Effects.writes(instruction, Effects.EXEC)) {
+            if (RegisterEffects.isOpaque(instruction) || RegisterEffects.writes(instruction, RegisterEffects.EXEC)) {
                 break;
             }
             touch(instruction.sources, touched);
@@ -120,7 +120,7 @@ final class SourceTwins {
         return instruction.defs.length > 0
                 && Operand.isVgpr(instruction.defs[0])
                 && (opcode.isVectorAlu() || opcode.format() == Format.DS || opcode.format() == Format.GLOBAL)
-                && !Effects.crossesLanes(instruction)
+                && !RegisterEffects.crossesLanes(instruction)
                 && !opcode.has(Trait.MATRIX)
                 && !opcode.def(0).type().isHalf();
     }

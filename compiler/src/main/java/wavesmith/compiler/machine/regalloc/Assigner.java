@@ -11,7 +11,7 @@ import wavesmith.compiler.ir.Block;
 final class Assigner {
     private static final int NONE = RegisterFile.NONE;
 
-    private final Walk walk;
+    private final AssignmentState state;
     private final Steps steps;
     private final Occupants occupants;
     private final RegisterFile file;
@@ -19,30 +19,30 @@ final class Assigner {
     private final EarlyReloads earlyReloads;
     private final Assignment assignment;
 
-    private Assigner(Walk walk) {
-        this.walk = walk;
-        this.steps = walk.steps;
-        this.occupants = walk.occupants;
-        this.file = walk.file;
-        this.rearrangement = new Rearrangement(walk);
-        this.earlyReloads = new EarlyReloads(walk);
+    private Assigner(AssignmentState state) {
+        this.state = state;
+        this.steps = state.steps;
+        this.occupants = state.occupants;
+        this.file = state.file;
+        this.rearrangement = new Rearrangement(state);
+        this.earlyReloads = new EarlyReloads(state);
         this.assignment = Assignment.empty(steps);
     }
 
     /** {@code pressure} is that of each step. */
-    static Assignment run(Walk walk, int[] pressure) {
-        Assigner assigner = new Assigner(walk);
+    static Assignment run(AssignmentState state, int[] pressure) {
+        Assigner assigner = new Assigner(state);
         Assignment assignment = assigner.assignment;
-        BlockEntry entry = new BlockEntry(walk, assignment, pressure);
-        for (Block block : walk.steps.blocks) {
-            walk.block = block;
-            walk.step = walk.steps.firstStep(block);
-            walk.occupants.setStep(walk.step);
+        BlockEntry entry = new BlockEntry(state, assignment, pressure);
+        for (Block block : state.steps.blocks) {
+            state.block = block;
+            state.step = state.steps.firstStep(block);
+            state.occupants.setStep(state.step);
             entry.enter();
-            for (; walk.step < walk.steps.endStep(block); walk.step++) {
-                assigner.assign(walk.step);
+            for (; state.step < state.steps.endStep(block); state.step++) {
+                assigner.assign(state.step);
             }
-            assignment.exits[block.index()] = walk.occupants.snapshot();
+            assignment.exits[block.index()] = state.occupants.snapshot();
         }
         return assignment;
     }
@@ -59,17 +59,17 @@ final class Assigner {
             }
             occupy(steps.firstOperand(step), steps.endOperand(step));
         }
-        assignment.endMovesBefore(step, walk.moves.count());
+        assignment.endMovesBefore(step, state.moves.count());
         if (kind != Steps.COPY && kind != Steps.PHI) {
             sendFixedDefsHome(step);
         }
-        if (walk.spills
+        if (state.spills
                 && kind == Steps.INSTRUCTION
                 && file.bank != Bank.SCALAR
-                && step + 1 < steps.endStep(walk.block)) {
+                && step + 1 < steps.endStep(state.block)) {
             earlyReloads.run();
         }
-        assignment.endMovesAfter(step, walk.moves.count());
+        assignment.endMovesAfter(step, state.moves.count());
     }
 
     private void settleTies(int step) {
@@ -77,7 +77,7 @@ final class Assigner {
             if (steps.is(use, Steps.TIED_OR_LATE) && !steps.is(use, Steps.LATE)) {
                 boolean dies = true;
                 for (int dword = 0; dword < steps.width(use); dword++) {
-                    dies &= !walk.survives(steps.value(use, dword));
+                    dies &= !state.survives(steps.value(use, dword));
                 }
                 steps.settleTie(use, dies);
             }
@@ -87,11 +87,11 @@ final class Assigner {
     private void copy(int step) {
         int def = steps.lastOperand(step);
         int value = steps.firstValue(def);
-        if (walk.liveness.isDead(value)) {
+        if (state.liveness.isDead(value)) {
             return;
         }
         int original = steps.copied(step);
-        boolean readsRegister = original != Values.NONE && occupants.holds(original);
+        boolean readsRegister = original != BankValues.NONE && occupants.holds(original);
         int first = readsRegister ? steps.firstOperand(step) : def;
         if (readsRegister) {
             steps.setRegister(first, occupants.registerOf(original));
@@ -101,8 +101,8 @@ final class Assigner {
         }
         int from = readsRegister
                 ? steps.register(first)
-                : original == Values.NONE ? Moves.sourceOf(value) : walk.slots.backing(original);
-        walk.moves.add(steps.register(def), from);
+                : original == BankValues.NONE ? MoveList.sourceOf(value) : state.slots.backing(original);
+        state.moves.add(steps.register(def), from);
         occupy(first, def + 1);
     }
 
@@ -141,14 +141,14 @@ final class Assigner {
         if (steps.tie(def) >= 0) {
             base = steps.register(steps.tie(def));
         } else if (base == NONE) {
-            base = walk.plan.home(steps.firstValue(def));
+            base = state.plan.home(steps.firstValue(def));
         }
         if (base == NONE) {
             return false;
         }
         for (int register = base; register < base + width; register++) {
             if (!file.isUsable(register)
-                    || (!occupants.isFree(register) && walk.survives(occupants.valueIn(register)))) {
+                    || (!occupants.isFree(register) && state.survives(occupants.valueIn(register)))) {
                 return false;
             }
         }
@@ -166,8 +166,8 @@ final class Assigner {
     /** Finds a register for a homeless dword that is bound to nothing. Where long-lived values fill the plan, that is most. */
     private boolean placeInGap(int def, int step) {
         int value = steps.firstValue(def);
-        if (walk.plan.home(value) != NONE
-                || walk.groups.size(walk.groups.of(value)) > 1
+        if (state.plan.home(value) != NONE
+                || state.groups.size(state.groups.of(value)) > 1
                 || def != steps.lastOperand(step)
                 || steps.is(def, Steps.FIXED)
                 || steps.tie(def) >= 0) {
@@ -184,7 +184,7 @@ final class Assigner {
                 occupy(use, use + 1);
             }
         }
-        int register = walk.gapFor(value);
+        int register = state.gapFor(value);
         steps.setRegister(def, register);
         return register != NONE;
     }
@@ -195,7 +195,7 @@ final class Assigner {
             boolean isDef = steps.is(operand, Steps.DEF);
             for (int dword = 0; dword < steps.width(operand); dword++) {
                 int value = steps.value(operand, dword);
-                if (!walk.survives(value)) {
+                if (!state.survives(value)) {
                     occupants.remove(value);
                 } else if (isDef) {
                     occupants.put(steps.register(operand) + dword, value);
@@ -214,9 +214,9 @@ final class Assigner {
                 if (from == NONE) {
                     continue;
                 }
-                int home = file.isUsable(from) ? walk.plan.home(value) : walk.findRoom(value, new boolean[file.size]);
+                int home = file.isUsable(from) ? state.plan.home(value) : state.findRoom(value, new boolean[file.size]);
                 if (home != NONE && occupants.isFree(home) && file.isUsable(home)) {
-                    walk.moves.add(home, from);
+                    state.moves.add(home, from);
                     occupants.remove(value);
                     occupants.put(home, value);
                 } else if (!file.isUsable(from)) {

@@ -15,7 +15,7 @@ final class Assignment {
     /** By value: the register that its definition writes. A phi that has none is made in its spill slot. */
     final int[] birthplaces;
 
-    /** The moves before and after each step in turn are consecutive runs of {@link Walk#moves}, which end here. */
+    /** The moves before and after each step in turn are consecutive runs of {@link AssignmentState#moves}, which end here. */
     private final int[] moveEnds;
 
     private Assignment(Steps steps, int[] birthplaces, boolean isAtHome) {

@@ -17,7 +17,7 @@ final class BankAllocation {
     private static final int FREE_MOVES = 16;
 
     /** The operands have the registers of the latest attempt. */
-    private record Attempt(Walk walk, Assignment assignment, List<EdgeMoves.Edge> edges) {}
+    private record Attempt(AssignmentState state, Assignment assignment, List<EdgeMoves.Edge> edges) {}
 
     private final RegisterFile file;
     private final Steps steps;
@@ -44,29 +44,29 @@ final class BankAllocation {
     /** {@code areas} makes a spill area with a given number of cells. */
     void carryOut(IntFunction<SpillArea> areas) {
         Function function = steps.function;
-        Wishes wishes = new Wishes(steps, liveness, groups, file.bank);
+        RegisterHints hints = new RegisterHints(steps, liveness, groups, file.bank);
         // The occupancy of a function that calls or is called is not its own affair.
         if (function.isKernel() && !function.frame().hasCalls()) {
-            file.fit(Math.max(file.occupied() + demand(), fixedRegisters(wishes)));
+            file.fit(Math.max(file.occupied() + demand(), fixedRegisters(hints)));
         } else {
             file.expect(file.occupied() + peak);
         }
-        Attempt attempt = cheapestAttempt(wishes);
-        Walk walk = attempt.walk;
-        RedundantMoves.drop(walk, attempt.assignment, attempt.edges);
-        SpillArea area = areas.apply(walk.slots.pack(peak));
+        Attempt attempt = cheapestAttempt(hints);
+        AssignmentState state = attempt.state;
+        RedundantMoves.drop(state, attempt.assignment, attempt.edges);
+        SpillArea area = areas.apply(state.slots.pack(peak));
         AllocationLog log = function.frame().allocationLog();
-        SpillWitness witness = log == null ? null : new SpillWitness(log, walk, pressure);
-        Rewriter.run(walk, attempt.assignment, attempt.edges, new MoveWriter(walk, area, witness));
+        SpillWitness witness = log == null ? null : new SpillWitness(log, state, pressure);
+        RegisterRewriter.run(state, attempt.assignment, attempt.edges, new MoveWriter(state, area, witness));
         if (witness != null) {
             witness.close();
         }
     }
 
     /** Values are moved rather than occupancy lost, but not at any price. */
-    private Attempt cheapestAttempt(Wishes wishes) {
-        Attempt tight = attempt(wishes);
-        boolean isRelaxed = tight.walk.plan.homeless == 0 && peak <= file.limit();
+    private Attempt cheapestAttempt(RegisterHints hints) {
+        Attempt tight = attempt(hints);
+        boolean isRelaxed = tight.state.plan.homeless == 0 && peak <= file.limit();
         if (isRelaxed || !file.canGrow()) {
             return tight;
         }
@@ -75,26 +75,27 @@ final class BankAllocation {
             instructions += steps.kind(step) == Steps.INSTRUCTION ? 1 : 0;
         }
         int affordable = instructions / INSTRUCTIONS_PER_MOVE + FREE_MOVES;
-        if (tight.walk.moves.count() <= affordable) {
+        if (tight.state.moves.count() <= affordable) {
             return tight;
         }
         int limit = file.limit();
         file.grow();
-        Attempt loose = attempt(wishes);
-        if (tight.walk.moves.count() - loose.walk.moves.count() > affordable) {
+        Attempt loose = attempt(hints);
+        if (tight.state.moves.count() - loose.state.moves.count() > affordable) {
             return loose;
         }
         file.fit(limit);
-        return attempt(wishes);
+        return attempt(hints);
     }
 
-    private Attempt attempt(Wishes wishes) {
-        Walk walk = new Walk(steps, liveness, groups, wishes, file, !file.canGrow() && peak > file.capacity());
-        Assignment assignment = HomeAssigner.run(walk);
+    private Attempt attempt(RegisterHints hints) {
+        AssignmentState state =
+                new AssignmentState(steps, liveness, groups, hints, file, !file.canGrow() && peak > file.capacity());
+        Assignment assignment = HomeAssigner.run(state);
         if (assignment == null) {
-            assignment = Assigner.run(walk, pressure);
+            assignment = Assigner.run(state, pressure);
         }
-        return new Attempt(walk, assignment, EdgeMoves.find(walk, assignment));
+        return new Attempt(state, assignment, EdgeMoves.find(state, assignment));
     }
 
     /** The pressure, less the constants if making those again where they are needed would gain occupancy. */
@@ -114,9 +115,9 @@ final class BankAllocation {
     }
 
     /** One more than the highest ordinary register that an operand is bound to. */
-    private int fixedRegisters(Wishes wishes) {
+    private int fixedRegisters(RegisterHints hints) {
         int count = 0;
-        for (Wishes.Fixed fixed : wishes.fixedOperands) {
+        for (RegisterHints.Fixed fixed : hints.fixedOperands) {
             int operand = fixed.operand();
             if (file.isOrdinary(steps.fixed(operand))) {
                 count = Math.max(count, steps.fixed(operand) + steps.width(operand));

@@ -9,7 +9,7 @@ import wavesmith.compiler.ir.Loop;
 final class BlockEntry {
     private static final int NONE = RegisterFile.NONE;
 
-    private final Walk walk;
+    private final AssignmentState state;
     private final Steps steps;
     private final Occupants occupants;
     private final RegisterFile file;
@@ -20,18 +20,18 @@ final class BlockEntry {
     private int[] waiting = new int[16];
     private int waitingCount;
 
-    BlockEntry(Walk walk, Assignment assignment, int[] pressure) {
-        this.walk = walk;
-        this.steps = walk.steps;
-        this.occupants = walk.occupants;
-        this.file = walk.file;
+    BlockEntry(AssignmentState state, Assignment assignment, int[] pressure) {
+        this.state = state;
+        this.steps = state.steps;
+        this.occupants = state.occupants;
+        this.file = state.file;
         this.assignment = assignment;
         this.pressure = pressure;
         this.noneTaken = new boolean[file.size];
     }
 
     void enter() {
-        Block block = walk.block;
+        Block block = state.block;
         inherit(block);
         int firstPhi = steps.firstStep(block);
         int endPhi = steps.afterPhis(block);
@@ -46,7 +46,7 @@ final class BlockEntry {
             followOtherEdges(block);
         }
         for (int i = 0; i < waitingCount; i++) {
-            int register = walk.findRoom(waiting[i], noneTaken);
+            int register = state.findRoom(waiting[i], noneTaken);
             if (register != NONE) {
                 occupants.put(register, waiting[i]);
             }
@@ -57,9 +57,9 @@ final class BlockEntry {
         }
         int[] entry = occupants.snapshot();
         for (int register = 0; firstPhi < endPhi && register < entry.length; register++) {
-            if (entry[register] != Values.NONE && steps.values.definition(entry[register]) >= firstPhi) {
+            if (entry[register] != BankValues.NONE && steps.values.definition(entry[register]) >= firstPhi) {
                 assignment.birthplaces[entry[register]] = register;
-                entry[register] = Values.NONE;
+                entry[register] = BankValues.NONE;
             }
         }
         assignment.entries[block.index()] = entry;
@@ -81,7 +81,7 @@ final class BlockEntry {
             occupants.restore(assignment.exits[chosen.index()]);
         }
         for (int register = 0; register < occupants.top(); register++) {
-            if (!occupants.isFree(register) && !walk.isLiveIn(occupants.valueIn(register))) {
+            if (!occupants.isFree(register) && !state.isLiveIn(occupants.valueIn(register))) {
                 occupants.remove(occupants.valueIn(register));
             }
         }
@@ -89,14 +89,14 @@ final class BlockEntry {
 
     private void placePhi(int def) {
         int first = steps.firstValue(def);
-        if (walk.plan.home(first) == NONE && steps.width(def) > 1) {
+        if (state.plan.home(first) == NONE && steps.width(def) > 1) {
             adoptEmptiestWindow(first, steps.width(def));
         }
         for (int value = first; value < first + steps.width(def); value++) {
-            if (walk.liveness.isDead(value)) {
+            if (state.liveness.isDead(value)) {
                 continue;
             }
-            int home = walk.plan.home(value);
+            int home = state.plan.home(value);
             if (home == NONE || !file.isUsable(home) || isSettled(home)) {
                 addWaiting(value);
                 continue;
@@ -110,7 +110,7 @@ final class BlockEntry {
     }
 
     private boolean isSettled(int register) {
-        return !occupants.isFree(register) && walk.plan.home(occupants.valueIn(register)) == register;
+        return !occupants.isFree(register) && state.plan.home(occupants.valueIn(register)) == register;
     }
 
     private void adoptEmptiestWindow(int value, int width) {
@@ -128,7 +128,7 @@ final class BlockEntry {
             }
         }
         if (best != NONE) {
-            walk.plan.moveHome(value, best);
+            state.plan.moveHome(value, best);
         }
     }
 
@@ -143,7 +143,7 @@ final class BlockEntry {
     private void sendHome() {
         for (int register = 0; register < occupants.top(); register++) {
             int value = occupants.valueIn(register);
-            int home = value == Values.NONE ? NONE : walk.plan.home(value);
+            int home = value == BankValues.NONE ? NONE : state.plan.home(value);
             if (home != NONE && occupants.isFree(home) && file.isUsable(home)) {
                 occupants.remove(value);
                 occupants.put(home, value);
@@ -155,7 +155,7 @@ final class BlockEntry {
     private void followOtherEdges(Block join) {
         for (int register = 0; register < occupants.top(); register++) {
             int value = occupants.valueIn(register);
-            int home = value == Values.NONE ? NONE : walk.plan.home(value);
+            int home = value == BankValues.NONE ? NONE : state.plan.home(value);
             if (home == NONE || home == register || isSettled(home)) {
                 continue;
             }
@@ -193,12 +193,12 @@ final class BlockEntry {
     /** Tells how many values are then held. */
     private int reloadImports(Loop loop, int heldBefore, int room) {
         int held = heldBefore;
-        IntLists imports = walk.nextUses().imports();
+        IntLists imports = state.nextUses().imports();
         for (int cursor = imports.first(loop.header().index()); cursor != 0; cursor = imports.next(cursor)) {
             int value = imports.item(cursor);
-            if (!occupants.holds(value) && walk.isLiveIn(value)) {
+            if (!occupants.holds(value) && state.isLiveIn(value)) {
                 held -= held >= room && evictUnused() ? 1 : 0;
-                int register = held < room ? walk.freeRegister(value, noneTaken) : NONE;
+                int register = held < room ? state.freeRegister(value, noneTaken) : NONE;
                 if (register != NONE) {
                     occupants.put(register, value);
                     held++;
@@ -237,8 +237,8 @@ final class BlockEntry {
 
     /** Takes the register from a value that the loop does not use, if there is one. */
     private boolean evictUnused() {
-        int register = walk.mostDispensable(noneTaken, false);
-        if (register == NONE || walk.distance(occupants.valueIn(register)) < NextUses.LOOP_EXIT) {
+        int register = state.mostDispensable(noneTaken, false);
+        if (register == NONE || state.distance(occupants.valueIn(register)) < NextUses.LOOP_EXIT) {
             return false;
         }
         occupants.remove(occupants.valueIn(register));

@@ -19,7 +19,7 @@ final class Coalescer {
     }
 
     private final Steps steps;
-    private final Values values;
+    private final BankValues values;
     private final Liveness liveness;
     private final Groups groups;
     private int[] edgeCounts = {};
@@ -152,7 +152,7 @@ final class Coalescer {
     }
 
     private void merge(int source, int value) {
-        if (source != Values.NONE && !liveness.isDead(value)) {
+        if (source != BankValues.NONE && !liveness.isDead(value)) {
             groups.merge(source, value);
         }
     }
@@ -163,7 +163,7 @@ final class Coalescer {
             if (steps.kind(step) == Steps.COPY) {
                 int original = steps.copied(step);
                 int copy = steps.firstValue(steps.lastOperand(step));
-                if (original != Values.NONE && !liveness.isDead(copy) && groups.shareColumn(original, copy)) {
+                if (original != BankValues.NONE && !liveness.isDead(copy) && groups.shareColumn(original, copy)) {
                     values.alias(copy, original);
                     liveness.transfer(copy, original);
                 }

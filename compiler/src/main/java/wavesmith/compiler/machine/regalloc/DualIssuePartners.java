@@ -26,7 +26,7 @@ final class DualIssuePartners {
 
     private final Steps steps;
     private final Liveness liveness;
-    private final Wishes wishes;
+    private final RegisterHints hints;
     private final Plan plan;
     /** How many banks the sources of a pair can choose from. */
     private final int banks;
@@ -42,10 +42,10 @@ final class DualIssuePartners {
     private int singleCount;
     private int nextStep;
 
-    DualIssuePartners(Steps steps, Liveness liveness, Wishes wishes, Plan plan) {
+    DualIssuePartners(Steps steps, Liveness liveness, RegisterHints hints, Plan plan) {
         this.steps = steps;
         this.liveness = liveness;
-        this.wishes = wishes;
+        this.hints = hints;
         this.plan = plan;
         this.banks = steps.function.target().has(Feature.DUAL_SOURCE_PARITY_BUG) ? 2 : 4;
     }
@@ -68,7 +68,7 @@ final class DualIssuePartners {
      * instruction with one source in each goes with most others, since it can exchange them.
      */
     int parityAsSource(int value) {
-        int reader = wishes.firstUse(value);
+        int reader = hints.firstUse(value);
         if (banks != 2 || reader == 0 || !isCandidate(reader)) {
             return RegisterFile.NONE;
         }
@@ -160,7 +160,7 @@ final class DualIssuePartners {
         int secondBank = banked > 0 && !isCopy ? bank(first + banked - 1) : NO_BANK;
         Node node = steps.node(step);
         boolean canLead = isCopy || node.opcode().canBeDualX() || node.isMachine(Opcodes.V_FMA_F32);
-        return new Half(step, wishes.firstUse(steps.firstValue(def)), latestSource, canLead, firstBank, secondBank);
+        return new Half(step, hints.firstUse(steps.firstValue(def)), latestSource, canLead, firstBank, secondBank);
     }
 
     private int find(Half half, int result) {

@@ -8,21 +8,21 @@ final class EarlyReloads {
     private static final int STEPS_AHEAD = 24;
     private static final int MOST_DWORDS = 16;
 
-    private final Walk walk;
+    private final AssignmentState state;
     private final Steps steps;
     private final Occupants occupants;
 
-    EarlyReloads(Walk walk) {
-        this.walk = walk;
-        this.steps = walk.steps;
-        this.occupants = walk.occupants;
+    EarlyReloads(AssignmentState state) {
+        this.state = state;
+        this.steps = state.steps;
+        this.occupants = state.occupants;
     }
 
     /** Runs after a step that is not the last of its block, and acts if the next one would have to reload. */
     void run() {
-        int end = Math.min(walk.step + 1 + STEPS_AHEAD, steps.endStep(walk.block));
+        int end = Math.min(state.step + 1 + STEPS_AHEAD, steps.endStep(state.block));
         int loaded = 0;
-        for (int step = walk.step + 1; step < end && loaded < MOST_DWORDS; step++) {
+        for (int step = state.step + 1; step < end && loaded < MOST_DWORDS; step++) {
             if (steps.kind(step) != Steps.INSTRUCTION) {
                 continue;
             }
@@ -46,7 +46,9 @@ final class EarlyReloads {
         }
         for (int dword = 0; dword < steps.width(use); dword++) {
             int value = steps.value(use, dword);
-            if (occupants.holds(value) || walk.values.definition(value) > walk.step || walk.values.isConstant(value)) {
+            if (occupants.holds(value)
+                    || state.values.definition(value) > state.step
+                    || state.values.isConstant(value)) {
                 return false;
             }
         }
@@ -55,29 +57,29 @@ final class EarlyReloads {
 
     private boolean reload(int use) {
         int width = steps.width(use);
-        int base = window(width, walk.plan.home(steps.value(use, 0)));
+        int base = window(width, state.plan.home(steps.value(use, 0)));
         for (int dword = 0; base != RegisterFile.NONE && dword < width; dword++) {
             int value = steps.value(use, dword);
             occupants.remove(occupants.valueIn(base + dword));
             occupants.put(base + dword, value);
-            walk.moves.add(base + dword, walk.slots.slotOf(value));
+            state.moves.add(base + dword, state.slots.slotOf(value));
         }
         return base != RegisterFile.NONE;
     }
 
     /** The registers whose values are needed last, and among equals the home. */
     private int window(int width, int home) {
-        RegisterFile file = walk.file;
+        RegisterFile file = state.file;
         int best = RegisterFile.NONE;
         int latest = 4 * STEPS_AHEAD;
         for (int base = 0; base + width <= file.limit(); base += file.alignment(width)) {
             int needed = Integer.MAX_VALUE;
             for (int register = base; register < base + width && needed >= latest; register++) {
                 int occupant = occupants.valueIn(register);
-                if (!file.isOrdinary(register) || (occupant != Values.NONE && !walk.slots.isSpilled(occupant))) {
+                if (!file.isOrdinary(register) || (occupant != BankValues.NONE && !state.slots.isSpilled(occupant))) {
                     needed = 0;
-                } else if (occupant != Values.NONE) {
-                    needed = Math.min(needed, walk.distance(occupant));
+                } else if (occupant != BankValues.NONE) {
+                    needed = Math.min(needed, state.distance(occupant));
                 }
             }
             if (needed > latest || (needed == latest && base == home)) {

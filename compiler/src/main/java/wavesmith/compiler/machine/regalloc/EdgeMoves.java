@@ -15,10 +15,10 @@ final class EdgeMoves {
         OWN_BLOCK
     }
 
-    /** The run of {@link Walk#moves} that belongs to an outgoing edge of a block. */
+    /** The run of {@link AssignmentState#moves} that belongs to an outgoing edge of a block. */
     record Edge(Block block, int successor, Place place, int firstMove, int endMove) {}
 
-    private final Walk walk;
+    private final AssignmentState state;
     private final Steps steps;
     private final Assignment assignment;
     private final List<Edge> edges = new ArrayList<>();
@@ -31,17 +31,17 @@ final class EdgeMoves {
     /** The block at whose end the occupants stand. */
     private @Nullable Block current;
 
-    private EdgeMoves(Walk walk, Assignment assignment) {
-        this.walk = walk;
-        this.steps = walk.steps;
+    private EdgeMoves(AssignmentState state, Assignment assignment) {
+        this.state = state;
+        this.steps = state.steps;
         this.assignment = assignment;
-        this.isNeeded = new boolean[walk.file.size];
-        this.isNeededByOther = new boolean[walk.file.size];
+        this.isNeeded = new boolean[state.file.size];
+        this.isNeededByOther = new boolean[state.file.size];
     }
 
-    static List<Edge> find(Walk walk, Assignment assignment) {
-        EdgeMoves finder = new EdgeMoves(walk, assignment);
-        for (Block block : walk.steps.blocks) {
+    static List<Edge> find(AssignmentState state, Assignment assignment) {
+        EdgeMoves finder = new EdgeMoves(state, assignment);
+        for (Block block : state.steps.blocks) {
             boolean mayHoist = true;
             for (int i = 0; i < block.successors().size(); i++) {
                 mayHoist &= finder.resolve(block, i, mayHoist) != Place.PREDECESSOR;
@@ -52,13 +52,13 @@ final class EdgeMoves {
 
     private Place resolve(Block block, int position, boolean mayHoist) {
         Block successor = block.successor(position);
-        Moves pending = walk.parallel.pending();
+        MoveList pending = state.parallel.pending();
         if (assignment.isAtHome) {
             addPhiMoves(block, successor, pending);
         } else if (successor.predecessors().size() > 1 || steps.kind(steps.firstStep(successor)) == Steps.PHI) {
             // Any other block starts as its predecessor ends.
             if (current != block) {
-                walk.occupants.restore(assignment.exits[block.index()]);
+                state.occupants.restore(assignment.exits[block.index()]);
                 current = block;
             }
             addEntryMoves(successor, pending);
@@ -78,20 +78,20 @@ final class EdgeMoves {
             isHoisted = true;
         }
         // A lone move into a register needs no spare one.
-        if (pending.count() > 1 || !Moves.isRegister(pending.to(0))) {
+        if (pending.count() > 1 || !MoveList.isRegister(pending.to(0))) {
             markNeeded(block, successor, isNeeded);
             for (int register = 0; isHoisted && register < isNeeded.length; register++) {
                 isNeeded[register] |= isNeededByOther[register];
             }
         }
-        int first = walk.moves.count();
-        walk.parallel.flush(register -> !isNeeded[register]);
-        edges.add(new Edge(block, position, place, first, walk.moves.count()));
+        int first = state.moves.count();
+        state.parallel.flush(register -> !isNeeded[register]);
+        edges.add(new Edge(block, position, place, first, state.moves.count()));
         return place;
     }
 
     /** Whether the moves may stand before the branch, and so run whichever way it goes. */
-    private boolean sparesOtherEdge(Block block, int position, Moves moves) {
+    private boolean sparesOtherEdge(Block block, int position, MoveList moves) {
         if (block.successor(position).loopDepth() < block.loopDepth()
                 && !block.terminator().isDivergent()) {
             return false;
@@ -102,36 +102,36 @@ final class EdgeMoves {
             Arrays.fill(isNeededByOther, steps.register(use), steps.register(use) + steps.width(use), true);
         }
         for (int move = 0; move < moves.count(); move++) {
-            if (!Moves.isRegister(moves.to(move)) || isNeededByOther[moves.to(move)]) {
+            if (!MoveList.isRegister(moves.to(move)) || isNeededByOther[moves.to(move)]) {
                 return false;
             }
         }
         return true;
     }
 
-    private void addEntryMoves(Block successor, Moves moves) {
+    private void addEntryMoves(Block successor, MoveList moves) {
         int[] entry = assignment.entries[successor.index()];
         for (int register = 0; register < entry.length; register++) {
-            if (entry[register] != Values.NONE) {
+            if (entry[register] != BankValues.NONE) {
                 moves.add(register, locationOf(entry[register]));
             }
         }
     }
 
-    private void addPhiMoves(Block block, Block successor, Moves moves) {
+    private void addPhiMoves(Block block, Block successor, MoveList moves) {
         int step = steps.firstStep(successor);
         int edge = steps.kind(step) == Steps.PHI ? successor.edgeFrom(block) : 0;
         for (; steps.kind(step) == Steps.PHI; step++) {
             int def = steps.lastOperand(step);
             for (int dword = 0; dword < steps.width(def); dword++) {
                 int phi = steps.value(def, dword);
-                if (walk.liveness.isDead(phi)) {
+                if (state.liveness.isDead(phi)) {
                     continue;
                 }
                 int register = assignment.birthplaces[phi];
-                int to = register == RegisterFile.NONE ? walk.slots.slotOf(phi) : register;
+                int to = register == RegisterFile.NONE ? state.slots.slotOf(phi) : register;
                 int value = steps.incoming(step, edge, dword);
-                if (value != Values.NONE) {
+                if (value != BankValues.NONE) {
                     moves.add(to, locationOf(value));
                 }
             }
@@ -144,7 +144,7 @@ final class EdgeMoves {
         int first = steps.firstStep(successor);
         int end = steps.afterPhis(successor);
         if (assignment.isAtHome) {
-            walk.plan.timetable.markBooked(Steps.start(first), needed);
+            state.plan.timetable.markBooked(Steps.start(first), needed);
             for (int step = first; step < end; step++) {
                 unmarkPhi(steps.lastOperand(step), needed);
             }
@@ -158,7 +158,9 @@ final class EdgeMoves {
             int def = steps.lastOperand(step);
             for (int dword = 0; dword < steps.width(def); dword++) {
                 mark(
-                        walk.liveness.isDead(steps.value(def, dword)) ? Values.NONE : steps.incoming(step, edge, dword),
+                        state.liveness.isDead(steps.value(def, dword))
+                                ? BankValues.NONE
+                                : steps.incoming(step, edge, dword),
                         needed);
             }
         }
@@ -166,19 +168,19 @@ final class EdgeMoves {
 
     private void unmarkPhi(int def, boolean[] needed) {
         for (int phi = steps.firstValue(def); phi < steps.firstValue(def) + steps.width(def); phi++) {
-            if (!walk.liveness.isDead(phi)) {
+            if (!state.liveness.isDead(phi)) {
                 needed[assignment.birthplaces[phi]] = false;
             }
         }
     }
 
     private void mark(int value, boolean[] needed) {
-        if (value != Values.NONE && Moves.isRegister(locationOf(value))) {
+        if (value != BankValues.NONE && MoveList.isRegister(locationOf(value))) {
             needed[locationOf(value)] = true;
         }
     }
 
     private int locationOf(int value) {
-        return assignment.isAtHome ? assignment.birthplaces[value] : walk.locationOf(value);
+        return assignment.isAtHome ? assignment.birthplaces[value] : state.locationOf(value);
     }
 }

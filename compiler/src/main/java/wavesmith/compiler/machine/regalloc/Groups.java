@@ -14,7 +14,7 @@ final class Groups {
     /** By how much tuples that overlap in part may make a group wider than the widest of them. */
     private static final int OVERHANG = 2;
 
-    private final Values values;
+    private final BankValues values;
     private final Liveness liveness;
 
     // By value.
@@ -33,7 +33,7 @@ final class Groups {
     private final int[] ends;
 
     /** Starts with one group for each value. */
-    Groups(Values values, Liveness liveness) {
+    Groups(BankValues values, Liveness liveness) {
         this.values = values;
         this.liveness = liveness;
         int count = values.count();
@@ -98,9 +98,9 @@ final class Groups {
         if (sizes[large] > MOST_MEMBERS_SEARCHED || sizes[large] * sizes[small] > MOST_COMPARISONS * widths[small]) {
             return true;
         }
-        for (int a = small; a != Values.NONE; a = nextMembers[a]) {
+        for (int a = small; a != BankValues.NONE; a = nextMembers[a]) {
             int column = columns[a] + shift;
-            for (int b = large; b != Values.NONE; b = nextMembers[b]) {
+            for (int b = large; b != BankValues.NONE; b = nextMembers[b]) {
                 if (columns[b] == column && !values.areEqual(a, b) && liveness.overlap(a, b)) {
                     return true;
                 }
@@ -111,7 +111,7 @@ final class Groups {
 
     private void absorb(int large, int small, int shift) {
         int last = small;
-        for (int member = small; member != Values.NONE; member = nextMembers[member]) {
+        for (int member = small; member != BankValues.NONE; member = nextMembers[member]) {
             groups[member] = large;
             columns[member] += shift;
             last = member;

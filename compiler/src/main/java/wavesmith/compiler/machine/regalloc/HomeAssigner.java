@@ -9,33 +9,33 @@ import org.jspecify.annotations.Nullable;
 final class HomeAssigner {
     private static final int NONE = RegisterFile.NONE;
 
-    private final Walk walk;
+    private final AssignmentState state;
     private final Steps steps;
     private final int[] homes;
 
-    private HomeAssigner(Walk walk) {
-        this.walk = walk;
-        this.steps = walk.steps;
+    private HomeAssigner(AssignmentState state) {
+        this.state = state;
+        this.steps = state.steps;
         this.homes = new int[steps.values.count()];
         for (int value = 1; value < homes.length; value++) {
-            homes[value] = walk.plan.home(steps.values.resolve(value));
+            homes[value] = state.plan.home(steps.values.resolve(value));
         }
     }
 
     /** Null if some value has to leave its home, or has none. The walk is then as it was. */
-    static @Nullable Assignment run(Walk walk) {
-        if (walk.plan.homeless > 0) {
+    static @Nullable Assignment run(AssignmentState state) {
+        if (state.plan.homeless > 0) {
             return null;
         }
-        HomeAssigner assigner = new HomeAssigner(walk);
-        Assignment assignment = Assignment.atHome(walk.steps, assigner.homes);
-        for (int step = 0; step < walk.steps.count(); step++) {
+        HomeAssigner assigner = new HomeAssigner(state);
+        Assignment assignment = Assignment.atHome(state.steps, assigner.homes);
+        for (int step = 0; step < state.steps.count(); step++) {
             if (!assigner.assign(step)) {
-                walk.moves.clear();
+                state.moves.clear();
                 return null;
             }
-            assignment.endMovesBefore(step, walk.moves.count());
-            assignment.endMovesAfter(step, walk.moves.count());
+            assignment.endMovesBefore(step, state.moves.count());
+            assignment.endMovesAfter(step, state.moves.count());
         }
         return assignment;
     }
@@ -58,16 +58,16 @@ final class HomeAssigner {
     private boolean copy(int step) {
         int def = steps.lastOperand(step);
         int value = steps.firstValue(def);
-        if (walk.liveness.isDead(value)) {
+        if (state.liveness.isDead(value)) {
             return true;
         }
         int original = steps.copied(step);
-        int from = original == Values.NONE ? Moves.sourceOf(value) : homes[original];
+        int from = original == BankValues.NONE ? MoveList.sourceOf(value) : homes[original];
         if (from == NONE || homes[value] == NONE) {
             return false;
         }
         steps.setRegister(def, homes[value]);
-        walk.moves.add(homes[value], from);
+        state.moves.add(homes[value], from);
         return true;
     }
 
@@ -82,7 +82,7 @@ final class HomeAssigner {
         }
         steps.setRegister(operand, base);
         return base != NONE
-                && (width == 1 || (base & (walk.file.alignment(width) - 1)) == 0)
+                && (width == 1 || (base & (state.file.alignment(width) - 1)) == 0)
                 && (!steps.is(operand, Steps.FIXED | Steps.TIED | Steps.TIED_OR_LATE) || meetsDemands(operand, base));
     }
 

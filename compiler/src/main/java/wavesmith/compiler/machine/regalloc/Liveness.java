@@ -63,7 +63,7 @@ final class Liveness {
             for (int dword = 0; dword < steps.width(def); dword++) {
                 int value = steps.incoming(step, edge, dword);
                 boolean isUnused = successor.index() > block.index() && isDead(steps.value(def, dword));
-                if (value != Values.NONE && !isUnused) {
+                if (value != BankValues.NONE && !isUnused) {
                     use(value, steps.firstStep(block), LiveBlocks.end(block), Steps.start(steps.endStep(block)));
                 }
             }

@@ -12,14 +12,14 @@ import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.SlotType;
 
-/** Turns a sequence of {@link Moves} into machine nodes, and joins neighbours into wider instructions. None writes SCC. */
+/** Turns a {@link MoveList} into machine nodes, and joins neighbours into wider instructions. None writes SCC. */
 final class MoveWriter {
     /** The widest tuple that an operand can name. */
     private static final int LONGEST_RUN = 32;
 
     private final Function function;
     private final RegisterFile file;
-    private final Values values;
+    private final BankValues values;
     private final SpillSlots slots;
     private final SpillArea area;
     private final @Nullable SpillWitness witness;
@@ -34,12 +34,12 @@ final class MoveWriter {
     private int runLastFrom;
     private int runLength;
 
-    MoveWriter(Walk walk, SpillArea area, @Nullable SpillWitness witness) {
+    MoveWriter(AssignmentState state, SpillArea area, @Nullable SpillWitness witness) {
         this.witness = witness;
-        this.function = walk.steps.function;
-        this.file = walk.file;
-        this.values = walk.values;
-        this.slots = walk.slots;
+        this.function = state.steps.function;
+        this.file = state.file;
+        this.values = state.values;
+        this.slots = state.slots;
         this.area = area;
         this.builder = new PhysicalBuilder(function);
         this.movesPairs = file.bank == Bank.SCALAR
@@ -60,13 +60,14 @@ final class MoveWriter {
     }
 
     void move(int to, int from) {
-        if (Moves.isExchange(from)) {
+        if (MoveList.isExchange(from)) {
             flush();
-            exchange(file.operand(to, 1), file.operand(Moves.exchangeWith(from), 1));
+            exchange(file.operand(to, 1), file.operand(MoveList.exchangeWith(from), 1));
             return;
         }
         if (to == from
-                || (Moves.isSource(from) && values.source(Moves.number(from)).is(Op.UNDEF))) {
+                || (MoveList.isSource(from)
+                        && values.source(MoveList.number(from)).is(Op.UNDEF))) {
             return;
         }
         if (runLength == 0 || !extendsRun(to, from)) {
@@ -82,23 +83,23 @@ final class MoveWriter {
     }
 
     private boolean extendsRun(int to, int from) {
-        if (Moves.isSlot(to) || Moves.isSlot(from)) {
+        if (MoveList.isSlot(to) || MoveList.isSlot(from)) {
             return runLength < LONGEST_RUN && continues(runTo, to) && continues(runFrom, from);
         }
         if (!movesPairs || runLength != 1 || runTo % 2 != 0 || !continues(runTo, to)) {
             return false;
         }
-        if (Moves.isSource(from) && Moves.isSource(runFrom)) {
-            return formPair(Moves.number(runFrom), Moves.number(from));
+        if (MoveList.isSource(from) && MoveList.isSource(runFrom)) {
+            return formPair(MoveList.number(runFrom), MoveList.number(from));
         }
         return runFrom % 2 == 0 && continues(runFrom, from);
     }
 
     private boolean continues(int start, int location) {
-        if (Moves.isSlot(start)) {
-            return Moves.isSlot(location) && slots.cell(location) == slots.cell(start) + runLength;
+        if (MoveList.isSlot(start)) {
+            return MoveList.isSlot(location) && slots.cell(location) == slots.cell(start) + runLength;
         }
-        return Moves.isRegister(start) && location == start + runLength;
+        return MoveList.isRegister(start) && location == start + runLength;
     }
 
     private boolean formPair(int low, int high) {
@@ -121,15 +122,15 @@ final class MoveWriter {
         int length = runLength;
         runLength = 0;
         int firstId = function.nodeCount();
-        if (Moves.isSlot(runTo)) {
+        if (MoveList.isSlot(runTo)) {
             area.store(builder, slots.cell(runTo), file.operand(runFrom, length));
             function.frame().countSpill(file.bank, length);
-        } else if (Moves.isSlot(runFrom)) {
+        } else if (MoveList.isSlot(runFrom)) {
             area.load(builder, file.operand(runTo, length), slots.cell(runFrom));
-        } else if (Moves.isRegister(runFrom)) {
+        } else if (MoveList.isRegister(runFrom)) {
             builder.move(file.operand(runTo, length), function.register(file.operand(runFrom, length)));
         } else {
-            builder.move(file.operand(runTo, length), source(Moves.number(runFrom), length));
+            builder.move(file.operand(runTo, length), source(MoveList.number(runFrom), length));
         }
         if (witness != null && position != null) {
             witness.wrote(firstId, position);
@@ -142,7 +143,7 @@ final class MoveWriter {
         if (source.isConstant()) {
             return width == 1
                     ? builder.i32(values.constantBits(value))
-                    : builder.i64(values.constantBits(value) | values.constantBits(Moves.number(runLastFrom)) << 32);
+                    : builder.i64(values.constantBits(value) | values.constantBits(MoveList.number(runLastFrom)) << 32);
         }
         if (function.width(source) == width) {
             return source;

@@ -121,7 +121,7 @@ final class NextUses {
     IntLists imports() {
         if (imports == null) {
             imports = new IntLists(steps.blocks.size());
-            for (int value = steps.values.count() - 1; value > Values.NONE; value--) {
+            for (int value = steps.values.count() - 1; value > BankValues.NONE; value--) {
                 for (int use = starts[value]; use < starts[value + 1]; use++) {
                     addImport(imports, value, steps.node(uses[use]).block().loop());
                 }

@@ -49,7 +49,7 @@ final class Occupants {
     }
 
     boolean isFree(int register) {
-        return values[register] == Values.NONE;
+        return values[register] == BankValues.NONE;
     }
 
     int registerOf(int value) {
@@ -71,7 +71,7 @@ final class Occupants {
         if (holds(value)) {
             departures[value] = departures[value] == 0 ? step : departures[value];
             filled = Math.min(filled, registers[value]);
-            values[registers[value]] = Values.NONE;
+            values[registers[value]] = BankValues.NONE;
             registers[value] = RegisterFile.NONE;
         }
     }
@@ -85,10 +85,10 @@ final class Occupants {
         filled = 0;
         for (int register = 0; register < top; register++) {
             registers[values[register]] = RegisterFile.NONE;
-            values[register] = Values.NONE;
+            values[register] = BankValues.NONE;
         }
         for (int register = 0; register < snapshot.length; register++) {
-            if (snapshot[register] != Values.NONE) {
+            if (snapshot[register] != BankValues.NONE) {
                 put(register, snapshot[register]);
             }
         }

@@ -8,8 +8,8 @@ import wavesmith.isa.Operand;
 final class ParallelMove {
     private final RegisterFile file;
     private final SpillSlots slots;
-    private final Moves output;
-    private final Moves pending = new Moves();
+    private final MoveList output;
+    private final MoveList pending = new MoveList();
 
     // By location, with the slots after the registers.
     private int[] readers = {};
@@ -19,7 +19,7 @@ final class ParallelMove {
     private final boolean[] isInvolved;
     private IntPredicate isSpare = register -> false;
 
-    ParallelMove(RegisterFile file, SpillSlots slots, Moves output) {
+    ParallelMove(RegisterFile file, SpillSlots slots, MoveList output) {
         this.file = file;
         this.slots = slots;
         this.output = output;
@@ -31,7 +31,7 @@ final class ParallelMove {
     }
 
     /** The moves that were added and not yet ordered. */
-    Moves pending() {
+    MoveList pending() {
         return pending;
     }
 
@@ -55,7 +55,7 @@ final class ParallelMove {
     }
 
     private int key(int location) {
-        return Moves.isRegister(location) ? location : file.size + Moves.number(location);
+        return MoveList.isRegister(location) ? location : file.size + MoveList.number(location);
     }
 
     private void index() {
@@ -67,13 +67,13 @@ final class ParallelMove {
             int to = pending.to(move);
             int from = pending.from(move);
             writers[key(to)] = move + 1;
-            if (!Moves.isSource(from)) {
+            if (!MoveList.isSource(from)) {
                 readers[key(from)]++;
             }
-            if (Moves.isRegister(to)) {
+            if (MoveList.isRegister(to)) {
                 isInvolved[to] = true;
             }
-            if (Moves.isRegister(from)) {
+            if (MoveList.isRegister(from)) {
                 isInvolved[from] = true;
             }
         }
@@ -89,7 +89,7 @@ final class ParallelMove {
             }
             emit(to, from);
             writers[key(to)] = 0;
-            if (Moves.isSource(from)) {
+            if (MoveList.isSource(from)) {
                 return;
             }
             readers[key(from)]--;
@@ -101,17 +101,17 @@ final class ParallelMove {
         boolean isInRegisters = true;
         int last = first;
         while (pending.from(last) != pending.to(first)) {
-            isInRegisters &= Moves.isRegister(pending.from(last));
+            isInRegisters &= MoveList.isRegister(pending.from(last));
             last = writers[key(pending.from(last))] - 1;
         }
-        boolean exchanges = isInRegisters && Moves.isRegister(pending.to(first)) && file.kind == Operand.VGPR;
+        boolean exchanges = isInRegisters && MoveList.isRegister(pending.to(first)) && file.kind == Operand.VGPR;
         int temporary = exchanges ? RegisterFile.NONE : parkingPlace();
         if (!exchanges) {
             emit(temporary, pending.to(first));
         }
         for (int move = first; move != last; move = writers[key(pending.from(move))] - 1) {
             if (exchanges) {
-                output.add(pending.to(move), Moves.exchangeWith(pending.from(move)));
+                output.add(pending.to(move), MoveList.exchangeWith(pending.from(move)));
             } else {
                 emit(pending.to(move), pending.from(move));
             }
@@ -119,7 +119,7 @@ final class ParallelMove {
         }
         if (!exchanges) {
             emit(pending.to(last), temporary);
-            if (Moves.isRegister(temporary)) {
+            if (MoveList.isRegister(temporary)) {
                 isInvolved[temporary] = false;
             }
         }
@@ -151,7 +151,7 @@ final class ParallelMove {
 
     /** Only a register can be stored, so other moves into slots pass through one, which is borrowed if need be. */
     private void emit(int to, int from) {
-        if (Moves.isRegister(to) || Moves.isRegister(from)) {
+        if (MoveList.isRegister(to) || MoveList.isRegister(from)) {
             output.add(to, from);
             return;
         }

@@ -21,16 +21,16 @@ final class Plan {
     private final Liveness liveness;
     private final Groups groups;
     private final RegisterFile file;
-    private final @Nullable Wishes wishes;
+    private final @Nullable RegisterHints hints;
     /** By group: the register of its first column. */
     private final int[] bases;
 
     /** By value: the home of a member whose group has none. */
     private final int[] ownHomes;
 
-    /** With {@code wishes}, values are booked for as long as those would keep them. */
-    Plan(Steps steps, Liveness liveness, Groups groups, RegisterFile file, @Nullable Wishes wishes) {
-        this.wishes = wishes;
+    /** With {@code hints}, values are booked for as long as those would keep them. */
+    Plan(Steps steps, Liveness liveness, Groups groups, RegisterFile file, @Nullable RegisterHints hints) {
+        this.hints = hints;
         this.liveness = liveness;
         this.groups = groups;
         this.file = file;
@@ -86,21 +86,21 @@ final class Plan {
                 return false;
             }
         }
-        for (int member = group; member != Values.NONE; member = groups.nextMember(member)) {
+        for (int member = group; member != BankValues.NONE; member = groups.nextMember(member)) {
             int register = base + groups.column(member);
             if (!timetable.isFree(register, liveness, member)) {
                 return false;
             }
-            if (wishes != null
-                    && wishes.keptUntil(member) != 0
-                    && !timetable.isFree(register, wishes.keptFrom(member), wishes.keptUntil(member))) {
+            if (hints != null
+                    && hints.keptUntil(member) != 0
+                    && !timetable.isFree(register, hints.keptFrom(member), hints.keptUntil(member))) {
                 return false;
             }
         }
-        for (int member = group; member != Values.NONE; member = groups.nextMember(member)) {
+        for (int member = group; member != BankValues.NONE; member = groups.nextMember(member)) {
             timetable.book(base + groups.column(member), liveness, member);
-            if (wishes != null && wishes.keptUntil(member) != 0) {
-                timetable.book(base + groups.column(member), wishes.keptFrom(member), wishes.keptUntil(member));
+            if (hints != null && hints.keptUntil(member) != 0) {
+                timetable.book(base + groups.column(member), hints.keptFrom(member), hints.keptUntil(member));
             }
         }
         bases[group] = base;

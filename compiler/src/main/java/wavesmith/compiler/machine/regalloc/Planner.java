@@ -39,32 +39,34 @@ final class Planner {
     private final Liveness liveness;
     private final Groups groups;
     private final RegisterFile file;
-    private final Wishes wishes;
+    private final RegisterHints hints;
     private final Order order;
     private final Plan plan;
     private final Timetable timetable;
     private final @Nullable DualIssuePartners partners;
 
-    private Planner(Steps steps, Liveness liveness, Groups groups, RegisterFile file, Wishes wishes, Order order) {
+    private Planner(
+            Steps steps, Liveness liveness, Groups groups, RegisterFile file, RegisterHints hints, Order order) {
         this.steps = steps;
         this.liveness = liveness;
         this.groups = groups;
         this.file = file;
-        this.wishes = wishes;
+        this.hints = hints;
         this.order = order;
-        this.plan = new Plan(steps, liveness, groups, file, order == Order.GENEROUS ? wishes : null);
+        this.plan = new Plan(steps, liveness, groups, file, order == Order.GENEROUS ? hints : null);
         this.timetable = plan.timetable;
         boolean pairs = order == Order.GENEROUS
                 && file.bank == Bank.VECTOR
                 && steps.function.target().has(Opcode.of(Opcodes.V_MOV_B32), Encoding.DUAL);
-        this.partners = pairs ? new DualIssuePartners(steps, liveness, wishes, plan) : null;
+        this.partners = pairs ? new DualIssuePartners(steps, liveness, hints, plan) : null;
     }
 
     /** If the function {@code spills}, no order can house all groups, and only one is tried. */
-    static Plan plan(Steps steps, Liveness liveness, Groups groups, Wishes wishes, RegisterFile file, boolean spills) {
+    static Plan plan(
+            Steps steps, Liveness liveness, Groups groups, RegisterHints hints, RegisterFile file, boolean spills) {
         Planner best = null;
         for (Order order : spills ? List.of(Order.WIDEST_FIRST) : ORDERS) {
-            Planner attempt = new Planner(steps, liveness, groups, file, wishes, order);
+            Planner attempt = new Planner(steps, liveness, groups, file, hints, order);
             attempt.placeAll(best == null ? Integer.MAX_VALUE : best.plan.homeless);
             if (best == null || attempt.plan.homeless < best.plan.homeless) {
                 best = attempt;
@@ -78,7 +80,7 @@ final class Planner {
 
     /** Gives up once as many values are homeless as in a rival plan. */
     private void placeAll(int rivalHomeless) {
-        for (int step : wishes.clobberingSteps) {
+        for (int step : hints.clobberingSteps) {
             bookClobbers(step);
         }
         placeFixed();
@@ -135,7 +137,7 @@ final class Planner {
     }
 
     private int[] sortedLeaders() {
-        int[] leaders = wishes.leaders;
+        int[] leaders = hints.leaders;
         byte[] rounds = new byte[leaders.length];
         int[] starts = new int[ROUNDS + 1];
         for (int i = 0; i < leaders.length; i++) {
@@ -187,7 +189,7 @@ final class Planner {
 
     /** An operand whose group must live elsewhere still needs its registers for one step. */
     private void placeFixed() {
-        for (Wishes.Fixed fixed : wishes.fixedOperands) {
+        for (RegisterHints.Fixed fixed : hints.fixedOperands) {
             int operand = fixed.operand();
             plan.tryPlace(steps.value(operand, 0), steps.fixed(operand));
             int position = steps.is(operand, Steps.DEF) ? Steps.writing(fixed.step()) : Steps.start(fixed.step());
@@ -199,9 +201,9 @@ final class Planner {
 
     private void placeMasksInVcc() {
         for (int lifetime : VCC_LIFETIMES) {
-            for (int leader : wishes.leaders) {
+            for (int leader : hints.leaders) {
                 int group = groups.of(leader);
-                if (wishes.likesVcc(group) && groups.lifetime(group) <= Steps.start(lifetime)) {
+                if (hints.likesVcc(group) && groups.lifetime(group) <= Steps.start(lifetime)) {
                     plan.tryPlace(leader, Operand.VCC_LO + groups.column(leader));
                 }
             }
@@ -209,8 +211,8 @@ final class Planner {
     }
 
     private void bookUnusedLoads(int group) {
-        for (int member = group; member != Values.NONE; member = groups.nextMember(member)) {
-            int arrival = liveness.isDead(member) ? 0 : wishes.arrival(member);
+        for (int member = group; member != BankValues.NONE; member = groups.nextMember(member)) {
+            int arrival = liveness.isDead(member) ? 0 : hints.arrival(member);
             int step = steps.values.definition(member);
             if (arrival > step) {
                 timetable.book(plan.home(member), Steps.writing(step), Steps.afterReading(arrival));
@@ -220,8 +222,8 @@ final class Planner {
 
     private boolean place(int leader) {
         int group = groups.of(leader);
-        int hinted = wishes.hint(group) == Values.NONE ? NONE : plan.home(wishes.hint(group));
-        if (hinted != NONE && !file.isVcc(hinted) && plan.tryPlace(wishes.hintedMember(group), hinted)) {
+        int hinted = hints.hint(group) == BankValues.NONE ? NONE : plan.home(hints.hint(group));
+        if (hinted != NONE && !file.isVcc(hinted) && plan.tryPlace(hints.hintedMember(group), hinted)) {
             return true;
         }
         int start = liveness.start(liveness.first(leader));

@@ -28,7 +28,7 @@ final class Rearrangement {
     /** Divided by the distance to the next use. */
     private static final double URGENCY = 64;
 
-    private final Walk walk;
+    private final AssignmentState state;
     private final Steps steps;
     private final RegisterFile file;
     private final Occupants occupants;
@@ -48,11 +48,11 @@ final class Rearrangement {
     private int first;
     private int end;
 
-    Rearrangement(Walk walk) {
-        this.walk = walk;
-        this.steps = walk.steps;
-        this.file = walk.file;
-        this.occupants = walk.occupants;
+    Rearrangement(AssignmentState state) {
+        this.state = state;
+        this.steps = state.steps;
+        this.file = state.file;
+        this.occupants = state.occupants;
         inputs = new int[file.size];
         isWritten = new boolean[file.size];
         isReadLate = new boolean[file.size];
@@ -73,14 +73,14 @@ final class Rearrangement {
                 throw shortage();
             }
         }
-        if (steps.kind(walk.step) == Steps.CALL) {
+        if (steps.kind(state.step) == Steps.CALL) {
             for (int register = 0; register < file.size; register++) {
                 isWritten[register] |= !file.survivesCalls(register);
             }
         }
         gatherInputs();
         relocateSurvivors();
-        walk.parallel.flush(register -> occupants.isFree(register) && inputs[register] == Values.NONE);
+        state.parallel.flush(register -> occupants.isFree(register) && inputs[register] == BankValues.NONE);
     }
 
     private Refusal shortage() {
@@ -96,7 +96,7 @@ final class Rearrangement {
         int needed = Math.max(read, written);
         String registers = file.bank == Bank.SCALAR ? " SGPRs" : " vector registers";
         return new Refusal(
-                steps.node(walk.step).location(),
+                steps.node(state.step).location(),
                 "the operands need " + (needed > file.capacity() ? "" : "more than ") + needed + registers
                         + " at once, but there are " + file.capacity(),
                 needed > file.capacity() ? "" : "alignment, clobbers, fixed registers and early outputs take the rest");
@@ -106,12 +106,12 @@ final class Rearrangement {
 
     /** With {@code packs}, each operand takes the lowest window, so that no gaps keep the others out. */
     private boolean chooseWindows(boolean packs) {
-        Arrays.fill(inputs, Values.NONE);
+        Arrays.fill(inputs, BankValues.NONE);
         hasInput.clear();
         Arrays.fill(isWritten, false);
         Arrays.fill(isReadLate, false);
-        if (steps.kind(walk.step) == Steps.CLOBBER) {
-            for (int clobber : steps.node(walk.step).detail(Bindings.class).clobbers()) {
+        if (steps.kind(state.step) == Steps.CLOBBER) {
+            for (int clobber : steps.node(state.step).detail(Bindings.class).clobbers()) {
                 if (Operand.kind(clobber) == file.kind) {
                     Arrays.fill(
                             isWritten, Operand.number(clobber), Operand.number(clobber) + Operand.width(clobber), true);
@@ -140,7 +140,7 @@ final class Rearrangement {
             if (steps.fixed(other) != NONE
                     && steps.fixed(other) < steps.fixed(def) + steps.width(def)
                     && steps.fixed(def) < steps.fixed(other) + steps.width(other)) {
-                throw new Refusal(steps.node(walk.step).location(), "two outputs ask for the same register");
+                throw new Refusal(steps.node(state.step).location(), "two outputs ask for the same register");
             }
         }
     }
@@ -170,8 +170,8 @@ final class Rearrangement {
                 continue;
             }
             int value = steps.value(operand, dword);
-            if (inputs[base + dword] != Values.NONE && inputs[base + dword] != value) {
-                throw new Refusal(steps.node(walk.step).location(), "two inputs ask for the same register");
+            if (inputs[base + dword] != BankValues.NONE && inputs[base + dword] != value) {
+                throw new Refusal(steps.node(state.step).location(), "two inputs ask for the same register");
             }
             inputs[base + dword] = value;
             hasInput.set(base + dword);
@@ -203,21 +203,21 @@ final class Rearrangement {
         if (steps.is(operand, Steps.DEF)) {
             reconsiderHome(owner, width);
         }
-        int home = walk.plan.home(owner);
-        boolean hasCompany = walk.groups.size(walk.groups.of(owner)) > width;
+        int home = state.plan.home(owner);
+        boolean hasCompany = state.groups.size(state.groups.of(owner)) > width;
         int best = NONE;
         double lowest = IMPOSSIBLE;
         if (home != NONE && file.isUsable(home) && file.isUsable(home + width - 1) && isPossible(operand, home)) {
-            if (steps.is(operand, Steps.DEF | Steps.TIED) && !walk.spills && holdsOnlyGuests(home, width)) {
+            if (steps.is(operand, Steps.DEF | Steps.TIED) && !state.spills && holdsOnlyGuests(home, width)) {
                 return home;
             }
             best = home;
             lowest = cost(operand, home) - (hasCompany ? HOME_GAIN * width : 0);
         }
-        int other = cheaperWindow(operand, lowest, isCrowded ? NONE : walk.neededUntil(owner));
+        int other = cheaperWindow(operand, lowest, isCrowded ? NONE : state.neededUntil(owner));
         best = other == NONE ? best : other;
         if (best != NONE && best != home && (width > 1 || (home == NONE && hasCompany))) {
-            walk.plan.moveHome(owner, best);
+            state.plan.moveHome(owner, best);
         }
         return best;
     }
@@ -234,7 +234,7 @@ final class Rearrangement {
                 continue;
             }
             double cost = isLoneDef ? displacementCosts[base] : cost(operand, base);
-            if (cost < lowest && end != NONE && !walk.isUnclaimed(base, end)) {
+            if (cost < lowest && end != NONE && !state.isUnclaimed(base, end)) {
                 cost += TRESPASS;
             }
             if (cost < lowest && isOrdinary(base, width) && isPossible(operand, base)) {
@@ -248,7 +248,7 @@ final class Rearrangement {
     /** Guests must give way, or the owner would become a guest elsewhere, and so on without end. */
     private boolean holdsOnlyGuests(int base, int width) {
         for (int register = base; register < base + width; register++) {
-            if (displacementCosts[register] != 0 && walk.plan.home(occupants.valueIn(register)) == register) {
+            if (displacementCosts[register] != 0 && state.plan.home(occupants.valueIn(register)) == register) {
                 return false;
             }
         }
@@ -286,7 +286,7 @@ final class Rearrangement {
 
     /** The first member of a group to arrive chooses for them all, if the plan has no home or others have taken it. */
     private void reconsiderHome(int value, int defWidth) {
-        Groups groups = walk.groups;
+        Groups groups = state.groups;
         int group = groups.of(value);
         int width = groups.width(group);
         if (width == defWidth || width > file.limit()) {
@@ -294,11 +294,11 @@ final class Rearrangement {
         }
         for (int register = 0; register < occupants.top(); register++) {
             int occupant = occupants.valueIn(register);
-            if (occupant != Values.NONE && groups.of(occupant) == group && walk.plan.home(occupant) == register) {
+            if (occupant != BankValues.NONE && groups.of(occupant) == group && state.plan.home(occupant) == register) {
                 return;
             }
         }
-        int home = walk.plan.home(value);
+        int home = state.plan.home(value);
         int planned = home == NONE ? NONE : home - groups.column(value);
         double lowest = IMPOSSIBLE;
         int best = NONE;
@@ -313,7 +313,7 @@ final class Rearrangement {
             }
         }
         if (best != NONE) {
-            walk.plan.moveHome(value, best + groups.column(value));
+            state.plan.moveHome(value, best + groups.column(value));
         }
     }
 
@@ -324,14 +324,14 @@ final class Rearrangement {
         }
         // A value that dies here is an operand: in the way of another use, but not of a def.
         for (int register = nextInput(0); isForDef && register >= 0; register = nextInput(register + 1)) {
-            if (occupants.holds(inputs[register]) && !walk.survives(inputs[register])) {
+            if (occupants.holds(inputs[register]) && !state.survives(inputs[register])) {
                 displacementCosts[occupants.registerOf(inputs[register])] = 0;
             }
         }
         int free = 0;
         for (int register = 0; register < file.size && free < needed; register++) {
             boolean isClaimed =
-                    isWritten[register] || (isForDef ? isReadLate[register] : inputs[register] != Values.NONE);
+                    isWritten[register] || (isForDef ? isReadLate[register] : inputs[register] != BankValues.NONE);
             free += displacementCosts[register] == 0 && file.isOrdinary(register) && !isClaimed ? 1 : 0;
         }
         if (free >= needed) {
@@ -340,11 +340,11 @@ final class Rearrangement {
         for (int register = 0; register < file.limit(); register++) {
             if (displacementCosts[register] != 0
                     && file.canGrow()
-                    && !walk.values.isConstant(occupants.valueIn(register))) {
+                    && !state.values.isConstant(occupants.valueIn(register))) {
                 displacementCosts[register] = EVICTION + URGENCY;
             } else if (displacementCosts[register] != 0) {
                 displacementCosts[register] =
-                        EVICTION + URGENCY / (8 + walk.dispensability(occupants.valueIn(register)));
+                        EVICTION + URGENCY / (8 + state.dispensability(occupants.valueIn(register)));
             }
         }
         return true;
@@ -387,7 +387,7 @@ final class Rearrangement {
                 cost += displacementCosts[register];
             } else if (steps.is(operand, Steps.TIED)) {
                 boolean isThere = occupants.valueIn(register) == value;
-                cost += isThere && !walk.survives(value) ? 0 : displacementCosts[register] + (isThere ? 0 : 1);
+                cost += isThere && !state.survives(value) ? 0 : displacementCosts[register] + (isThere ? 0 : 1);
             } else if (inputs[register] == value) {
                 cost -= SHARING_GAIN;
             } else if (occupants.valueIn(register) != value) {
@@ -410,7 +410,7 @@ final class Rearrangement {
         boolean writes = steps.is(operand, Steps.DEF | Steps.TIED);
         for (int dword = 0; dword < steps.width(operand); dword++) {
             int register = base + dword;
-            boolean holdsOther = inputs[register] != Values.NONE && inputs[register] != steps.value(operand, dword);
+            boolean holdsOther = inputs[register] != BankValues.NONE && inputs[register] != steps.value(operand, dword);
             if ((writes && (isWritten[register] || isReadLate[register]))
                     || (steps.is(operand, Steps.LATE) && isWritten[register])
                     || (!steps.is(operand, Steps.DEF) && holdsOther)) {
@@ -426,13 +426,13 @@ final class Rearrangement {
         System.arraycopy(isWritten, 0, isTaken, 0, file.size);
         for (int register = nextInput(0); register >= 0; register = nextInput(register + 1)) {
             isTaken[register] = true;
-            walk.parallel.add(register, walk.locationOf(inputs[register]));
+            state.parallel.add(register, state.locationOf(inputs[register]));
         }
     }
 
     private void relocateSurvivors() {
         for (int register = nextInput(0); register >= 0; register = nextInput(register + 1)) {
-            if (!walk.survives(inputs[register])) {
+            if (!state.survives(inputs[register])) {
                 occupants.remove(inputs[register]);
             }
         }
@@ -450,26 +450,26 @@ final class Rearrangement {
         adoptInputs();
         for (int i = 0; i < count; i++) {
             int value = displaced[i];
-            if (occupants.holds(value) || (walk.groups.isLoneConstant(value) && walk.plan.home(value) == NONE)) {
+            if (occupants.holds(value) || (state.groups.isLoneConstant(value) && state.plan.home(value) == NONE)) {
                 continue;
             }
             int width = displacedTuple(i, count);
             int base = width > 1 ? freeWindow(value, width) : NONE;
             if (base == NONE) {
                 width = 1;
-                base = walk.findRoom(value, isTaken);
+                base = state.findRoom(value, isTaken);
             }
             for (int dword = 0; base != NONE && dword < width; dword++) {
                 occupants.put(base + dword, displaced[i + dword]);
                 isTaken[base + dword] = true;
-                walk.parallel.add(base + dword, displacedFrom[i + dword]);
+                state.parallel.add(base + dword, displacedFrom[i + dword]);
             }
         }
     }
 
     /** How many of the displaced values, from one on, are neighbours in a group and should stay so. */
     private int displacedTuple(int start, int count) {
-        Groups groups = walk.groups;
+        Groups groups = state.groups;
         int value = displaced[start];
         int width = 1;
         while (start + width < count
@@ -489,7 +489,7 @@ final class Rearrangement {
             int tenure = Integer.MAX_VALUE;
             for (int register = base; register < base + width && tenure > longest; register++) {
                 boolean isFree = occupants.isFree(register) && !isTaken[register] && file.isOrdinary(register);
-                tenure = isFree ? Math.min(tenure, walk.tenure(register, value)) : -1;
+                tenure = isFree ? Math.min(tenure, state.tenure(register, value)) : -1;
             }
             if (tenure > longest) {
                 best = base;
@@ -503,10 +503,10 @@ final class Rearrangement {
     private void adoptInputs() {
         for (int register = nextInput(0); register >= 0; register = nextInput(register + 1)) {
             int value = inputs[register];
-            if (isWritten[register] || !file.isUsable(register) || !walk.survives(value)) {
+            if (isWritten[register] || !file.isUsable(register) || !state.survives(value)) {
                 continue;
             }
-            if (!occupants.holds(value) || (walk.plan.home(value) == register && occupants.isFree(register))) {
+            if (!occupants.holds(value) || (state.plan.home(value) == register && occupants.isFree(register))) {
                 occupants.remove(value);
                 occupants.put(register, value);
             }

@@ -17,32 +17,32 @@ final class RedundantMoves {
     private static final long FOREIGN = 1L << 61;
 
     private final Steps steps;
-    private final Moves moves;
+    private final MoveList moves;
     private final Assignment assignment;
     private final int size;
     /** By block: what all the edges seen so far agree on. */
     private final long[][] entries;
 
-    private RedundantMoves(Walk walk, Assignment assignment) {
-        this.steps = walk.steps;
-        this.moves = walk.moves;
+    private RedundantMoves(AssignmentState state, Assignment assignment) {
+        this.steps = state.steps;
+        this.moves = state.moves;
         this.assignment = assignment;
         this.entries = new long[steps.blocks.size()][];
         int highest = 0;
         for (int move = 0; move < moves.count(); move++) {
-            highest = Math.max(highest, Moves.isRegister(moves.to(move)) ? moves.to(move) : 0);
+            highest = Math.max(highest, MoveList.isRegister(moves.to(move)) ? moves.to(move) : 0);
         }
         this.size = highest + 1;
     }
 
     /** The edges are in the order of their blocks. */
-    static void drop(Walk walk, Assignment assignment, List<EdgeMoves.Edge> edges) {
-        if (walk.moves.count() < 2) {
+    static void drop(AssignmentState state, Assignment assignment, List<EdgeMoves.Edge> edges) {
+        if (state.moves.count() < 2) {
             return;
         }
-        RedundantMoves search = new RedundantMoves(walk, assignment);
+        RedundantMoves search = new RedundantMoves(state, assignment);
         int nextEdge = 0;
-        for (Block block : walk.steps.blocks) {
+        for (Block block : state.steps.blocks) {
             int firstEdge = nextEdge;
             while (nextEdge < edges.size() && edges.get(nextEdge).block() == block) {
                 nextEdge++;
@@ -104,14 +104,15 @@ final class RedundantMoves {
         for (int move = first; move < end; move++) {
             int to = moves.to(move);
             int from = moves.from(move);
-            if (Moves.isExchange(from)) {
+            if (MoveList.isExchange(from)) {
                 contents[to] = UNKNOWN;
-                if (Moves.exchangeWith(from) < size) {
-                    contents[Moves.exchangeWith(from)] = UNKNOWN;
+                if (MoveList.exchangeWith(from) < size) {
+                    contents[MoveList.exchangeWith(from)] = UNKNOWN;
                 }
-            } else if (Moves.isRegister(to)) {
-                long arriving =
-                        Moves.isSource(from) ? describe(Moves.number(from)) : from < size ? contents[from] : UNKNOWN;
+            } else if (MoveList.isRegister(to)) {
+                long arriving = MoveList.isSource(from)
+                        ? describe(MoveList.number(from))
+                        : from < size ? contents[from] : UNKNOWN;
                 if (arriving != UNKNOWN && arriving == contents[to]) {
                     moves.drop(move);
                 }

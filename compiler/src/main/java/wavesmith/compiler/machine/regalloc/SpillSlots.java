@@ -38,7 +38,7 @@ final class SpillSlots {
 
     /** The location from which a value that has no register can be had. */
     int backing(int value) {
-        return steps.values.isConstant(value) ? Moves.sourceOf(value) : slotOf(value);
+        return steps.values.isConstant(value) ? MoveList.sourceOf(value) : slotOf(value);
     }
 
     /** The location of a value's slot, which from now on holds it. */
@@ -49,7 +49,7 @@ final class SpillSlots {
             count += groups.width(group);
         }
         isSpilled[value] = true;
-        return Moves.slot(firstSlots[group] + groups.column(value));
+        return MoveList.slot(firstSlots[group] + groups.column(value));
     }
 
     boolean isSpilled(int value) {
@@ -59,13 +59,13 @@ final class SpillSlots {
     /** Holds one value of a cycle of moves. */
     int parkingSlot() {
         isTemporaryUsed[PARKING] = true;
-        return Moves.slot(PARKING);
+        return MoveList.slot(PARKING);
     }
 
     /** Holds the contents of a register that is needed for a moment. */
     int borrowingSlot() {
         isTemporaryUsed[BORROWING] = true;
-        return Moves.slot(BORROWING);
+        return MoveList.slot(BORROWING);
     }
 
     /** One more than the highest slot number. */
@@ -96,7 +96,7 @@ final class SpillSlots {
     private void packByTimetable(BusyTimes busy, int shared) {
         Timetable timetable = new Timetable(shared, busy.moments());
         for (int value = 1; value < isSpilled.length; value++) {
-            if (isSpilled[value] && cells[Moves.number(slotOf(value))] == UNUSED) {
+            if (isSpilled[value] && cells[MoveList.number(slotOf(value))] == UNUSED) {
                 pack(value, busy, timetable, shared);
             }
         }
@@ -107,7 +107,7 @@ final class SpillSlots {
         int group = groups.of(value);
         int lowest = Integer.MAX_VALUE;
         int highest = 0;
-        for (int member = group; member != Values.NONE; member = groups.nextMember(member)) {
+        for (int member = group; member != BankValues.NONE; member = groups.nextMember(member)) {
             if (isSpilled[member]) {
                 lowest = Math.min(lowest, groups.column(member));
                 highest = Math.max(highest, groups.column(member));
@@ -142,7 +142,7 @@ final class SpillSlots {
 
     /** Books the cells for a group's spilled members, or only tells whether they are free. */
     private boolean visit(int group, int base, BusyTimes busy, Timetable timetable, boolean books) {
-        for (int member = group; member != Values.NONE; member = groups.nextMember(member)) {
+        for (int member = group; member != BankValues.NONE; member = groups.nextMember(member)) {
             int cell = base + groups.column(member);
             for (int time = busy.first(member); time < busy.end(member); time++) {
                 if (books) {
@@ -172,6 +172,6 @@ final class SpillSlots {
 
     /** The cell of a slot's location, once packed. */
     int cell(int location) {
-        return cells[Moves.number(location)];
+        return cells[MoveList.number(location)];
     }
 }

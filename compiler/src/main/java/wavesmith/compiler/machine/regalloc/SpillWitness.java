@@ -32,7 +32,7 @@ final class SpillWitness {
     }
 
     private final AllocationLog log;
-    private final Walk walk;
+    private final AssignmentState state;
     private final Steps steps;
     private final int[] pressure;
     private final int[] stretchPeaks;
@@ -42,21 +42,21 @@ final class SpillWitness {
     /** Where the moves that are not written yet will be listed. */
     private final List<Set<Node>> pending = new ArrayList<>();
 
-    SpillWitness(AllocationLog log, Walk walk, int[] pressure) {
+    SpillWitness(AllocationLog log, AssignmentState state, int[] pressure) {
         this.log = log;
-        this.walk = walk;
-        this.steps = walk.steps;
+        this.state = state;
+        this.steps = state.steps;
         this.pressure = pressure;
         this.stretchPeaks = new int[steps.count() / STRETCH + 1];
         Map<Node, Integer> live =
-                log.begin(walk.file.bank, walk.file.capacity()).live();
+                log.begin(state.file.bank, state.file.capacity()).live();
         for (int step = 0; step < steps.count(); step++) {
             live.merge(steps.node(step), pressure[step], Math::max);
             calls.set(step, steps.kind(step) == Steps.CALL);
             stretchPeaks[step / STRETCH] = step % STRETCH == 0 ? step : higher(stretchPeaks[step / STRETCH], step);
         }
-        for (int value = 1; value < walk.values.count(); value++) {
-            if (walk.slots.isSpilled(value)) {
+        for (int value = 1; value < state.values.count(); value++) {
+            if (state.slots.isSpilled(value)) {
                 addSpilled(value);
             }
         }
@@ -68,15 +68,15 @@ final class SpillWitness {
     }
 
     private void addSpilled(int value) {
-        Group group = groups.computeIfAbsent(walk.groups.of(value), _ -> new Group());
+        Group group = groups.computeIfAbsent(state.groups.of(value), _ -> new Group());
         if (group.slots.isEmpty()) {
             group.definition = tellingDefinition(value);
-            group.peak = walk.values.definition(value);
+            group.peak = state.values.definition(value);
         }
-        int slot = walk.slots.slotOf(value);
+        int slot = state.slots.slotOf(value);
         group.slots.add(slot);
         groupOfSlot.put(slot, group);
-        Liveness liveness = walk.liveness;
+        Liveness liveness = state.liveness;
         for (int segment = liveness.first(value); segment != Liveness.END; segment = liveness.next(segment)) {
             int first = liveness.start(segment) / Steps.POSITIONS;
             int end = liveness.end(segment) / Steps.POSITIONS;
@@ -92,13 +92,13 @@ final class SpillWitness {
 
     /** A phi or a copy seldom has a source line, so an instruction that writes the same register stands for it. */
     private int tellingDefinition(int value) {
-        int definition = walk.values.definition(value);
-        int member = walk.groups.of(value);
+        int definition = state.values.definition(value);
+        int member = state.groups.of(value);
         for (;
-                member != Values.NONE && steps.kind(definition) != Steps.INSTRUCTION;
-                member = walk.groups.nextMember(member)) {
-            int step = walk.values.definition(member);
-            if (walk.groups.shareColumn(value, member) && steps.kind(step) != Steps.COPY) {
+                member != BankValues.NONE && steps.kind(definition) != Steps.INSTRUCTION;
+                member = state.groups.nextMember(member)) {
+            int step = state.values.definition(member);
+            if (state.groups.shareColumn(value, member) && steps.kind(step) != Steps.COPY) {
                 definition = step;
             }
         }
@@ -110,7 +110,7 @@ final class SpillWitness {
             for (int operand = steps.firstOperand(step); operand < steps.endOperand(step); operand++) {
                 for (int dword = 0; dword < steps.width(operand) && !steps.is(operand, Steps.DEF); dword++) {
                     int value = steps.value(operand, dword);
-                    Group group = walk.slots.isSpilled(value) ? groups.get(walk.groups.of(value)) : null;
+                    Group group = state.slots.isSpilled(value) ? groups.get(state.groups.of(value)) : null;
                     if (group != null && group.nextUse < 0 && step > group.peak) {
                         group.nextUse = step;
                     }
@@ -130,7 +130,7 @@ final class SpillWitness {
     void wrote(int firstId, Node position) {
         List<Node> written = new ArrayList<>();
         for (Node node = position.previous(); node != null && node.id() >= firstId; node = node.previous()) {
-            boolean makesAddress = walk.file.bank != Bank.SCALAR && node.bank() == Bank.SCALAR;
+            boolean makesAddress = state.file.bank != Bank.SCALAR && node.bank() == Bank.SCALAR;
             if (node.is(Op.MACHINE) && !makesAddress) {
                 written.add(node);
             }
@@ -151,7 +151,7 @@ final class SpillWitness {
         for (Group group : groups.values()) {
             log.spills()
                     .add(new AllocationLog.Spill(
-                            walk.file.bank,
+                            state.file.bank,
                             group.slots.size(),
                             steps.node(group.definition),
                             steps.node(group.peak),

@@ -27,7 +27,7 @@ final class StepBuilder {
     private final Bank bank;
     private final int kind;
     private final Steps steps;
-    private final Values values;
+    private final BankValues values;
 
     private StepBuilder(Function function, Bank bank, int dwords) {
         this.function = function;
@@ -87,8 +87,8 @@ final class StepBuilder {
     /** Gives the new operand, or -1 if the argument is not in this bank. */
     private int use(Node node, int index, int flags) {
         Node argument = node.arg(index);
-        int first = argument.bank() == bank ? values.first(argument) : Values.NONE;
-        return first == Values.NONE ? -1 : steps.addOperand(first, function.width(argument), flags, index);
+        int first = argument.bank() == bank ? values.first(argument) : BankValues.NONE;
+        return first == BankValues.NONE ? -1 : steps.addOperand(first, function.width(argument), flags, index);
     }
 
     private int def(Node node, int index) {
@@ -122,7 +122,7 @@ final class StepBuilder {
         int width = function.width(node);
         int offset = (int) node.immediate();
         int first = values.first(tuple);
-        if (first != Values.NONE && offset % target.tupleAlignment(kind, width) == 0) {
+        if (first != BankValues.NONE && offset % target.tupleAlignment(kind, width) == 0) {
             values.name(node, first + offset);
             return;
         }
@@ -164,7 +164,7 @@ final class StepBuilder {
 
     private void copy(Node node, int value, Node source, int dword) {
         int first = values.first(source);
-        if (first == Values.NONE) {
+        if (first == BankValues.NONE) {
             setSource(value, source, dword);
         } else {
             values.setCopy(value, first + dword, steps.count());

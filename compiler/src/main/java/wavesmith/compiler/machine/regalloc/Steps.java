@@ -10,7 +10,7 @@ import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 
 /**
- * A function as one bank sees it: a flat row of steps, whose operands are runs of {@link Values}.
+ * A function as one bank sees it: a flat row of steps, whose operands are runs of {@link BankValues}.
  *
  * <p>Nodes that do not touch the bank have no step. A copy or tuple has one for each dword, and each block ends with
  * the step of its terminator. Time is counted in <em>positions</em>, four to a step.
@@ -58,7 +58,7 @@ final class Steps {
 
     final Function function;
     final List<Block> blocks;
-    final Values values;
+    final BankValues values;
 
     /** The phis, tuples, extracts and copies, of which only moves will remain. */
     final List<Node> names = new ArrayList<>();
@@ -81,7 +81,7 @@ final class Steps {
         int expected = dwords + dwords / 4 + function.blocks().size();
         this.function = function;
         this.blocks = new ArrayList<>(function.blocks());
-        this.values = new Values(function.nodeCount(), dwords);
+        this.values = new BankValues(function.nodeCount(), dwords);
         this.blockStarts = new int[blocks.size() + 1];
         this.nodes = new Node[expected + 8];
         this.kinds = new byte[expected + 8];
@@ -197,7 +197,7 @@ final class Steps {
     /** What a dword of a phi receives from a predecessor; none if it is undefined. */
     int incoming(int phiStep, int predecessor, int dword) {
         int first = values.first(nodes[phiStep].arg(predecessor));
-        return first == Values.NONE ? Values.NONE : values.resolve(first + dword);
+        return first == BankValues.NONE ? BankValues.NONE : values.resolve(first + dword);
     }
 
     // Operands.
@@ -221,7 +221,7 @@ final class Steps {
 
     /** The value that a copy reads; none if its source lies outside the bank. */
     int copied(int step) {
-        return firstOperand(step) == lastOperand(step) ? Values.NONE : value(firstOperand(step), 0);
+        return firstOperand(step) == lastOperand(step) ? BankValues.NONE : value(firstOperand(step), 0);
     }
 
     /** The first value as it was defined, whether or not it has an alias. */

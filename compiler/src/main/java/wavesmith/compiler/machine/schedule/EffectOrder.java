@@ -24,7 +24,7 @@ final class EffectOrder {
     /** A store that would have to be compared with more accesses than this becomes a fence, which bounds the work. */
     private static final int MOST_OPEN_ACCESSES = 160;
 
-    private final Graph graph;
+    private final DependenceGraph graph;
     // The units since the last fence.
     private final Ints loads = new Ints(16);
     private final Ints stores = new Ints(16);
@@ -34,7 +34,7 @@ final class EffectOrder {
     private int wall;
     private int firstAfterWall;
 
-    EffectOrder(Graph graph) {
+    EffectOrder(DependenceGraph graph) {
         this.graph = graph;
     }
 

@@ -16,8 +16,8 @@ final class LoadBatches {
     private static final int MOST_REFUSALS = 3;
     private static final int MOST_BLOCKED = 48;
 
-    private final Graph graph;
-    private final Sweep sweep;
+    private final DependenceGraph graph;
+    private final Reordering sweep;
     /** The loads of the block, in their old order. */
     private final Ints loads = new Ints(16);
 
@@ -28,12 +28,12 @@ final class LoadBatches {
     private final int[] blockedIn;
     private final int[] visitedBy;
 
-    private Kind kind = Kind.VECTOR_LOAD;
+    private UnitKind kind = UnitKind.VECTOR_LOAD;
     private int batch;
     private int search;
     private int nextLoad;
 
-    LoadBatches(Graph graph, Sweep sweep) {
+    LoadBatches(DependenceGraph graph, Reordering sweep) {
         this.graph = graph;
         this.sweep = sweep;
         memberOf = new int[graph.units()];
@@ -41,7 +41,7 @@ final class LoadBatches {
         visitedBy = new int[graph.units()];
     }
 
-    void gather(Block block, Kind loadKind, long limit) {
+    void gather(Block block, UnitKind loadKind, long limit) {
         kind = loadKind;
         sweep.start(block, limit);
         loads.clear();
@@ -62,7 +62,7 @@ final class LoadBatches {
                 fill();
                 continue;
             }
-            if (kind == Kind.LDS_LOAD && sweep.cursor() >= nextLookAhead) {
+            if (kind == UnitKind.LDS_LOAD && sweep.cursor() >= nextLookAhead) {
                 // LDS answers soon and in order, so a steady stream of loads hides its latency better than batches do.
                 nextLookAhead = sweep.cursor() + STREAM_INTERVAL;
                 fill(STREAM_DISTANCE, 1);
@@ -72,7 +72,7 @@ final class LoadBatches {
             if (graph.kind(unit) == kind) {
                 memberOf[unit] = ++batch;
                 fill();
-            } else if (graph.kind(unit) == Kind.FIXED) {
+            } else if (graph.kind(unit) == UnitKind.FIXED) {
                 batch++;
                 worthTrying = true;
             }
@@ -143,7 +143,7 @@ final class LoadBatches {
 
     private boolean holdsBack(int edge, boolean intoLoad) {
         int predecessor = graph.predecessor(edge);
-        Kind other = graph.kind(predecessor);
+        UnitKind other = graph.kind(predecessor);
         boolean slower = other.isLoad() && other.compareTo(kind) > 0;
         if (sweep.isGone(predecessor)) {
             // Using a load of the batch, or a slower one that may still be on its way, means waiting for it.
@@ -152,8 +152,8 @@ final class LoadBatches {
         return blockedIn[predecessor] == batch
                 || other == kind
                 || slower
-                || other == Kind.FIXED
-                || other == Kind.MATRIX;
+                || other == UnitKind.FIXED
+                || other == UnitKind.MATRIX;
     }
 
     private void blockPath(int last) {

@@ -4,7 +4,7 @@ import wavesmith.compiler.ir.Block;
 
 /** The current order of the units in every block, and the register pressure that it gives. */
 final class Orders {
-    private final Graph graph;
+    private final DependenceGraph graph;
     /** The unit at each place. A block has the places from the number of its head to that of its tail. */
     final int[] units;
     /** The pressure after each place, as last measured. */
@@ -13,7 +13,7 @@ final class Orders {
     final int[] users;
     final int[] deaths;
 
-    Orders(Graph graph) {
+    Orders(DependenceGraph graph) {
         this.graph = graph;
         units = new int[graph.units()];
         profile = new long[graph.units()];

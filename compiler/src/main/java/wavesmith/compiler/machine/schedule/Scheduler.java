@@ -23,24 +23,25 @@ public final class Scheduler {
 
     private static final int STREAM_VGPRS = 16;
 
-    private static final Kind[] LOADS_SLOWEST_FIRST = {Kind.VECTOR_LOAD, Kind.LDS_LOAD, Kind.SCALAR_LOAD};
+    private static final UnitKind[] LOADS_SLOWEST_FIRST = {UnitKind.VECTOR_LOAD, UnitKind.LDS_LOAD, UnitKind.SCALAR_LOAD
+    };
 
     private final Function function;
     private final Target target;
     /** The most registers that the allocator may hand out. */
     private final long ceiling;
 
-    private final Graph graph;
+    private final DependenceGraph graph;
     private final Orders orders;
 
     private Scheduler(Function function) {
         this.function = function;
         target = function.target();
-        Values values = new Values(function);
+        LiveValues values = new LiveValues(function);
         int addressable = Budget.vgprs(function) + (values.usesAccumulators() ? target.addressableAgprs() : 0);
         ceiling =
                 Pressure.of(Math.min(Budget.vectorRegisters(function), addressable), Budget.scalarRegisters(function));
-        graph = new Graph(function, values);
+        graph = new DependenceGraph(function, values);
         orders = new Orders(graph);
     }
 
@@ -58,17 +59,17 @@ public final class Scheduler {
     private long relieve() {
         int wanted = function.attributes().maxWavesPerUnit();
         int occupancy = wanted > 0 ? Math.min(wanted, target.maxOccupancy()) : target.maxOccupancy();
-        Relief relief = null;
+        PressureScheduler relief = null;
         for (Block block : function.blocks()) {
-            boolean streams = graph.count(block, Kind.LDS_LOAD) >= STREAM_LOADS;
+            boolean streams = graph.count(block, UnitKind.LDS_LOAD) >= STREAM_LOADS;
             long goal = budget(occupancy) - Pressure.of(streams ? STREAM_VGPRS : 0, 0);
             long peak = graph.alwaysFits(block, goal) ? goal : orders.measure(block);
             if (Pressure.excess(peak, goal) > 0) {
-                relief = relief == null ? new Relief(graph, orders) : relief;
+                relief = relief == null ? new PressureScheduler(graph, orders) : relief;
                 peak = relief.lower(block, peak, goal);
                 // One more wave is no gain if the matrix unit then waits for each of its factors.
-                int needed =
-                        Pressure.vector(peak) + (streams && graph.count(block, Kind.MATRIX) > 0 ? STREAM_VGPRS / 2 : 0);
+                int needed = Pressure.vector(peak)
+                        + (streams && graph.count(block, UnitKind.MATRIX) > 0 ? STREAM_VGPRS / 2 : 0);
                 occupancy = Math.clamp(target.occupancyForVgprs(needed), 1, occupancy);
             }
         }
@@ -82,13 +83,13 @@ public final class Scheduler {
     }
 
     private void hideLatency(long budget) {
-        Sweep sweep = new Sweep(graph, orders);
+        Reordering sweep = new Reordering(graph, orders);
         LoadBatches batches = new LoadBatches(graph, sweep);
         Stalls stalls = new Stalls(graph, sweep, target);
         for (Block block : function.blocks()) {
             if (graph.tail(block) - graph.head(block) > 2) {
 
-                for (Kind load : LOADS_SLOWEST_FIRST) {
+                for (UnitKind load : LOADS_SLOWEST_FIRST) {
                     if (graph.count(block, load) > 0) {
                         batches.gather(block, load, budget);
                     }

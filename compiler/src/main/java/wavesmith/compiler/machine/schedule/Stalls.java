@@ -29,8 +29,8 @@ final class Stalls {
     private static final int LATE_READER_DISTANCE = 5;
     private static final int MATRIX_RESULT_EXTRA = 4;
 
-    private final Graph graph;
-    private final Sweep sweep;
+    private final DependenceGraph graph;
+    private final Reordering sweep;
     private final Target target;
     private final boolean waitStates;
     private final boolean forwardsLittle;
@@ -60,7 +60,7 @@ final class Stalls {
     /** Older transcendental results are safe to use: a wait or two more of their kind have followed. */
     private int transSafeBefore;
 
-    Stalls(Graph graph, Sweep sweep, Target target) {
+    Stalls(DependenceGraph graph, Reordering sweep, Target target) {
         this.graph = graph;
         this.sweep = sweep;
         this.target = target;
@@ -79,8 +79,9 @@ final class Stalls {
     }
 
     void fill(Block block, long limit) {
-        int vectorAlu =
-                graph.count(block, Kind.VALU) + graph.count(block, Kind.TRANS) + graph.count(block, Kind.MATRIX);
+        int vectorAlu = graph.count(block, UnitKind.VALU)
+                + graph.count(block, UnitKind.TRANS)
+                + graph.count(block, UnitKind.MATRIX);
         if (vectorAlu < (waitStates ? 1 : FEWEST_FOR_A_FILL)) {
             return;
         }
@@ -109,7 +110,7 @@ final class Stalls {
     /** Whether a unit takes from VCC, as its last argument, a mask that is made in its block. */
     private boolean readsVcc(int unit) {
         Node node = graph.node(unit);
-        return graph.kind(unit) == Kind.VALU
+        return graph.kind(unit) == UnitKind.VALU
                 && node.is(Op.MACHINE)
                 && node.opcode().has(Trait.READS_VCC)
                 && graph.endEdge(unit) > graph.firstEdge(unit)
@@ -138,7 +139,7 @@ final class Stalls {
         candidates[place >> 6] = (candidates[place >> 6] & ~(1L << place)) | (isCandidate ? 1L << place : 0);
     }
 
-    private boolean mayFill(Kind kind) {
+    private boolean mayFill(UnitKind kind) {
         return waitStates ? kind.isAlu() : kind.isVectorAlu();
     }
 
@@ -168,24 +169,24 @@ final class Stalls {
     }
 
     private void issue(int unit) {
-        Kind kind = graph.kind(unit);
+        UnitKind kind = graph.kind(unit);
         issuedAt[unit] = now;
         setCandidate(unit, false);
         for (int waiter = firstWaiters[unit]; waiter != 0; waiter = nextWaiters[waiter]) {
             setCandidate(waiter, true);
         }
         masksInVcc += needsVcc[unit] ? 1 : masksInVcc > 0 && readsVcc(unit) ? -1 : 0;
-        if (kind == Kind.TRANS) {
+        if (kind == UnitKind.TRANS) {
             transSafeBefore = Math.max(transSafeBefore, lastTrans);
             lastTrans = now;
-        } else if (!kind.isAlu() && kind != Kind.SCALAR_LOAD) {
+        } else if (!kind.isAlu() && kind != UnitKind.SCALAR_LOAD) {
             transSafeBefore = now;
         }
         for (int edge = graph.firstEdge(unit); edge < graph.endEdge(unit); edge++) {
-            awaited[graph.predecessor(edge)] |= kind != Kind.FREE && graph.carried(edge) != Bank.NONE;
+            awaited[graph.predecessor(edge)] |= kind != UnitKind.FREE && graph.carried(edge) != Bank.NONE;
         }
         // Without wait states, only vector instructions make distance.
-        now += kind.isVectorAlu() || (waitStates && kind != Kind.FREE) ? 1 : 0;
+        now += kind.isVectorAlu() || (waitStates && kind != UnitKind.FREE) ? 1 : 0;
     }
 
     private int readyAt(int unit) {
@@ -200,31 +201,33 @@ final class Stalls {
     }
 
     private int distance(int producer, int consumer, Bank bank) {
-        Kind first = graph.kind(producer);
-        Kind second = graph.kind(consumer);
+        UnitKind first = graph.kind(producer);
+        UnitKind second = graph.kind(consumer);
         if (!waitStates) {
-            boolean unsafe = first == Kind.TRANS && issuedAt[producer] >= transSafeBefore;
+            boolean unsafe = first == UnitKind.TRANS && issuedAt[producer] >= transSafeBefore;
             return !second.isVectorAlu()
                     ? 0
                     : bank == Bank.SCALAR ? maskDistance : unsafe ? transDistance : valuDistance;
         }
         Node reader = graph.node(consumer);
-        if (first == Kind.MATRIX) {
+        if (first == UnitKind.MATRIX) {
             Node product = graph.node(producer);
-            return second == Kind.MATRIX
+            return second == UnitKind.MATRIX
                     ? 1
                     : product.opcode().passes(target, product.modifiers()) + MATRIX_RESULT_EXTRA;
         }
         if (bank == Bank.SCALAR) {
             boolean late = !second.isAlu() || readsVcc(consumer);
-            return second == Kind.SALU ? 1 : late ? LATE_READER_DISTANCE : forwardsLittle ? SCALAR_RESULT_DISTANCE : 1;
+            return second == UnitKind.SALU
+                    ? 1
+                    : late ? LATE_READER_DISTANCE : forwardsLittle ? SCALAR_RESULT_DISTANCE : 1;
         }
-        if (second == Kind.MATRIX || reader.encoding().isDpp()) {
+        if (second == UnitKind.MATRIX || reader.encoding().isDpp()) {
             return SCALAR_RESULT_DISTANCE;
         }
         boolean readsLane = reader.isMachine(Opcodes.V_READFIRSTLANE_B32) || reader.isMachine(Opcodes.V_READLANE_B32);
         Node writer = graph.node(producer);
         boolean isPacked = writer.is(Op.MACHINE) && writer.opcode().has(Trait.PACKED) && second.isVectorAlu();
-        return readsLane || isPacked || (first == Kind.TRANS && second == Kind.VALU) ? transDistance : 1;
+        return readsLane || isPacked || (first == UnitKind.TRANS && second == UnitKind.VALU) ? transDistance : 1;
     }
 }

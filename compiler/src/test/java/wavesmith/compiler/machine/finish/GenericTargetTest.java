@@ -85,7 +85,7 @@ class GenericTargetTest {
 
     private static int waitStates(Target target, String code) {
         CodeFunction function = Snippet.parse(target, true, code);
-        WaitStates.run(function);
+        NopInsertion.run(function);
         return Listing.of(function)
                 .lines()
                 .map(String::strip)

@@ -7,10 +7,10 @@ import wavesmith.compiler.ir.Block;
  * One walk down a block that builds a new order from the current one. Units go out in their old order unless they are
  * pulled ahead, and a pull is refused if it would raise the pressure above the limit anywhere on the way.
  */
-final class Sweep {
+final class Reordering {
     private static final long SLACK = Pressure.of(8, 0);
 
-    private final Graph graph;
+    private final DependenceGraph graph;
     private final Orders orders;
     private final int[] result;
     /** By unit: its place in the old order. */
@@ -30,7 +30,7 @@ final class Sweep {
     private int tail;
     private int filled;
 
-    Sweep(Graph graph, Orders orders) {
+    Reordering(DependenceGraph graph, Orders orders) {
         this.graph = graph;
         this.orders = orders;
         result = new int[graph.units()];
@@ -92,7 +92,7 @@ final class Sweep {
     }
 
     /** The first place of the old order to which all later units of a kind could rise together. */
-    int firstPlaceWithRoomFor(Kind kind) {
+    int firstPlaceWithRoomFor(UnitKind kind) {
         long risen = 0;
         int place = isFree ? cursor : tail;
         while (place > cursor) {

@@ -1,6 +1,6 @@
 package wavesmith.compiler.machine.finish;
 
-import static wavesmith.compiler.machine.finish.Counter.NO_WAIT;
+import static wavesmith.compiler.machine.finish.Scoreboard.NO_WAIT;
 import static wavesmith.isa.Opcodes.*;
 
 import wavesmith.compiler.object.code.CodeBlock;
@@ -14,56 +14,56 @@ import wavesmith.isa.WaitCounter;
  * The counters of a target, by what they count, and the instructions that wait for them. Before gfx12 several kinds of
  * access share one: samples and ray tests count with loads, scalar loads with LDS, and on gfx9 stores with loads too.
  */
-final class Counters {
+final class WaitCounters {
     private static final int SPLIT_LIMIT = 63;
     private static final int SCALAR_LIMIT = 31;
     private static final int RAY_LIMIT = 7;
     private static final int UPPER_COUNT_SHIFT = 8;
 
-    final Counter loads;
-    final Counter samples;
-    final Counter rays;
-    final Counter stores;
-    final Counter lds;
-    final Counter scalar;
+    final Scoreboard loads;
+    final Scoreboard samples;
+    final Scoreboard rays;
+    final Scoreboard stores;
+    final Scoreboard lds;
+    final Scoreboard scalar;
     /** Each counter once. */
-    final Counter[] all;
+    final Scoreboard[] all;
 
     private final Target target;
     private final boolean split;
 
-    Counters(Target target, int slots) {
+    WaitCounters(Target target, int slots) {
         this.target = target;
         split = target.has(Feature.SPLIT_WAIT_COUNTERS);
-        loads = new Counter(WaitCounter.VM.limit(target), slots);
-        lds = new Counter(WaitCounter.LGKM.limit(target), slots);
-        stores = target.has(Feature.STORE_COUNTER) ? new Counter(SPLIT_LIMIT, 0) : loads;
-        samples = split ? new Counter(SPLIT_LIMIT, slots) : loads;
-        rays = split ? new Counter(RAY_LIMIT, slots) : loads;
-        scalar = split ? new Counter(SCALAR_LIMIT, slots) : lds;
+        loads = new Scoreboard(WaitCounter.VM.limit(target), slots);
+        lds = new Scoreboard(WaitCounter.LGKM.limit(target), slots);
+        stores = target.has(Feature.STORE_COUNTER) ? new Scoreboard(SPLIT_LIMIT, 0) : loads;
+        samples = split ? new Scoreboard(SPLIT_LIMIT, slots) : loads;
+        rays = split ? new Scoreboard(RAY_LIMIT, slots) : loads;
+        scalar = split ? new Scoreboard(SCALAR_LIMIT, slots) : lds;
         if (split) {
-            all = new Counter[] {loads, lds, stores, samples, rays, scalar};
+            all = new Scoreboard[] {loads, lds, stores, samples, rays, scalar};
         } else {
-            all = stores == loads ? new Counter[] {loads, lds} : new Counter[] {loads, lds, stores};
+            all = stores == loads ? new Scoreboard[] {loads, lds} : new Scoreboard[] {loads, lds, stores};
         }
     }
 
     boolean anyPending() {
-        for (Counter counter : all) {
-            if (counter.has(Counter.ANY)) {
+        for (Scoreboard counter : all) {
+            if (counter.has(Scoreboard.ANY)) {
                 return true;
             }
         }
         return false;
     }
 
-    /** Covers the {@link Effects#footprint} of each register that is still being loaded. */
+    /** Covers the {@link RegisterEffects#footprint} of each register that is still being loaded. */
     long footprint() {
         return loads.footprint() | samples.footprint() | rays.footprint() | lds.footprint() | scalar.footprint();
     }
 
     boolean anyRequired() {
-        for (Counter counter : all) {
+        for (Scoreboard counter : all) {
             if (counter.required() != NO_WAIT) {
                 return true;
             }
@@ -85,7 +85,7 @@ final class Counters {
     /** Adds the instructions that wait for what has been required. */
     void emitWaits(BlockEdit out) {
         if (split) {
-            Counter withLds = loads.required() != NO_WAIT ? loads : stores;
+            Scoreboard withLds = loads.required() != NO_WAIT ? loads : stores;
             if (lds.required() != NO_WAIT && withLds.required() != NO_WAIT) {
                 out.add(Instruction.of(withLds == loads ? S_WAIT_LOADCNT_DSCNT : S_WAIT_STORECNT_DSCNT)
                         .withOffset(withLds.satisfy() << UPPER_COUNT_SHIFT | lds.satisfy()));
@@ -108,7 +108,7 @@ final class Counters {
         }
     }
 
-    private static void emitWait(Counter counter, int opcode, BlockEdit out) {
+    private static void emitWait(Scoreboard counter, int opcode, BlockEdit out) {
         if (counter.required() != NO_WAIT) {
             out.add(Instruction.of(opcode).withOffset(counter.satisfy()));
         }

@@ -16,7 +16,7 @@ import wavesmith.compiler.ir.Op;
  * <p>An extract only names a part. If a tuple is used through extracts alone, each is a value of its own, which comes
  * into being with the tuple; otherwise a use of an extract is a use of its tuple.
  */
-final class Values {
+final class LiveValues {
     private final Function function;
     /** By node id: the uses by extracts. */
     private final int[] extracts;
@@ -28,7 +28,7 @@ final class Values {
     private final IntLists deaths;
     private boolean accumulators;
 
-    Values(Function function) {
+    LiveValues(Function function) {
         this.function = function;
         List<Block> blocks = function.blocks();
         extracts = new int[function.nodeCount()];

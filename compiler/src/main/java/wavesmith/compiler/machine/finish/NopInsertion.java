@@ -12,7 +12,7 @@ import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
 /** Cures each {@link Hazard} with {@code s_nop}. The facts in the window are sets of rows of the table. */
-final class WaitStates extends ForwardFlow<Window> {
+final class NopInsertion extends ForwardFlow<Window> {
     private static final int MOST_PER_NOP = 16;
 
     /** What a caller does before a call is this far from its callee's code: the call itself, and the opening wait. */
@@ -28,7 +28,7 @@ final class WaitStates extends ForwardFlow<Window> {
     /** Stands for the last instruction of a callee, which may have written any of the result registers. */
     private final Instruction calleeResult = Instruction.of(V_MOV_B32, Operand.vgpr(0, 32));
 
-    private WaitStates(Target target) {
+    private NopInsertion(Target target) {
         this.target = target;
         table = HazardTables.of(target);
         for (int row = 0; row < table.size(); row++) {
@@ -47,7 +47,7 @@ final class WaitStates extends ForwardFlow<Window> {
     static void run(CodeFunction function) {
         List<Hazard> obeyed = List.of();
         for (Target member : function.target().members().reversed()) {
-            WaitStates design = new WaitStates(member);
+            NopInsertion design = new NopInsertion(member);
             // Equal rows may still differ where they count the passes of a matrix instruction.
             if (member.has(Feature.AGPRS) || !design.table.equals(obeyed)) {
                 design.flow(function, new Window());

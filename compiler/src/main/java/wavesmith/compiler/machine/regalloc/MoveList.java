@@ -6,7 +6,7 @@ import java.util.Arrays;
  * A list of one-dword moves between <em>locations</em>. A location is a register's number, a spill slot, or the source
  * from outside the bank that a value is a copy of.
  */
-final class Moves {
+final class MoveList {
     private static final int SLOT = 1 << 29;
     private static final int SOURCE = 1 << 30;
 

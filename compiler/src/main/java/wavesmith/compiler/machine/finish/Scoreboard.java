@@ -3,12 +3,12 @@ package wavesmith.compiler.machine.finish;
 import java.util.Arrays;
 
 /** Follows one hardware counter of memory operations through a block: which registers it has yet to fill, and when. */
-final class Counter {
+final class Scoreboard {
     /** The count that waits for nothing. */
     static final int NO_WAIT = Integer.MAX_VALUE;
 
     /** The slot of loads that write LDS. */
-    static final int LDS_SLOT = Effects.SPARE_SLOT;
+    static final int LDS_SLOT = RegisterEffects.SPARE_SLOT;
 
     // Kinds of pending operation, as bits of a set.
     /** Any operation has this bit. */
@@ -71,7 +71,7 @@ final class Counter {
     /** A bit for each slot that may be pending. */
     private final long[] touched;
 
-    /** Covers the {@link Effects#footprint} of each pending register. */
+    /** Covers the {@link RegisterEffects#footprint} of each pending register. */
     private long footprint;
 
     private int issued;
@@ -80,7 +80,7 @@ final class Counter {
     private int kinds;
 
     /** The limit is the count that the hardware takes to mean no wait. */
-    Counter(int limit, int slots) {
+    Scoreboard(int limit, int slots) {
         writer = new int[slots];
         touched = new long[Math.ceilDiv(slots, Long.SIZE)];
         highestCount = limit - 1;
@@ -131,7 +131,7 @@ final class Counter {
         issued++;
         note(kind);
         for (int def : defs) {
-            for (int slot = Effects.slot(def), end = slot + Effects.width(def); slot < end; slot++) {
+            for (int slot = RegisterEffects.slot(def), end = slot + RegisterEffects.width(def); slot < end; slot++) {
                 fill(slot, issued);
             }
         }
@@ -151,12 +151,12 @@ final class Counter {
         kinds |= LOAD;
         writer[slot] = operation;
         touched[slot >> 6] |= 1L << slot;
-        footprint |= Effects.footprint(slot, 1);
+        footprint |= RegisterEffects.footprint(slot, 1);
     }
 
     /** The serial number of the last operation that fills a register of an operand. */
     int writerOf(int operand) {
-        return Effects.highest(writer, operand);
+        return RegisterEffects.highest(writer, operand);
     }
 
     /** Asks for a wait until the loads that write LDS are complete. */

@@ -28,7 +28,7 @@ import wavesmith.isa.Trait;
  *   <li>The program must not end directly after its wait for a global barrier or an ordered count.
  * </ul>
  */
-final class Errata {
+final class Workarounds {
     private static final int ALLOCATION_BLOCK = 8;
     /** The resource, the sampler, the data, and the five addresses that three dwords of code have room for. */
     private static final int MOST_SHORT_IMAGE_SOURCES = 8;
@@ -42,7 +42,7 @@ final class Errata {
     private boolean synchronizesGlobally;
     private boolean shiftsByLastVgpr;
 
-    private Errata(CodeFunction function) {
+    private Workarounds(CodeFunction function) {
         target = function.target();
         int vgprs =
                 target.has(Feature.SHIFT64_LAST_VGPR_BUG) ? function.resources().vgprs() : 0;
@@ -50,7 +50,7 @@ final class Errata {
     }
 
     static void run(CodeFunction function) {
-        Errata errata = new Errata(function);
+        Workarounds errata = new Workarounds(function);
         for (CodeBlock block : function.layout()) {
             for (int i = 0; i < block.size(); i++) {
                 errata.survey(block.get(i));
@@ -78,7 +78,7 @@ final class Errata {
     private static boolean writesHalfOfVcc(Instruction instruction) {
         return instruction.defs.length > 0
                 && Operand.width(instruction.defs[0]) == 1
-                && Operand.overlap(instruction.defs[0], Effects.VCC);
+                && Operand.overlap(instruction.defs[0], RegisterEffects.VCC);
     }
 
     private static boolean isLongImage(Instruction instruction) {
@@ -88,7 +88,8 @@ final class Errata {
     /** Whether some other instruction must come between two. The first is null at the start of a block, where it may be any. */
     private boolean mustBeParted(@Nullable Instruction first, Instruction second) {
         if (hasLongImages && isLongImage(second)) {
-            return first == null || (Effects.isSalu(first) && Effects.writes(first, Effects.EXEC));
+            return first == null
+                    || (RegisterEffects.isSalu(first) && RegisterEffects.writes(first, RegisterEffects.EXEC));
         }
         return switch (second.opcode.id()) {
             case S_GETREG_B32 -> setsWaveState && (first == null || setsWaveState(first));
@@ -115,12 +116,12 @@ final class Errata {
             Instruction instruction = block.get(i);
             int opcode = instruction.opcode.id();
             if (flagIsStale && (opcode == S_CBRANCH_VCCZ || opcode == S_CBRANCH_VCCNZ)) {
-                out.add(Instruction.of(S_MOV_B64, Effects.VCC, Effects.VCC));
+                out.add(Instruction.of(S_MOV_B64, RegisterEffects.VCC, RegisterEffects.VCC));
             } else if (hasAtomics && opcode == S_DENORM_MODE) {
                 out.add(Instruction.of(S_NOP).withOffset(2));
             } else if (mustBeParted(i == 0 ? null : block.get(i - 1), instruction)) {
                 out.add(Instruction.of(S_NOP));
-            } else if (writesHalfOfVcc && Effects.writes(instruction, Effects.VCC)) {
+            } else if (writesHalfOfVcc && RegisterEffects.writes(instruction, RegisterEffects.VCC)) {
                 flagIsStale = writesHalfOfVcc(instruction);
             }
             if (!shiftsByLastVgpr(instruction)) {
@@ -145,7 +146,7 @@ final class Errata {
     private void shiftElsewhere(Instruction shift, CodeBlock out) {
         int last = Operand.vgpr(Operand.number(lastVgpr) - 1, 2);
         int spare = Operand.vgpr(0, 2);
-        while (Effects.reads(shift, spare) || Effects.writes(shift, spare)) {
+        while (RegisterEffects.reads(shift, spare) || RegisterEffects.writes(shift, spare)) {
             spare = Operand.part(spare, 2, 2);
         }
         shift.sources[0] = Operand.part(spare, 1, 1);

@@ -16,17 +16,17 @@ import wavesmith.compiler.ir.Op;
  * block have consecutive numbers in their input order. The first, which holds the phis, and the last, which holds the
  * terminator, stay where they are.
  */
-final class Graph {
-    private final Values values;
+final class DependenceGraph {
+    private final LiveValues values;
 
-    private static final int KINDS = Kind.values().length;
+    private static final int KINDS = UnitKind.values().length;
 
     private final int[] firstUnits;
     /** For each block, how many units it has of each kind. */
     private final int[] counts;
 
     private int units;
-    private final Kind[] kinds;
+    private final UnitKind[] kinds;
     /** What is live after a unit and was not before it, leaving aside what it frees. */
     private final long[] births;
     /** By block: the births of all its units. */
@@ -51,14 +51,14 @@ final class Graph {
     /** For a value that crosses an edge: one more than the index of the latest block in which it dies. */
     private final int[] diesIn;
 
-    Graph(Function function, Values values) {
+    DependenceGraph(Function function, LiveValues values) {
         this.values = values;
         List<Block> blocks = function.blocks();
         int nodes = function.nodeCount();
         int most = nodes + blocks.size() + 1;
         firstUnits = new int[blocks.size() + 1];
         counts = new int[blocks.size() * KINDS];
-        kinds = new Kind[most];
+        kinds = new UnitKind[most];
         births = new long[most];
         blockBirths = new long[blocks.size()];
         firstNodes = new Node[most];
@@ -100,11 +100,11 @@ final class Graph {
         return firstUnits[block.index() + 1] - 1;
     }
 
-    int count(Block block, Kind kind) {
+    int count(Block block, UnitKind kind) {
         return counts[block.index() * KINDS + kind.ordinal()];
     }
 
-    Kind kind(int unit) {
+    UnitKind kind(int unit) {
         return kinds[unit];
     }
 
@@ -183,7 +183,7 @@ final class Graph {
     }
 
     private void add(Block block, EffectOrder effects) {
-        int head = open(Kind.FIXED);
+        int head = open(UnitKind.FIXED);
         births[head] = values.liveIn(block);
         blockBirths[block.index()] = births[head];
         IntLists deaths = values.deaths();
@@ -203,7 +203,7 @@ final class Graph {
                 Node tuple = node.arg(0);
                 attach(node, tuple.isPlaced() && tuple.block() == block ? unitOf[tuple.id()] : head);
             } else {
-                int unit = sccReaders > 0 ? units - 1 : open(Kind.of(node));
+                int unit = sccReaders > 0 ? units - 1 : open(UnitKind.of(node));
                 counts[block.index() * KINDS + kinds[unit].ordinal()]++;
                 attach(node, unit);
                 sccReaders -= readArguments(node, unit, block);
@@ -211,13 +211,13 @@ final class Graph {
             }
             sccReaders += node.bank() == Bank.SCC ? node.uses() : 0;
         }
-        kinds[units - 1] = Kind.FIXED;
+        kinds[units - 1] = UnitKind.FIXED;
         firstUnits[block.index() + 1] = units;
         edgeStarts[units] = edges.size();
         useStarts[units] = uses.size();
     }
 
-    private int open(Kind kind) {
+    private int open(UnitKind kind) {
         kinds[units] = kind;
         edgeStarts[units] = edges.size();
         useStarts[units] = uses.size();
@@ -269,7 +269,7 @@ final class Graph {
         if (!born[value.id()]) {
             born[value.id()] = true;
             weights[value.id()] = values.weight(value);
-            Node origin = Values.origin(value);
+            Node origin = LiveValues.origin(value);
             makers[value.id()] = unitOf[origin.id()];
             births[makers[value.id()]] += weights[value.id()];
             blockBirths[origin.block().index()] += weights[value.id()];

@@ -13,13 +13,13 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 
 /** Writes a finished assignment into the function: registers for values, and moves for copies, phis and spills. */
-final class Rewriter {
+final class RegisterRewriter {
     /** The spilled dwords of a def, to be stored before a later step. */
     private record LateStore(int step, int def) {}
 
     private final Queue<LateStore> lateStores =
             new PriorityQueue<>((a, b) -> a.step() != b.step() ? a.step() - b.step() : a.def() - b.def());
-    private final Walk walk;
+    private final AssignmentState state;
     private final Steps steps;
     private final Function function;
     private final RegisterFile file;
@@ -28,23 +28,23 @@ final class Rewriter {
     /** The nodes for the most common operands, those of one and two registers. */
     private final @Nullable Node[] registerNodes;
 
-    private Rewriter(Walk walk, Assignment assignment, MoveWriter writer) {
-        this.walk = walk;
-        this.steps = walk.steps;
+    private RegisterRewriter(AssignmentState state, Assignment assignment, MoveWriter writer) {
+        this.state = state;
+        this.steps = state.steps;
         this.function = steps.function;
-        this.file = walk.file;
+        this.file = state.file;
         this.assignment = assignment;
         this.writer = writer;
         this.registerNodes = new Node[2 * file.size];
     }
 
-    static void run(Walk walk, Assignment assignment, List<EdgeMoves.Edge> edges, MoveWriter writer) {
-        Rewriter rewriter = new Rewriter(walk, assignment, writer);
-        for (int step = 0; step < walk.steps.count(); step++) {
+    static void run(AssignmentState state, Assignment assignment, List<EdgeMoves.Edge> edges, MoveWriter writer) {
+        RegisterRewriter rewriter = new RegisterRewriter(state, assignment, writer);
+        for (int step = 0; step < state.steps.count(); step++) {
             rewriter.rewrite(step);
         }
         writer.flush();
-        for (Node name : walk.steps.names) {
+        for (Node name : state.steps.names) {
             name.remove();
         }
         for (EdgeMoves.Edge edge : edges) {
@@ -84,7 +84,7 @@ final class Rewriter {
 
     private boolean isSpilled(int def) {
         for (int value = steps.firstValue(def); value < steps.firstValue(def) + steps.width(def); value++) {
-            if (walk.slots.isSpilled(value)) {
+            if (state.slots.isSpilled(value)) {
                 return true;
             }
         }
@@ -98,8 +98,8 @@ final class Rewriter {
         if (steps.kind(step) == Steps.INSTRUCTION && node.has(Flags.READS)) {
             latest = steps.endStep(node.block()) - 1;
             for (int value = steps.firstValue(def); value < steps.firstValue(def) + steps.width(def); value++) {
-                int departure = walk.occupants.departure(value);
-                latest = departure != 0 && walk.slots.isSpilled(value) ? Math.min(latest, departure) : latest;
+                int departure = state.occupants.departure(value);
+                latest = departure != 0 && state.slots.isSpilled(value) ? Math.min(latest, departure) : latest;
             }
         }
         if (latest > step && step > 0) {
@@ -111,9 +111,9 @@ final class Rewriter {
 
     private void store(int def, Node position) {
         for (int value = steps.firstValue(def); value < steps.firstValue(def) + steps.width(def); value++) {
-            if (walk.slots.isSpilled(value) && assignment.birthplaces[value] != RegisterFile.NONE) {
+            if (state.slots.isSpilled(value) && assignment.birthplaces[value] != RegisterFile.NONE) {
                 writer.before(position);
-                writer.move(walk.slots.slotOf(value), assignment.birthplaces[value]);
+                writer.move(state.slots.slotOf(value), assignment.birthplaces[value]);
             }
         }
     }
@@ -142,7 +142,7 @@ final class Rewriter {
     private void writeMoves(Node position, int first, int end) {
         for (int move = first; move < end; move++) {
             writer.before(position);
-            writer.move(walk.moves.to(move), walk.moves.from(move));
+            writer.move(state.moves.to(move), state.moves.from(move));
         }
     }
 

@@ -4,14 +4,14 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Block;
 
 /** Where the assignment stands in the function, with all that its parts consult there. */
-final class Walk {
+final class AssignmentState {
     private static final int NONE = RegisterFile.NONE;
 
     /** A constant comes back in one quick instruction and is never stored, so it counts as needed this much later. */
     private static final int CONSTANT_DISCOUNT = 4;
 
     final Steps steps;
-    final Values values;
+    final BankValues values;
     final Liveness liveness;
     final Groups groups;
     final RegisterFile file;
@@ -19,7 +19,7 @@ final class Walk {
     final SpillSlots slots;
     final Occupants occupants;
     /** Every move so far, in order. */
-    final Moves moves = new Moves();
+    final MoveList moves = new MoveList();
 
     final ParallelMove parallel;
 
@@ -32,14 +32,15 @@ final class Walk {
     private final Liveness.Cursor cursor;
     private @Nullable NextUses nextUses;
 
-    Walk(Steps steps, Liveness liveness, Groups groups, Wishes wishes, RegisterFile file, boolean spills) {
+    AssignmentState(
+            Steps steps, Liveness liveness, Groups groups, RegisterHints hints, RegisterFile file, boolean spills) {
         this.spills = spills;
         this.steps = steps;
         this.values = steps.values;
         this.liveness = liveness;
         this.groups = groups;
         this.file = file;
-        this.plan = Planner.plan(steps, liveness, groups, wishes, file, spills);
+        this.plan = Planner.plan(steps, liveness, groups, hints, file, spills);
         this.slots = new SpillSlots(steps, liveness, groups);
         this.occupants = new Occupants(file.size, values.count());
         this.parallel = new ParallelMove(file, slots, moves);

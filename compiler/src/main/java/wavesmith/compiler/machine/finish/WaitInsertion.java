@@ -1,6 +1,6 @@
 package wavesmith.compiler.machine.finish;
 
-import static wavesmith.compiler.machine.finish.Counter.*;
+import static wavesmith.compiler.machine.finish.Scoreboard.*;
 import static wavesmith.isa.Opcodes.*;
 
 import java.util.Arrays;
@@ -25,7 +25,7 @@ import wavesmith.isa.Trait;
  * <p>By the calling convention a function waits for everything when it starts and before it returns, and a caller
  * waits for nothing. Stores that have a counter of their own are exempt, so any may be pending after a call.
  */
-final class Waits extends ForwardFlow<Counter.State[]> {
+final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
     private static final int[] NO_DEFS = {};
     private static final int RELEASE_VGPRS_MESSAGE = 3;
     private static final int SYSTEM_SCOPE = 3;
@@ -33,16 +33,16 @@ final class Waits extends ForwardFlow<Counter.State[]> {
 
     private final Target target;
     private final boolean releasesVgprs;
-    private final Counters counters;
+    private final WaitCounters counters;
 
-    private Waits(CodeFunction function) {
+    private WaitInsertion(CodeFunction function) {
         target = function.target();
         releasesVgprs = gainsFromEarlyRelease(function);
-        counters = new Counters(target, Effects.slots(function));
+        counters = new WaitCounters(target, RegisterEffects.slots(function));
     }
 
     static void run(CodeFunction function) {
-        Waits waits = new Waits(function);
+        WaitInsertion waits = new WaitInsertion(function);
         if (!function.isKernel()) {
             CodeBlock prologue = function.newBlock();
             waits.counters.emitOpeningWait(prologue);
@@ -108,7 +108,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
             return true;
         }
         long loading = counters.footprint();
-        return loading != 0 && (loading & Effects.footprint(instruction)) != 0;
+        return loading != 0 && (loading & RegisterEffects.footprint(instruction)) != 0;
     }
 
     private static boolean isArithmetic(Opcode opcode) {
@@ -120,7 +120,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
     private void waitBefore(CodeBlock block, int index, BlockEdit out) {
         Instruction instruction = block.get(index);
         require(instruction);
-        Counter stores = counters.stores;
+        Scoreboard stores = counters.stores;
         if (counters.anyRequired()) {
             // One wait serves the next few instructions too. At worst they lose their overlap with the loads.
             int end = Math.min(block.size(), index + 1 + ANTICIPATED);
@@ -143,7 +143,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         return (!opcode.has(Trait.LOAD) || opcode.tiedSource() >= 0)
                 && !opcode.has(Trait.MATRIX)
                 && !opcode.has(Trait.WAIT)
-                && !Effects.isOpaque(instruction);
+                && !RegisterEffects.isOpaque(instruction);
     }
 
     private void requireAccesses(int accesses) {
@@ -169,7 +169,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
     }
 
     private void require(Instruction instruction) {
-        for (Counter counter : counters.all) {
+        for (Scoreboard counter : counters.all) {
             if (counter.has(LOAD)) {
                 requireRegisters(counter, instruction);
             }
@@ -183,7 +183,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
     private void requireUnnamed(Instruction instruction) {
         Opcode opcode = instruction.opcode;
         if (opcode.has(Trait.READS_VCC)) {
-            counters.scalar.require(counters.scalar.writerOf(Effects.VCC));
+            counters.scalar.require(counters.scalar.writerOf(RegisterEffects.VCC));
         }
         if (opcode.format() == Format.DS || opcode.format() == Format.FLAT) {
             counters.loads.requireLds();
@@ -200,7 +200,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
                 counters.scalar.requireAll();
             }
         }
-        if (opcode.id() == S_SETPC_B64 || Effects.isIndexedByM0(instruction)) {
+        if (opcode.id() == S_SETPC_B64 || RegisterEffects.isIndexedByM0(instruction)) {
             requireAccesses(Accesses.VECTOR_LOADS | Accesses.LDS);
             counters.scalar.requireAll();
         } else if (opcode.id() == S_BARRIER && !target.has(Feature.BARRIER_LEAVES_COUNTERS)) {
@@ -208,7 +208,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         }
     }
 
-    private void requireRegisters(Counter counter, Instruction instruction) {
+    private void requireRegisters(Scoreboard counter, Instruction instruction) {
         boolean inOrder = counter == counters.loads && fillsInOrder(instruction);
         // A load into half a register leaves the other half alone without reading it.
         int unread = inOrder && !instruction.opcode.has(Trait.STORE) ? instruction.opcode.tiedSource() : -1;
@@ -230,12 +230,12 @@ final class Waits extends ForwardFlow<Counter.State[]> {
         return opcode.format().isVectorMemory()
                 && opcode.format() != Format.FLAT
                 && !target.has(Feature.SPLIT_WAIT_COUNTERS)
-                && !(Effects.isSample(opcode) && target.has(Feature.POINT_SAMPLE_SHORTCUT))
+                && !(RegisterEffects.isSample(opcode) && target.has(Feature.POINT_SAMPLE_SHORTCUT))
                 && !counters.loads.has(UNORDERED | ((SAMPLED | UNSAMPLED | RAY) & ~loadKind(opcode)));
     }
 
     private static int loadKind(Opcode opcode) {
-        return opcode.has(Trait.BVH) ? RAY : Effects.isSample(opcode) ? SAMPLED : UNSAMPLED;
+        return opcode.has(Trait.BVH) ? RAY : RegisterEffects.isSample(opcode) ? SAMPLED : UNSAMPLED;
     }
 
     private void issue(Instruction instruction) {
@@ -268,7 +268,7 @@ final class Waits extends ForwardFlow<Counter.State[]> {
     }
 
     private void crossCall() {
-        for (Counter counter : counters.all) {
+        for (Scoreboard counter : counters.all) {
             counter.waitFor(0);
         }
         if (target.has(Feature.STORE_COUNTER)) {
@@ -290,12 +290,12 @@ final class Waits extends ForwardFlow<Counter.State[]> {
                 case GLOBAL_INV -> counters.loads.note(ANY);
                 default -> {}
             }
-        } else if (Effects.loadsIntoLds(instruction)) {
+        } else if (RegisterEffects.loadsIntoLds(instruction)) {
             counters.loads.issue(UNSAMPLED, NO_DEFS);
             counters.loads.fillLds();
         } else if (opcode.has(Trait.BVH)) {
             counters.rays.issue(RAY, instruction.defs);
-        } else if (Effects.isSample(opcode)) {
+        } else if (RegisterEffects.isSample(opcode)) {
             counters.samples.issue(SAMPLED, instruction.defs);
         } else if (instruction.defs.length > 0 && instruction.defs[0] != Operand.NONE) {
             counters.loads.issue(order | UNSAMPLED | (opcode.has(Trait.STORE) ? STORE : 0), instruction.defs);

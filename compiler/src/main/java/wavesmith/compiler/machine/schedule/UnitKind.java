@@ -9,7 +9,7 @@ import wavesmith.isa.Opcode;
 import wavesmith.isa.Trait;
 
 /** What a unit of scheduling is, as far as its timing goes. */
-enum Kind {
+enum UnitKind {
     /** Usually gives no instruction. */
     FREE,
     SALU,
@@ -24,7 +24,7 @@ enum Kind {
     /** A barrier, a wait, a call, or the start or end of a block. */
     FIXED;
 
-    static Kind of(Node node) {
+    static UnitKind of(Node node) {
         if (node.is(Op.MACHINE)) {
             return of(node, node.opcode());
         }
@@ -34,7 +34,7 @@ enum Kind {
         return node.is(Op.TUPLE) || node.is(Op.EXTRACT) ? FREE : node.bank() == Bank.SCALAR ? SALU : VALU;
     }
 
-    private static Kind of(Node node, Opcode opcode) {
+    private static UnitKind of(Node node, Opcode opcode) {
         Format format = opcode.format();
         if (format.isVectorAlu()) {
             return opcode.has(Trait.MATRIX) ? MATRIX : opcode.has(Trait.TRANS) ? TRANS : VALU;

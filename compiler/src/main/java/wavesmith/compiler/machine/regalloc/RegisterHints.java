@@ -11,7 +11,7 @@ import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 
 /** What the steps say about where values should lie, gathered once for all attempts at a {@link Plan}. */
-final class Wishes {
+final class RegisterHints {
     /** An operand that is bound to a register, with the lifetime of its group. */
     record Fixed(int step, int operand, int lifetime) {}
 
@@ -40,7 +40,7 @@ final class Wishes {
     private int[] heldUses = {};
     private int[] runEnds = {};
 
-    Wishes(Steps steps, Liveness liveness, Groups groups, Bank bank) {
+    RegisterHints(Steps steps, Liveness liveness, Groups groups, Bank bank) {
         this.steps = steps;
         this.liveness = liveness;
         this.groups = groups;

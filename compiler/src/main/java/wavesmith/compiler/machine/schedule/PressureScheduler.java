@@ -9,11 +9,11 @@ import wavesmith.compiler.ir.Block;
  * they are given, except that a unit goes as soon as it is ready and costs no register: bottom-up this sinks values to
  * their uses, and top-down it raises the uses that free values.
  */
-final class Relief {
+final class PressureScheduler {
     private static final int TURNS = 3;
     private static final int DEEPEST_TREE = 4;
 
-    private final Graph graph;
+    private final DependenceGraph graph;
     private final Orders orders;
     private final int[] seed;
     private final int[] trial;
@@ -30,7 +30,7 @@ final class Relief {
     private int scalarWeight;
     private long best;
 
-    Relief(Graph graph, Orders orders) {
+    PressureScheduler(DependenceGraph graph, Orders orders) {
         this.graph = graph;
         this.orders = orders;
         seed = new int[graph.units()];
@@ -55,9 +55,9 @@ final class Relief {
         scalarWeight = Pressure.scalar(peak) > Pressure.scalar(limit) ? 1 : 0;
         System.arraycopy(orders.units, head, seed, head, tail + 1 - head);
         improve(block, limit);
-        boolean matrix = graph.count(block, Kind.MATRIX) > 0;
-        if (Pressure.excess(best, limit) > 0 && (matrix || graph.count(block, Kind.LDS_LOAD) > 0)) {
-            seedBySteps(head, tail, matrix ? Kind.MATRIX : Kind.VALU);
+        boolean matrix = graph.count(block, UnitKind.MATRIX) > 0;
+        if (Pressure.excess(best, limit) > 0 && (matrix || graph.count(block, UnitKind.LDS_LOAD) > 0)) {
+            seedBySteps(head, tail, matrix ? UnitKind.MATRIX : UnitKind.VALU);
             improve(block, limit);
         }
         return best;
@@ -87,7 +87,7 @@ final class Relief {
      * Sorts the units by the longest chain of one kind that still has to follow them. A tiled product then advances all its
      * accumulators one step at a time, and needs the factors of that step only.
      */
-    private void seedBySteps(int head, int tail, Kind counted) {
+    private void seedBySteps(int head, int tail, UnitKind counted) {
         int[] steps = new int[tail - head];
         int most = 0;
         for (int unit = tail - 1; unit > head; unit--) {
@@ -224,7 +224,7 @@ final class Relief {
             int unit = candidates.pop();
             if (blockers[unit] == 0
                     && unit != tail
-                    && graph.kind(unit) != Kind.FIXED
+                    && graph.kind(unit) != UnitKind.FIXED
                     && (upwards ? costOfSinking(unit) : costOfRaising(unit)) <= 0) {
                 return unit;
             }
@@ -244,7 +244,7 @@ final class Relief {
             if (waiting[value] > 0) {
                 int maker = graph.maker(value);
                 int own = cost(graph.weight(value));
-                boolean follows = depth > 0 && blockers[maker] == 1 && graph.kind(maker) != Kind.FIXED;
+                boolean follows = depth > 0 && blockers[maker] == 1 && graph.kind(maker) != UnitKind.FIXED;
                 total += follows ? Math.min(own, inputs(maker, depth - 1)) : own;
             }
         }

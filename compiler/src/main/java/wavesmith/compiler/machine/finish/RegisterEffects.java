@@ -11,7 +11,7 @@ import wavesmith.isa.Operand;
 import wavesmith.isa.Trait;
 
 /** What a physical instruction reads and writes, its implicit operands included. */
-final class Effects {
+final class RegisterEffects {
     static final int EXEC = Operand.sgpr(Operand.EXEC_LO, 2);
     static final int VCC = Operand.sgpr(Operand.VCC_LO, 2);
     static final int M0 = Operand.sgpr(Operand.M0, 1);
@@ -25,7 +25,7 @@ final class Effects {
     /** By operand kind. Constants have the slots between the SGPRs and the VGPRs. */
     private static final int[] FIRST_SLOTS = {SPARE_SLOT + 1, 0, FIRST_VGPR_SLOT, FIRST_AGPR_SLOT, 0, 0, 0, 0};
 
-    private Effects() {}
+    private RegisterEffects() {}
 
     /** The size of an array that is indexed by the {@link #slot}s of a function's operands. */
     static int slots(CodeFunction function) {

@@ -10,7 +10,7 @@ import wavesmith.compiler.ir.Op;
  * The things that get a register: one <em>value</em> for each dword that a node of the bank defines, numbered in order
  * of definition. The dwords of a node are consecutive values, and an extract only names some of them.
  */
-final class Values {
+final class BankValues {
     static final int NONE = 0;
 
     private int count = 1;
@@ -21,7 +21,7 @@ final class Values {
     private @Nullable Node[] sources;
     private byte[] sourceDwords;
 
-    Values(int nodes, int expected) {
+    BankValues(int nodes, int expected) {
         firstOfNode = new int[nodes + 16];
         int capacity = expected + expected / 8 + 16;
         definitions = new int[capacity];
