@@ -13,7 +13,6 @@ import static wavesmith.isa.Layout.SCALAR_OFFSET;
 import static wavesmith.isa.Layout.SOURCE0;
 
 import java.util.Arrays;
-import java.util.Objects;
 
 /** Turns instructions into words, and refuses any that {@link OperandRules} does not allow. For one thread at a time. */
 public final class Encoder {
@@ -22,7 +21,6 @@ public final class Encoder {
 
     private final Target target;
     private final OperandRules rules;
-    private final Forms forms;
     private final AluLayouts alu;
     private final long[] fields = new long[Layout.FIELDS];
     private final int[] words = new int[MAX_WORDS];
@@ -30,7 +28,6 @@ public final class Encoder {
     public Encoder(Target target) {
         this.target = target;
         rules = new OperandRules(target);
-        forms = target.forms();
         alu = AluLayouts.of(target);
     }
 
@@ -61,44 +58,18 @@ public final class Encoder {
      * @throws IsaException if the instruction is illegal
      */
     public int encode(Instruction instruction, int[] out, int at) {
-        Instruction partner = instruction.partner;
-        Stencil stencil = forms.of(instruction.opcode, instruction.encoding).stencil;
-        if (stencil != null && partner == null && instruction.encoding != Encoding.DUAL) {
-            int count = stencil.measure(instruction);
-            if (count > 0) {
-                return write(stencil.encode(instruction), stencil.words, count, instruction.literal, out, at);
-            }
-        }
         String problem = rules.problem(instruction);
         if (problem != null) {
             throw new IsaException(instruction.opcode.name() + ": " + problem);
         }
-        return partner == null ? encodeByFields(instruction, out, at) : encodePair(instruction, partner, out, at);
-    }
-
-    private int encodePair(Instruction x, Instruction y, int[] out, int at) {
-        long bits = Objects.requireNonNull(forms.of(x.opcode, Encoding.DUAL).stencil)
-                        .encode(x)
-                | Objects.requireNonNull(forms.of(y.opcode, Encoding.DUAL).secondStencil)
-                        .encode(y);
-        return x.hasLiteral()
-                ? write(bits, 2, 3, x.literal, out, at)
-                : write(bits, 2, y.hasLiteral() ? 3 : 2, y.literal, out, at);
-    }
-
-    /** Writes one or two words of bits, and the literal if the count leaves room for it. Later stores replace earlier ones. */
-    private static int write(long bits, int words, int count, int literal, int[] out, int at) {
-        out[at + count - 1] = literal;
-        out[at + words - 1] = (int) (bits >>> Integer.SIZE);
-        out[at] = (int) bits;
-        return at + count;
-    }
-
-    /** Encodes any legal instruction that is not a pair. */
-    int encodeByFields(Instruction instruction, int[] out, int at) {
+        Instruction partner = instruction.partner;
         Arrays.fill(words, 0);
         start(instruction);
-        if (instruction.encoding != Encoding.FIXED) {
+        if (partner != null) {
+            halfOfPair(instruction, AluLayouts.DUAL_X);
+            start(partner);
+            halfOfPair(partner, AluLayouts.DUAL_Y);
+        } else if (instruction.encoding != Encoding.FIXED) {
             vector(instruction);
         } else if (instruction.opcode.isScalarAlu()) {
             scalar(instruction);
@@ -108,6 +79,8 @@ public final class Encoder {
         int count = wordsBeforeLiteral(instruction);
         if (instruction.hasLiteral()) {
             words[count++] = instruction.literal;
+        } else if (partner != null && partner.hasLiteral()) {
+            words[count++] = partner.literal;
         }
         for (int i = 0; i < count; i++) {
             out[at + i] = words[i];
@@ -133,6 +106,12 @@ public final class Encoder {
         if (instruction.defs.length > 0) {
             fields[DEF] = code(instruction.defs[0]);
         }
+    }
+
+    private void halfOfPair(Instruction half, Layout layout) {
+        fields[OPCODE] = half.opcode.properties.dualNumber();
+        sourceFields(half, true);
+        layout.pack(fields, words, 0);
     }
 
     private void scalar(Instruction instruction) {

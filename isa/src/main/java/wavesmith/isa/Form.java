@@ -1,7 +1,5 @@
 package wavesmith.isa;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * All that one target's rules say of an opcode in one encoding. Every instruction that is folded, shrunk or encoded asks
  * for these facts, so {@link Forms} works them out once.
@@ -35,11 +33,7 @@ final class Form {
     final int[] sourceKinds;
     final int[] sourceWidths;
 
-    final @Nullable Stencil stencil;
-    /** For the Y half of a pair. */
-    final @Nullable Stencil secondStencil;
-
-    Form(Target target, Opcode opcode, Encoding encoding, ModifierRules modifierRules, OperandSorts sorts) {
+    Form(Target target, Opcode opcode, Encoding encoding, ModifierRules modifierRules) {
         this.opcode = opcode;
         this.encoding = encoding;
         exists = target.has(opcode, encoding);
@@ -64,8 +58,6 @@ final class Form {
         }
         hasMaskOrHalf = isRestricted;
         takesAnyOneScalar = takesAll;
-        stencil = Stencil.of(target, sorts, this, false);
-        secondStencil = encoding == Encoding.DUAL ? Stencil.of(target, sorts, this, true) : null;
     }
 
     /** The slot that describes a source. The further addresses of an image instruction have that of the first. */

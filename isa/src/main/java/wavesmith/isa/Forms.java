@@ -12,13 +12,11 @@ final class Forms {
     final MemoryLayouts memoryLayouts;
     private final Target target;
     private final ModifierRules modifierRules;
-    private final OperandSorts sorts;
     /** By opcode id and encoding. */
     private final @Nullable Form[] made = new Form[Opcode.count() * ENCODINGS];
 
     Forms(Target target) {
         this.target = target;
-        sorts = new OperandSorts(target);
         memoryLayouts = new MemoryLayouts(target);
         modifierRules = new ModifierRules(target, memoryLayouts);
     }
@@ -29,7 +27,7 @@ final class Forms {
     }
 
     private Form make(Opcode opcode, Encoding encoding) {
-        Form form = new Form(target, opcode, encoding, modifierRules, sorts);
+        Form form = new Form(target, opcode, encoding, modifierRules);
         made[index(opcode, encoding)] = form;
         return form;
     }

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the first reason why a physical instruction cannot be encoded. The reasons are constants: failing is cheap. */
 final class InstructionCheck {
-    static final int HALF_ADDRESSABLE_VGPRS = 128;
+    private static final int HALF_ADDRESSABLE_VGPRS = 128;
     private static final int SDWA_UNUSED_CHOICES = 3;
 
     private final Target target;
@@ -13,21 +13,6 @@ final class InstructionCheck {
     InstructionCheck(Target target, Forms forms) {
         this.target = target;
         this.forms = forms;
-    }
-
-    /** Whether a rule below singles out an ALU opcode. No {@link Stencil} stands in for such rules. */
-    static boolean hasRulesOfItsOwn(Opcode opcode) {
-        return switch (opcode.id()) {
-            case Opcodes.S_BARRIER_SIGNAL, Opcodes.S_BARRIER_SIGNAL_ISFIRST, Opcodes.V_CNDMASK_B16 -> true;
-            default ->
-                opcode.has(Trait.CROSS_LANE)
-                        || opcode.has(Trait.EXCHANGES)
-                        || opcode.has(Trait.EARLY_CLOBBER)
-                        || opcode.has(Trait.MATRIX)
-                        || (opcode.has(Trait.WAIT) && opcode.sourceCount() > 0)
-                        || (opcode.has(Trait.TRANS) && opcode.def(0).allows(Operand.SGPR))
-                        || opcode.immediate() == Immediate.INDEX_MODE;
-        };
     }
 
     @Nullable
@@ -89,7 +74,7 @@ final class InstructionCheck {
                 : null;
     }
 
-    static @Nullable String operand(Target target, int operand, int kinds, int width) {
+    private static @Nullable String operand(Target target, int operand, int kinds, int width) {
         int kind = Operand.kind(operand);
         if ((kinds >> kind & 1) == 0) {
             return switch (kind) {

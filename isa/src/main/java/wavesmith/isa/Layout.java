@@ -98,47 +98,13 @@ final class Layout {
         return (firstWord & prefixMask) == prefix;
     }
 
-    /** The bits that mark the format. */
-    long prefix() {
-        return Integer.toUnsignedLong(prefix);
-    }
-
-    /** The bits of the first two words that hold a field in one piece; 0 if there is no such field. */
-    long mask(int field) {
-        int at = find(field);
-        return at < 0 ? 0 : ((1L << pieces[at + 2]) - 1) << pieces[at + 3];
-    }
-
-    /** How far a value moves to the left to meet its {@link #mask}. */
-    int shift(int field) {
-        int at = find(field);
-        return at < 0 ? 0 : pieces[at + 3] - pieces[at + 1];
-    }
-
-    private int find(int field) {
-        int at = pieces.length - PIECE_SIZE;
-        while (at >= 0 && pieces[at] != field) {
-            at -= PIECE_SIZE;
-        }
-        return at;
-    }
-
-    /** The first two words with nothing in them but modifiers. */
-    long placeModifiers(long modifiers) {
-        long bits = 0;
-        for (int i = 0; i < pieces.length; i += PIECE_SIZE) {
-            bits |= pieces[i] == MODIFIERS ? piece(i, modifiers) << pieces[i + 3] : 0;
-        }
-        return bits;
-    }
-
     private long piece(int at, long value) {
         return value >>> pieces[at + 1] & ((1L << pieces[at + 2]) - 1);
     }
 
     /** Sets this layout's bits in the words from {@code at} on, which start as zeros. */
     void pack(long[] values, int[] out, int at) {
-        long low = prefix();
+        long low = Integer.toUnsignedLong(prefix);
         for (int i = 0; i < pieces.length; i += PIECE_SIZE) {
             long bits = piece(i, values[pieces[i]]);
             int position = pieces[i + 3];

@@ -181,7 +181,7 @@ public final class OperandRules {
         if (partner == null) {
             return instruction.encoding == Encoding.DUAL
                     ? "half of a dual-issue pair has no partner"
-                    : problem(instruction, instruction.encoding);
+                    : check.problem(instruction, instruction.encoding);
         }
         if (instruction.encoding != Encoding.DUAL || partner.encoding != Encoding.DUAL) {
             return "both halves of a pair need the dual-issue encoding";
@@ -191,17 +191,7 @@ public final class OperandRules {
 
     /** Whether a physical VALU instruction would be legal in another encoding, such as E32. */
     public boolean fits(Instruction instruction, Encoding encoding) {
-        int words = measure(instruction, encoding);
-        return words > 0 || (words == Stencil.UNDECIDED && check.problem(instruction, encoding) == null);
-    }
-
-    private @Nullable String problem(Instruction instruction, Encoding encoding) {
-        return measure(instruction, encoding) > 0 ? null : check.problem(instruction, encoding);
-    }
-
-    private int measure(Instruction instruction, Encoding encoding) {
-        Stencil stencil = forms.of(instruction.opcode, encoding).stencil;
-        return stencil == null ? Stencil.UNDECIDED : stencil.measure(instruction);
+        return check.problem(instruction, encoding) == null;
     }
 
     /**
@@ -224,8 +214,8 @@ public final class OperandRules {
         // Most tries fail on the register banks, which are the quickest to ask about.
         String problem = DualIssueCheck.problem(target, x, y);
         if (problem == null) {
-            problem = problem(x, Encoding.DUAL);
+            problem = check.problem(x, Encoding.DUAL);
         }
-        return problem != null ? problem : problem(y, Encoding.DUAL);
+        return problem != null ? problem : check.problem(y, Encoding.DUAL);
     }
 }

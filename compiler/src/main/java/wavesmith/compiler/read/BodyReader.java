@@ -24,7 +24,6 @@ final class BodyReader {
     private final Locals locals;
     private final ConstantNodes constants;
     private final CallReader calls;
-    private final Repetitions repetitions;
     private Node[] operands = new Node[8];
 
     BodyReader(Lexer lexer, TextReader module, Function function) {
@@ -37,7 +36,6 @@ final class BodyReader {
         this.locals = new Locals(lexer, function, body);
         this.constants = new ConstantNodes(function);
         this.calls = new CallReader(lexer, module, this, builder);
-        this.repetitions = module.repetitions();
     }
 
     /** Reads from the opening brace to after the closing one; {@code nameStarts} has -1 for an unnamed parameter. */
@@ -92,35 +90,22 @@ final class BodyReader {
             return true;
         }
         int location = lexer.start();
-        int slot = lexer.isLocal() ? locals.slotAtLexer() : Locals.UNNAMED;
-        Node node = repetitions.repeat(builder, locals);
-        if (node == null) {
-            node = parse();
-        } else if (lexer.is(Token.COMMA)) {
-            attachments(node);
+        int slot = Locals.UNNAMED;
+        if (lexer.isLocal()) {
+            slot = locals.slot();
+            lexer.expect(Token.EQUALS);
         }
+        int opcodeStart = lexer.start();
+        builder.setLocation(opcodeStart);
+        Node node = instruction();
+        // An instruction that changes nothing gives an older node, to which its metadata does not apply.
+        attachments(node != null && node.location() == opcodeStart ? node : null);
         if (node != null && !node.type().isVoid()) {
             locals.defineValue(slot, node, location);
         } else if (slot != Locals.UNNAMED) {
             throw new Refusal(location, "this instruction gives no value, so it cannot have a name");
         }
         return !body.isBlockClosed();
-    }
-
-    private @Nullable Node parse() {
-        if (lexer.isLocal()) {
-            lexer.next();
-            lexer.expect(Token.EQUALS);
-        }
-        int opcodeStart = lexer.start();
-        builder.setLocation(opcodeStart);
-        Node node = instruction();
-        // The wording ends here if a debug location follows, and else after the attachments.
-        repetitions.remember(builder, node);
-        // An instruction that changes nothing gives an older node, to which its metadata does not apply.
-        attachments(node != null && node.location() == opcodeStart ? node : null);
-        repetitions.remember(builder, node);
-        return node;
     }
 
     private void attachments(@Nullable Node node) {
@@ -130,7 +115,6 @@ final class BodyReader {
             lexer.next();
             if (kind == Keyword.DBG) {
                 module.places().note(function, builder.location());
-                repetitions.noteSideEffect();
             }
             if (node != null && Attachments.matters(kind)) {
                 Attachments.apply(node, kind, module.metadata().read());
@@ -209,7 +193,6 @@ final class BodyReader {
 
     Node value(Type type) {
         if (lexer.isLocal()) {
-            repetitions.noteOperand();
             return locals.value(type);
         }
         if (lexer.is(Token.INTEGER) && type.isInteger() && type.bits() <= 64) {
@@ -217,11 +200,7 @@ final class BodyReader {
             lexer.next();
             return constant;
         }
-        Node constant = constants.of(module.constants().read(type), builder.location());
-        if (constant.isPlaced()) {
-            repetitions.noteSideEffect();
-        }
-        return constant;
+        return constants.of(module.constants().read(type), builder.location());
     }
 
     private Node typed() {

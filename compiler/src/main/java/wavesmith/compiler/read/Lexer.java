@@ -15,7 +15,6 @@ final class Lexer {
     private final byte[] text;
     private final int length;
     private int position;
-    private int previousEnd;
     private int nesting;
     private int angleGroupEnd;
 
@@ -35,10 +34,6 @@ final class Lexer {
         nameBytes = text;
     }
 
-    PaddedText text() {
-        return padded;
-    }
-
     // The current token.
 
     Token token() {
@@ -56,11 +51,6 @@ final class Lexer {
 
     int end() {
         return position;
-    }
-
-    /** Where the token before this one ended, or the offset that was sought. */
-    int previousEnd() {
-        return previousEnd;
     }
 
     /** The value of an integer, the width of an integer type, or the number after a sigil. */
@@ -261,7 +251,6 @@ final class Lexer {
         if (text[at] <= ' ' || text[at] == ';' || text[at] == '/') {
             at = padded.skipBlank(at);
         }
-        previousEnd = position;
         start = at;
         position = at + 1;
         keyword = Keyword.UNKNOWN;

@@ -32,13 +32,7 @@ final class Locals {
 
     /** Reads a name or label. */
     int slot() {
-        int slot = slotAtLexer();
-        lexer.next();
-        return slot;
-    }
 
-    /** As {@link #slot}, but stays on the token. */
-    int slotAtLexer() {
         boolean isNumber = lexer.is(Token.NUMBERED_LOCAL) || lexer.is(Token.NUMBERED_LABEL);
         int slot;
         if (isNumber && lexer.number() < MAX_DENSE_NUMBER) {
@@ -49,24 +43,8 @@ final class Locals {
             }
             slot = 2 * lexer.addName(names) + 1;
         }
+        lexer.next();
         return reserved(slot);
-    }
-
-    /** The parameter or instruction that a number stands for so far; null for anything else. */
-    @Nullable
-    Node computedValue(int number) {
-        return computedValueIn(2 * number);
-    }
-
-    /** The same for a name that lies between these offsets, without quotes. */
-    @Nullable
-    Node computedValue(byte[] text, int from, int to) {
-        int name = names.find(text, from, to, NameTable.hash(text, from, to));
-        return name < 0 ? null : computedValueIn(2 * name + 1);
-    }
-
-    private @Nullable Node computedValueIn(int slot) {
-        return slot < entries.length && entries[slot] instanceof Node node && node.isPlaced() ? node : null;
     }
 
     private int reserved(int slot) {

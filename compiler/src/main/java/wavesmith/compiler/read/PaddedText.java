@@ -37,25 +37,25 @@ final class PaddedText {
     // Eight bytes at a time. Tests for ASCII characters are joined by "or", and then given to passing().
 
     /** The first byte is the lowest. */
-    long word(int at) {
+    private long word(int at) {
         return (long) WORDS.get(bytes, at);
     }
 
-    static long below(long word, int limit) {
+    private static long below(long word, int limit) {
         return word - limit * EACH_BYTE;
     }
 
-    static long equal(long word, int character) {
+    private static long equal(long word, int character) {
         return below(word ^ character * EACH_BYTE, 1);
     }
 
     /** Has the high bit of the first byte that passes one of the tests, and perhaps those of later bytes. */
-    static long passing(long word, long tests) {
+    private static long passing(long word, long tests) {
         return tests & ~word & HIGH_BITS;
     }
 
     /** The position of the first byte that is not zero; 8 if there is none. */
-    static int first(long word) {
+    private static int first(long word) {
         return Long.numberOfTrailingZeros(word) >>> 3;
     }
 
@@ -76,14 +76,6 @@ final class PaddedText {
     }
 
     // Ends.
-
-    int endOfName(int from) {
-        int at = from;
-        while (isInName(bytes[at])) {
-            at++;
-        }
-        return at;
-    }
 
     /** The offset of the partner of an opening bracket of any kind, or -1. */
     int endOfGroup(int start) {

@@ -43,7 +43,6 @@ public final class TextReader {
     private final AttributeReader attributes;
     private final MetadataReader metadata;
     private final TextPlaces places;
-    private final Repetitions repetitions;
     private final ModuleBuilder module;
     private final NameTable globalNames = new NameTable(32);
     private final List<Object> globals = new ArrayList<>(); // A Constant.Address or an Alias for each name.
@@ -57,7 +56,6 @@ public final class TextReader {
         attributes = new AttributeReader(lexer, outline, types);
         metadata = new MetadataReader(lexer, outline, constants);
         places = new TextPlaces(text, lexer, outline);
-        repetitions = new Repetitions(lexer);
         module = new ModuleBuilder(target);
     }
 
@@ -122,10 +120,6 @@ public final class TextReader {
 
     TextPlaces places() {
         return places;
-    }
-
-    Repetitions repetitions() {
-        return repetitions;
     }
 
     private void endEntity() {
