@@ -26,8 +26,11 @@ public record Induction(Node phi, Node start, Node next, Node step) {
             return null;
         }
         Node step = next.arg(next.arg(0) == phi ? 1 : 0);
-        return step.isPlaced() && loop.contains(step.block())
-                ? null
-                : new Induction(phi, phi.arg(1 - back), next, step);
+        return loop.defines(step) ? null : new Induction(phi, phi.arg(1 - back), next, step);
+    }
+
+    /** The same, for a phi of this loop alone. */
+    public static @Nullable Induction of(Node phi, Loop loop) {
+        return phi.isPlaced() && phi.block() == loop.header() ? of(phi) : null;
     }
 }

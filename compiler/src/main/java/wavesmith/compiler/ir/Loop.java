@@ -71,4 +71,9 @@ public final class Loop {
     public boolean contains(Block block) {
         return header.index() <= block.index() && block.index() < end;
     }
+
+    /** Whether the value is computed inside the loop. Any other is the same in all its iterations. */
+    public boolean defines(Node value) {
+        return value.isPlaced() && contains(value.block());
+    }
 }

@@ -123,7 +123,7 @@ final class Moves {
     }
 
     private static boolean isInvariant(Node value, Loop loop) {
-        return value.isConstant() || (value.isPlaced() && value.bank() == Bank.SCALAR && !loop.contains(value.block()));
+        return value.isConstant() || (value.isPlaced() && value.bank() == Bank.SCALAR && !loop.defines(value));
     }
 
     /** A scalar tuple is put together in the vector registers directly. */

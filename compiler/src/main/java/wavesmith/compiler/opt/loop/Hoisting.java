@@ -1,9 +1,8 @@
 package wavesmith.compiler.opt.loop;
 
-import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.analysis.Invariance;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.ControlFlow;
-import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
@@ -16,8 +15,6 @@ import wavesmith.compiler.ir.Op;
 public final class Hoisting {
     /** Each hoisted value may hold a register throughout the loop. */
     private static final int MAX_NEW_VALUES = 12;
-
-    private static final int MAX_FREE_DEPTH = 3;
 
     /** By the index of a loop's header. */
     private final int[] newValues;
@@ -46,13 +43,13 @@ public final class Hoisting {
 
     private void hoist(Node node) {
         Loop loop = node.block().loop();
-        while (loop != null && runsInEveryIteration(node.block(), loop) && isInvariant(node, loop, 0)) {
+        while (loop != null && runsInEveryIteration(node.block(), loop) && isInvariant(node, loop)) {
             int growth = 1 - valuesEndedBy(node);
             if (newValues[loop.header().index()] + growth > MAX_NEW_VALUES) {
                 return;
             }
             newValues[loop.header().index()] += growth;
-            moveOut(node, loop);
+            Invariance.hoist(node, loop);
             loop = node.block().loop();
         }
     }
@@ -83,46 +80,7 @@ public final class Hoisting {
         };
     }
 
-    private static boolean isInvariant(Node node, Loop loop, int depth) {
-        if (!isMovable(node)) {
-            return false;
-        }
-        for (int i = 0; i < node.argCount(); i++) {
-            Node argument = node.arg(i);
-            boolean varies = isInside(argument, loop)
-                    ? depth == MAX_FREE_DEPTH || !isFree(argument) || !isInvariant(argument, loop, depth + 1)
-                    : argument.is(Op.REGISTER);
-            if (varies) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private static boolean isMovable(Node node) {
-        if (node.is(Op.LOAD)) {
-            Access access = node.access();
-            return access.isSimple() && access.is(Access.INVARIANT) && access.is(Access.DEREFERENCEABLE);
-        }
-        return !node.has(Flags.EFFECTS) && !node.is(Op.PHI) && !node.is(Op.RESULT) && !node.is(Op.INLINE_ASM);
-    }
-
-    private static boolean isInside(Node value, Loop loop) {
-        return value.isPlaced() && loop.contains(value.block());
-    }
-
-    private static void moveOut(Node node, Loop loop) {
-        for (int i = 0; i < node.argCount(); i++) {
-            if (isInside(node.arg(i), loop)) {
-                moveOut(node.arg(i), loop);
-            }
-        }
-        Block preheader = loop.preheader();
-        Node moved = node;
-        do {
-            Node next = moved.next();
-            preheader.insertBefore(preheader.terminator(), moved);
-            moved = next;
-        } while (moved != null && moved.is(Op.RESULT));
+    private static boolean isInvariant(Node node, Loop loop) {
+        return Invariance.holds(node, loop, moved -> moved == node || isFree(moved));
     }
 }

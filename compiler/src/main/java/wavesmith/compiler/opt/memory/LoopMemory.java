@@ -2,13 +2,13 @@ package wavesmith.compiler.opt.memory;
 
 import java.util.ArrayList;
 import java.util.List;
+import wavesmith.compiler.analysis.Invariance;
 import wavesmith.compiler.analysis.Loops;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.ControlFlow;
-import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
@@ -26,7 +26,6 @@ public final class LoopMemory {
     private static final int MAX_DWORDS = 32;
 
     private static final int MAX_ACCESSES = 256;
-    private static final int MAX_DEPTH = 6;
 
     private final Loop loop;
     private final Builder builder;
@@ -114,7 +113,7 @@ public final class LoopMemory {
 
     private void promote(Writes.Touch first) {
         Node node = first.node();
-        if (!isInside(node) || dwords >= MAX_DWORDS || !isInvariant(node.arg(0), MAX_DEPTH)) {
+        if (!loop.defines(node) || dwords >= MAX_DWORDS || !Invariance.holds(node.arg(0), loop)) {
             return;
         }
         if (node.is(Op.LOAD)
@@ -125,7 +124,7 @@ public final class LoopMemory {
         List<Writes.Touch> same = new ArrayList<>();
         boolean isReadElsewhere = false;
         for (Writes.Touch other : accesses) {
-            if (isInside(other.node()) && other.mayOverlap(first)) {
+            if (loop.defines(other.node()) && other.mayOverlap(first)) {
                 if (other.isSamePlace(first)
                         && other.value().type().equals(first.value().type())) {
                     same.add(other);
@@ -150,7 +149,7 @@ public final class LoopMemory {
 
     private void hoist(Node load) {
         dwords += Math.ceilDiv(load.access().bytes(), 4);
-        moveOut(load);
+        Invariance.hoist(load, loop);
     }
 
     private boolean isCertainStore(Writes.Touch access) {
@@ -165,9 +164,7 @@ public final class LoopMemory {
         Access access = first.node().access();
         Type type = first.value().type();
         dwords += Math.ceilDiv(access.bytes(), 4);
-        if (isInside(address)) {
-            moveOut(address);
-        }
+        Invariance.hoist(address, loop);
         Variables.Cell cell = variables.add(type);
         builder.before(loop.preheader().terminator());
         builder.setLocation(first.node().location());
@@ -196,33 +193,5 @@ public final class LoopMemory {
                 }
             }
         }
-    }
-
-    private boolean isInvariant(Node value, int depth) {
-        if (!isInside(value)) {
-            return true;
-        }
-        if (depth == 0 || value.has(Flags.EFFECTS) || value.is(Op.PHI) || value.is(Op.INLINE_ASM)) {
-            return false;
-        }
-        for (int i = 0; i < value.argCount(); i++) {
-            if (!isInvariant(value.arg(i), depth - 1)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private boolean isInside(Node value) {
-        return value.isPlaced() && loop.contains(value.block());
-    }
-
-    private void moveOut(Node node) {
-        for (int i = 0; i < node.argCount(); i++) {
-            if (isInside(node.arg(i))) {
-                moveOut(node.arg(i));
-            }
-        }
-        loop.preheader().insertBefore(loop.preheader().terminator(), node);
     }
 }
