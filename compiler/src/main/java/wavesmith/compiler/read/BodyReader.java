@@ -39,7 +39,7 @@ final class BodyReader {
     }
 
     /** Reads from the opening brace to after the closing one; {@code nameStarts} has -1 for an unnamed parameter. */
-    void read(List<Integer> nameStarts, int brace) {
+    Locals read(List<Integer> nameStarts, int brace) {
         Block entry = function.newBlock();
         body.begin(entry);
         for (int i = 0; i < nameStarts.size(); i++) {
@@ -66,6 +66,7 @@ final class BodyReader {
         }
         locals.checkAllDefined();
         body.finish();
+        return locals;
     }
 
     private void block(@Nullable Block entry) {

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Op;
@@ -12,11 +13,15 @@ import wavesmith.compiler.ir.Type;
 
 /** Reads constants and constant expressions. */
 final class ConstantReader {
+    /** Where a blockaddress names a block. */
+    private record LabelUse(Function function, int location) {}
+
     private final Lexer lexer;
     private final TypeReader types;
     private final AngleGroups<Constant> vectors;
     private final Supplier<Constant> globalAtLexer;
     private final BlockAddresses blockAddresses = new BlockAddresses();
+    private final List<LabelUse> labelUses = new ArrayList<>();
 
     ConstantReader(Lexer lexer, TypeReader types, Supplier<Constant> globalAtLexer) {
         this.lexer = lexer;
@@ -98,9 +103,24 @@ final class ConstantReader {
         Function function = BlockAddresses.owner(globalAtLexer.get(), type, location);
         lexer.expect(Token.COMMA);
         int address = labelAddress(function);
+        labelUses.add(new LabelUse(function, lexer.start()));
         lexer.next();
         lexer.expect(Token.CLOSE_PARENTHESIS);
         return new Constant.Bits(type, address);
+    }
+
+    /** Refuses a blockaddress of a block that does not exist, given the names of each function that has a body. */
+    void checkLabels(Map<Function, Locals> bodies) {
+        for (LabelUse use : labelUses) {
+            Locals locals = bodies.get(use.function);
+            if (locals == null) {
+                throw new Refusal(
+                        use.location, "blockaddress needs a function with a body, but " + use.function + " has none");
+            }
+            lexer.seek(use.location);
+            locals.block();
+            locals.checkAllDefined();
+        }
     }
 
     /** The address of the block whose name is at the lexer. */

@@ -1,6 +1,7 @@
 package wavesmith.compiler.read;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,7 @@ public final class TextReader {
     private final NameTable globalNames = new NameTable(32);
     private final List<Object> globals = new ArrayList<>(); // A Constant.Address or an Alias for each name.
     private final List<Pending> pending = new ArrayList<>();
+    private final Map<Function, Locals> locals = new HashMap<>();
 
     private TextReader(byte[] text, Target target) {
         lexer = new Lexer(text);
@@ -95,6 +97,7 @@ public final class TextReader {
                 module.addAlias(alias.name(), alias.binding(), aliasee(alias), alias.location());
             }
         }
+        constants.checkLabels(locals);
         return module.finish();
     }
 
@@ -403,7 +406,7 @@ public final class TextReader {
     private void define(Body body) {
         Function function = body.function();
         FunctionSettings.apply(function, body.attributes(), body.metadata());
-        new BodyReader(lexer, this, function).read(body.nameStarts(), body.brace());
+        locals.put(function, new BodyReader(lexer, this, function).read(body.nameStarts(), body.brace()));
         endEntity();
     }
 }
