@@ -1,6 +1,8 @@
 package wavesmith.compiler.library;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Attributes;
@@ -10,6 +12,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Program;
+import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variable;
@@ -21,6 +24,7 @@ final class ControlConstants {
     private final Program program;
     private final List<Function> functions;
     private final int waveSize;
+    private final Set<Variable> waveConstants = new HashSet<>();
 
     /** The values follow the functions that the program has now. */
     ControlConstants(Program program, int waveSize) {
@@ -52,7 +56,29 @@ final class ControlConstants {
         }
         variable.define(bytes, true);
         variable.setLinkage(Symbol.Linkage.INTERNAL);
+        if (variable.name().startsWith(PREFIX + "wavefrontsize")) {
+            waveConstants.add(variable);
+        }
         return variable;
+    }
+
+    /** Refuses a function that would be told the size of other waves than its own. */
+    void checkWaveSizes() {
+        for (Function function : program.definitions()) {
+            int own = function.target().waveSize();
+            if (own == waveSize) {
+                continue;
+            }
+            for (Node global : function.globals()) {
+                if (global.detail() instanceof Variable variable && waveConstants.contains(variable)) {
+                    throw new Refusal(
+                            function.location(),
+                            function + " has waves of " + own + " lanes, but reads " + variable + ", which says "
+                                    + waveSize,
+                            "the constant follows the first kernel; compile each wave size as a module of its own");
+                }
+            }
+        }
     }
 
     private int valueOf(String name) {

@@ -92,6 +92,7 @@ public final class ModuleLinker {
         }
         program.functions().removeAll(replaced);
         program.variables().removeAll(replaced);
+        constants.checkWaveSizes();
     }
 
     /** A library's strong definition takes the place of the module's weak one, also for the world outside. */

@@ -158,4 +158,22 @@ class LibraryTest {
                 .contains("\nf:")
                 .doesNotContain("unused");
     }
+
+    @Test
+    void noFunctionIsToldTheSizeOfOtherWaves() {
+        String library = reading("wavefrontsize64", "i8");
+        Compiler compiler = Compiler.forTarget("gfx1100").withLibrary(Source.of("ockl.ll", library));
+        String narrow = DECLARATION + KERNEL + PLAIN + "attributes #1 = { \"target-features\"=\"+wavefrontsize64\" }\n";
+        assertThat(run(compiler, narrow + "define amdgpu_kernel void @wide() #1 { ret void }"))
+                .isZero();
+
+        assertThatThrownBy(() ->
+                        run(compiler, narrow + KERNEL.replace("@test", "@wide").replace("#0", "#1")))
+                .isInstanceOf(CompileException.class)
+                .hasMessageContaining("lanes");
+        String reader = library.replace("linkonce_odr hidden i32 @f()", "i32 @wide() #1");
+        assertThatThrownBy(() -> run(compiler, narrow + reader))
+                .isInstanceOf(CompileException.class)
+                .hasMessageContaining("@wide has waves of 64 lanes, but reads @__oclc_wavefrontsize64, which says 32");
+    }
 }
