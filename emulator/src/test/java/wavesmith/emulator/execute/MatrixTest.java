@@ -74,6 +74,16 @@ class MatrixTest {
         check(bench, name, target, expected);
     }
 
+    @ParameterizedTest
+    @CsvSource({"f16, 3c003c00", "bf16, 3f803f80"})
+    void anInlineAccumulatorFillsBothHalves(String type, String ones) {
+        Bench bench = new Bench("gfx1201");
+        Arrays.stream(Registers.of(Operand.vgpr(A, 4)))
+                .forEach(register -> Arrays.fill(bench.wave.vector(register), 0));
+        bench.run("v_wmma_%s_16x16x16_%1$s v[16:19], v[0:3], v[0:3], 1.0".formatted(type));
+        assertThat(bench.wave.lane(Operand.vgpr(C, 1), 0)).isEqualTo(Long.parseLong(ones, 16));
+    }
+
     /** Each lane's indices expand its own values of A, to meet the values of B in the same lane. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
