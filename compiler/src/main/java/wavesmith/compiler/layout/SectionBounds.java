@@ -56,10 +56,9 @@ public final class SectionBounds {
         } else if (members.isEmpty()) {
             return;
         } else if (program.isRelocatable()) {
-            throw new Refusal(
-                    bound.location(),
-                    bound + " bounds a section, which an object for a linker does not keep",
-                    "compile the whole program at once, and give its other modules with --link");
+            // The linker does it, with the variables of other objects too.
+            members.forEach(Variable::retain);
+            return;
         }
         Variable whole = joined.computeIfAbsent(section, _ -> join(members));
         moved.put(bound, new Place(whole, isEnd ? whole.type().size() : 0));

@@ -34,6 +34,9 @@ import wavesmith.isa.object.KernelDescriptor.Field;
  * be moved across the switch, and neither it nor its callee is ever inlined.
  */
 public final class FloatModes {
+    /** The attribute of a function of a relocatable object that computes with floats, itself or through others. */
+    public static final String SENSITIVE = "wavesmith-needs-float-mode";
+
     /** How s_getreg and s_setreg name the mode register from bit 4 on, where {@link FloatMode#bits} lie. */
     private static final int MODE_FIELD = 1 | 4 << 6;
 
@@ -59,7 +62,27 @@ public final class FloatModes {
         for (Function function : functions) {
             if (key(function) != key(functions.getFirst())) {
                 new FloatModes(program, functions).separate();
-                return;
+                break;
+            }
+        }
+        if (program.isRelocatable() && functions.stream().anyMatch(FloatModes::isExported)) {
+            new FloatModes(program, program.definitions()).markSensitive();
+        }
+    }
+
+    private static boolean isExported(Function function) {
+        return !function.isKernel() && !function.linkage().isLocal();
+    }
+
+    /** No thunk stands before another object's call, so the linker has to compare the modes where they matter. */
+    private void markSensitive() {
+        findSensitive();
+        for (Function function : functions) {
+            if (isExported(function) && sensitive.contains(function)) {
+                Map<String, String> all =
+                        new LinkedHashMap<>(function.attributes().all());
+                all.put(SENSITIVE, "");
+                function.setAttributes(function.attributes().with(all, modeOf(function)));
             }
         }
     }

@@ -109,8 +109,8 @@ public final class ObjectUnit {
 
     public record Relocation(Section section, int offset, RelocationType type, String symbol, long addend) {}
 
-    /** The start of the entries of an array that have one priority. */
-    record Run(Section array, int offset, int priority) {}
+    /** The start of a part of a section that is a section of its own in a relocatable object, and the end of the part before. */
+    record Run(Section section, String name, int alignment, int start, int previousEnd) {}
 
     private final int flags;
     private final int version;
@@ -197,7 +197,18 @@ public final class ObjectUnit {
 
     /** Gives a priority to what is appended to an array from now on. It must be later than those before. */
     public void startPriority(Section array, int priority) {
-        runs.add(new Run(array, contents(array).size(), priority));
+        int start = contents(array).size();
+        runs.add(new Run(array, array.elfName(priority), Long.BYTES, start, start));
+    }
+
+    /** Gives what is appended to {@code DATA} from now on a section of this name, if the unit becomes a relocatable object. */
+    public void startNamedData(String name, int alignment) {
+        Bytes data = contents(Section.DATA);
+        int previousEnd = data.size();
+        // The gap tells a symbol at the end of one part from one at the start of the next.
+        data.skip(1);
+        align(Section.DATA, alignment);
+        runs.add(new Run(Section.DATA, name, alignment, data.size(), previousEnd));
     }
 
     /** Adds a hidden global symbol whose value is a number. Only a relocatable object keeps it. */
@@ -290,7 +301,7 @@ public final class ObjectUnit {
     }
 
     List<Run> runs(Section section) {
-        return runs.stream().filter(run -> run.array == section).toList();
+        return runs.stream().filter(run -> run.section == section).toList();
     }
 
     Map<String, Long> constants() {

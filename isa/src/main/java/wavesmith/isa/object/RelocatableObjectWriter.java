@@ -42,13 +42,13 @@ final class RelocatableObjectWriter {
     }
 
     byte[] write() {
-        for (Relocation relocation : unit.relocations()) {
-            (isSettled(relocation) ? settled : open).add(relocation);
-        }
         for (Section section : Section.values()) {
             if (unit.uses(section)) {
                 addSection(section);
             }
+        }
+        for (Relocation relocation : unit.relocations()) {
+            (isSettled(relocation) ? settled : open).add(relocation);
         }
         file.addNote(unit);
         DebugParts debug = new DebugParts(unit, file);
@@ -67,28 +67,51 @@ final class RelocatableObjectWriter {
         return bytes;
     }
 
-    /** An array with priorities is a section for each. It holds nothing but addresses, which relocations give. */
+    /** An array is a section for each priority, and data is one for each name. */
     private void addSection(Section section) {
         List<ObjectUnit.Run> runs = unit.runs(section);
         if (runs.isEmpty()) {
             sections.put(section, file.add(unit, section));
             slices.add(new Slice(section, section.elfName(), 0, unit.size(section), part(section)));
+            return;
+        }
+        if (!section.isArray()) {
+            addSlice(
+                    section,
+                    section.elfName(),
+                    unit.alignment(section),
+                    0,
+                    runs.getFirst().previousEnd());
         }
         for (int i = 0; i < runs.size(); i++) {
-            int start = runs.get(i).offset();
-            long end = i + 1 < runs.size() ? runs.get(i + 1).offset() : unit.size(section);
-            String name = section.elfName(runs.get(i).priority());
-            Bytes zeros = new Bytes();
-            zeros.skip((int) end - start);
-            Part part = file.add(name, ElfFile.typeOf(section), Load.of(section), Long.BYTES, zeros);
-            slices.add(new Slice(section, name, start, end, part));
+            ObjectUnit.Run run = runs.get(i);
+            int end = i + 1 < runs.size() ? runs.get(i + 1).previousEnd() : (int) unit.size(section);
+            addSlice(section, run.name(), run.alignment(), run.start(), end);
         }
+    }
+
+    private void addSlice(Section section, String name, int alignment, int start, int end) {
+        Bytes contents = new Bytes();
+        contents.put(unit.contents(section).toArray(start, end));
+        Part part = file.add(name, ElfFile.typeOf(section), Load.of(section), alignment, contents);
+        slices.add(new Slice(section, name, start, end, part));
+    }
+
+    private Slice sliceOf(Section section, long offset) {
+        Slice found = null;
+        for (Slice slice : slices) {
+            if (slice.section == section && (found == null || slice.start <= offset)) {
+                found = slice;
+            }
+        }
+        return requireNonNull(found);
     }
 
     private boolean isSettled(Relocation relocation) {
         Symbol symbol = unit.symbols().get(relocation.symbol());
         return symbol != null
                 && symbol.section() == relocation.section()
+                && sections.containsKey(relocation.section())
                 && symbol.binding() != Binding.WEAK
                 && !symbol.isPreemptible()
                 && relocation.type().isPlaceRelative()
@@ -131,9 +154,11 @@ final class RelocatableObjectWriter {
     private void addSymbols(List<Symbol> symbols, Bytes entries, StringTable names) {
         for (Symbol symbol : symbols) {
             Section section = symbol.section();
-            int home = section == null ? Elf.SHN_UNDEFINED : part(section).index;
+            Slice slice = section == null ? null : sliceOf(section, symbol.offset());
+            int home = slice == null ? Elf.SHN_UNDEFINED : slice.part.index;
+            long value = symbol.offset() - (slice == null ? 0 : slice.start);
             symbolIndices.put(symbol.name(), entries.size() / Elf.SYMBOL_SIZE);
-            symbol.writeEntry(entries, names.add(symbol.name()), symbol.binding(), home, symbol.offset());
+            symbol.writeEntry(entries, names.add(symbol.name()), symbol.binding(), home, value);
         }
     }
 

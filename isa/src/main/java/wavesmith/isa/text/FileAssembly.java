@@ -148,9 +148,10 @@ final class FileAssembly {
         switch (name) {
             case ".text", ".data", ".rodata", ".bss" -> section(name, start);
             case ".section" -> {
-                section(in.peek() == '"' ? in.string() : in.until(','), start);
-                // The name decides the flags.
-                in.until(Cursor.END);
+                String given = in.peek() == '"' ? in.string() : in.until(',');
+                // The name decides the flags, but for the program's own variables, which join the other data.
+                String flags = in.until(Cursor.END).replace(" ", "");
+                section(given.matches("[A-Za-z_]\\w*") && flags.startsWith(",\"aw\"") ? ".data" : given, start);
             }
             case ".amdgcn_target" -> {
                 Target declared = TargetId.parse(in);

@@ -22,6 +22,7 @@ final class AssemblyOutput implements Output {
     private final StringBuilder out = new StringBuilder();
     private final DebugText debug = new DebugText(out);
     private String section = "";
+    private String dataSection = Section.DATA.elfName();
     private int functionCount;
 
     AssemblyOutput(Program program) {
@@ -85,6 +86,11 @@ final class AssemblyOutput implements Output {
         directive(".size", name + ", " + variable.type().size());
     }
 
+    @Override
+    public void namedSection(String name, int alignment) {
+        dataSection = name;
+    }
+
     private void data(byte[] contents, long start, long end) {
         long position = start;
         for (long given = Math.min(end, contents.length); position < given; position++) {
@@ -126,7 +132,7 @@ final class AssemblyOutput implements Output {
                 home,
                 home.isArray() && symbol instanceof Variable part
                         ? home.elfName(InitArrays.priorityOf(part))
-                        : home.elfName());
+                        : home == Section.DATA ? dataSection : home.elfName());
         String name = declare(symbol.name(), symbol.linkage(), symbol.visibility());
         directive(".p2align", Integer.numberOfTrailingZeros(alignment));
         directive(".type", name + "," + type);

@@ -1,11 +1,15 @@
 package wavesmith.compiler.object.link;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import wavesmith.compiler.ir.Attributes.FloatMode;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.settings.FloatModes;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
+import wavesmith.isa.object.KernelDescriptor.Field;
 
 /**
  * What the two sides of a call between objects must agree on, and an ELF header does not say. Each side states a term as
@@ -15,6 +19,15 @@ import wavesmith.isa.Target;
 final class CallContracts {
     private static final int NO = 1;
     private static final int YES = 2;
+
+    /** What each bit of {@link FloatMode#bits} turns on. gfx12 has only the first four. */
+    private static final List<String> MODE_BITS = List.of(
+            "f32_denormal_inputs",
+            "f32_denormal_results",
+            "f64_denormal_inputs",
+            "f64_denormal_results",
+            "dx10_clamp",
+            "ieee_mode");
 
     private final Map<String, Integer> terms = new LinkedHashMap<>();
 
@@ -31,6 +44,10 @@ final class CallContracts {
         if (target.has(Feature.WORKGROUP_PROCESSOR) && target.isCuMode()) {
             add(function, "cu_mode", YES);
         }
+        if (function.attributes().has(FloatModes.SENSITIVE)) {
+            FloatMode mode = function.attributes().floatMode();
+            addModes(function, target, ~mode.bits() & ~mode.open(), mode.bits() & ~mode.open(), NO);
+        }
         // Only inline assembly can take it beyond its budget.
         if (ForeignCallees.exceedsUsualShare(target, demand)) {
             add(function, "extra_registers", YES);
@@ -46,6 +63,26 @@ final class CallContracts {
         }
         if (callee.attributes().maxWorkgroupSize() == target.maxWorkgroupSize()) {
             add(callee, "extra_registers", NO);
+        }
+    }
+
+    /** A function that may be another object's, and one that calls it or takes its address. */
+    void stateFloatMode(Function callee, Function caller) {
+        FloatMode mode = caller.attributes().floatMode();
+        int open = caller.isKernel() ? 0 : mode.open();
+        addModes(callee, caller.target(), mode.bits() | open, ~mode.bits() | open, YES);
+    }
+
+    /** Each setting of a bit has its own term, so callers of any modes can share a callee that takes them all. */
+    private void addModes(Function callee, Target target, int on, int off, int value) {
+        int count = Field.IEEE_MODE.existsOn(target) ? MODE_BITS.size() : 4;
+        for (int bit = 0; bit < count; bit++) {
+            if ((on >> bit & 1) != 0) {
+                add(callee, "with_" + MODE_BITS.get(bit), value);
+            }
+            if ((off >> bit & 1) != 0) {
+                add(callee, "without_" + MODE_BITS.get(bit), value);
+            }
         }
     }
 

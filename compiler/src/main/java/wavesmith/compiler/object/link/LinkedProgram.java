@@ -1,5 +1,7 @@
 package wavesmith.compiler.object.link;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import wavesmith.compiler.ir.Function;
@@ -27,7 +29,8 @@ public final class LinkedProgram {
         }
     }
 
-    record Data(Variable variable, Section section) {}
+    /** A variable and its place. The name is that of a section of the program's own, or empty. */
+    record Data(Variable variable, Section section, String sectionName) {}
 
     private final Program program;
     private final List<Code> code;
@@ -85,9 +88,7 @@ public final class LinkedProgram {
         for (LinkedKernel kernel : kernels) {
             output.descriptor(kernel);
         }
-        for (Data piece : data) {
-            output.variable(piece.variable, piece.section);
-        }
+        writeData(output);
         for (Program.Alias alias : program.aliases()) {
             long whole = alias.symbol() instanceof Variable variable
                     ? variable.type().size()
@@ -99,6 +100,22 @@ public final class LinkedProgram {
         }
         constants.forEach(output::constant);
         output.metadata(ProgramMetadata.of(program, kernels));
+    }
+
+    private void writeData(Output output) {
+        Map<String, List<Variable>> named = new LinkedHashMap<>();
+        for (Data piece : data) {
+            if (piece.sectionName.isEmpty()) {
+                output.variable(piece.variable, piece.section);
+            } else {
+                named.computeIfAbsent(piece.sectionName, _ -> new ArrayList<>()).add(piece.variable);
+            }
+        }
+        named.forEach((name, members) -> {
+            output.namedSection(
+                    name, members.stream().mapToInt(Variable::alignment).max().orElseThrow());
+            members.forEach(member -> output.variable(member, Section.DATA));
+        });
     }
 
     /** The instruction cache reads ahead, and must find code to the end of what it reads. */

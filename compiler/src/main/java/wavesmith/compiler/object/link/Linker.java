@@ -129,7 +129,7 @@ public final class Linker {
         }
         Section section = section(variable);
         reserve(variable, variable.type().size(), section == Section.ZEROED);
-        return new Data(variable, section);
+        return new Data(variable, section, sectionName(variable));
     }
 
     /** No loader subtracts, so a distance must be fixed: within one section, or from the section that holds it. */
@@ -137,7 +137,10 @@ public final class Linker {
         Section from = sectionOrNull(base);
         Section to = sectionOrNull(symbol);
         boolean isReachable = to != null || (program.isRelocatable() && !symbol.isDefined());
-        if (from == null || !isReachable || (from != to && from != section(holder))) {
+        boolean isFixed = from == section(holder)
+                ? sectionName(base).equals(sectionName(holder))
+                : from == to && sectionName(base).equals(sectionName(symbol));
+        if (from == null || !isReachable || !isFixed) {
             throw new Refusal(
                     holder.location(),
                     "the initial value of " + holder + " cannot hold the distance from " + base + " to " + symbol,
@@ -148,17 +151,30 @@ public final class Linker {
         }
     }
 
-    private static @Nullable Section sectionOrNull(Symbol symbol) {
+    private @Nullable Section sectionOrNull(Symbol symbol) {
         if (symbol instanceof Variable variable) {
             return variable.isDefined() && isLoaded(variable) ? section(variable) : null;
         }
         return symbol.isDefined() ? Section.TEXT : null;
     }
 
-    private static Section section(Variable variable) {
+    /** A linker gives bounds to a section whose name is an identifier of C, so another object may walk over its variables. */
+    private String sectionName(Symbol symbol) {
+        String name = symbol.section();
+        boolean isKept = program.isRelocatable()
+                && !name.isEmpty()
+                && symbol instanceof Variable
+                && symbol.isDefined()
+                && name.matches("[A-Za-z_]\\w*");
+        return isKept ? name : "";
+    }
+
+    private Section section(Variable variable) {
         Section array = InitArrays.sectionOf(variable);
         if (array != null) {
             return array;
+        } else if (!sectionName(variable).isEmpty()) {
+            return Section.DATA;
         }
         boolean relocated = !variable.references().isEmpty();
         if (variable.isConstant()) {
@@ -200,8 +216,13 @@ public final class Linker {
 
     private void use(Fixup fixup, Function user) {
         Symbol symbol = symbol(fixup.symbol());
-        if (program.isRelocatable() && symbol instanceof Function callee && !callee.isDefined()) {
-            contracts.require(callee, user);
+        if (program.isRelocatable() && symbol instanceof Function callee) {
+            if (!callee.isDefined()) {
+                contracts.require(callee, user);
+            }
+            if (!callee.isDefined() || (callee.linkage() == Symbol.Linkage.WEAK && !callee.isKernel())) {
+                contracts.stateFloatMode(callee, user);
+            }
         }
         if (fixup.kind() == SymbolReference.Kind.REL32_LO && symbol.isDefined() && symbol.isPreemptible()) {
             // The code is bound to this very definition, and a linker must be told so.

@@ -116,6 +116,11 @@ final class ObjectOutput implements Output {
         }
     }
 
+    @Override
+    public void namedSection(String name, int alignment) {
+        unit.startNamedData(name, alignment);
+    }
+
     private void subtract(Section section, int offset, Variable.Reference reference, ObjectUnit.Symbol base) {
         String name = reference.symbol().name();
         long addend = reference.addend() - base.offset();

@@ -17,6 +17,9 @@ interface Output {
 
     void variable(Variable variable, Section section);
 
+    /** Puts the variables that follow, which are all {@code DATA}, in a section of this name. */
+    void namedSection(String name, int alignment);
+
     /** Gives a second name to a place in a function or a variable that came before. */
     void alias(Program.Alias alias, long size);
 

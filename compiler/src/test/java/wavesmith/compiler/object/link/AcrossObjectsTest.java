@@ -10,11 +10,15 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import wavesmith.compiler.CompileException;
+import wavesmith.compiler.Compiler;
+import wavesmith.compiler.Source;
 import wavesmith.compiler.harness.Linking;
 import wavesmith.emulator.Argument;
 import wavesmith.emulator.EmulationException;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Launch;
+import wavesmith.isa.Target;
+import wavesmith.isa.text.Assembler;
 
 /** A call between objects is right, or fails loudly, whatever one side does not know of the other. */
 class AcrossObjectsTest {
@@ -41,6 +45,16 @@ class AcrossObjectsTest {
     private static final String USES_NOTHING = """
         define void @f(ptr addrspace(1) %out) {
           store i32 77, ptr addrspace(1) %out
+          ret void
+        }
+        """;
+
+    private static final String DOUBLES_A_DENORMAL = """
+        define void @f(ptr addrspace(1) %out) {
+          %cell = getelementptr float, ptr addrspace(1) %out, i32 3
+          %x = load float, ptr addrspace(1) %cell
+          %y = fadd float %x, %x
+          store float %y, ptr addrspace(1) %out
           ret void
         }
         """;
@@ -190,5 +204,82 @@ class AcrossObjectsTest {
                 linking.ours(USES_NOTHING.replace("ret ", "call void asm sideeffect \"\", \"~{v200}\"()\nret "));
         assertThatThrownBy(() -> linking.link(linking.ours(CALLER), greedy))
                 .hasMessageContaining("duplicate symbol: f.extra_registers");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "preserve-sign, ieee, without_f32_denormal_inputs",
+        "ieee, preserve-sign, with_f32_denormal_inputs",
+        "preserve-sign, preserve-sign,",
+        "preserve-sign, dynamic,"
+    })
+    void aFunctionThatComputesWithFloatsIsCalledOnlyUnderItsMode(String callers, String callees, String term) {
+        Linking linking = new Linking("gfx1100", "", folder);
+        byte[] caller = linking.ours(withDenormals(CALLER, callers));
+        byte[] callee = linking.ours(withDenormals(DOUBLES_A_DENORMAL, callees));
+        if (term == null) {
+            byte[] keeping = linking.ours(CALLER.replace("@k", "@other"));
+            byte[] code =
+                    callees.equals("dynamic") ? linking.link(caller, keeping, callee) : linking.link(caller, callee);
+            assertThat(run(code, 1)).startsWith(0);
+        } else {
+            assertThatThrownBy(() -> linking.link(caller, callee)).hasMessageContaining("duplicate symbol: f." + term);
+        }
+        assertThat(run(linking.link(caller, linking.ours(withDenormals(USES_NOTHING, callees))), 1))
+                .startsWith(77);
+    }
+
+    @Test
+    void aWeakFunctionIsNotReplacedByOneOfAnotherMode() {
+        Linking linking = new Linking("gfx942", "", folder);
+        byte[] caller = linking.ours(USES_NOTHING.replace("define", "define weak") + KERNEL);
+        assertThat(run(linking.link(caller, linking.ours(DOUBLES_A_DENORMAL)), 1))
+                .startsWith(6);
+        byte[] flushing = linking.ours(withDenormals(DOUBLES_A_DENORMAL, "preserve-sign"));
+        assertThatThrownBy(() -> linking.link(caller, flushing)).hasMessageContaining("f.with_f32_denormal_inputs");
+    }
+
+    private static String withDenormals(String module, String mode) {
+        return module.replace(") {", ") \"denormal-fp-math-f32\"=\"" + mode + "\" {");
+    }
+
+    @Test
+    void theBoundsOfASectionTakeInTheVariablesOfEveryObject() {
+        String walker = """
+            @own = addrspace(1) global i32 1, section "list"
+            @__start_list = external hidden addrspace(1) global i32
+            @__stop_list = external hidden addrspace(1) global i32
+            @distance = external addrspace(1) global i32
+            define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+              %members = load <3 x i32>, ptr addrspace(1) @__start_list, align 4
+              store <3 x i32> %members, ptr addrspace(1) %out, align 4
+              %bytes = sub i64 ptrtoint (ptr addrspace(1) @__stop_list to i64), ptrtoint (ptr addrspace(1) @__start_list to i64)
+              %size = trunc i64 %bytes to i32
+              %second = getelementptr i32, ptr addrspace(1) %out, i32 3
+              store i32 %size, ptr addrspace(1) %second
+              %offset = load i32, ptr addrspace(1) @distance
+              %place = getelementptr i8, ptr addrspace(1) @distance, i32 %offset
+              %far = load i32, ptr addrspace(1) %place
+              %third = getelementptr i32, ptr addrspace(1) %out, i32 4
+              store i32 %far, ptr addrspace(1) %third
+              ret void
+            }
+            """;
+        String members = """
+            @zero = addrspace(1) global i32 0, section "list"
+            @distance = addrspace(1) global i32 trunc (i64 sub (i64 ptrtoint (ptr addrspace(1) @far to i64), i64 ptrtoint (ptr addrspace(1) @distance to i64)) to i32), section "other"
+            @far = hidden addrspace(1) global i32 9
+            @fixed = addrspace(1) constant i32 3, section "list"
+            """;
+        Linking linking = new Linking("gfx1100", "", folder);
+        for (byte[] caller : new byte[][] {linking.ours(walker), linking.llvms(walker)}) {
+            assertThat(run(linking.link(caller, linking.ours(members)), 1)).startsWith(1, 0, 3, 12, 9);
+        }
+        String text = Compiler.forTarget("gfx1100").relocatable().compileToAssembly(Source.of("members.ll", members));
+        assertThat(text)
+                .containsSubsequence("far:", ".section list,", "zero:", "fixed:", ".section other,", "distance:");
+        assertThat(Emulator.load(new Assembler(Target.named("gfx1100")).assemble(text))
+                        .target())
+                .isEqualTo("gfx1100");
     }
 }
