@@ -3,8 +3,8 @@ package wavesmith.compiler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import wavesmith.compiler.ir.Refusal;
-import wavesmith.compiler.read.InputKinds;
 import wavesmith.compiler.read.Origin;
+import wavesmith.compiler.read.build.InputKinds;
 
 /**
  * Says where and why a module was refused: it is malformed, or it needs something that the compiler or the target does

@@ -8,6 +8,20 @@ import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.legalize.assembly.AssemblyLowering;
+import wavesmith.compiler.legalize.intrinsics.Intrinsics;
+import wavesmith.compiler.legalize.operations.Atomics;
+import wavesmith.compiler.legalize.operations.Calls;
+import wavesmith.compiler.legalize.operations.Composites;
+import wavesmith.compiler.legalize.operations.Elementwise;
+import wavesmith.compiler.legalize.operations.Idioms;
+import wavesmith.compiler.legalize.operations.Integers;
+import wavesmith.compiler.legalize.operations.Memory;
+import wavesmith.compiler.legalize.operations.MemoryModel;
+import wavesmith.compiler.legalize.operations.Pointers;
+import wavesmith.compiler.legalize.operations.ScalarOperations;
+import wavesmith.compiler.legalize.operations.SizedBuilder;
+import wavesmith.compiler.legalize.operations.Values;
 
 /**
  * Takes a function from the source level to the sized one, in one sweep over its blocks. Each source node gets its sized
@@ -19,7 +33,7 @@ public final class Legalizer {
     private final SizedBuilder code;
     private final Values values;
     private final Phis phis;
-    private final Arithmetic arithmetic;
+    private final Elementwise arithmetic;
     private final Idioms idioms;
     private final Composites composites;
     private final Memory memory;
@@ -38,14 +52,14 @@ public final class Legalizer {
         this.values = new Values(code, pointers);
         this.phis = new Phis(code, values);
         ScalarOperations scalars = new ScalarOperations(code, integers, pointers);
-        this.arithmetic = new Arithmetic(code, values, scalars);
+        this.arithmetic = new Elementwise(code, values, scalars);
         this.idioms = new Idioms(code, values, scalars);
         this.composites = new Composites(code, values);
         this.model = new MemoryModel(code);
         this.memory = new Memory(code, values, pointers, model);
         this.atomics = new Atomics(code, values, memory, model, scalars);
         this.calls = new Calls(code, values, memory, pointers);
-        this.intrinsics = new Intrinsics(code, values, scalars, arithmetic, memory, atomics);
+        this.intrinsics = new Intrinsics(code, values, scalars, arithmetic, memory);
     }
 
     public static void run(Function function) {
@@ -87,7 +101,7 @@ public final class Legalizer {
             case RETURN -> calls.lowerReturn(node);
             case PARAM -> calls.lowerParameter(node);
             case CALL -> calls.lowerCall(node);
-            case INLINE_ASM -> new InlineAssembly(code, values, memory, node).lower();
+            case INLINE_ASM -> new AssemblyLowering(code, values, memory, node).lower();
             case INTRINSIC -> intrinsics.lower(node);
             case FRAME -> values.define(node, code.add(Op.FRAME, Type.I32, node.immediate()));
             case INPUT -> values.define(node, code.input(node.detail(Input.class)));

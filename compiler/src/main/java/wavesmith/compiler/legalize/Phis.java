@@ -7,6 +7,10 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.legalize.intrinsics.MatrixIntrinsics;
+import wavesmith.compiler.legalize.operations.SizedBuilder;
+import wavesmith.compiler.legalize.operations.Value;
+import wavesmith.compiler.legalize.operations.Values;
 
 /** Splits each phi into sized ones, which get their arguments once all blocks are done. */
 final class Phis {

@@ -57,7 +57,7 @@ public final class ModuleLinker {
         if (isLoadable && program.definitions().stream().anyMatch(Function::isKernel)) {
             program.functions().forEach(ModuleLinker::closeOff);
         }
-        Symbols.makeNamesUnique(program);
+        LinkedSymbols.makeNamesUnique(program);
     }
 
     /** Only launches reach the code of a whole program, and a function that it lacks is an error, not the loader's to find. */
@@ -192,7 +192,7 @@ public final class ModuleLinker {
             resolved.put(symbol.name(), bound);
         }
         if (bound.symbol() != symbol && bound.symbol().name().equals(symbol.name())) {
-            Symbols.checkAgree(symbol, locate(user, symbol), bound.symbol());
+            LinkedSymbols.checkAgree(symbol, locate(user, symbol), bound.symbol());
         }
         return bound;
     }
@@ -212,15 +212,15 @@ public final class ModuleLinker {
         int location = locate(user, symbol);
         Symbol known = symbol instanceof Variable variable ? constants.define(variable, location) : null;
         known = known != null ? known : declared.get(symbol.name());
-        return new Bound(known != null ? known : Symbols.twin(symbol, location, settings.target()), 0);
+        return new Bound(known != null ? known : LinkedSymbols.twin(symbol, location, settings.target()), 0);
     }
 
     private Symbol copyOf(OpenLibrary library, Symbol symbol) {
         Symbol copy = copies.get(symbol);
         if (copy == null) {
             library.join(program, symbol);
-            copy = Symbols.twin(symbol, locate(library, symbol), settings.target());
-            if (!Symbols.isSharedState(symbol)) {
+            copy = LinkedSymbols.twin(symbol, locate(library, symbol), settings.target());
+            if (!LinkedSymbols.isSharedState(symbol)) {
                 copy.setLinkage(symbol.linkage().isLocal() ? symbol.linkage() : Symbol.Linkage.INTERNAL);
                 copy.setVisibility(Symbol.Visibility.DEFAULT);
             }

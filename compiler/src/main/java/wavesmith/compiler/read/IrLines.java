@@ -3,6 +3,7 @@ package wavesmith.compiler.read;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.SourcePlace;
+import wavesmith.compiler.read.build.InputKinds;
 import wavesmith.isa.object.SourceLine;
 
 /** The lines of a text of IR, which stand in for source lines where it has no debug locations. Bitcode has none. */

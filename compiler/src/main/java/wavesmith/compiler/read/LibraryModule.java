@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
+import wavesmith.compiler.read.bitcode.BitcodeReader;
+import wavesmith.compiler.read.bitcode.PostponedFunctions;
+import wavesmith.compiler.read.build.InputKinds;
+import wavesmith.compiler.read.text.TextReader;
 import wavesmith.isa.Target;
 
 /**
@@ -26,7 +30,7 @@ public final class LibraryModule {
         // What is read does not depend on the target, so long as that has both wave sizes.
         Target target = Target.all().getLast();
         if (InputKinds.isBitcode(input)) {
-            BitcodeReader reader = new BitcodeReader(input, target, new Origin.Search(-1));
+            BitcodeReader reader = new BitcodeReader(input, target);
             postponed = reader.postponeFunctions();
             program = reader.read();
             postponed.checkAllHaveBodies();

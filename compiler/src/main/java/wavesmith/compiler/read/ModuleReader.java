@@ -2,6 +2,9 @@ package wavesmith.compiler.read;
 
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.read.bitcode.BitcodeReader;
+import wavesmith.compiler.read.build.InputKinds;
+import wavesmith.compiler.read.text.TextReader;
 import wavesmith.isa.Target;
 
 /** Reads a module of LLVM IR, and tells text from bitcode by its content. */
@@ -10,8 +13,6 @@ public final class ModuleReader {
 
     /** Throws a {@link Refusal} if the input is malformed, or uses something that is not supported. */
     public static Program read(byte[] input, Target target) {
-        return InputKinds.isBitcode(input)
-                ? new BitcodeReader(input, target, new Origin.Search(-1)).read()
-                : TextReader.read(input, target);
+        return InputKinds.isBitcode(input) ? new BitcodeReader(input, target).read() : TextReader.read(input, target);
     }
 }

@@ -14,7 +14,7 @@ import wavesmith.compiler.object.link.LinkedKernel;
 import wavesmith.compiler.object.link.LinkedProgram;
 import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.pipeline.Passes;
-import wavesmith.compiler.read.InputKinds;
+import wavesmith.compiler.read.build.InputKinds;
 import wavesmith.compiler.report.FunctionReport.PassText;
 import wavesmith.compiler.text.IrPrinter;
 

@@ -13,7 +13,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.read.TextReader;
+import wavesmith.compiler.read.text.TextReader;
 import wavesmith.emulator.Argument;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Launch;

@@ -11,7 +11,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.pipeline.Pipeline;
-import wavesmith.compiler.read.TextReader;
+import wavesmith.compiler.read.text.TextReader;
 import wavesmith.compiler.text.IrParser;
 import wavesmith.compiler.text.IrPrinter;
 import wavesmith.compiler.verify.Verifier;

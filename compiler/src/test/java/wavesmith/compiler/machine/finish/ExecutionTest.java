@@ -15,7 +15,7 @@ import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.compiler.object.code.FinishedFunction;
 import wavesmith.compiler.object.link.Linker;
-import wavesmith.compiler.read.TextReader;
+import wavesmith.compiler.read.text.TextReader;
 import wavesmith.emulator.Argument;
 import wavesmith.emulator.EmulationException;
 import wavesmith.emulator.Emulator;

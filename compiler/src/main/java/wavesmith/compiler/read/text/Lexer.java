@@ -1,0 +1,447 @@
+package wavesmith.compiler.read.text;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.read.build.Keyword;
+import wavesmith.compiler.read.build.LlvmVersions;
+import wavesmith.compiler.read.build.NameTable;
+import wavesmith.compiler.read.build.Types;
+
+/** Cuts LLVM's text into tokens, one at a time and from any offset, without making an object for any of them. */
+final class Lexer {
+    private static final int MAX_DIGITS = 18;
+    private static final int MAX_QUOTED = 40;
+    private static final boolean[] ENDS_ANGLE_GROUP = PaddedText.characters("<>{\";/\0");
+    private static final byte[] ADDRESS_SPACE = " addrspace(".getBytes(StandardCharsets.US_ASCII);
+
+    private final PaddedText padded;
+    private final byte[] text;
+    private final int length;
+    private int position;
+    private int nesting;
+    private int angleGroupEnd;
+
+    private Token token = Token.END;
+    private Keyword keyword = Keyword.UNKNOWN;
+    private int start;
+    private long number;
+    private byte[] nameBytes;
+    private int nameStart;
+    private int nameEnd;
+    private long nameHash;
+
+    Lexer(byte[] input) {
+        padded = new PaddedText(input);
+        length = padded.length;
+        text = padded.bytes;
+        nameBytes = text;
+    }
+
+    // The current token.
+
+    Token token() {
+        return token;
+    }
+
+    /** What a word spells; {@link Keyword#UNKNOWN} for any other token. */
+    Keyword keyword() {
+        return keyword;
+    }
+
+    int start() {
+        return start;
+    }
+
+    int end() {
+        return position;
+    }
+
+    /** The value of an integer, the width of an integer type, or the number after a sigil. */
+    long number() {
+        return number;
+    }
+
+    /** A name without its sigil and quotes, a word, or the contents of a string. */
+    String name() {
+        return new String(nameBytes, nameStart, nameEnd - nameStart, StandardCharsets.UTF_8);
+    }
+
+    byte[] nameAsBytes() {
+        return Arrays.copyOfRange(nameBytes, nameStart, nameEnd);
+    }
+
+    Keyword nameAsKeyword() {
+        return Keyword.find(nameBytes, nameStart, nameEnd, nameHash);
+    }
+
+    int findName(NameTable table) {
+        return table.find(nameBytes, nameStart, nameEnd, nameHash);
+    }
+
+    int addName(NameTable table) {
+        return table.add(nameBytes, nameStart, nameEnd, nameHash);
+    }
+
+    /** The token as it is written. */
+    String spelling() {
+        return slice(start, position);
+    }
+
+    String slice(int from, int to) {
+        return new String(text, from, to - from, StandardCharsets.UTF_8);
+    }
+
+    /** The first character after the token that is not blank. */
+    int peek() {
+        return text[padded.skipBlank(position)];
+    }
+
+    boolean startsLine() {
+        int at = start - 1;
+        while (at >= 0 && (text[at] == ' ' || text[at] == '\t')) {
+            at--;
+        }
+        return at < 0 || text[at] == '\n';
+    }
+
+    // Parsing.
+
+    boolean is(Token kind) {
+        return token == kind;
+    }
+
+    boolean isLocal() {
+        return token == Token.NUMBERED_LOCAL || token == Token.LOCAL;
+    }
+
+    boolean accept(Token kind) {
+        if (token != kind) {
+            return false;
+        }
+        next();
+        return true;
+    }
+
+    boolean accept(Keyword word) {
+        if (keyword != word) {
+            return false;
+        }
+        next();
+        return true;
+    }
+
+    void expect(Token kind) {
+        require(kind);
+        next();
+    }
+
+    void expect(Keyword word) {
+        if (!accept(word)) {
+            throw expected("'" + word + "'");
+        }
+    }
+
+    /** As {@link #expect}, but stays on the token. */
+    void require(Token kind) {
+        if (token != kind) {
+            throw expected(kind.toString());
+        }
+    }
+
+    /** Reads an integer from 0 to {@code most}. */
+    long count(String what, long most) {
+        if (token != Token.INTEGER || number < 0 || number > most) {
+            throw expected(what + " from 0 to " + most);
+        }
+        long value = number;
+        next();
+        return value;
+    }
+
+    String string() {
+        require(Token.STRING);
+        String value = name();
+        next();
+        return value;
+    }
+
+    /** Reads the number after "align". */
+    int alignment() {
+        if (token != Token.INTEGER || Long.bitCount(number) != 1 || number > 1L << 32) {
+            throw expected("an alignment that is a power of two");
+        }
+        int value = (int) Math.min(number, 1 << 30);
+        next();
+        return value;
+    }
+
+    void descend() {
+        nesting = Types.deeper(nesting, start);
+    }
+
+    void ascend() {
+        nesting--;
+    }
+
+    Refusal error(String cause) {
+        return new Refusal(start, cause);
+    }
+
+    Refusal expected(String what) {
+        String found = spelling().lines().findFirst().orElse("");
+        found = found.length() > MAX_QUOTED ? found.substring(0, MAX_QUOTED) + "..." : found;
+        return new Refusal(
+                start,
+                "expected " + what + ", but found " + (token == Token.END ? token : "'" + found + "'"),
+                token == Token.WORD && keyword == Keyword.UNKNOWN ? LlvmVersions.MAY_BE_NEWER : "");
+    }
+
+    // Moving. Types and short vectors make up much of a text, so their usual spellings are taken in one step.
+
+    /** At the word "ptr", takes it with an address space of one digit and gives that; else gives -1 and stays. */
+    int acceptPointerType() {
+        int digit = position + ADDRESS_SPACE.length;
+        if (digit + 1 >= length
+                || text[digit + 1] != ')'
+                || text[digit] < '0'
+                || text[digit] > '9'
+                || !Arrays.equals(text, position, digit, ADDRESS_SPACE, 0, ADDRESS_SPACE.length)) {
+            return -1;
+        }
+        seek(digit + 2);
+        return text[digit] - '0';
+    }
+
+    /**
+     * At a '<', numbers the text up to its '>' in a table, so that what it means need be read only once. Gives -1 if other
+     * brackets, strings or comments come between.
+     */
+    int addAngleGroup(NameTable table) {
+        long hash = 0;
+        int at = position;
+        for (byte c = text[at]; !ENDS_ANGLE_GROUP[c & 0xff]; c = text[++at]) {
+            hash = hash * 31 + c;
+        }
+        if (text[at] != '>') {
+            return -1;
+        }
+        angleGroupEnd = at + 1;
+        return table.add(text, position, at, at - position > Long.BYTES ? hash : NameTable.hash(text, position, at));
+    }
+
+    /** Goes to after the group that was numbered last. */
+    void skipAngleGroup() {
+        seek(angleGroupEnd);
+    }
+
+    void seek(int offset) {
+        position = offset;
+        next();
+    }
+
+    /** Skips from an opening bracket of any kind to after its partner, and gives the partner's offset. */
+    int skipGroup() {
+        int end = padded.endOfGroup(start);
+        if (end < 0) {
+            throw new Refusal(start, "this " + token + " is never closed", "the file may have been cut short");
+        }
+        seek(end + 1);
+        return end;
+    }
+
+    void next() {
+        int at = text[position] == ' ' ? position + 1 : position;
+        if (text[at] <= ' ' || text[at] == ';' || text[at] == '/') {
+            at = padded.skipBlank(at);
+        }
+        start = at;
+        position = at + 1;
+        keyword = Keyword.UNKNOWN;
+        token = switch (text[at]) {
+            case ',' -> Token.COMMA;
+            case '=' -> Token.EQUALS;
+            case '*' -> Token.STAR;
+            case '(' -> Token.OPEN_PARENTHESIS;
+            case ')' -> Token.CLOSE_PARENTHESIS;
+            case '[' -> Token.OPEN_BRACKET;
+            case ']' -> Token.CLOSE_BRACKET;
+            case '{' -> Token.OPEN_BRACE;
+            case '}' -> Token.CLOSE_BRACE;
+            case '<' -> Token.LESS;
+            case '>' -> Token.GREATER;
+            case '%' -> scanNumber(at + 1) ? Token.NUMBERED_LOCAL : scanSymbol(Token.LOCAL);
+            case '@' -> scanSymbol(Token.GLOBAL);
+            case '$' -> scanSymbol(Token.COMDAT) == Token.COMDAT && takeColon() ? dollarLabel() : Token.COMDAT;
+            case '!' -> scanNumber(at + 1) ? Token.METADATA_NUMBER : scanMetadataName();
+            case '#' -> scanNumber(at + 1) ? Token.ATTRIBUTE_GROUP : scanSymbol(Token.DEBUG_RECORD);
+            case '^' -> scanSymbol(Token.SUMMARY);
+            case '"' -> scanString(at) && takeColon() ? Token.LABEL : Token.STRING;
+            case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9', '-', '+' -> scanNumeric(at);
+            default -> scanWord(at);
+        };
+    }
+
+    private boolean takeColon() {
+        if (text[position] != ':') {
+            return false;
+        }
+        position++;
+        return true;
+    }
+
+    private Token dollarLabel() {
+        scanName(start);
+        position++;
+        return Token.LABEL;
+    }
+
+    /** Takes digits that are not the start of a name. */
+    private boolean scanNumber(int from) {
+        long value = 0;
+        int at = from;
+        for (int digit = text[at] - '0'; digit >= 0 && digit <= 9; digit = text[++at] - '0') {
+            value = value * 10 + digit;
+        }
+        if (at == from || at - from > MAX_DIGITS || PaddedText.isInName(text[at])) {
+            return false;
+        }
+        number = value;
+        position = at;
+        return true;
+    }
+
+    private void scanName(int from) {
+        long hash = 0;
+        int at = from;
+        for (byte c = text[at]; PaddedText.isInName(c); c = text[++at]) {
+            hash = NameTable.extend(hash, c);
+        }
+        setName(text, from, at, hash);
+        position = at;
+    }
+
+    private void setName(byte[] bytes, int from, int to, long hash) {
+        if (nameBytes != bytes) {
+            nameBytes = bytes;
+        }
+        nameStart = from;
+        nameEnd = to;
+        nameHash = hash;
+    }
+
+    /** Makes the digits of a numbered name available as its name. */
+    void nameNumber() {
+        int end = position;
+        scanName(token == Token.NUMBERED_LABEL ? start : start + 1);
+        position = end;
+    }
+
+    private Token scanSymbol(Token kind) {
+        if (!scanString(start + 1)) {
+            scanName(start + 1);
+            if (nameStart == nameEnd) {
+                throw error("expected a name after '" + (char) text[start] + "'");
+            }
+        }
+        return kind;
+    }
+
+    private Token scanMetadataName() {
+        scanName(start + 1);
+        while (text[position] == '\\') {
+            scanName(position + 1);
+        }
+        return position == start + 1 ? Token.BANG : Token.METADATA_NAME;
+    }
+
+    private boolean scanString(int quote) {
+        if (text[quote] != '"') {
+            return false;
+        }
+        int end = padded.endOfString(quote);
+        position = end + 1;
+        if (padded.find(quote + 1, '\\', '"') < end) {
+            unescape(quote + 1, end);
+        } else {
+            // Only a name or a label is ever looked up.
+            boolean isName = quote != start || text[position] == ':';
+            setName(text, quote + 1, end, isName ? NameTable.hash(text, quote + 1, end) : 0);
+        }
+        return true;
+    }
+
+    private void unescape(int from, int to) {
+        byte[] bytes = new byte[to - from];
+        int size = 0;
+        int at = from;
+        while (at < to) {
+            byte c = text[at++];
+            if (c == '\\' && text[at] == '\\') {
+                at++;
+            } else if (c == '\\' && hexDigit(at) >= 0 && hexDigit(at + 1) >= 0) {
+                c = (byte) (hexDigit(at) << 4 | hexDigit(at + 1));
+                at += 2;
+            }
+            bytes[size++] = c;
+        }
+        setName(bytes, 0, size, NameTable.hash(bytes, 0, size));
+    }
+
+    private int hexDigit(int at) {
+        return Character.digit(text[at], 16);
+    }
+
+    private Token scanNumeric(int from) {
+        boolean isNegative = text[from] == '-';
+        if (scanNumber(isNegative ? from + 1 : from)) {
+            if (!isNegative && takeColon()) {
+                return Token.NUMBERED_LABEL;
+            }
+            number = isNegative ? -number : number;
+            return Token.INTEGER;
+        }
+        scanName(from);
+        if (takeColon()) {
+            return Token.LABEL;
+        }
+        while (text[position] == '+') {
+            scanName(position + 1);
+        }
+        return Token.NUMBER;
+    }
+
+    private Token scanWord(int from) {
+        // LLVM 23's byte types differ from integers only in what its optimizer may assume.
+        if ((text[from] == 'i' || text[from] == 'b') && scanNumber(from + 1) && text[position] != ':') {
+            return Token.INTEGER_TYPE;
+        }
+        scanName(from);
+        if (position == from) {
+            return endOfInput();
+        }
+        if (takeColon()) {
+            return Token.LABEL;
+        }
+        keyword = nameAsKeyword();
+        if (keyword != Keyword.UNKNOWN) {
+            return Token.WORD;
+        }
+        if (position - from >= 3 && text[from + 1] == '0' && text[from + 2] == 'x') {
+            return Token.NUMBER;
+        }
+        return position - from == 3 && text[from] == '.' && text[from + 1] == '.' ? Token.ELLIPSIS : Token.WORD;
+    }
+
+    private Token endOfInput() {
+        if (start == length) {
+            return Token.END;
+        }
+        int c = slice(start, Math.min(length, start + 4)).codePointAt(0);
+        if (c == '\033') {
+            throw new Refusal(start, "this text has a terminal's colour codes in it", "write it without colours");
+        }
+        boolean isVisible = c > ' ' && c < 127;
+        throw error("unexpected character " + (isVisible ? "'" + (char) c + "'" : "U+%04X".formatted(c)));
+    }
+}
