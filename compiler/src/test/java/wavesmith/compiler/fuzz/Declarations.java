@@ -13,10 +13,10 @@ import java.util.stream.Stream;
 final class Declarations {
     private static final Pattern CALL = Pattern.compile("call (.+?) @llvm\\.([\\w.]+)\\((.*)\\)");
     private static final Pattern TYPE = Pattern.compile("<\\d+ x [^>]+>|ptr addrspace\\(\\d\\)|\\w+");
-    private static final Pattern HAS_ONE_FORM =
-            Pattern.compile("trap|amdgcn\\.(workitem.*|s\\.barrier|mbcnt.*|ds\\..*|perm|endpgm|s?mfmac?\\.[fi].*)");
-    private static final Pattern HAS_EFFECTS =
-            Pattern.compile("trap|mem.*|masked.*|lifetime.*|stack.*|va_.*|amdgcn\\.(s\\.barrier|raw.*|endpgm)");
+    private static final Pattern HAS_ONE_FORM = Pattern.compile(
+            "trap|experimental.noalias.*|amdgcn\\.(workitem.*|s\\.barrier|mbcnt.*|ds\\..*|perm|endpgm|s?mfmac?\\.[fi].*)");
+    private static final Pattern HAS_EFFECTS = Pattern.compile(
+            "trap|experimental.noalias.*|mem.*|masked.*|lifetime.*|stack.*|va_.*|amdgcn\\.(s\\.barrier|raw.*|endpgm)");
 
     private Declarations() {}
 

@@ -3,6 +3,7 @@ package wavesmith.compiler.fuzz;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -16,6 +17,7 @@ final class Draft {
     private final List<Piece> pieces = new ArrayList<>();
     private final StringBuilder open = new StringBuilder();
     private final Map<Expressions, Map<Type, List<String>>> recent = new HashMap<>();
+    private final Map<String, String> metadata = new LinkedHashMap<>();
     private int temporaries;
     private int labels;
 
@@ -70,6 +72,20 @@ final class Draft {
         return struct;
     }
 
+    /** The name of a metadata node with these operands. */
+    String metadata(String operands) {
+        return metadataNode("!{" + operands + "}");
+    }
+
+    /** The name of a new node whose first operand is itself. The others each follow a comma. */
+    String distinctMetadata(String others) {
+        return metadataNode("distinct !{!" + (metadata.size() + 1) + others + "}");
+    }
+
+    private String metadataNode(String text) {
+        return metadata.computeIfAbsent(text, _ -> "!" + (metadata.size() + 1));
+    }
+
     String newLabel() {
         return "b" + labels++;
     }
@@ -100,6 +116,8 @@ final class Draft {
     String text() {
         StringBuilder text = new StringBuilder();
         pieces.forEach(piece -> text.append(piece.text));
+        metadata.forEach(
+                (node, name) -> text.append(name).append(" = ").append(node).append('\n'));
         return text.toString();
     }
 

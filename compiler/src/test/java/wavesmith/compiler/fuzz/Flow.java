@@ -76,6 +76,11 @@ final class Flow {
         return loops == 0 ? "0" : scope.read(counters.get(loops - 1));
     }
 
+    /** How many of its own loops lie around this place. */
+    int depth() {
+        return loops;
+    }
+
     /** Makes more branches and loops uniform, for statements that need the whole workgroup. */
     void favourUniformity() {
         favoursUniformity = true;
@@ -108,14 +113,14 @@ final class Flow {
         }
     }
 
-    private void writeStatements(Company company, int count) {
+    void writeStatements(Company company, int count) {
         for (int i = 0; i < count; i++) {
             statements.accept(company);
             draft.close("");
         }
     }
 
-    private static Company parted(Company company) {
+    static Company parted(Company company) {
         return company == Company.WORKGROUP ? Company.SAME_WAY : company;
     }
 
@@ -147,6 +152,57 @@ final class Flow {
         draft.close("");
         jump(after);
         draft.start(after);
+    }
+
+    /** Writes a body for each outcome of the condition. */
+    void writeEither(String condition, Runnable bodies) {
+        List<String> sides = List.of(draft.newLabel(), draft.newLabel());
+        String after = draft.newLabel();
+        branch(condition, sides.getFirst(), sides.getLast(), sides.getFirst());
+        for (String side : sides) {
+            draft.start(side);
+            bodies.run();
+            draft.close("");
+            jump(after);
+        }
+        draft.start(after);
+    }
+
+    /**
+     * A loop whose body, which is given the label of the exit, ends with the step. It tests at the top as a front end has it, or at
+     * the bottom and, if it is guarded, once before. The hints follow the branch back.
+     */
+    void writeCountedLoop(boolean isGuarded, Supplier<String> test, Consumer<String> body, String hints) {
+        String header = draft.newLabel();
+        String after = draft.newLabel();
+        Consumer<String> enter =
+                label -> draft.effect("br i1 " + test.get() + ", label %" + label + ", label %" + after);
+        boolean testsFirst = isGuarded && choose.oneIn(3);
+        if (isGuarded && !testsFirst) {
+            enter.accept(header);
+        } else {
+            jump(header);
+        }
+        draft.start(header);
+        if (testsFirst) {
+            String inside = draft.newLabel();
+            enter.accept(inside);
+            draft.start(inside);
+        }
+        body.accept(after);
+        if (testsFirst) {
+            jump(header + hints);
+        } else {
+            draft.effect("br i1 " + test.get() + ", label %" + header + ", label %" + after + hints);
+        }
+        draft.close("  br label %" + after + "\n");
+        draft.start(after);
+    }
+
+    void writeExit(String condition, String exit) {
+        String onward = draft.newLabel();
+        branch(condition, exit, onward, onward);
+        draft.start(onward);
     }
 
     private void writeBranch(Company outer, int size) {
@@ -231,9 +287,7 @@ final class Flow {
         if (company != Company.WORKGROUP && choose.oneIn(2)) {
             rest = choose.below(size + 1);
             writeRegion(company, size - rest);
-            String onward = draft.newLabel();
-            branch(scope.condition(1), exit, onward, onward);
-            draft.start(onward);
+            writeExit(scope.condition(1), exit);
         }
         writeRegion(company, rest);
     }

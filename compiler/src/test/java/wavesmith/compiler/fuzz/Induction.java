@@ -26,7 +26,7 @@ record Induction(Type type, BigInteger start, BigInteger step, String predicate,
         }
     }
 
-    private boolean passesAfter(int steps) {
+    boolean passesAfter(int steps) {
         BigInteger value = Integers.wrap(start.add(step.multiply(BigInteger.valueOf(steps))), type.bits());
         int order = predicate.startsWith("s")
                 ? Integers.signed(value, type.bits()).compareTo(Integers.signed(bound, type.bits()))

@@ -4,9 +4,12 @@ package wavesmith.compiler.fuzz;
  * Where a random kernel finds its input and leaves its output. Both buffers have a row for each work item, and row 0 of
  * the input also serves as uniform data.
  */
-record Layout(int items, int variables, int accumulators) {
+record Layout(int items, int variables, int accumulators, int arrays) {
     /** The bytes of each kind of memory that a work item has to itself. A row starts with those of global memory. */
     static final int OWN = 128;
+
+    /** The bytes for a typed array. */
+    static final int ARRAY = 256;
 
     /** The bytes for a value of any type. */
     static final int SLOT = 64;
@@ -41,8 +44,12 @@ record Layout(int items, int variables, int accumulators) {
         return variable(variables + 2 * index);
     }
 
+    int array(int index) {
+        return accumulator(accumulators) + ARRAY * index;
+    }
+
     int row() {
-        return accumulator(accumulators);
+        return array(arrays);
     }
 
     int bytes() {

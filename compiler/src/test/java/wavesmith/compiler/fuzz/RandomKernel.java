@@ -22,8 +22,8 @@ final class RandomKernel {
     /** The multiples of this seed give kernels that are all control flow, on few types. */
     static final int TANGLED = 7;
 
-    private static final Pointer IN = Pointer.global("%in");
-    private static final Pointer OUT = Pointer.global("%out");
+    static final Pointer IN = Pointer.global("%in");
+    static final Pointer OUT = Pointer.global("%out");
 
     private final Choices choose;
     private final Draft draft = new Draft();
@@ -44,6 +44,7 @@ final class RandomKernel {
     private final TailCalls tailCalls;
     private final Endings endings;
     private final ScalarDemands scalarDemands;
+    private final RestrictedAccesses restricted;
 
     private int traces;
 
@@ -61,7 +62,8 @@ final class RandomKernel {
         layout = new Layout(
                 multiplies ? target.waveSize() : choose.among(List.of(7, 24, 40, 64, 70)),
                 isCrowded ? 16 + choose.below(36) : 4 + choose.below(10),
-                multiplies ? 1 + choose.below(choose.oneIn(3) ? 12 : 3) : 0);
+                multiplies ? 1 + choose.below(choose.oneIn(3) ? 12 : 3) : 0,
+                choose.uses(Topic.ARRAYS) ? 1 + choose.below(5) : 0);
         Stream.generate(() -> choose.oneIn(3) ? choose.floatType() : Type.integer(8 << choose.below(4)))
                 .limit(choose.below(4))
                 .forEach(parameters::add);
@@ -77,6 +79,7 @@ final class RandomKernel {
         variadicCallee = choose.uses(Topic.VARIADIC_CALLS) ? new VariadicCallee(choose, draft) : null;
         tailCalls = choose.uses(Topic.TAIL_CALLS) ? new TailCalls(choose, draft) : null;
         scalarDemands = choose.uses(Topic.SCALAR_DEMANDS) ? new ScalarDemands(choose, draft) : null;
+        restricted = choose.uses(Topic.ARRAYS) ? new RestrictedAccesses(choose, draft) : null;
         endings = choose.uses(Topic.ENDINGS) ? new Endings(choose, draft, target.waveSize()) : null;
         for (int i = choose.uses(Topic.CALLS) ? 1 + choose.below(2) : 0; i > 0; i--) {
             callees.add(
@@ -131,6 +134,7 @@ final class RandomKernel {
         draft.line("@cells = internal addrspace(3) global [" + Layout.SLOT + " x i8] poison, align 16");
         draft.line("@table = internal addrspace(4) constant [" + OWN + " x i8] c\""
                 + HexFormat.of().withPrefix("\\").formatHex(choose.bytes(OWN)) + "\", align 16");
+        TypedArrays.writeGlobals(draft, layout);
         draft.line("!0 = !{}");
     }
 
@@ -226,11 +230,18 @@ final class RandomKernel {
                     List.of(INPUT, IN, choose.oneIn(4) ? stackObject(scope, TABLE) : TABLE));
         }
         draft.keep();
+        TypedArrays arrays = restricted != null ? new TypedArrays(scope, layout) : null;
+        if (arrays != null) {
+            new ArrayLoops(body, arrays, restricted).allowIn(body);
+        }
         Cooperation cooperation = new Cooperation(scope, layout);
         furnishKernel(body, cooperation, accesses);
         writeWork(body.flow, cooperation);
         if (matrices != null) {
             matrices.writeOut(OUT);
+        }
+        if (arrays != null) {
+            arrays.writeOut();
         }
         scope.put(
                 "",
@@ -306,7 +317,7 @@ final class RandomKernel {
     /** A call needs the registers that the convention names. */
     private String budget() {
         boolean calls = !callees.isEmpty()
-                || Stream.of(recordCallee, variadicCallee, tailCalls, endings, scalarDemands)
+                || Stream.of(recordCallee, variadicCallee, tailCalls, endings, scalarDemands, restricted)
                         .anyMatch(Objects::nonNull);
         String vectors = matrices != null
                 ? "" + (matrices.leastRegisters() + 16 * choose.below(3))

@@ -8,6 +8,7 @@ import java.util.List;
  */
 enum Topic {
     MEMORY(2, "@llvm.memcpy(ptr addrspace(3)"),
+    ARRAYS(3, "@array0"),
     LANES(3, "ballot", "readfirstlane", "wave.reduce"),
     SHARED_CELLS(6, "%output, i32 " + Layout.SHARED),
     CALLS(4, " @f0("),
@@ -19,7 +20,7 @@ enum Topic {
     MATRICES(4, "mfma", "wmma"),
     INLINE_ASSEMBLY(8, " asm "),
     MASKED_ACCESSES(6, "@llvm.masked."),
-    RARE_OPERATIONS(5, ".fix", "clmul", "interleave", "splice", "fp128", "= fpto"),
+    RARE_OPERATIONS(5, ".fix", "clmul", "interleave", "splice", "fp128"),
     SCALAR_DEMANDS(16, ScalarDemands.CALLEE),
     ENDINGS(8, "endpgm"),
     COMPUTED_GOTO(8, "indirectbr");
