@@ -32,7 +32,7 @@ record PlantedFault(String name, String file, String right, String wrong) {
                     "frameOffset + 4 * Math.min(cell - agprs, 31)"),
             new PlantedFault(
                     "waits: a flat load is not counted as an access to LDS",
-                    JAVA + "machine/finish/Waits.java",
+                    JAVA + "machine/finish/WaitInsertion.java",
                     "counters.lds.issue(UNORDERED, instruction.defs);",
                     ""));
 
