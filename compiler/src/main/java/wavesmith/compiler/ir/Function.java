@@ -179,7 +179,7 @@ public final class Function extends Symbol {
     }
 
     /**
-     * The intrinsics, inputs, allocas, calls or addresses that are in blocks now, in the order in which they were made. This
+     * The nodes of a rare operation, such as calls or allocas, that are in blocks now, in the order in which they were made. This
      * spares the passes that care for nothing else a walk over all nodes.
      */
     public List<Node> find(Op op) {

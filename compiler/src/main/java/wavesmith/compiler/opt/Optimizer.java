@@ -34,6 +34,7 @@ public final class Optimizer {
         NormalForm.run(function);
         promoteSlots();
         for (int round = 0; round == 0 || (round < MAX_ROUNDS && promoteSlots()); round++) {
+            AggregateSplitting.run(function);
             findings = new Sweep(function).run();
             BlockMerging.run(function);
             DeadCode.remove(function);

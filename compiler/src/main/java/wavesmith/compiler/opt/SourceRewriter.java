@@ -15,7 +15,7 @@ import wavesmith.compiler.ir.Type;
 
 /** What the rules for source operations say beyond the {@link Rewriter}'s words. Their operands may be vectors. */
 abstract class SourceRewriter extends Rewriter {
-    private final Members members = new Members(this);
+    private final VectorLanes lanes = new VectorLanes(this);
 
     SourceRewriter(Function function) {
         super(function);
@@ -23,7 +23,7 @@ abstract class SourceRewriter extends Rewriter {
 
     @Override
     final @Nullable Node rewriteOther(Node node) {
-        Node better = node.is(Op.INTRINSIC) ? intrinsic(node) : members.simplify(node);
+        Node better = node.is(Op.INTRINSIC) ? intrinsic(node) : lanes.simplify(node);
         return better == node ? null : better;
     }
 

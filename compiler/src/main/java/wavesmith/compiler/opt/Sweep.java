@@ -23,6 +23,8 @@ import wavesmith.compiler.opt.stack.ChosenLoads;
  * Control flow must be in normal form.
  */
 final class Sweep {
+    private static final int MAX_SWEEPS = 3;
+
     private final Function function;
     private final boolean isSource;
     private final CombineRules rules;
@@ -68,8 +70,31 @@ final class Sweep {
 
     /** Leaves the function analysed. A later run looks closely only at what has changed since. */
     Findings run() {
-        ControlFlow.analyse(function);
         findings = new Findings();
+        int sweeps = 0;
+        do {
+            visitBlocks();
+        } while (isSource && findings.hasLoop && ++sweeps < MAX_SWEEPS && foldLoopPhis());
+        return findings;
+    }
+
+    /** What comes round a loop was not yet simplified when its phi was visited. */
+    private boolean foldLoopPhis() {
+        boolean hasFolded = false;
+        for (Block block : function.blocks()) {
+            for (Node phi = block.first(); block.isLoopHeader() && phi != null && phi.is(Op.PHI); phi = phi.next()) {
+                Node value = TrivialPhis.valueOf(phi);
+                if (value != phi) {
+                    phi.replaceWith(value);
+                    hasFolded = true;
+                }
+            }
+        }
+        return hasFolded;
+    }
+
+    private void visitBlocks() {
+        ControlFlow.analyse(function);
         rules.startSweep();
         facts.clear();
         for (Block block : function.blocks()) {
@@ -82,7 +107,6 @@ final class Sweep {
             }
         }
         ControlFlow.analyse(function);
-        return findings;
     }
 
     private static boolean isReached(Block block) {
@@ -188,33 +212,15 @@ final class Sweep {
         return !node.has(Flags.READS | Flags.WRITES | Flags.PINNED) && node.bank() != Bank.SCC && node.argCount() > 0;
     }
 
-    /** What is undefined may be taken for the one other value, if that is there on every path. */
-    private Node simplifyPhi(Node phi) {
-        Node only = null;
-        boolean hasUndefined = false;
-        boolean hasSeveral = false;
-        for (int i = 0; i < phi.argCount(); i++) {
-            Node argument = phi.arg(i);
-            findings.hasConstantEdge |= argument.isConstant() && !phi.block().isLoopHeader();
-            if (argument.is(Op.UNDEF)) {
-                hasUndefined = true;
-            } else if (argument != phi && argument != only) {
-                hasSeveral |= only != null;
-                only = argument;
-            }
+        private Node simplifyPhi(Node phi) {
+        for (int i = 0; i < phi.argCount() && !phi.block().isLoopHeader(); i++) {
+            findings.hasConstantEdge |= phi.arg(i).isConstant();
         }
-        if (only == null || hasSeveral) {
-            return only == null
-                    ? function.undef(phi.type())
-                    : rules.values().intern(phi, phi.block().id() + 1);
-        }
-        boolean isAvailable = !hasUndefined
-                || !only.isPlaced()
-                || (only.block() != phi.block() && only.block().dominates(phi.block()));
-        return isAvailable ? only : phi;
+        Node value = TrivialPhis.valueOf(phi);
+        return value != phi ? value : rules.values().intern(phi, phi.block().id() + 1);
     }
 
-    private Node shapeAddress(Node access) {
+private Node shapeAddress(Node access) {
         findings.hasAccess = true;
         // The hardware picks the memory of a flat access before it adds the offset.
         if (!isSource && access.access().space() != AddressSpace.FLAT) {

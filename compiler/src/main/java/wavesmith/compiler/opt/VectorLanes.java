@@ -5,13 +5,13 @@ import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 
-/** Finds the members of vectors and aggregates among the values that they were built from. */
-final class Members {
+/** Finds the lanes of vectors among the values that they were built from. */
+final class VectorLanes {
     private static final int MAX_STEPS = 64;
 
     private final SimplifyingBuilder builder;
 
-    Members(SimplifyingBuilder builder) {
+    VectorLanes(SimplifyingBuilder builder) {
         this.builder = builder;
     }
 
@@ -20,7 +20,6 @@ final class Members {
         return switch (node.op()) {
             case EXTRACTELEMENT -> element(node);
             case INSERTELEMENT -> rebuiltVector(node);
-            case EXTRACTVALUE -> field(node);
             default -> node;
         };
     }
@@ -77,36 +76,6 @@ final class Members {
             link = link.arg(0);
         }
         return source.type().equals(node.type()) ? source : node;
-    }
-
-    private Node field(Node node) {
-        int[] path = indices(node);
-        Node whole = node.arg(0);
-        for (int step = 0; step < MAX_STEPS && whole.is(Op.INSERTVALUE); step++) {
-            int[] written = indices(whole);
-            int shared = Arrays.mismatch(path, written);
-            if (shared < 0 || shared == written.length) {
-                return within(node, whole.arg(1), written.length);
-            }
-            if (shared == path.length) {
-                break;
-            }
-            whole = whole.arg(0);
-        }
-        if (whole.is(Op.AGGREGATE)) {
-            return within(node, whole.arg(path[0]), 1);
-        }
-        builder.setArgument(node, 0, whole);
-        return whole.is(Op.UNDEF) ? builder.function().undef(node.type()) : node;
-    }
-
-    /** What an extraction takes from the member that the first steps of its path lead to. */
-    private Node within(Node extraction, Node member, int steps) {
-        int[] rest = Arrays.copyOfRange(indices(extraction), steps, indices(extraction).length);
-        return rest.length == 0
-                ? member
-                : builder.settle(
-                        builder.withDetail(Op.EXTRACTVALUE, extraction.type(), new Detail.Indices(rest), member));
     }
 
     private static int[] indices(Node node) {
