@@ -1,18 +1,18 @@
 package wavesmith.compiler.opt;
 
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Type;
-import java.util.Map;
-import java.util.List;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Node;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Detail;
-import java.util.Arrays;
 import wavesmith.compiler.analysis.DeadCode;
 import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Detail;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
 
 /**
  * Takes the members of structs and arrays from where they were put in, through phis and selects, so that each is a value of
@@ -76,7 +76,13 @@ final class AggregateSplitting {
             case INSERTVALUE -> inserted(lastInsertion(whole, index), index, type);
             case PHI -> memberPhi(whole, index, type);
             case SELECT ->
-                builder.add(Op.SELECT, type, 0, whole.arg(0), extract(whole.arg(1), type, index), extract(whole.arg(2), type, index));
+                builder.add(
+                        Op.SELECT,
+                        type,
+                        0,
+                        whole.arg(0),
+                        extract(whole.arg(1), type, index),
+                        extract(whole.arg(2), type, index));
             default -> null;
         };
     }
@@ -88,7 +94,12 @@ final class AggregateSplitting {
         int[] path = pathOf(source);
         return path.length == 1
                 ? source.arg(1)
-                : builder.withDetail(Op.INSERTVALUE, type, new Detail.Indices(tail(path)), extract(source.arg(0), type, index), source.arg(1));
+                : builder.withDetail(
+                        Op.INSERTVALUE,
+                        type,
+                        new Detail.Indices(tail(path)),
+                        extract(source.arg(0), type, index),
+                        source.arg(1));
     }
 
     /** The start of the chain, if none of it touches the member. */
@@ -117,7 +128,9 @@ final class AggregateSplitting {
     }
 
     private Node memberPhi(Node whole, int index, Type type) {
-        @Nullable Node[] phis = memberPhis.computeIfAbsent(whole, _ -> new Node[(int) whole.type().count()]);
+        @Nullable
+        Node[] phis = memberPhis.computeIfAbsent(
+                whole, _ -> new Node[(int) whole.type().count()]);
         Node phi = phis[index];
         if (phi == null) {
             Node[] arguments = new Node[whole.argCount()];

@@ -17,14 +17,51 @@ import wavesmith.compiler.ir.Type;
 abstract class SourceRewriter extends Rewriter {
     private final VectorLanes lanes = new VectorLanes(this);
 
+    private final BranchFacts facts;
+
     SourceRewriter(Function function) {
         super(function);
+        facts = new BranchFacts(function, known());
+    }
+
+    final BranchFacts facts() {
+        return facts;
     }
 
     @Override
     final @Nullable Node rewriteOther(Node node) {
         Node better = node.is(Op.INTRINSIC) ? intrinsic(node) : lanes.simplify(node);
         return better == node ? null : better;
+    }
+
+    /** A simpler value that follows from what comes before a node, which no pattern can see; or else the node itself. */
+    final Node inContext(Node node) {
+        Node better = switch (node.op()) {
+            case ICMP -> facts.outcome(node.immediate(), node.arg(0), node.arg(1), node.block());
+            case SELECT -> facts.asPhi(node.arg(0), node.arg(1), node.arg(2));
+            case UREM -> fromQuotient(Op.UDIV, node);
+            case SREM -> fromQuotient(Op.SDIV, node);
+            default -> null;
+        };
+        return better == null ? node : better;
+    }
+
+    /** A long division is not done again for its remainder. A short one shares its steps by itself. */
+    private @Nullable Node fromQuotient(Op division, Node remainder) {
+        Node quotient = values().find(division, remainder.arg(0), remainder.arg(1), remainder.block());
+        if (quotient == null
+                || quotient.has(Flags.EXACT)
+                || width(remainder) <= Integer.SIZE
+                || !remainder.arg(1).isPlaced()) {
+            return null;
+        }
+        before(remainder);
+        return add(
+                Op.SUB,
+                remainder.type(),
+                0,
+                remainder.arg(0),
+                add(Op.MUL, remainder.type(), 0, quotient, remainder.arg(1)));
     }
 
     final Node intrinsic(Node call) {
@@ -69,6 +106,14 @@ abstract class SourceRewriter extends Rewriter {
         return splatted(constant).signedValue();
     }
 
+    static long leastOf(Node like) {
+        return -1L << (width(like) - 1);
+    }
+
+    static long greatestOf(Node like) {
+        return ~leastOf(like);
+    }
+
     static boolean isBool(Node value) {
         return value.type().scalar().isBool();
     }
@@ -90,6 +135,10 @@ abstract class SourceRewriter extends Rewriter {
     /** A node with a constant, which keeps those of some promises that the node it replaces made. */
     final Node keeping(Node old, int promises, Op op, Node value, long constant) {
         return promising(old.flags() & promises, op, value, constant(value.type(), constant));
+    }
+
+    final boolean isNonNegativeHere(Node value) {
+        return isScalar(value) && (isNonNegative(value) || facts.isNonNegative(value, block()));
     }
 
     /** A compare that gives these outcomes where a bool holds and where it does not. */

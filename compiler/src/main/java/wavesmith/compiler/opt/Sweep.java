@@ -61,7 +61,7 @@ final class Sweep {
         addresses = new AddressShapes(rules);
         loads = new KnownLoads(function);
         chosenLoads = new ChosenLoads(new Builder(function));
-        facts = new BranchFacts(function);
+        facts = rules.facts();
     }
 
     CombineRules rules() {
@@ -150,7 +150,11 @@ final class Sweep {
         } else {
             rules.divergence().visit(node);
         }
-        Node better;
+        Node better = isSource ? rules.inContext(node) : node;
+        if (better != node) {
+            rules.replace(node, better);
+            return;
+        }
         if (!SimplifyingBuilder.isSimplified(node.op())) {
             better = simplifyOther(node);
         } else if (changes.affect(node)) {
@@ -175,7 +179,7 @@ final class Sweep {
                 if (first != null && first.type().equals(argument.type())) {
                     node.setArg(i, first);
                 }
-            } else if (argument.type().isBool() && !node.is(Op.PHI)) {
+            } else if (!node.is(Op.PHI)) {
                 Node known = facts.valueOf(argument, node.block());
                 if (known != argument) {
                     rules.setArgument(node, i, known);
@@ -212,7 +216,7 @@ final class Sweep {
         return !node.has(Flags.READS | Flags.WRITES | Flags.PINNED) && node.bank() != Bank.SCC && node.argCount() > 0;
     }
 
-        private Node simplifyPhi(Node phi) {
+    private Node simplifyPhi(Node phi) {
         for (int i = 0; i < phi.argCount() && !phi.block().isLoopHeader(); i++) {
             findings.hasConstantEdge |= phi.arg(i).isConstant();
         }
@@ -220,7 +224,7 @@ final class Sweep {
         return value != phi ? value : rules.values().intern(phi, phi.block().id() + 1);
     }
 
-private Node shapeAddress(Node access) {
+    private Node shapeAddress(Node access) {
         findings.hasAccess = true;
         // The hardware picks the memory of a flat access before it adds the offset.
         if (!isSource && access.access().space() != AddressSpace.FLAT) {

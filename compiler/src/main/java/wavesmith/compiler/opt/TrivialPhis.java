@@ -1,10 +1,10 @@
 package wavesmith.compiler.opt;
 
 import java.util.Objects;
-import wavesmith.compiler.ir.Op;
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.analysis.Evaluator;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /** Finds the phis that have one value only. */
 final class TrivialPhis {

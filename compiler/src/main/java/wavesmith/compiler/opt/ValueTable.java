@@ -2,11 +2,15 @@ package wavesmith.compiler.opt;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /** Finds an earlier node that gives the same value as another, for nodes that come in the order of the blocks. */
 public final class ValueTable {
+    private static final int SPREAD = 92821;
+
     private @Nullable Node[] nodes;
     private int[] hashes;
     private int size;
@@ -56,19 +60,43 @@ public final class ValueTable {
         return node;
     }
 
+    /** A remembered node of two arguments and no payload that is available in a block. */
+    @Nullable
+    Node find(Op op, Node first, Node second, Block block) {
+        int hash = (start(op, 0) + mix(first) + mix(second)) * SPREAD;
+        for (int slot = home(hash); ; slot = (slot + 1) & (nodes.length - 1)) {
+            Node node = nodes[slot];
+            if (node == null
+                    || (node.is(op)
+                            && node.isPlaced()
+                            && node.arg(0) == first
+                            && node.arg(1) == second
+                            && node.block().dominates(block))) {
+                return node;
+            }
+        }
+    }
+
     private int home(int hash) {
         return (hash * 0x9e3779b9) >>> (Integer.numberOfLeadingZeros(nodes.length) + 1);
     }
 
     /** The first two arguments count alike, since they may commute. */
-    @SuppressWarnings("EnumOrdinal") // Only a hash.
     private static int hash(Node node) {
-        int hash = node.op().ordinal() * 8191 + Long.hashCode(node.immediate());
+        int hash = start(node.op(), node.immediate());
         for (int i = 0; i < node.argCount(); i++) {
-            int mixed = (node.arg(i).id() + 1) * 0x2c1b3c6d;
-            hash += (mixed ^ mixed >>> 15) * (i | 1);
+            hash += mix(node.arg(i)) * (i | 1);
         }
-        return hash * 92821;
+        return hash * SPREAD;
+    }
+
+    private static int start(Op op, long immediate) {
+        return op.ordinal() * 8191 + Long.hashCode(immediate);
+    }
+
+    private static int mix(Node argument) {
+        int mixed = (argument.id() + 1) * 0x2c1b3c6d;
+        return mixed ^ mixed >>> 15;
     }
 
     private static boolean isEqual(Node a, Node b) {

@@ -1,6 +1,5 @@
 package wavesmith.compiler.opt;
 
-import java.util.Arrays;
 import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
