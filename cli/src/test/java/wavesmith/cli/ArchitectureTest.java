@@ -6,9 +6,16 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -70,5 +77,19 @@ class ArchitectureTest {
     @Test
     void noStaticFieldCanBeAssigned() {
         fields().that().areStatic().should().beFinal().check(PRODUCT);
+    }
+
+    /** Each program's entry point is its Main. */
+    @Test
+    void noTwoClassesHaveOneName() throws IOException {
+        List<String> names = new ArrayList<>();
+        for (String module : List.of("isa", "compiler", "emulator", "cli", "generator", "testing", "benchmarks")) {
+            try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java"))) {
+                files.map(file -> file.getFileName().toString())
+                        .filter(name -> name.matches("[A-Z]\\w*\\.java") && !name.equals("Main.java"))
+                        .forEach(names::add);
+            }
+        }
+        assertThat(names).contains("Compiler.java").doesNotHaveDuplicates();
     }
 }

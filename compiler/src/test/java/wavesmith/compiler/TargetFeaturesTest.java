@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import wavesmith.compiler.harness.Execution;
 import wavesmith.compiler.settings.SubtargetFeatures;
-import wavesmith.isa.Extension;
+import wavesmith.isa.IsaExtension;
 import wavesmith.testing.LlvmTool;
 
 class TargetFeaturesTest {
@@ -141,9 +141,9 @@ class TargetFeaturesTest {
                 .toList();
         assertThat(names.stream().filter(name -> !isAccepted("+" + name)))
                 .containsExactlyInAnyOrder("precise-memory", "tgsplit", "wavefrontsize16");
-        for (Extension extension : Extension.values()) {
+        for (IsaExtension extension : IsaExtension.values()) {
             // LLVM 23 has given this one a name.
-            assertThat(names.contains(extension.toString()) || extension == Extension.V_MOV_B64_INST)
+            assertThat(names.contains(extension.toString()) || extension == IsaExtension.V_MOV_B64_INST)
                     .as("%s", extension)
                     .isTrue();
         }

@@ -127,7 +127,7 @@ public final class Encoder {
 
     /** Fills the source fields in order, and returns the first that stays free. */
     private int sourceFields(Instruction instruction, boolean narrow) {
-        Signature signature = instruction.opcode.signature;
+        OperandSignature signature = instruction.opcode.signature;
         long halves = narrow && target.has(Feature.TRUE16) ? instruction.modifiers & signature.halves : 0;
         int field = SOURCE0;
         for (int i = 0; i < signature.untiedSources(); i++) {

@@ -30,7 +30,7 @@ public final class Opcode {
     private static final Properties[] PROPERTY_POOL = OpcodeData.properties();
     private static final Opcode[] ALL = load();
 
-    final Signature signature;
+    final OperandSignature signature;
     final Properties properties;
     private final int id;
     private final long traits;
@@ -41,7 +41,7 @@ public final class Opcode {
     private final boolean isVectorAlu;
     private final boolean isScalarAlu;
 
-    private Opcode(int id, Signature signature) {
+    private Opcode(int id, OperandSignature signature) {
         this.id = id;
         this.signature = signature;
         this.properties = PROPERTY_POOL[RECORDS[id * RECORD_SIZE + PROPERTIES_ANYWHERE]];
@@ -54,7 +54,7 @@ public final class Opcode {
     }
 
     private static Opcode[] load() {
-        Signature[] signatures = OpcodeData.signatures(OpcodeData.slots());
+        OperandSignature[] signatures = OpcodeData.signatures(OpcodeData.slots());
         Opcode[] all = new Opcode[OpcodeData.COUNT];
         for (int id = 0; id < all.length; id++) {
             all[id] = new Opcode(id, signatures[RECORDS[id * RECORD_SIZE + SIGNATURE]]);

@@ -173,7 +173,7 @@ public final class Target {
     }
 
     /** This target with some extensions turned off, as if its processor lacked them. */
-    public Target without(Collection<Extension> extensions) {
+    public Target without(Collection<IsaExtension> extensions) {
         Omissions more = omissions.and(extensions);
         return more == omissions ? this : new Target(processor, waveSize, elfFlags, isCuMode, asksForFlatStack, more);
     }
@@ -508,7 +508,7 @@ public final class Target {
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner(",-", name() + " with -", "").setEmptyValue(name());
-        for (Extension extension : omissions.extensions) {
+        for (IsaExtension extension : omissions.extensions) {
             text.add(extension.toString());
         }
         return text.toString();

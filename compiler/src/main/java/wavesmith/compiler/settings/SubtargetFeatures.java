@@ -5,17 +5,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import wavesmith.isa.Extension;
+import wavesmith.isa.IsaExtension;
 import wavesmith.isa.Target;
 
 /**
  * What a list of LLVM's subtarget features asks for, as {@code -mattr} and "target-features" give it. Each entry is a
- * mode, turns an {@link Extension} off, is known to change no result, or is refused.
+ * mode, turns an {@link IsaExtension} off, is known to change no result, or is refused.
  *
  * @param modes the entries for {@link Target#with}, in their order
  * @param turnedOff the extensions whose last entry has a minus
  */
-public record SubtargetFeatures(List<String> modes, List<Extension> turnedOff) {
+public record SubtargetFeatures(List<String> modes, List<IsaExtension> turnedOff) {
     private static final Set<String> MODES =
             Set.of("wavefrontsize32", "wavefrontsize64", "cumode", "enable-flat-scratch", "xnack", "sramecc");
 
@@ -93,7 +93,7 @@ public record SubtargetFeatures(List<String> modes, List<Extension> turnedOff) {
                 others.put(entry.substring(1), entry.charAt(0) == '+');
             }
         }
-        List<Extension> turnedOff = new ArrayList<>();
+        List<IsaExtension> turnedOff = new ArrayList<>();
         for (Map.Entry<String, Boolean> entry : others.entrySet()) {
             if (!isHarmless(entry.getKey(), entry.getValue())) {
                 turnedOff.add(honoured(entry.getKey(), entry.getValue()));
@@ -110,15 +110,15 @@ public record SubtargetFeatures(List<String> modes, List<Extension> turnedOff) {
     }
 
     private static boolean isAbility(String name) {
-        return ABILITY_ENDINGS.contains(ending(name)) || ABILITIES.contains(name) || Extension.named(name) != null;
+        return ABILITY_ENDINGS.contains(ending(name)) || ABILITIES.contains(name) || IsaExtension.named(name) != null;
     }
 
     private static String ending(String name) {
         return name.substring(name.lastIndexOf('-') + 1);
     }
 
-    private static Extension honoured(String name, boolean isOn) {
-        Extension extension = Extension.named(name);
+    private static IsaExtension honoured(String name, boolean isOn) {
+        IsaExtension extension = IsaExtension.named(name);
         if (extension != null) {
             return extension;
         }

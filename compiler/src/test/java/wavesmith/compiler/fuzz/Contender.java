@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
-import wavesmith.isa.Extension;
+import wavesmith.isa.IsaExtension;
 import wavesmith.testing.LlvmTool;
 
 /** A way from the text of a module to a code object. The modes are spelled as for {@code -mattr}. */
@@ -62,7 +62,7 @@ interface Contender {
     /** With an extension, LLVM turns off the generation that implies it, and then drops every function. */
     private static String withAllExtensions(String modes) {
         return Stream.of(modes.split(",", -1))
-                .filter(mode -> Extension.named(mode.substring(1)) == null)
+                .filter(mode -> IsaExtension.named(mode.substring(1)) == null)
                 .collect(Collectors.joining(","));
     }
 }

@@ -5,15 +5,19 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import wavesmith.isa.Extension;
 import wavesmith.isa.Feature;
+import wavesmith.isa.IsaExtension;
 import wavesmith.isa.Target;
 
 /** What a kernel is compiled for: a processor or a generic target with its wave size, and modes as for {@code -mattr}. */
 record Machine(Target target, String modes) {
     /** Kernels call intrinsics that need these. */
-    private static final Set<Extension> NEEDED =
-            EnumSet.of(Extension.DPP, Extension.DPP8, Extension.MAI_INSTS, Extension.XF32_INSTS, Extension.FP8_INSTS);
+    private static final Set<IsaExtension> NEEDED = EnumSet.of(
+            IsaExtension.DPP,
+            IsaExtension.DPP8,
+            IsaExtension.MAI_INSTS,
+            IsaExtension.XF32_INSTS,
+            IsaExtension.FP8_INSTS);
 
     /** Mostly the named processor itself, and now and then a relative of it. */
     static Machine random(String name, Choices choose) {
@@ -28,7 +32,7 @@ record Machine(Target target, String modes) {
             modes.add("+enable-flat-scratch");
         }
         if (choose.oneIn(6)) {
-            Stream.of(Extension.values())
+            Stream.of(IsaExtension.values())
                     .filter(extension -> !NEEDED.contains(extension) && choose.oneIn(2))
                     .forEach(extension -> modes.add("-" + extension));
         }

@@ -5,8 +5,8 @@ import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.Step;
-import wavesmith.emulator.state.Access;
 import wavesmith.emulator.state.Fault;
+import wavesmith.emulator.state.IssuedAccess;
 import wavesmith.emulator.state.Registers;
 import wavesmith.emulator.state.Wave;
 import wavesmith.isa.Format;
@@ -16,7 +16,7 @@ import wavesmith.isa.Trait;
 public final class Waits {
     /** A write to a register that is under way. A register may have several, by half and by channel. */
     private record Pending(
-            Access access,
+            IssuedAccess access,
             Step load,
             Channel channel,
             @Nullable Pending next) {}
@@ -24,12 +24,12 @@ public final class Waits {
     private final Wave wave;
     private final Counting counting;
     private final CycleEstimate clock;
-    private final Map<Channel, ArrayDeque<Access>> inFlight = new EnumMap<>(Channel.class);
+    private final Map<Channel, ArrayDeque<IssuedAccess>> inFlight = new EnumMap<>(Channel.class);
     private final @Nullable Pending[] pending = new Pending[Registers.COUNT];
     private boolean hasStored;
 
     /** The latest cache write-back that had stores of this wave to publish. */
-    private @Nullable Access writeBack;
+    private @Nullable IssuedAccess writeBack;
 
     public Waits(Wave wave, Counting counting, CycleEstimate clock) {
         this.wave = wave;
@@ -44,9 +44,10 @@ public final class Waits {
         if (step.isVectorAlu) {
             return;
         }
-        wave.ldsAccess = counting.ldsChannel(step) == null ? null : new Access(wave, step, true, false);
-        wave.memoryAccess =
-                counting.memoryChannel(step) == null ? null : new Access(wave, step, false, counting.isCached(step));
+        wave.ldsAccess = counting.ldsChannel(step) == null ? null : new IssuedAccess(wave, step, true, false);
+        wave.memoryAccess = counting.memoryChannel(step) == null
+                ? null
+                : new IssuedAccess(wave, step, false, counting.isCached(step));
         if (writeBack != null && writeBack.isInFlight() && storesGlobally(step)) {
             throw new Fault("missing wait: may overtake the cache write-back " + writeBack.origin.get());
         }
@@ -93,7 +94,7 @@ public final class Waits {
                 && step.opcode.format() != Format.SCRATCH;
     }
 
-    private void issue(Step step, @Nullable Access access, @Nullable Channel channel) {
+    private void issue(Step step, @Nullable IssuedAccess access, @Nullable Channel channel) {
         if (access == null || channel == null) {
             return;
         }
@@ -109,9 +110,9 @@ public final class Waits {
 
     /** Completes what must be complete when the channel's counter is at most a count. */
     private void retire(Channel channel, int count) {
-        ArrayDeque<Access> accesses = inFlight.get(channel);
+        ArrayDeque<IssuedAccess> accesses = inFlight.get(channel);
         while (accesses != null && accesses.size() > count && (channel.isOrdered || count == 0)) {
-            Access access = accesses.remove();
+            IssuedAccess access = accesses.remove();
             access.complete(wave);
             clock.stallUntil(access.readyAt);
         }

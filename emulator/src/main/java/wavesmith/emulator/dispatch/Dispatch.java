@@ -13,7 +13,7 @@ import wavesmith.emulator.check.Counting;
 import wavesmith.emulator.check.DescriptorRules;
 import wavesmith.emulator.check.Errata;
 import wavesmith.emulator.check.Hazards;
-import wavesmith.emulator.execute.Program;
+import wavesmith.emulator.execute.DecodedCode;
 import wavesmith.emulator.host.Hostcalls;
 import wavesmith.emulator.host.PrintfBuffer;
 import wavesmith.emulator.state.Fault;
@@ -38,7 +38,7 @@ public final class Dispatch {
 
     private final Request request;
     private final KernelDescriptor descriptor;
-    private final Program program;
+    private final DecodedCode program;
     private final Allocation allocation;
     private final Counting counting;
     private final Errata errata;

@@ -7,7 +7,7 @@ import wavesmith.emulator.check.Counting;
 import wavesmith.emulator.check.CycleEstimate;
 import wavesmith.emulator.check.Hazards;
 import wavesmith.emulator.check.Waits;
-import wavesmith.emulator.execute.Program;
+import wavesmith.emulator.execute.DecodedCode;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
@@ -19,7 +19,7 @@ final class Interpreter {
     private static final int TURN = 20_000;
 
     private final Wave wave;
-    private final Program program;
+    private final DecodedCode program;
     private final Allocation allocation;
     private final Hazards hazards;
     private final ErrataWatch errata;
@@ -30,7 +30,7 @@ final class Interpreter {
 
     Interpreter(
             Wave wave,
-            Program program,
+            DecodedCode program,
             Allocation allocation,
             Counting counting,
             Hazards hazards,

@@ -10,7 +10,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import wavesmith.emulator.execute.Program;
+import wavesmith.emulator.execute.DecodedCode;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Region;
@@ -30,7 +30,7 @@ public final class LoadedObject {
     private final byte[] image;
     private final Map<String, CodeObject.Kernel> kernels = new LinkedHashMap<>();
     private final NavigableMap<Long, CodeObject.Symbol> functions = new TreeMap<>();
-    private final Map<Integer, Program> programs = new ConcurrentHashMap<>();
+    private final Map<Integer, DecodedCode> programs = new ConcurrentHashMap<>();
 
     /** Reads a code object, or fails with a {@link Fault}. */
     public LoadedObject(byte[] file) {
@@ -99,16 +99,16 @@ public final class LoadedObject {
         return image.length;
     }
 
-    public Program program(CodeObject.Kernel kernel) {
+    public DecodedCode program(CodeObject.Kernel kernel) {
         return program(
                 target.has(Feature.WAVE32) && kernel.descriptor().has(KernelDescriptor.Field.WAVEFRONT_SIZE32)
                         ? 32
                         : 64);
     }
 
-    public Program program(int lanes) {
+    public DecodedCode program(int lanes) {
         return programs.computeIfAbsent(
-                lanes, _ -> new Program(image, object.codeRanges(), object.lines(), target.withWaveSize(lanes)));
+                lanes, _ -> new DecodedCode(image, object.codeRanges(), object.lines(), target.withWaveSize(lanes)));
     }
 
     /** Returns memory that holds the object, with its variables as the file gives them. */

@@ -2,7 +2,7 @@ package wavesmith.emulator.execute;
 
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.GlobalMemory;
-import wavesmith.emulator.state.Place;
+import wavesmith.emulator.state.LaneAddress;
 import wavesmith.emulator.state.Wave;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
@@ -11,7 +11,7 @@ import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 
 /** Addresses through a buffer resource: index and stride, swizzling, and the range check. */
-final class BufferAddressing implements Addressing {
+final class BufferAddressing implements LaneAddressing {
     private final int resource;
     private final int indexRegister;
     private final int offsetRegister;
@@ -33,7 +33,7 @@ final class BufferAddressing implements Addressing {
     }
 
     @Override
-    public @Nullable Place locate(Wave wave, int lane, int distance, int bytes) {
+    public @Nullable LaneAddress locate(Wave wave, int lane, int distance, int bytes) {
         BufferResource buffer = BufferResource.at(wave, resource);
         long index =
                 (indexRegister == Operand.NONE ? 0 : wave.lane(indexRegister, lane)) + (buffer.addsLane() ? lane : 0);
@@ -55,7 +55,7 @@ final class BufferAddressing implements Addressing {
         }
         return address >>> Integer.SIZE == GlobalMemory.SCRATCH_BACKING
                 ? unswizzle(wave, (int) address)
-                : Place.global(wave, address);
+                : LaneAddress.global(wave, address);
     }
 
     private boolean isInRange(BufferResource buffer, long index, long end, long shared, boolean swizzled) {
@@ -77,9 +77,9 @@ final class BufferAddressing implements Addressing {
     }
 
     /** A wave's scratch interleaves the dwords of its lanes. */
-    private static Place unswizzle(Wave wave, int offset) {
+    private static LaneAddress unswizzle(Wave wave, int offset) {
         int dword = offset / Integer.BYTES;
-        return Place.scratch(
+        return LaneAddress.scratch(
                 wave, Math.floorMod(dword, wave.lanes), dword / wave.lanes * Integer.BYTES + offset % Integer.BYTES);
     }
 }

@@ -17,7 +17,7 @@ final class Comparisons {
 
     private Comparisons() {}
 
-    static @Nullable LaneFunction of(String relation, ElementType type) {
+    static @Nullable LaneFunction of(String relation, DataType type) {
         FloatFormat format = type.format();
         if (relation.equals("class")) {
             return (_, a, b, _) -> b >> format.classOf(a) & 1;

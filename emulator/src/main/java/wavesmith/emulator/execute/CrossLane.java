@@ -16,7 +16,7 @@ import wavesmith.isa.Operand;
 final class CrossLane {
     private CrossLane() {}
 
-    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic) {
+    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic) {
         return switch (mnemonic.stem()) {
             case "nop", "pipeflush", "clrexcp" -> Operation.NOTHING;
             case "readfirstlane" -> readLane(instruction, wave -> Long.numberOfTrailingZeros(wave.exec()));

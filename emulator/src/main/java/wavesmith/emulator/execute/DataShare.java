@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.Fault;
-import wavesmith.emulator.state.Place;
+import wavesmith.emulator.state.LaneAddress;
 import wavesmith.emulator.state.Wave;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
@@ -20,7 +20,7 @@ import wavesmith.isa.Trait;
 final class DataShare {
     private DataShare() {}
 
-    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
+    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
         if (Modifiers.has(instruction.modifiers, Modifiers.GDS)) {
             return mnemonic.stem().equals("ordered_count") ? OrderedCount.of(instruction) : null;
         }
@@ -54,7 +54,7 @@ final class DataShare {
         };
     }
 
-    private static @Nullable Operation access(Instruction instruction, Mnemonic mnemonic) {
+    private static @Nullable Operation access(Instruction instruction, OpcodeName mnemonic) {
         Opcode opcode = instruction.opcode;
         int def = operand(instruction.defs, 0);
         int address = operand(instruction.sources, 0);
@@ -63,16 +63,16 @@ final class DataShare {
         if (opcode.has(Trait.TWO_OFFSETS)) {
             return twoAddresses(instruction, mnemonic);
         }
-        Addressing addressing = addressing(address, instruction.offset);
+        LaneAddressing addressing = addressing(address, instruction.offset);
         if (opcode.has(Trait.ATOMIC)) {
-            return Atomics.of(addressing, mnemonic, def, data, second);
+            return AtomicUpdates.of(addressing, mnemonic, def, data, second);
         } else if (opcode.has(Trait.LOAD)) {
             return Transfer.load(addressing, Transfer.pieces(def, 0), mnemonic);
         }
         return opcode.has(Trait.STORE) ? Transfer.store(addressing, Transfer.pieces(data, 0), mnemonic) : null;
     }
 
-    private static @Nullable Operation twoAddresses(Instruction instruction, Mnemonic mnemonic) {
+    private static @Nullable Operation twoAddresses(Instruction instruction, OpcodeName mnemonic) {
         Opcode opcode = instruction.opcode;
         int dwords = opcode.accessBytes() / Integer.BYTES;
         int unit = opcode.accessBytes() * (mnemonic.stem().contains("stride64") ? 64 : 1);
@@ -85,7 +85,7 @@ final class DataShare {
             }
             stored.addAll(Transfer.pieces(operand(instruction.sources, 1 + i), distance));
         }
-        Addressing addressing = addressing(instruction.sources[0], 0);
+        LaneAddressing addressing = addressing(instruction.sources[0], 0);
         if (opcode.has(Trait.ATOMIC)) {
             return Transfer.exchange(addressing, loaded, stored);
         }
@@ -95,7 +95,7 @@ final class DataShare {
     }
 
     /** Each group of 16 lanes reads a matrix of 16 columns row by row, and each lane receives one column. */
-    private static Operation transposedLoad(Instruction instruction, Mnemonic mnemonic) {
+    private static Operation transposedLoad(Instruction instruction, OpcodeName mnemonic) {
         int def = instruction.defs[0];
         int bits = mnemonic.source().bits();
         int items = Long.SIZE / bits;
@@ -121,11 +121,12 @@ final class DataShare {
     }
 
     /** Without an address register, lanes take consecutive dwords from M0 on. */
-    private static Addressing addressing(int register, int offset) {
+    private static LaneAddressing addressing(int register, int offset) {
         return register == Operand.NONE
                 ? (wave, lane, distance, _) ->
-                        Place.lds(wave, (wave.m0() & 0xffff) + Integer.BYTES * lane + offset + distance)
-                : (wave, lane, distance, _) -> Place.lds(wave, (int) wave.lane(register, lane) + offset + distance);
+                        LaneAddress.lds(wave, (wave.m0() & 0xffff) + Integer.BYTES * lane + offset + distance)
+                : (wave, lane, distance, _) ->
+                        LaneAddress.lds(wave, (int) wave.lane(register, lane) + offset + distance);
     }
 
     private static void permute(Wave wave, Instruction instruction, int reach) {
@@ -143,7 +144,7 @@ final class DataShare {
     }
 
     private static void count(Wave wave, Instruction instruction, int direction) {
-        Place counter = Place.lds(wave, (wave.m0() & 0xffff) + instruction.offset);
+        LaneAddress counter = LaneAddress.lds(wave, (wave.m0() & 0xffff) + instruction.offset);
         long old = counter.load(Integer.BYTES);
         counter.store(Integer.BYTES, old + (long) direction * Long.bitCount(wave.exec()));
         Transfer.eachLane((_, lane) -> wave.setLane(instruction.defs[0], lane, old))

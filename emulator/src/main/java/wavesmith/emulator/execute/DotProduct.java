@@ -18,7 +18,7 @@ import wavesmith.isa.Target;
 final class DotProduct {
     private DotProduct() {}
 
-    static LaneFunction of(Instruction instruction, Mnemonic mnemonic, Target target) {
+    static LaneFunction of(Instruction instruction, OpcodeName mnemonic, Target target) {
         if (mnemonic.source().isByteFloat()) {
             return ofByteFloats(
                     mnemonic.types().get(1).byteFormat(target),
@@ -39,7 +39,7 @@ final class DotProduct {
         };
     }
 
-    private static LaneFunction ofIntegers(long modifiers, ElementType type) {
+    private static LaneFunction ofIntegers(long modifiers, DataType type) {
         int bits = type.bits();
         boolean signedA = isSigned(type, modifiers, 0);
         boolean signedB = isSigned(type, modifiers, 1);
@@ -53,11 +53,11 @@ final class DotProduct {
     }
 
     /** For the types {@code iu8} and {@code iu4}, a factor's neg bit says that it is signed. */
-    static boolean isSigned(ElementType type, long modifiers, int source) {
+    static boolean isSigned(DataType type, long modifiers, int source) {
         return type.kind().equals("iu") ? Modifiers.has(modifiers, Modifiers.neg(source)) : type.isSigned();
     }
 
-    private static LaneFunction ofFloats(Instruction instruction, Mnemonic mnemonic, Target target) {
+    private static LaneFunction ofFloats(Instruction instruction, OpcodeName mnemonic, Target target) {
         FloatFormat format = mnemonic.result().format();
         boolean flushes = format == FloatFormat.BF16 || target.has(Feature.UNIFIED_REGISTER_FILE);
         FloatUnit result = flushes ? FloatMode.STANDARD.unit(format).flushing() : FloatMode.STANDARD.unit(format);

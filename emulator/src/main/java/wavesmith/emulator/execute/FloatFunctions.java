@@ -3,30 +3,30 @@ package wavesmith.emulator.execute;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.number.Approximations;
 import wavesmith.emulator.number.Division;
 import wavesmith.emulator.number.FloatFormat;
 import wavesmith.emulator.number.FloatUnit;
-import wavesmith.emulator.number.Transcendentals;
 
 /** The vector unit's floating-point instructions, in every format. */
 final class FloatFunctions {
     private FloatFunctions() {}
 
-    static @Nullable LaneFunction of(Mnemonic mnemonic) {
+    static @Nullable LaneFunction of(OpcodeName mnemonic) {
         LaneFunction function = arithmetic(mnemonic);
         function = function != null ? function : ordering(mnemonic);
         return function != null ? function : unary(mnemonic);
     }
 
     /** Returns the function for the lane mask that an instruction writes besides its result. */
-    static @Nullable LaneFunction flag(Mnemonic mnemonic) {
+    static @Nullable LaneFunction flag(OpcodeName mnemonic) {
         return mnemonic.stem().equals("div_scale")
                 ? (lane, a, b, c) -> Bits.of(Division.scale(lane.unit, a, b, c).changesQuotient())
                 : null;
     }
 
     /** Returns a multiply-add in single precision, of which the sources in the set {@code halves} are f16. */
-    static LaneFunction mixed(Mnemonic mnemonic, int halves) {
+    static LaneFunction mixed(OpcodeName mnemonic, int halves) {
         boolean fused = mnemonic.stem().startsWith("fma");
         return (lane, a, b, c) -> {
             FloatUnit single = lane.wave.mode.unit(FloatFormat.F32);
@@ -37,7 +37,7 @@ final class FloatFunctions {
         };
     }
 
-    private static @Nullable LaneFunction arithmetic(Mnemonic mnemonic) {
+    private static @Nullable LaneFunction arithmetic(OpcodeName mnemonic) {
         int exponentBits = Math.min(mnemonic.source().bits(), 32);
         boolean half = mnemonic.source().bits() == 16;
         return switch (mnemonic.stem()) {
@@ -62,14 +62,14 @@ final class FloatFunctions {
             case "div_fmas" ->
                 (lane, a, b, c) -> Division.fusedStep(lane.unit, a, b, c, Bits.isSet(lane.wave.vcc(), lane.index));
             case "div_fixup", "div_fixup_legacy" -> (lane, a, b, c) -> Division.fixUp(lane.unit, a, b, c);
-            case "trig_preop" -> (lane, a, b, _) -> Transcendentals.trigSegment(lane.unit, a, (int) b);
+            case "trig_preop" -> (lane, a, b, _) -> Approximations.trigSegment(lane.unit, a, (int) b);
             case "pack" -> (lane, a, b, _) -> Bits.halves(lane.sourceUnit.input(a), lane.sourceUnit.input(b));
             case "cubeid", "cubesc", "cubetc", "cubema" -> cube(mnemonic.stem());
             default -> null;
         };
     }
 
-    private static @Nullable LaneFunction ordering(Mnemonic mnemonic) {
+    private static @Nullable LaneFunction ordering(OpcodeName mnemonic) {
         return switch (mnemonic.stem()) {
             case "min" -> (lane, a, b, _) -> lane.unit.min(a, b);
             case "max" -> (lane, a, b, _) -> lane.unit.max(a, b);
@@ -88,7 +88,7 @@ final class FloatFunctions {
         };
     }
 
-    private static @Nullable LaneFunction unary(Mnemonic mnemonic) {
+    private static @Nullable LaneFunction unary(OpcodeName mnemonic) {
         return switch (mnemonic.stem()) {
             case "trunc" -> exactly(x -> x < 0 ? Math.ceil(x) : Math.floor(x));
             case "ceil" -> exactly(Math::ceil);
@@ -101,9 +101,9 @@ final class FloatFunctions {
             case "rsq" -> estimate(x -> 1 / Math.sqrt(x));
             case "sqrt" -> estimate(Math::sqrt);
             case "exp", "exp_legacy" -> estimate(x -> StrictMath.pow(2, x));
-            case "log", "log_legacy" -> estimate(Transcendentals::log2);
-            case "sin" -> exactly(Transcendentals::sine);
-            case "cos" -> exactly(Transcendentals::cosine);
+            case "log", "log_legacy" -> estimate(Approximations::log2);
+            case "sin" -> exactly(Approximations::sine);
+            case "cos" -> exactly(Approximations::cosine);
             default -> null;
         };
     }
@@ -113,7 +113,7 @@ final class FloatFunctions {
     }
 
     private static LaneFunction estimate(DoubleUnaryOperator function) {
-        return (lane, a, _, _) -> Transcendentals.estimate(lane.unit, a, function);
+        return (lane, a, _, _) -> Approximations.estimate(lane.unit, a, function);
     }
 
     private static long unfused(FloatUnit unit, long a, long b, long c) {

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.number.FloatFormat;
 import wavesmith.emulator.state.Fault;
-import wavesmith.emulator.state.Place;
+import wavesmith.emulator.state.LaneAddress;
 import wavesmith.emulator.state.Registers;
 import wavesmith.emulator.state.Wave;
 import wavesmith.emulator.texture.Image;
@@ -42,7 +42,7 @@ final class ImageAccess {
         this.channels = Modifiers.get(instruction.modifiers, Modifiers.DMASK);
     }
 
-    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
+    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
         ImageAccess access = new ImageAccess(instruction, target.generation());
         if (access.has(Modifiers.TFE | Modifiers.LWE | Modifiers.R128)) {
             return null;
@@ -73,7 +73,7 @@ final class ImageAccess {
     }
 
     private void store(Wave wave, int lane, Image image) {
-        Place texel = texel(wave, lane, image);
+        LaneAddress texel = texel(wave, lane, image);
         if (texel != null) {
             image.format().store(texel, data(instruction.sources[2]).read(wave, lane, image.format()));
         }
@@ -102,18 +102,18 @@ final class ImageAccess {
     }
 
     /** Most image atomics spell no types: "smin" is a signed minimum, and the channel mask gives the width. */
-    private @Nullable Operation atomic(Mnemonic mnemonic) {
+    private @Nullable Operation atomic(OpcodeName mnemonic) {
         String name = mnemonic.stem();
         int data = instruction.sources[2];
         boolean compares = name.endsWith("cmpswap");
         int dwords = Math.max(1, Integer.bitCount(channels) / (compares ? 2 : 1));
         boolean isFloat = name.startsWith("f") || name.endsWith("_flt");
         String kind = isFloat ? "f" : name.startsWith("sm") ? "i" : "u";
-        ElementType type = name.startsWith("pk") ? mnemonic.result() : new ElementType(kind, Integer.SIZE * dwords);
-        Mnemonic typed = new Mnemonic(name, name.replaceFirst("^[su](?=m)|^f|_flt$", ""), List.of(type));
+        DataType type = name.startsWith("pk") ? mnemonic.result() : new DataType(kind, Integer.SIZE * dwords);
+        OpcodeName typed = new OpcodeName(name, name.replaceFirst("^[su](?=m)|^f|_flt$", ""), List.of(type));
         int def = instruction.defs[0] == Operand.NONE ? Operand.NONE : Operand.part(instruction.defs[0], 0, dwords);
-        Addressing addressing = (wave, lane, _, _) -> texel(wave, lane, image(wave));
-        return Atomics.of(
+        LaneAddressing addressing = (wave, lane, _, _) -> texel(wave, lane, image(wave));
+        return AtomicUpdates.of(
                 addressing,
                 typed,
                 def,
@@ -163,7 +163,7 @@ final class ImageAccess {
     }
 
     /** Returns null outside the image, which includes every level but the first. */
-    private @Nullable Place texel(Wave wave, int lane, Image image) {
+    private @Nullable LaneAddress texel(Wave wave, int lane, Image image) {
         return level(wave, lane, image) == 0 ? image.texel(wave, coordinates(wave, lane, image)) : null;
     }
 

@@ -22,7 +22,7 @@ final class Lane {
         this.sourceUnit = wave.mode.unit(source);
     }
 
-    Lane(Wave wave, Mnemonic mnemonic) {
+    Lane(Wave wave, OpcodeName mnemonic) {
         this(wave, mnemonic.result().format(), mnemonic.source().format());
     }
 }

@@ -19,8 +19,8 @@ final class MatrixProduct implements Operation {
     private final Instruction instruction;
     private final Target target;
     private final MatrixLayout layout;
-    private final ElementType result;
-    private final List<ElementType> factors;
+    private final DataType result;
+    private final List<DataType> factors;
     private final boolean isWmma;
     private final boolean isSparse;
 
@@ -29,7 +29,7 @@ final class MatrixProduct implements Operation {
 
     private final int resultOffset;
 
-    private MatrixProduct(Instruction instruction, Mnemonic mnemonic, Target target, int size, int depth) {
+    private MatrixProduct(Instruction instruction, OpcodeName mnemonic, Target target, int size, int depth) {
         this.instruction = instruction;
         this.target = target;
         this.result = mnemonic.result();
@@ -52,7 +52,7 @@ final class MatrixProduct implements Operation {
         }
     }
 
-    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
+    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
         String[] words = mnemonic.stem().split("_", -1);
         String[] shape = words[1].split("x", -1);
         // Here A fills only half of the lanes, and the manual does not say where its indices lie.
@@ -105,7 +105,7 @@ final class MatrixProduct implements Operation {
 
     /** Returns the items of A or B, by lane. */
     private double[][] factor(Wave wave, int source) {
-        ElementType type = factors.get(source);
+        DataType type = factors.get(source);
         int operand = instruction.sources[source];
         boolean signed = DotProduct.isSigned(type, instruction.modifiers, source);
         double[][] values = new double[wave.lanes][Operand.width(operand) * Integer.SIZE / type.bits()];

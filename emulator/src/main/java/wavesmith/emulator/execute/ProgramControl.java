@@ -28,7 +28,7 @@ final class ProgramControl {
                 || (instruction.opcode.name().equals("s_sendmsg") && instruction.offset == DEALLOCATE_VGPRS_MESSAGE);
     }
 
-    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic) {
+    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic) {
         if (isHint(instruction) || instruction.opcode.has(Trait.WAIT)) {
             return Operation.NOTHING;
         }

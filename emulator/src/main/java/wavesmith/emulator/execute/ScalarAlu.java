@@ -20,12 +20,12 @@ final class ScalarAlu {
     }
 
     private final Instruction instruction;
-    private final Mnemonic mnemonic;
+    private final OpcodeName mnemonic;
     private final int def;
     private final int bits;
     private final List<ToLongFunction<Wave>> operands = new ArrayList<>();
 
-    private ScalarAlu(Instruction instruction, Mnemonic mnemonic) {
+    private ScalarAlu(Instruction instruction, OpcodeName mnemonic) {
         this.instruction = instruction;
         this.mnemonic = mnemonic;
         this.def = instruction.defs.length == 0 ? Operand.NONE : instruction.defs[0];
@@ -42,7 +42,7 @@ final class ScalarAlu {
         }
     }
 
-    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic) {
+    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic) {
         return new ScalarAlu(instruction, mnemonic).operation();
     }
 
@@ -67,7 +67,7 @@ final class ScalarAlu {
     /** The scalar unit of later RDNA computes with floats just as a lane does. */
     private @Nullable Operation floating() {
         LaneFunction function =
-                mnemonic.stem().startsWith("cvt") ? Conversions.of(mnemonic) : FloatFunctions.of(mnemonic);
+                mnemonic.stem().startsWith("cvt") ? ConversionFunctions.of(mnemonic) : FloatFunctions.of(mnemonic);
         if (function == null || Modifiers.has(instruction.modifiers, Modifiers.CLAMP | Modifiers.OMOD)) {
             return null;
         }

@@ -2,7 +2,7 @@ package wavesmith.emulator.execute;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import wavesmith.emulator.state.Place;
+import wavesmith.emulator.state.LaneAddress;
 import wavesmith.emulator.state.Region;
 import wavesmith.emulator.state.Wave;
 import wavesmith.isa.Instruction;
@@ -14,7 +14,7 @@ import wavesmith.isa.Trait;
 final class ScalarMemory {
     private ScalarMemory() {}
 
-    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic) {
+    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic) {
         if (instruction.opcode.has(Trait.CACHE_CONTROL)) {
             return wave -> wave.invalidatesScalarCache = true;
         }
@@ -36,7 +36,7 @@ final class ScalarMemory {
         };
     }
 
-    private static void load(Wave wave, Instruction instruction, ElementType type, long base, long limit) {
+    private static void load(Wave wave, Instruction instruction, DataType type, long base, long limit) {
         long offset = wave.scalar(instruction.sources[1]) + instruction.offset;
         int def = instruction.defs[0];
         int dwords = Operand.width(def);
@@ -44,7 +44,8 @@ final class ScalarMemory {
             Arrays.fill(wave.sgprs, Operand.number(def), Operand.number(def) + dwords, 0);
             return;
         } else if (type.bits() < Integer.SIZE) {
-            wave.setScalar(def, type.extend(Place.global(wave, base + offset).load(type.bits() / Byte.SIZE)));
+            wave.setScalar(
+                    def, type.extend(LaneAddress.global(wave, base + offset).load(type.bits() / Byte.SIZE)));
             return;
         }
         // Hardware ignores the low two bits of the base and of the offset, each by itself.
@@ -53,7 +54,7 @@ final class ScalarMemory {
         int needed = neededBytes(address, dwords);
         for (int i = 0; i < dwords; i++) {
             long at = address + (long) Integer.BYTES * i;
-            Place place = new Place(wave, region, at, Place.Space.GLOBAL);
+            LaneAddress place = new LaneAddress(wave, region, at, LaneAddress.Space.GLOBAL);
             boolean inRange = offset + (long) Integer.BYTES * i < limit;
             if (inRange && Integer.BYTES * i < needed) {
                 region.require(at, 1, "reads");

@@ -21,20 +21,20 @@ final class ScaledConversion {
     private static final int NOT_A_SCALE = 255;
 
     private final Instruction instruction;
-    private final ElementType to;
-    private final ElementType from;
+    private final DataType to;
+    private final DataType from;
     private final int count;
     private final int scaleSource;
     private final ByteFloat byteFormat;
     private final @Nullable TinyFloat tinyFormat;
 
-    private ScaledConversion(Instruction instruction, Mnemonic mnemonic, Target target) {
+    private ScaledConversion(Instruction instruction, OpcodeName mnemonic, Target target) {
         this.instruction = instruction;
         this.to = mnemonic.result();
         this.from = mnemonic.source();
         this.count = mnemonic.stem().endsWith("pk") ? 2 : mnemonic.stem().contains("pk") ? 32 : 1;
         this.scaleSource = instruction.sources.length - (instruction.opcode.tiedSource() < 0 ? 1 : 2);
-        ElementType narrow = to.bits() < from.bits() ? to : from;
+        DataType narrow = to.bits() < from.bits() ? to : from;
         this.byteFormat = narrow.byteFormat(target);
         this.tinyFormat = switch (narrow.bits()) {
             case 4 -> TinyFloat.FP4;
@@ -44,7 +44,7 @@ final class ScaledConversion {
     }
 
     /** The manual does not say which random bits the stochastic forms use, so those are left out. */
-    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
+    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
         return mnemonic.stem().contains("_sr")
                 ? null
                 : Transfer.eachLane(new ScaledConversion(instruction, mnemonic, target)::convert);

@@ -32,7 +32,7 @@ public final class Step implements Supplier<String> {
     public final Opcode opcode;
     public final Operation operation;
 
-    /** The name without its prefix and its types: see {@link Mnemonic}. */
+    /** The name without its prefix and its types: see {@link OpcodeName}. */
     public final String stem;
 
     /** Registers by their index in {@link Registers}. Of the implicit ones, EXEC is listed only where it is written. */
@@ -61,7 +61,7 @@ public final class Step implements Supplier<String> {
         this.instruction = instruction;
         this.opcode = instruction.opcode;
         this.target = target;
-        Mnemonic mnemonic = Mnemonic.of(opcode);
+        OpcodeName mnemonic = OpcodeName.of(opcode);
         this.stem = mnemonic.stem();
         Operation known = operation(instruction, mnemonic, target);
         this.operation = known != null ? known : UNKNOWN;
@@ -129,7 +129,7 @@ public final class Step implements Supplier<String> {
         return "0x" + Long.toHexString(address) + (line == null ? "" : " (" + line + ")");
     }
 
-    private static @Nullable Operation operation(Instruction instruction, Mnemonic mnemonic, Target target) {
+    private static @Nullable Operation operation(Instruction instruction, OpcodeName mnemonic, Target target) {
         return switch (instruction.opcode.format()) {
             case SOP1, SOP2, SOPK, SOPC, SOPP -> {
                 Operation control = ProgramControl.of(instruction, mnemonic);

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.ObjIntConsumer;
 import wavesmith.emulator.state.Fault;
-import wavesmith.emulator.state.Place;
+import wavesmith.emulator.state.LaneAddress;
 import wavesmith.emulator.state.Registers;
 import wavesmith.emulator.state.Wave;
 
@@ -30,8 +30,8 @@ final class Transfer {
         return pieces;
     }
 
-    static Operation load(Addressing addressing, List<Piece> pieces, Mnemonic mnemonic) {
-        ElementType type = mnemonic.result();
+    static Operation load(LaneAddressing addressing, List<Piece> pieces, OpcodeName mnemonic) {
+        DataType type = mnemonic.result();
         int bytes = Math.min(type.bits() / Byte.SIZE, Integer.BYTES);
         boolean half = mnemonic.stem().contains("d16");
         int shift = mnemonic.stem().endsWith("hi") ? 16 : 0;
@@ -39,7 +39,7 @@ final class Transfer {
             // The result may overwrite the address, so nothing is written until all is read.
             long[] values = wave.staging[0];
             for (int i = 0; i < pieces.size(); i++) {
-                Place place = addressing.locate(wave, lane, pieces.get(i).distance, bytes);
+                LaneAddress place = addressing.locate(wave, lane, pieces.get(i).distance, bytes);
                 values[i] = place == null ? 0 : type.extend(place.load(bytes));
             }
             int kept = half && !wave.workgroup.sramEcc() ? ~(0xffff << shift) : 0;
@@ -50,12 +50,12 @@ final class Transfer {
         });
     }
 
-    static Operation store(Addressing addressing, List<Piece> pieces, Mnemonic mnemonic) {
+    static Operation store(LaneAddressing addressing, List<Piece> pieces, OpcodeName mnemonic) {
         int bytes = Math.min(mnemonic.result().bits() / Byte.SIZE, Integer.BYTES);
         int shift = mnemonic.stem().endsWith("hi") ? 16 : 0;
         return eachLane((wave, lane) -> {
             for (Piece piece : pieces) {
-                Place place = addressing.locate(wave, lane, piece.distance, bytes);
+                LaneAddress place = addressing.locate(wave, lane, piece.distance, bytes);
                 if (place != null) {
                     place.store(bytes, wave.vector(piece.register)[lane] >>> shift);
                 }
@@ -64,9 +64,9 @@ final class Transfer {
     }
 
     /** Each lane in turn loads all its dwords, and then stores others in their places. */
-    static Operation exchange(Addressing addressing, List<Piece> loaded, List<Piece> stored) {
+    static Operation exchange(LaneAddressing addressing, List<Piece> loaded, List<Piece> stored) {
         return eachLane((wave, lane) -> {
-            List<Place> places = loaded.stream()
+            List<LaneAddress> places = loaded.stream()
                     .map(piece -> Objects.requireNonNull(addressing.locate(wave, lane, piece.distance, Integer.BYTES)))
                     .toList();
             long[] old = places.stream()
@@ -82,15 +82,15 @@ final class Transfer {
     }
 
     /** Each lane's data goes to LDS at M0, after that of the lanes before it. */
-    static Operation loadToLds(Addressing addressing, ElementType type, int offset) {
+    static Operation loadToLds(LaneAddressing addressing, DataType type, int offset) {
         int bytes = Math.min(type.bits() / Byte.SIZE, Integer.BYTES);
         int dwords = Math.ceilDiv(type.bits(), Integer.SIZE);
         int stride = dwords == 1 ? 4 : 16;
         return eachLane((wave, lane) -> {
             for (int distance = 0; distance < Integer.BYTES * dwords; distance += Integer.BYTES) {
-                Place place = addressing.locate(wave, lane, distance, bytes);
+                LaneAddress place = addressing.locate(wave, lane, distance, bytes);
                 long value = place == null ? 0 : type.extend(place.load(bytes));
-                Place.lds(wave, (wave.m0() & 0x3_ffff) + offset + stride * lane + distance)
+                LaneAddress.lds(wave, (wave.m0() & 0x3_ffff) + offset + stride * lane + distance)
                         .store(Integer.BYTES, value);
             }
         });

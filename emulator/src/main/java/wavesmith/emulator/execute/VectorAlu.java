@@ -25,17 +25,17 @@ final class VectorAlu {
 
     private final Instruction instruction;
     private final Opcode opcode;
-    private final Mnemonic mnemonic;
+    private final OpcodeName mnemonic;
     private final Target target;
 
-    private VectorAlu(Instruction instruction, Mnemonic mnemonic, Target target) {
+    private VectorAlu(Instruction instruction, OpcodeName mnemonic, Target target) {
         this.instruction = instruction;
         this.opcode = instruction.opcode;
         this.mnemonic = mnemonic;
         this.target = target;
     }
 
-    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
+    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
         if (instruction.opcode.has(Trait.CHOSEN_FORMATS)) {
             return new ScaledMatrixProduct(instruction);
         } else if (instruction.opcode.has(Trait.MATRIX)) {
@@ -47,7 +47,7 @@ final class VectorAlu {
         Instruction partner = instruction.partner;
         if (partner != null) {
             LaneOperation x = builder.single();
-            LaneOperation y = new VectorAlu(partner, Mnemonic.of(partner.opcode), target).single();
+            LaneOperation y = new VectorAlu(partner, OpcodeName.of(partner.opcode), target).single();
             return x == null || y == null ? null : x.alongside(y);
         }
         Operation irregular = CrossLane.of(instruction, mnemonic);
@@ -61,7 +61,7 @@ final class VectorAlu {
             return packed();
         } else if (mnemonic.stem().startsWith("s_")) {
             return ScalarAlu.of(
-                    instruction, new Mnemonic(mnemonic.name(), mnemonic.stem().substring(2), mnemonic.types()));
+                    instruction, new OpcodeName(mnemonic.name(), mnemonic.stem().substring(2), mnemonic.types()));
         } else if (opcode.has(Trait.MIX)) {
             return mixed();
         }
@@ -70,7 +70,7 @@ final class VectorAlu {
             return operation;
         }
         LaneFunction flag =
-                mnemonic.result().isFloat() ? FloatFunctions.flag(mnemonic) : IntegerFunctions.flag(mnemonic);
+                mnemonic.result().isFloat() ? FloatFunctions.flag(mnemonic) : VectorIntegerFunctions.flag(mnemonic);
         return flag == null ? null : operation.withFlag(flag, instruction.defs[1]);
     }
 
@@ -81,15 +81,17 @@ final class VectorAlu {
                 : new LaneOperation(inputs(this::source), withOutputModifiers(function), destination());
     }
 
-    private @Nullable LaneFunction function(Mnemonic name) {
+    private @Nullable LaneFunction function(OpcodeName name) {
         if (opcode.has(Trait.DOT)) {
             return DotProduct.of(instruction, name, target);
         } else if (name.result().isByteFloat() || name.source().isByteFloat()) {
-            return Conversions.ofByteFloats(name, instruction.modifiers, target);
+            return ConversionFunctions.ofByteFloats(name, instruction.modifiers, target);
         } else if (name.stem().startsWith("cvt")) {
-            return Conversions.of(name);
+            return ConversionFunctions.of(name);
         }
-        return name.source().isFloat() ? FloatFunctions.of(name) : IntegerFunctions.of(name, instruction.modifiers);
+        return name.source().isFloat()
+                ? FloatFunctions.of(name)
+                : VectorIntegerFunctions.of(name, instruction.modifiers);
     }
 
     private @Nullable Operation compare() {
@@ -131,7 +133,7 @@ final class VectorAlu {
     }
 
     private LaneSource element(int index, boolean high, boolean neg) {
-        ElementType type = mnemonic.source();
+        DataType type = mnemonic.source();
         Part part = new Part(high ? type.bits() : 0, type.bits(), type.isSigned());
         return new LaneSource(
                 instruction, index, opcode.source(index).type(), part, part, false, neg && type.isFloat());
@@ -248,7 +250,7 @@ final class VectorAlu {
     }
 
     private LaneFunction withOutputModifiers(LaneFunction function) {
-        ElementType type = mnemonic.result();
+        DataType type = mnemonic.result();
         boolean clamps = has(Modifiers.CLAMP);
         if (!type.isFloat()) {
             boolean saturates = clamps

@@ -3,7 +3,7 @@ package wavesmith.emulator.execute;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
-import wavesmith.emulator.state.Place;
+import wavesmith.emulator.state.LaneAddress;
 import wavesmith.emulator.state.Wave;
 import wavesmith.emulator.texture.TexelFormat;
 import wavesmith.isa.Feature;
@@ -20,7 +20,7 @@ import wavesmith.isa.Trait;
 final class VectorMemory {
     private VectorMemory() {}
 
-    static @Nullable Operation of(Instruction instruction, Mnemonic mnemonic, Target target) {
+    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
         Opcode opcode = instruction.opcode;
         if (opcode.has(Trait.CACHE_CONTROL)) {
             boolean invalidatesNearest =
@@ -31,7 +31,7 @@ final class VectorMemory {
         } else if (opcode.accessBytes() == 0) {
             return formatted(instruction, mnemonic.stem(), target);
         }
-        Addressing addressing = switch (opcode.format()) {
+        LaneAddressing addressing = switch (opcode.format()) {
             case FLAT -> flat(instruction, target);
             case GLOBAL -> global(instruction);
             case SCRATCH -> scratch(instruction, target);
@@ -49,7 +49,7 @@ final class VectorMemory {
         int dwords = opcode.accessBytes() / Integer.BYTES;
         int expected = Operand.width(data) > dwords ? Operand.part(data, dwords, dwords) : Operand.NONE;
         int def = instruction.defs[0] == Operand.NONE ? Operand.NONE : Operand.part(instruction.defs[0], 0, dwords);
-        return Atomics.of(addressing, mnemonic.without("atomic_"), def, Operand.part(data, 0, dwords), expected);
+        return AtomicUpdates.of(addressing, mnemonic.without("atomic_"), def, Operand.part(data, 0, dwords), expected);
     }
 
     /** Buffer accesses that convert between registers and the format that the resource or the instruction names. */
@@ -62,14 +62,14 @@ final class VectorMemory {
         int channels = (int) Bits.mask(stem.length() - stem.lastIndexOf('_') - 1);
         TexelRegisters data = new TexelRegisters(
                 loads ? instruction.defs[0] : instruction.sources[3], channels, stem.contains("d16"));
-        Addressing addressing = new BufferAddressing(instruction, target);
+        LaneAddressing addressing = new BufferAddressing(instruction, target);
         return Transfer.eachLane((wave, lane) -> {
             BufferResource buffer = BufferResource.at(wave, Operand.number(instruction.sources[1]));
             int code = typed
                     ? Modifiers.get(instruction.modifiers, Modifiers.BUFFER_FORMAT)
                     : buffer.format(target.generation());
             TexelFormat format = TexelFormat.of(target.generation(), code);
-            Place element = addressing.locate(wave, lane, 0, format.size());
+            LaneAddress element = addressing.locate(wave, lane, 0, format.size());
             if (loads) {
                 data.write(wave, lane, format, format.load(element, typed ? TexelFormat.IN_ORDER : buffer.selects()));
             } else if (element != null) {
@@ -78,7 +78,7 @@ final class VectorMemory {
         });
     }
 
-    private static Addressing flat(Instruction instruction, Target target) {
+    private static LaneAddressing flat(Instruction instruction, Target target) {
         int vector = instruction.sources[0];
         int offset = instruction.offset;
         boolean offsetCounts = target.generation().atLeast(Generation.GFX12);
@@ -86,25 +86,25 @@ final class VectorMemory {
             long base = wave.lane(vector, lane);
             long address = base + offset + distance;
             return switch ((int) ((offsetCounts ? address : base) >>> Integer.SIZE)) {
-                case GlobalMemory.SHARED_APERTURE -> Place.lds(wave, (int) address);
+                case GlobalMemory.SHARED_APERTURE -> LaneAddress.lds(wave, (int) address);
                 case GlobalMemory.PRIVATE_APERTURE -> scratchPlace(wave, lane, address & 0xffff_ffffL, target);
-                default -> Place.global(wave, address);
+                default -> LaneAddress.global(wave, address);
             };
         };
     }
 
-    private static Addressing global(Instruction instruction) {
+    private static LaneAddressing global(Instruction instruction) {
         int vector = instruction.sources[0];
         int scalar = instruction.sources[1];
         int offset = instruction.offset;
         return (wave, lane, distance, _) -> {
             long own = vector == Operand.NONE ? (long) Integer.BYTES * lane : wave.lane(vector, lane);
-            return Place.global(wave, wave.scalar(scalar) + own + offset + distance);
+            return LaneAddress.global(wave, wave.scalar(scalar) + own + offset + distance);
         };
     }
 
     /** Before gfx12 the registers are unsigned and the sum does not wrap, so a negative base is out of bounds. */
-    private static Addressing scratch(Instruction instruction, Target target) {
+    private static LaneAddressing scratch(Instruction instruction, Target target) {
         int vector = instruction.sources[0];
         int scalar = instruction.sources[1];
         int offset = instruction.offset;
@@ -123,7 +123,7 @@ final class VectorMemory {
         };
     }
 
-    private static Place scratchPlace(Wave wave, int lane, long address, Target target) {
+    private static LaneAddress scratchPlace(Wave wave, int lane, long address, Target target) {
         if (!target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
             long base = target.generation() == Generation.GFX9
                     ? wave.scalar(Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2))
@@ -132,6 +132,6 @@ final class VectorMemory {
                 throw new Fault("FLAT_SCRATCH has not been set to the scratch base plus the wave's offset");
             }
         }
-        return Place.scratch(wave, lane, address);
+        return LaneAddress.scratch(wave, lane, address);
     }
 }

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
-import wavesmith.emulator.execute.Program;
+import wavesmith.emulator.execute.DecodedCode;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
 import wavesmith.isa.Trait;
@@ -37,7 +37,7 @@ final class FlowGraph {
         }
     }
 
-    private final Program program;
+    private final DecodedCode program;
     private final CodeObject.Range range;
     private final TreeMap<Long, Step> reached = new TreeMap<>();
     private final TreeMap<Long, Block> blocks = new TreeMap<>();
@@ -46,7 +46,7 @@ final class FlowGraph {
     private final Map<Long, String> invalid = new TreeMap<>();
 
     /** Decodes the function that fills a range. */
-    FlowGraph(Program program, CodeObject.Range range) {
+    FlowGraph(DecodedCode program, CodeObject.Range range) {
         this.program = program;
         this.range = range;
         ArrayDeque<Long> work = new ArrayDeque<>(List.of(range.address()));

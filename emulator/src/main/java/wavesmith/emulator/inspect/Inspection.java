@@ -14,7 +14,7 @@ import java.util.function.BiConsumer;
 import wavesmith.emulator.check.Channel;
 import wavesmith.emulator.check.Errata;
 import wavesmith.emulator.dispatch.LoadedObject;
-import wavesmith.emulator.execute.Program;
+import wavesmith.emulator.execute.DecodedCode;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
 import wavesmith.isa.Target;
@@ -34,14 +34,14 @@ public final class Inspection {
             decode(kernel.metadata().name(), true, kernel.entryAddress(), object.program(kernel));
         }
         // Nothing records the wave size of a function, but it has to be that of its callers.
-        Program program =
+        DecodedCode program =
                 kernels.isEmpty() ? object.program(object.target().waveSize()) : object.program(kernels.getFirst());
         for (CodeObject.Symbol symbol : object.functions().values()) {
             decode(symbol.name(), false, symbol.address(), program);
         }
     }
 
-    private void decode(String name, boolean isKernel, long address, Program program) {
+    private void decode(String name, boolean isKernel, long address, DecodedCode program) {
         CodeObject.Symbol symbol = object.functions().get(address);
         // Assembly written by hand often gives no sizes.
         CodeObject.Range range =

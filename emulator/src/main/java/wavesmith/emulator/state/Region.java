@@ -13,7 +13,7 @@ public final class Region {
     private final ByteBuffer bytes;
 
     /** The latest store to each dword, once there has been any. */
-    private @Nullable Access @Nullable [] writers;
+    private @Nullable IssuedAccess @Nullable [] writers;
 
     /** While several threads use the region: the order of their accesses, and the contents before them. */
     private @Nullable Timestamps timestamps;
@@ -88,7 +88,7 @@ public final class Region {
     }
 
     @Nullable
-    Access writer(long address) {
+    IssuedAccess writer(long address) {
         return writers == null ? null : writers[(int) (address - base) / Integer.BYTES];
     }
 
@@ -96,13 +96,13 @@ public final class Region {
         writers = null;
     }
 
-    void setWriter(long address, Access access) {
+    void setWriter(long address, IssuedAccess access) {
         writers()[(int) (address - base) / Integer.BYTES] = access;
     }
 
-    private @Nullable Access[] writers() {
+    private @Nullable IssuedAccess[] writers() {
         if (writers == null) {
-            writers = new Access[Math.ceilDiv(size, Integer.BYTES)];
+            writers = new IssuedAccess[Math.ceilDiv(size, Integer.BYTES)];
         }
         return writers;
     }

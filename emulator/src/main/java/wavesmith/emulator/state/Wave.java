@@ -53,9 +53,9 @@ public final class Wave {
     public final int[] scratchBase = new int[2];
 
     /** The parts of the latest memory instruction that go to LDS, and to any other memory. */
-    public @Nullable Access ldsAccess;
+    public @Nullable IssuedAccess ldsAccess;
 
-    public @Nullable Access memoryAccess;
+    public @Nullable IssuedAccess memoryAccess;
 
     private final int[] @Nullable [] vectors = new int[Registers.COUNT][];
     private final @Nullable Region[] scratch;

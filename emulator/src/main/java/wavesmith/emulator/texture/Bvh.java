@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import wavesmith.emulator.number.FloatFormat;
 import wavesmith.emulator.state.Fault;
-import wavesmith.emulator.state.Place;
+import wavesmith.emulator.state.LaneAddress;
 import wavesmith.emulator.state.Wave;
 
 /**
@@ -43,7 +43,7 @@ public record Bvh(long low, long high) {
         if (index > field(64, 42)) {
             throw new Fault("out of bounds: tests node %d of a BVH of %d".formatted(index, field(64, 42) + 1));
         }
-        Place node = Place.global(wave, (field(0, 40) << 8) + index * NODE_BYTES);
+        LaneAddress node = LaneAddress.global(wave, (field(0, 40) << 8) + index * NODE_BYTES);
         int type = (int) pointer & 7;
         return switch (type) {
             case FIRST_TRIANGLE, SECOND_TRIANGLE -> triangle(node, type, ray);
@@ -54,11 +54,11 @@ public record Bvh(long low, long high) {
     }
 
     /** Four pointers come first, and then the low and the high corner of each child. */
-    private int[] boxes(Place node, FloatFormat format, int bytes, Ray ray) {
+    private int[] boxes(LaneAddress node, FloatFormat format, int bytes, Ray ray) {
         double growth = 1 + field(55, 8) * 0x1p-24;
         List<Child> children = new ArrayList<>();
         for (int i = 0; i < CHILDREN; i++) {
-            Place box = node.plus(CHILDREN * Integer.BYTES + 6 * bytes * i);
+            LaneAddress box = node.plus(CHILDREN * Integer.BYTES + 6 * bytes * i);
             Ray.Span span = ray.through(point(box, 0, format, bytes), point(box, 1, format, bytes));
             double entry = Math.max(span.entry(), 0);
             double exit = Math.min(span.exit(), ray.extent());
@@ -78,7 +78,7 @@ public record Bvh(long low, long high) {
     }
 
     /** A node's two triangles share an edge. Its last dword has a byte for each, which says whose weights are returned. */
-    private int[] triangle(Place node, int type, Ray ray) {
+    private int[] triangle(LaneAddress node, int type, Ray ray) {
         requireModelled(field(120, 1) != 0, "triangle tests without barycentrics");
         double[][] vertices = Arrays.stream(type == FIRST_TRIANGLE ? new int[] {0, 1, 2} : new int[] {1, 3, 2})
                 .mapToObj(vertex -> point(node, vertex, FloatFormat.F32, Float.BYTES))
@@ -97,7 +97,7 @@ public record Bvh(long low, long high) {
                 crossing.distance(), crossing.denominator(), crossing.weights()[first], crossing.weights()[second]);
     }
 
-    private static double[] point(Place points, int index, FloatFormat format, int bytes) {
+    private static double[] point(LaneAddress points, int index, FloatFormat format, int bytes) {
         double[] point = new double[3];
         Arrays.setAll(
                 point,

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.Fault;
-import wavesmith.emulator.state.Place;
+import wavesmith.emulator.state.LaneAddress;
 import wavesmith.emulator.state.Wave;
 import wavesmith.isa.Generation;
 
@@ -74,7 +74,7 @@ public record Image(long address, TexelFormat format, int dimension, int[] size,
     }
 
     /** Returns the texel at three coordinates, or null outside the image. */
-    public @Nullable Place texel(Wave wave, int[] coordinates) {
+    public @Nullable LaneAddress texel(Wave wave, int[] coordinates) {
         long index = 0;
         for (int axis = 2; axis >= 0; axis--) {
             if (coordinates[axis] < 0 || coordinates[axis] >= size[axis]) {
@@ -82,7 +82,7 @@ public record Image(long address, TexelFormat format, int dimension, int[] size,
             }
             index = index * size[axis] + coordinates[axis];
         }
-        return Place.global(wave, address + index * format.size());
+        return LaneAddress.global(wave, address + index * format.size());
     }
 
     public int[] load(Wave wave, int[] coordinates) {

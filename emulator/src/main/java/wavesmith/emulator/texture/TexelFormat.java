@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.number.FloatFormat;
 import wavesmith.emulator.state.Fault;
-import wavesmith.emulator.state.Place;
+import wavesmith.emulator.state.LaneAddress;
 import wavesmith.isa.Generation;
 
 /** How a texel, or an element of a formatted buffer, lies in memory: one to four channels of one size. */
@@ -88,7 +88,7 @@ public record TexelFormat(int channels, int bytes, Numeric numeric) {
      *
      * @param selects a resource's four {@code dst_sel} fields
      */
-    public int[] load(@Nullable Place texel, int selects) {
+    public int[] load(@Nullable LaneAddress texel, int selects) {
         int[] values = new int[4];
         for (int i = 0; i < 4; i++) {
             int select = selects >> (3 * i) & 7;
@@ -101,7 +101,7 @@ public record TexelFormat(int channels, int bytes, Numeric numeric) {
         return values;
     }
 
-    public void store(Place texel, int[] values) {
+    public void store(LaneAddress texel, int[] values) {
         for (int i = 0; i < channels; i++) {
             texel.plus(i * bytes).store(bytes, encode(values[i]));
         }

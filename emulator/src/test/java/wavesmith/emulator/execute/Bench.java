@@ -35,7 +35,8 @@ final class Bench {
 
     void run(String lines) {
         byte[] code = Snippet.encode(target, lines);
-        Program program = new Program(code, List.of(new CodeObject.Range(0, code.length)), new LineTable(), target);
+        DecodedCode program =
+                new DecodedCode(code, List.of(new CodeObject.Range(0, code.length)), new LineTable(), target);
         for (wave.pc = 0; wave.pc < code.length; ) {
             Step step = program.at(wave.pc).in(wave);
             wave.pc += step.size;

@@ -28,7 +28,7 @@ class MatrixTest {
         "v_mfma_f64_16x16x4_f64, 16, 4, 1", "v_mfma_f32_32x32x16_fp8_fp8, 32, 16, 1"
     })
     void multipliesOnCdna(String name, int size, int depth, int blocks) {
-        Mnemonic types = Mnemonic.of(Opcode.named(name));
+        OpcodeName types = OpcodeName.of(Opcode.named(name));
         Bench bench = new Bench("gfx942");
         int perLane = depth / (64 / (size * blocks));
         int height = types.result().bits() == 64 ? 1 : 4;
@@ -57,7 +57,7 @@ class MatrixTest {
     @ParameterizedTest
     @CsvSource({"gfx1100, v_wmma_f32_16x16x16_f16", "gfx1100/64, v_wmma_f32_16x16x16_bf16"})
     void multipliesOnRdna3(String target, String name) {
-        Mnemonic types = Mnemonic.of(Opcode.named(name));
+        OpcodeName types = OpcodeName.of(Opcode.named(name));
         Bench bench = new Bench(target);
         int rowsPerItem = bench.wave.lanes / 16;
         int[][] expected = new int[16 / rowsPerItem][bench.wave.lanes];
@@ -94,7 +94,7 @@ class MatrixTest {
         """)
     void multipliesSparselyOnRdna4(String target, String name, String operands, int set) {
         int depth = 32;
-        Mnemonic types = Mnemonic.of(Opcode.named(name));
+        OpcodeName types = OpcodeName.of(Opcode.named(name));
         Bench bench = new Bench(target);
         int lanes = bench.wave.lanes;
         int perLane = depth / (lanes / 16);
@@ -139,10 +139,10 @@ class MatrixTest {
         int width = opcode.source(0).width(target);
         bench.run(new Printer(target)
                 .print(Instruction.of(opcode.id(), c, Operand.vgpr(A, width), Operand.vgpr(B, width), c)));
-        checkResult(bench, Mnemonic.of(opcode).result(), expected);
+        checkResult(bench, OpcodeName.of(opcode).result(), expected);
     }
 
-    private static void checkResult(Bench bench, ElementType type, int[][] expected) {
+    private static void checkResult(Bench bench, DataType type, int[][] expected) {
         int dwords = type.bits() / 32;
         for (int item = 0; item < expected.length; item++) {
             int operand = Operand.vgpr(C + item * dwords, dwords);
@@ -155,7 +155,7 @@ class MatrixTest {
         }
     }
 
-    private static void put(Bench bench, int vgpr, ElementType type, int item, int lane, int value) {
+    private static void put(Bench bench, int vgpr, DataType type, int item, int lane, int value) {
         long[] values = new long[bench.wave.lanes];
         values[lane] = !type.isFloat()
                 ? value

@@ -56,7 +56,7 @@ class ArithmeticTest {
             long d = Division.scale(unit, denominator, denominator, numerator).bits();
             Division.Scaled n = Division.scale(unit, numerator, denominator, numerator);
             long minusD = d ^ format.signBit();
-            long r = Transcendentals.estimate(unit, d, x -> 1 / x);
+            long r = Approximations.estimate(unit, d, x -> 1 / x);
             for (int step = format == FloatFormat.F64 ? 2 : 1; step > 0; step--) {
                 r = unit.fma(unit.fma(minusD, r, format.one()), r, r);
             }

@@ -77,7 +77,7 @@ final class MatcherClass {
     private MatcherClass() {}
 
     static String write(RuleFile file, String packageName, String className) {
-        Map<Operation, List<Rule>> byRoot = new LinkedHashMap<>();
+        Map<RuleOperation, List<Rule>> byRoot = new LinkedHashMap<>();
         for (Rule rule : file.rules()) {
             byRoot.computeIfAbsent(rule.pattern().operation(), unused -> new ArrayList<>())
                     .add(rule);
@@ -104,7 +104,7 @@ final class MatcherClass {
     }
 
     /** Writes the method that tries these rules in order, and gives its name. */
-    private String writeChoice(Operation root, List<Rule> rules) {
+    private String writeChoice(RuleOperation root, List<Rule> rules) {
         String name = uniqueName("on_" + root.constant().toLowerCase(Locale.ROOT));
         int count = Math.min(rules.size(), RULES_PER_METHOD);
         StringBuilder body = new StringBuilder();
@@ -139,7 +139,7 @@ final class MatcherClass {
         for (int i = 0; i < pattern.arguments().size(); i++) {
             Term argument = pattern.arguments().get(i < 2 ? i ^ swap : i).bare();
             if (argument instanceof Term.Apply apply) {
-                Operation operation = apply.operation();
+                RuleOperation operation = apply.operation();
                 tests.add("op" + i + " == " + (operation.isMachine() ? "Op.MACHINE" : operation.java()));
             } else if (!(argument instanceof Term.Name)) {
                 tests.add(

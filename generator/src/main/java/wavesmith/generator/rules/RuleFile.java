@@ -14,21 +14,21 @@ public final class RuleFile {
     private static final Pattern ALTERNATIVES = Pattern.compile("\\{([^{}]*,[^{}]*)}");
     private static final Pattern COMMENT = Pattern.compile("(^| )#( .*|$)");
 
-    private final Map<String, Operation> operations;
+    private final Map<String, RuleOperation> operations;
     private final List<Path> files = new ArrayList<>();
     private final List<String> imports = new ArrayList<>();
     private final List<Rule> rules = new ArrayList<>();
     private String base = "";
     private String context = "Function";
 
-    private RuleFile(Map<String, Operation> operations) {
+    private RuleFile(Map<String, RuleOperation> operations) {
         this.operations = operations;
     }
 
     /** Reads a file of a module. Throws {@link IllegalArgumentException}, naming file and line, if it is faulty. */
     public static RuleFile read(Path module, Path file) throws IOException {
         RuleFile result =
-                new RuleFile(Operation.readAll(module.resolve("src/main/java/wavesmith/compiler/ir/Op.java")));
+                new RuleFile(RuleOperation.readAll(module.resolve("src/main/java/wavesmith/compiler/ir/Op.java")));
         result.include(file);
         Shadowing.check(result.rules);
         return result;

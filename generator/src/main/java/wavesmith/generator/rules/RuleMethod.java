@@ -66,7 +66,7 @@ final class RuleMethod {
                     node = "node$" + ++temporaries;
                     bind("Node", node, value);
                 }
-                Operation operation = apply.operation();
+                RuleOperation operation = apply.operation();
                 String test = node + (operation.isMachine() ? ".isMachine(" : ".is(") + operation.java() + ")";
                 matchApplication(apply, node, new ArrayList<>(List.of(test)));
             }
@@ -75,7 +75,7 @@ final class RuleMethod {
     }
 
     private void matchApplication(Term.Apply apply, String node, List<String> tests) {
-        Operation operation = apply.operation();
+        RuleOperation operation = apply.operation();
         List<Term> arguments = apply.arguments();
         if (operation.isMachine()) {
             tests.add("isPlainInstruction(" + node + ")");
@@ -172,7 +172,7 @@ final class RuleMethod {
     }
 
     private static String parts(Term.Apply apply) {
-        Operation operation = apply.operation();
+        RuleOperation operation = apply.operation();
         List<String> parts = new ArrayList<>();
         parts.add(operation.java());
         parts.add(apply.immediate().isEmpty() ? "0" : apply.immediate());

@@ -17,18 +17,18 @@ final class RuleParser {
         NUMBER
     }
 
-    private final Map<String, Operation> operations;
+    private final Map<String, RuleOperation> operations;
     private final String text;
     private final Map<String, Binding> bindings = new HashMap<>(Map.of("node", Binding.NODE));
     private int position;
     private boolean isResult;
 
-    private RuleParser(Map<String, Operation> operations, String text) {
+    private RuleParser(Map<String, RuleOperation> operations, String text) {
         this.operations = operations;
         this.text = text;
     }
 
-    static Rule parse(Map<String, Operation> operations, String location, int index, String text) {
+    static Rule parse(Map<String, RuleOperation> operations, String location, int index, String text) {
         return new RuleParser(operations, text).rule(location, index);
     }
 
@@ -97,7 +97,7 @@ final class RuleParser {
 
     private Term application() {
         String name = word();
-        Operation operation = operations.containsKey(name) ? operations.get(name) : Operation.machine(name);
+        RuleOperation operation = operations.containsKey(name) ? operations.get(name) : RuleOperation.machine(name);
         boolean isOnce = !isResult && take(":once");
         String modifiers = isResult && take("<") ? javaUntil('>') : "";
         String immediate = take("[") ? javaUntil(']') : "";

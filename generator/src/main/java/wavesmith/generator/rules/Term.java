@@ -25,7 +25,7 @@ public sealed interface Term {
      * @param isOnce whether the node must have a single use
      * @param immediate a name to bind or Java that gives a value; empty if there is none, like {@code modifiers}
      */
-    record Apply(Operation operation, boolean isOnce, String immediate, String modifiers, List<Term> arguments)
+    record Apply(RuleOperation operation, boolean isOnce, String immediate, String modifiers, List<Term> arguments)
             implements Term {
         /** Whether, in a pattern, the immediate gets a name rather than being tested. */
         public boolean bindsImmediate() {

@@ -105,7 +105,7 @@ public final class TableCompiler {
             %s};
             }
 
-            static Signature[] signatures(Slot[] s) { return new Signature[] {
+            static OperandSignature[] signatures(Slot[] s) { return new OperandSignature[] {
             %s};
             }
 
@@ -163,7 +163,7 @@ public final class TableCompiler {
         if (tied >= 0 && defs.isEmpty()) {
             throw new IllegalArgumentException("a tied source needs a def");
         }
-        return signatures.indexOf("new Signature(Format.%s, new Slot[] {%s}, new Slot[] {%s}, %d)"
+        return signatures.indexOf("new OperandSignature(Format.%s, new Slot[] {%s}, new Slot[] {%s}, %d)"
                 .formatted(
                         upper(row.format()),
                         String.join(", ", defs),

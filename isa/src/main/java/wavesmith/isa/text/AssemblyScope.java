@@ -119,7 +119,7 @@ public final class AssemblyScope {
     }
 
     /** Counts text that an expansion makes. */
-    void spend(long moreLines, long moreCharacters, Place place) {
+    void spend(long moreLines, long moreCharacters, TextPosition place) {
         lines += moreLines;
         characters += moreCharacters;
         if (lines > MOST_LINES || characters > MOST_CHARACTERS) {

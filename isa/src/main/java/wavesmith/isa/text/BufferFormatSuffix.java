@@ -95,7 +95,7 @@ record BufferFormatSuffix(Generation generation) implements Suffix {
     }
 
     private int parseParts(Cursor in) {
-        Place start = in.place();
+        TextPosition start = in.place();
         int data = DEFAULT;
         int number = 0;
         do {

@@ -12,7 +12,7 @@ final class Conditionals {
         DONE
     }
 
-    private record Open(Place place, State state, boolean hasElse) {}
+    private record Open(TextPosition place, State state, boolean hasElse) {}
 
     private final List<Open> open = new ArrayList<>();
 
@@ -36,7 +36,7 @@ final class Conditionals {
     }
 
     /** Carries out the rest of a directive, or gives false if it is none of these. */
-    boolean run(String name, Cursor in, Place start) {
+    boolean run(String name, Cursor in, TextPosition start) {
         switch (name) {
             case ".else", ".elseif" -> {
                 Open last = close(name, start);
@@ -58,14 +58,14 @@ final class Conditionals {
         return true;
     }
 
-    private Open close(String name, Place start) {
+    private Open close(String name, TextPosition start) {
         if (open.isEmpty()) {
             throw start.error(name + " has no .if");
         }
         return open.removeLast();
     }
 
-    private static State test(String name, Cursor in, Place start) {
+    private static State test(String name, Cursor in, TextPosition start) {
         boolean holds = switch (name) {
             case ".if", ".ifne" -> number(in) != 0;
             case ".ifeq" -> number(in) == 0;

@@ -81,7 +81,7 @@ final class ConstantSyntax {
     }
 
     /** The constant for a number with a decimal point. */
-    static Constant ofReal(Slot slot, double value, Place place) {
+    static Constant ofReal(Slot slot, double value, TextPosition place) {
         SlotType type = slot.type();
         if (type.constantBits() == 64) {
             long bits = Double.doubleToRawLongBits(value);

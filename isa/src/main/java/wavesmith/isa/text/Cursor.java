@@ -56,8 +56,8 @@ final class Cursor {
         position = mark;
     }
 
-    Place place() {
-        return new Place(line, mark() + 1);
+    TextPosition place() {
+        return new TextPosition(line, mark() + 1);
     }
 
     AssemblyException error(String cause) {
@@ -161,7 +161,7 @@ final class Cursor {
 
     /** Takes a string in quotes, and gives what stands between them with its escapes as they are. */
     String stringAsWritten() {
-        Place start = place();
+        TextPosition start = place();
         expect('"');
         int first = position;
         for (; charAt(position) != '"'; position += charAt(position) == '\\' ? 2 : 1) {
@@ -174,7 +174,7 @@ final class Cursor {
 
     /** Takes a string in quotes, in which an escape stands for one byte. */
     byte[] bytes() {
-        Place start = place();
+        TextPosition start = place();
         expect('"');
         ByteArrayOutputStream value = new ByteArrayOutputStream();
         while (charAt(position) != '"') {
@@ -226,7 +226,7 @@ final class Cursor {
     }
 
     long number(long lowest, long highest) {
-        Place start = place();
+        TextPosition start = place();
         long value = symbols.absolute(ExpressionParser.parse(this), start);
         if (value < lowest || value > highest) {
             throw start.error("expected a value from " + lowest + " to " + highest);

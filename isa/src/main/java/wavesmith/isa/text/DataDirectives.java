@@ -44,7 +44,7 @@ final class DataDirectives {
     private void values(Cursor in, int width) {
         SectionContents contents = draft.current();
         do {
-            Place place = in.place();
+            TextPosition place = in.place();
             Symbols.Location location = draft.location();
             Expression expression = ExpressionParser.parse(in);
             contents.reserve(width, place);
@@ -64,7 +64,7 @@ final class DataDirectives {
         } while (in.accept(','));
     }
 
-    private static long checked(long value, int width, Place place) {
+    private static long checked(long value, int width, TextPosition place) {
         int bits = width * Byte.SIZE;
         if (bits < Long.SIZE && (value < -(1L << (bits - 1)) || value >= 1L << bits)) {
             throw place.error("the value does not fit in " + bits + " bits");
@@ -74,26 +74,26 @@ final class DataDirectives {
 
     private void strings(Cursor in, int closingZeros) {
         do {
-            Place place = in.place();
+            TextPosition place = in.place();
             byte[] bytes = in.bytes();
             draft.current().patch(draft.current().reserve((long) bytes.length + closingZeros, place), bytes, place);
         } while (in.accept(','));
     }
 
     private void fill(Cursor in, boolean hasWidth) {
-        Place place = in.place();
+        TextPosition place = in.place();
         long count = in.number(0, Long.MAX_VALUE);
         int width = hasWidth && in.accept(',') ? in.integer(1, Integer.BYTES) : 1;
         draft.current().fill(count, width, in.accept(',') ? pattern(in, width) : 0, place);
     }
 
     private static long pattern(Cursor in, int width) {
-        Place place = in.place();
+        TextPosition place = in.place();
         return checked(in.number(Long.MIN_VALUE, Long.MAX_VALUE), width, place);
     }
 
     static int boundary(Cursor in) {
-        Place place = in.place();
+        TextPosition place = in.place();
         int boundary = in.integer(1, 1 << LARGEST_ALIGNMENT_POWER);
         if (Integer.bitCount(boundary) != 1) {
             throw place.error("an alignment must be a power of two");
@@ -103,7 +103,7 @@ final class DataDirectives {
 
     private void align(Cursor in, int boundary, int width) {
         SectionContents contents = draft.current();
-        Place place = in.place();
+        TextPosition place = in.place();
         long pattern = in.accept(',') && in.peek() != ',' ? pattern(in, width) : 0;
         long mostPadding = in.accept(',') ? in.number(1, Long.MAX_VALUE) : boundary;
         if ((-contents.size() & (boundary - 1)) > mostPadding) {

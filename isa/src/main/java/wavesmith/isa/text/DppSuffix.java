@@ -59,7 +59,7 @@ record DppSuffix(Target target) implements Suffix {
     }
 
     private int parseNamed(Cursor in) {
-        Place start = in.place();
+        TextPosition start = in.place();
         String word = in.word();
         int amount = in.accept(':') ? in.integer(0, Integer.MAX_VALUE) : -1;
         for (Control control : CONTROLS) {

@@ -86,7 +86,7 @@ final class ExpressionParser {
     }
 
     private Expression number() {
-        Place start = in.place();
+        TextPosition start = in.place();
         String word = in.word().toLowerCase(Locale.ROOT);
         boolean prefixed = word.length() > 2 && (word.startsWith("0x") || word.startsWith("0b"));
         if (!prefixed && (word.endsWith("b") || word.endsWith("f"))) {

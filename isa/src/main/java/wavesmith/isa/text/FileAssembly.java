@@ -60,14 +60,14 @@ final class FileAssembly {
         return draft.link(lines.place());
     }
 
-    private void label(String name, Place place) {
+    private void label(String name, TextPosition place) {
         if (!draft.discarding) {
             draft.symbols.define(name, place);
         }
     }
 
     private void statement(Cursor in) {
-        Place start = in.place();
+        TextPosition start = in.place();
         String word = in.peek() == '.' ? in.word().toLowerCase(Locale.ROOT) : "";
         if (word.isEmpty()) {
             instruction(in, start);
@@ -84,7 +84,7 @@ final class FileAssembly {
         in.expectEnd();
     }
 
-    private void instruction(Cursor in, Place start) {
+    private void instruction(Cursor in, TextPosition start) {
         Statement statement = parser.parse(in);
         Instruction instruction = statement.instruction();
         countRegisters(instruction);
@@ -144,7 +144,7 @@ final class FileAssembly {
         }
     }
 
-    private boolean layoutDirective(String name, Cursor in, Place start) {
+    private boolean layoutDirective(String name, Cursor in, TextPosition start) {
         switch (name) {
             case ".text", ".data", ".rodata", ".bss" -> section(name, start);
             case ".section" -> {
@@ -170,7 +170,7 @@ final class FileAssembly {
         return true;
     }
 
-    private void section(String name, Place place) {
+    private void section(String name, TextPosition place) {
         for (Section section : SECTIONS) {
             if (name.equals(section.elfName()) || name.startsWith(section.elfName() + ".")) {
                 draft.switchTo(section);
@@ -193,7 +193,7 @@ final class FileAssembly {
             case ".protected" -> names(in).forEach(symbol -> symbol.visibility = Visibility.PROTECTED);
             case ".internal" -> names(in).forEach(symbol -> symbol.visibility = Visibility.INTERNAL);
             case ".type", ".size", ".comm" -> {
-                Place place = in.place();
+                TextPosition place = in.place();
                 String symbol = in.name();
                 in.expect(',');
                 property(name, symbol, in, place);
@@ -213,7 +213,7 @@ final class FileAssembly {
         return named;
     }
 
-    private void property(String directive, String symbol, Cursor in, Place place) {
+    private void property(String directive, String symbol, Cursor in, TextPosition place) {
         switch (directive) {
             case ".type" -> {
                 in.expect('@');
@@ -229,7 +229,7 @@ final class FileAssembly {
     }
 
     /** With no other object to share it with, a common symbol is plain zeroed space. */
-    private void common(String symbol, Cursor in, Place place) {
+    private void common(String symbol, Cursor in, TextPosition place) {
         ObjectDraft.Attributes attributes = draft.attributes(symbol);
         attributes.size = in.number(0, Long.MAX_VALUE);
         attributes.type = SymbolType.OBJECT;

@@ -17,7 +17,7 @@ final class InlineAssembly {
 
     private record Written(Statement statement, Symbols.Location end) implements Piece {}
 
-    private record Raw(Place place, long start, long end) implements Piece {}
+    private record Raw(TextPosition place, long start, long end) implements Piece {}
 
     private final Target target;
     private final InstructionParser parser;
@@ -56,7 +56,7 @@ final class InlineAssembly {
     }
 
     private void directive(Cursor in) {
-        Place place = in.place();
+        TextPosition place = in.place();
         String name = in.word().toLowerCase(Locale.ROOT);
         // Where the statement will lie is not known, and in code an alignment changes only the speed.
         if (FileAssembly.changesNothing(name) || name.equals(".text") || DataDirectives.aligns(name)) {

@@ -29,7 +29,7 @@ final class InstructionParser {
 
     /** Parses the rest of the line. The instruction is legal. */
     Statement parse(Cursor in) {
-        Place start = in.place();
+        TextPosition start = in.place();
         Statement statement = parseUnchecked(in);
         String problem = rules.problem(statement.instruction());
         if (problem != null) {
@@ -40,7 +40,7 @@ final class InstructionParser {
 
     /** Parses the rest of the line. Any register is taken in any position. */
     Statement parseUnchecked(Cursor in) {
-        Place start = in.place();
+        TextPosition start = in.place();
         OperandParser operands = new OperandParser(target, immediates, in);
         Instruction instruction = half(in, operands);
         if (in.accept("::")) {
@@ -77,7 +77,7 @@ final class InstructionParser {
         if (encodings.size() == 1 && !encodings.getFirst().isDpp()) {
             return encodings;
         }
-        Place start = in.place();
+        TextPosition start = in.place();
         int mark = in.mark();
         Encoding kind = Modifiers.has(instruction.modifiers, Modifiers.SEXT) ? Encoding.SDWA : Encoding.E32;
         while (!in.atEnd()) {
@@ -113,7 +113,7 @@ final class InstructionParser {
             if (afterComma && in.atEnd()) {
                 break;
             }
-            Place start = in.place();
+            TextPosition start = in.place();
             hasSelects |= in.startsWith("op_sel");
             if (!suffix(instruction, in)) {
                 String word = in.peekWord();

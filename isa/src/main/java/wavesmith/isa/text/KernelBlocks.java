@@ -23,7 +23,7 @@ final class KernelBlocks {
 
     /** Reads what follows {@code .amdhsa_kernel}. Its fields may name symbols that come later. */
     void descriptor(Cursor in) {
-        Place place = in.place();
+        TextPosition place = in.place();
         String kernel = in.name();
         SectionContents contents = draft.current();
         if (contents.size() % KernelDescriptor.SIZE != 0) {
@@ -56,7 +56,7 @@ final class KernelBlocks {
         kernel.visibility = kernel.visibility == Visibility.DEFAULT ? Visibility.PROTECTED : kernel.visibility;
     }
 
-    private long evaluate(String text, List<String> block, Place opening) {
+    private long evaluate(String text, List<String> block, TextPosition opening) {
         int index = 0;
         while (!block.get(index).stripTrailing().endsWith(" " + text)
                 && !block.get(index).stripTrailing().endsWith("\t" + text)) {
@@ -72,7 +72,7 @@ final class KernelBlocks {
     }
 
     /** Reads what follows {@code .amdgpu_metadata}. */
-    void metadata(Place place) {
+    void metadata(TextPosition place) {
         if (draft.metadata != null) {
             throw place.error("the file already has its metadata");
         }
@@ -80,7 +80,7 @@ final class KernelBlocks {
         draft.metadata = MetadataText.parse(block, place.line() + 1);
     }
 
-    private List<String> block(String closing, boolean keepsComments, Place opening) {
+    private List<String> block(String closing, boolean keepsComments, TextPosition opening) {
         List<String> block = new ArrayList<>();
         for (String line = lines.nextLine(keepsComments); line != null; line = lines.nextLine(keepsComments)) {
             if (line.strip().startsWith(closing)) {

@@ -34,7 +34,7 @@ final class LineDirectives {
     }
 
     private void location(Cursor in) {
-        Place place = in.place();
+        TextPosition place = in.place();
         int number = number(in);
         String path = paths.get(number);
         if (path == null) {

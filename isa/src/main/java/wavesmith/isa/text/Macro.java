@@ -17,7 +17,7 @@ record Macro(String name, List<Parameter> parameters, List<String> body) {
     static List<Parameter> parameters(Cursor in) {
         List<Parameter> parameters = new ArrayList<>();
         for (in.accept(','); !in.atEnd(); in.accept(',')) {
-            Place place = in.place();
+            TextPosition place = in.place();
             String name = in.name();
             if (!parameters.isEmpty() && parameters.getLast().takesRest) {
                 throw place.error("no parameter can follow one that is :vararg");
@@ -33,7 +33,7 @@ record Macro(String name, List<Parameter> parameters, List<String> body) {
 
     /** Reads the arguments of a use, by position or by name. */
     Map<String, String> arguments(Cursor in) {
-        Place start = in.place();
+        TextPosition start = in.place();
         Map<String, String> values = new HashMap<>();
         for (int position = 0; !in.atEnd(); position++) {
             Parameter parameter = nextParameter(in, position);
@@ -52,7 +52,7 @@ record Macro(String name, List<Parameter> parameters, List<String> body) {
     }
 
     private Parameter nextParameter(Cursor in, int position) {
-        Place place = in.place();
+        TextPosition place = in.place();
         int mark = in.mark();
         String word = in.word();
         if (!word.isEmpty() && !in.startsWith("==") && in.accept('=')) {
@@ -70,7 +70,7 @@ record Macro(String name, List<Parameter> parameters, List<String> body) {
 
     /** Takes one argument, which may be empty. Strings lose their quotes. */
     static String argument(Cursor in) {
-        Place start = in.place();
+        TextPosition start = in.place();
         StringBuilder value = new StringBuilder();
         int depth = 0;
         char last = '+';

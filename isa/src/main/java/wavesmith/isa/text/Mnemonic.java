@@ -52,7 +52,7 @@ record Mnemonic(Opcode opcode, List<Encoding> encodings) {
     }
 
     static Mnemonic parse(Target target, Cursor in) {
-        Place start = in.place();
+        TextPosition start = in.place();
         String written = in.word();
         if (written.isEmpty()) {
             throw start.error("expected an instruction");
@@ -69,7 +69,7 @@ record Mnemonic(Opcode opcode, List<Encoding> encodings) {
         return of(target, word.substring(0, word.length() - ending.text.length()), ending.encodings, written, start);
     }
 
-    private static Mnemonic of(Target target, String name, List<Encoding> wanted, String written, Place start) {
+    private static Mnemonic of(Target target, String name, List<Encoding> wanted, String written, TextPosition start) {
         Mnemonic mnemonic = find(target, name, wanted);
         if (mnemonic != null) {
             return mnemonic;

@@ -32,7 +32,7 @@ final class ObjectDraft {
         long size;
     }
 
-    private record Use(Relocation relocation, Place place) {}
+    private record Use(Relocation relocation, TextPosition place) {}
 
     final Symbols symbols;
     final LineDirectives lines = new LineDirectives();
@@ -80,7 +80,7 @@ final class ObjectDraft {
     }
 
     /** Has the linker put an address into {@code width} bytes. */
-    void relocate(Symbols.Location at, int width, Symbols.Value address, Place place) {
+    void relocate(Symbols.Location at, int width, Symbols.Value address, TextPosition place) {
         if (address.origin() != null) {
             if (address.origin() != at.section() || !address.specifier().isEmpty() || width < Integer.BYTES) {
                 throw place.error(
@@ -113,7 +113,7 @@ final class ObjectDraft {
         }
     }
 
-    byte[] link(Place end) {
+    byte[] link(TextPosition end) {
         deferred.forEach(Runnable::run);
         ObjectUnit unit = new ObjectUnit(elfFlags, version);
         sections.values().forEach(contents -> contents.copyTo(unit));
@@ -157,7 +157,7 @@ final class ObjectDraft {
         }
     }
 
-    private void addSymbol(ObjectUnit unit, String name, Attributes said, Place end) {
+    private void addSymbol(ObjectUnit unit, String name, Attributes said, TextPosition end) {
         if (symbols.evaluate(new Expression.Reference(name, ""), end).isAbsolute()) {
             return;
         }

@@ -21,7 +21,7 @@ final class OperandParser {
     private final Cursor in;
     private @Nullable Constant literal;
     private @Nullable Expression pending;
-    private @Nullable Place pendingPlace;
+    private @Nullable TextPosition pendingPlace;
 
     OperandParser(Target target, ImmediateSyntax immediates, Cursor in) {
         this.target = target;
@@ -29,7 +29,7 @@ final class OperandParser {
         this.in = in;
     }
 
-    Statement statement(Instruction instruction, Place start) {
+    Statement statement(Instruction instruction, TextPosition start) {
         return new Statement(instruction, pendingPlace == null ? start : pendingPlace, pending);
     }
 
@@ -158,7 +158,7 @@ final class OperandParser {
             instruction.sources[index] = register(instruction, slot, index < 3 ? Modifiers.opSel(index) : 0);
             return;
         }
-        Place start = in.place();
+        TextPosition start = in.place();
         Expression earlier = pending;
         Constant constant = constant(slot, betweenBars);
         instruction.sources[index] = constant.operand();
@@ -172,7 +172,7 @@ final class OperandParser {
     }
 
     private int register(Instruction instruction, Slot slot, long select) {
-        Place start = in.place();
+        TextPosition start = in.place();
         int operand = RegisterSyntax.parse(target, in);
         if (operand == Operand.NONE) {
             throw start.error("expected a register");
@@ -199,7 +199,7 @@ final class OperandParser {
     }
 
     private Constant constant(Slot slot, boolean betweenBars) {
-        Place start = in.place();
+        TextPosition start = in.place();
         boolean forced = in.acceptCall("lit");
         Slot effective = forced ? new Slot(slot.type(), slot.dwords(), 1 << Operand.LITERAL, false, false) : slot;
         Constant constant;
@@ -216,7 +216,7 @@ final class OperandParser {
         return constant;
     }
 
-    private Constant integer(Slot slot, Expression expression, Place start) {
+    private Constant integer(Slot slot, Expression expression, TextPosition start) {
         Symbols.Value value = in.symbols.evaluateSoFar(expression, start);
         if (value == null || !value.isAbsolute()) {
             pending = expression;
@@ -246,7 +246,7 @@ final class OperandParser {
     }
 
     private double real() {
-        Place start = in.place();
+        TextPosition start = in.place();
         String text = (in.accept('-') ? "-" : "") + in.word();
         if (text.endsWith("e") || text.endsWith("E")) {
             text += (in.accept('-') ? "-" : in.accept('+') ? "+" : "") + in.word();

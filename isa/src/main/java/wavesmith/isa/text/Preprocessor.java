@@ -26,7 +26,7 @@ final class Preprocessor {
         final int rounds;
         final IntFunction<Map<String, String>> valuesOfRound;
         /** Where it was asked for. */
-        final Place place;
+        final TextPosition place;
         /** The number of the body's first line, or 0 if that is in another text. */
         final int firstLine;
 
@@ -38,7 +38,7 @@ final class Preprocessor {
                 List<String> body,
                 int rounds,
                 IntFunction<Map<String, String>> valuesOfRound,
-                Place place,
+                TextPosition place,
                 int firstLine,
                 int conditionalDepth) {
             this.body = body;
@@ -53,7 +53,7 @@ final class Preprocessor {
     private final SourceLines source;
     private final Symbols symbols;
     private final AssemblyScope scope;
-    private final BiConsumer<String, Place> defineLabel;
+    private final BiConsumer<String, TextPosition> defineLabel;
     private final Conditionals conditionals = new Conditionals();
     private final Deque<Expansion> expansions = new ArrayDeque<>(0);
 
@@ -62,7 +62,7 @@ final class Preprocessor {
 
     private int line;
 
-    Preprocessor(String text, Symbols symbols, BiConsumer<String, Place> defineLabel) {
+    Preprocessor(String text, Symbols symbols, BiConsumer<String, TextPosition> defineLabel) {
         this.source = new SourceLines(text);
         this.symbols = symbols;
         this.scope = symbols.scope;
@@ -70,8 +70,8 @@ final class Preprocessor {
     }
 
     /** The end of what has been read. */
-    Place place() {
-        return new Place(Math.max(source.number(), 1), 1);
+    TextPosition place() {
+        return new TextPosition(Math.max(source.number(), 1), 1);
     }
 
     /** The next instruction or directive, or null at the end. */
@@ -125,7 +125,7 @@ final class Preprocessor {
 
     /** Carries out a statement, or gives false if it is the caller's. */
     private boolean run(Cursor in) {
-        Place start = in.place();
+        TextPosition start = in.place();
         String word = in.word();
         String directive = word.startsWith(".") ? word.toLowerCase(Locale.ROOT) : "";
         boolean assigns = !word.isEmpty() && in.peek() == '=';
@@ -147,7 +147,7 @@ final class Preprocessor {
         return true;
     }
 
-    private boolean directive(String name, Cursor in, Place start) {
+    private boolean directive(String name, Cursor in, TextPosition start) {
         switch (name) {
             case ".set", ".equ", ".equiv" -> assign(in, name.equals(".equiv"));
             case ".macro" -> define(in, start);
@@ -176,7 +176,7 @@ final class Preprocessor {
     }
 
     private void assign(Cursor in, boolean mustBeNew) {
-        Place place = in.place();
+        TextPosition place = in.place();
         String name = in.name();
         in.expect(',');
         if (mustBeNew && symbols.isDefined(name)) {
@@ -186,7 +186,7 @@ final class Preprocessor {
     }
 
     /** The same definition may come again, since inlining and unrolling copy statements. */
-    private void define(Cursor in, Place start) {
+    private void define(Cursor in, TextPosition start) {
         String name = in.name();
         Macro macro =
                 new Macro(name, Macro.parameters(in), body(Set.of(".macro"), List.of(".endm", ".endmacro"), start));
@@ -198,14 +198,14 @@ final class Preprocessor {
         firstLines.put(name, firstLineAfter(start, macro.body()));
     }
 
-    private void use(Macro macro, Cursor in, Place start) {
+    private void use(Macro macro, Cursor in, TextPosition start) {
         Map<String, String> values = macro.arguments(in);
         values.put("@", "" + scope.countExpansion(""));
         values.put("+", "" + scope.countExpansion(macro.name()));
         expand(macro.body(), 1, _ -> values, start, firstLines.getOrDefault(macro.name(), 0));
     }
 
-    private void iterate(Cursor in, boolean overCharacters, Place start) {
+    private void iterate(Cursor in, boolean overCharacters, TextPosition start) {
         String name = in.name();
         in.expect(',');
         List<String> values = new ArrayList<>();
@@ -219,18 +219,18 @@ final class Preprocessor {
         repeat(values.size(), round -> Map.of(name, values.get(round)), start);
     }
 
-    private void repeat(int rounds, IntFunction<Map<String, String>> values, Place start) {
+    private void repeat(int rounds, IntFunction<Map<String, String>> values, TextPosition start) {
         List<String> body = body(REPETITIONS, List.of(".endr"), start);
         expand(body, rounds, values, start, firstLineAfter(start, body));
     }
 
     /** The lines of a macro from another text all have the number of its use. */
-    private int firstLineAfter(Place opening, List<String> body) {
+    private int firstLineAfter(TextPosition opening, List<String> body) {
         return line == opening.line() + body.size() + 1 ? opening.line() + 1 : 0;
     }
 
     private void expand(
-            List<String> body, int rounds, IntFunction<Map<String, String>> values, Place start, int firstLine) {
+            List<String> body, int rounds, IntFunction<Map<String, String>> values, TextPosition start, int firstLine) {
         if (expansions.size() == DEEPEST) {
             throw start.error("macros and repetitions are nested more than " + DEEPEST + " deep");
         }
@@ -239,7 +239,7 @@ final class Preprocessor {
     }
 
     /** Takes the lines up to the directive that closes a block. */
-    private List<String> body(Set<String> openings, List<String> closings, Place start) {
+    private List<String> body(Set<String> openings, List<String> closings, TextPosition start) {
         List<String> body = new ArrayList<>();
         int depth = 0;
         for (String text = nextLine(false); text != null; text = nextLine(false)) {

@@ -81,7 +81,7 @@ final class RegisterSyntax {
         if (in.peek() == '[') {
             return parseList(target, in);
         }
-        Place start = in.place();
+        TextPosition start = in.place();
         int mark = in.mark();
         String word = in.peekWord();
         String name = word.endsWith(".l") || word.endsWith(".h") ? word.substring(0, word.length() - 2) : word;
@@ -104,7 +104,7 @@ final class RegisterSyntax {
         return operand;
     }
 
-    private static int range(Cursor in, String digits, Place start, int file, int fileSize) {
+    private static int range(Cursor in, String digits, TextPosition start, int file, int fileSize) {
         int first;
         int last;
         if (!digits.isEmpty()) {
@@ -123,7 +123,7 @@ final class RegisterSyntax {
         return Operand.part(file, first, last - first + 1);
     }
 
-    private static int named(Target target, String name, Place start) {
+    private static int named(Target target, String name, TextPosition start) {
         if (name.equals("m0") || name.equals("null")) {
             return Operand.sgpr(name.equals("m0") ? Operand.M0 : Operand.NULL, 1);
         }
@@ -151,7 +151,7 @@ final class RegisterSyntax {
         in.expect('[');
         int tuple = Operand.NONE;
         do {
-            Place start = in.place();
+            TextPosition start = in.place();
             int next = in.peek() == '[' ? Operand.NONE : parse(target, in);
             int width = Operand.width(tuple);
             if (Operand.width(next) != 1

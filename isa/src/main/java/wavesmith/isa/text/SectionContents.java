@@ -29,7 +29,7 @@ final class SectionContents {
     }
 
     /** Appends zeros, and gives the offset of the first. */
-    long reserve(long count, Place place) {
+    long reserve(long count, TextPosition place) {
         long most = section == Section.ZEROED ? MOST_ZEROED_BYTES : MOST_BYTES;
         if (count > most - size) {
             throw place.error("the section grows too large: the most is " + most + " bytes");
@@ -47,14 +47,14 @@ final class SectionContents {
     }
 
     /** Appends copies of a value of {@code width} bytes. */
-    void fill(long count, int width, long value, Place place) {
+    void fill(long count, int width, long value, TextPosition place) {
         long start = reserve(Math.min(count, MOST_ZEROED_BYTES + 1) * width, place);
         for (long at = start; at < size && value != 0; at += width) {
             patch(at, width, value, place);
         }
     }
 
-    void patch(long at, int width, long value, Place place) {
+    void patch(long at, int width, long value, TextPosition place) {
         if (section == Section.ZEROED && value != 0) {
             throw place.error(section.elfName() + " can hold only zeros");
         }
@@ -63,7 +63,7 @@ final class SectionContents {
         }
     }
 
-    void patch(long at, byte[] values, Place place) {
+    void patch(long at, byte[] values, TextPosition place) {
         for (int i = 0; i < values.length; i++) {
             patch(at + i, 1, values[i], place);
         }
@@ -74,7 +74,7 @@ final class SectionContents {
     }
 
     /** Pads to a power of two with copies of a value, after as many zeros as those need to fit exactly. */
-    void align(int boundary, int width, long value, Place place) {
+    void align(int boundary, int width, long value, TextPosition place) {
         alignStart(boundary);
         long missing = -size & (boundary - 1);
         reserve(missing % width, place);

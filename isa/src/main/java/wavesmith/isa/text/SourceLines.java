@@ -56,10 +56,10 @@ final class SourceLines {
     }
 
     /** Takes the labels at the start of a statement. */
-    static void labels(Cursor in, BiConsumer<String, Place> define) {
+    static void labels(Cursor in, BiConsumer<String, TextPosition> define) {
         while (in.peek() == '"' || Cursor.isWordPart(in.peek())) {
             int mark = in.mark();
-            Place start = in.place();
+            TextPosition start = in.place();
             String name = in.name();
             if (!in.accept(':')) {
                 in.reset(mark);

@@ -10,7 +10,9 @@ import wavesmith.isa.Instruction;
  * @param pending the branch target or the literal, if it can only be evaluated once all labels are known
  */
 record Statement(
-        Instruction instruction, Place place, @Nullable Expression pending) {
+        Instruction instruction,
+        TextPosition place,
+        @Nullable Expression pending) {
     /** Sets the distance of a branch that ends at a location, from its pending target. */
     void resolveBranch(Symbols symbols, Symbols.Value target, Symbols.Location end) {
         long distance = target.number();

@@ -84,7 +84,7 @@ record SwizzleSuffix() implements Suffix {
 
     private static int parseBitRules(Cursor in) {
         in.expect(',');
-        Place start = in.place();
+        TextPosition start = in.place();
         String rules = in.string();
         int offset = 0;
         for (int i = 0; i < LANE_BITS; i++) {
@@ -107,7 +107,7 @@ record SwizzleSuffix() implements Suffix {
 
     private static int groupSize(Cursor in, int lowest, int highest) {
         in.expect(',');
-        Place start = in.place();
+        TextPosition start = in.place();
         int size = in.integer(lowest, highest);
         if (Integer.bitCount(size) != 1) {
             throw start.error("the group size must be a power of two");

@@ -71,7 +71,7 @@ final class Symbols {
     }
 
     /** Defines a label at the current location. One that is a number may be defined again and again. */
-    void define(String name, Place place) {
+    void define(String name, TextPosition place) {
         if (Cursor.isDigit(name.charAt(0)) && name.chars().allMatch(Character::isDigit)) {
             labels.put(numberedLabel(name, true), current.get());
             numberedLabelCounts.merge(name, 1, Integer::sum);
@@ -80,7 +80,7 @@ final class Symbols {
         }
     }
 
-    void defineAt(String name, Location location, Place place) {
+    void defineAt(String name, Location location, TextPosition place) {
         if (isVariable(name) || labels.putIfAbsent(name, location) != null) {
             throw place.error("'" + name + "' is already defined");
         }
@@ -110,7 +110,7 @@ final class Symbols {
         return value != null && value.isAbsolute() ? new Constant(value.number) : new Reference(name, specifier);
     }
 
-    void set(String name, Expression expression, Place place) {
+    void set(String name, Expression expression, TextPosition place) {
         if (labels.containsKey(name) || deferred.containsKey(name)) {
             throw place.error("'" + name + "' is already defined");
         }
@@ -156,7 +156,7 @@ final class Symbols {
     }
 
     /** The value of an expression that must be a number, and be known by now. */
-    long absolute(Expression expression, Place place) {
+    long absolute(Expression expression, TextPosition place) {
         Value value = evaluate(expression, place);
         if (!value.isAbsolute()) {
             throw place.error(
@@ -172,7 +172,7 @@ final class Symbols {
 
     /** The value of an expression, or null if it names something that is not defined yet. */
     @Nullable
-    Value evaluateSoFar(Expression expression, Place place) {
+    Value evaluateSoFar(Expression expression, TextPosition place) {
         for (String name : names(expression, new ArrayList<>())) {
             if (!labels.containsKey(name) && variable(name) == null) {
                 return null;
@@ -182,13 +182,13 @@ final class Symbols {
     }
 
     /** The value of an expression, in which a name that is not defined is an external symbol. */
-    Value evaluate(Expression expression, Place place) {
+    Value evaluate(Expression expression, TextPosition place) {
         resolveDeferred(expression, place);
         return value(expression, place);
     }
 
     /** Evaluates the deferred variables that an expression needs, innermost first, without recursing along their chain. */
-    private void resolveDeferred(Expression expression, Place place) {
+    private void resolveDeferred(Expression expression, TextPosition place) {
         if (deferred.isEmpty()) {
             return;
         }
@@ -224,7 +224,7 @@ final class Symbols {
         return names;
     }
 
-    private Value value(Expression expression, Place place) {
+    private Value value(Expression expression, TextPosition place) {
         return switch (expression) {
             case Constant constant -> Value.of(constant.value());
             case Reference reference -> {
@@ -244,7 +244,7 @@ final class Symbols {
         };
     }
 
-    private Value apply(String operator, List<Value> arguments, Place place) {
+    private Value apply(String operator, List<Value> arguments, TextPosition place) {
         Value left = arguments.getFirst();
         Value right = arguments.getLast();
         if (operator.equals("+") && (left.isAbsolute() || right.isAbsolute())) {
@@ -276,6 +276,6 @@ final class Symbols {
         if (!arguments.stream().allMatch(Value::isAbsolute)) {
             throw place.error("an address can only be offset by a number, or subtracted from one in its section");
         }
-        return Value.of(Arithmetic.apply(target, operator, numbers, place));
+        return Value.of(ExpressionOperators.apply(target, operator, numbers, place));
     }
 }

@@ -129,7 +129,7 @@ final class SystemSyntax {
         if (!in.startsWith(prefix)) {
             return in.integer(0, limit);
         }
-        Place start = in.place();
+        TextPosition start = in.place();
         String name = in.word();
         // gfx12 put WAVE_ into the older names, which stay valid.
         String renamed = prefix + "WAVE_" + name.substring(prefix.length());

@@ -14,7 +14,7 @@ final class TargetId {
     private TargetId() {}
 
     static Target parse(Cursor in) {
-        Place start = in.place();
+        TextPosition start = in.place();
         String text = in.string();
         if (!text.startsWith(PREFIX)) {
             throw start.error("expected a target that starts with " + PREFIX);

@@ -3,27 +3,27 @@ package wavesmith.emulator.state;
 import java.util.Objects;
 
 /** One lane's address, resolved. Loads through it fail where hardware might deliver older data than the emulator holds. */
-public record Place(Wave wave, Region region, long address, Space space) {
+public record LaneAddress(Wave wave, Region region, long address, Space space) {
     public enum Space {
         GLOBAL,
         LDS,
         SCRATCH
     }
 
-    public static Place global(Wave wave, long address) {
-        return new Place(wave, wave.workgroup.memory().regionAt(address), address, Space.GLOBAL);
+    public static LaneAddress global(Wave wave, long address) {
+        return new LaneAddress(wave, wave.workgroup.memory().regionAt(address), address, Space.GLOBAL);
     }
 
-    public static Place lds(Wave wave, int address) {
-        return new Place(wave, wave.workgroup.lds(), address, Space.LDS);
+    public static LaneAddress lds(Wave wave, int address) {
+        return new LaneAddress(wave, wave.workgroup.lds(), address, Space.LDS);
     }
 
-    public static Place scratch(Wave wave, int lane, long address) {
-        return new Place(wave, wave.scratch(lane), address, Space.SCRATCH);
+    public static LaneAddress scratch(Wave wave, int lane, long address) {
+        return new LaneAddress(wave, wave.scratch(lane), address, Space.SCRATCH);
     }
 
-    public Place plus(int bytes) {
-        return new Place(wave, region, address + bytes, space);
+    public LaneAddress plus(int bytes) {
+        return new LaneAddress(wave, region, address + bytes, space);
     }
 
     public long load(int bytes) {
@@ -33,8 +33,8 @@ public record Place(Wave wave, Region region, long address, Space space) {
         region.stamp(address, bytes, wave.workgroup, false);
         long value = padded ? Integer.toUnsignedLong(region.loadPadded(address)) : region.load(address, bytes);
         region.validate(address, bytes, wave.workgroup, false);
-        Access reader = access();
-        Access writer = region.writer(address);
+        IssuedAccess reader = access();
+        IssuedAccess writer = region.writer(address);
         if (writer != null && writer.precedes(wave)) {
             requireArrived(writer);
             requireFresh(writer, reader);
@@ -60,7 +60,7 @@ public record Place(Wave wave, Region region, long address, Space space) {
     public void store(int bytes, long value) {
         region.stamp(address, bytes, wave.workgroup, true);
         region.store(address, bytes, value);
-        Access access = access();
+        IssuedAccess access = access();
         // A narrow store is not held against a scalar load of the dword, which may be after the other bytes.
         if (space == Space.LDS || (space == Space.GLOBAL && bytes >= Integer.BYTES)) {
             region.setWriter(address, access);
@@ -70,20 +70,20 @@ public record Place(Wave wave, Region region, long address, Space space) {
 
     /** Fails if a scalar load from here could be served by a cache line from before a vector store. */
     public void requireScalarCoherent() {
-        Access writer = region.writer(address);
+        IssuedAccess writer = region.writer(address);
         if (writer != null && writer.precedes(wave) && !wave.invalidatesScalarCache) {
             throw new Fault("reads through the scalar cache, which does not see the store by " + writer.origin.get());
         }
     }
 
-    private Access access() {
-        Access access = Objects.requireNonNull(
+    private IssuedAccess access() {
+        IssuedAccess access = Objects.requireNonNull(
                 space == Space.LDS && wave.ldsAccess != null ? wave.ldsAccess : wave.memoryAccess);
         access.used = true;
         return access;
     }
 
-    private void requireFresh(Access writer, Access reader) {
+    private void requireFresh(IssuedAccess writer, IssuedAccess reader) {
         boolean otherCache = space == Space.GLOBAL && writer.wave != wave.number && wave.workgroup.spansComputeUnits();
         if (otherCache && reader.isCached && wave.barriersAtInvalidation <= writer.barriersAtIssue) {
             throw new Fault(
@@ -92,7 +92,7 @@ public record Place(Wave wave, Region region, long address, Space space) {
         }
     }
 
-    private void requireArrived(Access writer) {
+    private void requireArrived(IssuedAccess writer) {
         if (writer.wave == wave.number) {
             if (space == Space.LDS && !writer.passesThroughLds && writer.isInFlight()) {
                 throw new Fault("missing wait: reads LDS that " + writer.origin.get() + " may not have filled yet");

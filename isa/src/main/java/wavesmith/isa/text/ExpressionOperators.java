@@ -6,10 +6,10 @@ import wavesmith.isa.Generation;
 import wavesmith.isa.Target;
 
 /** The operators of expressions, and the functions that LLVM's output uses to add up a kernel's resources. */
-final class Arithmetic {
-    private Arithmetic() {}
+final class ExpressionOperators {
+    private ExpressionOperators() {}
 
-    static long apply(Target target, String operator, long[] arguments, Place place) {
+    static long apply(Target target, String operator, long[] arguments, TextPosition place) {
         long a = arguments[0];
         long b = arguments[arguments.length - 1];
         int expected = switch (operator) {

@@ -7,14 +7,14 @@ import wavesmith.isa.Modifiers;
 import wavesmith.isa.Target;
 
 /** The {@code v_cvt} instructions. Conversions to integers saturate, and take NaN to zero. */
-final class Conversions {
-    private static final ElementType BYTE = new ElementType("u", 8);
+final class ConversionFunctions {
+    private static final DataType BYTE = new DataType("u", 8);
 
-    private Conversions() {}
+    private ConversionFunctions() {}
 
-    static @Nullable LaneFunction of(Mnemonic mnemonic) {
-        ElementType to = mnemonic.result();
-        ElementType from = mnemonic.source();
+    static @Nullable LaneFunction of(OpcodeName mnemonic) {
+        DataType to = mnemonic.result();
+        DataType from = mnemonic.source();
         String stem = mnemonic.stem();
 
         return switch (stem) {
@@ -31,12 +31,12 @@ final class Conversions {
             case "cvt_pk_norm" -> pair(normalized(to));
             case "cvt_pk_rtz" ->
                 pair((lane, a, _, _) -> lane.unit.rounding(Rounding.TOWARD_ZERO).convert(lane.sourceUnit, a));
-            case "cvt_pk", "cvt_pkaccum" -> to.equals(BYTE) ? Conversions::insertByte : pair(plain(to, from));
+            case "cvt_pk", "cvt_pkaccum" -> to.equals(BYTE) ? ConversionFunctions::insertByte : pair(plain(to, from));
             default -> null;
         };
     }
 
-    private static LaneFunction plain(ElementType to, ElementType from) {
+    private static LaneFunction plain(DataType to, DataType from) {
         if (from.isFloat()) {
             return to.isFloat()
                     ? (lane, a, _, _) -> lane.unit.convert(lane.sourceUnit, a)
@@ -47,7 +47,7 @@ final class Conversions {
                 : (_, a, _, _) -> to.saturate(from.extend(a));
     }
 
-    private static LaneFunction normalized(ElementType to) {
+    private static LaneFunction normalized(DataType to) {
         long largest = to.saturate(Long.MAX_VALUE);
         double least = to.isSigned() ? -1 : 0;
         return (lane, a, _, _) -> (long) Math.rint(Math.clamp(lane.sourceUnit.read(a), least, 1) * (double) largest);
@@ -62,7 +62,7 @@ final class Conversions {
         return (word & ~(0xffL << offset)) | BYTE.saturate((long) Math.rint(lane.sourceUnit.read(value))) << offset;
     }
 
-    static @Nullable LaneFunction ofByteFloats(Mnemonic mnemonic, long modifiers, Target target) {
+    static @Nullable LaneFunction ofByteFloats(OpcodeName mnemonic, long modifiers, Target target) {
         if (mnemonic.source().bits() == 8) {
             ByteFloat from = mnemonic.source().byteFormat(target);
             // Where there is no SDWA, op_sel picks the half, and then the byte in it.

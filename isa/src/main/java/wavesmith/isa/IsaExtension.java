@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A part of an instruction set that code can be told to do without. Its name is that of LLVM's subtarget feature, in
  * lower case and with hyphens. Where LLVM has two features for one opcode, each turns all of it off.
  */
-public enum Extension {
+public enum IsaExtension {
     DPP("", Feature.DPP, Feature.DPP8, Feature.VOP3_DPP),
     DPP8("", Feature.DPP8),
     SDWA("", Feature.SDWA),
@@ -73,14 +73,14 @@ public enum Extension {
     /** As a set of {@link Feature#bit}s. */
     final long features;
 
-    Extension(String opcodeNames, Feature... features) {
+    IsaExtension(String opcodeNames, Feature... features) {
         this.opcodeNames = opcodeNames;
         this.features = Feature.bits(features);
     }
 
     /** The extension with this name in LLVM, or null. */
-    public static @Nullable Extension named(String name) {
-        for (Extension extension : values()) {
+    public static @Nullable IsaExtension named(String name) {
+        for (IsaExtension extension : values()) {
             if (extension.spelling.equals(name)) {
                 return extension;
             }

@@ -6,7 +6,7 @@ import java.util.function.Supplier;
  * One execution of a memory instruction. The emulator moves the data at once; this records for how
  * long hardware might still be at it, which is until the wave has waited.
  */
-public final class Access {
+public final class IssuedAccess {
     private static final int IN_FLIGHT = Integer.MAX_VALUE;
 
     /** The instruction, for messages. */
@@ -26,7 +26,7 @@ public final class Access {
     int barriersAtCompletion = IN_FLIGHT;
 
     /** An access that passes through the LDS unit is ordered with the other ones of its wave that do. */
-    public Access(Wave wave, Supplier<String> origin, boolean passesThroughLds, boolean isCached) {
+    public IssuedAccess(Wave wave, Supplier<String> origin, boolean passesThroughLds, boolean isCached) {
         this.isCached = isCached;
         this.origin = origin;
         this.wave = wave.number;

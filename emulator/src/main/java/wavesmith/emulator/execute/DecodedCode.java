@@ -11,7 +11,7 @@ import wavesmith.isa.object.CodeObject;
 import wavesmith.isa.object.LineTable;
 
 /** The code of one code object for one wave size. Each instruction is decoded when a wave first reaches it. */
-public final class Program {
+public final class DecodedCode {
     private final byte[] image;
     private final List<CodeObject.Range> code;
     private final LineTable lines;
@@ -21,7 +21,7 @@ public final class Program {
     /** By dword. Steps are immutable, so launches on several threads may race to fill this in. */
     private final @Nullable Step[] steps;
 
-    public Program(byte[] image, List<CodeObject.Range> code, LineTable lines, Target target) {
+    public DecodedCode(byte[] image, List<CodeObject.Range> code, LineTable lines, Target target) {
         this.lines = lines;
         this.image = image;
         this.code = code;

@@ -11,32 +11,32 @@ import wavesmith.isa.Opcode;
  *
  * @param stem the words that are neither the unit's prefix nor types
  */
-record Mnemonic(String name, String stem, List<ElementType> types) {
-    static Mnemonic of(Opcode opcode) {
+record OpcodeName(String name, String stem, List<DataType> types) {
+    static OpcodeName of(Opcode opcode) {
         String[] words = opcode.name().split("_", -1);
         StringJoiner stem = new StringJoiner("_");
-        List<ElementType> types = new ArrayList<>();
+        List<DataType> types = new ArrayList<>();
         for (int i = 1; i < words.length; i++) {
-            ElementType type = ElementType.parse(words[i]);
+            DataType type = DataType.parse(words[i]);
             if (type == null) {
                 stem.add(words[i]);
             } else {
                 types.add(type);
             }
         }
-        return new Mnemonic(opcode.name(), stem.toString(), types.isEmpty() ? List.of(ElementType.UNTYPED) : types);
+        return new OpcodeName(opcode.name(), stem.toString(), types.isEmpty() ? List.of(DataType.UNTYPED) : types);
     }
 
-    ElementType result() {
+    DataType result() {
         return types.getFirst();
     }
 
-    ElementType source() {
+    DataType source() {
         return types.getLast();
     }
 
     /** Returns this mnemonic with a part of its stem left out. */
-    Mnemonic without(String part) {
-        return new Mnemonic(name, stem.replace(part, ""), types);
+    OpcodeName without(String part) {
+        return new OpcodeName(name, stem.replace(part, ""), types);
     }
 }

@@ -8,13 +8,13 @@ import java.util.function.DoubleUnaryOperator;
  * double precision they deliver only about as many bits as hardware does, so that code which leaves
  * out a scaling or a refinement gets wrong results here too.
  */
-public final class Transcendentals {
+public final class Approximations {
     private static final int ESTIMATE_DROPPED_BITS = 26;
     private static final int SEGMENT_BITS = 53;
     private static final int TABLE_BITS = 1201;
     private static final BigInteger TWO_OVER_PI = twoOverPi();
 
-    private Transcendentals() {}
+    private Approximations() {}
 
     /** Approximates a reciprocal, root, logarithm or power. */
     public static long estimate(FloatUnit unit, long a, DoubleUnaryOperator function) {

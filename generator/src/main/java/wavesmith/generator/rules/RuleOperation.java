@@ -15,28 +15,29 @@ import java.util.regex.Pattern;
  * @param constant the name of its constant in {@code Op} or {@code Opcodes}
  * @param signature a letter for the result and one for each argument, or empty if these are not fixed
  */
-public record Operation(String constant, boolean isMachine, String signature, boolean commutes) {
+public record RuleOperation(String constant, boolean isMachine, String signature, boolean commutes) {
     private static final Pattern ENUM_CONSTANT =
             Pattern.compile("^ {4}([A-Z][A-Z0-9_]*)(?:\\(\"(\\w+)(~?)\"\\))?[,;]$", Pattern.MULTILINE);
     private static final Pattern MNEMONIC = Pattern.compile("(v|s|ds|global|flat|scratch|t?buffer|image)_\\w+");
 
     /** The operations by their names in rules. They come from the source, since the compiler is not yet built. */
-    static Map<String, Operation> readAll(Path opSource) throws IOException {
-        Map<String, Operation> all = new TreeMap<>();
+    static Map<String, RuleOperation> readAll(Path opSource) throws IOException {
+        Map<String, RuleOperation> all = new TreeMap<>();
         Matcher matcher = ENUM_CONSTANT.matcher(Files.readString(opSource));
         while (matcher.find()) {
             String signature = matcher.group(2) == null ? "" : matcher.group(2);
-            Operation operation = new Operation(matcher.group(1), false, signature, "~".equals(matcher.group(3)));
+            RuleOperation operation =
+                    new RuleOperation(matcher.group(1), false, signature, "~".equals(matcher.group(3)));
             all.put(matcher.group(1).toLowerCase(Locale.ROOT), operation);
         }
         return all;
     }
 
-    static Operation machine(String mnemonic) {
+    static RuleOperation machine(String mnemonic) {
         if (!MNEMONIC.matcher(mnemonic).matches()) {
             throw new IllegalArgumentException("unknown operation '" + mnemonic + "'");
         }
-        return new Operation(mnemonic.toUpperCase(Locale.ROOT), true, "", false);
+        return new RuleOperation(mnemonic.toUpperCase(Locale.ROOT), true, "", false);
     }
 
     /** Whether this is a source operation, which takes any type, vectors too. */

@@ -12,20 +12,20 @@ import wavesmith.isa.Target;
  *
  * @param kind the letters
  */
-record ElementType(String kind, int bits) {
-    static final ElementType UNTYPED = new ElementType("b", 32);
+record DataType(String kind, int bits) {
+    static final DataType UNTYPED = new DataType("b", 32);
 
     private static final Set<String> KINDS = Set.of("b", "i", "u", "iu", "f", "bf", "fp", "xf");
 
     /** Returns the type that a word of a mnemonic names, if it names one. */
-    static @Nullable ElementType parse(String word) {
+    static @Nullable DataType parse(String word) {
         int digits = word.length();
         while (digits > 0 && Character.isDigit(word.charAt(digits - 1))) {
             digits--;
         }
         String kind = word.substring(0, digits);
         return digits < word.length() && KINDS.contains(kind)
-                ? new ElementType(kind, Integer.parseInt(word.substring(digits)))
+                ? new DataType(kind, Integer.parseInt(word.substring(digits)))
                 : null;
     }
 

@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Modifiers;
 
 /** The vector unit's integer arithmetic and logic, at every width. */
-final class IntegerFunctions {
-    private IntegerFunctions() {}
+final class VectorIntegerFunctions {
+    private VectorIntegerFunctions() {}
 
-    static @Nullable LaneFunction of(Mnemonic mnemonic, long modifiers) {
+    static @Nullable LaneFunction of(OpcodeName mnemonic, long modifiers) {
         if (mnemonic.stem().equals("mad")
                 && mnemonic.result().bits() == 64
                 && Modifiers.has(modifiers, Modifiers.CLAMP)) {
@@ -22,7 +22,7 @@ final class IntegerFunctions {
     }
 
     /** Returns the function for the lane mask that an instruction writes besides its result. */
-    static @Nullable LaneFunction flag(Mnemonic mnemonic) {
+    static @Nullable LaneFunction flag(OpcodeName mnemonic) {
         LaneFunction exact = arithmetic(mnemonic);
         if (exact == null) {
             return null;
@@ -35,7 +35,7 @@ final class IntegerFunctions {
                 : (_, a, b, c) -> Bits.of(Long.compareUnsigned(a * b + c, c) < 0);
     }
 
-    private static @Nullable LaneFunction arithmetic(Mnemonic mnemonic) {
+    private static @Nullable LaneFunction arithmetic(OpcodeName mnemonic) {
         return switch (mnemonic.stem()) {
             case "add", "add_nc", "add_co" -> (_, a, b, _) -> a + b;
             case "sub", "sub_nc", "sub_co" -> (_, a, b, _) -> a - b;
@@ -63,7 +63,7 @@ final class IntegerFunctions {
         };
     }
 
-    private static @Nullable LaneFunction bitwise(Mnemonic mnemonic, long modifiers) {
+    private static @Nullable LaneFunction bitwise(OpcodeName mnemonic, long modifiers) {
         int last = mnemonic.source().bits() - 1;
         boolean signed = mnemonic.source().isSigned();
         return switch (mnemonic.stem()) {
@@ -106,7 +106,7 @@ final class IntegerFunctions {
         };
     }
 
-    private static @Nullable LaneFunction bytewise(Mnemonic mnemonic) {
+    private static @Nullable LaneFunction bytewise(OpcodeName mnemonic) {
         int bits = mnemonic.source().bits();
         return switch (mnemonic.stem()) {
             case "perm" -> (_, a, b, c) -> fields(8, 4, i -> permutedByte(a << 32 | b, (int) byteOf(c, i)));

@@ -6,29 +6,29 @@ import wavesmith.emulator.number.FloatMode;
 import wavesmith.emulator.number.FloatUnit;
 import wavesmith.emulator.number.Rounding;
 import wavesmith.emulator.state.Fault;
-import wavesmith.emulator.state.Place;
+import wavesmith.emulator.state.LaneAddress;
 import wavesmith.isa.Operand;
 
 /** Read-modify-write operations, on any memory. Lanes take their turns in ascending order. */
-final class Atomics {
+final class AtomicUpdates {
     /** The new contents. Only exchanges that compare, and a few LDS operations, have a second operand. */
     @FunctionalInterface
     private interface Update {
-        long apply(Place place, long old, long data, long second);
+        long apply(LaneAddress place, long old, long data, long second);
     }
 
-    private Atomics() {}
+    private AtomicUpdates() {}
 
     /** Returns an atomic that leaves the old value in {@code def}, unless that is none. */
-    static @Nullable Operation of(Addressing addressing, Mnemonic mnemonic, int def, int data, int second) {
-        ElementType type = mnemonic.result();
+    static @Nullable Operation of(LaneAddressing addressing, OpcodeName mnemonic, int def, int data, int second) {
+        DataType type = mnemonic.result();
         Update update = type.isFloat() ? floating(mnemonic.stem(), type.format()) : integer(mnemonic.stem(), type);
         if (update == null) {
             return null;
         }
         int bytes = Math.max(type.bits() / Byte.SIZE, Integer.BYTES);
         return Transfer.eachLane((wave, lane) -> {
-            Place place = addressing.locate(wave, lane, 0, bytes);
+            LaneAddress place = addressing.locate(wave, lane, 0, bytes);
             long old = 0;
             if (place != null) {
                 if (place.address() % bytes != 0) {
@@ -50,7 +50,7 @@ final class Atomics {
         });
     }
 
-    private static @Nullable Update integer(String stem, ElementType type) {
+    private static @Nullable Update integer(String stem, DataType type) {
         return switch (stem) {
             case "swap", "storexchg" -> (_, _, data, _) -> data;
             case "cmpswap", "cmpstore" -> (_, old, data, expected) -> old == expected ? data : old;
@@ -91,14 +91,14 @@ final class Atomics {
     }
 
     /** Atomic additions round to nearest. LDS follows the wave's denormal mode, except for doubles. */
-    private static FloatUnit adder(Place place, FloatFormat format) {
-        boolean followsMode = place.space() == Place.Space.LDS && format != FloatFormat.F64;
+    private static FloatUnit adder(LaneAddress place, FloatFormat format) {
+        boolean followsMode = place.space() == LaneAddress.Space.LDS && format != FloatFormat.F64;
         return followsMode
                 ? place.wave().mode.unit(format).rounding(Rounding.NEAREST_EVEN)
                 : FloatMode.STANDARD.unit(format);
     }
 
-    private static boolean isLess(ElementType type, long a, long b) {
+    private static boolean isLess(DataType type, long a, long b) {
         return type.isSigned() ? type.extend(a) < type.extend(b) : Long.compareUnsigned(a, b) < 0;
     }
 }

@@ -1,7 +1,7 @@
 package wavesmith.isa;
 
 /** The format and operand slots that a group of opcodes share. */
-final class Signature {
+final class OperandSignature {
     final Format format;
     final boolean isVectorAlu;
     final boolean isScalarAlu;
@@ -17,7 +17,7 @@ final class Signature {
     /** The neg bits of the sources that take sign modifiers. */
     final long signed;
 
-    Signature(Format format, Slot[] defs, Slot[] sources, int tiedSource) {
+    OperandSignature(Format format, Slot[] defs, Slot[] sources, int tiedSource) {
         this.format = format;
         this.isVectorAlu = format.isVectorAlu();
         this.isScalarAlu = format.isScalarAlu();
