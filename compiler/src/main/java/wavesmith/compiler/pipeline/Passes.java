@@ -1,5 +1,6 @@
 package wavesmith.compiler.pipeline;
 
+import wavesmith.compiler.machine.pair.Pairing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -70,7 +71,8 @@ public final class Passes {
     static final List<Pass<Function>> LATE = List.of(
             new Pass<>("convention", ConventionLowering::run),
             new Pass<>("banks", Banks::run),
-            new Pass<>("select", Selector::run),
+            new Pass<>("pair", Pairing::run),
+ new Pass<>("select", Selector::run),
             new Pass<>("pair-lds", LdsPairing::run),
             new Pass<>("merge-buffers", BufferMerging::run),
             new Pass<>("fold", OperandFolder::run),

@@ -11,14 +11,14 @@ import wavesmith.isa.SlotType;
 import wavesmith.isa.Trait;
 
 /** Folds swizzles, splats and negations into the sources of a packed instruction, which picks each element by op_sel. */
-final class PackedSources {
+public final class PackedSources {
     private final BankedBuilder builder;
 
     PackedSources(BankedBuilder builder) {
         this.builder = builder;
     }
 
-    static boolean isHighHalf(Node value) {
+    public static boolean isHighHalf(Node value) {
         return (value.is(Op.LSHR32) || value.is(Op.ASHR32)) && value.arg(1).isConstant(16);
     }
 

@@ -1,0 +1,139 @@
+package wavesmith.compiler.machine.pair;
+
+import wavesmith.isa.Opcodes;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Node;
+import java.util.List;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Function;
+import java.util.ArrayList;
+import wavesmith.isa.Opcode;
+
+/**
+ * The operations that have a packed form, and which of them may be done as one.
+ *
+ * <p>Each has a level, which is higher than that of any candidate that it depends on, and than all before the last write
+ * or pinned node. So any number of pairs, each within a level, can be put in order by moving only loads and pure nodes, and none
+ * across a write.
+ */
+final class Candidates {
+    private final Function function;
+    private final boolean pairsFloats;
+    private final List<Node> operations = new ArrayList<>();
+    private final List<Node> joins = new ArrayList<>();
+    private int[] levels = {};
+    private boolean[] isReadWhole = {};
+
+    Candidates(Function function) {
+        this.function = function;
+        this.pairsFloats = function.target().has(Opcode.of(Opcodes.V_PK_FMA_F32));
+        boolean hasHalves = false;
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (includes(node)) {
+                    operations.add(node);
+                    hasHalves |= Element.of(node) == Element.HALF;
+                }
+            }
+        }
+        if (operations.size() > 1) {
+            findLevels();
+        }
+        if (operations.size() > 1 && hasHalves) {
+            findWholePhis();
+        }
+    }
+
+    /** In the order of the code. */
+    List<Node> operations() {
+        return operations;
+    }
+
+    /** The nodes that put values side by side, in the order of the code. */
+    List<Node> joins() {
+        return joins;
+    }
+
+    boolean includes(Node node) {
+        return Element.packedForm(node.op()) != null
+                && node.bank() == Bank.VECTOR
+                && (pairsFloats || Element.of(node) == Element.HALF);
+    }
+
+    int level(Node node) {
+        return levels[node.id()];
+    }
+
+    /** Whether one node can stand for two. */
+    boolean areAlike(Node a, Node b, Element element) {
+        if (a == b || a.op() != b.op() || a.bank() != Bank.VECTOR || b.bank() != Bank.VECTOR) {
+            return false;
+        }
+        if (a.is(Op.PHI)) {
+            return a.block() == b.block() && (element == Element.FLOAT || (holdsHalf(a) && holdsHalf(b)));
+        }
+        return includes(a) && Element.of(a) == element && level(a) == level(b);
+    }
+
+    private boolean holdsHalf(Node phi) {
+        return isReadWhole.length > 0 && !isReadWhole[phi.id()];
+    }
+
+    private void findLevels() {
+        levels = new int[function.nodeCount()];
+        int floor = 0;
+        int highest = 0;
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                int level = floor;
+                for (int i = 0; i < node.argCount() && !node.is(Op.PHI); i++) {
+                    level = Math.max(level, levels[node.arg(i).id()]);
+                }
+                levels[node.id()] = includes(node) ? ++level : level;
+                highest = Math.max(highest, level);
+                // A terminator is pinned too, so no level spans two blocks.
+                if (node.has(Flags.WRITES | Flags.PINNED)) {
+                    floor = highest;
+                } else if (node.is(Op.PACK16) || (pairsFloats && node.is(Op.TUPLE))) {
+                    joins.add(node);
+                }
+            }
+        }
+    }
+
+    /** Finds the phis whose high half may matter. */
+    private void findWholePhis() {
+        isReadWhole = new boolean[function.nodeCount()];
+        List<Node> readers = new ArrayList<>();
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (!node.is(Op.PHI)) {
+                    noteReads(node, readers);
+                }
+            }
+        }
+        while (!readers.isEmpty()) {
+            noteReads(readers.removeLast(), readers);
+        }
+    }
+
+    private void noteReads(Node reader, List<Node> wholePhis) {
+        for (int i = 0; i < reader.argCount(); i++) {
+            Node value = reader.arg(i);
+            if (value.is(Op.PHI) && !isReadWhole[value.id()] && !readsHalf(reader, i)) {
+                isReadWhole[value.id()] = true;
+                wholePhis.add(value);
+            }
+        }
+    }
+
+    private static boolean readsHalf(Node reader, int index) {
+        return switch (reader.op()) {
+            case PACK16, F16_TO_F32 -> true;
+            case STORE -> index == 1 && reader.access().bytes() <= 2;
+            default -> reader.op().isBetween(Op.FADD16, Op.FCMP16);
+        };
+    }
+}

@@ -1,0 +1,118 @@
+package wavesmith.compiler.machine.pair;
+
+import wavesmith.isa.Opcodes;
+import wavesmith.compiler.machine.operands.PackedSources;
+import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Slot;
+import wavesmith.isa.Target;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.isa.Feature;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Function;
+import org.jspecify.annotations.Nullable;
+import wavesmith.isa.OperandRules;
+import wavesmith.isa.Opcode;
+
+/** Which values are to lie side by side, and what it costs to have any two as one operand. A value has one partner at most. */
+final class Pairs {
+    /** Two alike nodes for which one is to stand. */
+    record Pack(Node low, Node high, Element element) {}
+
+    private static final Slot FLOAT_SOURCE = Opcode.of(Opcodes.V_ADD_F32).source(0);
+
+    private final Target target;
+    private final OperandRules rules;
+    private final @Nullable Node[] partners;
+    private final boolean[] isHigh;
+
+    Pairs(Function function) {
+        this.target = function.target();
+        this.rules = new OperandRules(target);
+        this.partners = new Node[function.nodeCount()];
+        this.isHigh = new boolean[function.nodeCount()];
+    }
+
+    void add(Node low, Node high) {
+        partners[low.id()] = high;
+        partners[high.id()] = low;
+        isHigh[high.id()] = true;
+    }
+
+    @Nullable
+    Node partner(Node value) {
+        return partners[value.id()];
+    }
+
+    /** Whether a value has a vector register of its own, which may lie anywhere. */
+    boolean isSingle(Node value) {
+        return value.bank() == Bank.VECTOR
+                && partner(value) == null
+                && !value.is(Op.EXTRACT)
+                && !value.is(Op.RESULT)
+                && !value.is(Op.INPUT)
+                && value.type().dwords() == 1;
+    }
+
+    /** A number that two values share if an instruction can pick both from one operand. */
+    long home(Node value, Element element) {
+        Node partner = partner(value);
+        if (partner != null) {
+            return Math.min(value.id(), partner.id());
+        }
+        if (element == Element.HALF) {
+            return PackedSources.isHighHalf(value) ? value.arg(0).id() : value.id();
+        }
+        return value.is(Op.EXTRACT) ? (value.immediate() / 2 + 1) << 32 | value.arg(0).id() : value.id();
+    }
+
+    boolean shareHome(Node x, Node y, Element element) {
+        return home(x, element) == home(y, element);
+    }
+
+    /** Whether a value is the upper one of its home. */
+    boolean isUpper(Node value, Element element) {
+        if (partner(value) != null) {
+            return isHigh[value.id()];
+        }
+        return element == Element.HALF
+                ? PackedSources.isHighHalf(value)
+                : value.is(Op.EXTRACT) && value.immediate() % 2 == 1;
+    }
+
+    /** The instructions that it takes to have two halves as one operand, shared out among their users. */
+    float costOfHalves(Node x, Node y) {
+        if (x.isConstant() && y.isConstant()) {
+            return 0;
+        }
+        return (shareHome(x, y, Element.HALF) ? 0 : share(x, y)) + (x.is(Op.FABS16) || y.is(Op.FABS16) ? 2 : 0);
+    }
+
+    /** The same for two floats, which are operands of two nodes like {@code user}. */
+    float costOfFloats(Node user, Node x, Node y) {
+        if (x.isConstant() && y.isConstant()) {
+            // A packed instruction has no room for a literal, so that goes to scalar registers.
+            return x != y ? 2 * share(x, y) : rules.isInline(FLOAT_SOURCE, x.immediate()) ? 0 : share(x, y);
+        }
+        float unfolded = costOfUnfolding(user, x) + (x == y ? 0 : costOfUnfolding(user, y));
+        if (!shareHome(x, y, Element.FLOAT)) {
+            return unfolded + ((isSingle(x) ? 0 : 1) + (isSingle(y) ? 0 : 1)) * share(x, y) * (x.uses() > 2 ? 2 : 1);
+        }
+        boolean needsMove = isUpper(x, Element.FLOAT) && user.is(Op.FMA32) && target.has(Feature.PACKED_FMA_SELECT_BUG);
+        return unfolded + (needsMove ? (x == y ? 2 : 4) * share(x, y) : 0);
+    }
+
+    /** A single instruction takes some operations into its operand that a packed one cannot. */
+    private static float costOfUnfolding(Node user, Node value) {
+        boolean folds = switch (value.op()) {
+            case FABS32 -> true;
+            case F16_TO_F32 -> user.is(Op.FMA32);
+            case MACHINE -> value.encoding().isDpp();
+            default -> false;
+        };
+        return folds ? share(value, value) : 0;
+    }
+
+    private static float share(Node x, Node y) {
+        return 1f / Math.max(1, Math.min(x.uses(), y.uses()));
+    }
+}
