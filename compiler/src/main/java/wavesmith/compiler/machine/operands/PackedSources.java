@@ -1,5 +1,8 @@
 package wavesmith.compiler.machine.operands;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Arrays;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
@@ -13,6 +16,9 @@ import wavesmith.isa.Trait;
 /** Folds swizzles, splats and negations into the sources of a packed instruction, which picks each element by op_sel. */
 public final class PackedSources {
     private final BankedBuilder builder;
+    /** By the id of the element. */
+    private @Nullable Node[] lonePairs = {};
+
 
     PackedSources(BankedBuilder builder) {
         this.builder = builder;
@@ -85,7 +91,7 @@ public final class PackedSources {
                 Node pair = builder.extract(low.arg(0), (int) low.immediate() & ~1, 2);
                 use(node, source, pair, signs | selects(source, low.immediate() % 2 == 1, high.immediate() % 2 == 1));
             } else if (low == high) {
-                use(node, source, alone(low), signs | selects(source, false, false));
+                use(node, source, alone(node, low), signs | selects(source, false, false));
             } else if (signs != 0 && !(low.isConstant() && high.isConstant())) {
                 use(node, source, builder.tuple(low, high), signs);
             }
@@ -96,8 +102,19 @@ public final class PackedSources {
         return !(node.isMachine(Opcodes.V_PK_FMA_F32) && builder.target().has(Feature.PACKED_FMA_SELECT_BUG));
     }
 
-    private Node alone(Node low) {
-        return builder.tuple(low, builder.function().undef(Type.I32));
+    /** A pair with a value as its low element. That may take a move, which the users in one block share. */
+    private Node alone(Node user, Node low) {
+        if (low.id() >= lonePairs.length) {
+            lonePairs = Arrays.copyOf(lonePairs, builder.function().nodeCount());
+        }
+        Node pair = lonePairs[low.id()];
+        if (pair != null && pair.isPlaced() && pair.block() == user.block()) {
+            // Selection goes backward, so this user is the first so far.
+            user.block().insertBefore(user, pair);
+            return pair;
+        }
+        lonePairs[low.id()] = builder.tuple(low, builder.function().undef(Type.I32));
+        return Objects.requireNonNull(lonePairs[low.id()]);
     }
 
     private static boolean shareAPair(Node low, Node high) {
