@@ -1,6 +1,5 @@
 package wavesmith.compiler.pipeline;
 
-import wavesmith.compiler.machine.pair.Pairing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +18,7 @@ import wavesmith.compiler.layout.StackLayout;
 import wavesmith.compiler.legalize.Legalizer;
 import wavesmith.compiler.machine.linearize.Linearizer;
 import wavesmith.compiler.machine.operands.OperandFolder;
+import wavesmith.compiler.machine.pair.Pairing;
 import wavesmith.compiler.machine.regalloc.ScalarAllocation;
 import wavesmith.compiler.machine.regalloc.VectorAllocation;
 import wavesmith.compiler.machine.regalloc.WholeWaveAllocation;
@@ -72,7 +72,7 @@ public final class Passes {
             new Pass<>("convention", ConventionLowering::run),
             new Pass<>("banks", Banks::run),
             new Pass<>("pair", Pairing::run),
- new Pass<>("select", Selector::run),
+            new Pass<>("select", Selector::run),
             new Pass<>("pair-lds", LdsPairing::run),
             new Pass<>("merge-buffers", BufferMerging::run),
             new Pass<>("fold", OperandFolder::run),

@@ -1,8 +1,8 @@
 package wavesmith.compiler.machine.operands;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
@@ -18,7 +18,6 @@ public final class PackedSources {
     private final BankedBuilder builder;
     /** By the id of the element. */
     private @Nullable Node[] lonePairs = {};
-
 
     PackedSources(BankedBuilder builder) {
         this.builder = builder;

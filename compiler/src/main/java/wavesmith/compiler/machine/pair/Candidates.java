@@ -1,15 +1,15 @@
 package wavesmith.compiler.machine.pair;
 
-import wavesmith.isa.Opcodes;
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Node;
+import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
-import java.util.ArrayList;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 
 /**
  * The operations that have a packed form, and which of them may be done as one.

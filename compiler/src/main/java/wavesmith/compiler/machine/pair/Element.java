@@ -1,8 +1,8 @@
 package wavesmith.compiler.machine.pair;
 
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /** What a packed instruction works on two of. */
 enum Element {

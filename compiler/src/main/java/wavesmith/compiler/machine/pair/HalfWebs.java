@@ -1,11 +1,11 @@
 package wavesmith.compiler.machine.pair;
 
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Node;
-import java.util.List;
-import wavesmith.compiler.ir.Function;
 import java.util.ArrayList;
+import java.util.List;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /**
  * Weighs the packs of halves. Joining two halves takes an instruction and so does parting them, so packs that feed each other
@@ -97,7 +97,7 @@ final class HalfWebs {
     }
 
     private void save(int pack, float instructions, Block block) {
-        savings[root(pack)] += instructions * (1 << 3 * Math.min(block.loopDepth(), DEEPEST_WEIGHED_LOOP));
+        savings[root(pack)] += instructions * (1 << (3 * Math.min(block.loopDepth(), DEEPEST_WEIGHED_LOOP)));
     }
 
     private void unite(int first, int second) {

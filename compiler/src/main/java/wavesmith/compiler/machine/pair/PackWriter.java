@@ -1,17 +1,17 @@
 package wavesmith.compiler.machine.pair;
 
-import java.util.Objects;
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.machine.operands.BankedBuilder;
-import java.util.List;
-import wavesmith.compiler.ir.Bank;
-import wavesmith.compiler.ir.Function;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.machine.operands.BankedBuilder;
 
 /**
  * Replaces each pack's two nodes with one. Its operands are joined and its results parted in the plainest way, since selection
@@ -23,7 +23,7 @@ final class PackWriter {
     private final @Nullable Node[] joins;
 
     private PackWriter(Function function) {
-        
+
         this.builder = new BankedBuilder(function);
         this.joins = new Node[function.nodeCount()];
     }
@@ -84,7 +84,7 @@ final class PackWriter {
     }
 
     private Node join(Node low, Node high, Element element) {
-        
+
         Node last = joins[low.id()];
         if (last != null
                 && last.is(element == Element.HALF ? Op.PACK16 : Op.TUPLE)

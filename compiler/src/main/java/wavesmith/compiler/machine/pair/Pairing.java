@@ -1,13 +1,13 @@
 package wavesmith.compiler.machine.pair;
 
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.ControlFlow;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Function;
-import java.util.ArrayList;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /**
  * Pairs operations on halves, and on floats where the target can, into packed ones (Larsen and Amarasinghe, "Exploiting superword
@@ -65,7 +65,9 @@ public final class Pairing {
 
     /** Operations whose operands have the same homes meet in a hash table. */
     private void growFromOperands() {
-        @Nullable Node[] waiting = new Node[4 * Integer.highestOneBit(candidates.operations().size())];
+        @Nullable
+        Node[] waiting =
+                new Node[4 * Integer.highestOneBit(candidates.operations().size())];
         for (Node node : candidates.operations()) {
             if (pairs.partner(node) == null) {
                 int slot = (int) (signature(node) >>> 32) & (waiting.length - 1);
@@ -118,7 +120,11 @@ public final class Pairing {
             Pairs.Pack pack = growing.removeLast();
             Element element = pack.element();
             for (int i = 0; i < pack.low().argCount(); i++) {
-                want(element.operand(pack.low(), i), element.operand(pack.high(), i), element, pack.low().block());
+                want(
+                        element.operand(pack.low(), i),
+                        element.operand(pack.high(), i),
+                        element,
+                        pack.low().block());
             }
         }
     }
@@ -130,7 +136,9 @@ public final class Pairing {
         }
         boolean isPacked = candidates.areAlike(low, high, element) && pack(low, high, element);
         // A move after a loop is cheaper than what another partner may save in it.
-        if (!isPacked && element == Element.FLOAT && !(candidates.includes(low) && low.block().loopDepth() > reader.loopDepth())) {
+        if (!isPacked
+                && element == Element.FLOAT
+                && !(candidates.includes(low) && low.block().loopDepth() > reader.loopDepth())) {
             pairs.add(low, high);
         }
     }

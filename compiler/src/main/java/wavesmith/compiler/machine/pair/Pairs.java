@@ -1,17 +1,17 @@
 package wavesmith.compiler.machine.pair;
 
-import wavesmith.isa.Opcodes;
-import wavesmith.compiler.machine.operands.PackedSources;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Bank;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.machine.operands.PackedSources;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
+import wavesmith.isa.OperandRules;
 import wavesmith.isa.Slot;
 import wavesmith.isa.Target;
-import wavesmith.compiler.ir.Bank;
-import wavesmith.isa.Feature;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Function;
-import org.jspecify.annotations.Nullable;
-import wavesmith.isa.OperandRules;
-import wavesmith.isa.Opcode;
 
 /** Which values are to lie side by side, and what it costs to have any two as one operand. A value has one partner at most. */
 final class Pairs {
@@ -62,7 +62,9 @@ final class Pairs {
         if (element == Element.HALF) {
             return PackedSources.isHighHalf(value) ? value.arg(0).id() : value.id();
         }
-        return value.is(Op.EXTRACT) ? (value.immediate() / 2 + 1) << 32 | value.arg(0).id() : value.id();
+        return value.is(Op.EXTRACT)
+                ? (value.immediate() / 2 + 1) << 32 | value.arg(0).id()
+                : value.id();
     }
 
     boolean shareHome(Node x, Node y, Element element) {

@@ -8,6 +8,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.machine.operands.BankedBuilder;
+import wavesmith.compiler.machine.operands.PackedSources;
 import wavesmith.compiler.machine.operands.SourceModifiers;
 import wavesmith.isa.Opcodes;
 
@@ -88,12 +89,18 @@ public final class Selector {
                         : node.arg(0);
             case ADD32 -> orByRules(isScalar ? null : dotProducts.select(node), node);
             case AND32, OR32, XOR32 -> orByRules(isScalar ? null : truthTables.select(node), node);
-            case PACK16 -> orByRules(memory.loadHighHalf(node), node);
+            case PACK16 -> rejoins(node) ? node.arg(0) : orByRules(memory.loadHighHalf(node), node);
             case INPUT -> node.arg(0);
 
             case TUPLE -> isScalar && node.argCount() == 2 ? fuseHalves(node) : node;
             default -> byRules(node);
         };
+    }
+
+    /** Whether two halves are those of one dword, in order, as pairing leaves them. */
+    private static boolean rejoins(Node pack) {
+        Node low = pack.arg(0);
+        return PackedSources.isHighHalf(pack.arg(1)) && pack.arg(1).arg(0) == low && low.bank() == pack.bank();
     }
 
     private Node orByRules(@Nullable Node selected, Node node) {
