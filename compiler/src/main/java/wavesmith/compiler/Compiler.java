@@ -12,10 +12,10 @@ import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.library.DeviceLibraries;
 import wavesmith.compiler.library.Library;
 import wavesmith.compiler.object.link.LinkedProgram;
+import wavesmith.compiler.pipeline.Driver;
 import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.pipeline.Options;
 import wavesmith.compiler.pipeline.Passes;
-import wavesmith.compiler.pipeline.Pipeline;
 import wavesmith.compiler.settings.Contraction;
 import wavesmith.isa.Target;
 
@@ -242,11 +242,11 @@ public final class Compiler {
                 source,
                 refusal,
                 options.libraries(),
-                libraries -> new Pipeline(List.of(), threads)
-                        .compile(source.contents(), target, options.withLibraries(libraries)));
+                libraries -> new Driver(target, options.withLibraries(libraries), threads, List.of())
+                        .compile(source.contents()));
     }
 
     private LinkedProgram link(Source source) {
-        return new Pipeline(observers, threads).compile(source.contents(), target, options);
+        return new Driver(target, options, threads, observers).compile(source.contents());
     }
 }

@@ -513,4 +513,9 @@ public final class Target {
         }
         return text.toString();
     }
+
+    /** Whether two vector instructions can issue as one VOPD pair, at this wave size. */
+    public boolean issuesPairs() {
+        return has(Feature.VOPD) && waveSize() == 32;
+    }
 }

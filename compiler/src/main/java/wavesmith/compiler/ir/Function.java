@@ -21,7 +21,10 @@ public final class Function extends Symbol {
         VECTORS_ALLOCATED,
         /** Edges are those that the wave takes, and lanes follow them by EXEC. */
         LINEAR,
-        ALLOCATED
+        ALLOCATED,
+        /** The passes work on physical instructions, and leave the nodes as they are. */
+        EMITTED,
+        ENCODED
     }
 
     private final List<Block> blocks = new ArrayList<>();

@@ -7,14 +7,19 @@ import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.machine.regalloc.check.AllocationCheck;
+import wavesmith.compiler.object.code.CodeFunction;
+import wavesmith.compiler.object.code.Listing;
 import wavesmith.compiler.object.link.LinkedProgram;
 import wavesmith.compiler.text.IrPrinter;
 import wavesmith.compiler.verify.Verifier;
 
-/** Watches the passes of a compile, on the threads that run them. */
-public interface Observer {
+/**
+ * Watches the passes of a compile, on the threads that run them. It is a timer that also sees the code, which is how the
+ * report hands one to the compiler without the public API naming it.
+ */
+public interface Observer extends ObjLongConsumer<String> {
     /** Gives what is to be done once the pass, and every observer's {@link #after}, has run. */
-    default Runnable before(String pass, Function function) {
+    default Runnable before(Pass pass, Function function) {
         return () -> {};
     }
 
@@ -24,16 +29,20 @@ public interface Observer {
         program.definitions().forEach(function -> after(pass, function));
     }
 
+    default void after(String pass, CodeFunction code) {}
+
     default void linked(LinkedProgram program) {}
 
-    default void took(String step, long nanoseconds) {}
+    /** Takes the time of one run of a pass. */
+    @Override
+    default void accept(String pass, long nanoseconds) {}
 
     /** Checks the code after each pass, and each register allocation against the code before it. */
     static Observer verifier() {
         return new Observer() {
             @Override
-            public Runnable before(String pass, Function function) {
-                Set<Bank> banks = Passes.banksAllocatedBy(pass);
+            public Runnable before(Pass pass, Function function) {
+                Set<Bank> banks = pass instanceof Pass.OnFunction step ? step.allocates() : Set.of();
                 if (!function.frame().hasWholeWaveCode() && banks.contains(Bank.WHOLE_WAVE)) {
                     return () -> {};
                 }
@@ -64,6 +73,13 @@ public interface Observer {
                 }
             }
 
+            @Override
+            public void after(String pass, CodeFunction code) {
+                if (isChosen(pass)) {
+                    output.accept("; after " + pass + "\n" + code.name() + ":\n" + Listing.of(code));
+                }
+            }
+
             private boolean isChosen(String pass) {
                 return chosen.equals(pass) || chosen.equals("all");
             }
@@ -71,11 +87,13 @@ public interface Observer {
     }
 
     static Observer timer(ObjLongConsumer<String> output) {
-        return new Observer() {
-            @Override
-            public void took(String step, long nanoseconds) {
-                output.accept(step, nanoseconds);
-            }
-        };
+        return output instanceof Observer observer
+                ? observer
+                : new Observer() {
+                    @Override
+                    public void accept(String step, long nanoseconds) {
+                        output.accept(step, nanoseconds);
+                    }
+                };
     }
 }

@@ -3,6 +3,7 @@ package wavesmith.compiler.pipeline;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.layout.InitArrays;
 import wavesmith.compiler.library.Libraries;
+import wavesmith.compiler.library.ModuleLinker;
 import wavesmith.compiler.settings.Contraction;
 
 /**
@@ -36,6 +37,12 @@ public record Options(int codeObjectVersion, boolean isRelocatable, Contraction 
         contraction.applyTo(program);
         if (isRelocatable) {
             InitArrays.run(program);
+        }
+    }
+
+    void linkLibraries(Program program) {
+        if (!libraries.all().isEmpty()) {
+            ModuleLinker.run(program, libraries, !isRelocatable);
         }
     }
 }

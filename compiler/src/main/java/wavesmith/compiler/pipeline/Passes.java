@@ -1,14 +1,23 @@
 package wavesmith.compiler.pipeline;
 
+import static wavesmith.compiler.ir.Function.Stage.ALLOCATED;
+import static wavesmith.compiler.ir.Function.Stage.LINEAR;
+import static wavesmith.compiler.ir.Function.Stage.MACHINE;
+import static wavesmith.compiler.ir.Function.Stage.SIZED;
+import static wavesmith.compiler.ir.Function.Stage.SOURCE;
+import static wavesmith.compiler.ir.Function.Stage.VECTORS_ALLOCATED;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import wavesmith.compiler.abi.ConventionLowering;
 import wavesmith.compiler.abi.InputNeeds;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Function.Stage;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.layout.LdsLayout;
 import wavesmith.compiler.layout.MemoryObjects;
@@ -16,9 +25,24 @@ import wavesmith.compiler.layout.SectionBounds;
 import wavesmith.compiler.layout.SpaceInference;
 import wavesmith.compiler.layout.StackLayout;
 import wavesmith.compiler.legalize.Legalizer;
+import wavesmith.compiler.machine.finish.ByteEmitter;
+import wavesmith.compiler.machine.finish.Clauses;
+import wavesmith.compiler.machine.finish.DelayHints;
+import wavesmith.compiler.machine.finish.DualIssue;
+import wavesmith.compiler.machine.finish.ForwardingHazards;
+import wavesmith.compiler.machine.finish.Jumps;
+import wavesmith.compiler.machine.finish.LongBranches;
+import wavesmith.compiler.machine.finish.NopInsertion;
+import wavesmith.compiler.machine.finish.ReplayBreaks;
+import wavesmith.compiler.machine.finish.ScalarHazards;
+import wavesmith.compiler.machine.finish.ScalarPeepholes;
+import wavesmith.compiler.machine.finish.ScalarRepeats;
+import wavesmith.compiler.machine.finish.Shrinker;
+import wavesmith.compiler.machine.finish.SourceTwins;
+import wavesmith.compiler.machine.finish.WaitInsertion;
+import wavesmith.compiler.machine.finish.Workarounds;
 import wavesmith.compiler.machine.linearize.Linearizer;
 import wavesmith.compiler.machine.operands.OperandFolder;
-import wavesmith.compiler.machine.pair.Pairing;
 import wavesmith.compiler.machine.regalloc.ScalarAllocation;
 import wavesmith.compiler.machine.regalloc.VectorAllocation;
 import wavesmith.compiler.machine.regalloc.WholeWaveAllocation;
@@ -26,6 +50,9 @@ import wavesmith.compiler.machine.schedule.Scheduler;
 import wavesmith.compiler.machine.select.Selector;
 import wavesmith.compiler.machine.wholewave.LaneSwitches;
 import wavesmith.compiler.machine.wholewave.WholeWaveCode;
+import wavesmith.compiler.object.code.CodeFunction;
+import wavesmith.compiler.object.emit.Emitter;
+import wavesmith.compiler.object.link.Linker;
 import wavesmith.compiler.opt.Combiner;
 import wavesmith.compiler.opt.Optimizer;
 import wavesmith.compiler.opt.flow.BlockMerging;
@@ -40,86 +67,139 @@ import wavesmith.compiler.opt.stack.SlotPromotion;
 import wavesmith.compiler.settings.FloatModes;
 import wavesmith.compiler.settings.ProcessorSettings;
 import wavesmith.compiler.uniformity.Banks;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Generation;
+import wavesmith.isa.Target;
 
-/** The passes between reading a module and emitting its functions, in their order. */
+/** Every step from a module that was read to a linked program, in order. */
 public final class Passes {
-    /** What needs the whole program, before any function is compiled. */
-    static final List<Pass<Program>> PROGRAM = List.of(
-            new Pass<>("settings", ProcessorSettings::run),
-            new Pass<>("bound-sections", SectionBounds::run),
-            new Pass<>("float-modes", FloatModes::run),
-            new Pass<>("inline", Inliner::run),
-            forEachFunction("shape-loops", Optimizer::shapeLoops),
-            forEachFunction("merge-blocks", BlockMerging::run),
-            forEachFunction("normal-form", NormalForm::run),
-            forEachFunction("promote-slots", SlotPromotion::run),
-            forEachFunction("infer-spaces", SpaceInference::run),
-            forEachFunction("lay-out-stack", StackLayout::run),
-            forEachFunction("find-objects", MemoryObjects::run),
-            new Pass<>("lay-out-lds", LdsLayout::run));
-
-    /** From LLVM's operations to good sized ones. */
-    static final List<Pass<Function>> EARLY = List.of(
-            new Pass<>("legalize", Legalizer::run),
-            new Pass<>("derive-inputs", InputNeeds::derive),
-            new Pass<>("clobbers", Clobbers::run),
-            new Pass<>("combine", Combiner::run),
-            new Pass<>("hoist", Hoisting::run),
-            new Pass<>("sink", Sinking::run));
-
-    /** From sized operations to instructions with registers. What each callee needs is known by then. */
-    static final List<Pass<Function>> LATE = List.of(
-            new Pass<>("convention", ConventionLowering::run),
-            new Pass<>("banks", Banks::run),
-            new Pass<>("pair", Pairing::run),
-            new Pass<>("select", Selector::run),
-            new Pass<>("pair-lds", LdsPairing::run),
-            new Pass<>("merge-buffers", BufferMerging::run),
-            new Pass<>("fold", OperandFolder::run),
-            new Pass<>("schedule", Scheduler::run),
-            new Pass<>("whole-wave", WholeWaveCode::run),
-            new Pass<>("allocate-vectors", VectorAllocation::run, Set.of(Bank.VECTOR, Bank.ACCUMULATOR)),
-            new Pass<>("linearize", Linearizer::run),
-            new Pass<>("allocate-whole-wave", WholeWaveAllocation::run, Set.of(Bank.WHOLE_WAVE)),
-            new Pass<>("switch-lanes", LaneSwitches::run),
-            new Pass<>("allocate-scalars", ScalarAllocation::run, Set.of(Bank.SCALAR)));
-
-    /** The step before the first pass, after which a program can be printed too. */
+    /** What comes before the first pass. A program can be printed after it too. */
     public static final String READ = "read";
 
-    /** @param allocates the banks whose values get their registers in this pass */
-    record Pass<T>(String name, Consumer<T> action, Set<Bank> allocates) {
-        Pass(String name, Consumer<T> action) {
-            this(name, action, Set.of());
-        }
-    }
+    /** After this pass the program holds all its input. */
+    public static final String LIBRARIES = "libraries";
+
+    static final List<Pass> TABLE = inOrder(
+            new Pass.OnProgram("options", SOURCE, (program, options) -> options.applyTo(program)),
+            new Pass.OnProgram(LIBRARIES, SOURCE, (program, options) -> options.linkLibraries(program)),
+            onProgram("settings", SOURCE, ProcessorSettings::run),
+            onProgram("bound-sections", SOURCE, SectionBounds::run),
+            onProgram("float-modes", SOURCE, FloatModes::run),
+            onProgram("inline", SOURCE, Inliner::run),
+            onFunction("shape-loops", SOURCE, Optimizer::shapeLoops),
+            onFunction("merge-blocks", SOURCE, BlockMerging::run),
+            onFunction("normal-form", SOURCE, NormalForm::run),
+            onFunction("promote-slots", SOURCE, SlotPromotion::run),
+            onFunction("infer-spaces", SOURCE, SpaceInference::run),
+            onFunction("lay-out-stack", SOURCE, StackLayout::run),
+            onFunction("find-objects", SOURCE, MemoryObjects::run),
+            onProgram("lay-out-lds", SOURCE, LdsLayout::run),
+
+            // From LLVM's operations to good sized ones.
+            onFunction("legalize", SOURCE, Legalizer::run).giving(SIZED),
+            onFunction("derive-inputs", SIZED, InputNeeds::derive),
+            onFunction("clobbers", SIZED, Clobbers::run),
+            onFunction("combine", SIZED, Combiner::run),
+            onFunction("hoist", SIZED, Hoisting::run),
+            onFunction("sink", SIZED, Sinking::run),
+            onProgram("find-inputs", SIZED, InputNeeds::run),
+
+            // To instructions with registers. What each callee needs is known by now.
+            onFunction("convention", SIZED, ConventionLowering::run),
+            onFunction("banks", SIZED, Banks::run),
+            onFunction("select", SIZED, Selector::run).giving(MACHINE),
+            onFunction("pair-lds", MACHINE, LdsPairing::run),
+            onFunction("merge-buffers", MACHINE, BufferMerging::run),
+            onFunction("fold", MACHINE, OperandFolder::run),
+            onFunction("schedule", MACHINE, Scheduler::run),
+            onFunction("whole-wave", MACHINE, WholeWaveCode::run),
+            onFunction("allocate-vectors", MACHINE, VectorAllocation::run)
+                    .allocating(Bank.VECTOR, Bank.ACCUMULATOR)
+                    .giving(VECTORS_ALLOCATED),
+            onFunction("linearize", VECTORS_ALLOCATED, Linearizer::run).giving(LINEAR),
+            onFunction("allocate-whole-wave", LINEAR, WholeWaveAllocation::run).allocating(Bank.WHOLE_WAVE),
+            onFunction("switch-lanes", LINEAR, LaneSwitches::run),
+            onFunction("allocate-scalars", LINEAR, ScalarAllocation::run)
+                    .allocating(Bank.SCALAR)
+                    .giving(ALLOCATED),
+            new Pass.Emit("emit", Emitter::emit),
+
+            // To bytes. Nothing moves or goes once the waits are in, so each later step keeps true what the earlier
+            // ones arranged.
+            onCode("jumps", Jumps::run),
+            onCode("repeats", ScalarRepeats::run),
+            onCode("peepholes", ScalarPeepholes::run),
+            onCode("shrink", Shrinker::run),
+            onCode(
+                    "twins",
+                    SourceTwins::run,
+                    target -> target.issuesPairs() && target.has(Feature.DUAL_SOURCE_PARITY_BUG)),
+            onCode("dual-issue", DualIssue::run, Target::issuesPairs),
+            onCode("errata", Workarounds::run),
+            onCode("waits", WaitInsertion::run),
+            onCode("replay", ReplayBreaks::run, having(Feature.XNACK)),
+            onCode("wait-states", NopInsertion::run, target -> target.generation() == Generation.GFX9),
+            onCode(
+                    "forwarding",
+                    ForwardingHazards::run,
+                    target -> target.generation().atLeast(Generation.GFX11)),
+            onCode("scalar-hazards", ScalarHazards::run, target -> target.generation() == Generation.GFX12),
+            onCode("clauses", Clauses::run, target -> target.generation().atLeast(Generation.GFX10)),
+            onCode("delays", DelayHints::run, having(Feature.DELAY_ALU)),
+            onCode("long-branches", LongBranches::run),
+            new Pass.Encode("encode", ByteEmitter::emit),
+            new Pass.Link("link", Linker::link));
 
     private Passes() {}
 
-    private static Pass<Program> forEachFunction(String name, Consumer<Function> action) {
-        return new Pass<>(name, program -> program.definitions().forEach(action));
-    }
-
-    static Set<Bank> banksAllocatedBy(String name) {
-        return LATE.stream()
-                .filter(pass -> pass.name.equals(name))
-                .findFirst()
-                .map(Pass::allocates)
-                .orElse(Set.of());
-    }
-
-    /** Every pass, as one over a whole program. */
-    static List<Pass<Program>> all() {
-        List<Pass<Program>> passes = new ArrayList<>(PROGRAM);
-        EARLY.forEach(pass -> passes.add(forEachFunction(pass.name, pass.action)));
-        LATE.forEach(pass -> passes.add(forEachFunction(pass.name, pass.action)));
-        return passes;
-    }
-
     /** The names that can be printed after. */
     public static List<String> names() {
-        return Stream.concat(Stream.of(READ), all().stream().map(Pass::name))
-                .distinct()
-                .toList();
+        Stream<String> printable =
+                TABLE.stream().filter(pass -> pass.gives() != Stage.ENCODED).map(Pass::name);
+        return Stream.concat(Stream.of(READ), printable).distinct().toList();
+    }
+
+    /** The steps between emitting and encoding that a target needs. */
+    public static List<Pass.OnCode> finishing(Target target) {
+        List<Pass.OnCode> steps = new ArrayList<>();
+        for (Pass pass : TABLE) {
+            if (pass instanceof Pass.OnCode step && step.applies().test(target)) {
+                steps.add(step);
+            }
+        }
+        return steps;
+    }
+
+    /** Checks that each pass finds the stage that it needs. */
+    static List<Pass> inOrder(Pass... passes) {
+        Stage stage = SOURCE;
+        for (Pass pass : passes) {
+            if (pass.needs() != stage) {
+                throw new IllegalStateException(
+                        pass.name() + " needs stage " + pass.needs() + ", but comes at " + stage);
+            }
+            stage = pass.gives();
+        }
+        return List.of(passes);
+    }
+
+    private static Pass onProgram(String name, Stage needs, Consumer<Program> action) {
+        return new Pass.OnProgram(name, needs, (program, _) -> action.accept(program));
+    }
+
+    private static Pass.OnFunction onFunction(String name, Stage needs, Consumer<Function> action) {
+        return new Pass.OnFunction(name, needs, needs, Set.of(), action);
+    }
+
+    private static Pass onCode(String name, Consumer<CodeFunction> action) {
+        return onCode(name, action, _ -> true);
+    }
+
+    private static Pass onCode(String name, Consumer<CodeFunction> action, Predicate<Target> applies) {
+        return new Pass.OnCode(name, applies, action);
+    }
+
+    private static Predicate<Target> having(Feature feature) {
+        return target -> target.has(feature);
     }
 }

@@ -2,150 +2,132 @@ package wavesmith.compiler.pipeline;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
-import wavesmith.compiler.abi.InputNeeds;
+import java.util.Set;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
-import wavesmith.compiler.library.ModuleLinker;
-import wavesmith.compiler.machine.finish.Finisher;
-import wavesmith.compiler.machine.regalloc.LaneShortage;
-import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.compiler.object.code.FinishedFunction;
-import wavesmith.compiler.object.emit.Emitter;
 import wavesmith.compiler.object.link.LinkedProgram;
-import wavesmith.compiler.object.link.Linker;
-import wavesmith.compiler.pipeline.Passes.Pass;
-import wavesmith.compiler.read.ModuleReader;
-import wavesmith.isa.Target;
 
-/** Runs the {@link Passes}, from the bytes of a module to a linked program. */
+/** Runs the {@link Passes}. Those between two that need the whole program take one {@link Batch} after the other. */
 public final class Pipeline {
-    private static final int BATCH_NODES = 8000;
-
     private final List<Observer> observers;
     private final Crew crew;
+    private final Set<String> shortOfLanes;
 
     /** The functions of a module are compiled on up to this many threads. */
     public Pipeline(List<Observer> observers, int threads) {
+        this(observers, threads, Set.of());
+    }
+
+    /** {@code shortOfLanes} names the functions that an earlier attempt showed to be so. */
+    Pipeline(List<Observer> observers, int threads, Set<String> shortOfLanes) {
+        this.shortOfLanes = shortOfLanes;
         this.observers = observers;
         this.crew = new Crew(threads);
     }
 
-    public LinkedProgram compile(byte[] text, Target target, Options options) {
-        List<String> shortOfLanes = new ArrayList<>();
-        while (true) {
-            try {
-                return compile(text, target, options, shortOfLanes);
-            } catch (LaneShortage shortage) {
-                shortOfLanes.add(shortage.function());
+    public LinkedProgram compile(Program program, Options options) {
+        observers.forEach(observer -> observer.after(Passes.READ, program));
+        List<Pass> pending = new ArrayList<>();
+        for (Pass pass : Passes.TABLE) {
+            if (pass instanceof Pass.OnProgram whole) {
+                runInBatches(pending, program);
+                pending.clear();
+                run(whole, program, options);
+            } else if (pass instanceof Pass.Link link) {
+                return link(link, program, runInBatches(pending, program));
+            } else {
+                pending.add(pass);
             }
         }
-    }
-
-    private LinkedProgram compile(byte[] text, Target target, Options options, List<String> shortOfLanes) {
-        Program program = timed(Passes.READ, () -> ModuleReader.read(text, target));
-        options.applyTo(program);
-        if (!options.libraries().all().isEmpty()) {
-            long start = System.nanoTime();
-            ModuleLinker.run(program, options.libraries(), !options.isRelocatable());
-            reportTime("libraries", start);
-        }
-        observers.forEach(observer -> observer.after(Passes.READ, program));
-        Passes.PROGRAM.forEach(pass -> run(pass, program));
-        List<Function> functions = program.definitions();
-        for (Function function : functions) {
-            function.frame().setShortOfLanes(shortOfLanes.contains(function.name()));
-        }
-        crew.map(batches(functions), batch -> run(Passes.EARLY, batch));
-        InputNeeds.run(program);
-        List<FinishedFunction> finished = new ArrayList<>();
-        crew.map(batches(functions), batch -> finish(run(Passes.LATE, batch))).forEach(finished::addAll);
-        LinkedProgram linked = timed("link", () -> Linker.link(program, finished));
-        for (Observer observer : observers) {
-            observer.linked(linked);
-        }
-        return linked;
+        throw new IllegalStateException("no pass links the program");
     }
 
     /** Runs one pass by itself, on a program that is ready for it. */
     public void runPass(String name, Program program) {
-        run(
-                Passes.all().stream()
-                        .filter(pass -> pass.name().equals(name))
-                        .findFirst()
-                        .orElseThrow(),
-                program);
+        Pass pass = Passes.TABLE.stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+        if (pass instanceof Pass.OnProgram whole) {
+            run(whole, program, Options.DEFAULT);
+        } else {
+            runInBatches(List.of(pass), program);
+        }
     }
 
-    private void run(Pass<Program> pass, Program program) {
-        apply(pass, program);
+    private void run(Pass.OnProgram pass, Program program, Options options) {
+        long start = System.nanoTime();
+        pass.action().accept(program, options);
+        reportTime(pass, start);
         observers.forEach(observer -> observer.after(pass.name(), program));
     }
 
-    /**
-     * Small functions go through each pass together, while its code is in the processor's cache, and their own nodes still
-     * fit there too. The batches do not depend on the number of threads, so neither does the error that is reported.
-     */
-    private static List<List<Function>> batches(List<Function> functions) {
-        List<List<Function>> batches = new ArrayList<>();
-        int start = 0;
-        int nodes = 0;
-        for (int i = 0; i < functions.size(); i++) {
-            nodes += functions.get(i).nodeCount();
-            if (i + 1 == functions.size() || nodes + functions.get(i + 1).nodeCount() > BATCH_NODES) {
-                batches.add(functions.subList(start, i + 1));
-                start = i + 1;
-                nodes = 0;
-            }
-        }
-        return batches;
+    private LinkedProgram link(Pass.Link pass, Program program, List<Batch> batches) {
+        List<FinishedFunction> functions = new ArrayList<>();
+        batches.forEach(batch -> functions.addAll(batch.encoded));
+        long start = System.nanoTime();
+        LinkedProgram linked = pass.action().apply(program, functions);
+        reportTime(pass, start);
+        observers.forEach(observer -> observer.linked(linked));
+        return linked;
     }
 
-    private List<Function> run(List<Pass<Function>> passes, List<Function> batch) {
-        for (Pass<Function> pass : passes) {
-            for (Function function : batch) {
-                run(pass, function);
-            }
+    private List<Batch> runInBatches(List<Pass> passes, Program program) {
+        if (passes.isEmpty()) {
+            return List.of();
         }
-        return batch;
+        List<Function> functions = program.definitions();
+        functions.forEach(function -> function.frame().setShortOfLanes(shortOfLanes.contains(function.name())));
+        return crew.map(Batch.of(functions), batch -> {
+            for (Pass pass : passes) {
+                for (int i = 0; i < batch.functions.size(); i++) {
+                    run(pass, batch, i);
+                }
+            }
+            return batch;
+        });
     }
 
-    private void run(Pass<Function> pass, Function function) {
+    private void run(Pass pass, Batch batch, int index) {
+        Function function = batch.functions.get(index);
+        if (pass instanceof Pass.OnCode step && !step.applies().test(function.target())) {
+            return;
+        }
         if (observers.isEmpty()) {
-            pass.action().accept(function);
+            apply(pass, batch, index);
             return;
         }
         List<Runnable> checks = observers.stream()
-                .map(observer -> observer.before(pass.name(), function))
+                .map(observer -> observer.before(pass, function))
                 .toList();
-        apply(pass, function);
-        observers.forEach(observer -> observer.after(pass.name(), function));
+        long start = System.nanoTime();
+        apply(pass, batch, index);
+        reportTime(pass, start);
+        for (Observer observer : observers) {
+            if (pass instanceof Pass.OnFunction) {
+                observer.after(pass.name(), function);
+            } else if (pass.gives() == Function.Stage.EMITTED) {
+                observer.after(pass.name(), batch.emitted.get(index));
+            }
+        }
         checks.forEach(Runnable::run);
     }
 
-    private List<FinishedFunction> finish(List<Function> batch) {
-        List<CodeFunction> emitted = new ArrayList<>();
-        for (Function function : batch) {
-            emitted.add(timed("emit", () -> Emitter.emit(function)));
+    private static void apply(Pass pass, Batch batch, int index) {
+        if (pass instanceof Pass.OnFunction step) {
+            step.action().accept(batch.functions.get(index));
+        } else if (pass instanceof Pass.Emit step) {
+            batch.emitted.add(step.action().apply(batch.functions.get(index)));
+        } else if (pass instanceof Pass.OnCode step) {
+            step.action().accept(batch.emitted.get(index));
+        } else {
+            batch.encoded.add(((Pass.Encode) pass).action().apply(batch.emitted.get(index)));
         }
-        return timed("finish", () -> Finisher.finish(emitted));
     }
 
-    private <T> void apply(Pass<T> pass, T subject) {
-        long start = System.nanoTime();
-        pass.action().accept(subject);
-        reportTime(pass.name(), start);
-    }
-
-    private <T> T timed(String step, Supplier<T> work) {
-        long start = System.nanoTime();
-        T result = work.get();
-        reportTime(step, start);
-        return result;
-    }
-
-    private void reportTime(String step, long start) {
+    private void reportTime(Pass pass, long start) {
         long nanoseconds = System.nanoTime() - start;
-        observers.forEach(observer -> observer.took(step, nanoseconds));
+        observers.forEach(observer -> observer.accept(pass.name(), nanoseconds));
     }
 }

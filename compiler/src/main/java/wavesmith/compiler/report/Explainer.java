@@ -1,11 +1,8 @@
 package wavesmith.compiler.report;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import wavesmith.compiler.CompileException;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
-import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.read.IrLines;
 import wavesmith.isa.file.TextEncoding;
 
@@ -26,7 +23,7 @@ public final class Explainer {
             Compiler compiler, String name, byte[] input, int dynamicLdsBytes, boolean keepsPasses) {
         byte[] text = TextEncoding.asUtf8(input);
         Recorder recorder = new Recorder(text, dynamicLdsBytes, keepsPasses ? ROOM_FOR_PASSES : 0);
-        observed(compiler.withThreads(1), recorder).compile(Source.of(name, text));
+        compiler.withThreads(1).timingPasses(recorder).compile(Source.of(name, text));
         return recorder.report();
     }
 
@@ -38,19 +35,8 @@ public final class Explainer {
      */
     public static byte[] compileWithLines(Compiler compiler, String name, byte[] input) {
         byte[] text = TextEncoding.asUtf8(input);
-        return observed(compiler, new IrLineMapper(new IrLines(name, text)))
+        return compiler.timingPasses(new IrLineMapper(new IrLines(name, text)))
                 .compile(Source.of(name, text))
                 .codeObject();
-    }
-
-    /** Java has no access for a module alone, and a public method of {@link Compiler} would have to be kept for ever. */
-    private static Compiler observed(Compiler compiler, Observer observer) {
-        try {
-            return (Compiler) MethodHandles.privateLookupIn(Compiler.class, MethodHandles.lookup())
-                    .findVirtual(Compiler.class, "observedBy", MethodType.methodType(Compiler.class, Observer.class))
-                    .invokeExact(compiler, observer);
-        } catch (Throwable mismatch) {
-            throw new LinkageError("the compiler takes no observer", mismatch);
-        }
     }
 }

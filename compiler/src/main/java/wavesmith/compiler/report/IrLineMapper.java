@@ -9,11 +9,11 @@ import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.pipeline.Passes;
 import wavesmith.compiler.read.IrLines;
 
-/** Gives a module that has no debug locations the lines of its own IR, as soon as it is read. */
+/** Gives a module that has no debug locations the lines of its own IR, before any pass changes it. */
 record IrLineMapper(IrLines lines) implements Observer {
     @Override
     public void after(String pass, Program program) {
-        if (pass.equals(Passes.READ) && program.definitions().stream().allMatch(f -> f.sourceMap() == null)) {
+        if (pass.equals(Passes.LIBRARIES) && program.definitions().stream().allMatch(f -> f.sourceMap() == null)) {
             SourceMap map = new SourceMap(lines::at);
             for (Function function : program.definitions()) {
                 function.setSourceMap(map);

@@ -41,7 +41,7 @@ final class Recorder implements Observer {
 
     @Override
     public void after(String pass, Program program) {
-        if (pass.equals(Passes.READ)) {
+        if (pass.equals(Passes.LIBRARIES)) {
             target = program.target().name();
             ir = InputKinds.isBitcode(input) ? IrListing.ofBitcode(program) : IrListing.ofText(input);
         }

@@ -16,9 +16,9 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.opt.flow.NormalForm;
+import wavesmith.compiler.pipeline.Driver;
 import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.pipeline.Options;
-import wavesmith.compiler.pipeline.Pipeline;
 import wavesmith.emulator.Argument;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Launch;
@@ -71,7 +71,7 @@ class RandomKernelTest {
             }
         };
         Observer printer = Observer.printer(System.getProperty("wavesmith.printAfter", ""), System.out::print);
-        Pipeline pipeline = new Pipeline(List.of(filler, printer, Observer.verifier()), 1);
+        Driver driver = new Driver(target, Options.DEFAULT, 1, List.of(filler, printer, Observer.verifier()));
         long[] input = new long[ITEMS * ROW];
         for (int item = 0; item < ITEMS; item++) {
             long[] arguments = RandomFunction.arguments(random);
@@ -83,8 +83,7 @@ class RandomKernelTest {
         byte[] initial = new byte[ITEMS * RandomFunction.MEMORY];
         random.nextBytes(initial);
         byte[] memory = initial.clone();
-        Emulator.load(pipeline.compile(KERNEL.getBytes(UTF_8), target, Options.DEFAULT)
-                        .codeObject())
+        Emulator.load(driver.compile(KERNEL.getBytes(UTF_8)).codeObject())
                 .run(Launch.of("k")
                         .global(ITEMS)
                         .local(ITEMS)

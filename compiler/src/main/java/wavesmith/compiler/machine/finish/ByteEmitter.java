@@ -17,7 +17,7 @@ import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcodes;
 
 /** Encodes a function in one sweep, and then fills in the distances of its branches. Addresses count words. */
-final class ByteEmitter {
+public final class ByteEmitter {
 
     private final CodeFunction function;
     private final Encoder encoder;
@@ -34,7 +34,7 @@ final class ByteEmitter {
         this.words = new int[2 * function.instructionCount()];
     }
 
-    static FinishedFunction emit(CodeFunction function) {
+    public static FinishedFunction emit(CodeFunction function) {
         return new ByteEmitter(function).emit();
     }
 

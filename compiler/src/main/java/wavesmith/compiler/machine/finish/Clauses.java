@@ -10,7 +10,7 @@ import wavesmith.isa.Opcodes;
 import wavesmith.isa.Trait;
 
 /** Announces each run of memory instructions of one type with {@code s_clause}, so that no other wave comes between. */
-final class Clauses {
+public final class Clauses {
     /** The field allows 63, but gfx11 can hang on more than this. */
     private static final int LONGEST = 32;
 
@@ -29,7 +29,7 @@ final class Clauses {
 
     private Clauses() {}
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         boolean joinsStores = function.target().generation().atLeast(Generation.GFX11);
         for (CodeBlock block : function.layout()) {
             BlockEdit edit = new BlockEdit(block);

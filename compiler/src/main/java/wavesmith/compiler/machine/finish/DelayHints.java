@@ -16,7 +16,7 @@ import wavesmith.isa.Trait;
  * another wave instead of stalling. The hints affect speed only, so a block takes over the state of the one that falls
  * into it and ignores its other predecessors.
  */
-final class DelayHints {
+public final class DelayHints {
     /** A pipeline whose instructions finish in order, and the codes that name its most recent ones. */
     private static final class Unit {
         final int firstCode;
@@ -74,7 +74,7 @@ final class DelayHints {
         serial = new int[slots];
     }
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         DelayHints hints = new DelayHints(RegisterEffects.slots(function));
         for (CodeBlock block : function.layout()) {
             hints.sweep(block);

@@ -19,7 +19,7 @@ import wavesmith.isa.Trait;
  *
  * <p>Times count instructions through the whole function, so nothing needs clearing between blocks.
  */
-final class DualIssue {
+public final class DualIssue {
     private static final int MOST_SINGLES = 12;
     private static final int MOST_DISTANCE = 48;
 
@@ -55,7 +55,7 @@ final class DualIssue {
         this.rules = new OperandRules(target);
     }
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         DualIssue pairing = new DualIssue(function.target(), RegisterEffects.slots(function));
         for (CodeBlock block : function.layout()) {
             pairing.sweep(block);

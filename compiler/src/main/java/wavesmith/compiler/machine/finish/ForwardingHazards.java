@@ -34,7 +34,7 @@ import wavesmith.isa.Trait;
  *       mask<td>Wait for sa_sdst(0), va_vcc(0) or va_sdst(0) after it
  * </table>
  */
-final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
+public final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
     /**
      * @param masks the registers that were read as lane masks since they were last written
      * @param latestMasks those that the last VALU instruction with a scalar source read, which a write does not clear
@@ -77,7 +77,7 @@ final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recent> {
         wave64 = target.waveSize() == 64 && target.generation() == Generation.GFX11;
     }
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         ScalarSet masks = new ScalarSet();
         Window window = new Window();
         if (!function.isKernel()) {

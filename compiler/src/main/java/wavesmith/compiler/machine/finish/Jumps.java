@@ -11,7 +11,7 @@ import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
 
 /** Removes the branches and blocks that the layout makes needless, and moves of a register to itself. */
-final class Jumps {
+public final class Jumps {
     private static final int NONE = CodeBlock.NONE;
 
     /** A longer chain of jumps is, in practice, an empty endless loop. */
@@ -28,7 +28,7 @@ final class Jumps {
         this.arrivals = new int[function.blockIds()];
     }
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         for (CodeBlock block : function.layout()) {
             removeIdentityMoves(block);
         }

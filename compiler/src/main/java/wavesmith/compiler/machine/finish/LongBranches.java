@@ -16,7 +16,7 @@ import wavesmith.isa.Trait;
  * Lets a branch go further than its 16-bit distance allows, by hopping over islands of jumps that stand in the code at
  * regular intervals. Unlike a computed jump, a hop needs no register and keeps SCC, so it is possible everywhere.
  */
-final class LongBranches {
+public final class LongBranches {
     /** A quarter short of the reach of a branch, which leaves room for the islands themselves. */
     private static final int SPACING = 96 * 1024;
 
@@ -39,7 +39,7 @@ final class LongBranches {
         ends = new int[function.blockIds()];
     }
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         if ((long) function.instructionCount() * LONGEST_INSTRUCTION > LONGEST_DIRECT) {
             LongBranches branches = new LongBranches(function);
             branches.survey();

@@ -12,7 +12,7 @@ import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
 /** Cures each {@link Hazard} with {@code s_nop}. The facts in the window are sets of rows of the table. */
-final class NopInsertion extends ForwardFlow<Window> {
+public final class NopInsertion extends ForwardFlow<Window> {
     private static final int MOST_PER_NOP = 16;
 
     /** What a caller does before a call is this far from its callee's code: the call itself, and the opening wait. */
@@ -44,7 +44,7 @@ final class NopInsertion extends ForwardFlow<Window> {
     }
 
     /** For a family, each design adds what the others have left missing. */
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         List<Hazard> obeyed = List.of();
         for (Target member : function.target().members().reversed()) {
             NopInsertion design = new NopInsertion(member);

@@ -12,7 +12,7 @@ import wavesmith.isa.Trait;
  * adjacent vector memory instructions, so no run may overwrite one of its own sources, or write memory or LDS after it has loaded.
  * An {@code s_nop} ends a run.
  */
-final class ReplayBreaks {
+public final class ReplayBreaks {
     // For each register slot, the number of the last run that touched it.
     private final int[] readBy;
     private final int[] writtenBy;
@@ -28,7 +28,7 @@ final class ReplayBreaks {
         writtenBy = new int[slots];
     }
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         ReplayBreaks breaks = new ReplayBreaks(RegisterEffects.slots(function));
         for (CodeBlock block : function.layout()) {
             BlockEdit edit = new BlockEdit(block);

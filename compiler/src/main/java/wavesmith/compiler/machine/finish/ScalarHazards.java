@@ -14,7 +14,7 @@ import wavesmith.isa.Trait;
  * pair of SGPRs, it may keep a copy, and a later value in that pair is safe to read only after {@code s_wait_alu} has
  * waited for its writer.
  */
-final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
+public final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
     /**
      * @param exposed the pairs that VALU has read
      * @param surelyExposed those that it has read on every path
@@ -41,7 +41,7 @@ final class ScalarHazards extends ForwardFlow<ScalarHazards.State> {
         vcc = target.vcc();
     }
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         ScalarHazards hazards = new ScalarHazards(function.target());
         if (!function.isKernel()) {
             hazards.state.exposed.addEveryRegister();

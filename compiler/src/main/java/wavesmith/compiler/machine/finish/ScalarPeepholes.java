@@ -16,7 +16,7 @@ import wavesmith.isa.Trait;
  * Shortens scalar code, and above all the code that changes EXEC, in one backward walk that knows which registers are
  * live. Each rewrite looks at an instruction and the one before it.
  */
-final class ScalarPeepholes {
+public final class ScalarPeepholes {
     private final Target target;
     private final int exec;
     private final ScalarLiveness liveness;
@@ -31,7 +31,7 @@ final class ScalarPeepholes {
         compares = new ExecCompares(target);
     }
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         ScalarPeepholes peepholes = new ScalarPeepholes(function);
         ExecSkips skips = new ExecSkips(function, peepholes.liveness);
         List<CodeBlock> layout = function.layout();

@@ -12,7 +12,7 @@ import wavesmith.isa.Operand;
 import wavesmith.isa.Trait;
 
 /** Removes a write of SCC or M0 that leaves there what it already holds. */
-final class ScalarRepeats {
+public final class ScalarRepeats {
     static final int ZERO = Operand.inlineInteger(0);
 
     /** The compare whose result is in SCC, while its operands stay unchanged. */
@@ -22,7 +22,7 @@ final class ScalarRepeats {
     /** The move whose result is in M0, while its source stays unchanged. */
     private @Nullable Instruction m0Move;
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         boolean[] branchedTo = new boolean[function.blockIds()];
         for (CodeBlock block : function.layout()) {
             if (block.branchTarget() != CodeBlock.NONE) {

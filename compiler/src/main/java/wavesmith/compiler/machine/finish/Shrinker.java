@@ -16,7 +16,7 @@ import wavesmith.isa.SlotType;
 import wavesmith.isa.Target;
 
 /** Gives each instruction its shortest encoding, which for VALU instructions is also the one that can pair. */
-final class Shrinker {
+public final class Shrinker {
     private static final int NONE = -1;
 
     private final Target target;
@@ -27,7 +27,7 @@ final class Shrinker {
         this.rules = new OperandRules(target);
     }
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         Shrinker shrinker = new Shrinker(function.target());
         for (CodeBlock block : function.layout()) {
             for (int i = 0; i < block.size(); i++) {

@@ -16,7 +16,7 @@ import wavesmith.isa.Trait;
  * read different parities, a tuple that is scaled by one factor could otherwise form no pair at all. With the twin, each
  * instruction reads one even and one odd register, and any two of those go together.
  */
-final class SourceTwins {
+public final class SourceTwins {
     /** Fewer readers than this find their partners in the next run, as the rows of an outer product do. */
     private static final int FEWEST_READERS = 6;
     /** How far behind a run a free register is looked for. */
@@ -24,7 +24,7 @@ final class SourceTwins {
 
     private SourceTwins() {}
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         for (CodeBlock block : function.layout()) {
             BlockEdit edit = new BlockEdit(block);
             int start = 0;

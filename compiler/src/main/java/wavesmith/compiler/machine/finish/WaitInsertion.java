@@ -25,7 +25,7 @@ import wavesmith.isa.Trait;
  * <p>By the calling convention a function waits for everything when it starts and before it returns, and a caller
  * waits for nothing. Stores that have a counter of their own are exempt, so any may be pending after a call.
  */
-final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
+public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
     private static final int[] NO_DEFS = {};
     private static final int RELEASE_VGPRS_MESSAGE = 3;
     private static final int SYSTEM_SCOPE = 3;
@@ -41,7 +41,7 @@ final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
         counters = new WaitCounters(target, RegisterEffects.slots(function));
     }
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         WaitInsertion waits = new WaitInsertion(function);
         if (!function.isKernel()) {
             CodeBlock prologue = function.newBlock();

@@ -28,7 +28,7 @@ import wavesmith.isa.Trait;
  *   <li>The program must not end directly after its wait for a global barrier or an ordered count.
  * </ul>
  */
-final class Workarounds {
+public final class Workarounds {
     private static final int ALLOCATION_BLOCK = 8;
     /** The resource, the sampler, the data, and the five addresses that three dwords of code have room for. */
     private static final int MOST_SHORT_IMAGE_SOURCES = 8;
@@ -49,7 +49,7 @@ final class Workarounds {
         lastVgpr = vgprs > 0 && vgprs % ALLOCATION_BLOCK == 0 ? Operand.vgpr(vgprs - 1, 1) : Operand.NONE;
     }
 
-    static void run(CodeFunction function) {
+    public static void run(CodeFunction function) {
         Workarounds errata = new Workarounds(function);
         for (CodeBlock block : function.layout()) {
             for (int i = 0; i < block.size(); i++) {

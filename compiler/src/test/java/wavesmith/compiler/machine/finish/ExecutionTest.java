@@ -15,6 +15,7 @@ import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.compiler.object.code.FinishedFunction;
 import wavesmith.compiler.object.link.Linker;
+import wavesmith.compiler.pipeline.Passes;
 import wavesmith.compiler.read.text.TextReader;
 import wavesmith.emulator.Argument;
 import wavesmith.emulator.EmulationException;
@@ -62,10 +63,9 @@ class ExecutionTest {
             for (int seed = 0; seed < KERNELS; seed++) {
                 String text = String.join("\n", RandomCode.kernel(target, new Random(seed)));
                 CodeFunction function = Snippet.parse(target, true, text);
-                Finisher.STEPS.stream()
-                        .filter(step ->
-                                step.applies().test(target) && !step.name().equals(missing))
-                        .forEach(step -> step.run().accept(function));
+                Passes.finishing(target).stream()
+                        .filter(step -> !step.name().equals(missing))
+                        .forEach(step -> step.action().accept(function));
                 run(target, ByteEmitter.emit(function));
             }
         });

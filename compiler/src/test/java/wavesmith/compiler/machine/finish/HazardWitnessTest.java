@@ -14,6 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.compiler.object.code.Listing;
+import wavesmith.compiler.pipeline.Pass;
+import wavesmith.compiler.pipeline.Passes;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Finding;
 import wavesmith.isa.Feature;
@@ -118,9 +120,9 @@ class HazardWitnessTest {
 
     private static List<String> cure(Target target, List<String> code) {
         CodeFunction function = Snippet.parse(target, false, String.join("\n", code));
-        for (Finisher.Step step : Finisher.STEPS) {
-            if (CURING_STEPS.contains(step.name()) && step.applies().test(target)) {
-                step.run().accept(function);
+        for (Pass.OnCode step : Passes.finishing(target)) {
+            if (CURING_STEPS.contains(step.name())) {
+                step.action().accept(function);
             }
         }
         return Listing.of(function).lines().map(String::strip).toList();

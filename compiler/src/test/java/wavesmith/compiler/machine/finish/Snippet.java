@@ -1,11 +1,11 @@
 package wavesmith.compiler.machine.finish;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.compiler.object.code.FinishedFunction;
+import wavesmith.compiler.pipeline.Passes;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Target;
@@ -38,6 +38,7 @@ final class Snippet {
     }
 
     static FinishedFunction finish(CodeFunction function) {
-        return Finisher.finish(List.of(function)).getFirst();
+        Passes.finishing(function.target()).forEach(step -> step.action().accept(function));
+        return ByteEmitter.emit(function);
     }
 }

@@ -1,13 +1,13 @@
 package wavesmith.compiler.machine.finish;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.compiler.object.code.Listing;
+import wavesmith.compiler.pipeline.Pass;
+import wavesmith.compiler.pipeline.Passes;
 import wavesmith.isa.Target;
 import wavesmith.testing.TextCases;
 
@@ -23,12 +23,11 @@ class StepsTest {
         Target named = Target.named(words.get(0));
         Target target = words.contains("wave64") ? named.withWaveSize(64) : named;
         CodeFunction function = Snippet.parse(target, !words.contains("callable"), input);
-        Finisher.Step step = Finisher.STEPS.stream()
+        Pass.OnCode step = Passes.finishing(target).stream()
                 .filter(each -> each.name().equals(words.get(1)))
                 .findFirst()
                 .orElseThrow();
-        assertThat(step.applies()).accepts(target);
-        step.run().accept(function);
+        step.action().accept(function);
         // Encoding shows that every instruction is still legal.
         ByteEmitter.emit(function);
         return Listing.of(function).replace("\t", "  ");

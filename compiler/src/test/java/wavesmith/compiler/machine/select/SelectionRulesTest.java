@@ -27,9 +27,9 @@ import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.machine.operands.BankedBuilder;
 import wavesmith.compiler.opt.PatternInstance;
+import wavesmith.compiler.pipeline.Driver;
 import wavesmith.compiler.pipeline.Observer;
 import wavesmith.compiler.pipeline.Options;
-import wavesmith.compiler.pipeline.Pipeline;
 import wavesmith.compiler.text.IrPrinter;
 import wavesmith.emulator.Argument;
 import wavesmith.emulator.Emulator;
@@ -136,12 +136,9 @@ class SelectionRulesTest {
                     }
                 }
             };
-            Pipeline pipeline = new Pipeline(List.of(inserter, Observer.verifier()), 1);
+            Driver driver = new Driver(target, Options.DEFAULT, 1, List.of(inserter, Observer.verifier()));
             try {
-                check(
-                        pipeline.compile(text.getBytes(UTF_8), target, Options.DEFAULT)
-                                .codeObject(),
-                        isLoose);
+                check(driver.compile(text.getBytes(UTF_8)).codeObject(), isLoose);
             } catch (NothingToRun expected) {
                 return 0;
             }
