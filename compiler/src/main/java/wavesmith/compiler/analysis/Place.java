@@ -40,7 +40,7 @@ public record Place(Node base, long offset, Node root) {
     }
 
     /** A cast to or from a buffer's pointer or a 32-bit constant one is no mere change of name. */
-    private static boolean continues(Node pointer) {
+    static boolean continues(Node pointer) {
         return pointer.is(Op.PTRADD)
                 || (pointer.is(Op.ADDRSPACECAST)
                         && pointer.type().addressSpace() <= AddressSpace.PRIVATE
@@ -56,44 +56,11 @@ public record Place(Node base, long offset, Node root) {
     }
 
     public boolean hasSameBase(Place other) {
-        return base == other.base || (base.is(Op.GLOBAL) && other.base.is(Op.GLOBAL) && sameRoot(other));
+        return isSame(base, other.base);
     }
 
-    private boolean sameRoot(Place other) {
-        return root == other.root || (root.is(Op.GLOBAL) && root.detail() == other.root.detail());
-    }
-
-    /** Whether an access here and one there may touch the same byte. */
-    public boolean mayOverlap(Access access, Place other, Access otherAccess) {
-        if (!AddressSpace.overlap(access.space(), otherAccess.space())) {
-            return false;
-        }
-        if (hasSameBase(other)) {
-            return offset < other.offset + otherAccess.bytes() && other.offset < offset + access.bytes();
-        }
-        return sameRoot(other) || !(isApart(root, other.root) || isApart(other.root, root));
-    }
-
-    /** Whether no pointer that comes from one root can reach the memory of another. */
-    private static boolean isApart(Node first, Node second) {
-        if (isVariable(first) && isVariable(second)) {
-            return true;
-        }
-        boolean isExclusive = first.is(Op.ALLOCA)
-                || (first.is(Op.PARAM)
-                        && first.block()
-                                .function()
-                                .parameters()
-                                .get((int) first.immediate())
-                                .is(Parameter.NO_ALIAS));
-        return isExclusive && (second.is(Op.ALLOCA) || second.is(Op.PARAM) || second.is(Op.GLOBAL));
-    }
-
-    /** Variables that are only declared may be one, as all arrays of dynamic LDS are. */
-    private static boolean isVariable(Node root) {
-        return root.is(Op.GLOBAL)
-                && root.detail() instanceof Variable variable
-                && variable.isDefined()
-                && variable.type().size() > 0;
+    /** A symbol has a node for each mention. */
+    static boolean isSame(Node a, Node b) {
+        return a == b || (a.is(Op.GLOBAL) && b.is(Op.GLOBAL) && a.detail() == b.detail());
     }
 }

@@ -9,11 +9,10 @@ import org.jspecify.annotations.Nullable;
  * @param bytes how much each lane touches; 0 if that is not known
  * @param alignment in bytes
  * @param properties a set of the bits below
- * @param object {@link #ANY_OBJECT}, {@link #SHARED_OBJECT}, or a positive number for memory that is reached by no
- *     pointer with another positive number or with {@link #SHARED_OBJECT}
+ * @param object the memory that the pointer came from: {@link #ANY_OBJECT}, {@link #SHARED_OBJECT}, a lower number for one
+ *     variable among the shared memory, or a positive one for memory that no other known object overlaps
  */
-public record Access(int space, int bytes, int alignment, Ordering ordering, Scope scope, int properties, int object)
-        implements Detail {
+public record Access(int space, int bytes, int alignment, Ordering ordering, Scope scope, int properties, int object, AliasTags tags) implements Detail {
     public static final int VOLATILE = 1;
     public static final int NONTEMPORAL = 1 << 1;
     /** Nothing writes this memory between the start of the kernel and the load, so the scalar cache may serve it. */
@@ -70,6 +69,10 @@ public record Access(int space, int bytes, int alignment, Ordering ordering, Sco
         SYSTEM
     }
 
+    public Access(int space, int bytes, int alignment, Ordering ordering, Scope scope, int properties, int object) {
+        this(space, bytes, alignment, ordering, scope, properties, object, AliasTags.NONE);
+    }
+
     /** An access that is neither atomic nor volatile. */
     public static Access plain(int space, int bytes, int alignment) {
         return new Access(space, bytes, alignment, Ordering.NOT_ATOMIC, Scope.SYSTEM, 0, ANY_OBJECT);
@@ -93,29 +96,29 @@ public record Access(int space, int bytes, int alignment, Ordering ordering, Sco
     public Access with(int moreProperties) {
         return (moreProperties & ~properties) == 0
                 ? this
-                : new Access(space, bytes, alignment, ordering, scope, properties | moreProperties, object);
+                : new Access(space, bytes, alignment, ordering, scope, properties | moreProperties, object, tags);
     }
 
     public Access inSpace(int newSpace) {
-        return new Access(newSpace, bytes, alignment, ordering, scope, properties, object);
+        return new Access(newSpace, bytes, alignment, ordering, scope, properties, object, tags);
     }
 
     public Access ofObject(int newObject) {
-        return new Access(space, bytes, alignment, ordering, scope, properties, newObject);
+        return new Access(space, bytes, alignment, ordering, scope, properties, newObject, tags);
+    }
+
+    public Access tagged(AliasTags newTags) {
+        return new Access(space, bytes, alignment, ordering, scope, properties, object, newTags);
+    }
+
+    /** An access of the same kind to other bytes of the same object. */
+    public Access resized(int newBytes, int newAlignment) {
+        return new Access(space, newBytes, newAlignment, ordering, scope, properties, object, tags);
     }
 
     /** The access to {@code length} bytes that start {@code offset} bytes further on. */
     public Access part(long offset, int length) {
-        int aligned = (int) Long.lowestOneBit(offset | alignment);
-        return new Access(space, length, aligned, ordering, scope, properties, object);
-    }
-
-    /** Whether a write by one of the two can matter to the other, judging without their addresses. */
-    public boolean mayAlias(Access other) {
-        if (is(INVARIANT) || other.is(INVARIANT) || !AddressSpace.overlap(space, other.space)) {
-            return false;
-        }
-        return object == other.object || object == ANY_OBJECT || other.object == ANY_OBJECT;
+        return resized(length, (int) Long.lowestOneBit(offset | alignment));
     }
 
     /** Written out, because a cold JVM takes many milliseconds to link the generated one. */
@@ -128,7 +131,7 @@ public record Access(int space, int bytes, int alignment, Ordering ordering, Sco
                 && ordering == other.ordering
                 && scope == other.scope
                 && properties == other.properties
-                && object == other.object;
+                && object == other.object && tags.equals(other.tags);
     }
 
     @Override

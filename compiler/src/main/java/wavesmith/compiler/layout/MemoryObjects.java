@@ -1,44 +1,42 @@
 package wavesmith.compiler.layout;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import wavesmith.compiler.analysis.KnownBits;
-import wavesmith.compiler.ir.Access;
-import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Frame;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.analysis.Origins;
 import wavesmith.compiler.ir.Parameter;
+import java.util.List;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.analysis.Aliasing;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Frame;
 import wavesmith.compiler.ir.Variable;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.ir.AliasTags;
+import java.util.ArrayList;
+import wavesmith.compiler.analysis.KnownBits;
+import wavesmith.compiler.ir.Node;
+import java.util.BitSet;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
 
 /**
- * Finds the parameter, variable or stack slot that each access reaches, and records what follows from it: the
- * {@link Access#object()}, a better alignment, and whether the memory ever changes.
+ * Records in each access what later stages can no longer see: the {@link Access#object()} that its pointer came from, the
+ * alignment that follows from that, and whether the memory ever changes.
  */
-public final class MemoryObjects extends PointerFlow {
-    /** What is known of the memory behind one root. */
-    private record Origin(int object, boolean isInvariant) {}
-
-    private static final int UNKNOWN = 0;
-    private static final int SHARED = 1;
-    private static final int CONSTANT = 2;
-
+public final class MemoryObjects {
     private final Function function;
-    private final List<Origin> origins = new ArrayList<>(List.of(
-            new Origin(Access.ANY_OBJECT, false),
-            new Origin(Access.SHARED_OBJECT, false),
-            new Origin(Access.SHARED_OBJECT, true)));
-    private final Map<Object, Integer> numbers = new HashMap<>();
+    private final Origins origins;
     private final int[] alignments;
     private final KnownBits known;
 
+    /** The positive objects that the function may write. */
+    private final BitSet written = new BitSet();
+
+    private boolean writesAnyObject;
+
     private MemoryObjects(Function function) {
-        super(function, UNKNOWN);
         this.function = function;
+        this.origins = new Origins(function);
         this.known = new KnownBits(function);
         this.alignments = new int[function.nodeCount()];
     }
@@ -46,81 +44,61 @@ public final class MemoryObjects extends PointerFlow {
     /** Runs after the frame is laid out and before LDS is. */
     public static void run(Function function) {
         MemoryObjects objects = new MemoryObjects(function);
-        List<Node> pointers = new ArrayList<>();
         List<Node> accesses = new ArrayList<>();
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                if (objects.follows(node)) {
-                    pointers.add(node);
+                if (node.type().isPointer()) {
+                    objects.alignments[node.id()] = objects.findAlignment(node);
                 }
                 if (node.detail() instanceof Access && node.argCount() > 0) {
                     accesses.add(node);
                 }
+                if (node.has(Flags.WRITES)) {
+                    objects.noteWrite(node);
+                }
             }
-        }
-        objects.solve(pointers);
-        for (Node pointer : pointers) {
-            objects.alignments[pointer.id()] = objects.findAlignment(pointer);
         }
         for (Node node : accesses) {
             node.setDetail(objects.refine(node.access(), node));
         }
     }
 
-    @Override
-    boolean follows(Node node) {
-        return node.type().isPointer();
-    }
-
-    @Override
-    boolean continues(Node pointer) {
-        return pointer.is(Op.PTRADD) || pointer.is(Op.ADDRSPACECAST);
-    }
-
-    @Override
-    int source(Node pointer) {
-        return switch (pointer.op()) {
-            case FRAME -> distinct(pointer.immediate(), false);
-            case PARAM -> parameter(pointer);
-            case GLOBAL -> pointer.detail() instanceof Variable variable ? variable(variable) : UNKNOWN;
-            default -> UNKNOWN;
-        };
-    }
-
-    private int parameter(Node pointer) {
-        Parameter parameter = function.parameters().get((int) pointer.immediate());
-        if (!parameter.is(Parameter.NO_ALIAS | Parameter.BY_VALUE)) {
-            return SHARED;
+    /** A barrier writes nothing itself, and all threads run this code. */
+    private void noteWrite(Node node) {
+        if (node.is(Op.CALL) || node.is(Op.INLINE_ASM)) {
+            writesAnyObject = true;
+        } else if (node.detail() instanceof Access || Aliasing.isTransfer(node)) {
+            if (node.argCount() > 0) {
+                noteWriteThrough(node.arg(0));
+            }
+        } else {
+            writesAnyObject |= node.intrinsic().contains("buffer") || node.intrinsic().contains("image");
+            for (int i = 0; i < node.argCount(); i++) {
+                noteWriteThrough(node.arg(i));
+            }
         }
-        // Only a kernel's promise holds from the launch on, and only of memory that other waves do not fill for it.
-        boolean isInvariant = function.isKernel()
-                && parameter.is(Parameter.READ_ONLY)
-                && AddressSpace.isFlatAddressed(pointer.type().addressSpace());
-        return distinct(pointer, isInvariant);
     }
 
-    /** A parameter may point to a variable, except that a launch knows no address that is still to be chosen in LDS. */
-    private int variable(Variable variable) {
-        if (variable.addressSpace() == AddressSpace.LDS) {
-            boolean isOwn = function.isKernel() && !LdsVariables.isDynamic(variable) && !variable.hasAbsoluteAddress();
-            return isOwn ? distinct(variable, false) : SHARED;
+    private void noteWriteThrough(Node pointer) {
+        Type type = pointer.type().scalar();
+        if (type.isPointer() && AddressSpace.overlap(type.addressSpace(), AddressSpace.GLOBAL)) {
+            int object = origins.objectAt(origins.rootOf(pointer));
+            writesAnyObject |= object == Access.ANY_OBJECT;
+            written.set(Math.max(0, object));
         }
-        return variable.isConstant() ? CONSTANT : SHARED;
     }
 
-    private int distinct(Object root, boolean isInvariant) {
-        Integer number = numbers.get(root);
-        if (number == null) {
-            number = origins.size();
-            numbers.put(root, number);
-            origins.add(new Origin(numbers.size(), isInvariant));
+    /** Only a kernel's promise holds from the launch on, and only of memory that other waves do not fill for it. */
+    private boolean isInvariant(Node root, int object) {
+        if (root.detail() instanceof Variable variable) {
+            return variable.isConstant() && variable.addressSpace() != AddressSpace.LDS;
         }
-        return number;
-    }
-
-    private Origin originOf(Node pointer) {
-        int number = of(pointer);
-        return origins.get(number == OPEN ? UNKNOWN : number);
+        return root.is(Op.PARAM)
+                && object > 0
+                && function.isKernel()
+                && AddressSpace.isFlatAddressed(root.type().addressSpace())
+                && (function.parameters().get((int) root.immediate()).is(Parameter.READ_ONLY)
+                        || !(writesAnyObject || written.get(object)));
     }
 
     private int alignmentOf(Node pointer) {
@@ -146,10 +124,13 @@ public final class MemoryObjects extends PointerFlow {
     }
 
     private Access refine(Access access, Node node) {
-        Origin origin = originOf(node.arg(0));
+        Node root = origins.rootOf(node.arg(0));
+        int object = origins.objectAt(root);
         boolean isInvariant = node.is(Op.LOAD)
                 && access.isSimple()
-                && (origin.isInvariant() || access.space() == AddressSpace.CONSTANT);
+                && (access.space() == AddressSpace.CONSTANT || isInvariant(root, object));
+        // Slots that are not alive at once now share their bytes, whatever their types and scopes.
+        boolean mayBeInFrame = AddressSpace.overlap(access.space(), AddressSpace.PRIVATE);
         return new Access(
                 access.space(),
                 access.bytes(),
@@ -157,6 +138,7 @@ public final class MemoryObjects extends PointerFlow {
                 access.ordering(),
                 access.scope(),
                 access.properties() | (isInvariant ? Access.INVARIANT | Access.UNCLOBBERED : 0),
-                origin.object());
+                object,
+                isInvariant || mayBeInFrame ? AliasTags.NONE : access.tags());
     }
 }

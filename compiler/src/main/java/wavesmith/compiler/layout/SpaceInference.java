@@ -1,5 +1,6 @@
 package wavesmith.compiler.layout;
 
+import wavesmith.compiler.analysis.Aliasing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -146,7 +147,7 @@ public final class SpaceInference extends PointerFlow {
                 }
             }
             case INTRINSIC -> {
-                if (Transfers.isTransfer(node)) {
+                if (Aliasing.isTransfer(node)) {
                     retarget(node, 0, true);
                     retarget(node, 1, false);
                 } else if (node.marksLifetime()) {

@@ -1,5 +1,6 @@
 package wavesmith.compiler.machine.schedule;
 
+import wavesmith.compiler.analysis.Aliasing;
 import static wavesmith.isa.Opcodes.*;
 
 import wavesmith.compiler.analysis.Ints;
@@ -107,40 +108,11 @@ final class EffectOrder {
     }
 
     private void followConflicting(Ints accesses, Node node) {
-        Access access = node.access();
         for (int i = 0; i < accesses.size(); i++) {
-            Node earlier = graph.node(accesses.get(i));
-            if (access.mayAlias(earlier.access()) && !areApart(earlier, node)) {
-                graph.order(accesses.get(i));
+            if (Aliasing.mayOverlap(graph.node(accesses.get(i)), node)) {
+graph.order(accesses.get(i));
             }
         }
-    }
-
-    /** Whether two accesses have the same address registers, and offsets that keep their bytes apart. */
-    private static boolean areApart(Node a, Node b) {
-        if (!a.is(Op.MACHINE)
-                || !b.is(Op.MACHINE)
-                || a.opcode().format() != b.opcode().format()) {
-            return false;
-        }
-        Format format = a.opcode().format();
-        int addressArguments = format == Format.DS ? 1 : format.isFlatFamily() ? 2 : format == Format.MUBUF ? 3 : 0;
-        for (int i = 0; i < addressArguments; i++) {
-            if (a.arg(i) != b.arg(i)) {
-                return false;
-            }
-        }
-        return addressArguments > 0
-                && hasPlainOffset(a)
-                && hasPlainOffset(b)
-                && ((a.modifiers() ^ b.modifiers()) & (Modifiers.OFFEN | Modifiers.IDXEN)) == 0
-                && (a.immediate() + a.opcode().accessBytes() <= b.immediate()
-                        || b.immediate() + b.opcode().accessBytes() <= a.immediate());
-    }
-
-    private static boolean hasPlainOffset(Node access) {
-        Opcode opcode = access.opcode();
-        return opcode.accessBytes() > 0 && !opcode.has(Trait.TWO_OFFSETS) && !opcode.has(Trait.READS_M0);
     }
 
     /** Such a load touches two kinds of memory, and its access describes only one. */

@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt.memory;
 
+import wavesmith.compiler.analysis.Aliasing;
 import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.ir.Access;
@@ -30,7 +31,25 @@ abstract class AccessGroups {
         }
     }
 
-    private record Group(Node base, Node first, List<Member> members) {}
+    private static final class Group {
+        final Node base;
+        final Node first;
+        final List<Member> members = new ArrayList<>(4);
+
+        /** Has the tags that hold for all members. */
+        Access access;
+
+ boolean isMixed;
+
+ /** Whether an access has passed that only those tags keep apart. */
+        boolean needsTags;
+
+        Group(Node base, Node first) {
+            this.base = base;
+            this.first = first;
+            this.access = first.access();
+        }
+    }
 
     final Builder builder;
     private final List<Group> open = new ArrayList<>();
@@ -74,9 +93,9 @@ abstract class AccessGroups {
         Group home = null;
         for (int i = open.size() - 1; i >= 0; i--) {
             Group group = open.get(i);
-            if (isCandidate && group.base().current() == baseOf(node) && accepts(group, node)) {
+            if (isCandidate && group.base.current() == baseOf(node) && accepts(group, node)) {
                 home = group;
-            } else if (conflicts(group.first(), node)) {
+            } else if (conflicts(group, node)) {
                 close(i);
             }
         }
@@ -87,31 +106,33 @@ abstract class AccessGroups {
             if (open.size() == MAX_OPEN_GROUPS) {
                 close(0);
             }
-            home = new Group(baseOf(node), node, new ArrayList<>(4));
+            home = new Group(baseOf(node), node);
             open.add(home);
+        } else if (!home.access.tags().equals(node.access().tags())) {
+            home.isMixed = true; home.access = home.access.tagged(home.access.tags().join(node.access().tags()));
         }
-        home.members()
+        home.members
                 .add(new Member(
                         node,
                         offsetOf(node),
                         node.access().bytes(),
-                        home.members().size()));
+                        home.members.size()));
     }
 
     private boolean accepts(Group group, Node node) {
         Access access = node.access();
-        Access first = group.first().access();
-        if (group.members().size() == MAX_MEMBERS
+        Access first = group.first.access();
+        if (group.members.size() == MAX_MEMBERS
                 || access.space() != first.space()
-                || access.object() != first.object()
+                || access.object() != first.object() || (group.needsTags && !access.tags().equals(group.access.tags()))
                 || access.properties() != first.properties()
-                || node.modifiers() != group.first().modifiers()
-                || !areAlike(group.first(), node)) {
+                || node.modifiers() != group.first.modifiers()
+                || !areAlike(group.first, node)) {
             return false;
         }
         long offset = offsetOf(node);
-        for (int i = 0; node.has(Flags.WRITES) && i < group.members().size(); i++) {
-            Member member = group.members().get(i);
+        for (int i = 0; node.has(Flags.WRITES) && i < group.members.size(); i++) {
+            Member member = group.members.get(i);
             if (offset < member.end() && member.offset() < offset + access.bytes()) {
                 return false;
             }
@@ -119,7 +140,7 @@ abstract class AccessGroups {
         return true;
     }
 
-    private static boolean conflicts(Node member, Node other) {
+    private static boolean conflicts(Group group, Node other) { Node member = group.first;
         if (member.access().is(Access.INVARIANT)) {
             return false;
         }
@@ -127,8 +148,15 @@ abstract class AccessGroups {
         if (other.has(Flags.PINNED) && (!(other.is(Op.LOAD) || other.is(Op.STORE)) || isAtomic(other))) {
             return true;
         }
-        return (member.has(Flags.WRITES) || other.has(Flags.WRITES | Flags.PINNED))
-                && (!(other.detail() instanceof Access access) || access.mayAlias(member.access()));
+        if (!member.has(Flags.WRITES) && !other.has(Flags.WRITES | Flags.PINNED)) {
+            return false;
+        }
+        if (!(other.detail() instanceof Access access)) {
+            return true;
+        }
+        boolean mayShareObject = Aliasing.mayShareObject(access, group.access);
+        group.needsTags |= mayShareObject;
+        return mayShareObject && Aliasing.mayAlias(access, group.access);
     }
 
     private static boolean isAtomic(Node access) {
@@ -136,7 +164,12 @@ abstract class AccessGroups {
     }
 
     private void close(int index) {
-        List<Member> members = open.remove(index).members();
+        Group group = open.remove(index);
+        List<Member> members = group.members;
+        for (int i = 0; group.isMixed && i < members.size(); i++) {
+            Node node = members.get(i).node();
+            node.setDetail(node.access().tagged(group.access.tags()));
+        }
         members.sort(null);
         merge(members);
     }

@@ -179,7 +179,7 @@ public final class AccessMerging extends AccessGroups {
         Node place = placeOf(members);
         Access old = place.access();
         Access access =
-                new Access(old.space(), bytes, alignment, old.ordering(), old.scope(), old.properties(), old.object());
+                old.resized(bytes, alignment);
         if (members.size() == 1 && bytes == first.bytes()) {
             if (alignment > old.alignment()) {
                 place.setDetail(access);

@@ -1,5 +1,7 @@
 package wavesmith.compiler.opt.memory;
 
+import wavesmith.compiler.analysis.Aliasing;
+import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.analysis.Addresses;
 import wavesmith.compiler.ir.Access;
@@ -19,17 +21,25 @@ import wavesmith.isa.Trait;
  * Marks the global loads that no write can come before, so that the scalar cache, which vector stores do not update,
  * may serve them.
  *
- * <p>Sets of written objects are masks, in which several objects may share a bit. A barrier writes nothing itself: all
+ * <p>Sets of writes are masks, with a bit for each kind that {@link Aliasing} can tell apart. A barrier writes nothing itself: all
  * waves of a workgroup reach the same one, so what they wrote before it lies on a path to it.
  */
 public final class Clobbers {
     private static final long EVERYTHING = -1;
 
+    private static final int MAX_KINDS = 24;
+
+    private final List<Access> kinds = new ArrayList<>();
+
     private Clobbers() {}
 
     public static void run(Function function) {
         ControlFlow.analyse(function);
-        List<Block> blocks = function.blocks();
+        new Clobbers().markLoads(function);
+}
+
+private void markLoads(Function function) {
+List<Block> blocks = function.blocks();
         long[] writtenIn = writtenInLoops(blocks);
         long[] writtenAfter = new long[blocks.size()];
         for (Block block : blocks) {
@@ -48,7 +58,7 @@ public final class Clobbers {
     }
 
     /** By the index of each loop's header. Going backwards, a loop is complete when its header is reached. */
-    private static long[] writtenInLoops(List<Block> blocks) {
+    private long[] writtenInLoops(List<Block> blocks) {
         long[] written = new long[blocks.size()];
         for (int i = blocks.size() - 1; i >= 0; i--) {
             Loop loop = blocks.get(i).loop();
@@ -67,7 +77,7 @@ public final class Clobbers {
         return written;
     }
 
-    private static void mark(Node load, long written) {
+    private void mark(Node load, long written) {
         Access access = load.access();
         if (!access.isSimple()) {
             return;
@@ -76,12 +86,12 @@ public final class Clobbers {
             load.setDetail(access.with(Access.INVARIANT | Access.UNCLOBBERED | Access.DEREFERENCEABLE));
         } else if (access.space() == AddressSpace.CONSTANT || access.is(Access.INVARIANT)) {
             load.setDetail(access.with(Access.INVARIANT | Access.UNCLOBBERED));
-        } else if (access.space() == AddressSpace.GLOBAL && (written & objectsOf(access)) == 0) {
+        } else if (access.space() == AddressSpace.GLOBAL && !isAmong(written, access)) {
             load.setDetail(access.with(Access.UNCLOBBERED));
         }
     }
 
-    private static long writtenBy(Node node) {
+    private long writtenBy(Node node) {
         if (!node.has(Flags.WRITES | Flags.PINNED) || !node.has(Flags.READS | Flags.WRITES)) {
             return 0;
         }
@@ -90,7 +100,7 @@ public final class Clobbers {
                 return 0;
             }
             // What an atomic or volatile access reads may announce writes from elsewhere.
-            return node.uses() > 0 ? EVERYTHING : objectsOf(access);
+            return node.uses() > 0 ? EVERYTHING : kindOf(access);
         }
         return node.is(Op.MACHINE) && !movesData(node.opcode()) ? 0 : EVERYTHING;
     }
@@ -99,11 +109,22 @@ public final class Clobbers {
         return opcode.format() != Format.DS && (opcode.has(Trait.STORE) || opcode.has(Trait.LOAD));
     }
 
-    private static long objectsOf(Access access) {
-        return switch (access.object()) {
-            case Access.ANY_OBJECT -> EVERYTHING;
-            case Access.SHARED_OBJECT -> 1;
-            default -> 2L << (access.object() % 63);
-        };
+    private long kindOf(Access write) {
+        for (int i = 0; i < kinds.size(); i++) {
+            Access kind = kinds.get(i);
+            if (kind.object() == write.object() && kind.space() == write.space() && kind.tags().equals(write.tags())) {
+                return 1L << i;
+            }
+        }
+        return kinds.size() < MAX_KINDS && kinds.add(write) ? 1L << (kinds.size() - 1) : EVERYTHING;
+    }
+
+    private boolean isAmong(long written, Access load) {
+        for (long rest = written; rest > 0; rest &= rest - 1) {
+            if (Aliasing.mayAlias(kinds.get(Long.numberOfTrailingZeros(rest)), load)) {
+                return true;
+            }
+        }
+        return written == EVERYTHING;
     }
 }

@@ -1,5 +1,9 @@
 package wavesmith.compiler.opt.memory;
 
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.analysis.Aliasing;
+import wavesmith.compiler.analysis.Footprint;
+import wavesmith.compiler.analysis.Writes;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,20 +24,22 @@ public final class Forwarding {
     private static final int MAX_BLOCKS_BETWEEN = 64;
 
     private final Builder builder;
-    private final Writes writes;
-    private final List<List<Writes.Touch>> knownAfter = new ArrayList<>();
+    private final Aliasing aliasing;
+private final Writes writes;
+    private final List<List<Footprint>> knownAfter = new ArrayList<>();
 
     /** By the index of a block, one more than that of the last join whose search has passed it. */
     private final int[] passed;
 
     /** The stores of this block that nothing may have read. */
-    private final List<Writes.Touch> unread = new ArrayList<>();
+    private final List<Footprint> unread = new ArrayList<>();
 
     private boolean hasChanged;
 
     private Forwarding(Function function) {
         builder = new Builder(function);
-        writes = new Writes(function);
+        aliasing = new Aliasing(function);
+writes = new Writes(function, aliasing);
         passed = new int[function.blocks().size()];
     }
 
@@ -46,29 +52,32 @@ public final class Forwarding {
     }
 
     private void sweep(Block block) {
-        List<Writes.Touch> known = knownBefore(block);
+        List<Footprint> known = knownBefore(block);
         unread.clear();
         for (Node node = block.first(); node != null; node = node.next()) {
-            if (Writes.isBarrier(node)) {
-                known.clear();
-                unread.clear();
+            if (!node.has(Flags.READS | Flags.WRITES)) {
+                continue;
+            }
+            if (!Aliasing.isPlain(node)) {
+                forget(known, aliasing.writtenBy(node));
+                forget(unread, aliasing.readBy(node));
             } else if (node.is(Op.LOAD)) {
-                load(Writes.Touch.of(node), known);
+                load(aliasing.footprintOf(node), known);
             } else if (node.is(Op.STORE)) {
-                store(Writes.Touch.of(node), known);
+                store(aliasing.footprintOf(node), known);
             }
         }
         knownAfter.add(known);
     }
 
-    private List<Writes.Touch> knownBefore(Block block) {
+    private List<Footprint> knownBefore(Block block) {
         Block dominator = block.dominator();
-        List<Writes.Touch> known = new ArrayList<>(dominator == null ? List.of() : knownAfter.get(dominator.index()));
+        List<Footprint> known = new ArrayList<>(dominator == null ? List.of() : knownAfter.get(dominator.index()));
         if (known.isEmpty() || block.predecessors().size() == 1) {
             return known;
         }
         List<Block> between = blocksBetween(block);
-        List<Writes.Touch> stores = between.size() > MAX_BLOCKS_BETWEEN ? null : writes.in(between);
+        List<Footprint> stores = between.size() > MAX_BLOCKS_BETWEEN ? null : writes.in(between);
         known.removeIf(access -> stores == null || Writes.mayChange(stores, access));
         return known;
     }
@@ -87,24 +96,24 @@ public final class Forwarding {
         return between;
     }
 
-    private void load(Writes.Touch load, List<Writes.Touch> known) {
+    private void load(Footprint load, List<Footprint> known) {
         Node node = load.node();
-        for (Writes.Touch earlier : known) {
-            Node value = earlier.isSamePlace(load) ? converted(earlier.value(), node) : null;
+        for (Footprint earlier : known) {
+            Node value = earlier.isSame(load) ? converted(earlier.value(), node) : null;
             if (value != null) {
                 node.replaceWith(value);
                 hasChanged = true;
                 return;
             }
         }
-        unread.removeIf(load::mayOverlap);
+        forget(unread, load);
         remember(known, load);
     }
 
-    private void store(Writes.Touch store, List<Writes.Touch> known) {
-        known.removeIf(store::mayOverlap);
+    private void store(Footprint store, List<Footprint> known) {
+        forget(known, store);
         for (int i = 0; i < unread.size(); i++) {
-            if (unread.get(i).isSamePlace(store)) {
+            if (unread.get(i).isSame(store)) {
                 Node overwritten = unread.remove(i).node();
                 known.removeIf(access -> access.node() == overwritten);
                 overwritten.remove();
@@ -116,7 +125,13 @@ public final class Forwarding {
         remember(unread, store);
     }
 
-    private static void remember(List<Writes.Touch> list, Writes.Touch access) {
+    private static void forget(List<Footprint> list, @Nullable Footprint touched) {
+        if (touched != null && !list.isEmpty()) {
+            list.removeIf(access -> Aliasing.mayOverlap(access, touched));
+        }
+    }
+
+    private static void remember(List<Footprint> list, Footprint access) {
         if (list.size() == MAX_KNOWN) {
             list.removeFirst();
         }

@@ -1,5 +1,9 @@
 package wavesmith.compiler.opt.memory;
 
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.analysis.Aliasing;
+import wavesmith.compiler.analysis.Footprint;
+import wavesmith.compiler.analysis.Writes;
 import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.analysis.Invariance;
@@ -30,17 +34,18 @@ public final class LoopMemory {
     private final Loop loop;
     private final Builder builder;
     private final Variables variables;
+private final Aliasing aliasing;
     private final List<Block> blocks;
-    private final List<Writes.Touch> accesses = new ArrayList<>();
+    private final List<Footprint> accesses = new ArrayList<>();
 
     /** The accesses that the first iteration is sure to reach. */
-    private final List<Writes.Touch> certain = new ArrayList<>();
+    private final List<Footprint> certain = new ArrayList<>();
 
     private boolean hasBarrier;
     private boolean hasLifetimes;
     private int dwords;
 
-    private LoopMemory(Loop loop, Builder builder, Variables variables) {
+    private LoopMemory(Loop loop, Builder builder, Variables variables, Aliasing aliasing) { this.aliasing = aliasing;
         this.loop = loop;
         this.builder = builder;
         this.variables = variables;
@@ -59,9 +64,10 @@ public final class LoopMemory {
         }
         Builder builder = new Builder(function);
         Variables variables = new Variables(builder);
-        boolean hasChanged = false;
+        Aliasing aliasing = new Aliasing(function);
+boolean hasChanged = false;
         for (Loop loop : loops) {
-            LoopMemory pass = new LoopMemory(loop, builder, variables);
+            LoopMemory pass = new LoopMemory(loop, builder, variables, aliasing);
             pass.survey();
             pass.certain.forEach(pass::promote);
             hasChanged |= pass.dwords > 0;
@@ -99,9 +105,9 @@ public final class LoopMemory {
                 }
                 hasLifetimes |= node.marksLifetime();
                 // What follows a call or a trap is not sure to be reached.
-                hasBarrier |= Writes.isBarrier(node);
-                if ((node.is(Op.LOAD) || node.is(Op.STORE)) && !Writes.isBarrier(node)) {
-                    accesses.add(Writes.Touch.of(node));
+                hasBarrier |= node.has(Flags.READS | Flags.WRITES) && !Aliasing.isPlain(node) && !node.marksLifetime();
+                if (Aliasing.isPlain(node)) {
+                    accesses.add(aliasing.footprintOf(node));
                     if (!hasBarrier && block.dominates(reached)) {
                         certain.add(accesses.getLast());
                     }
@@ -111,7 +117,7 @@ public final class LoopMemory {
         hasBarrier |= accesses.size() == MAX_ACCESSES;
     }
 
-    private void promote(Writes.Touch first) {
+    private void promote(Footprint first) {
         Node node = first.node();
         if (!loop.defines(node) || dwords >= MAX_DWORDS || !Invariance.holds(node.arg(0), loop)) {
             return;
@@ -121,11 +127,11 @@ public final class LoopMemory {
             hoist(node);
             return;
         }
-        List<Writes.Touch> same = new ArrayList<>();
+        List<Footprint> same = new ArrayList<>();
         boolean isReadElsewhere = false;
-        for (Writes.Touch other : accesses) {
-            if (loop.defines(other.node()) && other.mayOverlap(first)) {
-                if (other.isSamePlace(first)
+        for (Footprint other : accesses) {
+            if (loop.defines(other.node()) && Aliasing.mayOverlap(other, first)) {
+                if (other.isSame(first)
                         && other.value().type().equals(first.value().type())) {
                     same.add(other);
                 } else if (other.node().is(Op.STORE)) {
@@ -152,11 +158,11 @@ public final class LoopMemory {
         Invariance.hoist(load, loop);
     }
 
-    private boolean isCertainStore(Writes.Touch access) {
+    private boolean isCertainStore(Footprint access) {
         return access.node().is(Op.STORE) && certain.contains(access);
     }
 
-    private void keepInRegister(Writes.Touch first, List<Writes.Touch> same, boolean storesAfter) {
+    private void keepInRegister(Footprint first, List<Footprint> same, boolean storesAfter) {
         if (!storesAfter && same.stream().noneMatch(access -> access.node().is(Op.LOAD))) {
             return;
         }
@@ -169,7 +175,7 @@ public final class LoopMemory {
         builder.before(loop.preheader().terminator());
         builder.setLocation(first.node().location());
         variables.write(cell, builder.withDetail(Op.LOAD, type, access, address));
-        for (Writes.Touch each : same) {
+        for (Footprint each : same) {
             builder.before(each.node());
             if (each.node().is(Op.LOAD)) {
                 each.node().replaceWith(variables.read(cell));

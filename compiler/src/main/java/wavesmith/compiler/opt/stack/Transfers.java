@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt.stack;
 
+import wavesmith.compiler.analysis.Aliasing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,19 +14,12 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 
-/** Recognizes memcpy, memmove and memset, and turns short ones into loads and stores so that a slot can be promoted. */
+/** Turns short calls of memcpy, memmove and memset into loads and stores so that a slot can be promoted. */
 public final class Transfers {
     private Transfers() {}
 
-    public static boolean isTransfer(Node node) {
-        return switch (node.intrinsic()) {
-            case "memcpy", "memcpy.inline", "memmove", "memset", "memset.inline" -> node.argCount() == 4;
-            default -> false;
-        };
-    }
-
     static boolean isExpandable(Node node, int maxBytes) {
-        return isTransfer(node)
+        return Aliasing.isTransfer(node)
                 && node.arg(2).isConstant()
                 && Long.compareUnsigned(node.arg(2).immediate(), maxBytes) <= 0
                 && node.arg(3).isConstant(0);

@@ -1,0 +1,245 @@
+package wavesmith.compiler.analysis;
+
+import wavesmith.isa.Format;
+import java.util.List;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Opcode;
+import wavesmith.compiler.ir.Variables;
+import org.jspecify.annotations.Nullable;
+import wavesmith.isa.Trait;
+import wavesmith.isa.Modifiers;
+import wavesmith.compiler.ir.AliasTags;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.Flags;
+
+/**
+ * The one alias analysis: whether a write by one of two accesses can matter to the other. Addresses with a common base decide
+ * first; then address spaces, the objects that {@link Origins} finds, and the input's {@link AliasTags}.
+ *
+ * <p>Source code needs an instance, which gives each node's {@link Footprint}. Before legalizing, the objects are written into
+ * the accesses, so sized and machine code use the static methods.
+ */
+public final class Aliasing {
+    private static final Access ANYWHERE = Access.plain(AddressSpace.FLAT, 0, 1);
+    private static final Access WHAT_THREADS_SHARE = ANYWHERE.with(Access.NOT_PRIVATE);
+    private static final Access IN_GLOBAL_MEMORY = ANYWHERE.inSpace(AddressSpace.GLOBAL);
+
+    private final Origins origins;
+
+    public Aliasing(Function function) {
+        origins = new Origins(function);
+    }
+
+    // Source code.
+
+    /** Whether a node is a load or store that may be moved, merged or dropped. */
+    public static boolean isPlain(Node node) {
+        return (node.is(Op.LOAD) || node.is(Op.STORE))
+                && node.detail() instanceof Access access
+                && access.isSimple()
+                && access.bytes() > 0;
+    }
+
+    /** That of a load, store or atomic itself. */
+    public Footprint footprintOf(Node access) {
+        return footprint(access, access.arg(0), access.access());
+    }
+
+    /**
+     * What a node may change, or let other threads change; null for nothing. A lifetime marker does not count: all that it
+     * does is to make a slot's contents undefined, for which the old ones are as good as any.
+     */
+    public @Nullable Footprint writtenBy(Node node) {
+        return node.has(Flags.WRITES) || (node.has(Flags.READS) && !isPlain(node)) ? touchedBy(node, 0) : null;
+    }
+
+    /** What a node may read, or let other threads read; null for nothing. */
+    public @Nullable Footprint readBy(Node node) {
+        return node.has(Flags.READS) || (node.has(Flags.WRITES) && !isPlain(node)) ? touchedBy(node, 1) : null;
+    }
+
+    /** @param end the argument that counts if the node is a memcpy */
+    private @Nullable Footprint touchedBy(Node node, int end) {
+        if (node.detail() instanceof Access access) {
+            boolean isRelaxed = node.is(Op.ATOMIC) && access.ordering() == Access.Ordering.MONOTONIC;
+            if (access.isSimple() || (isRelaxed && !access.is(Access.VOLATILE))) {
+                return footprintOf(node);
+            }
+            return somewhere(node, node.is(Op.FENCE) || !mayBePrivate(access) ? WHAT_THREADS_SHARE : ANYWHERE);
+        }
+        if (node.marksLifetime() || node.detail() instanceof Variables.Cell) {
+            return null;
+        }
+        if (isTransfer(node) && node.arg(3).isConstant(0)) {
+            Node pointer = node.arg(end);
+            long length = node.arg(2).isConstant() ? node.arg(2).immediate() : 0;
+            int bytes = length > 0 && length < 1 << 24 ? (int) length : 0;
+            return pointer.type().isPointer()
+                    ? footprint(node, pointer, Access.plain(pointer.type().addressSpace(), bytes, 1))
+                    : null;
+        }
+        return somewhere(node, node.intrinsic().startsWith("amdgcn.") ? reachOfIntrinsic(node) : ANYWHERE);
+    }
+
+    /** Whether a node is a call of memcpy, memmove or memset. */
+    public static boolean isTransfer(Node node) {
+        return switch (node.intrinsic()) {
+            case "memcpy", "memcpy.inline", "memmove", "memset", "memset.inline" -> node.argCount() == 4;
+            default -> false;
+        };
+    }
+
+    private static Access reachOfIntrinsic(Node call) {
+        Access reach = call.intrinsic().contains(".ptr.buffer.") ? IN_GLOBAL_MEMORY : WHAT_THREADS_SHARE;
+        for (int i = 0; i < call.argCount(); i++) {
+            Type type = call.arg(i).type().scalar();
+            if (type.isPointer() && AddressSpace.overlap(type.addressSpace(), AddressSpace.PRIVATE)) {
+                return ANYWHERE;
+            } else if (type.isPointer() && type.addressSpace() == AddressSpace.LDS) {
+                reach = WHAT_THREADS_SHARE;
+            }
+        }
+        return reach;
+    }
+
+    private static Footprint somewhere(Node node, Access access) {
+        return new Footprint(node, access, null, 0, null);
+    }
+
+    private Footprint footprint(Node node, Node pointer, Access access) {
+        Place place = Place.of(pointer);
+        Node root = origins.rootOf(place.base());
+        Access known = access.ofObject(origins.objectAt(root));
+        int space = root.is(Op.ALLOCA) ? AddressSpace.PRIVATE : root.type().addressSpace();
+        if (access.space() == AddressSpace.FLAT && space != AddressSpace.FLAT && !isChoice(root)) {
+            known = known.inSpace(space);
+        }
+        return new Footprint(node, known, place.base(), place.offset(), root);
+    }
+
+    private static boolean isChoice(Node root) {
+        return root.is(Op.PHI) || root.is(Op.SELECT) || root.is(Op.UNDEF) || root.isConstant();
+    }
+
+    public static boolean mayOverlap(Footprint a, Footprint b) {
+        if (!mayShareObject(a.access(), b.access())) {
+            return false;
+        }
+        if (a.hasSameBase(b)) {
+            return overlap(a.offset(), a.access().bytes(), b.offset(), b.access().bytes());
+        }
+        // Programs do read an array as another type. Where that is plain to see, it works.
+        boolean trustsTypes = a.root() == null || b.root() == null || !Place.isSame(a.root(), b.root());
+        return !areTaggedApart(a.access().tags(), b.access().tags(), trustsTypes);
+    }
+
+    // Sized and machine code.
+
+    /** Takes two nodes that have an {@link Access}. */
+    public static boolean mayOverlap(Node a, Node b) {
+        if (!mayShareObject(a.access(), b.access())) {
+            return false;
+        }
+        if (a.is(Op.MACHINE) && b.is(Op.MACHINE)) {
+            if (haveSameAddressOperands(a, b)) {
+                return overlap(a.immediate(), bytesAtOffset(a), b.immediate(), bytesAtOffset(b));
+            }
+        } else if (isPlain(a) && isPlain(b) && a.access().space() == b.access().space()) {
+            Node first = a.arg(0);
+            Node second = b.arg(0);
+            if (Addresses.baseOf(first) == Addresses.baseOf(second)) {
+                return overlap(
+                        Addresses.offsetOf(first),
+                        a.access().bytes(),
+                        Addresses.offsetOf(second),
+                        b.access().bytes());
+            }
+        }
+        return mayAlias(a.access(), b.access());
+    }
+
+    private static boolean haveSameAddressOperands(Node a, Node b) {
+        Format format = a.opcode().format();
+        int operands = format == Format.DS ? 1 : format.isFlatFamily() ? 2 : format == Format.MUBUF ? 3 : 0;
+        if (operands == 0 || format != b.opcode().format()) {
+            return false;
+        }
+        for (int i = 0; i < operands; i++) {
+            if (a.arg(i) != b.arg(i)) {
+                return false;
+            }
+        }
+        return ((a.modifiers() ^ b.modifiers()) & (Modifiers.OFFEN | Modifiers.IDXEN)) == 0;
+    }
+
+    /** 0 if the offset field does not tell where the instruction reaches. */
+    private static int bytesAtOffset(Node access) {
+        Opcode opcode = access.opcode();
+        return opcode.has(Trait.TWO_OFFSETS) || opcode.has(Trait.READS_M0) ? 0 : opcode.accessBytes();
+    }
+
+    // The rules that need no address.
+
+    /** Holds for any two executions of the accesses, also in different iterations of a loop. */
+    public static boolean mayAlias(Access a, Access b) {
+        boolean trustsTypes = a.object() != b.object() || !isOneObject(a.object());
+        return mayShareObject(a, b) && !areTaggedApart(a.tags(), b.tags(), trustsTypes);
+    }
+
+    private static boolean isOneObject(int object) {
+        return object != Access.ANY_OBJECT && object != Access.SHARED_OBJECT;
+    }
+
+    /** Like {@link #mayAlias}, but without the tags. */
+    public static boolean mayShareObject(Access a, Access b) {
+        if (a.is(Access.INVARIANT) || b.is(Access.INVARIANT) || !AddressSpace.overlap(a.space(), b.space())) {
+            return false;
+        }
+        if (a.space() == AddressSpace.PRIVATE ? !mayBePrivate(b) : b.space() == AddressSpace.PRIVATE && !mayBePrivate(a)) {
+            return false;
+        }
+        int low = Math.min(a.object(), b.object());
+        int high = Math.max(a.object(), b.object());
+        return low == high || low == Access.ANY_OBJECT || high == Access.ANY_OBJECT || high == Access.SHARED_OBJECT;
+    }
+
+    private static boolean mayBePrivate(Access access) {
+        return access.space() == AddressSpace.PRIVATE
+                || (access.space() == AddressSpace.FLAT && !access.is(Access.NOT_PRIVATE));
+    }
+
+    private static boolean overlap(long first, int firstBytes, long second, int secondBytes) {
+        return firstBytes == 0 || secondBytes == 0 || (first < second + secondBytes && second < first + firstBytes);
+    }
+
+    private static boolean areTaggedApart(AliasTags a, AliasTags b, boolean trustsTypes) {
+        if (trustsTypes && a.type() != null && b.type() != null && a.type() != b.type()) {
+            AliasTags.MemoryType common = a.type().commonAncestor(b.type());
+            if (common != null && common != a.type() && common != b.type()) {
+                return true;
+            }
+        }
+        return excludes(a, b) || excludes(b, a);
+    }
+
+    /** Whether there is a domain in which an access has scopes, and another excludes all of them. */
+    private static boolean excludes(AliasTags other, AliasTags access) {
+        List<AliasTags.AliasScope> scopes = access.scopes();
+        for (int i = 0; i < scopes.size() && !other.excluded().isEmpty(); i++) {
+            boolean excludesAll = true;
+            for (int j = 0; j < scopes.size() && excludesAll; j++) {
+                AliasTags.AliasScope scope = scopes.get(j);
+                excludesAll = scope.domain() != scopes.get(i).domain()
+                        || (!scope.isVoid() && other.excluded().contains(scope));
+            }
+            if (excludesAll) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
