@@ -115,14 +115,10 @@ public final class Aliasing {
         Node root = origins.rootOf(place.base());
         Access known = access.ofObject(origins.objectAt(root));
         int space = root.is(Op.ALLOCA) ? AddressSpace.PRIVATE : root.type().addressSpace();
-        if (access.space() == AddressSpace.FLAT && space != AddressSpace.FLAT && !isChoice(root)) {
+        if (access.space() == AddressSpace.FLAT && space != AddressSpace.FLAT) {
             known = known.inSpace(space);
         }
         return new Footprint(node, known, place.base(), place.offset(), root);
-    }
-
-    private static boolean isChoice(Node root) {
-        return root.is(Op.PHI) || root.is(Op.SELECT) || root.is(Op.UNDEF) || root.isConstant();
     }
 
     public static boolean mayOverlap(Footprint a, Footprint b) {

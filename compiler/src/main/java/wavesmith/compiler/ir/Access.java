@@ -108,7 +108,7 @@ public record Access(int space, int bytes, int alignment, Ordering ordering, Sco
     }
 
     public Access tagged(AliasTags newTags) {
-        return new Access(space, bytes, alignment, ordering, scope, properties, object, newTags);
+        return newTags.equals(tags) ? this : new Access(space, bytes, alignment, ordering, scope, properties, object, newTags);
     }
 
     /** An access of the same kind to other bytes of the same object. */

@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt.inline;
 
+import wavesmith.compiler.ir.ControlFlow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -107,7 +108,8 @@ public final class Inliner {
         if (caller.find(Op.CALL).isEmpty()) {
             return false;
         }
-        List<Node> calls = new ArrayList<>();
+        ControlFlow.analyse(caller);
+List<Node> calls = new ArrayList<>();
         for (Block block : caller.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 if (node.is(Op.CALL) && node.arg(0).is(Op.GLOBAL) && node.arg(0).immediate() == 0) {

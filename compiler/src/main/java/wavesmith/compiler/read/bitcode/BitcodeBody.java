@@ -1,5 +1,6 @@
 package wavesmith.compiler.read.bitcode;
 
+import wavesmith.compiler.read.build.AliasMetadata;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -143,7 +144,9 @@ final class BitcodeBody {
                     metadata.places().noteFunction(function, id + 1);
                 } else if (isFunction && FunctionSettings.keeps(metadata.kindName(kind))) {
                     attached.put(metadata.kindName(kind), metadata.get(id, record));
-                } else if (node != null && Attachments.matters(metadata.kind(kind))) {
+                } else if (node != null && AliasMetadata.isKind(metadata.kind(kind))) {
+ metadata.aliases().apply(node, metadata.kind(kind), metadata.get(id, record));
+} else if (node != null && Attachments.matters(metadata.kind(kind))) {
                     Attachments.apply(node, metadata.kind(kind), metadata.get(id, record));
                 }
             }

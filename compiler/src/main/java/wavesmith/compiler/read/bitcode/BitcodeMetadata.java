@@ -1,5 +1,6 @@
 package wavesmith.compiler.read.bitcode;
 
+import wavesmith.compiler.read.build.AliasMetadata;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,6 +51,7 @@ final class BitcodeMetadata {
     private final List<Object> entries = new ArrayList<>();
 
     private final BitcodePlaces places = new BitcodePlaces(this);
+private final AliasMetadata aliases = new AliasMetadata();
     private final List<Named> named = new ArrayList<>();
     private final List<BitRecord> globalAttachments = new ArrayList<>();
     private final Map<Long, String> kinds = new HashMap<>();
@@ -148,4 +150,6 @@ final class BitcodeMetadata {
                 ? record
                 : null;
     }
+
+AliasMetadata aliases() { return aliases; }
 }

@@ -43,7 +43,11 @@ public final class CallBuilder {
         };
     }
 
-    public static void checkConvention(Instructions builder, boolean isKernel) {
+    public static boolean declaresScopes(String intrinsic) {
+ return intrinsic.equals("experimental.noalias.scope.decl");
+}
+
+public static void checkConvention(Instructions builder, boolean isKernel) {
         if (isKernel) {
             throw builder.refusal("a kernel can be launched but not called");
         }

@@ -1,5 +1,9 @@
 package wavesmith.compiler.read.build;
 
+import wavesmith.compiler.ir.ControlFlow;
+import java.util.ArrayList;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.AliasTags;
 import java.math.BigInteger;
 import java.util.List;
 import wavesmith.compiler.ir.Access;
@@ -34,6 +38,10 @@ public final class Instructions extends Builder {
 
     private static final int MAX_VALUE_BYTES = 1 << 20;
 
+private record Declaration(Block block, List<AliasTags.AliasScope> scopes) {}
+
+private final List<Declaration> declarations = new ArrayList<>(0);
+
     public Instructions(Function function) {
         super(function);
     }
@@ -42,7 +50,21 @@ public final class Instructions extends Builder {
         return new Refusal(location(), cause);
     }
 
-    public Refusal unsupported(String instruction) {
+    public void declareScopes(List<AliasTags.AliasScope> scopes) {
+ declarations.add(new Declaration(block(), scopes));
+}
+
+/** A scope's promise holds from one run of its declaration to the next. The function must be analysed. */
+void voidRepeatedScopes() {
+ boolean hasOtherCycles = !declarations.isEmpty() && !ControlFlow.isReducible(function());
+ for (Declaration declaration : declarations) {
+  if (hasOtherCycles || declaration.block().loop() != null) {
+   declaration.scopes().forEach(AliasTags.AliasScope::makeVoid);
+  }
+ }
+}
+
+public Refusal unsupported(String instruction) {
         return ModuleBuilder.unsupported("the instruction '" + instruction + "'", location());
     }
 

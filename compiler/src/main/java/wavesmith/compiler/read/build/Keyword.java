@@ -287,6 +287,8 @@ public enum Keyword {
     // Kinds of metadata.
     DBG,
     FPMATH,
+    TBAA,
+    ALIAS_SCOPE("alias.scope"),
     NONTEMPORAL,
     MMRA,
     LLVM_LOOP("llvm.loop"),

@@ -1,5 +1,6 @@
 package wavesmith.compiler.read.text;
 
+import wavesmith.compiler.read.build.AliasMetadata;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -126,7 +127,9 @@ final class BodyReader {
             if (kind == Keyword.DBG) {
                 module.places().note(function, builder.location());
             }
-            if (node != null && Attachments.matters(kind)) {
+            if (node != null && AliasMetadata.isKind(kind)) {
+ module.metadata().aliases().apply(node, kind, module.metadata().read());
+} else if (node != null && Attachments.matters(kind)) {
                 Attachments.apply(node, kind, module.metadata().read());
             } else {
                 module.metadata().skip();

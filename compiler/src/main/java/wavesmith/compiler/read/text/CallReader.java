@@ -1,5 +1,6 @@
 package wavesmith.compiler.read.text;
 
+import wavesmith.compiler.legalize.operations.Calls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -77,9 +78,14 @@ final class CallReader {
         Function named = declared != null ? declared : new Function(lexer.name(), lexer.start(), builder.target());
         lexer.next();
         if (CallBuilder.isAnnotation(named.intrinsic())) {
-            lexer.require(Token.OPEN_PARENTHESIS);
-            lexer.skipGroup();
-            module.attributes().functionAttributes();
+            if (CallBuilder.declaresScopes(named.intrinsic())) {
+ lexer.expect(Token.OPEN_PARENTHESIS);
+ module.types().any();
+ builder.declareScopes(module.metadata().aliases().scopeList(module.metadata().read()));
+ lexer.expect(Token.CLOSE_PARENTHESIS);
+} else {
+lexer.require(Token.OPEN_PARENTHESIS); lexer.skipGroup(); }
+module.attributes().functionAttributes();
             if (lexer.is(Token.OPEN_BRACKET)) {
                 lexer.skipGroup();
             }

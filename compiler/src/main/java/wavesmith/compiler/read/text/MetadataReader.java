@@ -1,5 +1,6 @@
 package wavesmith.compiler.read.text;
 
+import wavesmith.compiler.read.build.AliasMetadata;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,12 +9,13 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.read.build.Keyword;
 import wavesmith.compiler.read.build.Metadata;
 
-/** Reads metadata on demand: most of it is debug or alias information that is only ever skipped. */
+/** Reads metadata on demand: most of it is debug information that is only ever skipped. */
 final class MetadataReader {
     private final Lexer lexer;
     private final Outline outline;
     private final ConstantReader constants;
     private final Map<Long, Metadata> numbered = new HashMap<>();
+private final AliasMetadata aliases = new AliasMetadata();
 
     MetadataReader(Lexer lexer, Outline outline, ConstantReader constants) {
         this.lexer = lexer;
@@ -101,4 +103,6 @@ final class MetadataReader {
         }
         lexer.skipGroup();
     }
+
+AliasMetadata aliases() { return aliases; }
 }
