@@ -39,4 +39,9 @@ public record Footprint(
     public Node value() {
         return node.is(Op.LOAD) ? node.current() : node.arg(1);
     }
+
+/** Whether a write that the types part from this access is also parted from the other. */
+public boolean hasTypeOf(Footprint other) {
+ return access.tags().type() == null || access.tags().type() == other.access.tags().type();
+}
 }

@@ -99,7 +99,7 @@ writes = new Writes(function, aliasing);
     private void load(Footprint load, List<Footprint> known) {
         Node node = load.node();
         for (Footprint earlier : known) {
-            Node value = earlier.isSame(load) ? converted(earlier.value(), node) : null;
+            Node value = earlier.isSame(load) && earlier.hasTypeOf(load) ? converted(earlier.value(), node) : null;
             if (value != null) {
                 node.replaceWith(value);
                 hasChanged = true;

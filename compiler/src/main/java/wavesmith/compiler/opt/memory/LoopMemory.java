@@ -131,7 +131,7 @@ boolean hasChanged = false;
         boolean isReadElsewhere = false;
         for (Footprint other : accesses) {
             if (loop.defines(other.node()) && Aliasing.mayOverlap(other, first)) {
-                if (other.isSame(first)
+                if (other.isSame(first) && first.hasTypeOf(other)
                         && other.value().type().equals(first.value().type())) {
                     same.add(other);
                 } else if (other.node().is(Op.STORE)) {
