@@ -1,20 +1,20 @@
 package wavesmith.compiler.analysis;
 
-import wavesmith.isa.Format;
 import java.util.List;
-import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Type;
-import wavesmith.isa.Opcode;
-import wavesmith.compiler.ir.Variables;
 import org.jspecify.annotations.Nullable;
-import wavesmith.isa.Trait;
-import wavesmith.isa.Modifiers;
-import wavesmith.compiler.ir.AliasTags;
-import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.AliasTags;
 import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.ir.Variables;
+import wavesmith.isa.Format;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Trait;
 
 /**
  * The one alias analysis: whether a write by one of two accesses can matter to the other. Addresses with a common base decide
@@ -126,7 +126,8 @@ public final class Aliasing {
             return false;
         }
         if (a.hasSameBase(b)) {
-            return overlap(a.offset(), a.access().bytes(), b.offset(), b.access().bytes());
+            return overlap(
+                    a.offset(), a.access().bytes(), b.offset(), b.access().bytes());
         }
         // Programs do read an array as another type. Where that is plain to see, it works.
         boolean trustsTypes = a.root() == null || b.root() == null || !Place.isSame(a.root(), b.root());
@@ -195,7 +196,9 @@ public final class Aliasing {
         if (a.is(Access.INVARIANT) || b.is(Access.INVARIANT) || !AddressSpace.overlap(a.space(), b.space())) {
             return false;
         }
-        if (a.space() == AddressSpace.PRIVATE ? !mayBePrivate(b) : b.space() == AddressSpace.PRIVATE && !mayBePrivate(a)) {
+        if (a.space() == AddressSpace.PRIVATE
+                ? !mayBePrivate(b)
+                : b.space() == AddressSpace.PRIVATE && !mayBePrivate(a)) {
             return false;
         }
         int low = Math.min(a.object(), b.object());

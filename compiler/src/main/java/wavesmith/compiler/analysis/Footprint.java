@@ -1,9 +1,9 @@
 package wavesmith.compiler.analysis;
 
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /**
  * The memory that a node reads or writes, as {@link Aliasing} compares it.
@@ -40,8 +40,9 @@ public record Footprint(
         return node.is(Op.LOAD) ? node.current() : node.arg(1);
     }
 
-/** Whether a write that the types part from this access is also parted from the other. */
-public boolean hasTypeOf(Footprint other) {
- return access.tags().type() == null || access.tags().type() == other.access.tags().type();
-}
+    /** Whether a write that the types part from this access is also parted from the other. */
+    public boolean hasTypeOf(Footprint other) {
+        return access.tags().type() == null
+                || access.tags().type() == other.access.tags().type();
+    }
 }

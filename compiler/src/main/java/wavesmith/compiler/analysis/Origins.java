@@ -1,18 +1,18 @@
 package wavesmith.compiler.analysis;
 
-import wavesmith.compiler.ir.Parameter;
-import wavesmith.compiler.ir.AddressSpace;
-import java.util.List;
-import wavesmith.compiler.ir.Op;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.Arrays;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Variable;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Parameter;
+import wavesmith.compiler.ir.Variable;
 
 /**
  * Traces the pointers of source code back to the parameter, variable or stack slot that they came from, and numbers those as

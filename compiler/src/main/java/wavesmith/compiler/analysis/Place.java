@@ -1,11 +1,8 @@
 package wavesmith.compiler.analysis;
 
-import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Parameter;
-import wavesmith.compiler.ir.Variable;
 
 /**
  * Where a pointer points.

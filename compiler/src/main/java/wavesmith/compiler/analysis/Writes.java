@@ -1,12 +1,12 @@
 package wavesmith.compiler.analysis;
 
 import java.util.ArrayList;
-import java.util.List;
-import wavesmith.compiler.ir.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Collections;
-import wavesmith.compiler.ir.Function;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
 
 /** What the blocks of analysed source code may write. Each is looked at when it is first asked about. */
 public final class Writes {

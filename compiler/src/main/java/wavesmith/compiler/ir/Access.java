@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param object the memory that the pointer came from: {@link #ANY_OBJECT}, {@link #SHARED_OBJECT}, a lower number for one
  *     variable among the shared memory, or a positive one for memory that no other known object overlaps
  */
-public record Access(int space, int bytes, int alignment, Ordering ordering, Scope scope, int properties, int object, AliasTags tags) implements Detail {
+public record Access(
+        int space, int bytes, int alignment, Ordering ordering, Scope scope, int properties, int object, AliasTags tags)
+        implements Detail {
     public static final int VOLATILE = 1;
     public static final int NONTEMPORAL = 1 << 1;
     /** Nothing writes this memory between the start of the kernel and the load, so the scalar cache may serve it. */
@@ -108,7 +110,9 @@ public record Access(int space, int bytes, int alignment, Ordering ordering, Sco
     }
 
     public Access tagged(AliasTags newTags) {
-        return newTags.equals(tags) ? this : new Access(space, bytes, alignment, ordering, scope, properties, object, newTags);
+        return newTags.equals(tags)
+                ? this
+                : new Access(space, bytes, alignment, ordering, scope, properties, object, newTags);
     }
 
     /** An access of the same kind to other bytes of the same object. */
@@ -131,7 +135,8 @@ public record Access(int space, int bytes, int alignment, Ordering ordering, Sco
                 && ordering == other.ordering
                 && scope == other.scope
                 && properties == other.properties
-                && object == other.object && tags.equals(other.tags);
+                && object == other.object
+                && tags.equals(other.tags);
     }
 
     @Override

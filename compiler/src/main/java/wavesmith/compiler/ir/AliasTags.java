@@ -1,8 +1,8 @@
 package wavesmith.compiler.ir;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the input promises about the memory that an access does not touch: LLVM's type-based metadata and alias scopes.

@@ -1,23 +1,23 @@
 package wavesmith.compiler.layout;
 
-import wavesmith.compiler.analysis.Origins;
-import wavesmith.compiler.ir.Parameter;
-import java.util.List;
-import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.analysis.Aliasing;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Frame;
-import wavesmith.compiler.ir.Variable;
-import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.ir.AliasTags;
 import java.util.ArrayList;
-import wavesmith.compiler.analysis.KnownBits;
-import wavesmith.compiler.ir.Node;
 import java.util.BitSet;
+import java.util.List;
+import wavesmith.compiler.analysis.Aliasing;
+import wavesmith.compiler.analysis.KnownBits;
+import wavesmith.compiler.analysis.Origins;
 import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.AliasTags;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Frame;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Parameter;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.ir.Variable;
 
 /**
  * Records in each access what later stages can no longer see: the {@link Access#object()} that its pointer came from, the
@@ -72,7 +72,8 @@ public final class MemoryObjects {
                 noteWriteThrough(node.arg(0));
             }
         } else {
-            writesAnyObject |= node.intrinsic().contains("buffer") || node.intrinsic().contains("image");
+            writesAnyObject |=
+                    node.intrinsic().contains("buffer") || node.intrinsic().contains("image");
             for (int i = 0; i < node.argCount(); i++) {
                 noteWriteThrough(node.arg(i));
             }

@@ -1,10 +1,10 @@
 package wavesmith.compiler.layout;
 
-import wavesmith.compiler.analysis.Aliasing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.analysis.DeadCode;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
@@ -16,7 +16,6 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.opt.stack.Transfers;
 
 /**
  * Replaces flat accesses with ones to the address space that their pointers must have come from, as in Wu et al.,

@@ -1,15 +1,14 @@
 package wavesmith.compiler.machine.schedule;
 
-import wavesmith.compiler.analysis.Aliasing;
 import static wavesmith.isa.Opcodes.*;
 
+import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.analysis.Ints;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.object.code.Accesses;
-import wavesmith.isa.Format;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
@@ -110,7 +109,7 @@ final class EffectOrder {
     private void followConflicting(Ints accesses, Node node) {
         for (int i = 0; i < accesses.size(); i++) {
             if (Aliasing.mayOverlap(graph.node(accesses.get(i)), node)) {
-graph.order(accesses.get(i));
+                graph.order(accesses.get(i));
             }
         }
     }

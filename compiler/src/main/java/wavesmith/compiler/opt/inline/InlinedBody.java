@@ -1,8 +1,8 @@
 package wavesmith.compiler.opt.inline;
 
-import wavesmith.compiler.ir.Access;
 import java.util.ArrayList;
 import java.util.List;
+import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Edges;
@@ -20,7 +20,7 @@ final class InlinedBody extends BodyCopy {
     private final Function caller;
     private final Function callee;
     private final Builder builder;
-private final InlinedScopes scopes;
+    private final InlinedScopes scopes;
 
     private InlinedBody(Node call, Function callee) {
         super(callee, call.block().function());
@@ -28,7 +28,7 @@ private final InlinedScopes scopes;
         this.caller = call.block().function();
         this.callee = callee;
         this.builder = new Builder(caller);
-this.scopes = new InlinedScopes(callee, call.block().loop() != null);
+        this.scopes = new InlinedScopes(callee, call.block().loop() != null);
     }
 
     static void replace(Node call, Function callee) {
@@ -57,8 +57,8 @@ this.scopes = new InlinedScopes(callee, call.block().loop() != null);
         }
         Node twin = super.place(node, block);
         if (node.detail() instanceof Access access) {
- twin.setDetail(access.tagged(scopes.of(node, access.tags())));
-} else if (node.is(Op.ALLOCA)) {
+            twin.setDetail(access.tagged(scopes.of(node, access.tags())));
+        } else if (node.is(Op.ALLOCA)) {
             caller.entry().prepend(twin);
         } else if (node.is(Op.CALL) && !call.has(Flags.MUST_TAIL)) {
             twin.clearFlags(Flags.MUST_TAIL);

@@ -1,18 +1,18 @@
 package wavesmith.compiler.opt.inline;
 
-import wavesmith.compiler.analysis.Origins;
-import wavesmith.compiler.ir.Function;
-import java.util.HashMap;
-import java.util.Objects;
-import wavesmith.compiler.ir.Parameter;
 import java.util.ArrayList;
-import wavesmith.compiler.ir.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
+import java.util.HashMap;
 import java.util.List;
-import wavesmith.compiler.ir.Op;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Origins;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AliasTags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Parameter;
 
 /**
  * Gives the accesses of one inlined body their alias scopes. The callee's own hold for one call, so each copy gets new ones;
@@ -21,7 +21,6 @@ import wavesmith.compiler.ir.AliasTags;
 final class InlinedScopes {
     private static final int MAX_SCOPES = 32;
 
-    
     private final boolean isRepeated;
     private final Map<Object, Object> domains = new HashMap<>();
     private final Map<AliasTags.AliasScope, AliasTags.AliasScope> copies = new HashMap<>();
@@ -33,7 +32,7 @@ final class InlinedScopes {
 
     /** @param isRepeated whether the call is in a loop, where the promises of one iteration say nothing about another */
     InlinedScopes(Function callee, boolean isRepeated) {
-        
+
         this.isRepeated = isRepeated;
         this.ofParameters = new AliasTags.AliasScope[callee.parameters().size()];
         for (int i = 0; i < Math.min(ofParameters.length, MAX_SCOPES) && !isRepeated; i++) {

@@ -1,6 +1,5 @@
 package wavesmith.compiler.opt.inline;
 
-import wavesmith.compiler.ir.ControlFlow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -109,7 +109,7 @@ public final class Inliner {
             return false;
         }
         ControlFlow.analyse(caller);
-List<Node> calls = new ArrayList<>();
+        List<Node> calls = new ArrayList<>();
         for (Block block : caller.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 if (node.is(Op.CALL) && node.arg(0).is(Op.GLOBAL) && node.arg(0).immediate() == 0) {

@@ -1,8 +1,8 @@
 package wavesmith.compiler.opt.memory;
 
-import wavesmith.compiler.analysis.Aliasing;
 import java.util.ArrayList;
 import java.util.List;
+import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
@@ -39,9 +39,9 @@ abstract class AccessGroups {
         /** Has the tags that hold for all members. */
         Access access;
 
- boolean isMixed;
+        boolean isMixed;
 
- /** Whether an access has passed that only those tags keep apart. */
+        /** Whether an access has passed that only those tags keep apart. */
         boolean needsTags;
 
         Group(Node base, Node first) {
@@ -109,14 +109,11 @@ abstract class AccessGroups {
             home = new Group(baseOf(node), node);
             open.add(home);
         } else if (!home.access.tags().equals(node.access().tags())) {
-            home.isMixed = true; home.access = home.access.tagged(home.access.tags().join(node.access().tags()));
+            home.isMixed = true;
+            home.access =
+                    home.access.tagged(home.access.tags().join(node.access().tags()));
         }
-        home.members
-                .add(new Member(
-                        node,
-                        offsetOf(node),
-                        node.access().bytes(),
-                        home.members.size()));
+        home.members.add(new Member(node, offsetOf(node), node.access().bytes(), home.members.size()));
     }
 
     private boolean accepts(Group group, Node node) {
@@ -124,7 +121,8 @@ abstract class AccessGroups {
         Access first = group.first.access();
         if (group.members.size() == MAX_MEMBERS
                 || access.space() != first.space()
-                || access.object() != first.object() || (group.needsTags && !access.tags().equals(group.access.tags()))
+                || access.object() != first.object()
+                || (group.needsTags && !access.tags().equals(group.access.tags()))
                 || access.properties() != first.properties()
                 || node.modifiers() != group.first.modifiers()
                 || !areAlike(group.first, node)) {
@@ -140,7 +138,8 @@ abstract class AccessGroups {
         return true;
     }
 
-    private static boolean conflicts(Group group, Node other) { Node member = group.first;
+    private static boolean conflicts(Group group, Node other) {
+        Node member = group.first;
         if (member.access().is(Access.INVARIANT)) {
             return false;
         }

@@ -178,8 +178,7 @@ public final class AccessMerging extends AccessGroups {
         Member first = members.getFirst();
         Node place = placeOf(members);
         Access old = place.access();
-        Access access =
-                old.resized(bytes, alignment);
+        Access access = old.resized(bytes, alignment);
         if (members.size() == 1 && bytes == first.bytes()) {
             if (alignment > old.alignment()) {
                 place.setDetail(access);

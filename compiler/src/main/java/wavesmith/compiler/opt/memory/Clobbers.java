@@ -1,9 +1,9 @@
 package wavesmith.compiler.opt.memory;
 
-import wavesmith.compiler.analysis.Aliasing;
 import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.analysis.Addresses;
+import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
@@ -36,10 +36,10 @@ public final class Clobbers {
     public static void run(Function function) {
         ControlFlow.analyse(function);
         new Clobbers().markLoads(function);
-}
+    }
 
-private void markLoads(Function function) {
-List<Block> blocks = function.blocks();
+    private void markLoads(Function function) {
+        List<Block> blocks = function.blocks();
         long[] writtenIn = writtenInLoops(blocks);
         long[] writtenAfter = new long[blocks.size()];
         for (Block block : blocks) {
@@ -112,7 +112,9 @@ List<Block> blocks = function.blocks();
     private long kindOf(Access write) {
         for (int i = 0; i < kinds.size(); i++) {
             Access kind = kinds.get(i);
-            if (kind.object() == write.object() && kind.space() == write.space() && kind.tags().equals(write.tags())) {
+            if (kind.object() == write.object()
+                    && kind.space() == write.space()
+                    && kind.tags().equals(write.tags())) {
                 return 1L << i;
             }
         }

@@ -1,15 +1,15 @@
 package wavesmith.compiler.opt.memory;
 
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.analysis.Aliasing;
-import wavesmith.compiler.analysis.Footprint;
-import wavesmith.compiler.analysis.Writes;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Aliasing;
+import wavesmith.compiler.analysis.Footprint;
+import wavesmith.compiler.analysis.Writes;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.ControlFlow;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -25,7 +25,7 @@ public final class Forwarding {
 
     private final Builder builder;
     private final Aliasing aliasing;
-private final Writes writes;
+    private final Writes writes;
     private final List<List<Footprint>> knownAfter = new ArrayList<>();
 
     /** By the index of a block, one more than that of the last join whose search has passed it. */
@@ -39,7 +39,7 @@ private final Writes writes;
     private Forwarding(Function function) {
         builder = new Builder(function);
         aliasing = new Aliasing(function);
-writes = new Writes(function, aliasing);
+        writes = new Writes(function, aliasing);
         passed = new int[function.blocks().size()];
     }
 

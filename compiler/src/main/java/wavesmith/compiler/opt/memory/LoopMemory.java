@@ -1,11 +1,9 @@
 package wavesmith.compiler.opt.memory;
 
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.analysis.Aliasing;
-import wavesmith.compiler.analysis.Footprint;
-import wavesmith.compiler.analysis.Writes;
 import java.util.ArrayList;
 import java.util.List;
+import wavesmith.compiler.analysis.Aliasing;
+import wavesmith.compiler.analysis.Footprint;
 import wavesmith.compiler.analysis.Invariance;
 import wavesmith.compiler.analysis.Loops;
 import wavesmith.compiler.ir.Access;
@@ -13,6 +11,7 @@ import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.ControlFlow;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
@@ -34,7 +33,7 @@ public final class LoopMemory {
     private final Loop loop;
     private final Builder builder;
     private final Variables variables;
-private final Aliasing aliasing;
+    private final Aliasing aliasing;
     private final List<Block> blocks;
     private final List<Footprint> accesses = new ArrayList<>();
 
@@ -45,7 +44,8 @@ private final Aliasing aliasing;
     private boolean hasLifetimes;
     private int dwords;
 
-    private LoopMemory(Loop loop, Builder builder, Variables variables, Aliasing aliasing) { this.aliasing = aliasing;
+    private LoopMemory(Loop loop, Builder builder, Variables variables, Aliasing aliasing) {
+        this.aliasing = aliasing;
         this.loop = loop;
         this.builder = builder;
         this.variables = variables;
@@ -65,7 +65,7 @@ private final Aliasing aliasing;
         Builder builder = new Builder(function);
         Variables variables = new Variables(builder);
         Aliasing aliasing = new Aliasing(function);
-boolean hasChanged = false;
+        boolean hasChanged = false;
         for (Loop loop : loops) {
             LoopMemory pass = new LoopMemory(loop, builder, variables, aliasing);
             pass.survey();
@@ -131,7 +131,8 @@ boolean hasChanged = false;
         boolean isReadElsewhere = false;
         for (Footprint other : accesses) {
             if (loop.defines(other.node()) && Aliasing.mayOverlap(other, first)) {
-                if (other.isSame(first) && first.hasTypeOf(other)
+                if (other.isSame(first)
+                        && first.hasTypeOf(other)
                         && other.value().type().equals(first.value().type())) {
                     same.add(other);
                 } else if (other.node().is(Op.STORE)) {

@@ -1,10 +1,10 @@
 package wavesmith.compiler.opt.stack;
 
-import wavesmith.compiler.analysis.Aliasing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Builder;

@@ -1,6 +1,5 @@
 package wavesmith.compiler.read.bitcode;
 
-import wavesmith.compiler.read.build.AliasMetadata;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +9,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.SourcePlace;
+import wavesmith.compiler.read.build.AliasMetadata;
 import wavesmith.compiler.read.build.Attachments;
 import wavesmith.compiler.read.build.FunctionBody;
 import wavesmith.compiler.read.build.FunctionSettings;
@@ -145,8 +145,8 @@ final class BitcodeBody {
                 } else if (isFunction && FunctionSettings.keeps(metadata.kindName(kind))) {
                     attached.put(metadata.kindName(kind), metadata.get(id, record));
                 } else if (node != null && AliasMetadata.isKind(metadata.kind(kind))) {
- metadata.aliases().apply(node, metadata.kind(kind), metadata.get(id, record));
-} else if (node != null && Attachments.matters(metadata.kind(kind))) {
+                    metadata.aliases().apply(node, metadata.kind(kind), metadata.get(id, record));
+                } else if (node != null && Attachments.matters(metadata.kind(kind))) {
                     Attachments.apply(node, metadata.kind(kind), metadata.get(id, record));
                 }
             }

@@ -246,10 +246,12 @@ final class BitcodeInstructions {
                 : null;
         if (intrinsic != null && CallBuilder.isAnnotation(intrinsic.intrinsic())) {
             if (CallBuilder.declaresScopes(intrinsic.intrinsic())) {
-BitcodeMetadata metadata = module.metadata();
-builder.declareScopes(metadata.aliases().scopeList(metadata.get(operands.absolute(record.next()), record)));
-}
-bundles.clear(); return CallBuilder.nothing(builder.function(), prototype.result());
+                BitcodeMetadata metadata = module.metadata();
+                builder.declareScopes(
+                        metadata.aliases().scopeList(metadata.get(operands.absolute(record.next()), record)));
+            }
+            bundles.clear();
+            return CallBuilder.nothing(builder.function(), prototype.result());
         }
         Node callee = intrinsic != null || entry instanceof BitcodeValues.Assembly ? null : operands.node(target);
         List<Node> arguments = new ArrayList<>();

@@ -1,12 +1,12 @@
 package wavesmith.compiler.read.bitcode;
 
-import wavesmith.compiler.read.build.AliasMetadata;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.read.build.AliasMetadata;
 import wavesmith.compiler.read.build.Keyword;
 import wavesmith.compiler.read.build.Metadata;
 import wavesmith.compiler.read.build.NameTable;
@@ -51,7 +51,7 @@ final class BitcodeMetadata {
     private final List<Object> entries = new ArrayList<>();
 
     private final BitcodePlaces places = new BitcodePlaces(this);
-private final AliasMetadata aliases = new AliasMetadata();
+    private final AliasMetadata aliases = new AliasMetadata();
     private final List<Named> named = new ArrayList<>();
     private final List<BitRecord> globalAttachments = new ArrayList<>();
     private final Map<Long, String> kinds = new HashMap<>();
@@ -151,5 +151,7 @@ private final AliasMetadata aliases = new AliasMetadata();
                 : null;
     }
 
-AliasMetadata aliases() { return aliases; }
+    AliasMetadata aliases() {
+        return aliases;
+    }
 }

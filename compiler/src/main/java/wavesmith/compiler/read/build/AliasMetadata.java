@@ -1,17 +1,15 @@
 package wavesmith.compiler.read.build;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.HashMap;
-import wavesmith.compiler.read.build.Keyword;
-import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.AliasTags;
-import wavesmith.compiler.read.build.Metadata;
 import java.util.Map;
-import wavesmith.compiler.ir.Access;
-import java.util.ArrayList;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AliasTags;
+import wavesmith.compiler.ir.Node;
 
 /** Turns the nodes that !tbaa, !alias.scope and !noalias name into {@link AliasTags}, each node once for its module. */
 public final class AliasMetadata {
@@ -21,10 +19,10 @@ public final class AliasMetadata {
     /** Longer lists would make each comparison slow. */
     private static final int MAX_SCOPES = 32;
 
-    private final Map<Metadata, AliasTags> typeTags = new IdentityHashMap<>();
+    private final IdentityHashMap<Metadata, AliasTags> typeTags = new IdentityHashMap<>();
     private final Map<AliasTags.@Nullable MemoryType, Map<String, AliasTags.MemoryType>> children = new HashMap<>();
-    private final Map<Metadata, List<AliasTags.AliasScope>> lists = new IdentityHashMap<>();
-    private final Map<Metadata, AliasTags.AliasScope> scopes = new IdentityHashMap<>();
+    private final IdentityHashMap<Metadata, List<AliasTags.AliasScope>> lists = new IdentityHashMap<>();
+    private final IdentityHashMap<Metadata, AliasTags.AliasScope> scopes = new IdentityHashMap<>();
     private final Map<Object, Object> domains = new HashMap<>();
 
     public static boolean isKind(Keyword kind) {
@@ -65,7 +63,10 @@ public final class AliasMetadata {
     /** A scalar type has a name and, unless it is the root, a parent. Null for any other node. */
     private AliasTags.@Nullable MemoryType type(Metadata node, int depth) {
         List<Metadata> operands = node.operands();
-        if (depth == 0 || operands.isEmpty() || operands.size() > 3 || !(operands.getFirst() instanceof Metadata.Text name)) {
+        if (depth == 0
+                || operands.isEmpty()
+                || operands.size() > 3
+                || !(operands.getFirst() instanceof Metadata.Text name)) {
             return null;
         }
         AliasTags.MemoryType parent = operands.size() == 1 ? null : type(operands.get(1), depth - 1);

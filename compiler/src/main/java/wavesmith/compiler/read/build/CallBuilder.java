@@ -44,10 +44,10 @@ public final class CallBuilder {
     }
 
     public static boolean declaresScopes(String intrinsic) {
- return intrinsic.equals("experimental.noalias.scope.decl");
-}
+        return intrinsic.equals("experimental.noalias.scope.decl");
+    }
 
-public static void checkConvention(Instructions builder, boolean isKernel) {
+    public static void checkConvention(Instructions builder, boolean isKernel) {
         if (isKernel) {
             throw builder.refusal("a kernel can be launched but not called");
         }

@@ -183,7 +183,7 @@ public final class FunctionBody {
             close(open, incoming);
         }
         ControlFlow.analyse(function);
-builder.voidRepeatedScopes();
+        builder.voidRepeatedScopes();
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 for (int i = 0; i < node.argCount(); i++) {

@@ -1,15 +1,15 @@
 package wavesmith.compiler.read.build;
 
-import wavesmith.compiler.ir.ControlFlow;
-import java.util.ArrayList;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.AliasTags;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.AliasTags;
 import wavesmith.compiler.ir.AtomicOp;
+import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -38,9 +38,9 @@ public final class Instructions extends Builder {
 
     private static final int MAX_VALUE_BYTES = 1 << 20;
 
-private record Declaration(Block block, List<AliasTags.AliasScope> scopes) {}
+    private record Declaration(Block block, List<AliasTags.AliasScope> scopes) {}
 
-private final List<Declaration> declarations = new ArrayList<>(0);
+    private final List<Declaration> declarations = new ArrayList<>(0);
 
     public Instructions(Function function) {
         super(function);
@@ -51,20 +51,20 @@ private final List<Declaration> declarations = new ArrayList<>(0);
     }
 
     public void declareScopes(List<AliasTags.AliasScope> scopes) {
- declarations.add(new Declaration(block(), scopes));
-}
+        declarations.add(new Declaration(block(), scopes));
+    }
 
-/** A scope's promise holds from one run of its declaration to the next. The function must be analysed. */
-void voidRepeatedScopes() {
- boolean hasOtherCycles = !declarations.isEmpty() && !ControlFlow.isReducible(function());
- for (Declaration declaration : declarations) {
-  if (hasOtherCycles || declaration.block().loop() != null) {
-   declaration.scopes().forEach(AliasTags.AliasScope::makeVoid);
-  }
- }
-}
+    /** A scope's promise holds from one run of its declaration to the next. The function must be analysed. */
+    void voidRepeatedScopes() {
+        boolean hasOtherCycles = !declarations.isEmpty() && !ControlFlow.isReducible(function());
+        for (Declaration declaration : declarations) {
+            if (hasOtherCycles || declaration.block().loop() != null) {
+                declaration.scopes().forEach(AliasTags.AliasScope::makeVoid);
+            }
+        }
+    }
 
-public Refusal unsupported(String instruction) {
+    public Refusal unsupported(String instruction) {
         return ModuleBuilder.unsupported("the instruction '" + instruction + "'", location());
     }
 

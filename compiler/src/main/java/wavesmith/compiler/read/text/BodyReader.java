@@ -1,6 +1,5 @@
 package wavesmith.compiler.read.text;
 
-import wavesmith.compiler.read.build.AliasMetadata;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,6 +12,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.read.build.AliasMetadata;
 import wavesmith.compiler.read.build.Attachments;
 import wavesmith.compiler.read.build.CallBuilder;
 import wavesmith.compiler.read.build.Constant;
@@ -128,8 +128,8 @@ final class BodyReader {
                 module.places().note(function, builder.location());
             }
             if (node != null && AliasMetadata.isKind(kind)) {
- module.metadata().aliases().apply(node, kind, module.metadata().read());
-} else if (node != null && Attachments.matters(kind)) {
+                module.metadata().aliases().apply(node, kind, module.metadata().read());
+            } else if (node != null && Attachments.matters(kind)) {
                 Attachments.apply(node, kind, module.metadata().read());
             } else {
                 module.metadata().skip();

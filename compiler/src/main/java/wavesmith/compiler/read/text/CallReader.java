@@ -1,6 +1,5 @@
 package wavesmith.compiler.read.text;
 
-import wavesmith.compiler.legalize.operations.Calls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -79,13 +78,16 @@ final class CallReader {
         lexer.next();
         if (CallBuilder.isAnnotation(named.intrinsic())) {
             if (CallBuilder.declaresScopes(named.intrinsic())) {
- lexer.expect(Token.OPEN_PARENTHESIS);
- module.types().any();
- builder.declareScopes(module.metadata().aliases().scopeList(module.metadata().read()));
- lexer.expect(Token.CLOSE_PARENTHESIS);
-} else {
-lexer.require(Token.OPEN_PARENTHESIS); lexer.skipGroup(); }
-module.attributes().functionAttributes();
+                lexer.expect(Token.OPEN_PARENTHESIS);
+                module.types().any();
+                builder.declareScopes(
+                        module.metadata().aliases().scopeList(module.metadata().read()));
+                lexer.expect(Token.CLOSE_PARENTHESIS);
+            } else {
+                lexer.require(Token.OPEN_PARENTHESIS);
+                lexer.skipGroup();
+            }
+            module.attributes().functionAttributes();
             if (lexer.is(Token.OPEN_BRACKET)) {
                 lexer.skipGroup();
             }

@@ -1,11 +1,11 @@
 package wavesmith.compiler.read.text;
 
-import wavesmith.compiler.read.build.AliasMetadata;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.read.build.AliasMetadata;
 import wavesmith.compiler.read.build.Keyword;
 import wavesmith.compiler.read.build.Metadata;
 
@@ -15,7 +15,7 @@ final class MetadataReader {
     private final Outline outline;
     private final ConstantReader constants;
     private final Map<Long, Metadata> numbered = new HashMap<>();
-private final AliasMetadata aliases = new AliasMetadata();
+    private final AliasMetadata aliases = new AliasMetadata();
 
     MetadataReader(Lexer lexer, Outline outline, ConstantReader constants) {
         this.lexer = lexer;
@@ -104,5 +104,7 @@ private final AliasMetadata aliases = new AliasMetadata();
         lexer.skipGroup();
     }
 
-AliasMetadata aliases() { return aliases; }
+    AliasMetadata aliases() {
+        return aliases;
+    }
 }
