@@ -43,6 +43,7 @@ import wavesmith.compiler.machine.finish.WaitInsertion;
 import wavesmith.compiler.machine.finish.Workarounds;
 import wavesmith.compiler.machine.linearize.Linearizer;
 import wavesmith.compiler.machine.operands.OperandFolder;
+import wavesmith.compiler.machine.pair.Pairing;
 import wavesmith.compiler.machine.regalloc.ScalarAllocation;
 import wavesmith.compiler.machine.regalloc.VectorAllocation;
 import wavesmith.compiler.machine.regalloc.WholeWaveAllocation;
@@ -107,6 +108,7 @@ public final class Passes {
             // To instructions with registers. What each callee needs is known by now.
             onFunction("convention", SIZED, ConventionLowering::run),
             onFunction("banks", SIZED, Banks::run),
+            onFunction("pair", SIZED, Pairing::run),
             onFunction("select", SIZED, Selector::run).giving(MACHINE),
             onFunction("pair-lds", MACHINE, LdsPairing::run),
             onFunction("merge-buffers", MACHINE, BufferMerging::run),
