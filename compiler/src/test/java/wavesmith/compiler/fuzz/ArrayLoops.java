@@ -65,6 +65,9 @@ final class ArrayLoops {
         Enumerated count = choose.oneIn(3)
                 ? Enumerated.constant(Type.I32, BigInteger.valueOf(mostCount - choose.below(mostCount / 2 + 1)))
                 : number(isUniform, mostCount);
+        if (choose.oneIn(6)) {
+            count.assumeLimit(scope);
+        }
         String bound = plan.bound(scope, count);
         List<String> invariants = List.of(
                 scope.condition(1),

@@ -14,9 +14,9 @@ final class Declarations {
     private static final Pattern CALL = Pattern.compile("call (.+?) @llvm\\.([\\w.]+)\\((.*)\\)");
     private static final Pattern TYPE = Pattern.compile("<\\d+ x [^>]+>|ptr addrspace\\(\\d\\)|\\w+");
     private static final Pattern HAS_ONE_FORM = Pattern.compile(
-            "trap|experimental.noalias.*|amdgcn\\.(workitem.*|s\\.barrier|mbcnt.*|ds\\..*|perm|endpgm|s?mfmac?\\.[fi].*)");
+            "trap|assume|experimental.noalias.*|amdgcn\\.(workitem.*|s\\.barrier|mbcnt.*|ds\\..*|perm|endpgm|s?mfmac?\\.[fi].*)");
     private static final Pattern HAS_EFFECTS = Pattern.compile(
-            "trap|experimental.noalias.*|mem.*|masked.*|lifetime.*|stack.*|va_.*|amdgcn\\.(s\\.barrier|raw.*|endpgm)");
+            "trap|assume|experimental.noalias.*|mem.*|masked.*|lifetime.*|stack.*|va_.*|amdgcn\\.(s\\.barrier|raw.*|endpgm)");
 
     private Declarations() {}
 

@@ -98,6 +98,41 @@ record Enumerated(Type type, String name, SortedSet<BigInteger> values) {
         };
     }
 
+    /** A quotient or a remainder by a power of two or by three, which may be written as a shift. */
+    Enumerated divided(Scope scope) {
+        int divisor = scope.choose.among(List.of(2, 2, 3, 4));
+        String op = scope.choose.word(divisor == 3 ? "sdiv udiv srem urem" : "sdiv udiv srem urem ashr lshr");
+        BigInteger by = BigInteger.valueOf(divisor);
+        List<BigInteger> dividends = values.stream()
+                .map(value -> op.startsWith("u") || op.startsWith("l") ? unsigned(value) : value)
+                .toList();
+        boolean isExact = !op.endsWith("rem")
+                && dividends.stream().allMatch(value -> value.mod(by).signum() == 0);
+        int shift = Integer.numberOfTrailingZeros(divisor);
+        String result = scope.draft.binary(
+                op + promise(scope, " exact", isExact), type, name, "" + (op.endsWith("shr") ? shift : divisor));
+        return of(
+                type,
+                result,
+                dividends.stream()
+                        .map(value -> op.endsWith("shr")
+                                ? value.shiftRight(shift)
+                                : op.endsWith("div") ? value.divide(by) : value.remainder(by)));
+    }
+
+    String compare(Scope scope, String predicate, BigInteger number) {
+        boolean hasOneSign =
+                (least().signum() < 0) == (number.signum() < 0) && (greatest().signum() < 0) == (number.signum() < 0);
+        return scope.draft.binary(
+                "icmp" + promise(scope, " samesign", hasOneSign) + " " + predicate, type, name, "" + number);
+    }
+
+    /** Tells the compiler one of its limits. */
+    void assumeLimit(Scope scope) {
+        String holds = scope.choose.oneIn(2) ? compare(scope, "sge", least()) : compare(scope, "sle", greatest());
+        scope.draft.effect("call void @llvm.assume(i1 " + holds + ")");
+    }
+
     /** Truncates it, or extends it in either way. */
     Enumerated to(Scope scope, Type other) {
         if (other.equals(type)) {

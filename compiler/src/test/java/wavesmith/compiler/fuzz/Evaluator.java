@@ -108,7 +108,12 @@ final class Evaluator {
     /** A buffer descriptor is its address, and no access goes past its end. Memory is never given back. */
     private BigInteger[] intrinsic(String name) {
         return switch (name) {
-            case "lifetime.start", "lifetime.end", "stackrestore", "va_end" -> NOTHING;
+            case "assume",
+                    "experimental.noalias.scope.decl",
+                    "lifetime.start",
+                    "lifetime.end",
+                    "stackrestore",
+                    "va_end" -> NOTHING;
             case "stacksave" -> of(0);
             case "va_copy" -> startList(operands[0], memory.load(number(1), Type.I64));
             case "amdgcn.make.buffer.rsrc", "amdgcn.set.inactive" -> operands[0];

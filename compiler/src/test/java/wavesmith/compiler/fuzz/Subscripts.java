@@ -75,8 +75,7 @@ final class Subscripts {
         }
         Enumerated counter = read(levels.getLast());
         Enumerated tested = choose.oneIn(4) ? counter.apply(scope, "and", 1) : counter;
-        String test = "icmp " + choose.word("eq ne ult ugt slt sgt");
-        return scope.draft.binary(test, tested.type(), tested.name(), "" + choose.among(List.copyOf(tested.values())));
+        return tested.compare(scope, choose.word("eq ne ult ugt slt sgt"), choose.among(List.copyOf(tested.values())));
     }
 
     /** The address of an entry, with room for up to four from there on. */
@@ -112,12 +111,17 @@ final class Subscripts {
     }
 
     private Enumerated varied(Enumerated index) {
-        return switch (choose.below(12)) {
+        return switch (choose.below(14)) {
             case 0, 1 -> index.apply(scope, "add", choose.below(7) - 3);
             case 2 -> index.apply(scope, "mul", choose.among(List.of(2, 3, -1)));
             case 3 -> index.apply(scope, "shl", 1);
             case 4 -> index.apply(scope, "shl", 1).apply(scope, "or", 1);
             case 5 -> index.apply(scope, choose.word("sub or xor"), 1);
+            case 6 -> choose.oneIn(2) ? index.divided(scope) : index;
+            case 7 -> {
+                index.assumeLimit(scope);
+                yield index;
+            }
             default -> index;
         };
     }
