@@ -132,7 +132,7 @@ final class AluLayouts {
     }
 
     static AluLayouts of(Target target) {
-        return target.generation() == Generation.GFX9 ? GFX9 : RDNA;
+        return target.generation().atLeast(Generation.GFX10) ? RDNA : GFX9;
     }
 
     /** The one-word layout of a scalar format, VOP1, VOP2 or VOPC. */

@@ -279,7 +279,7 @@ public final class Decoder {
         }
         if (unpack(layouts.buffer)) {
             int typed = field(OPCODE) - MemoryLayouts.FIRST_TYPED_NUMBER;
-            if (target.generation() == Generation.GFX12 && typed >= 0) {
+            if (target.has(Feature.LONG_MEMORY_ENCODINGS) && typed >= 0) {
                 return index.find(Format.MTBUF, typed);
             }
             fields[MODIFIERS] &= ~Modifiers.BUFFER_FORMAT;
@@ -390,7 +390,7 @@ public final class Decoder {
         int registers = MemoryShapes.imageAddressWidth(target, opcode, instruction.modifiers);
         int addressWords = field(MODE) >> Layout.ADDRESS_WORDS_SHIFT;
         wordCount += addressWords;
-        int room = target.generation() == Generation.GFX12
+        int room = target.has(Feature.LONG_MEMORY_ENCODINGS)
                 ? MemoryShapes.maxAddresses(target, opcode)
                 : 1 + addressWords * Integer.BYTES;
         boolean isGrouped = room > 1 && MemoryShapes.hasRayGroups(target, opcode);

@@ -39,7 +39,7 @@ final class DualIssueCheck {
 
     /** On gfx12 the second of two moves reads through the third port. */
     private static boolean usesThirdPort(Target target, Instruction x, Instruction y) {
-        return target.generation() == Generation.GFX12
+        return target.has(Feature.DUAL_MOVE_ON_THIRD_PORT)
                 && x.opcode.id() == Opcodes.V_MOV_B32
                 && y.opcode.id() == Opcodes.V_MOV_B32;
     }

@@ -245,9 +245,11 @@ public final class Encoder {
         }
         if (scalar != Operand.NONE) {
             fields[BASE] = code(scalar);
-        } else if (target.generation() == Generation.GFX9) {
+        } else if (!target.has(Feature.NULL_REGISTER)) {
             fields[BASE] = format == Format.FLAT ? 0 : MemoryLayouts.NO_ADDRESS;
-        } else if (target.generation() == Generation.GFX10 && format == Format.SCRATCH && vector == Operand.NONE) {
+        } else if (!target.has(Feature.SCRATCH_VECTOR_AND_SCALAR)
+                && format == Format.SCRATCH
+                && vector == Operand.NONE) {
             fields[BASE] = MemoryLayouts.NO_ADDRESS;
         } else {
             fields[BASE] = OperandCodes.nullCode(target);
@@ -258,7 +260,7 @@ public final class Encoder {
         fields[ADDRESS] = code(source(instruction, 0));
         fields[BASE] = code(source(instruction, 1));
         fields[SCALAR_OFFSET] = code(source(instruction, 2));
-        if (target.generation() == Generation.GFX12) {
+        if (target.has(Feature.LONG_MEMORY_ENCODINGS)) {
             if (instruction.opcode.format() == Format.MTBUF) {
                 fields[OPCODE] += MemoryLayouts.FIRST_TYPED_NUMBER;
             } else {
@@ -281,7 +283,7 @@ public final class Encoder {
 
     /** The words that hold an image instruction's further addresses, where those make it longer. */
     private int addressWords(Instruction instruction) {
-        if (instruction.opcode.format() != Format.MIMG || target.generation() == Generation.GFX12) {
+        if (instruction.opcode.format() != Format.MIMG || target.has(Feature.LONG_MEMORY_ENCODINGS)) {
             return 0;
         }
         return Math.ceilDiv(instruction.sources.length - Format.IMAGE_ADDRESS - 1, Integer.BYTES);

@@ -68,6 +68,60 @@ public enum Feature {
     SCRATCH_OFFSET_ONLY,
     /** A scratch instruction may have both a vector and a scalar address. */
     SCRATCH_VECTOR_AND_SCALAR,
+    /** The base of scratch memory and the XNACK mask lie in the SGPRs below VCC. */
+    FLAT_SCRATCH_IN_SGPRS,
+    /** A VALU instruction takes four cycles for a wave, on a SIMD of 16 lanes. */
+    FOUR_CYCLE_ISSUE,
+    /** The 16-bit instructions that gfx8 had too write zeros to the high half of their result. */
+    ZEROES_HIGH_HALF,
+    /** A flat access counts out of order with other accesses. */
+    UNORDERED_FLAT_COUNTS(Kind.LIMIT),
+    /** An image instruction names the image's dimension, and so the number of its addresses. */
+    IMAGE_DIMENSION_FIELD,
+    /** One number gives both the layout and the type of a texel, and an image's width starts in the word of that number. */
+    UNIFIED_FORMATS,
+    /** A buffer resource chooses how its range is checked. */
+    CHOSEN_RANGE_CHECK,
+    /** Vector memory instructions have three words, with a scalar offset only in a register and each image address apart. */
+    LONG_MEMORY_ENCODINGS,
+    /** The cache bits are a scope and a temporal hint. */
+    TEMPORAL_HINTS,
+    /** The dlc bit takes a load past the cache of its shader array. Atomics, which never stop there, lack it. */
+    DLC_SKIPS_SHARED_CACHE,
+    /** The dlc bit keeps an access out of the last cache before memory. */
+    DLC_SKIPS_LAST_CACHE,
+    /** A clause holds accesses of one kind only, and does not mix images with other memory. */
+    CLAUSES_OF_ONE_KIND(Kind.LIMIT),
+    /** A permute through LDS stays within each half of a wave of 64. */
+    PERMUTES_WITHIN_HALVES(Kind.LIMIT),
+    /** The halves of a wave of 64 can share VGPRs. */
+    SHARED_VGPRS,
+    /** The mode register has the bits for IEEE arithmetic and for clamping NaN. */
+    IEEE_MODE_BITS,
+    /** Every 16 lanes hold a copy of a WMMA's factors, and each result has a dword of its own. */
+    REPLICATED_WMMA,
+    /** The second of two paired moves reads through the third port. */
+    DUAL_MOVE_ON_THIRD_PORT,
+    /** The register operand of a wait must be null. */
+    WAITS_WITHOUT_REGISTER(Kind.LIMIT),
+    /** LLVM 22's tools read .l and .h on most instructions only if they are told to. */
+    TOOLS_HIDE_HALVES(Kind.LIMIT),
+    /** The hardware does not wait for many results, so the code must leave wait states before their uses. */
+    MANUAL_WAIT_STATES(Kind.LIMIT),
+    /** A write of half of VCC leaves vccz stale. */
+    STALE_VCCZ_BUG(Kind.LIMIT),
+    /** An atomic sees a denormal mode that is set after it. */
+    ATOMIC_DENORMAL_MODE_BUG(Kind.LIMIT),
+    /** A long image instruction must not directly follow a scalar write of EXEC. */
+    IMAGE_AFTER_EXEC_BUG(Kind.LIMIT),
+    /** A wave of 64 may miss a recent write of a lane mask, or of VGPRs across a change of EXEC. */
+    WAVE64_FORWARDING_HAZARDS(Kind.LIMIT),
+    /** A scratch access with a vector and a scalar address loses the carry out of their low two bits. */
+    SCRATCH_CARRY_BUG(Kind.LIMIT),
+    /** An SGPR that the VALU has read needs a wait between its next write and read. */
+    SGPR_READ_HAZARD(Kind.LIMIT),
+    /** s_getreg must not directly follow s_setprio or s_sethalt. */
+    WAVE_STATE_READ_HAZARD(Kind.LIMIT),
     /** Transcendental, partial and scalar results of VALU instructions need wait states before the next one reads them. */
     FORWARDING_HAZARDS(Kind.LIMIT),
     /** Products of narrow elements deliver their results one wait state later than on gfx942. */
@@ -121,18 +175,5 @@ public enum Feature {
 
     Feature(Kind kind) {
         this.kind = kind;
-    }
-
-    /** A method, because the JIT compiler folds the ordinal of a constant but not a field of it. */
-    long bit() {
-        return 1L << ordinal();
-    }
-
-    static long bits(Feature... features) {
-        long bits = 0;
-        for (Feature feature : features) {
-            bits |= feature.bit();
-        }
-        return bits;
     }
 }

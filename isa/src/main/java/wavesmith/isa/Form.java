@@ -107,7 +107,7 @@ final class Form {
             return kinds;
         }
         if (!format.isVectorAlu()) {
-            return kinds & ~(target.generation() == Generation.GFX12 ? AGPRS | INLINES | SPECIALS : AGPRS);
+            return kinds & ~(target.has(Feature.LONG_MEMORY_ENCODINGS) ? AGPRS | INLINES | SPECIALS : AGPRS);
         }
         if (opcode.id() == Opcodes.V_ACCVGPR_WRITE_B32) {
             return kinds & ~(SGPRS | SPECIALS);

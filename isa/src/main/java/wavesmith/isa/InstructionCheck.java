@@ -103,7 +103,7 @@ final class InstructionCheck {
     private @Nullable String immediate(Instruction instruction) {
         if (instruction.opcode.has(Trait.WAIT)
                 && instruction.sources.length > 0
-                && target.generation() == Generation.GFX11
+                && target.has(Feature.WAITS_WITHOUT_REGISTER)
                 && !Operand.isNull(instruction.sources[0])) {
             return "the register of a wait must be null";
         }

@@ -70,12 +70,13 @@ public enum IsaExtension {
 
     private final String spelling = name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final String opcodeNames;
-    /** As a set of {@link Feature#bit}s. */
-    final long features;
+
+    @SuppressWarnings("ImmutableEnumChecker") // A record of numbers.
+    final FeatureSet features;
 
     IsaExtension(String opcodeNames, Feature... features) {
         this.opcodeNames = opcodeNames;
-        this.features = Feature.bits(features);
+        this.features = FeatureSet.of(features);
     }
 
     /** The extension with this name in LLVM, or null. */

@@ -19,7 +19,7 @@ final class MemoryCheck {
         if (opcode.has(Trait.NEEDS_GDS) && !Modifiers.has(instruction.modifiers, Modifiers.GDS)) {
             return "the instruction needs the gds modifier";
         }
-        if (target.generation() == Generation.GFX12 && !isTemporalHint(opcode, instruction.modifiers)) {
+        if (target.has(Feature.TEMPORAL_HINTS) && !isTemporalHint(opcode, instruction.modifiers)) {
             return "there is no such temporal hint";
         }
         String problem = data(instruction);
@@ -154,7 +154,7 @@ final class MemoryCheck {
                 return "dmask must cover exactly the atomic's data";
             }
         }
-        boolean isOneTuple = sources.length == Format.IMAGE_ADDRESS + 1 && target.generation() != Generation.GFX12;
+        boolean isOneTuple = sources.length == Format.IMAGE_ADDRESS + 1 && !target.has(Feature.LONG_MEMORY_ENCODINGS);
         return MemoryShapes.hasRayGroups(target, opcode) && !isOneTuple
                 ? rayGroups(instruction)
                 : imageAddresses(target, instruction);
@@ -178,7 +178,7 @@ final class MemoryCheck {
         }
         int needed = MemoryShapes.imageAddressWidth(target, instruction.opcode, instruction.modifiers);
         int last = Operand.width(sources[sources.length - 1]);
-        if (target.generation() == Generation.GFX9) {
+        if (!target.has(Feature.IMAGE_DIMENSION_FIELD)) {
             return null;
         }
         for (int i = Format.IMAGE_ADDRESS; i < sources.length - 1; i++) {
@@ -186,7 +186,7 @@ final class MemoryCheck {
                 return "only the last address can be a tuple";
             }
         }
-        if (last > 1 && count < limit && (count > 1 || target.generation() == Generation.GFX12)) {
+        if (last > 1 && count < limit && (count > 1 || target.has(Feature.LONG_MEMORY_ENCODINGS))) {
             return "the last address can be a tuple only when no more separate addresses fit";
         }
         return needed >= count && last == MemoryShapes.addressTupleWidth(needed - count + 1)

@@ -61,19 +61,19 @@ final class MemoryLayouts {
     MemoryLayouts(Target target) {
         this.target = target;
         generation = target.generation();
-        boolean gfx12 = generation == Generation.GFX12;
+        boolean isLong = target.has(Feature.LONG_MEMORY_ENCODINGS);
         scalar = scalar();
         lds = lds();
-        flat = gfx12 ? flat12() : flat();
-        buffer = gfx12 ? buffer12() : buffer();
-        typedBuffer = gfx12 ? buffer : typedBuffer();
+        flat = isLong ? flat12() : flat();
+        buffer = isLong ? buffer12() : buffer();
+        typedBuffer = isLong ? buffer : typedBuffer();
         image = switch (generation) {
             case GFX9 -> image9();
             case GFX10 -> image10();
             case GFX11 -> image11();
             case GFX12 -> image12(0b110100).modifier(TFE, 55).field(ADDRESS + 4, 56, 8);
         };
-        sampledImage = gfx12
+        sampledImage = isLong
                 ? image12(0b111001)
                         .modifier(TFE, 3)
                         .modifier(UNORM, 13)
@@ -99,11 +99,11 @@ final class MemoryLayouts {
     }
 
     private Layout scalar() {
-        Layout layout = new Layout(2, generation == Generation.GFX9 ? 0b110000 : 0b111101, 6)
+        Layout layout = new Layout(2, generation.atLeast(Generation.GFX10) ? 0b111101 : 0b110000, 6)
                 .part(BASE, 1, 0, 6)
                 .field(DATA, 6, 7)
                 .field(SCALAR_OFFSET, 57, 7);
-        if (generation == Generation.GFX12) {
+        if (generation.atLeast(Generation.GFX12)) {
             return layout.field(OPCODE, 13, 8)
                     .modifier(SCOPE, 21)
                     .modifier(GLC | SLC, 23)
@@ -144,7 +144,7 @@ final class MemoryLayouts {
                 .field(DATA, 40, 8)
                 .field(BASE, 48, 7)
                 .field(DEF, 56, 8);
-        if (generation == Generation.GFX11) {
+        if (generation.atLeast(Generation.GFX11)) {
             return layout.field(OFFSET, 0, 13)
                     .modifier(DLC, 13)
                     .modifier(GLC | SLC, 14)
@@ -152,7 +152,7 @@ final class MemoryLayouts {
                     .mode(HAS_VECTOR_ADDRESS, 55);
         }
         layout.field(SEGMENT, 14, 2).modifier(GLC | SLC, 16);
-        if (generation == Generation.GFX10) {
+        if (generation.atLeast(Generation.GFX10)) {
             return layout.field(OFFSET, 0, 12).modifier(DLC, 12).modifier(LDS, 13);
         }
         layout.field(OFFSET, 0, 13).mode(ACCUMULATOR_DATA, 55);
@@ -173,24 +173,24 @@ final class MemoryLayouts {
 
     private Layout buffer() {
         Layout layout = anyBuffer(0b111000);
-        if (generation == Generation.GFX9) {
+        if (!generation.atLeast(Generation.GFX10)) {
             layout.field(OPCODE, 18, 7).modifier(LDS, 16).modifier(SLC, 17);
             return target.has(Feature.SCOPE_CACHE_BITS) ? layout.modifier(SC1, 15) : layout;
         }
         layout.field(OPCODE, 18, 8);
-        return generation == Generation.GFX10 ? layout.modifier(LDS, 16) : layout;
+        return generation.atLeast(Generation.GFX11) ? layout : layout.modifier(LDS, 16);
     }
 
     private Layout typedBuffer() {
         Layout layout = anyBuffer(0b111010).modifier(BUFFER_FORMAT, 19);
-        if (generation == Generation.GFX10) {
-            return layout.field(OPCODE, 16, 3).part(OPCODE, 3, 53, 1);
+        if (target.has(Feature.SCOPE_CACHE_BITS)) {
+            layout.modifier(SC1, 53);
         }
-        layout.field(OPCODE, 15, 4);
-        if (generation == Generation.GFX9) {
-            layout.modifier(SLC, 54);
-        }
-        return target.has(Feature.SCOPE_CACHE_BITS) ? layout.modifier(SC1, 53) : layout;
+        return switch (generation) {
+            case GFX9 -> layout.field(OPCODE, 15, 4).modifier(SLC, 54);
+            case GFX10 -> layout.field(OPCODE, 16, 3).part(OPCODE, 3, 53, 1);
+            case GFX11, GFX12 -> layout.field(OPCODE, 15, 4);
+        };
     }
 
     private Layout anyBuffer(int prefix) {

@@ -34,7 +34,7 @@ public final class MemoryShapes {
             }
             return registers;
         }
-        if (target.generation() == Generation.GFX9) {
+        if (!target.has(Feature.IMAGE_DIMENSION_FIELD)) {
             return opcode.properties.imageArguments() + (opcode.has(Trait.GRADIENTS) ? 2 : 1);
         }
         int dimension = Modifiers.get(modifiers, Modifiers.DIM);
@@ -76,7 +76,7 @@ public final class MemoryShapes {
     /** The most address operands of an image opcode. */
     public static int maxAddresses(Target target, Opcode opcode) {
         boolean sampled = opcode.has(Trait.SAMPLER) || opcode.has(Trait.GATHER);
-        return target.maxImageAddresses() - (sampled && target.generation() == Generation.GFX12 ? 1 : 0);
+        return target.maxImageAddresses() - (sampled && target.has(Feature.LONG_MEMORY_ENCODINGS) ? 1 : 0);
     }
 
     /** The width of a memory instruction's def 0, if it has one. */

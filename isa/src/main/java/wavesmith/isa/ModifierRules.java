@@ -78,7 +78,7 @@ final class ModifierRules {
             return negAndAbs(signed) | selects;
         }
         if (opcode.has(Trait.MATRIX)) {
-            boolean negatesHigh = opcode.def(0).type().isFloat() || target.generation() == Generation.GFX11;
+            boolean negatesHigh = opcode.def(0).type().isFloat() || target.has(Feature.REPLICATED_WMMA);
             return signed
                     | (negatesHigh ? signed * negHi(0) : 0)
                     | (opcode.tiedSource() < 0 ? ifTrait(opcode, Trait.OP_SEL, opSel(2)) : indexKey(opcode));
@@ -136,7 +136,7 @@ final class ModifierRules {
         if (format == Format.MIMG) {
             return opcode.has(Trait.D16) ? fields : fields & ~Modifiers.D16;
         }
-        if (format == Format.MUBUF && opcode.has(Trait.ATOMIC) && target.generation() == Generation.GFX10) {
+        if (format == Format.MUBUF && opcode.has(Trait.ATOMIC) && target.has(Feature.DLC_SKIPS_SHARED_CACHE)) {
             fields &= ~Modifiers.DLC;
         }
         fields &= ~ifTrait(opcode, Trait.NO_RETURN, Modifiers.GLC);

@@ -10,16 +10,15 @@ final class Omissions {
     static final Omissions NONE = new Omissions(Set.of());
 
     final Set<IsaExtension> extensions;
-    /** As a set of {@link Feature#bit}s. */
-    final long features;
+    final FeatureSet features;
 
     private final BitSet opcodes = new BitSet();
 
     private Omissions(Set<IsaExtension> extensions) {
         this.extensions = extensions;
-        long lacking = 0;
+        FeatureSet lacking = FeatureSet.NONE;
         for (IsaExtension extension : extensions) {
-            lacking |= extension.features;
+            lacking = lacking.with(extension.features);
             extension.opcodes().forEach(opcode -> opcodes.set(opcode.id()));
         }
         features = lacking;

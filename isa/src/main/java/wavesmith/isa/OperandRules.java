@@ -152,7 +152,7 @@ public final class OperandRules {
      */
     public long allowedModifiers(Opcode opcode, Encoding encoding) {
         boolean hidesHalves =
-                target.generation() == Generation.GFX12 && !(encoding.isWide() && opcode.has(Trait.OP_SEL, target));
+                target.has(Feature.TOOLS_HIDE_HALVES) && !(encoding.isWide() && opcode.has(Trait.OP_SEL, target));
         return encodableModifiers(opcode, encoding) & ~(hidesHalves ? opcode.halves() : 0);
     }
 
@@ -167,7 +167,7 @@ public final class OperandRules {
     /** Whether a memory opcode takes these cache bits, among them the one that makes an atomic return. */
     public boolean isCachePolicy(Opcode opcode, long bits) {
         return (bits & ~encodableModifiers(opcode, Encoding.FIXED)) == 0
-                && (target.generation() != Generation.GFX12 || MemoryCheck.isTemporalHint(opcode, bits));
+                && (!target.has(Feature.TEMPORAL_HINTS) || MemoryCheck.isTemporalHint(opcode, bits));
     }
 
     /** Whether a physical instruction can be encoded as it stands. */

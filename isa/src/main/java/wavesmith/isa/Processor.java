@@ -23,34 +23,44 @@ record Processor(
         int granule,
         int waves,
         int ldsKilobytes,
-        long features,
+        FeatureSet features,
         List<Processor> members) {
-    private static final long GFX9 = bits(XNACK, SDWA, DPP, DPP_WAVE_SHIFTS, CMPX_WRITES_MASK, DPP_SHIFT_BUG);
-    private static final long VEGA = GFX9 | bits(IMAGES, SHORT_GATHER_BUG);
-    private static final long VEGA20 = VEGA | bits(SRAM_ECC);
-    private static final long CDNA1 = VEGA20 | bits(AGPRS);
-    private static final long CDNA2 = (CDNA1 & ~bits(SHORT_GATHER_BUG))
-            | bits(BARRIER_LEAVES_COUNTERS, SHIFT64_LAST_VGPR_BUG)
-            | bits(UNIFIED_REGISTER_FILE, ALIGNED_VGPRS, PACKED_WORK_ITEM_IDS, KERNARG_PRELOAD, DPP_ROW_NEW_BROADCAST);
-    private static final long CDNA3 = (CDNA2 & ~bits(IMAGES))
-            | bits(FORWARDING_HAZARDS, LATE_STORE_DATA_BUG)
-            | bits(ARCHITECTED_FLAT_SCRATCH, SCOPE_CACHE_BITS, SCRATCH_OFFSET_ONLY, SCRATCH_VECTOR_AND_SCALAR);
-    private static final long CDNA4 = CDNA3 | bits(LATE_MATRIX_RESULTS, PACKED_FMA_SELECT_BUG, OCP_BYTE_FLOATS);
-    private static final long RDNA =
-            bits(WAVE32, WORKGROUP_PROCESSOR, NULL_REGISTER, VOP3_LITERAL, DPP, DPP8, DPP_ROW_SHARE)
-                    | bits(BARRIER_LEAVES_COUNTERS, STORE_COUNTER, IMAGES, IMAGE_NSA, SCRATCH_OFFSET_ONLY);
-    private static final long RDNA2 = RDNA | bits(SDWA, DPP_SHIFT_BUG);
-    private static final long SINCE_RDNA3 = RDNA
-            | bits(VOP3_DPP, TRUE16, VOPD, DELAY_ALU)
-            | bits(PACKED_WORK_ITEM_IDS, ARCHITECTED_FLAT_SCRATCH, SCRATCH_VECTOR_AND_SCALAR);
-    private static final long GFX11 = SINCE_RDNA3 | bits(DUAL_SOURCE_PARITY_BUG);
-    private static final long RDNA3 = GFX11 | bits(MAD64_OVERLAP_BUG, PRIVILEGED_TRAP_BUG, TRANS_USE_HAZARD);
-    private static final long RDNA3_EARLY = RDNA3 | bits(USER_SGPR_INIT16_BUG);
-    private static final long RDNA35 = GFX11 | bits(DPP_SCALAR_SOURCE1, DUAL_CROSS_LANE_HAZARD);
-    private static final long RDNA35_EARLY = RDNA35 | bits(POINT_SAMPLE_SHORTCUT);
-    private static final long RDNA4 = SINCE_RDNA3
-            | bits(DPP_SCALAR_SOURCE1, DUAL_HALVES_IN_TURN)
-            | bits(ARCHITECTED_SGPRS, GETPC_ZERO_EXTENDS, SPLIT_WAIT_COUNTERS, OCP_BYTE_FLOATS);
+    private static final FeatureSet GFX9 = FeatureSet.of(
+                    XNACK, SDWA, DPP, DPP_WAVE_SHIFTS, CMPX_WRITES_MASK, DPP_SHIFT_BUG)
+            .with(FLAT_SCRATCH_IN_SGPRS, FOUR_CYCLE_ISSUE, ZEROES_HIGH_HALF, IEEE_MODE_BITS)
+            .with(MANUAL_WAIT_STATES, UNORDERED_FLAT_COUNTS, STALE_VCCZ_BUG);
+    private static final FeatureSet VEGA = GFX9.with(IMAGES, SHORT_GATHER_BUG);
+    private static final FeatureSet VEGA20 = VEGA.with(SRAM_ECC);
+    private static final FeatureSet CDNA1 = VEGA20.with(AGPRS);
+    private static final FeatureSet CDNA2 = CDNA1.without(SHORT_GATHER_BUG)
+            .with(BARRIER_LEAVES_COUNTERS, SHIFT64_LAST_VGPR_BUG)
+            .with(UNIFIED_REGISTER_FILE, ALIGNED_VGPRS, PACKED_WORK_ITEM_IDS, KERNARG_PRELOAD, DPP_ROW_NEW_BROADCAST);
+    private static final FeatureSet CDNA3 = CDNA2.without(IMAGES)
+            .with(FORWARDING_HAZARDS, LATE_STORE_DATA_BUG)
+            .with(ARCHITECTED_FLAT_SCRATCH, SCOPE_CACHE_BITS, SCRATCH_OFFSET_ONLY, SCRATCH_VECTOR_AND_SCALAR);
+    private static final FeatureSet CDNA4 = CDNA3.with(LATE_MATRIX_RESULTS, PACKED_FMA_SELECT_BUG, OCP_BYTE_FLOATS);
+    private static final FeatureSet RDNA = FeatureSet.of(
+                    WAVE32, WORKGROUP_PROCESSOR, NULL_REGISTER, VOP3_LITERAL, DPP, DPP8, DPP_ROW_SHARE)
+            .with(BARRIER_LEAVES_COUNTERS, STORE_COUNTER, IMAGES, IMAGE_NSA, SCRATCH_OFFSET_ONLY)
+            .with(IMAGE_DIMENSION_FIELD, UNIFIED_FORMATS, CHOSEN_RANGE_CHECK);
+    private static final FeatureSet RDNA2 = RDNA.with(SDWA, DPP_SHIFT_BUG)
+            .with(IEEE_MODE_BITS, SHARED_VGPRS, PERMUTES_WITHIN_HALVES, DLC_SKIPS_SHARED_CACHE)
+            .with(ATOMIC_DENORMAL_MODE_BUG, IMAGE_AFTER_EXEC_BUG);
+    private static final FeatureSet SINCE_RDNA3 = RDNA.with(VOP3_DPP, TRUE16, VOPD, DELAY_ALU)
+            .with(PACKED_WORK_ITEM_IDS, ARCHITECTED_FLAT_SCRATCH, SCRATCH_VECTOR_AND_SCALAR);
+    private static final FeatureSet GFX11 = SINCE_RDNA3
+            .with(DUAL_SOURCE_PARITY_BUG)
+            .with(IEEE_MODE_BITS, SHARED_VGPRS, PERMUTES_WITHIN_HALVES, DLC_SKIPS_LAST_CACHE, REPLICATED_WMMA)
+            .with(CLAUSES_OF_ONE_KIND, WAITS_WITHOUT_REGISTER, WAVE64_FORWARDING_HAZARDS, SCRATCH_CARRY_BUG);
+    private static final FeatureSet RDNA3 = GFX11.with(MAD64_OVERLAP_BUG, PRIVILEGED_TRAP_BUG, TRANS_USE_HAZARD);
+    private static final FeatureSet RDNA3_EARLY = RDNA3.with(USER_SGPR_INIT16_BUG);
+    private static final FeatureSet RDNA35 = GFX11.with(DPP_SCALAR_SOURCE1, DUAL_CROSS_LANE_HAZARD);
+    private static final FeatureSet RDNA35_EARLY = RDNA35.with(POINT_SAMPLE_SHORTCUT);
+    private static final FeatureSet RDNA4 = SINCE_RDNA3
+            .with(DPP_SCALAR_SOURCE1, DUAL_HALVES_IN_TURN)
+            .with(ARCHITECTED_SGPRS, GETPC_ZERO_EXTENDS, SPLIT_WAIT_COUNTERS, OCP_BYTE_FLOATS)
+            .with(LONG_MEMORY_ENCODINGS, TEMPORAL_HINTS, DUAL_MOVE_ON_THIRD_PORT, TOOLS_HIDE_HALVES)
+            .with(SGPR_READ_HAZARD, WAVE_STATE_READ_HAZARD);
 
     private static final List<Processor> CHIPS = List.of(
             new Processor("gfx900", 0x2c, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
@@ -61,8 +71,7 @@ record Processor(
             new Processor("gfx909", 0x31, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
             new Processor("gfx90a", 0x3f, InstructionSet.GFX90A, 512, 8, 8, 64, CDNA2),
             new Processor("gfx90c", 0x32, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
-            new Processor(
-                    "gfx942", 0x4c, InstructionSet.GFX942, 512, 8, 8, 64, CDNA3 | bits(BYTE_FLOAT_CONVERSION_BUG)),
+            new Processor("gfx942", 0x4c, InstructionSet.GFX942, 512, 8, 8, 64, CDNA3.with(BYTE_FLOAT_CONVERSION_BUG)),
             new Processor("gfx950", 0x4f, InstructionSet.GFX950, 512, 8, 8, 160, CDNA4),
             new Processor("gfx1030", 0x36, InstructionSet.GFX1030, 512, 8, 16, 64, RDNA2),
             new Processor("gfx1031", 0x37, InstructionSet.GFX1030, 512, 8, 16, 64, RDNA2),
@@ -107,7 +116,7 @@ record Processor(
             int granule,
             int waves,
             int ldsKilobytes,
-            long features) {
+            FeatureSet features) {
         this(name, machine, set, vectorFile, granule, waves, ldsKilobytes, features, List.of());
     }
 
@@ -115,13 +124,13 @@ record Processor(
     private static Processor family(String name, int machine, InstructionSet set, String memberNames) {
         List<Processor> members = new ArrayList<>();
         List<String> names = List.of(memberNames.split(" ", -1));
-        long common = -1;
-        long any = 0;
+        FeatureSet common = FeatureSet.of(Feature.values());
+        FeatureSet any = FeatureSet.NONE;
         for (Processor chip : CHIPS) {
             if (names.contains(chip.name)) {
                 members.add(chip);
-                common &= chip.features;
-                any |= chip.features;
+                common = common.within(chip.features);
+                any = any.with(chip.features);
             }
         }
         Processor smallest = members.getFirst();
@@ -132,7 +141,7 @@ record Processor(
             waves = Math.min(waves, member.waves);
             ldsKilobytes = Math.min(ldsKilobytes, member.ldsKilobytes);
         }
-        long features = common | (any & limits());
+        FeatureSet features = common.with(any.within(limits()));
         return new Processor(
                 name,
                 machine,
@@ -145,10 +154,10 @@ record Processor(
                 List.copyOf(members));
     }
 
-    private static long limits() {
-        long limits = 0;
+    private static FeatureSet limits() {
+        FeatureSet limits = FeatureSet.NONE;
         for (Feature feature : Feature.values()) {
-            limits |= feature.kind == Feature.Kind.LIMIT ? feature.bit() : 0;
+            limits = feature.kind == Feature.Kind.LIMIT ? limits.with(feature) : limits;
         }
         return limits;
     }
@@ -164,6 +173,6 @@ record Processor(
     }
 
     boolean has(Feature feature) {
-        return (features & feature.bit()) != 0;
+        return features.has(feature);
     }
 }

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * the emulator each say which of them they support.
  */
 public final class Target {
+    /** The most {@link #addressableVgprs} of any target, for tables that are indexed by register. */
+    public static final int MOST_VGPRS = 256;
+
     private static final int SIMDS = 4;
     private static final int MACHINE_BITS = 0xff;
     /** The first edition of a generic target, in the top byte of the flags. */
@@ -23,7 +26,8 @@ public final class Target {
     private final Omissions omissions;
     // Copied out of the processor's row, because every instruction that is checked asks for them.
     private final Generation generation;
-    private final long features;
+    private final FeatureSet features;
+    private final Capacities capacities;
     /** The place of this target's instruction set in each opcode's record. */
     final int column;
 
@@ -44,9 +48,10 @@ public final class Target {
         this.omissions = omissions;
         this.generation = processor.set().generation;
         this.column = processor.set().ordinal();
-        long present = processor.features() & ~omissions.features;
+        this.capacities = processor.set().capacities;
+        FeatureSet present = processor.features().without(omissions.features);
         for (Setting setting : Setting.values()) {
-            present &= setting.state(elfFlags) == Setting.OFF ? ~setting.feature.bit() : -1;
+            present = setting.state(elfFlags) == Setting.OFF ? present.without(setting.feature) : present;
         }
         this.features = present;
     }
@@ -262,7 +267,7 @@ public final class Target {
     }
 
     public boolean has(Feature feature) {
-        return (features & feature.bit()) != 0;
+        return features.has(feature);
     }
 
     public boolean has(Opcode opcode) {
@@ -284,7 +289,7 @@ public final class Target {
             case E64_DPP16 -> has(Feature.VOP3_DPP) && opcode.has(Trait.DPP, this) && has(opcode, Encoding.E64);
             case E64_DPP8 -> has(Feature.DPP8) && has(opcode, Encoding.E64_DPP16);
             case SDWA -> has(Feature.SDWA) && format.hasShortEncoding() && opcode.has(Trait.SDWA, this);
-            case DUAL -> has(Feature.VOPD) && waveSize == 32 && opcode.canBeDualY();
+            case DUAL -> issuesPairs() && opcode.canBeDualY();
         };
     }
 
@@ -324,25 +329,25 @@ public final class Target {
 
     /** How many different SGPRs and literals most VALU instructions can read; {@link OperandRules} knows the exceptions. */
     public int constantBusSlots() {
-        return generation() == Generation.GFX9 ? 1 : 2;
+        return capacities.busSlots();
     }
 
     /** The number of ordinary SGPRs, from s0 up. */
     public int addressableSgprs() {
-        return generation() == Generation.GFX9 ? 102 : 106;
+        return capacities.sgprs();
     }
 
     public int addressableVgprs() {
-        return 256;
+        return capacities.vgprs();
     }
 
     public int addressableAgprs() {
-        return has(Feature.AGPRS) ? 256 : 0;
+        return has(Feature.AGPRS) ? capacities.vgprs() : 0;
     }
 
     /** The SGPRs that a wave is given beyond its ordinary ones, for VCC and on gfx9 the XNACK mask and scratch base. */
     public int extraSgprs() {
-        return generation() == Generation.GFX9 ? 6 : 2;
+        return has(Feature.FLAT_SCRATCH_IN_SGPRS) ? 6 : 2;
     }
 
     /** The number that the first register of a tuple must be a multiple of; {@code kind} is an {@link Operand} kind. */
@@ -368,7 +373,7 @@ public final class Target {
 
     /** The unit in which a kernel descriptor counts SGPRs; 0 where every wave gets them all. */
     public int sgprEncodingGranule() {
-        return generation() == Generation.GFX9 ? 8 : 0;
+        return capacities.sgprFile() > 0 ? 8 : 0;
     }
 
     /** The vector registers that a wave takes from its SIMD. In a unified file the AGPRs start at a multiple of 4. */
@@ -383,11 +388,7 @@ public final class Target {
 
     /** The most scratch memory that a lane can have: the size of a wave's is a short field in the hardware. */
     public int scratchBytesPerLane() {
-        int waveBytes = switch (generation()) {
-            case GFX9, GFX10 -> 1024 * ((1 << 13) - 1);
-            case GFX11 -> 256 * ((1 << 15) - 1);
-            case GFX12 -> 256 * ((1 << 18) - 1);
-        };
+        int waveBytes = capacities.scratchUnit() * ((1 << capacities.scratchBits()) - 1);
         return waveBytes / waveSize;
     }
 
@@ -408,8 +409,8 @@ public final class Target {
 
     /** The occupancy that a count of ordinary SGPRs allows. */
     public int occupancyForSgprs(int sgprs) {
-        return generation() == Generation.GFX9
-                ? Math.clamp(800 / (sgprs + extraSgprs()), 1, maxOccupancy())
+        return capacities.sgprFile() > 0
+                ? Math.clamp(capacities.sgprFile() / (sgprs + extraSgprs()), 1, maxOccupancy())
                 : maxOccupancy();
     }
 
@@ -437,8 +438,8 @@ public final class Target {
 
     /** The most ordinary SGPRs that keep an occupancy. */
     public int sgprBudget(int occupancy) {
-        return generation() == Generation.GFX9
-                ? Math.min(800 / occupancy - extraSgprs(), addressableSgprs())
+        return capacities.sgprFile() > 0
+                ? Math.min(capacities.sgprFile() / occupancy - extraSgprs(), addressableSgprs())
                 : addressableSgprs();
     }
 
@@ -446,19 +447,19 @@ public final class Target {
     public int minOffset(Format format) {
         return switch (format) {
             case SMEM, GLOBAL, SCRATCH -> -maxOffset(format) - 1;
-            case FLAT -> generation() == Generation.GFX12 ? -maxOffset(format) - 1 : 0;
+            case FLAT -> has(Feature.LONG_MEMORY_ENCODINGS) ? -maxOffset(format) - 1 : 0;
             default -> 0;
         };
     }
 
     /** The highest immediate offset of a memory format. */
     public int maxOffset(Format format) {
-        boolean wide = generation() == Generation.GFX12;
+
         return switch (format) {
             case DS -> 0xffff;
-            case SMEM -> wide ? 0x7fffff : 0xfffff;
-            case FLAT, GLOBAL, SCRATCH -> wide ? 0x7fffff : generation() == Generation.GFX10 ? 0x7ff : 0xfff;
-            case MUBUF, MTBUF -> wide ? 0x7fffff : 0xfff;
+            case SMEM -> (1 << capacities.scalarOffsetBits()) - 1;
+            case FLAT, GLOBAL, SCRATCH -> (1 << capacities.flatOffsetBits()) - 1;
+            case MUBUF, MTBUF -> (1 << capacities.bufferOffsetBits()) - 1;
             default -> 0;
         };
     }
@@ -469,11 +470,16 @@ public final class Target {
 
     /** The most separate address operands of an image instruction. From gfx11 on, the last may be a tuple. */
     public int maxImageAddresses() {
-        return switch (generation()) {
-            case GFX9 -> 1;
-            case GFX10 -> 13;
-            case GFX11, GFX12 -> 5;
-        };
+        return capacities.imageAddresses();
+    }
+
+    /** The bytes in a line of the instruction cache. */
+    public int codeLineBytes() {
+        return capacities.codeLine();
+    }
+
+    Capacities capacities() {
+        return capacities;
     }
 
     /** The SIMDs that the waves of one workgroup are spread over. */

@@ -19,7 +19,7 @@ public enum WaitCounter {
         return switch (this) {
             case VM -> 63;
             case EXP -> 7;
-            case LGKM -> target.generation() == Generation.GFX9 ? 15 : 63;
+            case LGKM -> (1 << target.capacities().lgkmBits()) - 1;
         };
     }
 

@@ -3,20 +3,22 @@ package wavesmith.emulator.check;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
+import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
 /** What may follow {@code s_clause}, from the section "Instruction Clauses" of the RDNA manuals. */
 final class Clause {
     private final Errata errata;
-    private final Generation generation;
+    private final Target target;
     private int left;
     private @Nullable Step firstAccess;
 
     Clause(Errata errata) {
         this.errata = errata;
-        this.generation = errata.target().generation();
+        this.target = errata.target();
     }
 
     void add(Step step) {
@@ -27,7 +29,7 @@ final class Clause {
             left = (step.instruction.offset & 63) + 1;
             firstAccess = null;
             // RDNA 3's manual allows 63, but LLVM stops at 32 there too.
-            int longest = generation.atLeast(Generation.GFX11) ? 32 : 63;
+            int longest = target.generation().atLeast(Generation.GFX11) ? 32 : 63;
             if (left < 2 || left > longest) {
                 errata.report(Erratum.CLAUSE_LENGTH, step, longest);
             }
@@ -51,18 +53,19 @@ final class Clause {
     private boolean isAlike(Step first, Step second) {
         if (path(first) != path(second)) {
             return false;
-        } else if (!first.opcode.format().isVectorMemory() || !generation.atLeast(Generation.GFX11)) {
+        } else if (!first.opcode.format().isVectorMemory()
+                || !target.generation().atLeast(Generation.GFX11)) {
             return true;
         }
         return first.opcode.has(Trait.LOAD) == second.opcode.has(Trait.LOAD)
                 && first.opcode.has(Trait.STORE) == second.opcode.has(Trait.STORE)
-                && (generation != Generation.GFX11 || Counting.isSameKind(first, second));
+                && (!target.has(Feature.CLAUSES_OF_ONE_KIND) || Counting.isSameKind(first, second));
     }
 
     /** Returns one format for all those that may share a clause. */
     private Format path(Step step) {
         Format format = step.opcode.format();
-        boolean isApart = format == Format.FLAT || (format == Format.MIMG && generation == Generation.GFX11);
+        boolean isApart = format == Format.FLAT || (format == Format.MIMG && target.has(Feature.CLAUSES_OF_ONE_KIND));
         return format.isVectorMemory() && !isApart ? Format.GLOBAL : format;
     }
 }

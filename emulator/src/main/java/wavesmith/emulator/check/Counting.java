@@ -10,7 +10,6 @@ import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
-import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
@@ -41,7 +40,7 @@ public final class Counting {
     Channel ldsChannel(Step step) {
         return switch (step.opcode.format()) {
             case DS -> Channel.LDS;
-            case FLAT -> target.generation() == Generation.GFX9 ? Channel.FLAT_LDS : Channel.LDS;
+            case FLAT -> target.has(Feature.UNORDERED_FLAT_COUNTS) ? Channel.FLAT_LDS : Channel.LDS;
             default -> null;
         };
     }
@@ -54,7 +53,7 @@ public final class Counting {
             return opcode.format() == Format.SMEM || step.stem.equals("sendmsg_rtn") ? Channel.SCALAR : null;
         } else if (step.stem.startsWith("gl")) {
             return null;
-        } else if (opcode.format() == Format.FLAT && target.generation() == Generation.GFX9) {
+        } else if (opcode.format() == Format.FLAT && target.has(Feature.UNORDERED_FLAT_COUNTS)) {
             return Channel.FLAT_MEMORY;
         } else if (opcode.has(Trait.BVH) && target.has(Feature.SPLIT_WAIT_COUNTERS)) {
             return Channel.RAY;

@@ -3,7 +3,6 @@ package wavesmith.emulator.check;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Feature;
-import wavesmith.isa.Generation;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
@@ -30,7 +29,7 @@ public final class CycleEstimate {
 
     public CycleEstimate(Target target) {
         this.target = target;
-        this.slot = target.generation() == Generation.GFX9 ? 4 : 1;
+        this.slot = target.has(Feature.FOUR_CYCLE_ISSUE) ? 4 : 1;
     }
 
     public long now() {

@@ -1,8 +1,10 @@
 package wavesmith.emulator.check;
 
+import java.util.ArrayList;
 import java.util.List;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
 
 /**
@@ -34,11 +36,16 @@ public interface FlowRule<R extends FlowRule<R>> {
 
     /** Returns a target's hazards of this kind, as they are when a wave starts. */
     static List<FlowRule<?>> hazardsOf(Target target) {
-        return switch (target.generation()) {
-            case GFX9 -> List.of(new StaleZeroFlag());
-            case GFX10 -> List.of();
-            case GFX11 -> target.waveSize() == 64 ? List.of(new MaskWriteHazards()) : List.of();
-            case GFX12 -> List.of(new ScalarReadHazards());
-        };
+        List<FlowRule<?>> rules = new ArrayList<>();
+        if (target.has(Feature.STALE_VCCZ_BUG)) {
+            rules.add(new StaleZeroFlag());
+        }
+        if (target.has(Feature.WAVE64_FORWARDING_HAZARDS) && target.waveSize() == 64) {
+            rules.add(new MaskWriteHazards());
+        }
+        if (target.has(Feature.SGPR_READ_HAZARD)) {
+            rules.add(new ScalarReadHazards());
+        }
+        return rules;
     }
 }

@@ -50,12 +50,13 @@ final class RdnaHazards implements TimedHazards {
     RdnaHazards(Target target, Errata errata) {
         this.errata = new RdnaErrata(errata);
         this.clause = new Clause(errata);
-        this.seesLaterDenormalMode = target.generation() == Generation.GFX10;
+        this.seesLaterDenormalMode = target.has(Feature.ATOMIC_DENORMAL_MODE_BUG);
         this.missesTransResults = target.has(Feature.TRANS_USE_HAZARD);
         this.misreadsWideFactors = target.has(Feature.MAD64_OVERLAP_BUG);
         this.checksNeighbours = target.generation().atLeast(Generation.GFX11);
-        this.wave64 =
-                target.generation() == Generation.GFX11 && target.waveSize() == 64 ? new PartialForwarding() : null;
+        this.wave64 = target.has(Feature.WAVE64_FORWARDING_HAZARDS) && target.waveSize() == 64
+                ? new PartialForwarding()
+                : null;
     }
 
     @Override

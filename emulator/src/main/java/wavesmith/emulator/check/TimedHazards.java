@@ -3,7 +3,7 @@ package wavesmith.emulator.check;
 import java.util.List;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
-import wavesmith.isa.Generation;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
 
 /** The rules of one generation about how closely instructions may follow each other. */
@@ -31,7 +31,7 @@ public interface TimedHazards {
     }
 
     static TimedHazards of(Target processor, Errata errata) {
-        return processor.generation() == Generation.GFX9
+        return processor.has(Feature.MANUAL_WAIT_STATES)
                 ? new WaitStates(processor, errata)
                 : new RdnaHazards(processor, errata);
     }

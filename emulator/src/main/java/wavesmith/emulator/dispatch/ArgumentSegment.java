@@ -10,7 +10,7 @@ import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Region;
 import wavesmith.emulator.texture.Image;
 import wavesmith.emulator.texture.Sampler;
-import wavesmith.isa.Generation;
+import wavesmith.isa.Target;
 import wavesmith.isa.object.CodeObject;
 import wavesmith.isa.object.KernelDescriptor;
 import wavesmith.isa.object.KernelMetadata;
@@ -26,7 +26,7 @@ final class ArgumentSegment {
     private record Copy(MemorySegment original, byte[] contents, long address) {}
 
     private final GlobalMemory memory;
-    private final Generation generation;
+    private final Target target;
     private final Region bytes;
     private final List<Copy> copies = new ArrayList<>();
     private final long address;
@@ -34,7 +34,7 @@ final class ArgumentSegment {
 
     ArgumentSegment(
             CodeObject.Kernel kernel,
-            Generation generation,
+            Target target,
             Request request,
             Grid grid,
             GlobalMemory memory,
@@ -46,7 +46,7 @@ final class ArgumentSegment {
         }
         byte[] contents = new byte[metadata.kernargSegmentSize() + READABLE_PAST_END];
         this.memory = memory;
-        this.generation = generation;
+        this.target = target;
         this.bytes = new Region("the argument segment", 0, contents, true);
         this.address = memory.allocate("the argument segment", contents, false);
         long fixedLds =
@@ -116,9 +116,7 @@ final class ArgumentSegment {
                 long texels = addressOf(name, image.texels());
                 put(
                         argument,
-                        resource(
-                                name,
-                                Image.describe(texels, image.format(), image.hsaType(), image.size(), generation)));
+                        resource(name, Image.describe(texels, image.format(), image.hsaType(), image.size(), target)));
             }
             case Binding.Sampler(int bits) -> {
                 requireKind(name, argument, argument.size() == Long.BYTES, "a sampler");

@@ -77,7 +77,7 @@ public final class Dispatch {
                 hostcalls == null ? 0 : hostcalls.address(),
                 "hidden_printf_buffer",
                 printfBuffer == null ? 0 : printfBuffer.address());
-        this.arguments = new ArgumentSegment(kernel, target.generation(), request, grid, memory, services);
+        this.arguments = new ArgumentSegment(kernel, target, request, grid, memory, services);
         this.scratchBytes = scratchBytes(descriptor);
         if (arguments.ldsBytes() > target.ldsBytes()) {
             throw new Fault("the launch needs %d bytes of LDS, but %s has %d"

@@ -147,7 +147,7 @@ final class InitialState {
     private int scratchResourceFlags() {
         int addsLane = 1 << 23;
         int indexStride = (target.waveSize() == 64 ? 3 : 2) << 21;
-        int unchecked = target.generation() == Generation.GFX9 ? 0 : 2 << 28;
+        int unchecked = target.has(Feature.CHOSEN_RANGE_CHECK) ? 2 << 28 : 0;
         return addsLane | indexStride | unchecked;
     }
 }

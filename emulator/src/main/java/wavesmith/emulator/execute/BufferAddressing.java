@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.LaneAddress;
 import wavesmith.emulator.state.Wave;
-import wavesmith.isa.Generation;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Operand;
@@ -17,7 +17,7 @@ final class BufferAddressing implements LaneAddressing {
     private final int offsetRegister;
     private final ScalarSource scalarOffset;
     private final int immediate;
-    private final Generation generation;
+    private final Target target;
 
     BufferAddressing(Instruction instruction, Target target) {
         int address = instruction.sources[0];
@@ -29,7 +29,7 @@ final class BufferAddressing implements LaneAddressing {
                 : Operand.NONE;
         this.scalarOffset = new ScalarSource(instruction, 2);
         this.immediate = instruction.offset;
-        this.generation = target.generation();
+        this.target = target;
     }
 
     @Override
@@ -40,8 +40,8 @@ final class BufferAddressing implements LaneAddressing {
         long own = offsetRegister == Operand.NONE ? 0 : wave.lane(offsetRegister, lane);
         long offset = Integer.toUnsignedLong((int) (own + immediate + distance));
         long shared = scalarOffset.read(wave);
-        int element = buffer.swizzledElement(generation);
-        if (!buffer.isBound(generation) || !isInRange(buffer, index, offset + bytes, shared, element != 0)) {
+        int element = buffer.swizzledElement(target);
+        if (!buffer.isBound(target) || !isInRange(buffer, index, offset + bytes, shared, element != 0)) {
             return null;
         }
         long address = buffer.base() + shared;
@@ -60,7 +60,7 @@ final class BufferAddressing implements LaneAddressing {
 
     private boolean isInRange(BufferResource buffer, long index, long end, long shared, boolean swizzled) {
         boolean validIndex = index < buffer.records();
-        if (generation == Generation.GFX9) {
+        if (!target.has(Feature.CHOSEN_RANGE_CHECK)) {
             return (indexRegister != Operand.NONE && buffer.stride() != 0)
                     ? validIndex
                     : buffer.addsLane() || end <= buffer.records();

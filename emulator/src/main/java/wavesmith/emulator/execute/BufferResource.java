@@ -1,8 +1,10 @@
 package wavesmith.emulator.execute;
 
 import wavesmith.emulator.state.Wave;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
 
 /** The fields of the four SGPRs that describe a buffer. */
 record BufferResource(long low, long high) {
@@ -23,8 +25,8 @@ record BufferResource(long low, long high) {
     }
 
     /** Returns the bytes of one record that stay together, or 0 for a buffer that is not swizzled. */
-    int swizzledElement(Generation generation) {
-        if (generation.atLeast(Generation.GFX11)) {
+    int swizzledElement(Target target) {
+        if (target.generation().atLeast(Generation.GFX11)) {
             return low >>> 62 == 0 ? 0 : low >>> 62 == 3 ? 16 : 4;
         }
         return low < 0 ? 4 : 0;
@@ -49,13 +51,13 @@ record BufferResource(long low, long high) {
     }
 
     /** Returns the format's number; on gfx9 that is {@code dfmt | nfmt << 4}. */
-    int format(Generation generation) {
-        int field = (int) Bits.field(high, 44, generation.atLeast(Generation.GFX11) ? 6 : 7, false);
-        return generation == Generation.GFX9 ? field >> 3 | (field & 7) << 4 : field;
+    int format(Target target) {
+        int field = (int) Bits.field(high, 44, target.generation().atLeast(Generation.GFX11) ? 6 : 7, false);
+        return target.has(Feature.UNIFIED_FORMATS) ? field : field >> 3 | (field & 7) << 4;
     }
 
     /** A resource without a data format reads zeros and drops writes. */
-    boolean isBound(Generation generation) {
-        return addsLane() || (format(generation) & (generation == Generation.GFX9 ? 15 : -1)) != 0;
+    boolean isBound(Target target) {
+        return addsLane() || (format(target) & (target.has(Feature.UNIFIED_FORMATS) ? -1 : 15)) != 0;
     }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.LaneAddress;
 import wavesmith.emulator.state.Wave;
-import wavesmith.isa.Generation;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -24,8 +24,8 @@ final class DataShare {
         if (Modifiers.has(instruction.modifiers, Modifiers.GDS)) {
             return mnemonic.stem().equals("ordered_count") ? OrderedCount.of(instruction) : null;
         }
-        // RDNA before gfx12 keeps the halves of a wave of 64 apart.
-        boolean halves = target.generation() == Generation.GFX10 || target.generation() == Generation.GFX11;
+
+        boolean halves = target.has(Feature.PERMUTES_WITHIN_HALVES);
         int reach = halves ? 32 : target.waveSize();
         return switch (mnemonic.stem()) {
             case "nop" -> Operation.NOTHING;

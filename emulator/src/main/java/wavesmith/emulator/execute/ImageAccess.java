@@ -9,7 +9,7 @@ import wavesmith.emulator.state.Registers;
 import wavesmith.emulator.state.Wave;
 import wavesmith.emulator.texture.Image;
 import wavesmith.emulator.texture.Sampler;
-import wavesmith.isa.Generation;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Operand;
@@ -33,17 +33,17 @@ final class ImageAccess {
     }
 
     private final Instruction instruction;
-    private final Generation generation;
+    private final Target target;
     private final int channels;
 
-    private ImageAccess(Instruction instruction, Generation generation) {
+    private ImageAccess(Instruction instruction, Target target) {
         this.instruction = instruction;
-        this.generation = generation;
+        this.target = target;
         this.channels = Modifiers.get(instruction.modifiers, Modifiers.DMASK);
     }
 
     static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
-        ImageAccess access = new ImageAccess(instruction, target.generation());
+        ImageAccess access = new ImageAccess(instruction, target);
         if (access.has(Modifiers.TFE | Modifiers.LWE | Modifiers.R128)) {
             return null;
         }
@@ -122,7 +122,7 @@ final class ImageAccess {
     }
 
     private Image image(Wave wave) {
-        return Image.at(wave.sgprs, Operand.number(instruction.sources[0]), generation);
+        return Image.at(wave.sgprs, Operand.number(instruction.sources[0]), target);
     }
 
     private Sampler sampler(Wave wave, int lane, Image image) {
@@ -134,8 +134,9 @@ final class ImageAccess {
 
     /** On gfx9 only the resource knows the dimension. */
     private int dimension(Image image) {
-        int dimension =
-                generation == Generation.GFX9 ? image.dimension() : Modifiers.get(instruction.modifiers, Modifiers.DIM);
+        int dimension = target.has(Feature.IMAGE_DIMENSION_FIELD)
+                ? Modifiers.get(instruction.modifiers, Modifiers.DIM)
+                : image.dimension();
         if (dimension >= COORDINATES.length) {
             throw new Fault("the emulator does not implement multisampled images");
         }

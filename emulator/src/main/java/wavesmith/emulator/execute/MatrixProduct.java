@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.Registers;
 import wavesmith.emulator.state.Wave;
-import wavesmith.isa.Generation;
+import wavesmith.isa.Feature;
 import wavesmith.isa.InlineConstants;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
@@ -36,7 +36,7 @@ final class MatrixProduct implements Operation {
         this.factors = List.of(mnemonic.types().get(1), mnemonic.source());
         this.isWmma = mnemonic.stem().contains("wmma");
         this.isSparse = mnemonic.stem().startsWith("s");
-        boolean spreadsHalves = target.generation() == Generation.GFX11 && result.bits() == 16;
+        boolean spreadsHalves = target.has(Feature.REPLICATED_WMMA) && result.bits() == 16;
         this.resultStride = spreadsHalves ? Integer.SIZE : result.bits();
         this.resultOffset = spreadsHalves && has(Modifiers.opSel(2)) ? 16 : 0;
         int items = Operand.width(instruction.defs[0]) * Integer.SIZE / resultStride;
@@ -44,7 +44,7 @@ final class MatrixProduct implements Operation {
             boolean broadcasts = !isSparse && result.bits() != 64;
             this.layout = new MatrixLayout.Mfma(
                     size, depth, items, result.bits() == 64 ? 1 : 4, broadcasts ? instruction.modifiers : 0);
-        } else if (target.generation() == Generation.GFX11) {
+        } else if (target.has(Feature.REPLICATED_WMMA)) {
             this.layout = new MatrixLayout.ReplicatedWmma(depth, target.waveSize());
         } else {
             this.layout = new MatrixLayout.SplitWmma(

@@ -8,8 +8,8 @@ import wavesmith.emulator.execute.LaneDestination.Rest;
 import wavesmith.emulator.execute.LaneSource.Part;
 import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Encoding;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
-import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -236,7 +236,7 @@ final class VectorAlu {
     private boolean clearsHighHalf() {
         boolean redefined = !target.has(opcode, Encoding.E32)
                 || Set.of("mac", "madak", "madmk").contains(mnemonic.stem());
-        return target.generation() == Generation.GFX9
+        return target.has(Feature.ZEROES_HIGH_HALF)
                 && (!redefined || mnemonic.stem().endsWith("legacy"));
     }
 

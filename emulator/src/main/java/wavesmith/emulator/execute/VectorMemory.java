@@ -65,10 +65,8 @@ final class VectorMemory {
         LaneAddressing addressing = new BufferAddressing(instruction, target);
         return Transfer.eachLane((wave, lane) -> {
             BufferResource buffer = BufferResource.at(wave, Operand.number(instruction.sources[1]));
-            int code = typed
-                    ? Modifiers.get(instruction.modifiers, Modifiers.BUFFER_FORMAT)
-                    : buffer.format(target.generation());
-            TexelFormat format = TexelFormat.of(target.generation(), code);
+            int code = typed ? Modifiers.get(instruction.modifiers, Modifiers.BUFFER_FORMAT) : buffer.format(target);
+            TexelFormat format = TexelFormat.of(target, code);
             LaneAddress element = addressing.locate(wave, lane, 0, format.size());
             if (loads) {
                 data.write(wave, lane, format, format.load(element, typed ? TexelFormat.IN_ORDER : buffer.selects()));
@@ -109,8 +107,7 @@ final class VectorMemory {
         int scalar = instruction.sources[1];
         int offset = instruction.offset;
         boolean signed = target.generation().atLeast(Generation.GFX12);
-        boolean losesCarry =
-                target.generation() == Generation.GFX11 && vector != Operand.NONE && Operand.isSgpr(scalar);
+        boolean losesCarry = target.has(Feature.SCRATCH_CARRY_BUG) && vector != Operand.NONE && Operand.isSgpr(scalar);
         return (wave, lane, distance, _) -> {
             long own = vector == Operand.NONE ? 0 : wave.lane(vector, lane);
             long shared = wave.scalar(scalar) + offset;
@@ -125,7 +122,7 @@ final class VectorMemory {
 
     private static LaneAddress scratchPlace(Wave wave, int lane, long address, Target target) {
         if (!target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
-            long base = target.generation() == Generation.GFX9
+            long base = target.has(Feature.FLAT_SCRATCH_IN_SGPRS)
                     ? wave.scalar(Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2))
                     : Wave.join(wave.scratchBase[0], wave.scratchBase[1]);
             if (base != Wave.join(0, GlobalMemory.SCRATCH_BACKING)) {

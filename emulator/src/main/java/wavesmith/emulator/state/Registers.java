@@ -1,12 +1,13 @@
 package wavesmith.emulator.state;
 
 import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
 
 /** One numbering for the registers of all three files, so that tables can be indexed by register. */
 public final class Registers {
     public static final int FIRST_VGPR = Operand.SGPR_NUMBERS;
-    public static final int FIRST_AGPR = FIRST_VGPR + 256;
-    public static final int COUNT = FIRST_AGPR + 256;
+    public static final int FIRST_AGPR = FIRST_VGPR + Target.MOST_VGPRS;
+    public static final int COUNT = FIRST_AGPR + Target.MOST_VGPRS;
 
     private Registers() {}
 

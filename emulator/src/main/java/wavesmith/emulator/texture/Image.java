@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.LaneAddress;
 import wavesmith.emulator.state.Wave;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
+import wavesmith.isa.Target;
 
 /**
  * An image resource with one mip level, whose rows follow each other in memory without tiling.
@@ -27,28 +29,27 @@ public record Image(long address, TexelFormat format, int dimension, int[] size,
     };
 
     /** Reads the resource in the eight SGPRs from {@code first} on. */
-    public static Image at(int[] sgprs, int first, Generation generation) {
+    public static Image at(int[] sgprs, int first, Target target) {
         int[] words = Arrays.copyOfRange(sgprs, first, first + 8);
         int type = words[3] >>> 28;
         if (type < TYPE_1D || (words[3] >> 12 & 0x1fff) != 0) {
             throw new Fault("the resource is no image with one mip level and a linear layout");
         }
         long address = Wave.join(words[0], words[1] & 0xff) << 8;
-        int width = (generation == Generation.GFX9
-                        ? words[2] & (LARGEST_SIZE - 1)
-                        : words[1] >>> 30 | (words[2] & 0xfff) << 2)
+        int width = (target.has(Feature.UNIFIED_FORMATS)
+                        ? words[1] >>> 30 | (words[2] & 0xfff) << 2
+                        : words[2] & (LARGEST_SIZE - 1))
                 + 1;
         int height = (words[2] >> 14 & (LARGEST_SIZE - 1)) + 1;
         int depth = (words[4] & (LARGEST_DEPTH - 1)) + 1;
         int[] size = type == TYPE_1D_ARRAY ? new int[] {width, depth, 1} : new int[] {width, height, depth};
-        int field = words[1] >> formatShift(generation);
-        int code = generation == Generation.GFX9 ? (field & 15) | (field >> 6 & 7) << 4 : field & 0xff;
-        return new Image(address, TexelFormat.of(generation, code), type - TYPE_1D, size, words[3] & 0xfff);
+        int field = words[1] >> formatShift(target);
+        int code = target.has(Feature.UNIFIED_FORMATS) ? field & 0xff : (field & 15) | (field >> 6 & 7) << 4;
+        return new Image(address, TexelFormat.of(target, code), type - TYPE_1D, size, words[3] & 0xfff);
     }
 
     /** Returns what ROCm passes for an OpenCL image: the resource, then the channel type, the channel order and the width. */
-    public static int[] describe(
-            long address, TexelFormat format, int hsaType, List<Integer> size, Generation generation) {
+    public static int[] describe(long address, TexelFormat format, int hsaType, List<Integer> size, Target target) {
         int[] last = new int[3];
         Arrays.setAll(last, axis -> axis < size.size() ? size.get(axis) - 1 : 0);
         if (last[0] >= LARGEST_SIZE || last[1] >= LARGEST_SIZE || last[2] >= LARGEST_DEPTH) {
@@ -56,12 +57,12 @@ public record Image(long address, TexelFormat format, int dimension, int[] size,
         }
         int[] words = new int[12];
         words[0] = (int) (address >> 8);
-        int code = format.code(generation);
-        if (generation == Generation.GFX9) {
-            words[1] = (int) (address >> 40) | ((code & 15) | code >> 4 << 6) << formatShift(generation);
+        int code = format.code(target);
+        if (!target.has(Feature.UNIFIED_FORMATS)) {
+            words[1] = (int) (address >> 40) | ((code & 15) | code >> 4 << 6) << formatShift(target);
             words[2] = last[0] | last[1] << 14;
         } else {
-            words[1] = (int) (address >> 40) | code << formatShift(generation) | last[0] << 30;
+            words[1] = (int) (address >> 40) | code << formatShift(target) | last[0] << 30;
             words[2] = last[0] >> 2 | last[1] << 14;
         }
         words[3] = SELECTS_BY_CHANNELS[format.channels()] | (TYPE_1D + size.size() - 1) << 28;
@@ -89,7 +90,7 @@ public record Image(long address, TexelFormat format, int dimension, int[] size,
         return format.load(texel(wave, coordinates), selects);
     }
 
-    private static int formatShift(Generation generation) {
-        return generation.atLeast(Generation.GFX12) ? 17 : 20;
+    private static int formatShift(Target target) {
+        return target.generation().atLeast(Generation.GFX12) ? 17 : 20;
     }
 }

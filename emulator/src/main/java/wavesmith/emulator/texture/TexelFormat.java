@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.number.FloatFormat;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.LaneAddress;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
+import wavesmith.isa.Target;
 
 /** How a texel, or an element of a formatted buffer, lies in memory: one to four channels of one size. */
 public record TexelFormat(int channels, int bytes, Numeric numeric) {
@@ -29,11 +31,11 @@ public record TexelFormat(int channels, int bytes, Numeric numeric) {
             return bytes == 4 ? Numeric.UINT : Numeric.UNORM;
         }
 
-        int code(Generation generation, Numeric numeric) {
-            if (generation == Generation.GFX9) {
+        int code(Target target, Numeric numeric) {
+            if (!target.has(Feature.UNIFIED_FORMATS)) {
                 return dataFormat | (numeric == Numeric.FLOAT ? 7 : numeric.ordinal()) << 4;
             }
-            return (generation == Generation.GFX10 ? firstOnGfx10 : firstOnGfx11)
+            return (target.generation().atLeast(Generation.GFX11) ? firstOnGfx11 : firstOnGfx10)
                     + numeric.ordinal()
                     - least().ordinal();
         }
@@ -56,10 +58,10 @@ public record TexelFormat(int channels, int bytes, Numeric numeric) {
             new Family(4, 4, 14, 75, 61));
 
     /** Returns the format with a number; on gfx9 that is {@code dfmt | nfmt << 4}. */
-    public static TexelFormat of(Generation generation, int code) {
+    public static TexelFormat of(Target target, int code) {
         for (Family family : FAMILIES) {
             for (Numeric numeric : Numeric.values()) {
-                if (family.has(numeric) && family.code(generation, numeric) == code) {
+                if (family.has(numeric) && family.code(target, numeric) == code) {
                     return new TexelFormat(family.channels, family.bytes, numeric);
                 }
             }
@@ -67,12 +69,12 @@ public record TexelFormat(int channels, int bytes, Numeric numeric) {
         throw new Fault("the emulator does not implement data format " + code);
     }
 
-    int code(Generation generation) {
+    int code(Target target) {
         return FAMILIES.stream()
                 .filter(family -> family.channels == channels && family.bytes == bytes && family.has(numeric))
                 .findFirst()
                 .orElseThrow(() -> new Fault("no image format has %d channels of %d bytes".formatted(channels, bytes)))
-                .code(generation, numeric);
+                .code(target, numeric);
     }
 
     public int size() {

@@ -92,7 +92,7 @@ public final class KernelDescriptor {
         }
 
         public long largest(Target target) {
-            boolean narrow = this == INST_PREF_SIZE && target.generation() == Generation.GFX11;
+            boolean narrow = this == INST_PREF_SIZE && !target.generation().atLeast(Generation.GFX12);
             return Integer.toUnsignedLong(narrow ? mask >> 2 : mask);
         }
 
@@ -100,11 +100,11 @@ public final class KernelDescriptor {
             Generation generation = target.generation();
             return switch (this) {
                 case ACCUM_OFFSET, TG_SPLIT -> target.has(Feature.UNIFIED_REGISTER_FILE);
-                case SHARED_VGPR_COUNT -> generation == Generation.GFX10 || generation == Generation.GFX11;
-                case INST_PREF_SIZE -> generation.compareTo(Generation.GFX11) >= 0;
-                case DX10_CLAMP, IEEE_MODE -> generation != Generation.GFX12;
-                case ROUND_ROBIN_SCHEDULING -> generation == Generation.GFX12;
-                case WORKGROUP_PROCESSOR_MODE, MEMORY_ORDERED, FORWARD_PROGRESS -> generation != Generation.GFX9;
+                case SHARED_VGPR_COUNT -> target.has(Feature.SHARED_VGPRS);
+                case INST_PREF_SIZE -> generation.atLeast(Generation.GFX11);
+                case DX10_CLAMP, IEEE_MODE -> target.has(Feature.IEEE_MODE_BITS);
+                case ROUND_ROBIN_SCHEDULING -> generation.atLeast(Generation.GFX12);
+                case WORKGROUP_PROCESSOR_MODE, MEMORY_ORDERED, FORWARD_PROGRESS -> generation.atLeast(Generation.GFX10);
                 case WAVEFRONT_SIZE32 -> target.has(Feature.WAVE32);
                 case ENABLE_PRIVATE_SEGMENT -> target.has(Feature.ARCHITECTED_FLAT_SCRATCH);
                 case SYSTEM_SGPR_PRIVATE_SEGMENT_WAVEFRONT_OFFSET,

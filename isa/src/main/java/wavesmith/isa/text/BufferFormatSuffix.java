@@ -2,12 +2,14 @@ package wavesmith.isa.text;
 
 import java.util.ArrayList;
 import java.util.List;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
+import wavesmith.isa.Target;
 
 /** The format of a typed buffer access: {@code format:[BUF_FMT_32_FLOAT]}, or on gfx9 a data and a number format. */
-record BufferFormatSuffix(Generation generation) implements Suffix {
+record BufferFormatSuffix(Target target) implements Suffix {
     /** One byte, unsigned and normalized, on all generations. */
     static final int DEFAULT = 1;
 
@@ -53,7 +55,7 @@ record BufferFormatSuffix(Generation generation) implements Suffix {
     }
 
     private List<String> unifiedNames() {
-        return generation == Generation.GFX10 ? GFX10 : GFX11;
+        return target.generation().atLeast(Generation.GFX11) ? GFX11 : GFX10;
     }
 
     @Override
@@ -63,7 +65,7 @@ record BufferFormatSuffix(Generation generation) implements Suffix {
             return;
         }
         out.append(" format:");
-        if (generation != Generation.GFX9) {
+        if (target.has(Feature.UNIFIED_FORMATS)) {
             out.append(
                     format < unifiedNames().size() ? "[" + unifiedNames().get(format) + "]" : Integer.toString(format));
             return;
@@ -84,7 +86,7 @@ record BufferFormatSuffix(Generation generation) implements Suffix {
         }
         int format;
         if (in.accept('[')) {
-            boolean unified = generation != Generation.GFX9 && in.startsWith(UNIFIED_PREFIX);
+            boolean unified = target.has(Feature.UNIFIED_FORMATS) && in.startsWith(UNIFIED_PREFIX);
             format = unified ? in.choice(unifiedNames(), "a buffer format of this target") : parseParts(in);
             in.expect(']');
         } else {
@@ -107,7 +109,7 @@ record BufferFormatSuffix(Generation generation) implements Suffix {
                 throw in.error("expected a buffer format of this target");
             }
         } while (in.accept(','));
-        if (generation == Generation.GFX9) {
+        if (!target.has(Feature.UNIFIED_FORMATS)) {
             return data + number * DATA.size();
         }
         int format = unifiedNames().indexOf(UNIFIED_PREFIX + DATA.get(data) + "_" + NUMBERS.get(number));

@@ -2,7 +2,6 @@ package wavesmith.isa.text;
 
 import java.util.Arrays;
 import wavesmith.isa.Feature;
-import wavesmith.isa.Generation;
 import wavesmith.isa.Target;
 
 /** The operators of expressions, and the functions that LLVM's output uses to add up a kernel's resources. */
@@ -53,7 +52,7 @@ final class ExpressionOperators {
     }
 
     private static int extraSgprs(Target target, boolean usesVcc, boolean usesFlatScratch, boolean usesXnack) {
-        if (target.generation() == Generation.GFX9) {
+        if (target.has(Feature.FLAT_SCRATCH_IN_SGPRS)) {
             if (usesFlatScratch || target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
                 return target.extraSgprs();
             }

@@ -4,7 +4,6 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
-import wavesmith.isa.Generation;
 import wavesmith.isa.Immediate;
 import wavesmith.isa.InlineConstants;
 import wavesmith.isa.Instruction;
@@ -149,7 +148,7 @@ public final class Printer {
     /** For gfx12, LLVM 22 reads .l and .h only with +real-true16, so they are left out where op_sel or nothing will do. */
     private boolean namesHalves(Instruction instruction) {
         int id = instruction.opcode.id();
-        if (target.generation() != Generation.GFX12 || id == Opcodes.V_MOV_B16 || id == Opcodes.V_SWAP_B16) {
+        if (!target.has(Feature.TOOLS_HIDE_HALVES) || id == Opcodes.V_MOV_B16 || id == Opcodes.V_SWAP_B16) {
             return target.has(Feature.TRUE16);
         }
         return Modifiers.has(instruction.modifiers, Modifiers.OP_SEL)
@@ -159,16 +158,14 @@ public final class Printer {
     private void scalarOffset(Instruction instruction, StringBuilder out) {
         int register = instruction.sources[1];
         int offset = instruction.offset;
-        Generation generation = target.generation();
-        if (register == Operand.NONE
-                && offset == 0
-                && (generation == Generation.GFX10 || generation == Generation.GFX11)) {
+        boolean omitsZero = target.has(Feature.NULL_REGISTER) && !target.has(Feature.LONG_MEMORY_ENCODINGS);
+        if (register == Operand.NONE && offset == 0 && omitsZero) {
             out.append("null");
             return;
         }
         if (register != Operand.NONE) {
             RegisterSyntax.print(target, register, out);
-            if (offset == 0 && (generation == Generation.GFX10 || generation == Generation.GFX11)) {
+            if (offset == 0 && omitsZero) {
                 return;
             }
             out.append(" offset:");

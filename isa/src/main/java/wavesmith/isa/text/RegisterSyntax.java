@@ -1,7 +1,7 @@
 package wavesmith.isa.text;
 
 import java.util.List;
-import wavesmith.isa.Generation;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 
@@ -131,7 +131,7 @@ final class RegisterSyntax {
         String whole = isHalf ? name.substring(0, name.length() - 3) : name;
         for (Pair pair : PAIRS) {
             if (pair.name.equals(whole)) {
-                if (pair.number < Operand.VCC_LO && target.generation() != Generation.GFX9) {
+                if (pair.number < Operand.VCC_LO && !target.has(Feature.FLAT_SCRATCH_IN_SGPRS)) {
                     throw start.error("the target has no such register");
                 }
                 return Operand.sgpr(pair.number + (name.endsWith("_hi") ? 1 : 0), isHalf ? 1 : 2);

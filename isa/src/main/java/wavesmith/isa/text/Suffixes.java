@@ -100,7 +100,7 @@ final class Suffixes {
     }
 
     private void selects(Encoding encoding) {
-        if (opcode.has(Trait.BYTE_SELECT) && target.generation() == Generation.GFX12) {
+        if (opcode.has(Trait.BYTE_SELECT) && target.generation().atLeast(Generation.GFX12)) {
             list.add(opcode.tiedSource() < 0 ? new Suffix.SourceByte() : new Amount("byte_sel", opcode.byteSelects()));
         } else if (opcode.has(Trait.CROSS_LANE) && opcode.has(Trait.EXCHANGES)) {
             amount("bound_ctrl", Modifiers.opSel(1));
@@ -130,7 +130,7 @@ final class Suffixes {
 
     private void memory() {
         Format format = opcode.format();
-        add(Modifiers.BUFFER_FORMAT, new BufferFormatSuffix(target.generation()));
+        add(Modifiers.BUFFER_FORMAT, new BufferFormatSuffix(target));
         flag("idxen", Modifiers.IDXEN);
         flag("offen", Modifiers.OFFEN);
         if (format == Format.MIMG) {
@@ -158,7 +158,7 @@ final class Suffixes {
     }
 
     private void cachePolicy() {
-        if (target.generation() == Generation.GFX12) {
+        if (target.has(Feature.TEMPORAL_HINTS)) {
             add(Modifiers.TEMPORAL_HINT, new TemporalHintSuffix());
             add(Modifiers.SCOPE, new Choice("scope", Modifiers.SCOPE, "SCOPE_", SCOPES, false));
             return;

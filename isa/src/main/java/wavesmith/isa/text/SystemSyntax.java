@@ -44,7 +44,7 @@ final class SystemSyntax {
     private final int[] messageFields;
 
     SystemSyntax(Target target) {
-        hasOldIdName = target.generation() == Generation.GFX10;
+        hasOldIdName = target.has(Feature.WAVE32) && !target.generation().atLeast(Generation.GFX11);
         registers = names(
                 "HW_REG_",
                 switch (target.generation()) {

@@ -9,7 +9,6 @@ import wavesmith.compiler.legalize.operations.NativeAtomics;
 import wavesmith.compiler.legalize.operations.SizedBuilder;
 import wavesmith.compiler.object.code.Accesses;
 import wavesmith.isa.Feature;
-import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.OperandRules;
@@ -36,7 +35,9 @@ final class CachePolicies {
         boolean isAtomic = opcode.has(Trait.ATOMIC);
         if (isAtomic) {
             // The use of the result decides the return bit, and gfx10's atomics have no dlc.
-            bits &= code.target().generation() == Generation.GFX10 ? ~(Modifiers.GLC | Modifiers.DLC) : ~Modifiers.GLC;
+            bits &= code.target().has(Feature.DLC_SKIPS_SHARED_CACHE)
+                    ? ~(Modifiers.GLC | Modifiers.DLC)
+                    : ~Modifiers.GLC;
             bits |= call.node().uses() > 0 ? Modifiers.GLC : 0;
             NativeAtomics.setReturns(node, call.node().uses() > 0);
         }
@@ -46,7 +47,7 @@ final class CachePolicies {
                             ? "cannot give the old value on " + code.target()
                             : "has a cache policy that " + code.target() + " does not have");
         }
-        long swizzled = code.target().generation() == Generation.GFX12 ? 64 : 8;
+        long swizzled = code.target().has(Feature.TEMPORAL_HINTS) ? 64 : 8;
         Access access =
                 Access.plain(AddressSpace.GLOBAL, bytes, 1).with((policy & swizzled) != 0 ? Access.SWIZZLED : 0);
         boolean isStore = opcode.has(Trait.STORE);

@@ -185,7 +185,7 @@ final class ImageIntrinsics {
     }
 
     private long dimensionBits(Dimension dimension) {
-        if (code.target().generation() == Generation.GFX9) {
+        if (!code.target().has(Feature.IMAGE_DIMENSION_FIELD)) {
             return dimension.isArray ? Modifiers.DA : 0;
         }
         return Modifiers.of(Modifiers.DIM, dimension.number);

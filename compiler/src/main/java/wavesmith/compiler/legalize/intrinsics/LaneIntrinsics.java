@@ -19,7 +19,6 @@ import wavesmith.compiler.legalize.operations.Updates;
 import wavesmith.isa.DppControl;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
-import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
 
 /** The amdgcn intrinsics by which the lanes of a wave vote and exchange values. */
@@ -137,8 +136,8 @@ final class LaneIntrinsics {
     }
 
     private boolean exchangesWithinHalves() {
-        Generation generation = code.target().generation();
-        return code.target().waveSize() == 64 && (generation == Generation.GFX10 || generation == Generation.GFX11);
+
+        return code.target().waveSize() == 64 && code.target().has(Feature.PERMUTES_WITHIN_HALVES);
     }
 
     /** Reads from a lane of either half of the wave, where an exchange through LDS stays within 32 lanes. */

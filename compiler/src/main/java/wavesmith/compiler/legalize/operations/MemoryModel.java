@@ -7,7 +7,6 @@ import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.object.code.Accesses;
 import wavesmith.isa.Feature;
-import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
 
 /**
@@ -21,7 +20,7 @@ public final class MemoryModel {
     private static final int NON_TEMPORAL_HINT = 1;
 
     private final SizedBuilder code;
-    private final Generation generation;
+    private final boolean hasTemporalHints;
     private final boolean hasScopeBits;
 
     /** Whether the waves of one workgroup may use different caches. */
@@ -29,7 +28,7 @@ public final class MemoryModel {
 
     public MemoryModel(SizedBuilder code) {
         this.code = code;
-        this.generation = code.target().generation();
+        this.hasTemporalHints = code.target().has(Feature.TEMPORAL_HINTS);
         this.hasScopeBits = code.target().has(Feature.SCOPE_CACHE_BITS);
         this.workgroupSpansCaches =
                 code.target().has(Feature.WORKGROUP_PROCESSOR) && !code.target().isCuMode();
@@ -60,19 +59,20 @@ public final class MemoryModel {
         long hint = access.is(Access.NONTEMPORAL) ? nonTemporalBits(isStore) : 0;
         if (access.is(Access.VOLATILE)) {
             // Only gfx12 has separate bits for the two.
-            return volatileBits(isStore) | (generation == Generation.GFX12 ? hint : 0);
+            return volatileBits(isStore) | (hasTemporalHints ? hint : 0);
         }
         return hint;
     }
 
     private long atomicBits(Access.Scope scope, boolean isStore) {
-        if (hasScopeBits || generation == Generation.GFX12) {
+        if (hasScopeBits || hasTemporalHints) {
             return scopeBits(scope);
         }
         if (isStore || !leavesFirstCache(scope)) {
             return 0;
         }
-        boolean missesSecondCache = generation == Generation.GFX10 && reaches(scope, Access.Scope.AGENT);
+        boolean missesSecondCache =
+                code.target().has(Feature.DLC_SKIPS_SHARED_CACHE) && reaches(scope, Access.Scope.AGENT);
         return missesSecondCache ? Modifiers.GLC | Modifiers.DLC : Modifiers.GLC;
     }
 
@@ -90,11 +90,12 @@ public final class MemoryModel {
     }
 
     public long volatileBits(boolean isStore) {
-        return atomicBits(Access.Scope.SYSTEM, isStore) | (generation == Generation.GFX11 ? Modifiers.DLC : 0);
+        return atomicBits(Access.Scope.SYSTEM, isStore)
+                | (code.target().has(Feature.DLC_SKIPS_LAST_CACHE) ? Modifiers.DLC : 0);
     }
 
     private long nonTemporalBits(boolean isStore) {
-        return switch (generation) {
+        return switch (code.target().generation()) {
             case GFX9 -> hasScopeBits ? Modifiers.NT : Modifiers.GLC | Modifiers.SLC;
             case GFX10 -> Modifiers.SLC | (isStore ? Modifiers.GLC : 0);
             case GFX11 -> Modifiers.SLC | Modifiers.DLC | (isStore ? Modifiers.GLC : 0);
@@ -106,7 +107,7 @@ public final class MemoryModel {
         if (access.space() == AddressSpace.LDS) {
             return 0;
         }
-        if (generation == Generation.GFX12) {
+        if (hasTemporalHints) {
             return scopeBits(scopeOf(access));
         }
         return hasScopeBits && scopeOf(access) == Access.Scope.SYSTEM ? Modifiers.SC1 : 0;
@@ -172,8 +173,9 @@ public final class MemoryModel {
 
     private int pending(Access.Scope scope, boolean ordersGlobal, boolean ordersLds) {
         // RDNA's waves see one another's accesses in order only through their shared cache, which others may not use.
-        boolean isUnordered =
-                generation == Generation.GFX9 ? leavesFirstCache(scope) : reaches(scope, Access.Scope.WORKGROUP);
+        boolean isUnordered = code.target().has(Feature.WORKGROUP_PROCESSOR)
+                ? reaches(scope, Access.Scope.WORKGROUP)
+                : leavesFirstCache(scope);
         return (ordersGlobal && isUnordered ? VECTOR_MEMORY : 0)
                 | (ordersLds && reaches(scope, Access.Scope.WORKGROUP) ? Accesses.LDS : 0);
     }
@@ -197,9 +199,9 @@ public final class MemoryModel {
         if (!leavesFirstCache(scope)) {
             return;
         }
-        if (hasScopeBits || generation == Generation.GFX12) {
+        if (hasScopeBits || hasTemporalHints) {
             code.modified(hasScopeBits ? BUFFER_INV : GLOBAL_INV, scopeBits(scope));
-        } else if (generation == Generation.GFX9) {
+        } else if (!code.has(BUFFER_GL0_INV)) {
             if (scope == Access.Scope.SYSTEM && code.has(BUFFER_INVL2)) {
                 code.machine(BUFFER_INVL2);
             }

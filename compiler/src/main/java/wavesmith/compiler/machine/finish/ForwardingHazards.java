@@ -6,7 +6,6 @@ import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
-import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
@@ -74,7 +73,7 @@ public final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recen
         crossLaneUse = target.has(Feature.DUAL_CROSS_LANE_HAZARD) && target.waveSize() == 32;
         sourceParity = target.has(Feature.DUAL_SOURCE_PARITY_BUG);
         rules = new OperandRules(target);
-        wave64 = target.waveSize() == 64 && target.generation() == Generation.GFX11;
+        wave64 = target.waveSize() == 64 && target.has(Feature.WAVE64_FORWARDING_HAZARDS);
     }
 
     public static void run(CodeFunction function) {

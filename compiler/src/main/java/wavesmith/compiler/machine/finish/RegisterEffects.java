@@ -8,6 +8,7 @@ import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
 /** What a physical instruction reads and writes, its implicit operands included. */
@@ -20,7 +21,7 @@ final class RegisterEffects {
     static final int SPARE_SLOT = 220;
 
     private static final int FIRST_VGPR_SLOT = 256;
-    private static final int FIRST_AGPR_SLOT = 512;
+    private static final int FIRST_AGPR_SLOT = FIRST_VGPR_SLOT + Target.MOST_VGPRS;
 
     /** By operand kind. Constants have the slots between the SGPRs and the VGPRs. */
     private static final int[] FIRST_SLOTS = {SPARE_SLOT + 1, 0, FIRST_VGPR_SLOT, FIRST_AGPR_SLOT, 0, 0, 0, 0};

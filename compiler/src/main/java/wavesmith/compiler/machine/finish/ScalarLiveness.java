@@ -3,7 +3,7 @@ package wavesmith.compiler.machine.finish;
 import java.util.List;
 import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.compiler.object.code.CodeFunction;
-import wavesmith.isa.Generation;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
@@ -118,7 +118,7 @@ final class ScalarLiveness {
         if (RegisterEffects.readsExec(instruction)) {
             live.addExec(execWidth);
         }
-        if (opcode.format().isFlatFamily() && target.generation() == Generation.GFX9) {
+        if (opcode.format().isFlatFamily() && target.has(Feature.FLAT_SCRATCH_IN_SGPRS)) {
             live.add(Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2));
         }
         if (opcode.has(Trait.READS_VCC)) {

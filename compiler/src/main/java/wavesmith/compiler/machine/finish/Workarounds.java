@@ -8,7 +8,6 @@ import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
-import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
@@ -67,10 +66,10 @@ public final class Workarounds {
     }
 
     private void survey(Instruction instruction) {
-        writesHalfOfVcc |= target.generation() == Generation.GFX9 && writesHalfOfVcc(instruction);
-        hasAtomics |= target.generation() == Generation.GFX10 && instruction.opcode.has(Trait.ATOMIC);
-        hasLongImages |= target.generation() == Generation.GFX10 && isLongImage(instruction);
-        setsWaveState |= target.generation() == Generation.GFX12 && setsWaveState(instruction);
+        writesHalfOfVcc |= target.has(Feature.STALE_VCCZ_BUG) && writesHalfOfVcc(instruction);
+        hasAtomics |= target.has(Feature.ATOMIC_DENORMAL_MODE_BUG) && instruction.opcode.has(Trait.ATOMIC);
+        hasLongImages |= target.has(Feature.IMAGE_AFTER_EXEC_BUG) && isLongImage(instruction);
+        setsWaveState |= target.has(Feature.WAVE_STATE_READ_HAZARD) && setsWaveState(instruction);
         synchronizesGlobally |= instruction.opcode.has(Trait.NEEDS_GDS);
         shiftsByLastVgpr |= shiftsByLastVgpr(instruction);
     }

@@ -7,10 +7,11 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
 
 /** The physical registers that a function's nodes name. */
 public final class UsedRegisters {
-    private static final int NUMBERS = 512;
+    private static final int NUMBERS = Target.MOST_VGPRS;
 
     private final BitSet named = new BitSet();
     private final BitSet written = new BitSet();

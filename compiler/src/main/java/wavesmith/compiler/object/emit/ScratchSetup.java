@@ -10,7 +10,6 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
-import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
@@ -37,7 +36,7 @@ final class ScratchSetup {
     ScratchSetup(Function function, CodeFunction code) {
         this.function = function;
         this.code = code;
-        this.isSgprPair = function.target().generation() == Generation.GFX9;
+        this.isSgprPair = function.target().has(Feature.FLAT_SCRATCH_IN_SGPRS);
     }
 
     void forKernel() {

@@ -10,8 +10,9 @@ import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
 import wavesmith.compiler.object.code.FinishedFunction;
 import wavesmith.isa.Feature;
-import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.ObjectUnit.Section;
 
@@ -121,10 +122,11 @@ public final class LinkedProgram {
     /** The instruction cache reads ahead, and must find code to the end of what it reads. */
     private void padCode(Output output) {
         Target target = program.target();
+        int line = target.codeLineBytes();
         if (target.has(Feature.UNIFIED_REGISTER_FILE)) {
-            output.padCode(S_NOP, 64, 16 * 64);
-        } else if (target.generation() != Generation.GFX9) {
-            int line = target.generation() == Generation.GFX10 ? 64 : 128;
+            output.padCode(S_NOP, line, 16 * line);
+        } else if (target.has(Opcode.of(Opcodes.S_CODE_END))) {
+
             output.padCode(S_CODE_END, line, 3 * line);
         }
     }

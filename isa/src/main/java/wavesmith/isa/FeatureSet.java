@@ -1,0 +1,38 @@
+package wavesmith.isa;
+
+/** An immutable set of up to 128 {@link Feature}s. Asking for a constant one comes down to testing a bit. */
+record FeatureSet(long low, long high) {
+    static final FeatureSet NONE = new FeatureSet(0, 0);
+
+    static FeatureSet of(Feature... features) {
+        long[] words = new long[2];
+        for (Feature feature : features) {
+            words[feature.ordinal() / Long.SIZE] |= 1L << feature.ordinal();
+        }
+        return new FeatureSet(words[0], words[1]);
+    }
+
+    boolean has(Feature feature) {
+        return ((feature.ordinal() < Long.SIZE ? low : high) >>> feature.ordinal() & 1) != 0;
+    }
+
+    FeatureSet with(Feature... features) {
+        return with(of(features));
+    }
+
+    FeatureSet with(FeatureSet other) {
+        return new FeatureSet(low | other.low, high | other.high);
+    }
+
+    FeatureSet without(Feature... features) {
+        return without(of(features));
+    }
+
+    FeatureSet without(FeatureSet other) {
+        return new FeatureSet(low & ~other.low, high & ~other.high);
+    }
+
+    FeatureSet within(FeatureSet other) {
+        return new FeatureSet(low & other.low, high & other.high);
+    }
+}
