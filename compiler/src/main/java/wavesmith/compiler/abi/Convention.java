@@ -2,12 +2,8 @@ package wavesmith.compiler.abi;
 
 import java.util.EnumSet;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
@@ -123,18 +119,5 @@ public final class Convention {
             case WORKITEM_ID_Y -> "amdgpu-no-workitem-id-y";
             case WORKITEM_ID_Z -> "amdgpu-no-workitem-id-z";
         };
-    }
-
-    /** The function that a legalized call names, also by way of the global offset table; null if it is indirect. */
-    static @Nullable Function directCallee(Node call) {
-        Node target = call.arg(0);
-        boolean isLoaded = target.is(Op.LOAD);
-        Node address = isLoaded ? target.arg(0) : target;
-        return address.is(Op.ADDRESS)
-                        && address.immediate() == 0
-                        && address.has(Flags.THROUGH_GOT) == isLoaded
-                        && address.detail() instanceof Function callee
-                ? callee
-                : null;
     }
 }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.CallGraph;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Bindings.Constraint;
@@ -122,7 +123,7 @@ public final class ConventionLowering {
     }
 
     private Placement placementOf(Node call) {
-        return new Placement(function.target(), call.detail(Signature.class), Convention.directCallee(call));
+        return new Placement(function.target(), call.detail(Signature.class), CallGraph.directCallee(call));
     }
 
     private void lowerCall(Node call) {
@@ -154,7 +155,7 @@ public final class ConventionLowering {
             }
         }
         call.addFlags(Flags.DIVERGENT);
-        Function callee = Convention.directCallee(call);
+        Function callee = CallGraph.directCallee(call);
         if (callee != null && !callee.isDefined()) {
             callee.resources().setArgumentSgprs(placement.sgprs());
         }
@@ -184,7 +185,7 @@ public final class ConventionLowering {
 
     /** The values that a call passes on without being asked, by their registers. */
     private Map<Integer, Node> inputsFor(Node call) {
-        Function callee = Convention.directCallee(call);
+        Function callee = CallGraph.directCallee(call);
         Map<Integer, Node> registers = new LinkedHashMap<>();
         boolean needsWorkitemIds = false;
         for (Input input :

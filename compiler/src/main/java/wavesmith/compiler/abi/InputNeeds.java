@@ -1,10 +1,11 @@
 package wavesmith.compiler.abi;
 
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import wavesmith.compiler.analysis.CallGraph;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
@@ -14,20 +15,17 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Signature;
 import wavesmith.compiler.ir.Symbol;
-import wavesmith.compiler.ir.Variable;
 
 /**
  * Finds the {@link Input}s that each function needs, for itself and for all that it calls. The code decides this rather
  * than the amdgpu-no-* attributes, which some producers set wrongly; the attributes speak only for other objects' code.
  */
 public final class InputNeeds {
-    private final Map<Function, List<Function>> callers = new HashMap<>();
-    private final Map<Function, List<Function>> callees = new HashMap<>();
+    private final CallGraph calls;
 
-    /** How often each function's address is used other than to call it. */
-    private final Map<Function, Integer> addressUses = new HashMap<>();
-
-    private InputNeeds() {}
+    private InputNeeds(Program program) {
+        calls = new CallGraph(program);
+    }
 
     /** Replaces a kernel's inputs that follow from others, early enough for the combiner to profit. */
     public static void derive(Function function) {
@@ -49,11 +47,10 @@ public final class InputNeeds {
     }
 
     public static void run(Program program) {
-        InputNeeds analysis = new InputNeeds();
+        InputNeeds analysis = new InputNeeds(program);
         for (Function function : program.definitions()) {
             analysis.scan(function);
         }
-        analysis.noteAddressesInData(program);
         boolean isOpen = program.isRelocatable();
         for (Function function : program.functions()) {
             if (!function.isKernel() && function.intrinsic().isEmpty()) {
@@ -61,22 +58,14 @@ public final class InputNeeds {
                 analysis.widenIndirectCallee(function);
                 isOpen |= !function.isDefined();
             }
-            if (analysis.isAddressTaken(function)) {
+            if (analysis.calls.isAddressTaken(function)) {
                 function.resources().setAddressTaken();
             }
         }
         if (program.isRelocatable()) {
             analysis.markCalledFromOutside(program);
         }
-        List<Function> changed = new ArrayList<>(program.functions());
-        while (!changed.isEmpty()) {
-            Function callee = changed.removeLast();
-            for (Function caller : analysis.callers.getOrDefault(callee, List.of())) {
-                if (caller.resources().inputs().addAll(callee.resources().inputs())) {
-                    changed.add(caller);
-                }
-            }
-        }
+        analysis.passToCallers(program);
         for (Function function : program.functions()) {
             Set<Input> inputs = function.resources().inputs();
             if (function.isKernel() && inputs.contains(Input.IMPLICIT_ARGUMENT_POINTER)) {
@@ -89,15 +78,24 @@ public final class InputNeeds {
         }
     }
 
+    private void passToCallers(Program program) {
+        Map<Input, List<Function>> users = new EnumMap<>(Input.class);
+        for (Function function : program.functions()) {
+            for (Input input : function.resources().inputs()) {
+                users.computeIfAbsent(input, _ -> new ArrayList<>()).add(function);
+            }
+        }
+        users.forEach((input, functions) -> calls.withCallers(functions)
+                .forEach(caller -> caller.resources().inputs().add(input)));
+    }
+
     private void markCalledFromOutside(Program program) {
-        List<Function> reached = program.definitions();
-        reached.removeIf(function -> function.isKernel()
-                || (function.linkage().isLocal() && !function.isRetained() && !isAddressTaken(function)));
-        while (!reached.isEmpty()) {
-            Function function = reached.removeLast();
-            if (function.isDefined() && !function.resources().isCalledFromOutside()) {
+        List<Function> entries = program.definitions();
+        entries.removeIf(function -> function.isKernel()
+                || (function.linkage().isLocal() && !function.isRetained() && !calls.isAddressTaken(function)));
+        for (Function function : calls.withCallees(entries)) {
+            if (function.isDefined()) {
                 function.resources().setCalledFromOutside();
-                reached.addAll(callees.getOrDefault(function, List.of()));
             }
         }
     }
@@ -107,42 +105,14 @@ public final class InputNeeds {
         for (Node input : function.find(Op.INPUT)) {
             needed.add(input.detail(Input.class));
         }
-        for (Node address : function.find(Op.ADDRESS)) {
-            countUses(address, address.uses());
-        }
-        for (Node call : function.find(Op.CALL)) {
-            countUses(call.arg(0), -1);
+        if (!function.find(Op.CALL).isEmpty()) {
             function.frame().setHasCalls();
-            Function callee = Convention.directCallee(call);
-            if (callee == null) {
-                needed.addAll(Convention.passedInputs());
-            } else {
-                callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(function);
-                callees.computeIfAbsent(function, _ -> new ArrayList<>()).add(callee);
-            }
+        }
+        if (calls.callsPointer(function)) {
+            needed.addAll(Convention.passedInputs());
         }
         if (!function.find(Op.ALLOCA).isEmpty()) {
             function.frame().setDynamic();
-        }
-    }
-
-    private void countUses(Node value, int uses) {
-        if (value.is(Op.ADDRESS) && value.detail() instanceof Function function) {
-            addressUses.merge(function, uses, Integer::sum);
-        }
-    }
-
-    private boolean isAddressTaken(Function function) {
-        return addressUses.getOrDefault(function, 0) > 0;
-    }
-
-    private void noteAddressesInData(Program program) {
-        for (Variable variable : program.variables()) {
-            for (Variable.Reference reference : variable.references()) {
-                if (reference.symbol() instanceof Function function) {
-                    addressUses.merge(function, 1, Integer::sum);
-                }
-            }
         }
     }
 
@@ -151,7 +121,7 @@ public final class InputNeeds {
      * other object can count on a link-once function, though, so one that is only called stays this object's own.
      */
     private void allowForOtherObjects(Function function, boolean isRelocatable) {
-        boolean isOnlyCalled = !function.isRetained() && !isAddressTaken(function);
+        boolean isOnlyCalled = !function.isRetained() && !calls.isAddressTaken(function);
         if (isRelocatable && function.linkage() == Symbol.Linkage.LINK_ONCE && isOnlyCalled) {
             function.setLinkage(Symbol.Linkage.INTERNAL);
             function.setVisibility(Symbol.Visibility.DEFAULT);
@@ -174,7 +144,7 @@ public final class InputNeeds {
         for (Signature.Piece piece : function.signature().pieces()) {
             scalars += piece.bank() == Bank.SCALAR ? 1 : 0;
         }
-        if (scalars > (function.target().hasBufferStack() ? 0 : 4) && isAddressTaken(function)) {
+        if (scalars > (function.target().hasBufferStack() ? 0 : 4) && calls.isAddressTaken(function)) {
             function.resources().inputs().addAll(Convention.passedInputs());
         }
     }

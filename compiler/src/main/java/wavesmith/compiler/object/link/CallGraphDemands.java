@@ -4,13 +4,14 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import wavesmith.compiler.analysis.StrongComponents;
 import wavesmith.compiler.ir.Frame;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.object.code.FinishedFunction;
 
 /**
- * Adds up each function's {@link Demand} over the call graph, callees first. Functions that call each other are found
- * as strongly connected components (Tarjan, 1972), and get the stack for one trip through all of them.
+ * Adds up each function's {@link Demand} over the calls that its finished code makes, callees first. Functions that call each
+ * other get the stack for one trip through all of them.
  */
 final class CallGraphDemands {
     private static final int UNDEFINED = -1;
@@ -18,18 +19,7 @@ final class CallGraphDemands {
     private final List<FinishedFunction> functions;
     private final int[][] callees;
     private final Demand[] demands;
-    /** When the search reached each function, from 1. */
-    private final int[] visit;
-    /** The earliest visit among the open functions that each can reach. */
-    private final int[] earliest;
-    /** The visited functions whose component is not complete. */
-    private final int[] open;
-
     private final boolean[] complete;
-    private final int[] path;
-    private final int[] nextCallee;
-    private int openCount;
-    private int visitCount;
 
     private CallGraphDemands(List<FinishedFunction> functions) {
         int count = functions.size();
@@ -37,20 +27,15 @@ final class CallGraphDemands {
         callees = numberCallees(functions);
         demands = new Demand[count];
         Arrays.fill(demands, Demand.NONE);
-        visit = new int[count];
-        earliest = new int[count];
-        open = new int[count];
         complete = new boolean[count];
-        path = new int[count];
-        nextCallee = new int[count];
     }
 
     /** The demands, in the order of the functions. */
     static Demand[] of(List<FinishedFunction> functions) {
         CallGraphDemands graph = new CallGraphDemands(functions);
+        StrongComponents.of(graph.callees).forEach(graph::addUp);
         Demand anyCallable = Demand.NONE;
         for (int i = 0; i < functions.size(); i++) {
-            graph.search(i);
             if (!functions.get(i).isKernel()) {
                 anyCallable = anyCallable.max(graph.demands[i]);
             }
@@ -81,43 +66,12 @@ final class CallGraphDemands {
         return callees;
     }
 
-    private void search(int root) {
-        int depth = visit[root] == 0 ? enter(root, 0) : 0;
-        while (depth > 0) {
-            int function = path[depth - 1];
-            if (nextCallee[function] < callees[function].length) {
-                int callee = callees[function][nextCallee[function]++];
-                if (callee != UNDEFINED && visit[callee] == 0) {
-                    depth = enter(callee, depth);
-                } else if (callee != UNDEFINED && !complete[callee]) {
-                    earliest[function] = Math.min(earliest[function], visit[callee]);
-                }
-            } else {
-                depth--;
-                if (earliest[function] == visit[function]) {
-                    completeComponent(function);
-                } else {
-                    earliest[path[depth - 1]] = Math.min(earliest[path[depth - 1]], earliest[function]);
-                }
-            }
-        }
-    }
-
-    private int enter(int function, int depth) {
-        visit[function] = earliest[function] = ++visitCount;
-        open[openCount++] = function;
-        path[depth] = function;
-        return depth + 1;
-    }
-
-    private void completeComponent(int first) {
-        int end = openCount;
+    private void addUp(int[] component) {
         Demand members = Demand.NONE;
         Demand beyond = Demand.NONE;
         long frames = 0;
         boolean recursive = false;
-        do {
-            int member = open[--openCount];
+        for (int member : component) {
             Demand own = Demand.of(functions.get(member).resources());
             members = members.max(own);
             frames += callees[member].length == 0 ? own.stackBytes() : Type.alignUp(own.stackBytes(), Frame.ALIGNMENT);
@@ -125,12 +79,12 @@ final class CallGraphDemands {
                 beyond = beyond.max(callee == UNDEFINED ? Demand.UNKNOWN_CALLEE : demands[callee]);
                 recursive |= callee != UNDEFINED && !complete[callee];
             }
-        } while (open[openCount] != first);
+        }
         Demand all = members.max(beyond);
         Demand total = all.withStack(frames + beyond.stackBytes(), recursive || all.unboundedStack());
-        for (int i = openCount; i < end; i++) {
-            demands[open[i]] = total;
-            complete[open[i]] = true;
+        for (int member : component) {
+            demands[member] = total;
+            complete[member] = true;
         }
     }
 }

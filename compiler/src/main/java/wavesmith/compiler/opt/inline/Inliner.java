@@ -2,11 +2,10 @@ package wavesmith.compiler.opt.inline;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import wavesmith.compiler.analysis.CallGraph;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Function;
@@ -16,7 +15,6 @@ import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Symbol;
-import wavesmith.compiler.ir.Variable;
 import wavesmith.compiler.opt.Optimizer;
 import wavesmith.compiler.opt.flow.BlockMerging;
 import wavesmith.compiler.opt.stack.StackSlot;
@@ -49,43 +47,13 @@ public final class Inliner {
         }
         DeadSymbols.remove(program);
         Inliner inliner = new Inliner();
-        for (Function function : program.functions()) {
-            for (Node global : function.globals()) {
-                if (global.detail() instanceof Function callee && callee.isDefined()) {
-                    inliner.references.merge(callee, global.uses(), Integer::sum);
-                }
-            }
-        }
-
-        for (Variable variable : program.variables()) {
-            for (Variable.Reference reference : variable.references()) {
-                inliner.references.merge(reference.symbol(), 1, Integer::sum);
-            }
-        }
-        for (Function function : calleesFirst(program)) {
+        CallGraph calls = new CallGraph(program);
+        List<Function> order = calls.calleesFirst();
+        order.forEach(function -> inliner.references.put(function, calls.references(function)));
+        for (Function function : order) {
             inliner.inlineInto(function, Objects.requireNonNull(optimizers.get(function)));
         }
         DeadSymbols.remove(program);
-    }
-
-    private static List<Function> calleesFirst(Program program) {
-        List<Function> order = new ArrayList<>();
-        Set<Function> entered = new HashSet<>();
-        Set<Function> listed = new HashSet<>();
-        List<Function> stack = new ArrayList<>(program.functions().reversed());
-        while (!stack.isEmpty()) {
-            Function function = stack.getLast();
-            if (entered.add(function)) {
-                for (Node global : function.globals()) {
-                    if (global.detail() instanceof Function callee && !entered.contains(callee)) {
-                        stack.add(callee);
-                    }
-                }
-            } else if (listed.add(stack.removeLast()) && function.isDefined()) {
-                order.add(function);
-            }
-        }
-        return order;
     }
 
     /** Simplifying can make a call direct, or show that it is passed a stack slot, so further looks follow it. */
@@ -99,7 +67,8 @@ public final class Inliner {
             optimizer.restructure();
         }
         // A stack that grows at run time would not be given back.
-        if (references.containsKey(caller) && caller.find(Op.ALLOCA).stream().allMatch(StackSlot::isStatic)) {
+        if (references.getOrDefault(caller, 0) > 0
+                && caller.find(Op.ALLOCA).stream().allMatch(StackSlot::isStatic)) {
             costs.put(caller, new InlineCost(caller));
         }
     }
