@@ -28,7 +28,7 @@ final class IntrinsicNames {
                 break;
             }
             end = dot;
-            if (OverloadedIntrinsics.contains(name.substring(0, end))) {
+            if (IntrinsicTable.contains(name.substring(0, end))) {
                 return end;
             }
         }
@@ -44,7 +44,7 @@ final class IntrinsicNames {
 
     private static int endOfKnownName(String name) {
         for (int end = name.length(); end > START; end = name.lastIndexOf('.', end - 1)) {
-            if (OverloadedIntrinsics.contains(name.substring(0, end))) {
+            if (IntrinsicTable.contains(name.substring(0, end))) {
                 return end;
             }
         }

@@ -3,6 +3,7 @@ package wavesmith.compiler.legalize.intrinsics;
 import static wavesmith.isa.Opcodes.*;
 
 import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.IntrinsicTable;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
@@ -49,7 +50,7 @@ public final class Intrinsics {
 
     public void lower(Node node) {
         IntrinsicCall call = new IntrinsicCall(code, values, node);
-        String shape = ScalarOperations.shapeOf(call.name());
+        String shape = IntrinsicTable.elementwiseShape(call.name());
         if (shape != null) {
             call.expect(shape);
             if (call.name().equals("bswap") && call.type().scalar().bits() % 16 != 0) {

@@ -4,10 +4,10 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.IntrinsicTable;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
-import wavesmith.compiler.legalize.operations.ScalarOperations;
 
 /** Serves the intrinsics that are an ordinary operation with further operands: the constrained and the predicated ones. */
 final class PlainOperations {
@@ -18,7 +18,7 @@ final class PlainOperations {
      * text after those. Tells whether there is such an operation.
      */
     static boolean become(IntrinsicCall call, Op op, String name, int count) {
-        String shape = op == Op.INTRINSIC ? ScalarOperations.shapeOf(name) : shapeOf(op);
+        String shape = op == Op.INTRINSIC ? IntrinsicTable.elementwiseShape(name) : shapeOf(op);
         if (shape == null) {
             return false;
         }

@@ -70,11 +70,11 @@ final class Upgrades {
      * The old forms always chose the hardware's instruction, so the new one gets the promises that allow it. Some take an
      * ordering, a scope that never had an effect, and whether they are volatile; pairs of bfloat went as integers.
      */
-    private static @Nullable Node atomic(Instructions builder, AtomicOp operation, Type type, Node[] arguments) {
+    private static Node atomic(Instructions builder, AtomicOp operation, Type type, Node[] arguments) {
         if (arguments.length < 2
                 || !arguments[0].type().isPointer()
                 || !arguments[1].type().equals(type)) {
-            return null;
+            throw builder.refusal("this atomic intrinsic is declared with the wrong operands or result");
         }
         int space = arguments[0].type().addressSpace();
         boolean hasOptions = arguments.length == 5;

@@ -1,34 +1,60 @@
 package wavesmith.compiler.ir;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The intrinsics whose names may go on with anything, since their signatures tell their types. Where the name of another
  * intrinsic goes on from one of these, as amdgcn.rcp.legacy does, it is listed too.
  */
-final class OverloadedIntrinsics {
-    /** Each line has a prefix, and then the names that it goes before. */
+public final class IntrinsicTable {
+    /**
+     * The arithmetic that works element by element. Each line has the types, in the letters that {@code IntrinsicCall.expect}
+     * explains, and then the names without "llvm.".
+     */
+    private static final String ELEMENTWISE = """
+            F:F    fabs sqrt floor ceil trunc rint nearbyint roundeven round canonicalize exp exp2 exp10 log log2 log10
+            F:F    sin cos
+            F:FF   minnum maxnum minimum maximum minimumnum maximumnum copysign pow
+            F:FFF  fma fmuladd
+            F:FN   ldexp
+            F:Fn   powi
+            B:F#   is.fpclass
+            N:F    fptosi.sat fptoui.sat lround llround lrint llrint
+            G:Fm   fptrunc.round
+            FN:F   frexp
+            FF:F   modf sincos
+            I:I    ctpop bswap bitreverse
+            I:I#   abs ctlz cttz
+            I:II   smin smax umin umax uadd.sat usub.sat sadd.sat ssub.sat ushl.sat sshl.sat clmul pdep pext
+            I:II#  smul.fix umul.fix sdiv.fix udiv.fix smul.fix.sat umul.fix.sat sdiv.fix.sat udiv.fix.sat
+            I:III  fshl fshr
+            N:II   ucmp scmp
+            IB:II  uadd.with.overflow sadd.with.overflow usub.with.overflow ssub.with.overflow umul.with.overflow
+            IB:II  smul.with.overflow
+            P:PN   ptrmask
+            """;
+
+    /**
+     * The types of these depend on an opcode or on operands, so their lowering checks them. Each line has a prefix,
+     * and then the names that it goes before.
+     */
     private static final String FAMILIES = """
-            llvm.: abs acos annotation arithmetic.fence asin atan atan2 bitreverse bswap canonicalize ceil clear_cache
-            llvm.: clmul convert.from.arbitrary.fp convert.from.fp16 convert.to.arbitrary.fp convert.to.fp16 copysign
-            llvm.: cos cosh ctlz ctpop cttz exp exp10 exp2 expect expect.with.probability experimental.cttz.elts
-            llvm.: experimental.get.vector.length experimental.memset.pattern experimental.vector.compress
-            llvm.: experimental.vector.extract.last.active experimental.vector.match fabs floor fma fmuladd fptosi.sat
-            llvm.: fptoui.sat fptrunc.round frameaddress frexp fshl fshr get.active.lane.mask get.dynamic.area.offset
-            llvm.: get.fpenv get.fpmode invariant.end invariant.start is.constant is.fpclass launder.invariant.group
-            llvm.: ldexp lifetime.end lifetime.start llrint llround load.relative log log10 log2 lrint lround maximum
-            llvm.: maximumnum maxnum memcpy memcpy.element.unordered.atomic memcpy.inline memmove
-            llvm.: memmove.element.unordered.atomic memset memset.element.unordered.atomic memset.inline minimum
-            llvm.: minimumnum minnum modf nearbyint objectsize pdep pext pow powi prefetch ptr.annotation ptrmask
-            llvm.: read_register read_volatile_register returnaddress rint round roundeven sadd.sat sadd.with.overflow
-            llvm.: scmp sdiv.fix sdiv.fix.sat set.fpenv set.fpmode sin sincos sincospi sinh smax smin smul.fix
-            llvm.: smul.fix.sat smul.with.overflow sqrt ssa.copy sshl.sat ssub.sat ssub.with.overflow stackaddress
-            llvm.: stackrestore stacksave stepvector strip.invariant.group tan tanh threadlocal.address trunc uadd.sat
-            llvm.: uadd.with.overflow ucmp udiv.fix udiv.fix.sat umax umin umul.fix umul.fix.sat umul.with.overflow
-            llvm.: ushl.sat usub.sat usub.with.overflow va_copy va_end va_start var.annotation write_register
-            llvm.: write_volatile_register
+            llvm.: acos annotation arithmetic.fence asin atan atan2 clear_cache convert.from.arbitrary.fp
+            llvm.: convert.from.fp16 convert.to.arbitrary.fp convert.to.fp16 cosh expect expect.with.probability
+            llvm.: experimental.cttz.elts experimental.get.vector.length experimental.memset.pattern
+            llvm.: experimental.vector.compress experimental.vector.extract.last.active experimental.vector.match
+            llvm.: frameaddress get.active.lane.mask get.dynamic.area.offset get.fpenv get.fpmode invariant.end
+            llvm.: invariant.start is.constant launder.invariant.group lifetime.end lifetime.start load.relative memcpy
+            llvm.: memcpy.element.unordered.atomic memcpy.inline memmove memmove.element.unordered.atomic memset
+            llvm.: memset.element.unordered.atomic memset.inline objectsize prefetch ptr.annotation read_register
+            llvm.: read_volatile_register returnaddress set.fpenv set.fpmode sincospi sinh ssa.copy stackaddress
+            llvm.: stackrestore stacksave stepvector strip.invariant.group tan tanh threadlocal.address va_copy va_end
+            llvm.: va_start var.annotation write_register write_volatile_register
             llvm.amdgcn.: addrspacecast.nonnull atomic.dec atomic.inc ballot bitop3 class cos dead div.fixup div.fmas
             llvm.amdgcn.: div.scale ds.append ds.consume ds.fadd ds.fmax ds.fmin ds.load.tr16.b128 ds.load.tr4.b64
             llvm.amdgcn.: ds.load.tr6.b96 ds.load.tr8.b64 ds.read.tr16.b64 ds.read.tr4.b64 ds.read.tr6.b96
@@ -70,7 +96,16 @@ final class OverloadedIntrinsics {
 
     private static final Set<String> NAMES = new HashSet<>(1024);
 
+    private static final Map<String, String> SHAPES = new HashMap<>(256);
+
     static {
+        for (String line : ELEMENTWISE.split("\n", 0)) {
+            String shape = line.substring(0, line.indexOf(' '));
+            for (String name : line.substring(shape.length()).strip().split(" ", 0)) {
+                SHAPES.put(name, shape);
+                NAMES.add("llvm.".concat(name));
+            }
+        }
         for (String line : FAMILIES.split("\n", 0)) {
             int colon = line.indexOf(':');
             add(line.substring(0, colon), line.substring(colon + 2));
@@ -80,12 +115,17 @@ final class OverloadedIntrinsics {
         }
     }
 
-    private OverloadedIntrinsics() {}
+    private IntrinsicTable() {}
 
     private static void add(String prefix, String names) {
         for (String name : names.split(" ", 0)) {
             NAMES.add(prefix.concat(name));
         }
+    }
+
+    /** The types of an intrinsic that works element by element; null for any other. */
+    public static @Nullable String elementwiseShape(String intrinsic) {
+        return SHAPES.get(intrinsic);
     }
 
     static boolean contains(String name) {
