@@ -13,6 +13,7 @@ import wavesmith.compiler.legalize.operations.MemoryModel;
 import wavesmith.compiler.legalize.operations.Pointers;
 import wavesmith.compiler.legalize.operations.SizedBuilder;
 import wavesmith.compiler.legalize.operations.Trap;
+import wavesmith.compiler.machine.schedule.Directives;
 import wavesmith.compiler.object.code.Accesses;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
@@ -79,8 +80,14 @@ final class SystemIntrinsics {
         switch (call.name()) {
             case "amdgcn.s.barrier" -> barrier(call);
             case "amdgcn.wave.barrier" -> order(call, ":", 0);
-            case "amdgcn.sched.barrier" -> order(call, ":#", Accesses.NO_MOTION);
-            case "amdgcn.sched.group.barrier" -> order(call, ":###", Accesses.NO_MOTION);
+            case "amdgcn.sched.barrier" -> {
+                call.expect(":#");
+                model.waitFor(Directives.barrier(call.immediate(0)));
+            }
+            case "amdgcn.sched.group.barrier" -> {
+                call.expect(":###");
+                model.waitFor(Directives.group(call.immediate(0), call.immediate(1), call.immediate(2)));
+            }
             case "amdgcn.iglp.opt" -> call.expect(":#");
             case "amdgcn.unreachable" -> call.expect(":");
             case "amdgcn.s.prefetch.data" -> call.expect(":pw");

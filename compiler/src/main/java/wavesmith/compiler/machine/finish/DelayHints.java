@@ -1,6 +1,8 @@
 package wavesmith.compiler.machine.finish;
 
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.machine.model.MachineModel;
+import wavesmith.compiler.machine.model.Pipe;
 import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.compiler.object.code.Marks;
@@ -8,7 +10,7 @@ import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
-import wavesmith.isa.SlotType;
+import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
 /**
@@ -46,12 +48,8 @@ public final class DelayHints {
     private static final int SECOND_SHIFT = 7;
     private static final int MOST_SKIPPED = 5;
 
-    // Cycles from issue to result.
-    private static final int SALU_LATENCY = 2;
-    private static final int VALU_LATENCY = 5;
-    private static final int TRANS_LATENCY = 10;
-    private static final int DOUBLE_LATENCY = 38;
-
+    private final MachineModel model;
+    private final Target target;
     private final Unit valu = new Unit(1, 4);
     private final Unit trans = new Unit(5, 3);
 
@@ -68,14 +66,16 @@ public final class DelayHints {
 
     private int sinceHint;
 
-    private DelayHints(int slots) {
+    private DelayHints(Target target, int slots) {
+        this.target = target;
+        model = new MachineModel(target);
         readyAt = new int[slots];
         unit = new Unit[slots];
         serial = new int[slots];
     }
 
     public static void run(CodeFunction function) {
-        DelayHints hints = new DelayHints(RegisterEffects.slots(function));
+        DelayHints hints = new DelayHints(function.target(), RegisterEffects.slots(function));
         for (CodeBlock block : function.layout()) {
             hints.sweep(block);
         }
@@ -174,7 +174,7 @@ public final class DelayHints {
             valu.finished = valu.issued;
             trans.finished = trans.issued;
         } else if (scalar) {
-            write(instruction, null, SALU_LATENCY);
+            write(instruction, null, model.latency(Pipe.SALU));
         }
     }
 
@@ -192,9 +192,8 @@ public final class DelayHints {
         }
     }
 
-    private static int latency(Opcode opcode) {
-        boolean slow = opcode.has(Trait.MATRIX)
-                || (opcode.sourceCount() > 0 && opcode.source(0).type() == SlotType.F64);
-        return slow ? DOUBLE_LATENCY : opcode.has(Trait.TRANS) ? TRANS_LATENCY : VALU_LATENCY;
+    private int latency(Opcode opcode) {
+        Pipe pipe = Pipe.of(opcode);
+        return model.latency(pipe) + (pipe == Pipe.MATRIX ? model.matrixCycles(opcode.passes(target)) : 0);
     }
 }

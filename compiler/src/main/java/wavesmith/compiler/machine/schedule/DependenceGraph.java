@@ -25,6 +25,11 @@ final class DependenceGraph {
     /** For each block, how many units it has of each kind. */
     private final int[] counts;
 
+    /** By block. */
+    private final boolean[] hasGroups;
+
+    private final BarrierOrder barriers = new BarrierOrder(this);
+
     private int units;
     private final UnitKind[] kinds;
     /** What is live after a unit and was not before it, leaving aside what it frees. */
@@ -58,6 +63,7 @@ final class DependenceGraph {
         int most = nodes + blocks.size() + 1;
         firstUnits = new int[blocks.size() + 1];
         counts = new int[blocks.size() * KINDS];
+        hasGroups = new boolean[blocks.size()];
         kinds = new UnitKind[most];
         births = new long[most];
         blockBirths = new long[blocks.size()];
@@ -102,6 +108,20 @@ final class DependenceGraph {
 
     int count(Block block, UnitKind kind) {
         return counts[block.index() * KINDS + kind.ordinal()];
+    }
+
+    boolean hasGroups(Block block) {
+        return hasGroups[block.index()];
+    }
+
+    /** The unit at whose place a node comes into being. */
+    int unitOf(Node node) {
+        return unitOf[node.id()];
+    }
+
+    /** Whether the last block in which a value dies is the one from {@code head} to {@code tail}. */
+    boolean dies(Node value, int head, int tail) {
+        return lastUser[value.id()] > head && lastUser[value.id()] <= tail;
     }
 
     UnitKind kind(int unit) {
@@ -191,6 +211,7 @@ final class DependenceGraph {
             diesIn[deaths.item(cursor)] = block.index() + 1;
         }
         effects.startBlock(head);
+        barriers.startBlock(head);
         Node body = block.afterPhis();
         Node node = block.first();
         for (; node != null && node != body; node = node.next()) {
@@ -207,7 +228,14 @@ final class DependenceGraph {
                 counts[block.index() * KINDS + kinds[unit].ordinal()]++;
                 attach(node, unit);
                 sccReaders -= readArguments(node, unit, block);
-                effects.add(node, unit);
+                if (!Directives.isDirective(node)) {
+                    effects.add(node, unit);
+                    barriers.addInstruction(unit);
+                } else if (Directives.isGroup(node)) {
+                    hasGroups[block.index()] = true;
+                } else {
+                    barriers.addBarrier(unit, Directives.mask(node));
+                }
             }
             sccReaders += node.bank() == Bank.SCC ? node.uses() : 0;
         }

@@ -1,5 +1,8 @@
 package wavesmith.compiler.machine.schedule;
 
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Function;
@@ -7,9 +10,10 @@ import wavesmith.compiler.machine.regalloc.Budget;
 import wavesmith.isa.Target;
 
 /**
- * Orders each block in three stages. First it lowers the register pressure wherever that limits the occupancy. The
- * worst block then decides the occupancy, and with it a budget of registers. Within that budget, loads are gathered
- * into batches and stalls are filled.
+ * Orders each block in two stages. The first lowers the register pressure wherever that limits the occupancy, which
+ * gives a <em>base order</em>. The worst block then decides the best occupancy in reach, and with it a budget of
+ * registers, within which the second stage hides latency. Where the budget starves that stage, lower occupancies are
+ * tried, and the one with the best {@link Estimate} is kept.
  */
 public final class Scheduler {
     /** Left to the allocator for alignment, for copies and for the lanes that scalars spill to. */
@@ -23,8 +27,13 @@ public final class Scheduler {
 
     private static final int STREAM_VGPRS = 16;
 
-    private static final UnitKind[] LOADS_SLOWEST_FIRST = {UnitKind.VECTOR_LOAD, UnitKind.LDS_LOAD, UnitKind.SCALAR_LOAD
-    };
+    /** How often a loop is taken to go round. */
+    private static final int TRIPS = 8;
+
+    /** A lower occupancy must bring the estimated cost down to this share. */
+    private static final double WORTHWHILE = 0.92;
+
+    private static final int MOST_TRIALS = 3;
 
     private final Function function;
     private final Target target;
@@ -33,6 +42,7 @@ public final class Scheduler {
 
     private final DependenceGraph graph;
     private final Orders orders;
+    private @Nullable Pipelines pipelines;
 
     private Scheduler(Function function) {
         this.function = function;
@@ -52,28 +62,34 @@ public final class Scheduler {
         function.renumberNodes();
 
         Scheduler scheduler = new Scheduler(function);
-        scheduler.hideLatency(scheduler.relieve());
+        scheduler.hideLatency(scheduler.lowerPressure());
     }
 
-    /** Returns the budget. */
-    private long relieve() {
+    static int streamRegisters(DependenceGraph graph, Block block) {
+        return graph.count(block, UnitKind.LDS_LOAD) >= STREAM_LOADS ? STREAM_VGPRS : 0;
+    }
+
+    /** Returns the occupancy that the base order allows. */
+    private int lowerPressure() {
         int wanted = function.attributes().maxWavesPerUnit();
         int occupancy = wanted > 0 ? Math.min(wanted, target.maxOccupancy()) : target.maxOccupancy();
-        PressureScheduler relief = null;
+        PressureScheduler lowering = null;
         for (Block block : function.blocks()) {
-            boolean streams = graph.count(block, UnitKind.LDS_LOAD) >= STREAM_LOADS;
-            long goal = budget(occupancy) - Pressure.of(streams ? STREAM_VGPRS : 0, 0);
+
+            long goal = budget(occupancy) - Pressure.of(streamRegisters(graph, block), 0);
             long peak = graph.alwaysFits(block, goal) ? goal : orders.measure(block);
             if (Pressure.excess(peak, goal) > 0) {
-                relief = relief == null ? new PressureScheduler(graph, orders) : relief;
-                peak = relief.lower(block, peak, goal);
-                // One more wave is no gain if the matrix unit then waits for each of its factors.
-                int needed = Pressure.vector(peak)
-                        + (streams && graph.count(block, UnitKind.MATRIX) > 0 ? STREAM_VGPRS / 2 : 0);
-                occupancy = Math.clamp(target.occupancyForVgprs(needed), 1, occupancy);
+                lowering = lowering == null ? new PressureScheduler(graph, orders) : lowering;
+                peak = lowering.lower(block, peak, goal);
             }
+            if (graph.hasGroups(block)) {
+                pipelines = pipelines == null ? new Pipelines(graph, orders) : pipelines;
+                pipelines.arrange(block);
+                peak = orders.measure(block);
+            }
+            occupancy = Math.clamp(target.occupancyForVgprs(Pressure.vector(peak)), 1, occupancy);
         }
-        return budget(occupancy);
+        return occupancy;
     }
 
     private long budget(int occupancy) {
@@ -82,20 +98,77 @@ public final class Scheduler {
         return Pressure.of(vector - SPARE_VGPRS, scalar - SPARE_SGPRS);
     }
 
-    private void hideLatency(long budget) {
-        Reordering sweep = new Reordering(graph, orders);
-        LoadBatches batches = new LoadBatches(graph, sweep);
-        Stalls stalls = new Stalls(graph, sweep, target);
+    private void hideLatency(int occupancy) {
+        ListScheduler scheduler = new ListScheduler(graph, orders, pipelines, target);
+        List<Block> blocks = new ArrayList<>();
         for (Block block : function.blocks()) {
             if (graph.tail(block) - graph.head(block) > 2) {
+                scheduler.prepare(block);
+                blocks.add(block);
+            }
+        }
+        Trial trial = new Trial(blocks.size(), graph.units());
+        trial.run(scheduler, blocks, budget(occupancy));
+        int[] best = trial.order;
+        double toBeat = WORTHWHILE * trial.total.cost(resident(occupancy));
+        for (int tried = 0; tried < MOST_TRIALS; tried++) {
+            occupancy = nextLower(occupancy);
+            if (occupancy == 0 || trial.total.unstarved().cost(resident(occupancy)) >= toBeat) {
+                break;
+            }
+            trial.order = trial.order.clone();
+            trial.run(scheduler, blocks, budget(occupancy));
+            double cost = trial.total.cost(resident(occupancy));
+            if (cost < toBeat) {
+                best = trial.order;
+                toBeat = WORTHWHILE * cost;
+            }
+        }
+        for (Block block : blocks) {
+            graph.apply(block, best);
+        }
+    }
 
-                for (UnitKind load : LOADS_SLOWEST_FIRST) {
-                    if (graph.count(block, load) > 0) {
-                        batches.gather(block, load, budget);
-                    }
+    /** The next occupancy that has clearly more registers, or 0. */
+    private int nextLower(int occupancy) {
+        int registers = Pressure.vector(budget(occupancy));
+        int lower = resident(occupancy) < occupancy ? resident(occupancy) : occupancy - 1;
+        while (lower > 0 && Pressure.vector(budget(lower)) < registers + registers / 8) {
+            lower--;
+        }
+        // The registers of a function are its callers' affair, and those beyond the first few must be saved.
+        return function.isKernel() ? lower : 0;
+    }
+
+    /** The waves that a SIMD really holds, if its registers allow this many: LDS limits them too, and workgroups come whole. */
+    private int resident(int occupancy) {
+        int size = function.attributes().maxWorkgroupSize();
+        int waves =
+                Math.min(occupancy, target.occupancyForLds(function.resources().ldsBytes(), size));
+        int together = size < target.maxWorkgroupSize() ? target.minOccupancy(size) : 1;
+        return Math.max(1, waves < together ? waves : waves - waves % together);
+    }
+
+    /** The schedule of all blocks under growing budgets. A block that did not starve keeps its order. */
+    private static final class Trial {
+        final @Nullable Estimate[] estimates;
+        int[] order;
+        Estimate total = Estimate.NONE;
+
+        Trial(int blocks, int units) {
+            estimates = new Estimate[blocks];
+            order = new int[units];
+        }
+
+        void run(ListScheduler scheduler, List<Block> blocks, long budget) {
+            total = Estimate.NONE;
+            for (int i = 0; i < estimates.length; i++) {
+                Estimate estimate = estimates[i];
+                if (estimate == null || estimate.starved() > 0) {
+                    estimate = scheduler.schedule(blocks.get(i), budget, order);
+                    estimates[i] = estimate;
                 }
-                stalls.fill(block, budget);
-                graph.apply(block, orders.units);
+                total = total.plus(estimate, Math.pow(TRIPS, blocks.get(i).loopDepth()));
             }
         }
     }

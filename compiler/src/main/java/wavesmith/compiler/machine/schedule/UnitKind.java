@@ -40,7 +40,7 @@ enum UnitKind {
             return opcode.has(Trait.MATRIX) ? MATRIX : opcode.has(Trait.TRANS) ? TRANS : VALU;
         }
         if (format.isScalarAlu()) {
-            return node.has(Flags.PINNED) ? FIXED : SALU;
+            return Directives.isDirective(node) ? FREE : node.has(Flags.PINNED) ? FIXED : SALU;
         }
         if (node.has(Flags.WRITES)) {
             return opcode.has(Trait.STORE) ? STORE : FIXED;

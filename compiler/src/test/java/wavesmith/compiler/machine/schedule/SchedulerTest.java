@@ -51,6 +51,17 @@ class SchedulerTest {
             return access(vector(GLOBAL_LOAD_B32, address, builder.none(), builder.none()), offset, object);
         }
 
+        Node ldsLoad(int offset) {
+            Node load = vector(DS_LOAD_B32, base);
+            load.setImmediate(offset);
+            load.setDetail(Access.plain(AddressSpace.LDS, 4, 4));
+            return load;
+        }
+
+        Node product(Node factor, Node sum) {
+            return vector(V_MFMA_F32_16X16X4_F32, factor, base, sum);
+        }
+
         Node store(Node address, int offset, int object, Node value) {
             return access(make(GLOBAL_STORE_B32, Type.VOID, Bank.NONE, address, builder.none(), value), offset, object);
         }
@@ -131,7 +142,8 @@ class SchedulerTest {
         kernel.store(kernel.base, 0, 2, sum);
         List<Node> order = kernel.schedule();
         assertThat(peakPressure(order)).isLessThanOrEqualTo(64);
-        assertThat(roundTrips(order)).isEqualTo(4);
+        // Between three quarters and all of the 58 free registers are being loaded at any time.
+        assertThat(roundTrips(order)).isBetween(4, 5);
     }
 
     @Test
@@ -141,9 +153,7 @@ class SchedulerTest {
         int depth = 16;
         Node[][] factors = new Node[2 * size][depth];
         for (int i = 0; i < 2 * size * depth; i++) {
-            Node load = kernel.vector(DS_LOAD_B32, kernel.base);
-            load.setDetail(Access.plain(AddressSpace.LDS, 4, 4));
-            factors[i / depth][i % depth] = load;
+            factors[i / depth][i % depth] = kernel.ldsLoad(0);
         }
         for (int cell = 0; cell < size * size; cell++) {
             Node sum = kernel.base;
@@ -165,6 +175,92 @@ class SchedulerTest {
         kernel.store(other, 0, 1, select);
         List<Node> order = kernel.schedule();
         assertThat(order.indexOf(select) - order.indexOf(compare)).isEqualTo(3);
+    }
+
+    @Test
+    void theNextProductStartsBeforeAResultIsUsed() {
+        Kernel kernel = new Kernel("gfx942");
+        Node first = kernel.product(kernel.base, kernel.base);
+        Node user = kernel.vector(V_NOT_B32, first);
+        Node second = kernel.product(kernel.base, kernel.base);
+        kernel.store(kernel.base, 0, 1, kernel.vector(V_XOR_B32, user, second));
+
+        assertThat(kernel.schedule()).containsSubsequence(first, second, user);
+    }
+
+    @Test
+    void vectorWorkRunsInTheShadowOfProducts() {
+        Kernel kernel = new Kernel("gfx942");
+        Node other = kernel.base;
+        for (int i = 0; i < 40; i++) {
+            other = kernel.vector(V_NOT_B32, other);
+        }
+        List<Node> products = new ArrayList<>(List.of(kernel.product(kernel.base, kernel.base)));
+        while (products.size() < 8) {
+            products.add(kernel.product(kernel.base, products.getLast()));
+        }
+        kernel.store(other, 0, 1, products.getLast());
+
+        List<Node> order = kernel.schedule();
+        // The other two fill the wait states before the first product.
+        assertThat(order.subList(order.indexOf(products.getFirst()), order.indexOf(products.getLast())))
+                .filteredOn(node -> node.isMachine(V_NOT_B32))
+                .hasSize(38);
+    }
+
+    @Test
+    void aWaveIsGivenUpWhereLoadsWouldOtherwiseGoOneByOne() {
+        Kernel kernel = new Kernel("gfx942");
+        kernel.function.declare(true, List.of(), kernel.function.result(), false);
+        List<Node> state = new ArrayList<>();
+        for (int i = 0; i < 57; i++) {
+            state.add(kernel.vector(V_NOT_B32, kernel.base));
+        }
+        kernel.softWait(Accesses.NO_MOTION);
+        Node sum = kernel.base;
+        for (int i = 0; i < 32; i++) {
+            sum = kernel.vector(V_ADD_NC_U32, sum, kernel.load(kernel.base, 4 * i, 1));
+        }
+        kernel.softWait(Accesses.NO_MOTION);
+        for (Node value : state) {
+            kernel.store(sum, 0, 2, value);
+        }
+
+        assertThat(roundTrips(kernel.schedule())).isLessThanOrEqualTo(2);
+    }
+
+    @Test
+    void onlyTheClassesInItsMaskCrossASchedulingBarrier() {
+        Kernel kernel = new Kernel("gfx942");
+        Node user = kernel.vector(V_NOT_B32, kernel.load(kernel.base, 0, 1));
+        Node barrier = kernel.softWait(Directives.barrier(Directives.VECTOR_READ));
+        Node filler = kernel.vector(V_NOT_B32, kernel.base);
+        Node ldsLoad = kernel.ldsLoad(0);
+        Node load = kernel.load(kernel.base, 4, 1);
+        kernel.store(filler, 0, 2, kernel.vector(V_ADD3_U32, user, ldsLoad, load));
+
+        assertThat(kernel.schedule())
+                .containsSubsequence(load, user, barrier, filler)
+                .containsSubsequence(barrier, ldsLoad);
+    }
+
+    @Test
+    void groupsFollowEachOtherAsTheyAreDeclared() {
+        Kernel kernel = new Kernel("gfx942");
+        List<Node> loads = new ArrayList<>();
+        for (int i = 0; i < 4; i++) {
+            loads.add(kernel.ldsLoad(4 * i));
+        }
+        Node first = kernel.product(kernel.base, kernel.base);
+        Node second = kernel.product(kernel.base, first);
+        for (int i = 0; i < 2; i++) {
+            kernel.softWait(Directives.group(Directives.MATRIX, 1, 0));
+            kernel.softWait(Directives.group(Directives.LDS_READ, 2, 0));
+        }
+        loads.forEach(load -> kernel.store(load, 0, 1, second));
+
+        assertThat(kernel.schedule())
+                .containsSubsequence(first, loads.get(0), loads.get(1), second, loads.get(2), loads.get(3));
     }
 
     @Test
@@ -191,7 +287,13 @@ class SchedulerTest {
             Node b = values.get(values.size() - 1 - random.nextInt(Math.min(values.size(), 4)));
             Node address = random.nextBoolean() ? kernel.base : a;
             int offset = 4 * random.nextInt(4);
-            switch (random.nextInt(12)) {
+            switch (random.nextInt(14)) {
+                case 12 -> values.add(target.equals("gfx942") ? kernel.product(a, b) : b);
+                case 13 ->
+                    kernel.softWait(
+                            random.nextInt(8) == 0
+                                    ? Directives.barrier(random.nextInt())
+                                    : Directives.group(random.nextInt(), random.nextInt(6), random.nextInt(2)));
                 case 0, 1 -> values.add(kernel.load(address, offset, 1 + random.nextInt(2)));
                 case 2 -> kernel.store(address, offset, 1 + random.nextInt(2), b);
                 case 3 -> values.add(kernel.vector(V_RCP_F32, b));
@@ -227,16 +329,16 @@ class SchedulerTest {
         return state;
     }
 
+    /** The longest series of loads of which each starts after the wave has waited for the one before. */
     private static int roundTrips(List<Node> order) {
         int trips = 0;
-        Set<Node> pending = new HashSet<>();
+        Map<Node, Integer> returnsAfter = new HashMap<>();
         for (Node node : order) {
-            if (List.of(node.args()).stream().anyMatch(pending::contains)) {
-                trips++;
-                pending.clear();
+            for (Node argument : node.args()) {
+                trips = Math.max(trips, returnsAfter.getOrDefault(argument, 0));
             }
             if (node.isMachine(GLOBAL_LOAD_B32)) {
-                pending.add(node);
+                returnsAfter.put(node, trips + 1);
             }
         }
         return trips;
