@@ -62,7 +62,7 @@ public final class Flags {
     /** A wait that the memory model asks for, and that may be dropped where nothing is pending. */
     public static final int SOFT_WAIT = 1 << 24;
 
-    /** On the branch back to a loop's start: the source asks for the loop to be unrolled, or not to be. */
+    /** On the branch back to a loop's start: the source asks for unrolling, by the immediate unless that is 0, or forbids it. */
     public static final int UNROLL = 1 << 25;
 
     public static final int NO_UNROLL = 1 << 26;

@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt;
 
+import wavesmith.compiler.opt.loop.PartialUnrolling;
 import wavesmith.compiler.analysis.DeadCode;
 import wavesmith.compiler.analysis.Loops;
 import wavesmith.compiler.ir.Function;
@@ -70,6 +71,7 @@ public final class Optimizer {
                 Forwarding.run(function);
                 optimizer.simplify();
             }
+            optimizer.simplifyIf(PartialUnrolling.run(function));
         }
         EmptyBlocks.run(function);
     }

@@ -16,14 +16,14 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Variables;
 
 /**
- * Gives an edge its own copy of the blocks that it leads into, which is all that peeling, rotating and threading do. A
+ * Gives an edge its own copy of the blocks that it leads into, which is all that rotating and threading do. A
  * copy keeps every branch of its original, so it is right whatever the reason for making it; folding then reaps the gain.
  *
  * <p>Values that cross the border of such a region are first put in {@link Variables}, and return to SSA form at the end.
  */
 public final class Duplication {
-    /** Some copies of a region, one after the other, for the edge from {@code source} to the region's first block. */
-    private record Request(Block source, List<Block> region, int copies) {}
+    /** A copy of a region for the edge from {@code source} to the region's first block. */
+    private record Request(Block source, List<Block> region) {}
 
     private final Function function;
     private final Builder builder;
@@ -40,12 +40,9 @@ public final class Duplication {
         this.isCopied = new boolean[function.blockCount()];
     }
 
-    /**
-     * Asks for copies of blocks that come in the function's order. Where a copy's edges lead back to the first block, the
-     * next copy takes them.
-     */
-    public void request(Block source, List<Block> region, int copies) {
-        requests.add(new Request(source, region, copies));
+    /** Asks for a copy of blocks that come in the function's order. */
+public void request(Block source, List<Block> region) {
+        requests.add(new Request(source, region));
         for (Block block : region) {
             isCopied[block.id()] = true;
         }
@@ -70,12 +67,9 @@ public final class Duplication {
         demotePhis();
         demoteValues();
         for (Request request : requests) {
-            List<Block> sources = List.of(request.source);
-            for (int i = 0; i < request.copies; i++) {
-                sources = copy(sources, request.region);
-            }
-        }
-        variables.resolve();
+            copy(request.source, request.region);
+}
+variables.resolve();
         return true;
     }
 
@@ -126,30 +120,24 @@ public final class Duplication {
         return cell;
     }
 
-    /** Gives the blocks of the copy that lead back to the region's first. */
-    private List<Block> copy(List<Block> sources, List<Block> region) {
-        Block first = region.getFirst();
+    private void copy(Block source, List<Block> region) {
+Block first = region.getFirst();
         Map<Block, Block> copies = new HashMap<>();
         for (Block block : region) {
             copies.put(block, copyNodes(block));
         }
-        List<Block> returning = new ArrayList<>();
+        
         for (Block block : region) {
             Block copy = Objects.requireNonNull(copies.get(block));
             for (Block successor : block.successors()) {
                 copy.addSuccessor(successor == first ? first : copies.getOrDefault(successor, successor));
-                if (successor == first) {
-                    returning.add(copy);
-                }
+                
             }
         }
-        for (Block source : sources) {
-            source.redirectSuccessor(source.successors().indexOf(first), Objects.requireNonNull(copies.get(first)));
-        }
-        return returning;
-    }
+        source.redirectSuccessor(source.successors().indexOf(first), Objects.requireNonNull(copies.get(first)));
+}
 
-    private Block copyNodes(Block block) {
+private Block copyNodes(Block block) {
         Block copy = function.newBlock();
         Map<Node, Node> twins = new HashMap<>();
         for (Node node = block.first(); node != null; node = node.next()) {

@@ -33,7 +33,7 @@ public final class Threading {
                 for (Block source : join.predecessors()) {
                     List<Block> path = decidedPath(source, join);
                     if (!path.isEmpty()) {
-                        duplication.request(source, path, 1);
+                        duplication.request(source, path);
                     }
                 }
             }

@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt.loop;
 
+import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.analysis.Loops;
 import wavesmith.compiler.analysis.Sizes;
@@ -20,15 +21,21 @@ public final class Rotation {
     /** Gives whether a loop was rotated. Control flow must be in normal form. */
     public static boolean run(Function function) {
         Duplication duplication = new Duplication(function);
+        List<Runnable> afterwards = new ArrayList<>();
         for (Loop loop : Loops.innerFirst(function)) {
             List<Block> test = List.of(loop.header());
             if (Loops.isExiting(loop.header(), loop)
                     && !Loops.isExiting(Loops.latchOf(loop), loop)
                     && Sizes.of(test) <= MAX_TEST_SIZE
                     && Duplication.isSeparable(loop.header())) {
-                duplication.request(loop.preheader(), test, 1);
+                duplication.request(loop.preheader(), test);
+                UnrollRequest request = UnrollRequest.of(loop);
+                UnrollRequest.NONE.attachTo(Loops.latchOf(loop));
+                afterwards.add(() -> request.attachTo(loop.header()));
             }
         }
-        return duplication.finish();
+        boolean hasRotated = duplication.finish();
+        afterwards.forEach(Runnable::run);
+        return hasRotated;
     }
 }

@@ -1,5 +1,10 @@
 package wavesmith.compiler.opt.loop;
 
+import wavesmith.compiler.analysis.KnownBits;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Induction;
+import java.util.BitSet;
+import wavesmith.compiler.analysis.TripCount;
 import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.analysis.Evaluator;
@@ -19,10 +24,10 @@ import wavesmith.compiler.opt.flow.Assumption;
 import wavesmith.compiler.opt.flow.Duplication;
 import wavesmith.compiler.opt.stack.StackSlot;
 
-/** Unrolls in full the loops whose number of iterations is a small constant, by peeling that many. */
+/** Replaces a loop by its iterations, if their number has a small bound. */
 public final class Unrolling {
     /** The size that an unrolled loop may have. */
-    private static final int BUDGET = 200;
+    private static final int BUDGET = 300;
 
     /** The same for a loop that indexes a stack slot, which can then be kept in registers. */
     private static final int SLOT_BUDGET = 2000;
@@ -33,34 +38,127 @@ public final class Unrolling {
     /** The same for a loop whose source asks for it. */
     private static final int REQUESTED_BUDGET = 32_000;
 
-    private static final int MAX_ITERATIONS = 1024;
+    private static final int MAX_ITERATIONS = 4096;
     private static final int MAX_SLOT_BYTES = 1024;
+
+    /** Where a test stays in each copy, unrolling gains little. */
+    private static final int MAX_UNCERTAIN_PASSES = 5;
 
     /** No function grows further by unrolling once it has this many nodes. */
     private static final int MAX_NODES = 100_000;
 
-    private Unrolling() {}
+    /**
+     * @param passes how many copies are made
+     * @param count the test that is sure to end the loop in the last of them, if there is one
+     * @param sure how many times that test is sure to let the loop go on
+     */
+    private record Plan(Loop loop, int passes, @Nullable TripCount count, long sure) {}
+
+    private final KnownBits known;
+
+    /** By a node's id: whether it is a constant in each iteration. */
+    private final BitSet folds = new BitSet();
+
+    private long nodes;
+
+    private Unrolling(Function function) {
+        known = new KnownBits(function);
+        nodes = function.nodeCount();
+    }
 
     /** Takes the innermost of the loops that suit, and gives whether there were any. Control flow must be in normal form. */
     public static boolean run(Function function) {
-        Duplication duplication = new Duplication(function);
-        long nodes = function.nodeCount();
-        int firstChanged = Integer.MAX_VALUE;
-        for (Loop loop : Loops.innerFirst(function)) {
-            if (firstChanged < loop.end() || nodes > MAX_NODES) {
-                continue;
-            }
-            List<Block> blocks = Loops.blocksOf(loop);
-            int size = Math.max(1, Sizes.of(blocks));
-            int passes = passes(loop, blocks, Math.min(MAX_ITERATIONS, budget(loop, blocks) / size) + 1);
-            if (passes > 0) {
-                blocks.forEach(block -> block.terminator().clearFlags(block.loop() == loop ? Flags.UNROLL : 0));
-                duplication.request(loop.preheader(), blocks, passes);
-                firstChanged = loop.header().index();
-                nodes += (long) passes * size;
+        Unrolling unrolling = new Unrolling(function);
+        return LoopCopier.rebuild(function, unrolling::plan);
+    }
+
+    private LoopCopier.@Nullable Recipe plan(Loop loop) {
+        UnrollRequest request = UnrollRequest.of(loop);
+        if (request.forbids() || nodes > MAX_NODES) {
+            return null;
+        }
+        List<Block> blocks = Loops.blocksOf(loop);
+        TripCount count = null;
+        long passes = Long.MAX_VALUE;
+        for (Block block : blocks) {
+            TripCount test = TripCount.of(loop, block);
+            long most = test == null ? TripCount.UNKNOWN : test.most(known);
+            if (most != TripCount.UNKNOWN && most < passes) {
+                count = test;
+                passes = most;
             }
         }
-        return duplication.finish();
+        if (count == null && !startsWithConstant(loop)) {
+            return null;
+        }
+        int size = Math.max(1, sizeOfCopy(loop, blocks));
+        int limit = request.factor() > 0
+                ? Math.min(request.factor(), REQUESTED_BUDGET / size)
+                : (request.asks() ? REQUESTED_BUDGET : budget(loop, blocks)) / size;
+        limit = Math.min(limit, MAX_ITERATIONS) + (Loops.isExiting(Loops.latchOf(loop), loop) ? 0 : 1);
+        long least = count == null ? 0 : count.least(known);
+        if (count == null) {
+            passes = passes(loop, blocks, limit);
+        } else if (least < passes && !request.asks()) {
+            limit = Math.min(limit, MAX_UNCERTAIN_PASSES);
+        }
+        if (passes == 0 || passes > Math.max(1, limit)) {
+            return null;
+        }
+        nodes += passes * size;
+        Plan plan = new Plan(loop, (int) passes, count, least - 1);
+        return copier -> unroll(plan, copier);
+    }
+
+    private static void unroll(Plan plan, LoopCopier copier) {
+        TripCount count = plan.count();
+        for (int pass = 0; pass < plan.passes() && copier.canContinue(); pass++) {
+            boolean isLast = pass == plan.passes() - 1;
+            copier.iterate(
+                    count != null && (isLast || pass < plan.sure())
+                            ? LoopCopier.Outcomes.ofTest(count.exiting(), plan.loop(), isLast)
+                            : LoopCopier.Outcomes.NONE);
+        }
+        // Without a count, it is for the sweep to show that this is never reached.
+        if (copier.canContinue()) {
+            copier.copyLoop(LoopCopier.Outcomes.NONE, UnrollRequest.NEVER);
+        }
+    }
+
+    /** A test that is no counter's may still be decided by running the loop's constants. */
+    private static boolean startsWithConstant(Loop loop) {
+        for (Node start : Edges.incoming(loop.header(), loop.preheader())) {
+            if (start.isConstant() || start.type().isPointer()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The size of an iteration without what its counters turn into constants. */
+    private int sizeOfCopy(Loop loop, List<Block> blocks) {
+        int size = 0;
+        for (Block block : blocks) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                boolean isFolded = node.is(Op.PHI) ? isConstantCounter(node, loop) : hasFoldedArguments(node, loop);
+                folds.set(node.id(), isFolded);
+                size += isFolded ? 0 : Sizes.of(node);
+            }
+        }
+        return size;
+    }
+
+    private static boolean isConstantCounter(Node phi, Loop loop) {
+        Induction counter = Induction.of(phi, loop);
+        return counter != null && counter.start().isConstant() && counter.step().isConstant();
+    }
+
+    private boolean hasFoldedArguments(Node node, Loop loop) {
+        boolean isFolded = node.is(Op.BRANCH) || Evaluator.covers(node);
+        for (int i = 0; isFolded && i < node.argCount(); i++) {
+            isFolded = node.arg(i).isConstant() || (loop.defines(node.arg(i)) && folds.get(node.arg(i).id()));
+        }
+        return isFolded;
     }
 
     /** How often the header runs at most, found by running the loop's constants; 0 if that is above the limit. */
@@ -92,9 +190,6 @@ public final class Unrolling {
         }
         for (Block block : blocks) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.has(Flags.UNROLL | Flags.NO_UNROLL) && block.loop() == loop) {
-                    return node.has(Flags.UNROLL) ? REQUESTED_BUDGET : 0;
-                }
                 if (node.is(Op.PTRADD) && node.type().isPointer() && followsCounter(node.arg(1), loop, 5)) {
                     budget = Math.max(budget, budgetFor(Place.of(node).root()));
                 }
@@ -115,7 +210,7 @@ public final class Unrolling {
     }
 
     private static boolean followsCounter(Node value, Loop loop, int depth) {
-        if (!value.isPlaced() || !loop.contains(value.block()) || value.is(Op.PHI)) {
+        if (!loop.defines(value) || value.is(Op.PHI)) {
             return value.isPlaced() && value.block() == loop.header();
         }
         for (int i = 0; depth > 0 && Evaluator.covers(value) && i < value.argCount(); i++) {

@@ -22,7 +22,9 @@ public final class Attachments {
                     | (error >= 2 ? Flags.ULP_2 : 0)
                     | (error >= 2.5 ? Flags.ULP_2_5 : 0));
         } else if (kind == Keyword.LLVM_LOOP) {
-            node.addFlags(node.op().isTerminator() ? unrolling(value) : 0);
+            if (node.is(Op.JUMP) || node.is(Op.BRANCH)) {
+                readUnrolling(node, value);
+            }
         } else if (node.detail() instanceof Access access) {
             boolean isPlainLoad = node.is(Op.LOAD) && access.isSimple();
             node.setDetail(access.with(
@@ -41,17 +43,22 @@ public final class Attachments {
     }
 
     /** A loop's first operand is itself, and the others are its properties. */
-    private static int unrolling(Metadata loop) {
+    private static void readUnrolling(Node branch, Metadata loop) {
         List<Metadata> operands = loop.operands();
         for (int i = 1; i < operands.size(); i++) {
-            String property = operands.get(i).operand(0).text();
-            if (property.equals("llvm.loop.unroll.disable")) {
-                return Flags.NO_UNROLL;
-            } else if (property.equals("llvm.loop.unroll.enable") || property.equals("llvm.loop.unroll.full")) {
-                return Flags.UNROLL;
+            Metadata property = operands.get(i);
+            switch (property.operand(0).text()) {
+                // The second is what LLVM leaves on the remainders of its own transformations.
+                case "llvm.loop.unroll.disable", "llvm.loop.unroll.runtime.disable" -> branch.addFlags(Flags.NO_UNROLL);
+                case "llvm.loop.unroll.enable", "llvm.loop.unroll.full" -> branch.addFlags(Flags.UNROLL);
+                case "llvm.loop.unroll.count" -> {
+                    long factor = Math.clamp(property.operand(1).number(), 1, Integer.MAX_VALUE);
+                    branch.addFlags(factor > 1 ? Flags.UNROLL : Flags.NO_UNROLL);
+                    branch.setImmediate(factor > 1 ? factor : 0);
+                }
+                default -> {}
             }
         }
-        return 0;
     }
 
     private static boolean excludesPrivate(List<Metadata> bounds) {

@@ -1,0 +1,197 @@
+package wavesmith.compiler.opt.loop;
+
+import wavesmith.compiler.analysis.KnownBits;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.opt.flow.Duplication;
+import java.util.ArrayList;
+import wavesmith.compiler.analysis.Sizes;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.analysis.Loops;
+import wavesmith.compiler.ir.Edges;
+import java.util.List;
+import wavesmith.compiler.ir.Op;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.analysis.TripCount;
+import wavesmith.compiler.ir.Predicate;
+
+/**
+ * Does several iterations of a short loop in one, so that its loads wait together and neighbouring ones can merge. The
+ * iterations that are left over follow: as straight code if their number is known, and else as a loop.
+ */
+public final class PartialUnrolling {
+    /** What the loads of an unrolled iteration may fill. More would cost waves. */
+    private static final int MAX_LOADED_BYTES = 128;
+
+    private static final int MAX_FACTOR = 32;
+    private static final int BUDGET = 320;
+
+    /** A count that is only known at run time may be small, and needs the loop a second time. */
+    private static final int MAX_RUN_TIME_FACTOR = 4;
+
+    private static final int RUN_TIME_BUDGET = 64;
+
+    /** For a loop whose source asks for unrolling and names no factor. */
+    private static final int INVITED_FACTOR = 8;
+
+    private static final int REQUESTED_BUDGET = 32_000;
+
+    private final Loop loop;
+    private final UnrollRequest request;
+    private int size;
+    private int loadedBytes;
+    private boolean isSeparable = true;
+    private boolean isPlain = true;
+
+    private PartialUnrolling(Loop loop) {
+        this.loop = loop;
+        request = UnrollRequest.of(loop);
+    }
+
+    /** Gives whether a loop was unrolled. Control flow must be in normal form, with loops rotated. */
+    public static boolean run(Function function) {
+        KnownBits known = new KnownBits(function);
+        return LoopCopier.rebuild(function, loop -> new PartialUnrolling(loop).plan(known));
+    }
+
+    private LoopCopier.@Nullable Recipe plan(KnownBits known) {
+        boolean isOneBlock = loop.end() == loop.header().index() + 1;
+        if (request.forbids() || !(isOneBlock || request.factor() > 0)) {
+            return null;
+        }
+        TripCount count = survey();
+        long passes = count == null ? TripCount.UNKNOWN : count.most(known);
+        boolean isConstant = count != null && passes != TripCount.UNKNOWN && passes == count.least(known);
+        int factor = request.factor() > 0
+                ? Math.min(request.factor(), REQUESTED_BUDGET / Math.max(1, size))
+                : isConstant ? factorFor(passes) : runTimeFactor(passes);
+        if (factor < 2) {
+            return null;
+        }
+        if (count != null && isConstant && passes >= factor && count.tested().type().isInteger()) {
+            return copier -> unrollConstant(copier, count, factor, passes);
+        }
+        // Lanes with different counts would reach a remainder apart, so a wave operation allows none.
+        if (count != null && Iterations.canCount(count) && isSeparable && Integer.bitCount(factor) == 1) {
+            return copier -> unrollAtRunTime(copier, count, factor);
+        }
+        return request.factor() > 0 ? copier -> unrollWithTests(copier, factor) : null;
+    }
+
+    /** Gives the count, if the test at the bottom is the only way out. */
+    private @Nullable TripCount survey() {
+        Block latch = Loops.latchOf(loop);
+        boolean hasOtherExit = false;
+        for (Block block : Loops.blocksOf(loop)) {
+            hasOtherExit |= block != latch && Loops.isExiting(block, loop);
+            isSeparable &= Duplication.isSeparable(block);
+            for (Node node = block.first(); node != null && node != block.last(); node = node.next()) {
+                size += Sizes.of(node);
+                loadedBytes += node.is(Op.LOAD) ? Math.max(Short.BYTES, node.access().bytes()) : 0;
+                isPlain &= !node.has(Flags.PINNED) && !node.is(Op.ATOMIC) && !node.is(Op.CMPXCHG);
+            }
+        }
+        return hasOtherExit ? null : TripCount.of(loop, latch);
+    }
+
+    /** The greatest factor that is of use and fits. */
+    private int limit(int budget) {
+        if (!isPlain || (loadedBytes == 0 && !request.asks())) {
+            return 1;
+        }
+        return Math.min(budget / Math.max(1, size), MAX_LOADED_BYTES / Math.max(1, loadedBytes));
+    }
+
+    /** One that leaves no remainder, unless that is less than half of what fits. */
+    private int factorFor(long passes) {
+        int limit = (int) Math.min(Math.min(MAX_FACTOR, passes), limit(BUDGET));
+        for (int factor = limit; 2 * factor > limit; factor--) {
+            if (passes % factor == 0 && (factor % 4 == 0 || limit < 8 || factor == passes)) {
+                return factor;
+            }
+        }
+        return passes >= 4L * limit ? Integer.highestOneBit(limit) : 1;
+    }
+
+    private int runTimeFactor(long most) {
+        int limit = request.asks()
+                ? Math.min(INVITED_FACTOR, limit(BUDGET))
+                : Math.min(MAX_RUN_TIME_FACTOR, limit(RUN_TIME_BUDGET));
+        return most != TripCount.UNKNOWN && most < 2L * limit ? 1 : Integer.highestOneBit(limit);
+    }
+
+    private void unrollConstant(LoopCopier copier, TripCount count, int factor, long passes) {
+        int left = (int) (passes % factor);
+        Builder builder = copier.builder();
+        Node last = Iterations.apply(
+                builder, Op.ADD, startOf(copier, count), count.offset() + (passes - left - 1) * count.step());
+        repeatUntil(copier, count, factor, last);
+        copier.copyLatchBranch(outcome(count, left == 0));
+        for (int i = 1; i <= left; i++) {
+            copier.iterate(outcome(count, i == left));
+        }
+    }
+
+    private void unrollAtRunTime(LoopCopier copier, TripCount count, int factor) {
+        Builder builder = copier.builder();
+        Function function = builder.function();
+        List<Node> entering = copier.state();
+        Node first = Iterations.first(builder, count, startOf(copier, count));
+        Node repeats = Iterations.repeats(builder, count, first, count.exiting().terminator().arg(0).arg(limitSide(count)));
+        Node bulk = Iterations.apply(builder, Op.AND, Iterations.apply(builder, Op.ADD, repeats, 1), -factor);
+        Block unrolled = function.newBlock();
+        Block remainder = function.newBlock();
+        builder.branch(builder.compare(Op.ICMP, Predicate.NE, bulk, function.constant(bulk.type(), 0)), unrolled, remainder);
+        builder.atEnd(remainder);
+        List<Node> merged = new ArrayList<>();
+        entering.forEach(value -> merged.add(builder.add(Op.PHI, value.type(), 0, value)));
+
+        copier.resume(unrolled, entering);
+        Node span = Iterations.apply(copier.builder(), Op.MUL, Iterations.apply(builder, Op.ADD, bulk, -1), count.step());
+        repeatUntil(copier, count, factor, builder.add(Op.ADD, first.type(), 0, first, span));
+        copier.copyLatchBranch(LoopCopier.Outcomes.NONE);
+        if (copier.canContinue()) {
+            copier.builder().jump(remainder);
+            Edges.extendPhis(remainder, copier.state());
+        }
+        copier.resume(remainder, merged);
+        copier.copyLoop(LoopCopier.Outcomes.NONE, UnrollRequest.NEVER);
+    }
+
+    /** The limit is read afresh, since one that an earlier loop computes has been given a stand-in. */
+    private static int limitSide(TripCount count) {
+        return count.exiting().terminator().arg(0).arg(0) == count.tested() ? 1 : 0;
+    }
+
+    private void unrollWithTests(LoopCopier copier, int factor) {
+        Block header = copier.openLoop();
+        for (int i = 0; i < factor; i++) {
+            copier.iterate(LoopCopier.Outcomes.NONE);
+        }
+        copier.closeLoop(header, UnrollRequest.NEVER);
+    }
+
+    /** Makes the unrolled loop, which ends just before the test that looks at the value {@code last}. */
+    private void repeatUntil(LoopCopier copier, TripCount count, int factor, Node last) {
+        Block header = copier.openLoop();
+        for (int i = 1; i < factor; i++) {
+            copier.iterate(outcome(count, false));
+        }
+        copier.copyBody(LoopCopier.Outcomes.NONE);
+        if (copier.canContinue()) {
+            Node goesOn = copier.builder().compare(Op.ICMP, Predicate.NE, copier.twin(count.tested()), last);
+            copier.repeatWhile(goesOn, header);
+        }
+    }
+
+    private Node startOf(LoopCopier copier, TripCount count) {
+        return copier.state().get(Edges.phis(loop.header()).indexOf(count.counter().phi()));
+    }
+
+    private LoopCopier.Outcomes outcome(TripCount count, boolean leaves) {
+        return LoopCopier.Outcomes.ofTest(count.exiting(), loop, leaves);
+    }
+}
