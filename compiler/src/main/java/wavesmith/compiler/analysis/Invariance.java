@@ -44,9 +44,14 @@ public final class Invariance {
             return node.detail() instanceof Access access
                     && access.isSimple()
                     && access.is(Access.INVARIANT)
-                    && access.is(Access.DEREFERENCEABLE);
+                    && (access.is(Access.DEREFERENCEABLE) || describesLaunch(node.arg(0)));
         }
         return !node.has(Flags.EFFECTS) && !node.is(Op.PHI) && !node.is(Op.RESULT) && !node.is(Op.INLINE_ASM);
+    }
+
+    private static boolean describesLaunch(Node address) {
+        String source = Place.of(address).base().intrinsic();
+        return source.equals("amdgcn.implicitarg.ptr") || source.equals("amdgcn.dispatch.ptr");
     }
 
     /** Moves a node to the end of the preheader, with its results and all in the loop that it is computed from. */

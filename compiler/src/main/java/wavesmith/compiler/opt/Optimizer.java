@@ -1,5 +1,8 @@
 package wavesmith.compiler.opt;
 
+import wavesmith.compiler.opt.loop.CounterBounds;
+import wavesmith.compiler.opt.loop.Hoisting;
+import wavesmith.compiler.opt.loop.Unswitching;
 import wavesmith.compiler.opt.loop.PartialUnrolling;
 import wavesmith.compiler.analysis.DeadCode;
 import wavesmith.compiler.analysis.Loops;
@@ -23,7 +26,10 @@ public final class Optimizer {
     /** Each round undoes one level of loops, or of slots that hold the addresses of others. */
     private static final int MAX_ROUNDS = 8;
 
-    private final Function function;
+    /** Each doubles a loop. */
+private static final int MAX_UNSWITCHES = 2;
+
+private final Function function;
     private Sweep.Findings findings = new Sweep.Findings();
 
     public Optimizer(Function function) {
@@ -71,6 +77,11 @@ public final class Optimizer {
                 Forwarding.run(function);
                 optimizer.simplify();
             }
+            Hoisting.run(function);
+            for (int round = 0; round < MAX_UNSWITCHES && Unswitching.run(function); round++) {
+                optimizer.simplify();
+            }
+            optimizer.simplifyIf(CounterBounds.run(function));
             optimizer.simplifyIf(PartialUnrolling.run(function));
         }
         EmptyBlocks.run(function);

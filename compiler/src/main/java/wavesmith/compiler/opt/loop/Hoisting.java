@@ -9,17 +9,25 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 
 /**
- * Moves work that is the same in every iteration to before its loop. The input has had this done already, so what is
- * found here comes from legalizing: the reciprocal of a divisor, say.
+ * Moves work that is the same in every iteration to before its loop. It runs on source code, and again for what legalizing
+ * brings: the reciprocal of a divisor, say.
  */
 public final class Hoisting {
     /** Each hoisted value may hold a register throughout the loop. */
     private static final int MAX_NEW_VALUES = 12;
 
+private static final int MAX_NEW_SOURCE_VALUES = 24;
+
     /** By the index of a loop's header. */
     private final int[] newValues;
 
+    private final boolean isSource;
+
+    /** By a node's id: how many of its uses have left a loop. */
+    private int[] hoistedUses = {};
+
     private Hoisting(Function function) {
+        isSource = function.stage() == Function.Stage.SOURCE;
         newValues = new int[function.blocks().size()];
     }
 
@@ -43,15 +51,21 @@ public final class Hoisting {
 
     private void hoist(Node node) {
         Loop loop = node.block().loop();
-        while (loop != null && runsInEveryIteration(node.block(), loop) && isInvariant(node, loop)) {
-            int growth = 1 - valuesEndedBy(node);
-            if (newValues[loop.header().index()] + growth > MAX_NEW_VALUES) {
-                return;
-            }
+        if (loop == null || !mayLeave(node, loop)) {
+            return;
+        }
+        int growth = 1 - valuesEndedBy(node);
+        int limit = isSource ? MAX_NEW_SOURCE_VALUES : MAX_NEW_VALUES;
+        while (loop != null && newValues[loop.header().index()] + growth <= limit && mayLeave(node, loop)) {
             newValues[loop.header().index()] += growth;
             Invariance.hoist(node, loop);
             loop = node.block().loop();
         }
+    }
+
+    /** In sized code, what is left under a condition was not worth it in the source. */
+    private boolean mayLeave(Node node, Loop loop) {
+        return isInvariant(node, loop) && (isSource || runsInEveryIteration(node.block(), loop));
     }
 
     private static boolean runsInEveryIteration(Block block, Loop loop) {
@@ -63,10 +77,15 @@ public final class Hoisting {
         return true;
     }
 
-    private static int valuesEndedBy(Node node) {
+    /** Counts a node's uses as hoisted, and gives how many values are then used by nothing else. */
+    private int valuesEndedBy(Node node) {
         int ended = 0;
         for (int i = 0; i < node.argCount(); i++) {
-            ended += node.arg(i).isPlaced() && node.arg(i).uses() == 1 ? 1 : 0;
+            Node argument = node.arg(i);
+            if (argument.id() >= hoistedUses.length) {
+                hoistedUses = new int[node.block().function().nodeCount()];
+            }
+            ended += argument.isPlaced() && ++hoistedUses[argument.id()] == argument.uses() ? 1 : 0;
         }
         return ended;
     }
@@ -75,7 +94,8 @@ public final class Hoisting {
     private static boolean isFree(Node node) {
         return switch (node.op()) {
             case TUPLE, EXTRACT, INPUT, FRAME, FNEG16, FNEG32, FNEG64, FNEG2X16, FABS16, FABS32, FABS64 -> true;
-            case ADD32, ADD64 -> node.arg(1).isConstant();
+            case FNEG, EXTRACTELEMENT, BITCAST -> true;
+case ADD32, ADD64, ADD, PTRADD -> node.arg(1).isConstant();
             default -> false;
         };
     }

@@ -34,12 +34,15 @@ final class Iterations {
     }
 
     /** What the test looks at in the first iteration. */
-    static Node first(Builder builder, TripCount count, Node start) {
-        return apply(builder, Op.ADD, start, count.offset());
+    static Node first(LoopCopier copier, TripCount count) {
+        return apply(copier.builder(), Op.ADD, copier.startOf(count.counter().phi()), count.offset());
     }
 
     /** How often the test is sure to hold. */
-    static Node repeats(Builder builder, TripCount count, Node first, Node limit) {
+    static Node repeats(Builder builder, TripCount count, Node first) {
+        // The limit is read afresh, since one that an earlier loop computes may have been given a stand-in.
+        Node test = count.exiting().terminator().arg(0);
+        Node limit = test.arg(test.arg(0) == count.tested() ? 1 : 0);
         Type type = first.type();
         Node distance = count.step() > 0
                 ? builder.add(Op.SUB, type, 0, limit, first)
@@ -56,5 +59,10 @@ final class Iterations {
 
     static Node apply(Builder builder, Op op, Node value, long constant) {
         return builder.add(op, value.type(), 0, value, builder.function().constant(value.type(), constant));
+    }
+
+    static Node resized(Builder builder, Node count, Type type) {
+        int bits = count.type().bits();
+        return bits == type.bits() ? count : builder.add(bits < type.bits() ? Op.ZEXT : Op.TRUNC, type, 0, count);
     }
 }

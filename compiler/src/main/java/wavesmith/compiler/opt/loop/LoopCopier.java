@@ -160,6 +160,11 @@ final class LoopCopier {
         return state;
     }
 
+    /** What a phi of the header is in the next iteration. */
+    Node startOf(Node phi) {
+        return state.get(phis.indexOf(phi));
+    }
+
     /** At the end of what has been made. */
     Builder builder() {
         builder.atEnd(Objects.requireNonNull(open));

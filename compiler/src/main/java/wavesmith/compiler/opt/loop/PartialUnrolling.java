@@ -1,5 +1,7 @@
 package wavesmith.compiler.opt.loop;
 
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Builder;
@@ -40,13 +42,16 @@ public final class PartialUnrolling {
     private static final int REQUESTED_BUDGET = 32_000;
 
     private final Loop loop;
+private final Aliasing aliasing;
     private final UnrollRequest request;
     private int size;
-    private int loadedBytes;
     private boolean isSeparable = true;
     private boolean isPlain = true;
+    private final List<Node> loads = new ArrayList<>();
+    private final List<Node> stores = new ArrayList<>();
 
-    private PartialUnrolling(Loop loop) {
+    private PartialUnrolling(Loop loop, Aliasing aliasing) {
+this.aliasing = aliasing;
         this.loop = loop;
         request = UnrollRequest.of(loop);
     }
@@ -54,7 +59,8 @@ public final class PartialUnrolling {
     /** Gives whether a loop was unrolled. Control flow must be in normal form, with loops rotated. */
     public static boolean run(Function function) {
         KnownBits known = new KnownBits(function);
-        return LoopCopier.rebuild(function, loop -> new PartialUnrolling(loop).plan(known));
+        Aliasing aliasing = new Aliasing(function);
+return LoopCopier.rebuild(function, loop -> new PartialUnrolling(loop, aliasing).plan(known));
     }
 
     private LoopCopier.@Nullable Recipe plan(KnownBits known) {
@@ -90,7 +96,9 @@ public final class PartialUnrolling {
             isSeparable &= Duplication.isSeparable(block);
             for (Node node = block.first(); node != null && node != block.last(); node = node.next()) {
                 size += Sizes.of(node);
-                loadedBytes += node.is(Op.LOAD) ? Math.max(Short.BYTES, node.access().bytes()) : 0;
+                if (node.is(Op.LOAD) || node.is(Op.STORE)) {
+                    (node.is(Op.LOAD) ? loads : stores).add(node);
+                }
                 isPlain &= !node.has(Flags.PINNED) && !node.is(Op.ATOMIC) && !node.is(Op.CMPXCHG);
             }
         }
@@ -99,10 +107,32 @@ public final class PartialUnrolling {
 
     /** The greatest factor that is of use and fits. */
     private int limit(int budget) {
-        if (!isPlain || (loadedBytes == 0 && !request.asks())) {
+        if (!isPlain || 2 * size > budget || !(request.asks() || canBatchLoads())) {
             return 1;
         }
-        return Math.min(budget / Math.max(1, size), MAX_LOADED_BYTES / Math.max(1, loadedBytes));
+        int bytes = 0;
+        for (Node load : loads) {
+            bytes += Math.max(Short.BYTES, load.access().bytes());
+        }
+        return Math.min(budget / Math.max(1, size), MAX_LOADED_BYTES / Math.max(1, bytes));
+    }
+
+    /** Whether some load need not wait for the stores of the iteration before. */
+    private boolean canBatchLoads() {
+        if (loads.isEmpty() || stores.isEmpty()) {
+            return !loads.isEmpty();
+        }
+        for (Node load : loads) {
+            Access read = aliasing.footprintOf(load).access();
+            boolean isFree = true;
+            for (Node store : stores) {
+                isFree &= !Aliasing.mayAlias(read, aliasing.footprintOf(store).access());
+            }
+            if (isFree) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** One that leaves no remainder, unless that is less than half of what fits. */
@@ -127,7 +157,7 @@ public final class PartialUnrolling {
         int left = (int) (passes % factor);
         Builder builder = copier.builder();
         Node last = Iterations.apply(
-                builder, Op.ADD, startOf(copier, count), count.offset() + (passes - left - 1) * count.step());
+                builder, Op.ADD, copier.startOf(count.counter().phi()), count.offset() + (passes - left - 1) * count.step());
         repeatUntil(copier, count, factor, last);
         copier.copyLatchBranch(outcome(count, left == 0));
         for (int i = 1; i <= left; i++) {
@@ -139,8 +169,8 @@ public final class PartialUnrolling {
         Builder builder = copier.builder();
         Function function = builder.function();
         List<Node> entering = copier.state();
-        Node first = Iterations.first(builder, count, startOf(copier, count));
-        Node repeats = Iterations.repeats(builder, count, first, count.exiting().terminator().arg(0).arg(limitSide(count)));
+        Node first = Iterations.first(copier, count);
+        Node repeats = Iterations.repeats(builder, count, first);
         Node bulk = Iterations.apply(builder, Op.AND, Iterations.apply(builder, Op.ADD, repeats, 1), -factor);
         Block unrolled = function.newBlock();
         Block remainder = function.newBlock();
@@ -159,11 +189,6 @@ public final class PartialUnrolling {
         }
         copier.resume(remainder, merged);
         copier.copyLoop(LoopCopier.Outcomes.NONE, UnrollRequest.NEVER);
-    }
-
-    /** The limit is read afresh, since one that an earlier loop computes has been given a stand-in. */
-    private static int limitSide(TripCount count) {
-        return count.exiting().terminator().arg(0).arg(0) == count.tested() ? 1 : 0;
     }
 
     private void unrollWithTests(LoopCopier copier, int factor) {
@@ -185,10 +210,6 @@ public final class PartialUnrolling {
             Node goesOn = copier.builder().compare(Op.ICMP, Predicate.NE, copier.twin(count.tested()), last);
             copier.repeatWhile(goesOn, header);
         }
-    }
-
-    private Node startOf(LoopCopier copier, TripCount count) {
-        return copier.state().get(Edges.phis(loop.header()).indexOf(count.counter().phi()));
     }
 
     private LoopCopier.Outcomes outcome(TripCount count, boolean leaves) {
