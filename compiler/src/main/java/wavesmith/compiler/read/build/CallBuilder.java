@@ -121,7 +121,7 @@ public final class CallBuilder {
             alignments |= (long) Integer.numberOfTrailingZeros(alignment) << (8 * i);
         }
         node.setImmediate(alignments);
-        node.addFlags(effects(callee.attributes()));
+        node.addFlags(isAlwaysPure(callee.intrinsic()) ? 0 : effects(callee.attributes()));
         return node;
     }
 
@@ -176,6 +176,18 @@ public final class CallBuilder {
     }
 
     /** Declarations that LLVM wrote say when an intrinsic is pure; others may say nothing, and are taken at their worst. */
+    /** Simple front ends call these without declaring them, or declare them bare. */
+    private static boolean isAlwaysPure(String intrinsic) {
+        return switch (intrinsic) {
+            case "amdgcn.workitem.id.x", "amdgcn.workitem.id.y", "amdgcn.workitem.id.z" -> true;
+            case "amdgcn.workgroup.id.x", "amdgcn.workgroup.id.y", "amdgcn.workgroup.id.z" -> true;
+            case "sqrt", "sin", "cos", "exp", "exp2", "log", "log2", "fma", "fmuladd", "fabs", "copysign" -> true;
+            case "floor", "ceil", "trunc", "rint", "round", "minnum", "maxnum" -> true;
+            case "abs", "smin", "smax", "umin", "umax" -> true;
+            default -> false;
+        };
+    }
+
     private static int effects(Attributes attributes) {
         boolean isPure = "none".equals(attributes.get("memory")) || attributes.has("readnone");
         if (!isPure || !attributes.has("willreturn")) {
