@@ -1,9 +1,5 @@
 package wavesmith.compiler.opt;
 
-import wavesmith.compiler.opt.loop.CounterBounds;
-import wavesmith.compiler.opt.loop.Hoisting;
-import wavesmith.compiler.opt.loop.Unswitching;
-import wavesmith.compiler.opt.loop.PartialUnrolling;
 import wavesmith.compiler.analysis.DeadCode;
 import wavesmith.compiler.analysis.Loops;
 import wavesmith.compiler.ir.Function;
@@ -11,8 +7,12 @@ import wavesmith.compiler.opt.flow.BlockMerging;
 import wavesmith.compiler.opt.flow.EmptyBlocks;
 import wavesmith.compiler.opt.flow.NormalForm;
 import wavesmith.compiler.opt.flow.Threading;
+import wavesmith.compiler.opt.loop.CounterBounds;
+import wavesmith.compiler.opt.loop.Hoisting;
+import wavesmith.compiler.opt.loop.PartialUnrolling;
 import wavesmith.compiler.opt.loop.Rotation;
 import wavesmith.compiler.opt.loop.Unrolling;
+import wavesmith.compiler.opt.loop.Unswitching;
 import wavesmith.compiler.opt.memory.Forwarding;
 import wavesmith.compiler.opt.memory.LoopMemory;
 import wavesmith.compiler.opt.stack.SlotReplacement;
@@ -27,9 +27,9 @@ public final class Optimizer {
     private static final int MAX_ROUNDS = 8;
 
     /** Each doubles a loop. */
-private static final int MAX_UNSWITCHES = 2;
+    private static final int MAX_UNSWITCHES = 2;
 
-private final Function function;
+    private final Function function;
     private Sweep.Findings findings = new Sweep.Findings();
 
     public Optimizer(Function function) {

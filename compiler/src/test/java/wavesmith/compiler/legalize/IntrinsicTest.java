@@ -192,7 +192,10 @@ class IntrinsicTest {
                 "call i32 @llvm.amdgcn.perm(i32 1, i32 2)",
                 "llvm.amdgcn.perm is declared with the wrong operands or result");
         refuses("gfx942", "load volatile i60000, ptr addrspace(1) %out", "a value of type i60000 is too large");
-        refuses("gfx942", "%sine = call double @llvm.sin(double 1.0)\nstore volatile double %sine, ptr addrspace(1) %out", "llvm.sin has no instruction for double");
+        refuses(
+                "gfx942",
+                "%sine = call double @llvm.sin(double 1.0)\nstore volatile double %sine, ptr addrspace(1) %out",
+                "llvm.sin has no instruction for double");
         refuses(
                 "gfx942",
                 "call void asm sideeffect \"\", \"n\"(i32 %five)",

@@ -41,7 +41,7 @@ public final class Duplication {
     }
 
     /** Asks for a copy of blocks that come in the function's order. */
-public void request(Block source, List<Block> region) {
+    public void request(Block source, List<Block> region) {
         requests.add(new Request(source, region));
         for (Block block : region) {
             isCopied[block.id()] = true;
@@ -68,8 +68,8 @@ public void request(Block source, List<Block> region) {
         demoteValues();
         for (Request request : requests) {
             copy(request.source, request.region);
-}
-variables.resolve();
+        }
+        variables.resolve();
         return true;
     }
 
@@ -121,23 +121,22 @@ variables.resolve();
     }
 
     private void copy(Block source, List<Block> region) {
-Block first = region.getFirst();
+        Block first = region.getFirst();
         Map<Block, Block> copies = new HashMap<>();
         for (Block block : region) {
             copies.put(block, copyNodes(block));
         }
-        
+
         for (Block block : region) {
             Block copy = Objects.requireNonNull(copies.get(block));
             for (Block successor : block.successors()) {
                 copy.addSuccessor(successor == first ? first : copies.getOrDefault(successor, successor));
-                
             }
         }
         source.redirectSuccessor(source.successors().indexOf(first), Objects.requireNonNull(copies.get(first)));
-}
+    }
 
-private Block copyNodes(Block block) {
+    private Block copyNodes(Block block) {
         Block copy = function.newBlock();
         Map<Node, Node> twins = new HashMap<>();
         for (Node node = block.first(); node != null; node = node.next()) {

@@ -1,19 +1,19 @@
 package wavesmith.compiler.opt.loop;
 
-import wavesmith.compiler.analysis.Induction;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Edges;
-import wavesmith.compiler.ir.Builder;
 import java.util.ArrayList;
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.analysis.TripCount;
-import wavesmith.compiler.ir.Loop;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Induction;
 import wavesmith.compiler.analysis.KnownBits;
+import wavesmith.compiler.analysis.TripCount;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Edges;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /** Draws conclusions from a loop's trip count: that its counters do not overflow, and what they end with. */
 public final class CounterBounds {
@@ -31,7 +31,9 @@ public final class CounterBounds {
             for (Node phi : most == TripCount.UNKNOWN ? List.<Node>of() : Edges.phis(loop.header())) {
                 promiseNoOverflow(Induction.of(phi), most, known);
             }
-            return onlyCounts(loop) ? lastIteration(loop, count, most == count.least(known) ? most : TripCount.UNKNOWN) : null;
+            return onlyCounts(loop)
+                    ? lastIteration(loop, count, most == count.least(known) ? most : TripCount.UNKNOWN)
+                    : null;
         });
     }
 
@@ -51,7 +53,9 @@ public final class CounterBounds {
     /** Whether no iteration leaves anything to the next but its counters. */
     private static boolean onlyCounts(Loop loop) {
         boolean isIdle = loop.end() == loop.header().index() + 1;
-        for (Node node = loop.header().first(); isIdle && node != null && !node.op().isTerminator(); node = node.next()) {
+        for (Node node = loop.header().first();
+                isIdle && node != null && !node.op().isTerminator();
+                node = node.next()) {
             isIdle = node.is(Op.PHI)
                     ? node.type().isInteger() && Induction.of(node) != null
                     : !node.has(Flags.WRITES | Flags.PINNED | Flags.CONVERGENT);

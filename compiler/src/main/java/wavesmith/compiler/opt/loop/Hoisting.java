@@ -16,7 +16,7 @@ public final class Hoisting {
     /** Each hoisted value may hold a register throughout the loop. */
     private static final int MAX_NEW_VALUES = 12;
 
-private static final int MAX_NEW_SOURCE_VALUES = 24;
+    private static final int MAX_NEW_SOURCE_VALUES = 24;
 
     /** By the index of a loop's header. */
     private final int[] newValues;
@@ -95,7 +95,7 @@ private static final int MAX_NEW_SOURCE_VALUES = 24;
         return switch (node.op()) {
             case TUPLE, EXTRACT, INPUT, FRAME, FNEG16, FNEG32, FNEG64, FNEG2X16, FABS16, FABS32, FABS64 -> true;
             case FNEG, EXTRACTELEMENT, BITCAST -> true;
-case ADD32, ADD64, ADD, PTRADD -> node.arg(1).isConstant();
+            case ADD32, ADD64, ADD, PTRADD -> node.arg(1).isConstant();
             default -> false;
         };
     }

@@ -1,12 +1,12 @@
 package wavesmith.compiler.opt.loop;
 
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Builder;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.analysis.TripCount;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
+import wavesmith.compiler.ir.Type;
 
 /** Builds the code that counts a loop's iterations before it starts. */
 final class Iterations {
@@ -54,7 +54,8 @@ final class Iterations {
         distance = apply(builder, Op.ADD, distance, (count.predicate() & Predicate.EQUAL) != 0 ? 0 : -1);
         Node repeats = apply(builder, Op.ADD, apply(builder, Op.LSHR, distance, shift), 1);
         Node holds = builder.compare(Op.ICMP, count.predicate(), first, limit);
-        return builder.add(Op.SELECT, type, 0, holds, repeats, builder.function().constant(type, 0));
+        return builder.add(
+                Op.SELECT, type, 0, holds, repeats, builder.function().constant(type, 0));
     }
 
     static Node apply(Builder builder, Op op, Node value, long constant) {

@@ -1,22 +1,22 @@
 package wavesmith.compiler.opt.loop;
 
-import java.util.List;
-import wavesmith.compiler.ir.Builder;
-import wavesmith.compiler.ir.Variables;
-import wavesmith.compiler.ir.Function;
 import java.util.ArrayList;
-import wavesmith.compiler.ir.Loop;
-import wavesmith.compiler.analysis.Loops;
-import wavesmith.compiler.ir.Edges;
-import wavesmith.compiler.analysis.Evaluator;
-import wavesmith.compiler.ir.Op;
-import org.jspecify.annotations.Nullable;
 import java.util.Arrays;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.ControlFlow;
-import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.ir.Node;
+import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Evaluator;
+import wavesmith.compiler.analysis.Loops;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.ControlFlow;
+import wavesmith.compiler.ir.Edges;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.ir.Variables;
 
 /**
  * Rebuilds loops from copies of their iterations, in time linear in what it makes. The old loop serves as the pattern, and is
@@ -57,7 +57,8 @@ final class LoopCopier {
     @FunctionalInterface
     interface Planner {
         /** Null for a loop that is to stay. */
-        @Nullable Recipe plan(Loop loop);
+        @Nullable
+        Recipe plan(Loop loop);
     }
 
     /** Rebuilds the innermost loops that have a recipe, and gives whether there were any. Control flow must be in normal form. */
@@ -112,7 +113,9 @@ final class LoopCopier {
                 for (int i = 0; i < node.argCount(); i++) {
                     Node value = node.arg(i);
                     Loop owner = value.isPlaced() ? owners[value.block().index()] : null;
-                    Node user = owner != null && node.is(Op.PHI) ? block.predecessor(i).terminator() : node;
+                    Node user = owner != null && node.is(Op.PHI)
+                            ? block.predecessor(i).terminator()
+                            : node;
                     if (owner != null && !owner.defines(user)) {
                         Variables.Cell cell = cellOf(value);
                         builder.before(user);
@@ -321,7 +324,9 @@ final class LoopCopier {
     private void copyBranch(Block block, Block copy, Outcomes outcomes) {
         Node branch = block.terminator();
         int taken = branch.is(Op.JUMP) ? 0 : outcomes.of(block);
-        if (taken == Outcomes.OPEN && branch.is(Op.BRANCH) && twin(branch.arg(0)).isConstant()) {
+        if (taken == Outcomes.OPEN
+                && branch.is(Op.BRANCH)
+                && twin(branch.arg(0)).isConstant()) {
             taken = twin(branch.arg(0)).isConstant(0) ? 1 : 0;
         }
         if (taken == Outcomes.OPEN) {

@@ -1,24 +1,24 @@
 package wavesmith.compiler.opt.loop;
 
-import wavesmith.compiler.ir.Access;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.analysis.KnownBits;
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Builder;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.opt.flow.Duplication;
-import java.util.ArrayList;
-import wavesmith.compiler.analysis.Sizes;
-import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.analysis.Loops;
-import wavesmith.compiler.ir.Edges;
-import java.util.List;
-import wavesmith.compiler.ir.Op;
-import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.analysis.Sizes;
 import wavesmith.compiler.analysis.TripCount;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Edges;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
+import wavesmith.compiler.opt.flow.Duplication;
 
 /**
  * Does several iterations of a short loop in one, so that its loads wait together and neighbouring ones can merge. The
@@ -42,7 +42,7 @@ public final class PartialUnrolling {
     private static final int REQUESTED_BUDGET = 32_000;
 
     private final Loop loop;
-private final Aliasing aliasing;
+    private final Aliasing aliasing;
     private final UnrollRequest request;
     private int size;
     private boolean isSeparable = true;
@@ -51,7 +51,7 @@ private final Aliasing aliasing;
     private final List<Node> stores = new ArrayList<>();
 
     private PartialUnrolling(Loop loop, Aliasing aliasing) {
-this.aliasing = aliasing;
+        this.aliasing = aliasing;
         this.loop = loop;
         request = UnrollRequest.of(loop);
     }
@@ -60,7 +60,7 @@ this.aliasing = aliasing;
     public static boolean run(Function function) {
         KnownBits known = new KnownBits(function);
         Aliasing aliasing = new Aliasing(function);
-return LoopCopier.rebuild(function, loop -> new PartialUnrolling(loop, aliasing).plan(known));
+        return LoopCopier.rebuild(function, loop -> new PartialUnrolling(loop, aliasing).plan(known));
     }
 
     private LoopCopier.@Nullable Recipe plan(KnownBits known) {
@@ -77,7 +77,10 @@ return LoopCopier.rebuild(function, loop -> new PartialUnrolling(loop, aliasing)
         if (factor < 2) {
             return null;
         }
-        if (count != null && isConstant && passes >= factor && count.tested().type().isInteger()) {
+        if (count != null
+                && isConstant
+                && passes >= factor
+                && count.tested().type().isInteger()) {
             return copier -> unrollConstant(copier, count, factor, passes);
         }
         // Lanes with different counts would reach a remainder apart, so a wave operation allows none.
@@ -157,7 +160,10 @@ return LoopCopier.rebuild(function, loop -> new PartialUnrolling(loop, aliasing)
         int left = (int) (passes % factor);
         Builder builder = copier.builder();
         Node last = Iterations.apply(
-                builder, Op.ADD, copier.startOf(count.counter().phi()), count.offset() + (passes - left - 1) * count.step());
+                builder,
+                Op.ADD,
+                copier.startOf(count.counter().phi()),
+                count.offset() + (passes - left - 1) * count.step());
         repeatUntil(copier, count, factor, last);
         copier.copyLatchBranch(outcome(count, left == 0));
         for (int i = 1; i <= left; i++) {
@@ -174,13 +180,15 @@ return LoopCopier.rebuild(function, loop -> new PartialUnrolling(loop, aliasing)
         Node bulk = Iterations.apply(builder, Op.AND, Iterations.apply(builder, Op.ADD, repeats, 1), -factor);
         Block unrolled = function.newBlock();
         Block remainder = function.newBlock();
-        builder.branch(builder.compare(Op.ICMP, Predicate.NE, bulk, function.constant(bulk.type(), 0)), unrolled, remainder);
+        builder.branch(
+                builder.compare(Op.ICMP, Predicate.NE, bulk, function.constant(bulk.type(), 0)), unrolled, remainder);
         builder.atEnd(remainder);
         List<Node> merged = new ArrayList<>();
         entering.forEach(value -> merged.add(builder.add(Op.PHI, value.type(), 0, value)));
 
         copier.resume(unrolled, entering);
-        Node span = Iterations.apply(copier.builder(), Op.MUL, Iterations.apply(builder, Op.ADD, bulk, -1), count.step());
+        Node span =
+                Iterations.apply(copier.builder(), Op.MUL, Iterations.apply(builder, Op.ADD, bulk, -1), count.step());
         repeatUntil(copier, count, factor, builder.add(Op.ADD, first.type(), 0, first, span));
         copier.copyLatchBranch(LoopCopier.Outcomes.NONE);
         if (copier.canContinue()) {

@@ -1,18 +1,18 @@
 package wavesmith.compiler.opt.loop;
 
 import java.util.ArrayList;
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Node;
+import java.util.List;
+import wavesmith.compiler.analysis.Loops;
+import wavesmith.compiler.analysis.Sizes;
 import wavesmith.compiler.analysis.TripCount;
-import wavesmith.compiler.opt.flow.Duplication;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
-import java.util.List;
-import wavesmith.compiler.analysis.Sizes;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.analysis.Loops;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
+import wavesmith.compiler.opt.flow.Duplication;
 
 /**
  * Turns a loop that tests at its top into one that tests at its bottom, behind a copy of the test. An iteration then has
@@ -63,11 +63,12 @@ public final class Rotation {
             latch.insertBefore(latch.terminator(), next);
         }
         if (next.block() != loop.header() && next.is(Op.ADD) && count.step() == 1) {
-            next.addFlags(switch (count.predicate()) {
-                case Predicate.SLT -> Flags.NO_SIGNED_WRAP;
-                case Predicate.ULT -> Flags.NO_UNSIGNED_WRAP;
-                default -> 0;
-            });
+            next.addFlags(
+                    switch (count.predicate()) {
+                        case Predicate.SLT -> Flags.NO_SIGNED_WRAP;
+                        case Predicate.ULT -> Flags.NO_UNSIGNED_WRAP;
+                        default -> 0;
+                    });
         }
     }
 }

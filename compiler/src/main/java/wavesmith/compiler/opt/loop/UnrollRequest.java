@@ -1,9 +1,9 @@
 package wavesmith.compiler.opt.loop;
 
-import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.analysis.Loops;
-import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 
 /**

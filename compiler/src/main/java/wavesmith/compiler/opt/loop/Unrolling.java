@@ -1,27 +1,25 @@
 package wavesmith.compiler.opt.loop;
 
-import wavesmith.compiler.analysis.KnownBits;
-import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.analysis.Induction;
-import java.util.BitSet;
-import wavesmith.compiler.analysis.TripCount;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.Evaluator;
+import wavesmith.compiler.analysis.Induction;
+import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.analysis.Loops;
 import wavesmith.compiler.analysis.Place;
 import wavesmith.compiler.analysis.Sizes;
+import wavesmith.compiler.analysis.TripCount;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Edges;
-import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Variable;
 import wavesmith.compiler.opt.flow.Assumption;
-import wavesmith.compiler.opt.flow.Duplication;
 import wavesmith.compiler.opt.stack.StackSlot;
 
 /** Replaces a loop by its iterations, if their number has a small bound. */
@@ -156,7 +154,8 @@ public final class Unrolling {
     private boolean hasFoldedArguments(Node node, Loop loop) {
         boolean isFolded = node.is(Op.BRANCH) || Evaluator.covers(node);
         for (int i = 0; isFolded && i < node.argCount(); i++) {
-            isFolded = node.arg(i).isConstant() || (loop.defines(node.arg(i)) && folds.get(node.arg(i).id()));
+            isFolded = node.arg(i).isConstant()
+                    || (loop.defines(node.arg(i)) && folds.get(node.arg(i).id()));
         }
         return isFolded;
     }

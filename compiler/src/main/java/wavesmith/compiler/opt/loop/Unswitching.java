@@ -1,20 +1,20 @@
 package wavesmith.compiler.opt.loop;
 
-import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.opt.flow.Duplication;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Builder;
-import wavesmith.compiler.analysis.Sizes;
-import wavesmith.compiler.analysis.Loops;
 import java.util.ArrayList;
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Loop;
 import java.util.List;
-import wavesmith.compiler.ir.AddressSpace;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.Invariance;
+import wavesmith.compiler.analysis.Loops;
+import wavesmith.compiler.analysis.Sizes;
+import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.opt.flow.Duplication;
 
 /**
  * Tests before a loop what all its iterations and lanes would test alike, and gives each outcome a loop of its own. Those
@@ -39,7 +39,10 @@ public final class Unswitching {
             if (block.loop() != loop) {
                 return null;
             }
-            if (chosen == null && branch.is(Op.BRANCH) && !loop.defines(branch.arg(0)) && isUniform(branch.arg(0), MAX_DEPTH)) {
+            if (chosen == null
+                    && branch.is(Op.BRANCH)
+                    && !loop.defines(branch.arg(0))
+                    && isUniform(branch.arg(0), MAX_DEPTH)) {
                 chosen = block;
             }
         }
@@ -48,16 +51,19 @@ public final class Unswitching {
         }
         Node condition = chosen.terminator().arg(0);
         List<Block> tests = new ArrayList<>(blocks);
-        tests.removeIf(block -> !block.terminator().is(Op.BRANCH) || block.terminator().arg(0) != condition);
+        tests.removeIf(
+                block -> !block.terminator().is(Op.BRANCH) || block.terminator().arg(0) != condition);
         UnrollRequest request = UnrollRequest.of(loop);
         return copier -> {
             Builder builder = copier.builder();
             List<Node> entering = copier.state();
-            List<Block> sides = List.of(builder.function().newBlock(), builder.function().newBlock());
+            List<Block> sides =
+                    List.of(builder.function().newBlock(), builder.function().newBlock());
             builder.branch(tests.getFirst().terminator().arg(0), sides.getFirst(), sides.getLast());
             for (Block side : sides) {
                 copier.resume(side, entering);
-                copier.copyLoop(block -> tests.contains(block) ? sides.indexOf(side) : LoopCopier.Outcomes.OPEN, request);
+                copier.copyLoop(
+                        block -> tests.contains(block) ? sides.indexOf(side) : LoopCopier.Outcomes.OPEN, request);
             }
         };
     }
@@ -70,7 +76,10 @@ public final class Unswitching {
         boolean isUniform = depth > 0
                 && switch (value.op()) {
                     case LOAD -> value.access().space() != AddressSpace.PRIVATE;
-                    case INTRINSIC -> !value.intrinsic().startsWith("amdgcn.workitem.") && !value.intrinsic().startsWith("amdgcn.mbcnt.") && !value.has(Flags.EFFECTS);
+                    case INTRINSIC ->
+                        !value.intrinsic().startsWith("amdgcn.workitem.")
+                                && !value.intrinsic().startsWith("amdgcn.mbcnt.")
+                                && !value.has(Flags.EFFECTS);
                     default -> Invariance.isPure(value);
                 };
         for (int i = 0; isUniform && i < value.argCount(); i++) {

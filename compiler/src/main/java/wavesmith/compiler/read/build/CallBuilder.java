@@ -175,7 +175,6 @@ public final class CallBuilder {
         }
     }
 
-    /** Declarations that LLVM wrote say when an intrinsic is pure; others may say nothing, and are taken at their worst. */
     /** Simple front ends call these without declaring them, or declare them bare. */
     private static boolean isAlwaysPure(String intrinsic) {
         return switch (intrinsic) {
@@ -188,6 +187,7 @@ public final class CallBuilder {
         };
     }
 
+    /** Declarations that LLVM wrote say when an intrinsic is pure; others may say nothing, and are taken at their worst. */
     private static int effects(Attributes attributes) {
         boolean isPure = "none".equals(attributes.get("memory")) || attributes.has("readnone");
         if (!isPure || !attributes.has("willreturn")) {
