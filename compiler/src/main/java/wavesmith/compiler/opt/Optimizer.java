@@ -58,13 +58,21 @@ public final class Optimizer {
         for (int round = 0; round < MAX_ROUNDS && (findings.hasConstantEdge || findings.hasLoop); round++) {
             EmptyBlocks.run(function);
             NormalForm.run(function);
-            if (!(findings.hasConstantEdge && Threading.run(function))
-                    && !(findings.hasLoop && Unrolling.run(function))) {
+            if (!(findings.hasConstantEdge && Threading.run(function)) && !(findings.hasLoop && unrollNests())) {
                 break;
             }
             simplify();
         }
         simplifyIf(findings.hasAccess && Forwarding.run(function));
+    }
+
+    /** The copies come out with their counters folded, so the loops around them need not wait for a sweep. */
+    private boolean unrollNests() {
+        int levels = 0;
+        for (; levels < MAX_ROUNDS && Unrolling.run(function); levels++) {
+            NormalForm.run(function);
+        }
+        return levels > 0;
     }
 
     /** This waits until all is inlined, since a loop that is still as it was written is the easiest to unroll. */
