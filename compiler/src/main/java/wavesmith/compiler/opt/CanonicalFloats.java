@@ -1,5 +1,7 @@
 package wavesmith.compiler.opt;
 
+import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Trait;
 import wavesmith.compiler.ir.Attributes.FloatMode;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
@@ -73,11 +75,18 @@ final class CanonicalFloats {
             case READFIRSTLANE -> holds(value.arg(0), depth + 1);
             case MACHINE -> holdsForInstruction(value, depth);
             case PHI -> holdsForPhi(value, depth);
-            case EXTRACT -> format == SlotType.F32 && formatOf(value.arg(0)) == SlotType.PACKED_F32;
+            case EXTRACT -> format == SlotType.F32 && computesFloats(value.arg(0));
             case FMIN16, FMIN32, FMIN64, FMIN2X16, FMAX16, FMAX32, FMAX64, FMAX2X16 ->
                 formatOf(value) == format && quietens;
             default -> formatOf(value) == format;
         };
+    }
+
+    /** A matrix product keeps denormals whatever the mode. */
+    private boolean computesFloats(Node tuple) {
+        return tuple.is(Op.MACHINE) && tuple.opcode().has(Trait.MATRIX)
+                ? keepsDenormals && tuple.opcode().def(0).type() == SlotType.F32
+                : formatOf(tuple) == SlotType.PACKED_F32;
     }
 
     /** A move between lanes gives the value of some lane, zero, or its last argument. */

@@ -72,12 +72,6 @@ public final class Packing {
         if (low.isConstant() && high.isConstant()) {
             return code.i32((low.immediate() & 0xffff) | high.immediate() << 16);
         }
-        if (low.isMachine(V_CVT_PK_BF16_F32) && high.isMachine(V_CVT_PK_BF16_F32)) {
-            return code.machine(V_CVT_PK_BF16_F32, low.arg(0), high.arg(0));
-        }
-        if (low.is(Op.F32_TO_F16) && high.is(Op.F32_TO_F16) && code.has(V_CVT_PK_F16_F32)) {
-            return code.machine(V_CVT_PK_F16_F32, low.arg(0), high.arg(0));
-        }
         return code.op(Op.PACK16, low, high);
     }
 

@@ -67,7 +67,7 @@ public final class SourceModifiers {
         Opcode opcode = node.opcode();
         for (int i = 0; i < Math.min(MODIFIED_SOURCES, opcode.sourceCount()); i++) {
             Slot slot = opcode.source(i);
-            if (i != opcode.tiedSource() && !opcode.has(Trait.MIX)) {
+            if (i != opcode.tiedSource() && !(opcode.has(Trait.MIX) && Modifiers.has(node.modifiers(), Modifiers.opSelHi(i)))) {
                 if (slot.takesSignModifiers()) {
                     foldSigns(node, i, slot.type());
                 }
@@ -76,7 +76,9 @@ public final class SourceModifiers {
                 }
             }
         }
-        if (node.isMachine(Opcodes.V_FMA_F32)) {
+        if (opcode.has(Trait.MIX)) {
+            foldExtensions(node, opcode.id());
+        } else if (node.isMachine(Opcodes.V_FMA_F32)) {
             foldExtensions(node, Opcodes.V_FMA_MIX_F32);
         } else if (node.isMachine(Opcodes.V_MAD_F32)) {
             foldExtensions(node, Opcodes.V_MAD_MIX_F32);
@@ -127,7 +129,7 @@ public final class SourceModifiers {
             return;
         }
         for (int i = 0; i < MODIFIED_SOURCES; i++) {
-            if (fma.arg(i).is(Op.F16_TO_F32)) {
+            if (fma.arg(i).is(Op.F16_TO_F32) && !Modifiers.has(fma.modifiers(), Modifiers.opSelHi(i))) {
                 fma.replaceOpcode(Opcode.of(mixed));
                 fma.setModifiers(fma.modifiers() | Modifiers.opSelHi(i));
                 fma.setArg(i, fma.arg(i).arg(0));

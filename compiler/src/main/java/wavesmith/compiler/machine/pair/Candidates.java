@@ -25,6 +25,8 @@ final class Candidates {
     private final List<Node> joins = new ArrayList<>();
     private int[] levels = {};
     private boolean[] isReadWhole = {};
+    /** Whether an operation is better done by the instruction that narrows its result. */
+    private boolean[] isMixed = {};
 
     Candidates(Function function) {
         this.function = function;
@@ -62,6 +64,10 @@ final class Candidates {
                 && (pairsFloats || Element.of(node) == Element.HALF);
     }
 
+    static boolean narrows(Node node) {
+        return node.is(Op.F32_TO_F16) || node.isMachine(Opcodes.V_CVT_PK_BF16_F32);
+    }
+
     int level(Node node) {
         return levels[node.id()];
     }
@@ -74,7 +80,7 @@ final class Candidates {
         if (a.is(Op.PHI)) {
             return a.block() == b.block() && (element == Element.FLOAT || (holdsHalf(a) && holdsHalf(b)));
         }
-        return includes(a) && Element.of(a) == element && level(a) == level(b);
+        return includes(a) && Element.of(a) == element && level(a) == level(b) && !(isMixed[a.id()] && isMixed[b.id()]);
     }
 
     private boolean holdsHalf(Node phi) {
@@ -83,6 +89,7 @@ final class Candidates {
 
     private void findLevels() {
         levels = new int[function.nodeCount()];
+isMixed = new boolean[function.nodeCount()];
         int floor = 0;
         int highest = 0;
         for (Block block : function.blocks()) {
@@ -98,6 +105,8 @@ final class Candidates {
                     floor = highest;
                 } else if (node.is(Op.PACK16) || (pairsFloats && node.is(Op.TUPLE))) {
                     joins.add(node);
+                } else if (node.is(Op.F32_TO_F16) && node.arg(0).uses() == 1) {
+                    isMixed[node.arg(0).id()] = !function.target().has(Opcode.of(Opcodes.V_CVT_PK_F16_F32));
                 }
             }
         }

@@ -40,7 +40,8 @@ public final class Pairing {
         ControlFlow.analyse(function);
         Pairing pairing = new Pairing(function, candidates);
         pairing.growFromJoins();
-        pairing.growFromOperands();
+        pairing.growFromOperands(2);
+pairing.growFromOperands(Integer.MAX_VALUE);
         List<Pairs.Pack> packs = HalfWebs.worthwhile(function, pairing.packs, pairing.pairs, candidates.joins());
         if (!packs.isEmpty()) {
             PackWriter.write(function, packs);
@@ -51,6 +52,7 @@ public final class Pairing {
         for (Node join : candidates.joins()) {
             if (join.is(Op.PACK16)) {
                 want(join.arg(0), join.arg(1), Element.HALF, join.block());
+                packBeforeConversion(join.arg(0), join.arg(1));
             }
             int position = 0;
             for (int i = 0; join.is(Op.TUPLE) && i + 1 < join.argCount(); i++) {
@@ -63,14 +65,29 @@ public final class Pairing {
         }
     }
 
-    /** Operations whose operands have the same homes meet in a hash table. */
-    private void growFromOperands() {
+    /** Floats that are narrowed and joined need not lie side by side, but are likely to be computed alike. */
+    private void packBeforeConversion(Node low, Node high) {
+        if (Candidates.narrows(low) && Candidates.narrows(high)) {
+            Node x = low.arg(0);
+            Node y = high.arg(0);
+            if (pairs.isSingle(x) && pairs.isSingle(y) && candidates.areAlike(x, y, Element.FLOAT)) {
+                pack(x, y, Element.FLOAT);
+            }
+        }
+    }
+
+    /**
+     * Operations whose operands have the same homes meet in a hash table.
+     *
+     * @param mostUses a single operand with more is taken to be broadcast, and any other to be in want of a partner
+     */
+    private void growFromOperands(int mostUses) {
         @Nullable
         Node[] waiting =
                 new Node[4 * Integer.highestOneBit(candidates.operations().size())];
         for (Node node : candidates.operations()) {
             if (pairs.partner(node) == null) {
-                int slot = (int) (signature(node) >>> 32) & (waiting.length - 1);
+                int slot = (int) (signature(node, mostUses) >>> 32) & (waiting.length - 1);
                 Node other = waiting[slot];
                 if (other == null || !packNeighbours(other, node)) {
                     waiting[slot] = node;
@@ -80,13 +97,13 @@ public final class Pairing {
         }
     }
 
-    private long signature(Node node) {
+    private long signature(Node node, int mostUses) {
         Element element = Element.of(node);
         long sum = mix(candidates.level(node)) + node.op().name().hashCode();
         for (int i = 0; i < node.argCount(); i++) {
             Node operand = element.operand(node, i);
             boolean takesAnyPartner = pairs.isSingle(operand)
-                    && operand.uses() <= 2
+                    && operand.uses() <= mostUses
                     && (element == Element.FLOAT || operand.is(Op.PHI) || candidates.includes(operand));
             sum += takesAnyPartner || operand.isConstant() ? 0 : mix(~pairs.home(operand, element));
         }

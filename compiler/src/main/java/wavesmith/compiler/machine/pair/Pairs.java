@@ -107,7 +107,7 @@ final class Pairs {
     private static float costOfUnfolding(Node user, Node value) {
         boolean folds = switch (value.op()) {
             case FABS32 -> true;
-            case F16_TO_F32 -> user.is(Op.FMA32);
+            case F16_TO_F32 -> user.is(Op.FMA32) || value.uses() == 1;
             case MACHINE -> value.encoding().isDpp();
             default -> false;
         };

@@ -23,6 +23,7 @@ public final class Selector {
     private final Conditions conditions;
     private final MemorySelection memory;
     private final DotProducts dotProducts;
+private final MixedPrecision mixed;
     private final TruthTables truthTables;
     private final SourceModifiers modifiers;
 
@@ -34,6 +35,7 @@ public final class Selector {
         memory = new MemorySelection(builder);
         truthTables = new TruthTables(builder, vectorRules);
         dotProducts = new DotProducts(builder);
+mixed = new MixedPrecision(builder, vectorRules);
         modifiers = new SourceModifiers(builder);
     }
 
@@ -89,7 +91,9 @@ public final class Selector {
                         : node.arg(0);
             case ADD32 -> orByRules(isScalar ? null : dotProducts.select(node), node);
             case AND32, OR32, XOR32 -> orByRules(isScalar ? null : truthTables.select(node), node);
-            case PACK16 -> rejoins(node) ? node.arg(0) : orByRules(memory.loadHighHalf(node), node);
+            case PACK16 -> pack(node);
+case FADD32, FMUL32 -> orByRules(mixed.arithmetic(node), node);
+case F32_TO_F16 -> orByRules(mixed.narrowing(node), node);
             case INPUT -> node.arg(0);
 
             case TUPLE -> isScalar && node.argCount() == 2 ? fuseHalves(node) : node;
@@ -97,10 +101,14 @@ public final class Selector {
         };
     }
 
-    /** Whether two halves are those of one dword, in order, as pairing leaves them. */
-    private static boolean rejoins(Node pack) {
-        Node low = pack.arg(0);
-        return PackedSources.isHighHalf(pack.arg(1)) && pack.arg(1).arg(0) == low && low.bank() == pack.bank();
+    private Node pack(Node node) {
+        Node low = node.arg(0);
+        // Pairing leaves the halves of its results to be joined again.
+        if (PackedSources.isHighHalf(node.arg(1)) && node.arg(1).arg(0) == low && low.bank() == node.bank()) {
+            return low;
+        }
+        Node converted = node.bank() == Bank.VECTOR ? mixed.pair(node) : null;
+        return converted != null ? converted : orByRules(memory.loadHighHalf(node), node);
     }
 
     private Node orByRules(@Nullable Node selected, Node node) {
