@@ -250,7 +250,7 @@ public enum Op {
     FMAX2X16("www~"),
     FCANON2X16("ww"),
 
-    /** Only on targets with packed 32-bit arithmetic. */
+    /** Made by pairing, on targets with packed 32-bit arithmetic. */
     FADD2X32("ddd~"),
     FMUL2X32("ddd~"),
     FMA2X32("dddd~"),

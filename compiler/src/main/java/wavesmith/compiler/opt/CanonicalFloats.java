@@ -22,7 +22,7 @@ final class CanonicalFloats {
 
     private CanonicalFloats(SlotType format, FloatMode mode) {
         this.format = format;
-        keepsDenormals = mode.keepsDenormals(format == SlotType.F32 || format == SlotType.PACKED_F32 ? 32 : 64);
+        keepsDenormals = mode.keepsDenormals(format == SlotType.F32 ? 32 : 64);
         quietens = mode.ieee();
     }
 
@@ -40,7 +40,7 @@ final class CanonicalFloats {
             case F16_TO_F32, F64_TO_F32, S32_TO_F32, U32_TO_F32 -> SlotType.F32;
             case FADD64, FMUL64, FMA64, FMIN64, FMAX64, FCANON64, FNEG64, FABS64, F32_TO_F64 -> SlotType.F64;
             case FADD2X16, FMUL2X16, FMA2X16, FMIN2X16, FMAX2X16, FCANON2X16, FNEG2X16, FABS2X16 -> SlotType.PACKED_F16;
-            case FADD2X32, FMUL2X32, FMA2X32 -> SlotType.PACKED_F32;
+            
             case MACHINE -> formatOf(node.opcode());
             default -> SlotType.ABSENT;
         };
@@ -75,7 +75,7 @@ final class CanonicalFloats {
             case READFIRSTLANE -> holds(value.arg(0), depth + 1);
             case MACHINE -> holdsForInstruction(value, depth);
             case PHI -> holdsForPhi(value, depth);
-            case EXTRACT -> format == SlotType.F32 && computesFloats(value.arg(0));
+            case EXTRACT -> format == SlotType.F32 && isMatrixOfFloats(value.arg(0));
             case FMIN16, FMIN32, FMIN64, FMIN2X16, FMAX16, FMAX32, FMAX64, FMAX2X16 ->
                 formatOf(value) == format && quietens;
             default -> formatOf(value) == format;
@@ -83,10 +83,8 @@ final class CanonicalFloats {
     }
 
     /** A matrix product keeps denormals whatever the mode. */
-    private boolean computesFloats(Node tuple) {
-        return tuple.is(Op.MACHINE) && tuple.opcode().has(Trait.MATRIX)
-                ? keepsDenormals && tuple.opcode().def(0).type() == SlotType.F32
-                : formatOf(tuple) == SlotType.PACKED_F32;
+    private boolean isMatrixOfFloats(Node tuple) {
+        return keepsDenormals && tuple.is(Op.MACHINE) && tuple.opcode().has(Trait.MATRIX) && tuple.opcode().def(0).type() == SlotType.F32;
     }
 
     /** A move between lanes gives the value of some lane, zero, or its last argument. */

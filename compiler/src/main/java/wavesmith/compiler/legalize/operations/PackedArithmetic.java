@@ -11,7 +11,7 @@ import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Modifiers;
 
-/** Works on several elements of a vector at once: on bits, on pairs of 16 bits and, where it can, on pairs of floats. */
+/** Works on several elements of a vector at once: on bits, and on pairs of 16 bits. Floats are paired later, where that pays. */
 final class PackedArithmetic {
     private static final long PAIR_SIGNS = 0x80008000L;
 
@@ -35,9 +35,6 @@ final class PackedArithmetic {
             return null;
         }
         String name = node.is(Op.INTRINSIC) ? node.detail(Function.class).intrinsic() : "";
-        if (type.scalar().kind() == Type.Kind.FLOAT) {
-            return floatPairs(node, name, a, b, c);
-        }
         if (!Value.isPacked(type) || !covers(node, name, a, b)) {
             return null;
         }
@@ -191,36 +188,5 @@ final class PackedArithmetic {
         }
         Node other = code.machine(away, code.i32(0x00010001), isLeft ? low : high);
         return code.or(kept, code.machine(away, code.xor(amount, 0x000f000f), other));
-    }
-
-    private @Nullable Value floatPairs(Node node, String name, Value a, Value b, Value c) {
-        Op op = switch (node.op()) {
-            case FADD, FSUB -> Op.FADD2X32;
-            case FMUL -> Op.FMUL2X32;
-            default -> name.equals("fma") || name.equals("fmuladd") ? Op.FMA2X32 : null;
-        };
-        if (op == null || !code.has(V_PK_FMA_F32)) {
-            return null;
-        }
-        Node[] first = values.words(a);
-        Node[] second = values.words(b);
-        Node[] third = values.words(c);
-        Node[] results = new Node[first.length];
-        for (int i = 0; i + 1 < results.length; i += 2) {
-            Node left = code.join(first, i, 2);
-            Node right = node.is(Op.FSUB)
-                    ? code.tuple(code.op(Op.FNEG32, second[i]), code.op(Op.FNEG32, second[i + 1]))
-                    : code.join(second, i, 2);
-            Node pair = op == Op.FMA2X32
-                    ? code.promising(node.flags(), op, left, right, code.join(third, i, 2))
-                    : code.promising(node.flags(), op, left, right);
-            results[i] = code.low(pair);
-            results[i + 1] = code.high(pair);
-        }
-        if (results.length % 2 != 0) {
-            int last = results.length - 1;
-            results[last] = scalars.apply(node, first[last], second[last], third[last]);
-        }
-        return values.fromWords(node.type(), results);
     }
 }
