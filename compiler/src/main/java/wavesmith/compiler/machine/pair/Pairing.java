@@ -21,6 +21,16 @@ public final class Pairing {
     /** What a pair of floats may cost in moves. It saves one instruction, and ties the allocator's hands a little. */
     private static final float MOST_FLOAT_COST = 0.6f;
 
+    /** How much two operations must have in common. The surest matches are made first. */
+    private enum Match {
+        /** They read neighbours, and share each operand that has many uses. */
+        BROADCASTS,
+        /** They read neighbours. */
+        NEIGHBOURS,
+        /** They follow each other in a loop. */
+        ANY
+    }
+
     private final Candidates candidates;
     private final Pairs pairs;
     private final List<Pairs.Pack> packs = new ArrayList<>();
@@ -40,8 +50,9 @@ public final class Pairing {
         ControlFlow.analyse(function);
         Pairing pairing = new Pairing(function, candidates);
         pairing.growFromJoins();
-        pairing.growFromOperands(2);
-pairing.growFromOperands(Integer.MAX_VALUE);
+        pairing.growFromOperands(Match.BROADCASTS);
+pairing.growFromOperands(Match.NEIGHBOURS);
+pairing.growFromOperands(Match.ANY);
         List<Pairs.Pack> packs = HalfWebs.worthwhile(function, pairing.packs, pairing.pairs, candidates.joins());
         if (!packs.isEmpty()) {
             PackWriter.write(function, packs);
@@ -76,20 +87,16 @@ pairing.growFromOperands(Integer.MAX_VALUE);
         }
     }
 
-    /**
-     * Operations whose operands have the same homes meet in a hash table.
-     *
-     * @param mostUses a single operand with more is taken to be broadcast, and any other to be in want of a partner
-     */
-    private void growFromOperands(int mostUses) {
-        @Nullable
+    /** Operations whose operands have the same homes meet in a hash table. */
+    private void growFromOperands(Match match) {
+@Nullable
         Node[] waiting =
                 new Node[4 * Integer.highestOneBit(candidates.operations().size())];
         for (Node node : candidates.operations()) {
             if (pairs.partner(node) == null) {
-                int slot = (int) (signature(node, mostUses) >>> 32) & (waiting.length - 1);
+                int slot = (int) (signature(node, match) >>> 32) & (waiting.length - 1);
                 Node other = waiting[slot];
-                if (other == null || !packNeighbours(other, node)) {
+                if (other == null || !packMatch(other, node, match)) {
                     waiting[slot] = node;
                 }
                 grow();
@@ -97,13 +104,13 @@ pairing.growFromOperands(Integer.MAX_VALUE);
         }
     }
 
-    private long signature(Node node, int mostUses) {
+    private long signature(Node node, Match match) {
         Element element = Element.of(node);
         long sum = mix(candidates.level(node)) + node.op().name().hashCode();
         for (int i = 0; i < node.argCount(); i++) {
             Node operand = element.operand(node, i);
             boolean takesAnyPartner = pairs.isSingle(operand)
-                    && operand.uses() <= mostUses
+                    && (operand.uses() <= 2 || match != Match.BROADCASTS)
                     && (element == Element.FLOAT || operand.is(Op.PHI) || candidates.includes(operand));
             sum += takesAnyPartner || operand.isConstant() ? 0 : mix(~pairs.home(operand, element));
         }
@@ -115,8 +122,8 @@ pairing.growFromOperands(Integer.MAX_VALUE);
         return product ^ product >>> 29;
     }
 
-    /** Packs two operations if they read the two elements of some home, and in the order of those. */
-    private boolean packNeighbours(Node a, Node b) {
+    /** Two operations that read the two elements of some home are packed in the order of those. */
+    private boolean packMatch(Node a, Node b, Match match) {
         Element element = Element.of(a);
         if (pairs.partner(a) != null || !candidates.areAlike(a, b, element)) {
             return false;
@@ -129,7 +136,7 @@ pairing.growFromOperands(Integer.MAX_VALUE);
                 return pairs.isUpper(x, element) ? pack(b, a, element) : pack(a, b, element);
             }
         }
-        return false;
+        return match == Match.ANY && a.block().loop() != null && pack(a, b, element);
     }
 
     private void grow() {
@@ -168,7 +175,7 @@ pairing.growFromOperands(Integer.MAX_VALUE);
             }
         }
         Pairs.Pack pack = new Pairs.Pack(low, high, element);
-        pairs.add(low, high);
+        pairs.add(pack);
         growing.add(pack);
         // The allocator keeps phis of floats side by side as they are.
         if (element == Element.HALF || !low.is(Op.PHI)) {

@@ -24,18 +24,25 @@ final class Pairs {
     private final OperandRules rules;
     private final @Nullable Node[] partners;
     private final boolean[] isHigh;
+private final boolean[] isPacked;
 
     Pairs(Function function) {
         this.target = function.target();
         this.rules = new OperandRules(target);
         this.partners = new Node[function.nodeCount()];
         this.isHigh = new boolean[function.nodeCount()];
+this.isPacked = new boolean[function.nodeCount()];
     }
 
     void add(Node low, Node high) {
         partners[low.id()] = high;
         partners[high.id()] = low;
         isHigh[high.id()] = true;
+    }
+
+    void add(Pack pack) {
+        add(pack.low, pack.high);
+        isPacked[pack.high.id()] = !pack.high.is(Op.PHI);
     }
 
     @Nullable
@@ -99,7 +106,9 @@ final class Pairs {
         if (!shareHome(x, y, Element.FLOAT)) {
             return unfolded + ((isSingle(x) ? 0 : 1) + (isSingle(y) ? 0 : 1)) * share(x, y) * (x.uses() > 2 ? 2 : 1);
         }
-        boolean needsMove = isUpper(x, Element.FLOAT) && user.is(Op.FMA32) && target.has(Feature.PACKED_FMA_SELECT_BUG);
+        // Selection sees two as one operand only if one node gives both.
+        boolean picksUpper = (partner(x) == null || isPacked[x.id()]) && !(user.is(Op.FMA32) && target.has(Feature.PACKED_FMA_SELECT_BUG));
+        boolean needsMove = isUpper(x, Element.FLOAT) && !picksUpper;
         return unfolded + (needsMove ? (x == y ? 2 : 4) * share(x, y) : 0);
     }
 
