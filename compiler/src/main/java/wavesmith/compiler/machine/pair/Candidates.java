@@ -1,5 +1,7 @@
 package wavesmith.compiler.machine.pair;
 
+import wavesmith.isa.SlotType;
+import wavesmith.isa.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.ir.Bank;
@@ -27,6 +29,11 @@ final class Candidates {
     private boolean[] isReadWhole = {};
     /** Whether an operation is better done by the instruction that narrows its result. */
     private boolean[] isMixed = {};
+    /**
+     * By block id, how many more vector instructions could run while the matrix unit is busy. Packed ones never do (LLVM pull
+     * request 157968), so with slots to spare they only add time. Dependences are taken to leave half of the slots empty.
+     */
+    private int[] spareSlots = {};
 
     Candidates(Function function) {
         this.function = function;
@@ -80,7 +87,11 @@ final class Candidates {
         if (a.is(Op.PHI)) {
             return a.block() == b.block() && (element == Element.FLOAT || (holdsHalf(a) && holdsHalf(b)));
         }
-        return includes(a) && Element.of(a) == element && level(a) == level(b) && !(isMixed[a.id()] && isMixed[b.id()]);
+        return includes(a) && Element.of(a) == element && level(a) == level(b) && (element == Element.HALF || !areBetterApart(a, b));
+    }
+
+    private boolean areBetterApart(Node a, Node b) {
+        return (isMixed[a.id()] && isMixed[b.id()]) || spareSlots[a.block().id()] > 0;
     }
 
     private boolean holdsHalf(Node phi) {
@@ -90,6 +101,7 @@ final class Candidates {
     private void findLevels() {
         levels = new int[function.nodeCount()];
 isMixed = new boolean[function.nodeCount()];
+spareSlots = new int[function.blockCount()];
         int floor = 0;
         int highest = 0;
         for (Block block : function.blocks()) {
@@ -100,6 +112,7 @@ isMixed = new boolean[function.nodeCount()];
                 }
                 levels[node.id()] = includes(node) ? ++level : level;
                 highest = Math.max(highest, level);
+spareSlots[block.id()] += slotsGained(node);
                 // A terminator is pinned too, so no level spans two blocks.
                 if (node.has(Flags.WRITES | Flags.PINNED)) {
                     floor = highest;
@@ -110,6 +123,16 @@ isMixed = new boolean[function.nodeCount()];
                 }
             }
         }
+    }
+
+    private int slotsGained(Node node) {
+        if (node.is(Op.MACHINE) && node.opcode().has(Trait.MATRIX)) {
+            SlotType factor = node.opcode().source(0).type();
+            // Products of floats and doubles take the vector unit itself.
+            return factor == SlotType.F32 || factor == SlotType.F64 ? 0 : node.opcode().passes(function.target()) / 2;
+        }
+        boolean isArithmetic = node.op().hasSignature() || (node.is(Op.MACHINE) && node.opcode().isVectorAlu());
+        return isArithmetic && node.bank() == Bank.VECTOR ? -1 : 0;
     }
 
     /** Finds the phis whose high half may matter. */

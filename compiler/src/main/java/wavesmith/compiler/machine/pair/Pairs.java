@@ -1,5 +1,6 @@
 package wavesmith.compiler.machine.pair;
 
+import wavesmith.compiler.ir.AddressSpace;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Function;
@@ -100,16 +101,21 @@ this.isPacked = new boolean[function.nodeCount()];
     float costOfFloats(Node user, Node x, Node y) {
         if (x.isConstant() && y.isConstant()) {
             // A packed instruction has no room for a literal, so that goes to scalar registers.
-            return x != y ? 2 * share(x, y) : rules.isInline(FLOAT_SOURCE, x.immediate()) ? 0 : share(x, y);
+            return x != y ? 2 * share(x, y) : rules.isInline(FLOAT_SOURCE, x.immediate()) ? 0 : 2 * share(x, y);
         }
         float unfolded = costOfUnfolding(user, x) + (x == y ? 0 : costOfUnfolding(user, y));
         if (!shareHome(x, y, Element.FLOAT)) {
-            return unfolded + ((isSingle(x) ? 0 : 1) + (isSingle(y) ? 0 : 1)) * share(x, y) * (x.uses() > 2 ? 2 : 1);
+            return unfolded + (movesToJoin(x) + movesToJoin(y)) * share(x, y);
         }
         // Selection sees two as one operand only if one node gives both.
         boolean picksUpper = (partner(x) == null || isPacked[x.id()]) && !(user.is(Op.FMA32) && target.has(Feature.PACKED_FMA_SELECT_BUG));
         boolean needsMove = isUpper(x, Element.FLOAT) && !picksUpper;
         return unfolded + (needsMove ? (x == y ? 2 : 4) * share(x, y) : 0);
+    }
+
+    /** A load from LDS is likely to get another neighbour, with which it shares an instruction. */
+    private int movesToJoin(Node value) {
+        return isSingle(value) && !(value.is(Op.LOAD) && value.access().space() == AddressSpace.LDS) ? 0 : 1;
     }
 
     /** A single instruction takes some operations into its operand that a packed one cannot. */

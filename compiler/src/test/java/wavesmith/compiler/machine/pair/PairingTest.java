@@ -142,4 +142,47 @@ class PairingTest {
             """, (a, b, c, d) -> new float[] {a * c, b * d});
         assertThat(assembly).contains("v_pk_mul_f32");
     }
+
+    @ParameterizedTest
+    @CsvSource({"gfx906", "gfx942", "gfx950", "gfx1100", "gfx1201"})
+    void conversionsGoIntoTheArithmetic(String target) {
+        String assembly = check(target, "half", """
+            %wa = fpext half %a to float
+            %wb = fpext half %b to float
+            %wc = fpext half %c to float
+            %wd = fpext half %d to float
+            %sum = fadd float %wa, 0.5
+            %p = fmul float %sum, %wd
+            %q = fsub float %wc, %wb
+            %x = fptrunc float %p to half
+            %y = fptrunc float %q to half
+            """, (a, b, c, d) -> new float[] {(a + 0.5f) * d, c - b});
+        assertThat(assembly).contains("v_fma_mix_f32", "v_fma_mixlo_f16", "v_fma_mixhi_f16").doesNotContain("v_cvt");
+    }
+
+    @Test
+    void aNarrowedProductKeepsTheSignOfZero() {
+        String assembly = check("gfx942", "half", """
+            %wa = fpext half %a to float
+            %wb = fpext half %b to float
+            %p = fmul float %wa, -0.0
+            %q = fmul float %wb, 0.0
+            %x = fptrunc float %p to half
+            %y = fptrunc float %q to half
+            """, (_, _, _, _) -> new float[] {-0f, 0f});
+        assertThat(assembly).contains("v_fma_mixlo_f16");
+    }
+
+    @Test
+    void twoConversionsBecomeOne() {
+        String assembly = check("gfx950", "half", """
+            %wa = fpext half %a to float
+            %wb = fpext half %b to float
+            %p = call float @llvm.ldexp.f32.i32(float %wa, i32 %rounds)
+            %q = call float @llvm.ldexp.f32.i32(float %wb, i32 %rounds)
+            %x = fptrunc float %p to half
+            %y = fptrunc float %q to half
+            """, (a, b, _, _) -> new float[] {a * (1 << ROUNDS), b * (1 << ROUNDS)});
+        assertThat(assembly).contains("v_cvt_pk_f16_f32");
+    }
 }
