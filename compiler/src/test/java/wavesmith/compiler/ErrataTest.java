@@ -115,15 +115,17 @@ class ErrataTest {
     @CsvSource({"gfx942, true", "gfx950, false", "gfx9-4-generic, false"})
     void aPackedFmaTakesNoLowFactorFromAHighRegister(String target, boolean selects) {
         String code = assembly(target, """
-            define <2 x float> @f(<2 x float> %row, ptr addrspace(3) %at, <2 x float> %sum) {
-              %column = load <2 x float>, ptr addrspace(3) %at
-              %second = shufflevector <2 x float> %column, <2 x float> poison, <2 x i32> <i32 1, i32 1>
-              %once = call <2 x float> @llvm.fma.v2f32(<2 x float> %row, <2 x float> %column, <2 x float> %sum)
-              %twice = call <2 x float> @llvm.fma.v2f32(<2 x float> %once, <2 x float> %second, <2 x float> %row)
-              ret <2 x float> %twice
+            define void @f(ptr addrspace(1) %at, ptr addrspace(1) %rows) {
+              %column = load <2 x float>, ptr addrspace(1) %at
+              %row = load <8 x float>, ptr addrspace(1) %rows
+              %second = shufflevector <2 x float> %column, <2 x float> poison, <8 x i32> splat (i32 1)
+              %sum = call <8 x float> @llvm.fma.v8f32(<8 x float> %row, <8 x float> %second, <8 x float> %row)
+              store <8 x float> %sum, ptr addrspace(1) %rows
+              ret void
             }
             """);
-        assertThat(matches("v_pk_fma_f32.*", code).getLast().group().contains("op_sel:"))
+        assertThat(matches("v_pk_fma_f32.*", code).stream()
+                        .anyMatch(fma -> fma.group().contains("op_sel:")))
                 .isEqualTo(selects);
     }
 

@@ -1,13 +1,13 @@
 package wavesmith.compiler.opt;
 
-import wavesmith.compiler.ir.Op;
-import wavesmith.isa.Trait;
 import wavesmith.compiler.ir.Attributes.FloatMode;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.SlotType;
+import wavesmith.isa.Trait;
 
 /** Tells which floats are neither a signalling NaN nor a denormal that the mode would flush. */
 final class CanonicalFloats {
@@ -40,7 +40,7 @@ final class CanonicalFloats {
             case F16_TO_F32, F64_TO_F32, S32_TO_F32, U32_TO_F32 -> SlotType.F32;
             case FADD64, FMUL64, FMA64, FMIN64, FMAX64, FCANON64, FNEG64, FABS64, F32_TO_F64 -> SlotType.F64;
             case FADD2X16, FMUL2X16, FMA2X16, FMIN2X16, FMAX2X16, FCANON2X16, FNEG2X16, FABS2X16 -> SlotType.PACKED_F16;
-            
+
             case MACHINE -> formatOf(node.opcode());
             default -> SlotType.ABSENT;
         };
@@ -84,7 +84,10 @@ final class CanonicalFloats {
 
     /** A matrix product keeps denormals whatever the mode. */
     private boolean isMatrixOfFloats(Node tuple) {
-        return keepsDenormals && tuple.is(Op.MACHINE) && tuple.opcode().has(Trait.MATRIX) && tuple.opcode().def(0).type() == SlotType.F32;
+        return keepsDenormals
+                && tuple.is(Op.MACHINE)
+                && tuple.opcode().has(Trait.MATRIX)
+                && tuple.opcode().def(0).type() == SlotType.F32;
     }
 
     /** A move between lanes gives the value of some lane, zero, or its last argument. */

@@ -67,7 +67,8 @@ public final class SourceModifiers {
         Opcode opcode = node.opcode();
         for (int i = 0; i < Math.min(MODIFIED_SOURCES, opcode.sourceCount()); i++) {
             Slot slot = opcode.source(i);
-            if (i != opcode.tiedSource() && !(opcode.has(Trait.MIX) && Modifiers.has(node.modifiers(), Modifiers.opSelHi(i)))) {
+            if (i != opcode.tiedSource()
+                    && !(opcode.has(Trait.MIX) && Modifiers.has(node.modifiers(), Modifiers.opSelHi(i)))) {
                 if (slot.takesSignModifiers()) {
                     foldSigns(node, i, slot.type());
                 }

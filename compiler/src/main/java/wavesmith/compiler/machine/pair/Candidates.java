@@ -1,7 +1,5 @@
 package wavesmith.compiler.machine.pair;
 
-import wavesmith.isa.SlotType;
-import wavesmith.isa.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.ir.Bank;
@@ -12,6 +10,8 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
+import wavesmith.isa.SlotType;
+import wavesmith.isa.Trait;
 
 /**
  * The operations that have a packed form, and which of them may be done as one.
@@ -87,7 +87,10 @@ final class Candidates {
         if (a.is(Op.PHI)) {
             return a.block() == b.block() && (element == Element.FLOAT || (holdsHalf(a) && holdsHalf(b)));
         }
-        return includes(a) && Element.of(a) == element && level(a) == level(b) && (element == Element.HALF || !areBetterApart(a, b));
+        return includes(a)
+                && Element.of(a) == element
+                && level(a) == level(b)
+                && (element == Element.HALF || !areBetterApart(a, b));
     }
 
     private boolean areBetterApart(Node a, Node b) {
@@ -100,8 +103,8 @@ final class Candidates {
 
     private void findLevels() {
         levels = new int[function.nodeCount()];
-isMixed = new boolean[function.nodeCount()];
-spareSlots = new int[function.blockCount()];
+        isMixed = new boolean[function.nodeCount()];
+        spareSlots = new int[function.blockCount()];
         int floor = 0;
         int highest = 0;
         for (Block block : function.blocks()) {
@@ -112,7 +115,7 @@ spareSlots = new int[function.blockCount()];
                 }
                 levels[node.id()] = includes(node) ? ++level : level;
                 highest = Math.max(highest, level);
-spareSlots[block.id()] += slotsGained(node);
+                spareSlots[block.id()] += slotsGained(node);
                 // A terminator is pinned too, so no level spans two blocks.
                 if (node.has(Flags.WRITES | Flags.PINNED)) {
                     floor = highest;
@@ -129,9 +132,12 @@ spareSlots[block.id()] += slotsGained(node);
         if (node.is(Op.MACHINE) && node.opcode().has(Trait.MATRIX)) {
             SlotType factor = node.opcode().source(0).type();
             // Products of floats and doubles take the vector unit itself.
-            return factor == SlotType.F32 || factor == SlotType.F64 ? 0 : node.opcode().passes(function.target()) / 2;
+            return factor == SlotType.F32 || factor == SlotType.F64
+                    ? 0
+                    : node.opcode().passes(function.target()) / 2;
         }
-        boolean isArithmetic = node.op().hasSignature() || (node.is(Op.MACHINE) && node.opcode().isVectorAlu());
+        boolean isArithmetic = node.op().hasSignature()
+                || (node.is(Op.MACHINE) && node.opcode().isVectorAlu());
         return isArithmetic && node.bank() == Bank.VECTOR ? -1 : 0;
     }
 

@@ -51,8 +51,8 @@ public final class Pairing {
         Pairing pairing = new Pairing(function, candidates);
         pairing.growFromJoins();
         pairing.growFromOperands(Match.BROADCASTS);
-pairing.growFromOperands(Match.NEIGHBOURS);
-pairing.growFromOperands(Match.ANY);
+        pairing.growFromOperands(Match.NEIGHBOURS);
+        pairing.growFromOperands(Match.ANY);
         List<Pairs.Pack> packs = HalfWebs.worthwhile(function, pairing.packs, pairing.pairs, candidates.joins());
         if (!packs.isEmpty()) {
             PackWriter.write(function, packs);
@@ -89,7 +89,7 @@ pairing.growFromOperands(Match.ANY);
 
     /** Operations whose operands have the same homes meet in a hash table. */
     private void growFromOperands(Match match) {
-@Nullable
+        @Nullable
         Node[] waiting =
                 new Node[4 * Integer.highestOneBit(candidates.operations().size())];
         for (Node node : candidates.operations()) {

@@ -1,7 +1,7 @@
 package wavesmith.compiler.machine.pair;
 
-import wavesmith.compiler.ir.AddressSpace;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -25,14 +25,14 @@ final class Pairs {
     private final OperandRules rules;
     private final @Nullable Node[] partners;
     private final boolean[] isHigh;
-private final boolean[] isPacked;
+    private final boolean[] isPacked;
 
     Pairs(Function function) {
         this.target = function.target();
         this.rules = new OperandRules(target);
         this.partners = new Node[function.nodeCount()];
         this.isHigh = new boolean[function.nodeCount()];
-this.isPacked = new boolean[function.nodeCount()];
+        this.isPacked = new boolean[function.nodeCount()];
     }
 
     void add(Node low, Node high) {
@@ -108,7 +108,8 @@ this.isPacked = new boolean[function.nodeCount()];
             return unfolded + (movesToJoin(x) + movesToJoin(y)) * share(x, y);
         }
         // Selection sees two as one operand only if one node gives both.
-        boolean picksUpper = (partner(x) == null || isPacked[x.id()]) && !(user.is(Op.FMA32) && target.has(Feature.PACKED_FMA_SELECT_BUG));
+        boolean picksUpper = (partner(x) == null || isPacked[x.id()])
+                && !(user.is(Op.FMA32) && target.has(Feature.PACKED_FMA_SELECT_BUG));
         boolean needsMove = isUpper(x, Element.FLOAT) && !picksUpper;
         return unfolded + (needsMove ? (x == y ? 2 : 4) * share(x, y) : 0);
     }

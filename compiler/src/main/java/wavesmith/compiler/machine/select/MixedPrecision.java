@@ -1,12 +1,12 @@
 package wavesmith.compiler.machine.select;
 
-import wavesmith.isa.Opcodes;
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Node;
-import wavesmith.isa.Modifiers;
-import wavesmith.compiler.machine.operands.BankedBuilder;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.machine.operands.BankedBuilder;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcodes;
 
 /**
  * Chooses the instructions that convert between halves and floats in passing. The mixed FMA extends its sources, and its
@@ -65,7 +65,10 @@ final class MixedPrecision {
     private static boolean extendsAlone(Node node, int index) {
         Node operand = node.arg(index);
         Node value = operand.is(Op.FNEG32) && operand.uses() == 1 ? operand.arg(0) : operand;
-        return value.is(Op.F16_TO_F32) && value.uses() == 1 && Selection.isVector(value) && value.block() == node.block();
+        return value.is(Op.F16_TO_F32)
+                && value.uses() == 1
+                && Selection.isVector(value)
+                && value.block() == node.block();
     }
 
     private boolean absorbsOperand(Node narrowing) {
@@ -84,7 +87,8 @@ final class MixedPrecision {
         Node x = operation.arg(0);
         Node y = operation.is(Op.FADD32) ? builder.f32(1) : operation.arg(1);
         Node z = operation.is(Op.FMUL32) ? builder.i32(0) : operation.arg(operation.argCount() - 1);
-        Node fma = otherHalf == null ? builder.machine(opcodeId, x, y, z) : builder.machine(opcodeId, x, y, z, otherHalf);
+        Node fma =
+                otherHalf == null ? builder.machine(opcodeId, x, y, z) : builder.machine(opcodeId, x, y, z, otherHalf);
         // Only a negative zero leaves the sign of every product alone.
         fma.setModifiers(operation.is(Op.FMUL32) ? Modifiers.neg(2) : 0);
         return fma;

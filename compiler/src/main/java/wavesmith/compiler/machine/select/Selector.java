@@ -23,7 +23,7 @@ public final class Selector {
     private final Conditions conditions;
     private final MemorySelection memory;
     private final DotProducts dotProducts;
-private final MixedPrecision mixed;
+    private final MixedPrecision mixed;
     private final TruthTables truthTables;
     private final SourceModifiers modifiers;
 
@@ -35,7 +35,7 @@ private final MixedPrecision mixed;
         memory = new MemorySelection(builder);
         truthTables = new TruthTables(builder, vectorRules);
         dotProducts = new DotProducts(builder);
-mixed = new MixedPrecision(builder, vectorRules);
+        mixed = new MixedPrecision(builder, vectorRules);
         modifiers = new SourceModifiers(builder);
     }
 
@@ -92,8 +92,8 @@ mixed = new MixedPrecision(builder, vectorRules);
             case ADD32 -> orByRules(isScalar ? null : dotProducts.select(node), node);
             case AND32, OR32, XOR32 -> orByRules(isScalar ? null : truthTables.select(node), node);
             case PACK16 -> pack(node);
-case FADD32, FMUL32 -> orByRules(mixed.arithmetic(node), node);
-case F32_TO_F16 -> orByRules(mixed.narrowing(node), node);
+            case FADD32, FMUL32 -> orByRules(mixed.arithmetic(node), node);
+            case F32_TO_F16 -> orByRules(mixed.narrowing(node), node);
             case INPUT -> node.arg(0);
 
             case TUPLE -> isScalar && node.argCount() == 2 ? fuseHalves(node) : node;

@@ -153,11 +153,14 @@ class PairingTest {
             %wd = fpext half %d to float
             %sum = fadd float %wa, 0.5
             %p = fmul float %sum, %wd
-            %q = fsub float %wc, %wb
+            %twice = fmul float %wb, 2.5
+            %q = fsub float %wc, %twice
             %x = fptrunc float %p to half
             %y = fptrunc float %q to half
-            """, (a, b, c, d) -> new float[] {(a + 0.5f) * d, c - b});
-        assertThat(assembly).contains("v_fma_mix_f32", "v_fma_mixlo_f16", "v_fma_mixhi_f16").doesNotContain("v_cvt");
+            """, (a, b, c, d) -> new float[] {(a + 0.5f) * d, c - 2.5f * b});
+        assertThat(assembly)
+                .contains("v_fma_mix_f32", "v_fma_mixlo_f16", "v_fma_mixhi_f16")
+                .doesNotContain("v_cvt");
     }
 
     @Test
@@ -165,8 +168,11 @@ class PairingTest {
         String assembly = check("gfx942", "half", """
             %wa = fpext half %a to float
             %wb = fpext half %b to float
-            %p = fmul float %wa, -0.0
-            %q = fmul float %wb, 0.0
+            %three = uitofp i32 %rounds to float
+            %zero = fsub float %three, 3.0
+            %negative = fneg float %wa
+            %p = fmul float %negative, %zero
+            %q = fmul float %wb, %zero
             %x = fptrunc float %p to half
             %y = fptrunc float %q to half
             """, (_, _, _, _) -> new float[] {-0f, 0f});
@@ -175,7 +181,8 @@ class PairingTest {
 
     @Test
     void twoConversionsBecomeOne() {
-        String assembly = check("gfx950", "half", """
+        String assembly =
+                check("gfx950", "half", """
             %wa = fpext half %a to float
             %wb = fpext half %b to float
             %p = call float @llvm.ldexp.f32.i32(float %wa, i32 %rounds)
