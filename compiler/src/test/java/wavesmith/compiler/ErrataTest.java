@@ -118,7 +118,7 @@ class ErrataTest {
             define void @f(ptr addrspace(1) %at, ptr addrspace(1) %rows) {
               %column = load <2 x float>, ptr addrspace(1) %at
               %row = load <8 x float>, ptr addrspace(1) %rows
-              %second = shufflevector <2 x float> %column, <2 x float> poison, <8 x i32> splat (i32 1)
+              %second = shufflevector <2 x float> %column, <2 x float> poison, <8 x i32> <i32 0, i32 0, i32 1, i32 1, i32 1, i32 1, i32 1, i32 1>
               %sum = call <8 x float> @llvm.fma.v8f32(<8 x float> %row, <8 x float> %second, <8 x float> %row)
               store <8 x float> %sum, ptr addrspace(1) %rows
               ret void

@@ -14,6 +14,7 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.machine.operands.BankedBuilder;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -76,8 +77,8 @@ final class MemorySelection {
     }
 
     /** Where a load can stand and take in the low half; null if that is far off, or slow to wait for. */
-    private static @Nullable Node placeWith(Node low, Node load) {
-        if (low.is(Op.LOAD) && low.access().space() != AddressSpace.LDS) {
+    private @Nullable Node placeWith(Node low, Node load) {
+        if (low.is(Op.LOAD) && low.access().space() != AddressSpace.LDS && !arrivesFirst(low, load)) {
             return null;
         }
         if (!low.isPlaced() || low.block() != load.block()) {
@@ -96,6 +97,14 @@ final class MemorySelection {
             }
         }
         return null;
+    }
+
+    /** Whether two loads fill their registers in order, so that the second need not wait for the first. */
+    private boolean arrivesFirst(Node first, Node second) {
+        return first.bank() == Bank.VECTOR
+                && first.access().space() == second.access().space()
+                && first.access().space() != AddressSpace.FLAT
+                && !builder.target().has(Feature.SPLIT_WAIT_COUNTERS);
     }
 
     Node store(Node store) {

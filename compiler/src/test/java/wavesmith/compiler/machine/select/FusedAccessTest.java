@@ -147,16 +147,26 @@ class FusedAccessTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"gfx1100, ds_load_u16_d16_hi", "gfx900, ds_read_u16_d16_hi", "gfx942, v_lshl_or_b32"})
-    void aHighHalfIsLoadedIntoPlaceWhereTheLowOneSurvives(String target, String instruction) {
-        check(target, """
-                %other = getelementptr i8, ptr addrspace(3) %near, i32 402
-                %high = load i16, ptr addrspace(3) %other
-                %low = load i16, ptr addrspace(3) %near
-                %half = insertelement <2 x i16> poison, i16 %low, i32 0
-                %both = insertelement <2 x i16> %half, i16 %high, i32 1
-                %result = bitcast <2 x i16> %both to i32\
-                """, instruction, item -> (word(item) & 0xffff) | (word(item + 100) & 0xffff0000));
+    @CsvSource({
+        "gfx1100, 3, near, ds_load_u16_d16_hi",
+        "gfx900, 3, near, ds_read_u16_d16_hi",
+        "gfx942, 3, near, v_lshl_or_b32",
+        "gfx1100, 1, far, global_load_d16_hi_b16",
+        "gfx1201, 1, far, v_lshl_or_b32"
+    })
+    void aHighHalfIsLoadedIntoPlaceWhereTheLowOneSurvives(String target, int space, String base, String instruction) {
+        check(
+                target,
+                """
+                %%other = getelementptr i8, ptr addrspace(%1$d) %%%2$s, i32 402
+                %%high = load i16, ptr addrspace(%1$d) %%other
+                %%low = load i16, ptr addrspace(%1$d) %%%2$s
+                %%half = insertelement <2 x i16> poison, i16 %%low, i32 0
+                %%both = insertelement <2 x i16> %%half, i16 %%high, i32 1
+                %%result = bitcast <2 x i16> %%both to i32\
+                """.formatted(space, base),
+                instruction,
+                item -> (word(item) & 0xffff) | (word(item + 100) & 0xffff0000));
     }
 
     @ParameterizedTest
