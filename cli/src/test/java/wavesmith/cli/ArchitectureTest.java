@@ -82,14 +82,30 @@ class ArchitectureTest {
     /** Each program's entry point is its Main. */
     @Test
     void noTwoClassesHaveOneName() throws IOException {
-        List<String> names = new ArrayList<>();
+        List<String> names = mainSources().stream()
+                .map(file -> file.getFileName().toString())
+                .filter(name -> !name.matches("Main.java|.*-info.java"))
+                .toList();
+        assertThat(names).contains("Compiler.java").doesNotHaveDuplicates();
+    }
+
+    /** Such a test would silently take a side for every processor that is added later. */
+    @Test
+    void noCodeSinglesOutOneGeneration() throws IOException {
+        for (Path file : mainSources()) {
+            assertThat(Files.readAllLines(file))
+                    .as("%s should ask for a Feature", file)
+                    .noneMatch(line -> line.contains("== Generation.") || line.contains("!= Generation."));
+        }
+    }
+
+    private static List<Path> mainSources() throws IOException {
+        List<Path> sources = new ArrayList<>();
         for (String module : List.of("isa", "compiler", "emulator", "cli", "generator", "testing", "benchmarks")) {
             try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java"))) {
-                files.map(file -> file.getFileName().toString())
-                        .filter(name -> name.matches("[A-Z]\\w*\\.java") && !name.equals("Main.java"))
-                        .forEach(names::add);
+                files.filter(file -> file.toString().endsWith(".java")).forEach(sources::add);
             }
         }
-        assertThat(names).contains("Compiler.java").doesNotHaveDuplicates();
+        return sources;
     }
 }

@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 import wavesmith.emulator.check.Allocation;
 import wavesmith.emulator.check.DescriptorRules;
 import wavesmith.emulator.check.InstructionErrata;
-import wavesmith.emulator.check.Origins;
+import wavesmith.emulator.check.RegisterOrigins;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
 import wavesmith.isa.Feature;
@@ -51,7 +51,7 @@ final class Grants {
             }
         }
         routines.getFirst()
-                .solve(new Origins(kernel, target))
+                .solve(new RegisterOrigins(kernel, target))
                 .check((step, fault) -> report.accept(new Defect(name, step.address, step, fault.reason())));
     }
 

@@ -130,7 +130,7 @@ final class SystemIntrinsics {
             model.waitFor(0);
         } else if (code.has(S_BARRIER)) {
             // Later processors can replay a faulting access while its wave stands at a barrier.
-            if (target.generation() == Generation.GFX9 && !target.has(Feature.UNIFIED_REGISTER_FILE)) {
+            if (!target.has(Feature.BARRIER_LEAVES_COUNTERS)) {
                 model.waitFor(Accesses.ALL);
             }
             code.effect(S_BARRIER, 0).addFlags(Flags.CONVERGENT);

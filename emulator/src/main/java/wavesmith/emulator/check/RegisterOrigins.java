@@ -18,7 +18,7 @@ import wavesmith.isa.object.KernelDescriptor.Field;
  * Where each register of a kernel has its value from, if all paths agree. That shows addresses made of inputs that the
  * descriptor does not enable, and fixed offsets beyond the arguments or the scratch that it grants.
  */
-public final class Origins implements FlowRule<Origins> {
+public final class RegisterOrigins implements FlowRule<RegisterOrigins> {
     private enum Origin {
         UNKNOWN,
         /** Neither the hardware nor the code has set the register, or a register that it was computed from. */
@@ -52,7 +52,7 @@ public final class Origins implements FlowRule<Origins> {
     private boolean hasAllLanes = true;
 
     /** Makes the state in which the kernel's waves start: see "Initial Kernel Execution State" in LLVM's AMDGPUUsage. */
-    public Origins(CodeObject.Kernel kernel, Target target) {
+    public RegisterOrigins(CodeObject.Kernel kernel, Target target) {
         this(kernel, new Origin[Registers.COUNT]);
         KernelDescriptor descriptor = kernel.descriptor();
         int workItemIds =
@@ -70,7 +70,7 @@ public final class Origins implements FlowRule<Origins> {
         }
     }
 
-    private Origins(CodeObject.Kernel kernel, Origin[] origins) {
+    private RegisterOrigins(CodeObject.Kernel kernel, Origin[] origins) {
         this.kernel = kernel;
         this.origins = origins;
     }
@@ -181,14 +181,14 @@ public final class Origins implements FlowRule<Origins> {
     }
 
     @Override
-    public Origins copy() {
-        Origins copy = new Origins(kernel, origins.clone());
+    public RegisterOrigins copy() {
+        RegisterOrigins copy = new RegisterOrigins(kernel, origins.clone());
         copy.hasAllLanes = hasAllLanes;
         return copy;
     }
 
     @Override
-    public boolean merge(Origins other) {
+    public boolean merge(RegisterOrigins other) {
         boolean changed = hasAllLanes && !other.hasAllLanes;
         hasAllLanes &= other.hasAllLanes;
         for (int register = 0; register < origins.length; register++) {
