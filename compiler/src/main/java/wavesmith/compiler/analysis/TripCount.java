@@ -1,5 +1,6 @@
 package wavesmith.compiler.analysis;
 
+import wavesmith.compiler.ir.Flags;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Loop;
@@ -47,7 +48,8 @@ public record TripCount(Block exiting, Induction counter, Node tested, long offs
     }
 
     private static boolean addsConstant(Node value) {
-        return (value.does(Op.ADD) || value.is(Op.PTRADD)) && value.arg(1).isConstant();
+        boolean adds = value.does(Op.ADD) || value.is(Op.PTRADD) || (value.does(Op.OR) && value.has(Flags.DISJOINT));
+return adds && value.arg(1).isConstant();
     }
 
     private static Node baseOf(Node value) {

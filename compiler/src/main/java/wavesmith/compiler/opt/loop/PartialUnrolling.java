@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt.loop;
 
+import wavesmith.compiler.ir.AddressSpace;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ public final class PartialUnrolling {
     /** A count that is only known at run time may be small, and needs the loop a second time. */
     private static final int MAX_RUN_TIME_FACTOR = 4;
 
-    private static final int RUN_TIME_BUDGET = 64;
+    private static final int RUN_TIME_BUDGET = 48;
 
     /** For a loop whose source asks for unrolling and names no factor. */
     private static final int INVITED_FACTOR = 8;
@@ -98,7 +99,7 @@ public final class PartialUnrolling {
             hasOtherExit |= block != latch && Loops.isExiting(block, loop);
             isSeparable &= Duplication.isSeparable(block);
             for (Node node = block.first(); node != null && node != block.last(); node = node.next()) {
-                size += Sizes.of(node);
+                size += becomesOffset(node) ? 0 : Sizes.of(node);
                 if (node.is(Op.LOAD) || node.is(Op.STORE)) {
                     (node.is(Op.LOAD) ? loads : stores).add(node);
                 }
@@ -108,6 +109,16 @@ public final class PartialUnrolling {
         return hasOtherExit ? null : TripCount.of(loop, latch);
     }
 
+    /** Whether a node is of the kind that addresses are made of, so that its copies mostly differ by constants that cost nothing. */
+    private boolean becomesOffset(Node node) {
+        return switch (node.op()) {
+            case PTRADD, SEXT, ZEXT -> true;
+            case ADD, SHL -> !loop.defines(node.arg(0)) || !loop.defines(node.arg(1));
+            case OR -> node.has(Flags.DISJOINT) && node.arg(1).isConstant();
+            default -> false;
+        };
+    }
+
     /** The greatest factor that is of use and fits. */
     private int limit(int budget) {
         if (!isPlain || 2 * size > budget || !(request.asks() || canBatchLoads())) {
@@ -115,7 +126,9 @@ public final class PartialUnrolling {
         }
         int bytes = 0;
         for (Node load : loads) {
-            bytes += Math.max(Short.BYTES, load.access().bytes());
+            // What comes from LDS comes soon, so less of it is in flight.
+boolean isNear = aliasing.footprintOf(load).access().space() == AddressSpace.LDS;
+bytes += Math.max(Short.BYTES, load.access().bytes() / (isNear ? 4 : 1));
         }
         return Math.min(budget / Math.max(1, size), MAX_LOADED_BYTES / Math.max(1, bytes));
     }
