@@ -68,8 +68,12 @@ final class IntegerDivision {
         if (bits <= ESTIMATE_BITS) {
             return finish(a, b, estimate(a, b, true), wantsRemainder);
         }
-        Node magnitude =
-                unsigned(integers.absolute(a), integers.absolute(b), dividendBits + 1, divisorBits + 1, wantsRemainder);
+        Node magnitude = unsigned(
+                integers.absolute(a),
+                integers.absolute(b),
+                Math.min(dividendBits + 1, code.known().unsignedBits(a)),
+                Math.min(divisorBits + 1, code.known().unsignedBits(b)),
+                wantsRemainder);
         Node signs = integers.signs(wantsRemainder ? a : integers.bitwise(Op.XOR, a, b));
         return integers.applySigns(magnitude, signs);
     }
@@ -100,6 +104,12 @@ final class IntegerDivision {
             return bits <= SINGLE_PRECISION
                     ? finish(a, b, correctedEstimate(a, b), wantsRemainder)
                     : dword(a, b, wantsRemainder);
+        }
+        if (dwords == 2 && dividendBits <= 32) {
+            Node narrow = unsigned(code.low(a), code.low(b), dividendBits, 32, wantsRemainder);
+            Node fits = code.test(Predicate.EQ, code.high(b), code.i32(0));
+            Node result = code.op(Op.SELECT32, fits, narrow, wantsRemainder ? code.low(a) : code.i32(0));
+            return integers.extend(result, 32, dwords, false);
         }
         return dwords == 2 ? pair(a, b, wantsRemainder) : bitByBit(a, b, wantsRemainder);
     }

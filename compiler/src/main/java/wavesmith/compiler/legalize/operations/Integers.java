@@ -230,7 +230,13 @@ public final class Integers {
     }
 
     public Node absolute(Node a) {
-        return a.type().dwords() == 1 ? code.op(Op.ABS32, a) : applySigns(a, signs(a));
+        int dwords = a.type().dwords();
+        if (dwords == 1) {
+            return code.op(Op.ABS32, a);
+        }
+        return code.known().fitsSigned(a, 32)
+                ? extend(code.op(Op.ABS32, code.low(a)), 32, dwords, false)
+                : applySigns(a, signs(a));
     }
 
     public Node shift(Op op, Node a, int amount) {

@@ -118,7 +118,9 @@ final class LoopCopier {
                             : node;
                     if (owner != null && !owner.defines(user)) {
                         Variables.Cell cell = cellOf(value);
-                        builder.before(user);
+                        // What is invariant in a later loop stays so.
+                        Loop later = owners[user.block().index()];
+                        builder.before(later == null ? user : later.preheader().terminator());
                         node.setArg(i, variables.read(cell));
                     }
                 }
@@ -166,6 +168,11 @@ final class LoopCopier {
     /** What a phi of the header is in the next iteration. */
     Node startOf(Node phi) {
         return state.get(phis.indexOf(phi));
+    }
+
+    /** Gives a phi of the header another value in the next iteration, and gives what it would have had. */
+    Node exchange(Node phi, Node value) {
+        return state.set(phis.indexOf(phi), value);
     }
 
     /** At the end of what has been made. */

@@ -41,11 +41,13 @@ public final class PartialUnrolling {
     private static final int INVITED_FACTOR = 8;
 
     private static final int REQUESTED_BUDGET = 32_000;
+private static final int MIN_FACTOR_TO_SPLIT = 8;
 
     private final Loop loop;
     private final Aliasing aliasing;
     private final UnrollRequest request;
-    private int size;
+    private List<Reduction> reductions = List.of();
+private int size;
     private boolean isSeparable = true;
     private boolean isPlain = true;
     private final List<Node> loads = new ArrayList<>();
@@ -78,9 +80,8 @@ public final class PartialUnrolling {
         if (factor < 2) {
             return null;
         }
-        if (count != null
-                && isConstant
-                && passes >= factor
+        reductions = Reduction.of(loop);
+        if (count != null && isConstant && passes >= factor
                 && count.tested().type().isInteger()) {
             return copier -> unrollConstant(copier, count, factor, passes);
         }
@@ -222,14 +223,33 @@ bytes += Math.max(Short.BYTES, load.access().bytes() / (isNear ? 4 : 1));
 
     /** Makes the unrolled loop, which ends just before the test that looks at the value {@code last}. */
     private void repeatUntil(LoopCopier copier, TripCount count, int factor, Node last) {
+        List<Reduction> split = factor % 2 == 0 && factor >= MIN_FACTOR_TO_SPLIT ? reductions : List.of();
         Block header = copier.openLoop();
+        // The odd iterations have partial results of their own, which change places with the others after each.
+        List<Node> spares = new ArrayList<>();
+        for (Reduction reduction : split) {
+            spares.add(copier.builder().add(Op.PHI, reduction.phi().type(), 0, reduction.identity(header.function())));
+        }
+        List<Node> waiting = new ArrayList<>(spares);
         for (int i = 1; i < factor; i++) {
             copier.iterate(outcome(count, false));
+            for (int r = 0; r < split.size(); r++) {
+                waiting.set(r, copier.exchange(split.get(r).phi(), waiting.get(r)));
+            }
         }
         copier.copyBody(LoopCopier.Outcomes.NONE);
-        if (copier.canContinue()) {
-            Node goesOn = copier.builder().compare(Op.ICMP, Predicate.NE, copier.twin(count.tested()), last);
-            copier.repeatWhile(goesOn, header);
+        if (!copier.canContinue()) {
+            return;
+        }
+        List<Node> odd = new ArrayList<>();
+        for (int r = 0; r < split.size(); r++) {
+            odd.add(copier.twin(split.get(r).step()));
+            spares.get(r).addArg(odd.get(r));
+            copier.rebind(split.get(r).step(), waiting.get(r));
+        }
+        copier.repeatWhile(copier.builder().compare(Op.ICMP, Predicate.NE, copier.twin(count.tested()), last), header);
+        for (int r = 0; r < split.size(); r++) {
+            copier.rebind(split.get(r).step(), split.get(r).combine(copier.builder(), waiting.get(r), odd.get(r)));
         }
     }
 
