@@ -1,8 +1,8 @@
 package wavesmith.compiler.analysis;
 
-import wavesmith.compiler.ir.Flags;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -49,7 +49,7 @@ public record TripCount(Block exiting, Induction counter, Node tested, long offs
 
     private static boolean addsConstant(Node value) {
         boolean adds = value.does(Op.ADD) || value.is(Op.PTRADD) || (value.does(Op.OR) && value.has(Flags.DISJOINT));
-return adds && value.arg(1).isConstant();
+        return adds && value.arg(1).isConstant();
     }
 
     private static Node baseOf(Node value) {

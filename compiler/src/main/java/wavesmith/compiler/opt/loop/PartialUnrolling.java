@@ -1,6 +1,5 @@
 package wavesmith.compiler.opt.loop;
 
-import wavesmith.compiler.ir.AddressSpace;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +9,7 @@ import wavesmith.compiler.analysis.Loops;
 import wavesmith.compiler.analysis.Sizes;
 import wavesmith.compiler.analysis.TripCount;
 import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Edges;
@@ -41,13 +41,13 @@ public final class PartialUnrolling {
     private static final int INVITED_FACTOR = 8;
 
     private static final int REQUESTED_BUDGET = 32_000;
-private static final int MIN_FACTOR_TO_SPLIT = 8;
+    private static final int MIN_FACTOR_TO_SPLIT = 8;
 
     private final Loop loop;
     private final Aliasing aliasing;
     private final UnrollRequest request;
     private List<Reduction> reductions = List.of();
-private int size;
+    private int size;
     private boolean isSeparable = true;
     private boolean isPlain = true;
     private final List<Node> loads = new ArrayList<>();
@@ -81,7 +81,9 @@ private int size;
             return null;
         }
         reductions = Reduction.of(loop);
-        if (count != null && isConstant && passes >= factor
+        if (count != null
+                && isConstant
+                && passes >= factor
                 && count.tested().type().isInteger()) {
             return copier -> unrollConstant(copier, count, factor, passes);
         }
@@ -128,8 +130,8 @@ private int size;
         int bytes = 0;
         for (Node load : loads) {
             // What comes from LDS comes soon, so less of it is in flight.
-boolean isNear = aliasing.footprintOf(load).access().space() == AddressSpace.LDS;
-bytes += Math.max(Short.BYTES, load.access().bytes() / (isNear ? 4 : 1));
+            boolean isNear = aliasing.footprintOf(load).access().space() == AddressSpace.LDS;
+            bytes += Math.max(Short.BYTES, load.access().bytes() / (isNear ? 4 : 1));
         }
         return Math.min(budget / Math.max(1, size), MAX_LOADED_BYTES / Math.max(1, bytes));
     }

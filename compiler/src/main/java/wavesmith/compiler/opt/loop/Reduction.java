@@ -1,21 +1,20 @@
 package wavesmith.compiler.opt.loop;
 
-import wavesmith.compiler.ir.Type;
-import java.util.Objects;
-import wavesmith.compiler.ir.Edges;
-import wavesmith.compiler.analysis.FloatEvaluator;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Loop;
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.analysis.Induction;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Builder;
-import wavesmith.compiler.ir.Function;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import wavesmith.compiler.analysis.Loops;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.FloatEvaluator;
+import wavesmith.compiler.analysis.Loops;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Edges;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
 
 /**
  * A sum or product of floats that a loop gathers in one phi, and whose operation may be reassociated. Unrolled
@@ -34,7 +33,8 @@ record Reduction(Node phi, Node step, Op combiner) {
         List<Reduction> reductions = new ArrayList<>();
         for (Node phi : phis.size() <= MAX_PHIS && Loops.latchOf(loop) == loop.header() ? phis : List.<Node>of()) {
             Node step = phi.arg(loop.header().edgeFrom(loop.header()));
-            Op combiner = loop.defines(step) && phi.uses() == 1 && isPlainFloat(phi.type()) ? combinerOf(step, phi) : null;
+            Op combiner =
+                    loop.defines(step) && phi.uses() == 1 && isPlainFloat(phi.type()) ? combinerOf(step, phi) : null;
             if (combiner != null && usesInside(step, loop.header()) == 1) {
                 reductions.add(new Reduction(phi, step, combiner));
             }

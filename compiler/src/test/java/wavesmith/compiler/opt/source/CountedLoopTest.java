@@ -153,7 +153,11 @@ class CountedLoopTest {
                 }
                 !0 = distinct !{!0, !1}
                 !1 = !{$hint}
-                """.replace("$entries", IntStream.of(TABLE).mapToObj(e -> "float " + e + ".0").collect(Collectors.joining(", ")))
+                """.replace(
+                            "$entries",
+                            IntStream.of(TABLE)
+                                    .mapToObj(e -> "float " + e + ".0")
+                                    .collect(Collectors.joining(", ")))
                     .replace("$type", "i" + bits)
                     .replace("$start", cut(start) + (startVaries ? ", %lane" : ", 0"))
                     .replace("$limit", cut(limit) + (limitVaries ? ", %lane" : ", 0"))
@@ -180,7 +184,10 @@ class CountedLoopTest {
         int[] expected;
         do {
             shape = Shape.random(random);
-            expected = IntStream.range(0, LANES).mapToObj(shape::result).flatMapToInt(OptionalInt::stream).toArray();
+            expected = IntStream.range(0, LANES)
+                    .mapToObj(shape::result)
+                    .flatMapToInt(OptionalInt::stream)
+                    .toArray();
         } while (expected.length < LANES);
         assertThat(Execution.values(shape.text(), Execution.TARGETS.get((int) (seed % 2)), LANES))
                 .as(shape.text())
