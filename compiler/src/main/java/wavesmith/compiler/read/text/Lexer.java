@@ -230,6 +230,16 @@ final class Lexer {
         return table.add(text, position, at, at - position > Long.BYTES ? hash : NameTable.hash(text, position, at));
     }
 
+    /** Skips the text from the current token on, if it repeats that between two offsets. */
+    boolean acceptCopyOf(int from, int to) {
+        int size = to - from;
+        if (size > length - start || !Arrays.equals(text, from, to, text, start, start + size)) {
+            return false;
+        }
+        seek(start + size);
+        return true;
+    }
+
     /** Goes to after the group that was numbered last. */
     void skipAngleGroup() {
         seek(angleGroupEnd);

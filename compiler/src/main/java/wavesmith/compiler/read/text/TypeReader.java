@@ -11,12 +11,22 @@ import wavesmith.compiler.read.build.Types;
 
 /** Reads types, among them the typed pointers of older producers. A named type is read when it is first used. */
 final class TypeReader {
+    /** A struct that was spelled out between two offsets. */
+    private record Spelled(int start, int end, boolean isPacked, Type type, int depth) {}
+
+    private static final int RECENT_STRUCTS = 8;
+
     private final Lexer lexer;
     private final Outline outline;
     private final Types types = new Types();
     private final AngleGroups<Type> vectors;
     private final @Nullable Type[] named;
     private final int[] namedDepths; // -1 while a type is being read.
+
+    /** Triton spells a struct of hundreds of fields at each insertvalue and extractvalue. */
+    private final @Nullable Spelled[] recentStructs = new Spelled[RECENT_STRUCTS];
+
+    private int nextRecent;
     private int depth; // How deeply the aggregate that was read last is nested.
     private Types.@Nullable Prototype prototype;
 
@@ -171,19 +181,30 @@ final class TypeReader {
     }
 
     private Type struct(boolean isPacked) {
+        for (Spelled known : recentStructs) {
+            if (known != null && known.isPacked == isPacked && lexer.acceptCopyOf(known.start, known.end)) {
+                depth = known.depth;
+                return known.type;
+            }
+        }
         int location = lexer.start();
         lexer.next();
         List<Type> fields = new ArrayList<>();
         int deepest = 0;
-        while (!lexer.accept(Token.CLOSE_BRACE)) {
+        while (!lexer.is(Token.CLOSE_BRACE)) {
             if (!fields.isEmpty()) {
                 lexer.expect(Token.COMMA);
             }
             fields.add(any());
             deepest = Math.max(deepest, depth);
         }
+        int end = lexer.end();
+        lexer.next();
         depth = Types.deeper(deepest, location);
-        return Types.struct(fields, isPacked, location);
+        Type type = Types.struct(fields, isPacked, location);
+        recentStructs[nextRecent] = new Spelled(location, end, isPacked, type, depth);
+        nextRecent = (nextRecent + 1) % RECENT_STRUCTS;
+        return type;
     }
 
     private Type function(Type result) {
