@@ -15,7 +15,6 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Symbol;
-import wavesmith.compiler.opt.stack.ChosenLoads;
 
 /**
  * The optimizer's one forward sweep, over source or sized code. It folds constants, applies the rules, shares equal values
@@ -30,7 +29,6 @@ final class Sweep {
     private final CombineRules rules;
     private final AddressShapes addresses;
     private final KnownLoads loads;
-    private final ChosenLoads chosenLoads;
     private final Changes changes;
     private final Map<Symbol, Node> globals = new HashMap<>();
     private final BranchFacts facts;
@@ -60,7 +58,6 @@ final class Sweep {
         changes = new Changes(function);
         addresses = new AddressShapes(rules);
         loads = new KnownLoads(function);
-        chosenLoads = new ChosenLoads(new Builder(function));
         facts = rules.facts();
     }
 
@@ -243,9 +240,7 @@ final class Sweep {
             return load;
         }
         Node known = loads.load(load);
-        if (known == load && isSource) {
-            known = chosenLoads.simplify(load);
-        }
+        
         boolean isInvariant = access.is(Access.INVARIANT) || access.space() == AddressSpace.CONSTANT;
         return known != load ? known : rules.values().intern(load, isInvariant ? 0 : memoryVersion);
     }

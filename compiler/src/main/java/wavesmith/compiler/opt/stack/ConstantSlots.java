@@ -10,7 +10,7 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variable;
 
-/** A front end copies a function's constant table to the stack. If nothing writes the copy, the table itself will do. */
+/** A front end copies a constant table, or a struct that is a kernel's argument, to the stack. If nothing writes the copy, the original will do. */
 final class ConstantSlots {
     private ConstantSlots() {}
 
@@ -20,19 +20,17 @@ final class ConstantSlots {
         if (table == null || slot.accesses().stream().anyMatch(use -> use.node().is(Op.STORE))) {
             return false;
         }
-        Variable variable = table.detail(Variable.class);
-        int space = variable.addressSpace();
+        Node copy = slot.transfers().getFirst().node();
+        int space = table.type().addressSpace();
+        int alignment = (int) Math.min(alignmentOf(table, copy), slot.alloca().immediate());
         for (StackSlot.Use use : slot.accesses()) {
             Node load = use.node();
             builder.before(load);
-            Node address = builder.function().global(Type.pointer(space), variable, table.immediate());
-            load.setArg(0, stepLike(use, address, slot, builder));
-            int alignment =
-                    Math.min(load.access().alignment(), KnownBits.alignment(variable.alignment() | table.immediate()));
-            load.setDetail(Access.plain(
-                    space, use.bytes(), Math.min(alignment, (int) slot.alloca().immediate())));
+            load.setArg(0, stepLike(use, table, slot, builder));
+            load.setDetail(Access.plain(space, use.bytes(), Math.min(alignment, load.access().alignment()))
+                    .with(table.is(Op.PARAM) ? Access.INVARIANT | Access.UNCLOBBERED : 0));
         }
-        slot.transfers().getFirst().node().remove();
+        copy.remove();
         slot.remove();
         return true;
     }
@@ -43,13 +41,20 @@ final class ConstantSlots {
         while (source.is(Op.ADDRSPACECAST)) {
             source = source.arg(0);
         }
-        return copy.arg(2).immediate() == slot.size()
-                        && source.is(Op.GLOBAL)
-                        && source.detail() instanceof Variable variable
-                        && variable.isConstant()
-                        && AddressSpace.isFlatAddressed(variable.addressSpace())
+        boolean isConstant = source.is(Op.PARAM)
+                ? source.type().addressSpace() == AddressSpace.CONSTANT
+                : source.is(Op.GLOBAL) && source.detail() instanceof Variable variable && variable.isConstant();
+        return isConstant
+                        && copy.arg(2).immediate() == slot.size()
+                        && AddressSpace.isFlatAddressed(source.type().addressSpace())
                 ? source
                 : null;
+    }
+
+    private static int alignmentOf(Node table, Node copy) {
+        return table.detail() instanceof Variable variable
+                ? KnownBits.alignment(variable.alignment() | table.immediate())
+                : Transfers.alignment(copy, 1);
     }
 
     private static Node stepLike(StackSlot.Use use, Node start, StackSlot slot, Builder builder) {

@@ -45,6 +45,6 @@ public final class SlotReplacement {
             return true;
         }
         slots.removeIf(slot -> !slot.transfers().isEmpty() || !(slot.hasSeparateFields() || RegisterArray.suits(slot)));
-        return promotion.promote(slots);
+        return promotion.promote(slots) || (StackSlot.existsIn(function) && SlotChoices.run(builder));
     }
 }
