@@ -69,7 +69,7 @@ public final class Aliasing {
             if (access.isSimple() || (isRelaxed && !access.is(Access.VOLATILE))) {
                 return footprintOf(node);
             }
-            return somewhere(node, node.is(Op.FENCE) || !mayBePrivate(access) ? WHAT_THREADS_SHARE : ANYWHERE);
+            return new Footprint(node, node.is(Op.FENCE) || !mayBePrivate(access) ? WHAT_THREADS_SHARE : ANYWHERE);
         }
         if (node.marksLifetime() || node.detail() instanceof Variables.Cell) {
             return null;
@@ -82,7 +82,7 @@ public final class Aliasing {
                     ? footprint(node, pointer, Access.plain(pointer.type().addressSpace(), bytes, 1))
                     : null;
         }
-        return somewhere(node, node.intrinsic().startsWith("amdgcn.") ? reachOfIntrinsic(node) : ANYWHERE);
+        return new Footprint(node, node.intrinsic().startsWith("amdgcn.") ? reachOfIntrinsic(node) : ANYWHERE);
     }
 
     /** Whether a node is a call of memcpy, memmove or memset. */
@@ -106,10 +106,6 @@ public final class Aliasing {
         return reach;
     }
 
-    private static Footprint somewhere(Node node, Access access) {
-        return new Footprint(node, access, null, 0, null);
-    }
-
     private Footprint footprint(Node node, Node pointer, Access access) {
         Place place = Place.of(pointer);
         Node root = origins.rootOf(place.base());
@@ -118,7 +114,10 @@ public final class Aliasing {
         if (access.space() == AddressSpace.FLAT && space != AddressSpace.FLAT) {
             known = known.inSpace(space);
         }
-        return new Footprint(node, known, place.base(), place.offset(), root);
+        if (node.is(Op.LOAD) && access.isSimple() && !access.is(Access.INVARIANT) && origins.isInvariant(root)) {
+ known = known.with(Access.INVARIANT);
+}
+return Footprint.at(place, root, node, known);
     }
 
     public static boolean mayOverlap(Footprint a, Footprint b) {
@@ -130,11 +129,19 @@ public final class Aliasing {
                     a.offset(), a.access().bytes(), b.offset(), b.access().bytes());
         }
         // Programs do read an array as another type. Where that is plain to see, it works.
-        boolean trustsTypes = a.root() == null || b.root() == null || !Place.isSame(a.root(), b.root());
-        return !areTaggedApart(a.access().tags(), b.access().tags(), trustsTypes);
+        return !areTaggedApart(a.access().tags(), b.access().tags(), !a.hasSameRoot(b));
     }
 
-    // Sized and machine code.
+    public static boolean mayOverlapAny(List<Footprint> others, Footprint access) {
+ for (Footprint other : others) {
+  if (mayOverlap(other, access)) {
+   return true;
+  }
+ }
+ return false;
+}
+
+// Sized and machine code.
 
     /** Takes two nodes that have an {@link Access}. */
     public static boolean mayOverlap(Node a, Node b) {

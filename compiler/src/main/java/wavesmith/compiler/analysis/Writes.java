@@ -49,12 +49,4 @@ public final class Writes {
         return found;
     }
 
-    public static boolean mayChange(List<Footprint> writes, Footprint access) {
-        for (Footprint write : writes) {
-            if (Aliasing.mayOverlap(write, access)) {
-                return true;
-            }
-        }
-        return false;
-    }
 }

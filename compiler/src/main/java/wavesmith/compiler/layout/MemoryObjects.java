@@ -29,11 +29,6 @@ public final class MemoryObjects {
     private final int[] alignments;
     private final KnownBits known;
 
-    /** The positive objects that the function may write. */
-    private final BitSet written = new BitSet();
-
-    private boolean writesAnyObject;
-
     private MemoryObjects(Function function) {
         this.function = function;
         this.origins = new Origins(function);
@@ -53,53 +48,12 @@ public final class MemoryObjects {
                 if (node.detail() instanceof Access && node.argCount() > 0) {
                     accesses.add(node);
                 }
-                if (node.has(Flags.WRITES)) {
-                    objects.noteWrite(node);
-                }
+                
             }
         }
         for (Node node : accesses) {
             node.setDetail(objects.refine(node.access(), node));
         }
-    }
-
-    /** A barrier writes nothing itself, and all threads run this code. */
-    private void noteWrite(Node node) {
-        if (node.is(Op.CALL) || node.is(Op.INLINE_ASM)) {
-            writesAnyObject = true;
-        } else if (node.detail() instanceof Access || Aliasing.isTransfer(node)) {
-            if (node.argCount() > 0) {
-                noteWriteThrough(node.arg(0));
-            }
-        } else {
-            writesAnyObject |=
-                    node.intrinsic().contains("buffer") || node.intrinsic().contains("image");
-            for (int i = 0; i < node.argCount(); i++) {
-                noteWriteThrough(node.arg(i));
-            }
-        }
-    }
-
-    private void noteWriteThrough(Node pointer) {
-        Type type = pointer.type().scalar();
-        if (type.isPointer() && AddressSpace.overlap(type.addressSpace(), AddressSpace.GLOBAL)) {
-            int object = origins.objectAt(origins.rootOf(pointer));
-            writesAnyObject |= object == Access.ANY_OBJECT;
-            written.set(Math.max(0, object));
-        }
-    }
-
-    /** Only a kernel's promise holds from the launch on, and only of memory that other waves do not fill for it. */
-    private boolean isInvariant(Node root, int object) {
-        if (root.detail() instanceof Variable variable) {
-            return variable.isConstant() && variable.addressSpace() != AddressSpace.LDS;
-        }
-        return root.is(Op.PARAM)
-                && object > 0
-                && function.isKernel()
-                && AddressSpace.isFlatAddressed(root.type().addressSpace())
-                && (function.parameters().get((int) root.immediate()).is(Parameter.READ_ONLY)
-                        || !(writesAnyObject || written.get(object)));
     }
 
     private int alignmentOf(Node pointer) {
@@ -129,7 +83,7 @@ public final class MemoryObjects {
         int object = origins.objectAt(root);
         boolean isInvariant = node.is(Op.LOAD)
                 && access.isSimple()
-                && (access.space() == AddressSpace.CONSTANT || isInvariant(root, object));
+                && (access.space() == AddressSpace.CONSTANT || origins.isInvariant(root));
         // Slots that are not alive at once now share their bytes, whatever their types and scopes.
         boolean mayBeInFrame = AddressSpace.overlap(access.space(), AddressSpace.PRIVATE);
         return new Access(

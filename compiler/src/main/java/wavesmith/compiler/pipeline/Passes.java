@@ -1,5 +1,6 @@
 package wavesmith.compiler.pipeline;
 
+import wavesmith.compiler.opt.memory.UnreadVariables;
 import static wavesmith.compiler.ir.Function.Stage.ALLOCATED;
 import static wavesmith.compiler.ir.Function.Stage.LINEAR;
 import static wavesmith.compiler.ir.Function.Stage.MACHINE;
@@ -91,7 +92,8 @@ public final class Passes {
             onFunction("merge-blocks", SOURCE, BlockMerging::run),
             onFunction("normal-form", SOURCE, NormalForm::run),
             onFunction("promote-slots", SOURCE, SlotPromotion::run),
-            onFunction("infer-spaces", SOURCE, SpaceInference::run),
+            onProgram("drop-unread", SOURCE, UnreadVariables::run),
+onFunction("infer-spaces", SOURCE, SpaceInference::run),
             onFunction("lay-out-stack", SOURCE, StackLayout::run),
             onFunction("find-objects", SOURCE, MemoryObjects::run),
             onProgram("lay-out-lds", SOURCE, LdsLayout::run),

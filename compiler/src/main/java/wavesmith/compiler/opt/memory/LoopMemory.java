@@ -40,7 +40,16 @@ public final class LoopMemory {
     /** The accesses that the first iteration is sure to reach. */
     private final List<Footprint> certain = new ArrayList<>();
 
-    private boolean hasBarrier;
+    /** The other loads that cannot fault. */
+private final List<Footprint> harmless = new ArrayList<>();
+
+/** What the loop's other nodes may read and write. */
+private final List<Footprint> otherReads = new ArrayList<>();
+
+private final List<Footprint> otherWrites = new ArrayList<>();
+
+private boolean isTooLong;
+private boolean mayStop;
     private boolean hasLifetimes;
     private int dwords;
 
@@ -70,6 +79,7 @@ public final class LoopMemory {
             LoopMemory pass = new LoopMemory(loop, builder, variables, aliasing);
             pass.survey();
             pass.certain.forEach(pass::promote);
+pass.harmless.forEach(pass::promote);
             hasChanged |= pass.dwords > 0;
         }
         if (hasChanged) {
@@ -99,22 +109,33 @@ public final class LoopMemory {
             reached = Loops.isExiting(block, loop) ? reached.commonDominator(block) : reached;
         }
         for (Block block : blocks) {
-            for (Node node = block.first(); node != null && accesses.size() < MAX_ACCESSES; node = node.next()) {
-                if (node.detail() instanceof Variables.Cell) {
-                    continue;
-                }
-                hasLifetimes |= node.marksLifetime();
-                // What follows a call or a trap is not sure to be reached.
-                hasBarrier |= node.has(Flags.READS | Flags.WRITES) && !Aliasing.isPlain(node) && !node.marksLifetime();
-                if (Aliasing.isPlain(node)) {
-                    accesses.add(aliasing.footprintOf(node));
-                    if (!hasBarrier && block.dominates(reached)) {
-                        certain.add(accesses.getLast());
-                    }
+            for (Node node = block.first(); node != null && !isTooLong; node = node.next()) {
+                if (node.has(Flags.READS | Flags.WRITES)) {
+                    survey(node, block.dominates(reached));
                 }
             }
         }
-        hasBarrier |= accesses.size() == MAX_ACCESSES;
+    }
+
+    private void survey(Node node, boolean isReached) {
+        if (Aliasing.isPlain(node)) {
+            Footprint access = aliasing.footprintOf(node);
+            accesses.add(access);
+            if (isReached && !mayStop) { certain.add(access); } else if (node.is(Op.LOAD) && access.isInsideVariable()) { harmless.add(access); }
+        } else {
+            Footprint read = aliasing.readBy(node);
+            Footprint written = aliasing.writtenBy(node);
+            otherReads.addAll(read == null ? List.of() : List.of(read));
+            otherWrites.addAll(written == null ? List.of() : List.of(written));
+            hasLifetimes |= node.marksLifetime();
+            mayStop |= written != null && !isSureToReturn(node);
+        }
+        isTooLong = accesses.size() + otherWrites.size() >= MAX_ACCESSES;
+    }
+
+    /** A call or a trap is not. */
+    private static boolean isSureToReturn(Node node) {
+        return node.detail() instanceof Access || Aliasing.isTransfer(node) || node.intrinsic().contains("barrier");
     }
 
     private void promote(Footprint first) {
@@ -123,12 +144,15 @@ public final class LoopMemory {
             return;
         }
         if (node.is(Op.LOAD)
-                && (node.access().is(Access.INVARIANT) || node.access().space() == AddressSpace.CONSTANT)) {
+                && (first.access().is(Access.INVARIANT) || node.access().space() == AddressSpace.CONSTANT)) {
             hoist(node);
             return;
         }
-        List<Footprint> same = new ArrayList<>();
-        boolean isReadElsewhere = false;
+        if (isTooLong || Aliasing.mayOverlapAny(otherWrites, first)) {
+ return;
+}
+List<Footprint> same = new ArrayList<>();
+boolean isReadElsewhere = Aliasing.mayOverlapAny(otherReads, first);
         for (Footprint other : accesses) {
             if (loop.defines(other.node()) && Aliasing.mayOverlap(other, first)) {
                 if (other.isSame(first)
@@ -142,16 +166,19 @@ public final class LoopMemory {
                 }
             }
         }
-        if (hasBarrier || same.isEmpty()) {
+        if (same.isEmpty()) {
             return;
         }
         if (same.stream().allMatch(access -> access.node().is(Op.LOAD))) {
             hoist(node);
             return;
         }
-        // Once a slot's lifetime has ended, its memory may be another's.
+        if (!certain.contains(first)) {
+ return;
+}
+// Once a slot's lifetime has ended, its memory may be another's.
         boolean mayEnd = hasLifetimes && AddressSpace.overlap(node.access().space(), AddressSpace.PRIVATE);
-        keepInRegister(first, same, !isReadElsewhere && !mayEnd && same.stream().anyMatch(this::isCertainStore));
+        keepInRegister(first, same, !isReadElsewhere && !mayEnd && !mayStop && same.stream().anyMatch(this::isCertainStore));
     }
 
     private void hoist(Node load) {

@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt.stack;
 
+import wavesmith.compiler.ir.Parameter;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Access;
@@ -43,6 +44,7 @@ final class ConstantSlots {
         }
         boolean isConstant = source.is(Op.PARAM)
                 ? source.type().addressSpace() == AddressSpace.CONSTANT
+ && source.block().function().parameters().get((int) source.immediate()).is(Parameter.BY_REFERENCE)
                 : source.is(Op.GLOBAL) && source.detail() instanceof Variable variable && variable.isConstant();
         return isConstant
                         && copy.arg(2).immediate() == slot.size()

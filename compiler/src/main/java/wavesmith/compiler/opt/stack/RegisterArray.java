@@ -10,8 +10,8 @@ import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variables;
 
 /**
- * A stack slot held as one variable for each dword. An access at a variable offset chooses among the dwords that its
- * stride allows, and one that covers part of a dword shifts and masks.
+ * A stack slot held as one variable for each dword, in the type of the narrowest access to it. An access at a variable offset
+ * chooses among the dwords that its stride allows. One that covers part of a dword takes a lane, or else shifts and masks.
  */
 final class RegisterArray {
     static final int MAX_BYTES = 512;
@@ -23,13 +23,43 @@ final class RegisterArray {
     private final Builder builder;
     private final Variables variables;
     private final Variables.Cell[] cells;
+private final Type[] types;
 
     RegisterArray(StackSlot slot, Builder builder, Variables variables) {
         this.slot = slot;
         this.builder = builder;
         this.variables = variables;
         this.cells = new Variables.Cell[Math.ceilDiv(slot.size(), 4)];
-        Arrays.setAll(cells, _ -> variables.add(Type.I32));
+        this.types = new Type[cells.length];
+        Arrays.fill(types, Type.I32);
+        if (!isIndexed(slot)) {
+            slot.accesses().forEach(this::suggestTypes);
+        }
+        Arrays.setAll(cells, i -> variables.add(types[i]));
+    }
+
+    private void suggestTypes(StackSlot.Use use) {
+        Type scalar = use.type().scalar();
+        if ((isLane(use) || isWholeDwords(use)) && (scalar.bits() == 8 || scalar.bits() == 16 || scalar.bits() == 32)) {
+            Type type = scalar.bits() == 32 ? scalar : Type.vector(scalar, 32 / scalar.bits());
+            for (int i = (int) use.offset() / 4; 4L * i < use.offset() + use.bytes(); i++) {
+                types[i] = isLane(use) || types[i].equals(Type.I32) ? type : types[i];
+            }
+        }
+    }
+
+    private static boolean isLane(StackSlot.Use use) {
+        return isPlain(use) && use.bytes() <= 2 && !use.type().isVector() && use.offset() % use.bytes() == 0;
+    }
+
+    private static boolean isWholeDwords(StackSlot.Use use) {
+        return isPlain(use) && use.bytes() % 4 == 0 && use.offset() % 4 == 0;
+    }
+
+    private static boolean isPlain(StackSlot.Use use) {
+        return !use.position().isDynamic()
+                && use.type().bits() == 8 * use.bytes()
+                && !use.type().scalar().isPointer();
     }
 
     static boolean isIndexed(StackSlot slot) {
@@ -76,13 +106,64 @@ final class RegisterArray {
         for (StackSlot.Use use : slot.accesses()) {
             Node node = use.node();
             builder.before(node);
-            Window window = new Window(use);
             if (node.is(Op.LOAD)) {
-                node.replaceWith(window.load());
-            } else {
-                window.store(node.arg(1));
-                node.remove();
+                node.replaceWith(isLane(use) ? loadLane(use) : isWholeDwords(use) ? loadDwords(use) : new Window(use).load());
+                continue;
             }
+            if (isLane(use)) {
+                storeLane(use, node.arg(1));
+            } else if (isWholeDwords(use)) {
+                storeDwords(use, node.arg(1));
+            } else {
+                new Window(use).store(node.arg(1));
+            }
+            node.remove();
+        }
+    }
+
+    private Node readCell(int dword, Type type) {
+        return convert(Op.BITCAST, variables.read(cells[dword]), type);
+    }
+
+    private void writeCell(int dword, Node value) {
+        variables.write(cells[dword], convert(Op.BITCAST, value, types[dword]));
+    }
+
+    private Node lanesAround(StackSlot.Use use) {
+        int dword = (int) use.offset() / 4;
+        int lanes = 4 / use.bytes();
+        return readCell(dword, types[dword].isVector() && types[dword].lanes() == lanes ? types[dword] : Type.vector(use.type(), lanes));
+    }
+
+    private Node laneIndex(StackSlot.Use use) {
+        return builder.i32(use.offset() % 4 / use.bytes());
+    }
+
+    private Node loadLane(StackSlot.Use use) {
+        return convert(Op.BITCAST, extract(lanesAround(use), laneIndex(use)), use.type());
+    }
+
+    private void storeLane(StackSlot.Use use, Node value) {
+        Node lanes = lanesAround(use);
+        Node lane = convert(Op.BITCAST, value, lanes.type().scalar());
+        writeCell((int) use.offset() / 4, builder.add(Op.INSERTELEMENT, lanes.type(), 0, lanes, lane, laneIndex(use)));
+    }
+
+    private static Type dwordOf(StackSlot.Use use) {
+        return use.bytes() == 4 ? use.type() : use.type().scalar().bits() == 32 ? use.type().scalar() : Type.I32;
+    }
+
+    private Node loadDwords(StackSlot.Use use) {
+        Node[] dwords = new Node[use.bytes() / 4];
+        Arrays.setAll(dwords, i -> readCell((int) use.offset() / 4 + i, dwordOf(use)));
+        return dwords.length == 1 ? dwords[0] : convert(Op.BITCAST, vector(dwords), use.type());
+    }
+
+    private void storeDwords(StackSlot.Use use, Node value) {
+        int count = use.bytes() / 4;
+        Node dwords = count == 1 ? value : convert(Op.BITCAST, value, Type.vector(dwordOf(use), count));
+        for (int i = 0; i < count; i++) {
+            writeCell((int) use.offset() / 4 + i, count == 1 ? dwords : extract(dwords, builder.i32(i)));
         }
     }
 
@@ -151,7 +232,7 @@ final class RegisterArray {
 
         private Node readDword(int dword) {
             if (!use.position().isDynamic()) {
-                return variables.read(cells[(int) use.offset() / 4 + dword]);
+                return readCell((int) use.offset() / 4 + dword, Type.I32);
             }
             Node[] choices = new Node[choiceCount(dword)];
             for (int i = 0; i < choices.length; i++) {
@@ -166,7 +247,7 @@ final class RegisterArray {
 
         private void writeDword(int dword, Node value) {
             if (!use.position().isDynamic()) {
-                variables.write(cells[(int) use.offset() / 4 + dword], value);
+                writeCell((int) use.offset() / 4 + dword, value);
                 return;
             }
             Node index = index();
@@ -200,7 +281,7 @@ final class RegisterArray {
     }
 
     private Node vector(Node[] dwords) {
-        Node vector = builder.function().undef(vectorOf(dwords.length));
+        Node vector = builder.function().undef(Type.vector(dwords[0].type(), dwords.length));
         for (int i = 0; i < dwords.length; i++) {
             vector = builder.add(Op.INSERTELEMENT, vector.type(), 0, vector, dwords[i], builder.i32(i));
         }
@@ -208,7 +289,7 @@ final class RegisterArray {
     }
 
     private Node extract(Node vector, Node index) {
-        return builder.add(Op.EXTRACTELEMENT, Type.I32, 0, vector, index);
+        return builder.add(Op.EXTRACTELEMENT, vector.type().scalar(), 0, vector, index);
     }
 
     private Node binary(Op op, Node left, Node right) {
