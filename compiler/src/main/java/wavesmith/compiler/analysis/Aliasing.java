@@ -145,11 +145,11 @@ return Footprint.at(place, root, node, known);
 
     /** Takes two nodes that have an {@link Access}. */
     public static boolean mayOverlap(Node a, Node b) {
+if (isPassedByCopy(a, b) || isPassedByCopy(b, a)) { return false; }
         if (!mayShareObject(a.access(), b.access())) {
             return false;
         }
-        if (a.is(Op.MACHINE) && b.is(Op.MACHINE)) {
-            if (haveSameAddressOperands(a, b)) {
+        if (a.is(Op.MACHINE) && b.is(Op.MACHINE)) { if (!isCopy(a.access(), b.access()) && haveSameAddressOperands(a, b)) {
                 return overlap(a.immediate(), bytesAtOffset(a), b.immediate(), bytesAtOffset(b));
             }
         } else if (isPlain(a) && isPlain(b) && a.access().space() == b.access().space()) {
@@ -166,7 +166,12 @@ return Footprint.at(place, root, node, known);
         return mayAlias(a.access(), b.access());
     }
 
-    private static boolean haveSameAddressOperands(Node a, Node b) {
+    /** A copy to LDS only reads global memory. */
+private static boolean isPassedByCopy(Node load, Node copy) {
+ return copy.access().is(Access.COPIES_TO_LDS) && !load.has(Flags.WRITES) && !AddressSpace.overlap(load.access().space(), AddressSpace.LDS);
+}
+
+private static boolean haveSameAddressOperands(Node a, Node b) {
         Format format = a.opcode().format();
         int operands = format == Format.DS ? 1 : format.isFlatFamily() ? 2 : format == Format.MUBUF ? 3 : 0;
         if (operands == 0 || format != b.opcode().format()) {
@@ -190,19 +195,26 @@ return Footprint.at(place, root, node, known);
 
     /** Holds for any two executions of the accesses, also in different iterations of a loop. */
     public static boolean mayAlias(Access a, Access b) {
-        boolean trustsTypes = a.object() != b.object() || !isOneObject(a.object());
+        if (isCopy(a, b) && (a.space() != b.space() || a.properties() == b.properties())) {
+ // Programs count copies in their order, and the tags speak only of the end in LDS.
+ return mayShareObject(a, b);
+}
+boolean trustsTypes = a.object() != b.object() || !isOneObject(a.object());
         return mayShareObject(a, b) && !areTaggedApart(a.tags(), b.tags(), trustsTypes);
     }
 
-    private static boolean isOneObject(int object) {
+    private static boolean isCopy(Access a, Access b) {
+ return a.is(Access.COPIES_TO_LDS) || b.is(Access.COPIES_TO_LDS);
+}
+
+private static boolean isOneObject(int object) {
         return object != Access.ANY_OBJECT && object != Access.SHARED_OBJECT;
     }
 
     /** Like {@link #mayAlias}, but without the tags. */
     public static boolean mayShareObject(Access a, Access b) {
-        if (a.is(Access.INVARIANT) || b.is(Access.INVARIANT) || !AddressSpace.overlap(a.space(), b.space())) {
-            return false;
-        }
+        if (a.is(Access.INVARIANT) || b.is(Access.INVARIANT)) { return false; }
+if (!AddressSpace.overlap(a.space(), b.space())) { return isCopy(a, b); }
         if (a.space() == AddressSpace.PRIVATE
                 ? !mayBePrivate(b)
                 : b.space() == AddressSpace.PRIVATE && !mayBePrivate(a)) {

@@ -38,7 +38,10 @@ public record Access(
     /** A buffer whose elements may be interleaved between lanes, so that neighbouring offsets are not neighbours. */
     public static final int SWIZZLED = 1 << 12;
 
-    /** Nothing is known about where the pointer came from. */
+    /** The bytes that are written to LDS are read from global memory, and arrive later. */
+public static final int COPIES_TO_LDS = 1 << 13;
+
+/** Nothing is known about where the pointer came from. */
     public static final int ANY_OBJECT = 0;
     /** The pointer came from a source that others may share, such as an argument without noalias. */
     public static final int SHARED_OBJECT = -1;

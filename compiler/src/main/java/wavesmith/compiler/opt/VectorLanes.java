@@ -19,6 +19,7 @@ final class VectorLanes {
         return switch (node.op()) {
             case EXTRACTELEMENT -> element(node);
             case INSERTELEMENT -> rebuiltVector(node);
+case SHUFFLEVECTOR -> keepsLanes(node) ? node.arg(0) : node;
             default -> node;
         };
     }
@@ -77,7 +78,17 @@ final class VectorLanes {
         return source.type().equals(node.type()) ? source : node;
     }
 
-    private static int[] indices(Node node) {
+    private static boolean keepsLanes(Node shuffle) {
+ int[] indices = indices(shuffle);
+ for (int lane = 0; lane < indices.length; lane++) {
+  if (indices[lane] >= 0 && indices[lane] != lane) {
+   return false;
+  }
+ }
+ return shuffle.type().equals(shuffle.arg(0).type());
+}
+
+private static int[] indices(Node node) {
         return node.detail(Detail.Indices.class).values();
     }
 }

@@ -185,7 +185,9 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
         if (opcode.has(Trait.READS_VCC)) {
             counters.scalar.require(counters.scalar.writerOf(RegisterEffects.VCC));
         }
-        if (opcode.format() == Format.DS || opcode.format() == Format.FLAT) {
+        if (Marks.has(instruction, Marks.AVOIDS_COPIES)) {
+counters.loads.requireUsersLds();
+} else if (opcode.format() == Format.DS || opcode.format() == Format.FLAT) {
             counters.loads.requireLds();
         }
         if (opcode.has(Trait.NEEDS_GDS)) {
@@ -292,7 +294,7 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
             }
         } else if (RegisterEffects.loadsIntoLds(instruction)) {
             counters.loads.issue(UNSAMPLED, NO_DEFS);
-            counters.loads.fillLds();
+            counters.loads.fillLds(Marks.has(instruction, Marks.INLINE_ASSEMBLY));
         } else if (opcode.has(Trait.BVH)) {
             counters.rays.issue(RAY, instruction.defs);
         } else if (RegisterEffects.isSample(opcode)) {

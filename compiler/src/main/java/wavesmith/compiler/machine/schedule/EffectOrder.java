@@ -79,7 +79,7 @@ final class EffectOrder {
             if (!access.is(Access.INVARIANT)) {
                 loads.add(unit);
             }
-        } else if (loads.size() + stores.size() > MOST_OPEN_ACCESSES || writesLdsToo(node)) {
+        } else if (loads.size() + stores.size() > MOST_OPEN_ACCESSES) {
             becomeFence(unit);
         } else {
             follow(fence);
@@ -112,13 +112,6 @@ final class EffectOrder {
                 graph.order(accesses.get(i));
             }
         }
-    }
-
-    /** Such a load touches two kinds of memory, and its access describes only one. */
-    private static boolean writesLdsToo(Node node) {
-        return node.is(Op.MACHINE)
-                && (node.opcode().has(Trait.TO_LDS)
-                        || (node.opcode().has(Trait.LDS_OPTION) && Modifiers.has(node.modifiers(), Modifiers.LDS)));
     }
 
     private static boolean isBarrier(Opcode opcode) {

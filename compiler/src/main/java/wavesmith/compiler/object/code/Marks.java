@@ -19,7 +19,10 @@ public final class Marks {
     /** A scalar load from memory that the function may store to later, so that stores wait until it is done. */
     public static final int OVERWRITTEN_LATER = 1 << 4;
 
-    private Marks() {}
+    /** An LDS access that none of the compiler's copies to LDS can meet, so that it need not wait for them. */
+public static final int AVOIDS_COPIES = 1 << 5;
+
+private Marks() {}
 
     public static boolean has(Instruction instruction, int marks) {
         return (instruction.marks & marks) != 0;

@@ -1,5 +1,7 @@
 package wavesmith.compiler.opt.inline;
 
+import wavesmith.compiler.ir.AliasTags;
+import wavesmith.compiler.ir.Flags;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Block;
@@ -26,7 +28,12 @@ public abstract class BodyCopy {
     /** The location for the copy of a node. */
     protected abstract int location(Node node);
 
-    /** The copies get their arguments last, since a phi's may not exist before. */
+    /** The alias tags for the copy of a node. */
+AliasTags tags(Node node, AliasTags own) {
+ return own;
+}
+
+/** The copies get their arguments last, since a phi's may not exist before. */
     public final void copy() {
         for (Block block : source.blocks()) {
             blocks[block.id()] = destination.newBlock();
@@ -53,6 +60,9 @@ public abstract class BodyCopy {
     Node place(Node node, Block block) {
         Node twin = destination.newNode(node.op(), node.type(), location(node));
         twin.copyPayload(node);
+if (node.has(Flags.READS | Flags.WRITES)) {
+destination.setTags(twin, tags(node, source.tagsOf(node)));
+}
         block.append(twin);
         return twin;
     }

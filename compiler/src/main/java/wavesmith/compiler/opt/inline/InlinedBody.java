@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt.inline;
 
+import wavesmith.compiler.ir.AliasTags;
 import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.ir.Access;
@@ -51,14 +52,17 @@ final class InlinedBody extends BodyCopy {
     }
 
     @Override
-    Node place(Node node, Block block) {
+AliasTags tags(Node node, AliasTags own) {
+return scopes.of(node, own);
+}
+
+@Override
+Node place(Node node, Block block) {
         if (node.is(Op.PARAM)) {
             return argument((int) node.immediate());
         }
         Node twin = super.place(node, block);
-        if (node.detail() instanceof Access access) {
-            twin.setDetail(access.tagged(scopes.of(node, access.tags())));
-        } else if (node.is(Op.ALLOCA)) {
+        if (node.is(Op.ALLOCA)) {
             caller.entry().prepend(twin);
         } else if (node.is(Op.CALL) && !call.has(Flags.MUST_TAIL)) {
             twin.clearFlags(Flags.MUST_TAIL);

@@ -1,5 +1,8 @@
 package wavesmith.compiler.read.build;
 
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Flags;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -30,8 +33,10 @@ public final class AliasMetadata {
     }
 
     public void apply(Node node, Keyword kind, Metadata value) {
-        if (node.detail() instanceof Access access && !access.is(Access.INVARIANT)) {
-            node.setDetail(access.tagged(with(access.tags(), kind, value)));
+        boolean matters = node.detail() instanceof Access access ? !access.is(Access.INVARIANT) : node.is(Op.INTRINSIC) && node.has(Flags.READS);
+        if (matters) {
+            Function function = node.block().function();
+            function.setTags(node, with(function.tagsOf(node), kind, value));
         }
     }
 
