@@ -11,6 +11,8 @@ public enum Trait {
     TO_LDS,
     /** A DS access with two 8-bit offsets, packed as {@code offset0 | offset1 << 8}. */
     TWO_OFFSETS,
+    /** Each of the two offsets counts 64 elements. */
+    STRIDED,
     /** Invalidates or writes back a cache. */
     CACHE_CONTROL,
     /** An image instruction that takes a sampler. */

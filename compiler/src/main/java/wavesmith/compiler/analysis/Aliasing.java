@@ -149,21 +149,28 @@ if (isPassedByCopy(a, b) || isPassedByCopy(b, a)) { return false; }
         if (!mayShareObject(a.access(), b.access())) {
             return false;
         }
-        if (a.is(Op.MACHINE) && b.is(Op.MACHINE)) { if (!isCopy(a.access(), b.access()) && haveSameAddressOperands(a, b)) {
-                return overlap(a.immediate(), bytesAtOffset(a), b.immediate(), bytesAtOffset(b));
-            }
-        } else if (isPlain(a) && isPlain(b) && a.access().space() == b.access().space()) {
-            Node first = a.arg(0);
-            Node second = b.arg(0);
-            if (Addresses.baseOf(first) == Addresses.baseOf(second)) {
-                return overlap(
-                        Addresses.offsetOf(first),
-                        a.access().bytes(),
-                        Addresses.offsetOf(second),
-                        b.access().bytes());
+        if (!haveSameBase(a, b)) {
+            return mayAlias(a.access(), b.access());
+        }
+        for (int i = 0; i < partsOf(a); i++) {
+            for (int j = 0; j < partsOf(b); j++) {
+                if (overlap(offsetOf(a, i), bytesOf(a), offsetOf(b, j), bytesOf(b))) {
+                    return true;
+                }
             }
         }
-        return mayAlias(a.access(), b.access());
+        return false;
+    }
+
+    /** Whether the distance between two accesses is that of their constant offsets. */
+    public static boolean haveSameBase(Node a, Node b) {
+        if (a.is(Op.MACHINE) && b.is(Op.MACHINE)) {
+            return !isCopy(a.access(), b.access()) && haveSameAddressOperands(a, b);
+        }
+        return isPlain(a)
+                && isPlain(b)
+                && a.access().space() == b.access().space()
+                && Addresses.baseOf(a.arg(0)) == Addresses.baseOf(b.arg(0));
     }
 
     /** A copy to LDS only reads global memory. */
@@ -185,10 +192,24 @@ private static boolean haveSameAddressOperands(Node a, Node b) {
         return ((a.modifiers() ^ b.modifiers()) & (Modifiers.OFFEN | Modifiers.IDXEN)) == 0;
     }
 
-    /** 0 if the offset field does not tell where the instruction reaches. */
-    private static int bytesAtOffset(Node access) {
-        Opcode opcode = access.opcode();
-        return opcode.has(Trait.TWO_OFFSETS) || opcode.has(Trait.READS_M0) ? 0 : opcode.accessBytes();
+    private static int partsOf(Node access) {
+        return access.is(Op.MACHINE) && access.opcode().has(Trait.TWO_OFFSETS) ? 2 : 1;
+    }
+
+    /** An instruction with two offsets counts them in elements, or in 64 of them. */
+    private static long offsetOf(Node access, int part) {
+        if (partsOf(access) == 1) {
+            return access.is(Op.MACHINE) ? access.immediate() : Addresses.offsetOf(access.arg(0));
+        }
+        return (access.immediate() >> (8 * part) & 0xff) * bytesOf(access) * (access.opcode().has(Trait.STRIDED) ? 64 : 1);
+    }
+
+    /** Those at each offset; 0 if the offsets do not tell where an instruction reaches. */
+    private static int bytesOf(Node access) {
+        if (!access.is(Op.MACHINE)) {
+            return access.access().bytes();
+        }
+        return access.opcode().has(Trait.READS_M0) ? 0 : access.opcode().accessBytes();
     }
 
     // The rules that need no address.
