@@ -13,7 +13,6 @@ import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variables;
 import wavesmith.isa.Format;
 import wavesmith.isa.Modifiers;
-import wavesmith.isa.Opcode;
 import wavesmith.isa.Trait;
 
 /**
@@ -115,9 +114,9 @@ public final class Aliasing {
             known = known.inSpace(space);
         }
         if (node.is(Op.LOAD) && access.isSimple() && !access.is(Access.INVARIANT) && origins.isInvariant(root)) {
- known = known.with(Access.INVARIANT);
-}
-return Footprint.at(place, root, node, known);
+            known = known.with(Access.INVARIANT);
+        }
+        return Footprint.at(place, root, node, known);
     }
 
     public static boolean mayOverlap(Footprint a, Footprint b) {
@@ -133,19 +132,21 @@ return Footprint.at(place, root, node, known);
     }
 
     public static boolean mayOverlapAny(List<Footprint> others, Footprint access) {
- for (Footprint other : others) {
-  if (mayOverlap(other, access)) {
-   return true;
-  }
- }
- return false;
-}
+        for (Footprint other : others) {
+            if (mayOverlap(other, access)) {
+                return true;
+            }
+        }
+        return false;
+    }
 
-// Sized and machine code.
+    // Sized and machine code.
 
     /** Takes two nodes that have an {@link Access}. */
     public static boolean mayOverlap(Node a, Node b) {
-if (isPassedByCopy(a, b) || isPassedByCopy(b, a)) { return false; }
+        if (isPassedByCopy(a, b) || isPassedByCopy(b, a)) {
+            return false;
+        }
         if (!mayShareObject(a.access(), b.access())) {
             return false;
         }
@@ -174,11 +175,13 @@ if (isPassedByCopy(a, b) || isPassedByCopy(b, a)) { return false; }
     }
 
     /** A copy to LDS only reads global memory. */
-private static boolean isPassedByCopy(Node load, Node copy) {
- return copy.access().is(Access.COPIES_TO_LDS) && !load.has(Flags.WRITES) && !AddressSpace.overlap(load.access().space(), AddressSpace.LDS);
-}
+    private static boolean isPassedByCopy(Node load, Node copy) {
+        return copy.access().is(Access.COPIES_TO_LDS)
+                && !load.has(Flags.WRITES)
+                && !AddressSpace.overlap(load.access().space(), AddressSpace.LDS);
+    }
 
-private static boolean haveSameAddressOperands(Node a, Node b) {
+    private static boolean haveSameAddressOperands(Node a, Node b) {
         Format format = a.opcode().format();
         int operands = format == Format.DS ? 1 : format.isFlatFamily() ? 2 : format == Format.MUBUF ? 3 : 0;
         if (operands == 0 || format != b.opcode().format()) {
@@ -201,7 +204,9 @@ private static boolean haveSameAddressOperands(Node a, Node b) {
         if (partsOf(access) == 1) {
             return access.is(Op.MACHINE) ? access.immediate() : Addresses.offsetOf(access.arg(0));
         }
-        return (access.immediate() >> (8 * part) & 0xff) * bytesOf(access) * (access.opcode().has(Trait.STRIDED) ? 64 : 1);
+        return (access.immediate() >> (8 * part) & 0xff)
+                * bytesOf(access)
+                * (access.opcode().has(Trait.STRIDED) ? 64 : 1);
     }
 
     /** Those at each offset; 0 if the offsets do not tell where an instruction reaches. */
@@ -217,25 +222,29 @@ private static boolean haveSameAddressOperands(Node a, Node b) {
     /** Holds for any two executions of the accesses, also in different iterations of a loop. */
     public static boolean mayAlias(Access a, Access b) {
         if (isCopy(a, b) && (a.space() != b.space() || a.properties() == b.properties())) {
- // Programs count copies in their order, and the tags speak only of the end in LDS.
- return mayShareObject(a, b);
-}
-boolean trustsTypes = a.object() != b.object() || !isOneObject(a.object());
+            // Programs count copies in their order, and the tags speak only of the end in LDS.
+            return mayShareObject(a, b);
+        }
+        boolean trustsTypes = a.object() != b.object() || !isOneObject(a.object());
         return mayShareObject(a, b) && !areTaggedApart(a.tags(), b.tags(), trustsTypes);
     }
 
     private static boolean isCopy(Access a, Access b) {
- return a.is(Access.COPIES_TO_LDS) || b.is(Access.COPIES_TO_LDS);
-}
+        return a.is(Access.COPIES_TO_LDS) || b.is(Access.COPIES_TO_LDS);
+    }
 
-private static boolean isOneObject(int object) {
+    private static boolean isOneObject(int object) {
         return object != Access.ANY_OBJECT && object != Access.SHARED_OBJECT;
     }
 
     /** Like {@link #mayAlias}, but without the tags. */
     public static boolean mayShareObject(Access a, Access b) {
-        if (a.is(Access.INVARIANT) || b.is(Access.INVARIANT)) { return false; }
-if (!AddressSpace.overlap(a.space(), b.space())) { return isCopy(a, b); }
+        if (a.is(Access.INVARIANT) || b.is(Access.INVARIANT)) {
+            return false;
+        }
+        if (!AddressSpace.overlap(a.space(), b.space())) {
+            return isCopy(a, b);
+        }
         if (a.space() == AddressSpace.PRIVATE
                 ? !mayBePrivate(b)
                 : b.space() == AddressSpace.PRIVATE && !mayBePrivate(a)) {

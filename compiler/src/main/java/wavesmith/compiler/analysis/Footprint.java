@@ -1,10 +1,10 @@
 package wavesmith.compiler.analysis;
 
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Variable;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Access;
 
 /** The memory that a node of source code reads or writes, as {@link Aliasing} compares it. */
 public final class Footprint {
@@ -24,7 +24,12 @@ public final class Footprint {
     }
 
     private Footprint(
-            Node node, Access access, @Nullable Node base, @Nullable Subscript subscript, long offset, @Nullable Node root) {
+            Node node,
+            Access access,
+            @Nullable Node base,
+            @Nullable Subscript subscript,
+            long offset,
+            @Nullable Node root) {
         this.node = node;
         this.access = access;
         this.base = base;
@@ -63,7 +68,8 @@ public final class Footprint {
 
     /** Stands for this access and another to the same bytes. */
     public Footprint join(Footprint other) {
-        return new Footprint(node, access.tagged(access.tags().join(other.access.tags())), base, subscript, offset, root);
+        return new Footprint(
+                node, access.tagged(access.tags().join(other.access.tags())), base, subscript, offset, root);
     }
 
     /** Whether the distance between the two is that of their offsets. */
@@ -92,7 +98,8 @@ public final class Footprint {
 
     /** Whether an access that the types part from this one is also parted from the other. */
     public boolean hasTypeOf(Footprint other) {
-        return access.tags().type() == null || access.tags().type() == other.access.tags().type();
+        return access.tags().type() == null
+                || access.tags().type() == other.access.tags().type();
     }
 
     /** Whether the bytes lie in a variable, so that reading them cannot fault. */

@@ -32,7 +32,7 @@ public final class Origins {
     /** By the id of a root or choice; 0 if it has not been asked for. */
     private int[] objects;
 
-private @Nullable WrittenObjects written;
+    private @Nullable WrittenObjects written;
 
     public Origins(Function function) {
         this.function = function;
@@ -114,24 +114,27 @@ private @Nullable WrittenObjects written;
     }
 
     /**
- * Whether nothing changes the memory at a root while the kernel runs. Only a kernel's noalias holds from the launch on, and
- * only of memory that other waves do not fill for it.
- */
-public boolean isInvariant(Node root) {
-    if (root.is(Op.GLOBAL) && root.detail() instanceof Variable variable) {
-        return variable.isConstant() && variable.addressSpace() != AddressSpace.LDS;
+     * Whether nothing changes the memory at a root while the kernel runs. Only a kernel's noalias holds from the launch on, and
+     * only of memory that other waves do not fill for it.
+     */
+    public boolean isInvariant(Node root) {
+        if (root.is(Op.GLOBAL) && root.detail() instanceof Variable variable) {
+            return variable.isConstant() && variable.addressSpace() != AddressSpace.LDS;
+        }
+        if (!root.is(Op.PARAM)
+                || !function.isKernel()
+                || objectAt(root) <= 0
+                || !AddressSpace.isFlatAddressed(root.type().addressSpace())) {
+            return false;
+        }
+        if (function.parameters().get((int) root.immediate()).is(Parameter.READ_ONLY)) {
+            return true;
+        }
+        written = written == null ? new WrittenObjects(function, this) : written;
+        return !written.mayInclude(objectAt(root));
     }
-    if (!root.is(Op.PARAM) || !function.isKernel() || objectAt(root) <= 0 || !AddressSpace.isFlatAddressed(root.type().addressSpace())) {
-        return false;
-    }
-    if (function.parameters().get((int) root.immediate()).is(Parameter.READ_ONLY)) {
-        return true;
-    }
-    written = written == null ? new WrittenObjects(function, this) : written;
-    return !written.mayInclude(objectAt(root));
-}
 
-private int classify(Node root) {
+    private int classify(Node root) {
         return switch (root.op()) {
             case ALLOCA -> numberOf(root);
             case FRAME -> numberOf(root.immediate());

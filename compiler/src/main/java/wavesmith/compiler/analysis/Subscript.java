@@ -2,8 +2,8 @@ package wavesmith.compiler.analysis;
 
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /**
  * The variable part of an address in source code, without the constant that was added inside it.
@@ -36,7 +36,8 @@ record Subscript(Node index, @Nullable Op extension, long scale, long constant) 
         if (index.argCount() != 2 || !index.arg(1).isConstant()) {
             return null;
         }
-        long operand = extension == Op.ZEXT ? index.arg(1).immediate() : index.arg(1).signedValue();
+        long operand =
+                extension == Op.ZEXT ? index.arg(1).immediate() : index.arg(1).signedValue();
         boolean isExact =
                 extension == null || index.has(extension == Op.SEXT ? Flags.NO_SIGNED_WRAP : Flags.NO_UNSIGNED_WRAP);
         if (operand <= -SMALL || operand >= SMALL) {
@@ -53,7 +54,7 @@ record Subscript(Node index, @Nullable Op extension, long scale, long constant) 
 
     /** Whether two differ by their constants at most. */
     static boolean areParallel(@Nullable Subscript a, @Nullable Subscript b) {
-        return a == null || b == null
+        return (a == null || b == null)
                 ? a == null && b == null
                 : a.index == b.index && a.extension == b.extension && a.scale == b.scale;
     }

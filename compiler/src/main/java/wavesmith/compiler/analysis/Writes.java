@@ -48,5 +48,4 @@ public final class Writes {
         }
         return found;
     }
-
 }

@@ -1,15 +1,15 @@
 package wavesmith.compiler.analysis;
 
-import wavesmith.compiler.ir.Variables;
+import java.util.BitSet;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
-import wavesmith.compiler.ir.Access;
-import java.util.BitSet;
-import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Variables;
 
 /** The objects in global memory that a function of source code may write. */
 final class WrittenObjects {
@@ -58,5 +58,4 @@ final class WrittenObjects {
             written.set(Math.max(0, object));
         }
     }
-
 }

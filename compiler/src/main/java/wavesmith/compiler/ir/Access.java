@@ -39,9 +39,9 @@ public record Access(
     public static final int SWIZZLED = 1 << 12;
 
     /** The bytes that are written to LDS are read from global memory, and arrive later. */
-public static final int COPIES_TO_LDS = 1 << 13;
+    public static final int COPIES_TO_LDS = 1 << 13;
 
-/** Nothing is known about where the pointer came from. */
+    /** Nothing is known about where the pointer came from. */
     public static final int ANY_OBJECT = 0;
     /** The pointer came from a source that others may share, such as an argument without noalias. */
     public static final int SHARED_OBJECT = -1;

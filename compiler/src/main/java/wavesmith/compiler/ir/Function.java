@@ -32,7 +32,7 @@ public final class Function extends Symbol {
     private final Frame frame = new Frame();
     private final Resources resources = new Resources();
     private final List<AliasTags> callTags = new ArrayList<>();
-private final String intrinsic;
+    private final String intrinsic;
     private @Nullable ConstantPool constants;
     private Target target;
     private boolean isKernel;
@@ -201,23 +201,23 @@ private final String intrinsic;
     }
 
     /** What the input promises about a node's memory. An intrinsic has no {@link Access}, so its modifiers number its tags. */
-public AliasTags tagsOf(Node node) {
- if (node.is(Op.INTRINSIC)) {
-  return node.modifiers() == 0 ? AliasTags.NONE : callTags.get((int) node.modifiers() - 1);
- }
- return node.detail() instanceof Access access ? access.tags() : AliasTags.NONE;
-}
+    public AliasTags tagsOf(Node node) {
+        if (node.is(Op.INTRINSIC)) {
+            return node.modifiers() == 0 ? AliasTags.NONE : callTags.get((int) node.modifiers() - 1);
+        }
+        return node.detail() instanceof Access access ? access.tags() : AliasTags.NONE;
+    }
 
-/** Does nothing to a node that is neither an access nor an intrinsic. */
-public void setTags(Node node, AliasTags tags) {
- if (node.detail() instanceof Access access) {
-  node.setDetail(access.tagged(tags));
- } else if (node.is(Op.INTRINSIC)) {
-  node.setModifiers(tags.hasScopes() && callTags.add(tags) ? callTags.size() : 0);
- }
-}
+    /** Does nothing to a node that is neither an access nor an intrinsic. */
+    public void setTags(Node node, AliasTags tags) {
+        if (node.detail() instanceof Access access) {
+            node.setDetail(access.tagged(tags));
+        } else if (node.is(Op.INTRINSIC)) {
+            node.setModifiers(tags.hasScopes() && callTags.add(tags) ? callTags.size() : 0);
+        }
+    }
 
-/** Whether source code asks for whole-wave mode. */
+    /** Whether source code asks for whole-wave mode. */
     public boolean callsWholeWave() {
         for (Node call : find(Op.INTRINSIC)) {
             if (call.intrinsic().endsWith(".wwm")) {

@@ -1,22 +1,17 @@
 package wavesmith.compiler.layout;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
-import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.analysis.Origins;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.AliasTags;
 import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Frame;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Parameter;
-import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variable;
 
 /**
@@ -48,7 +43,6 @@ public final class MemoryObjects {
                 if (node.detail() instanceof Access && node.argCount() > 0) {
                     accesses.add(node);
                 }
-                
             }
         }
         for (Node node : accesses) {

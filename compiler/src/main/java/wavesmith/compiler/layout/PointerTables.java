@@ -1,17 +1,17 @@
 package wavesmith.compiler.layout;
 
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.ControlFlow;
-import java.util.BitSet;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.analysis.Aliasing;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.analysis.Origins;
-import wavesmith.compiler.analysis.Footprint;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import wavesmith.compiler.analysis.Aliasing;
+import wavesmith.compiler.analysis.Footprint;
+import wavesmith.compiler.analysis.Origins;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.ControlFlow;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /** Tells which of a kernel's loads read memory that its arguments lead to, and that is still as the launch found it. */
 final class PointerTables {
@@ -34,7 +34,9 @@ final class PointerTables {
                 Footprint written = aliasing.writtenBy(node);
                 if (written != null) {
                     writes.add(written);
-                } else if (node.type().isPointer() && Aliasing.isPlain(node) && isArgument(origins.rootOf(node.arg(0)))) {
+                } else if (node.type().isPointer()
+                        && Aliasing.isPlain(node)
+                        && isArgument(origins.rootOf(node.arg(0)))) {
                     loads.add(aliasing.footprintOf(node));
                 }
             }

@@ -27,7 +27,7 @@ public final class SpaceInference extends PointerFlow {
     private final Function function;
     private final Builder builder;
     private final @Nullable Node[] twins;
-private @Nullable PointerTables tables;
+    private @Nullable PointerTables tables;
 
     private SpaceInference(Function function) {
         super(function, AddressSpace.FLAT);
@@ -67,7 +67,7 @@ private @Nullable PointerTables tables;
             case CONST -> pointer.isConstant(0) ? OPEN : AddressSpace.FLAT;
             case PARAM -> function.isKernel() ? AddressSpace.GLOBAL : AddressSpace.FLAT;
             case LOAD -> readsWhatHostWrote(pointer) ? AddressSpace.GLOBAL : AddressSpace.FLAT;
-case EXTRACTVALUE -> isPartOfArgument(pointer) ? AddressSpace.GLOBAL : AddressSpace.FLAT;
+            case EXTRACTVALUE -> isPartOfArgument(pointer) ? AddressSpace.GLOBAL : AddressSpace.FLAT;
             case ADDRSPACECAST -> {
                 int space = pointer.arg(0).type().addressSpace();
                 yield space <= AddressSpace.PRIVATE && space != AddressSpace.REGION ? space : AddressSpace.FLAT;
@@ -77,26 +77,28 @@ case EXTRACTVALUE -> isPartOfArgument(pointer) ? AddressSpace.GLOBAL : AddressSp
     }
 
     private boolean isPartOfArgument(Node member) {
- Node whole = member;
- while (whole.is(Op.EXTRACTVALUE)) {
-  whole = whole.arg(0);
- }
- return whole.is(Op.PARAM) ? function.isKernel() : whole.is(Op.LOAD) && whole.access().space() == AddressSpace.CONSTANT;
-}
+        Node whole = member;
+        while (whole.is(Op.EXTRACTVALUE)) {
+            whole = whole.arg(0);
+        }
+        return whole.is(Op.PARAM)
+                ? function.isKernel()
+                : whole.is(Op.LOAD) && whole.access().space() == AddressSpace.CONSTANT;
+    }
 
-/** That holds too of a table of pointers that a kernel is given, as for a batch of matrices, until something may write it. */
-private boolean readsWhatHostWrote(Node load) {
- int space = isFlat(load.arg(0)) ? of(load.arg(0)) : load.access().space();
- if (space != AddressSpace.GLOBAL || !function.isKernel() || !Aliasing.isPlain(load)) {
-  return space == AddressSpace.CONSTANT;
- }
- if (tables == null) {
-  tables = new PointerTables(function);
- }
- return tables.isUntouched(load);
-}
+    /** That holds too of a table of pointers that a kernel is given, as for a batch of matrices, until something may write it. */
+    private boolean readsWhatHostWrote(Node load) {
+        int space = isFlat(load.arg(0)) ? of(load.arg(0)) : load.access().space();
+        if (space != AddressSpace.GLOBAL || !function.isKernel() || !Aliasing.isPlain(load)) {
+            return space == AddressSpace.CONSTANT;
+        }
+        if (tables == null) {
+            tables = new PointerTables(function);
+        }
+        return tables.isUntouched(load);
+    }
 
-private boolean isKnown(Node pointer) {
+    private boolean isKnown(Node pointer) {
         return isFlat(pointer) && of(pointer) > AddressSpace.FLAT;
     }
 

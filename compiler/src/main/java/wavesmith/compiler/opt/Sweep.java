@@ -7,7 +7,6 @@ import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Edges;
 import wavesmith.compiler.ir.Flags;
@@ -240,7 +239,7 @@ final class Sweep {
             return load;
         }
         Node known = loads.load(load);
-        
+
         boolean isInvariant = access.is(Access.INVARIANT) || access.space() == AddressSpace.CONSTANT;
         return known != load ? known : rules.values().intern(load, isInvariant ? 0 : memoryVersion);
     }

@@ -19,7 +19,7 @@ final class VectorLanes {
         return switch (node.op()) {
             case EXTRACTELEMENT -> element(node);
             case INSERTELEMENT -> rebuiltVector(node);
-case SHUFFLEVECTOR -> keepsLanes(node) ? node.arg(0) : node;
+            case SHUFFLEVECTOR -> keepsLanes(node) ? node.arg(0) : node;
             default -> node;
         };
     }
@@ -79,16 +79,16 @@ case SHUFFLEVECTOR -> keepsLanes(node) ? node.arg(0) : node;
     }
 
     private static boolean keepsLanes(Node shuffle) {
- int[] indices = indices(shuffle);
- for (int lane = 0; lane < indices.length; lane++) {
-  if (indices[lane] >= 0 && indices[lane] != lane) {
-   return false;
-  }
- }
- return shuffle.type().equals(shuffle.arg(0).type());
-}
+        int[] indices = indices(shuffle);
+        for (int lane = 0; lane < indices.length; lane++) {
+            if (indices[lane] >= 0 && indices[lane] != lane) {
+                return false;
+            }
+        }
+        return shuffle.type().equals(shuffle.arg(0).type());
+    }
 
-private static int[] indices(Node node) {
+    private static int[] indices(Node node) {
         return node.detail(Detail.Indices.class).values();
     }
 }

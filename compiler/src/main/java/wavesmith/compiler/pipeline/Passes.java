@@ -1,6 +1,5 @@
 package wavesmith.compiler.pipeline;
 
-import wavesmith.compiler.opt.memory.UnreadVariables;
 import static wavesmith.compiler.ir.Function.Stage.ALLOCATED;
 import static wavesmith.compiler.ir.Function.Stage.LINEAR;
 import static wavesmith.compiler.ir.Function.Stage.MACHINE;
@@ -65,6 +64,7 @@ import wavesmith.compiler.opt.loop.Hoisting;
 import wavesmith.compiler.opt.memory.BufferMerging;
 import wavesmith.compiler.opt.memory.Clobbers;
 import wavesmith.compiler.opt.memory.LdsPairing;
+import wavesmith.compiler.opt.memory.UnreadVariables;
 import wavesmith.compiler.opt.stack.SlotPromotion;
 import wavesmith.compiler.settings.FloatModes;
 import wavesmith.compiler.settings.ProcessorSettings;
@@ -93,7 +93,7 @@ public final class Passes {
             onFunction("normal-form", SOURCE, NormalForm::run),
             onFunction("promote-slots", SOURCE, SlotPromotion::run),
             onProgram("drop-unread", SOURCE, UnreadVariables::run),
-onFunction("infer-spaces", SOURCE, SpaceInference::run),
+            onFunction("infer-spaces", SOURCE, SpaceInference::run),
             onFunction("lay-out-stack", SOURCE, StackLayout::run),
             onFunction("find-objects", SOURCE, MemoryObjects::run),
             onProgram("lay-out-lds", SOURCE, LdsLayout::run),

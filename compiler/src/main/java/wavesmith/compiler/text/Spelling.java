@@ -9,8 +9,9 @@ final class Spelling {
     static final List<String> FLAGS = words(
             "nuw nsw exact disjoint nneg inbounds nnan ninf nsz arcp contract afn reassoc ulp1 ulp2 ulp2.5 reads"
                     + " writes pinned convergent divergent uniform signext got soft unroll nounroll musttail whole-wave");
-    static final List<String> ACCESS_PROPERTIES = words("volatile nontemporal unclobbered invariant dereferenceable"
-            + " one_space coarse local_memory ignore_denormals not_private skips_lds skips_global swizzled copies_to_lds");
+    static final List<String> ACCESS_PROPERTIES = words(
+            "volatile nontemporal unclobbered invariant dereferenceable"
+                    + " one_space coarse local_memory ignore_denormals not_private skips_lds skips_global swizzled copies_to_lds");
     static final List<String> PARAMETER_ATTRIBUTES =
             words("inreg signext zeroext byval byref noalias readonly writeonly readnone nonnull");
     static final List<String> ADDRESS_SPACES =

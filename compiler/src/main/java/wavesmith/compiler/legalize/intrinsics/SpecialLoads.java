@@ -1,10 +1,10 @@
 package wavesmith.compiler.legalize.intrinsics;
 
-import wavesmith.compiler.ir.AliasTags;
 import static wavesmith.isa.Opcodes.*;
 
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.AliasTags;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Type;
@@ -93,8 +93,9 @@ final class SpecialLoads {
         load.setImmediate(offset);
         load.setType(Type.VOID);
         policies.apply(call, load, 0);
-        load.setDetail(Access.plain(AddressSpace.LDS, 0, 1).with(Access.COPIES_TO_LDS).tagged(tagsOf(call)));
-load.addFlags(Flags.READS | Flags.WRITES | Flags.CONVERGENT);
+        load.setDetail(
+                Access.plain(AddressSpace.LDS, 0, 1).with(Access.COPIES_TO_LDS).tagged(tagsOf(call)));
+        load.addFlags(Flags.READS | Flags.WRITES | Flags.CONVERGENT);
     }
 
     /** With a resource or an offset that differs between lanes, the selector makes this a loop. */
@@ -131,12 +132,13 @@ load.addFlags(Flags.READS | Flags.WRITES | Flags.CONVERGENT);
         Node load = isLds
                 ? code.machine(opcodeId, type, call.argument(0))
                 : code.machine(opcodeId, type, call.argument(0), code.none());
-        load.setDetail(Access.plain(isLds ? AddressSpace.LDS : AddressSpace.GLOBAL, opcode.accessBytes(), 1).tagged(tagsOf(call)));
+        load.setDetail(Access.plain(isLds ? AddressSpace.LDS : AddressSpace.GLOBAL, opcode.accessBytes(), 1)
+                .tagged(tagsOf(call)));
         load.addFlags(Flags.DIVERGENT);
         call.give(load);
     }
 
-private AliasTags tagsOf(IntrinsicCall call) {
- return code.function().tagsOf(call.node());
-}
+    private AliasTags tagsOf(IntrinsicCall call) {
+        return code.function().tagsOf(call.node());
+    }
 }

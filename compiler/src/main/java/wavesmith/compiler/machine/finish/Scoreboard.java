@@ -10,8 +10,8 @@ final class Scoreboard {
     /** The slot of loads that write LDS. */
     static final int LDS_SLOT = RegisterEffects.SPARE_SLOT;
 
-/** The slot of those among them that inline assembly issues, of which no alias scope is known. */
-private static final int USERS_LDS_SLOT = LDS_SLOT - 1;
+    /** The slot of those among them that inline assembly issues, of which no alias scope is known. */
+    private static final int USERS_LDS_SLOT = LDS_SLOT - 1;
 
     // Kinds of pending operation, as bits of a set.
     /** Any operation has this bit. */
@@ -146,8 +146,11 @@ private static final int USERS_LDS_SLOT = LDS_SLOT - 1;
     }
 
     /** Says that the last operation writes LDS. */
-    void fillLds(boolean isUsers) { fill(LDS_SLOT, issued);
-if (isUsers) { fill(USERS_LDS_SLOT, issued); }
+    void fillLds(boolean isUsers) {
+        fill(LDS_SLOT, issued);
+        if (isUsers) {
+            fill(USERS_LDS_SLOT, issued);
+        }
     }
 
     private void fill(int slot, int operation) {
@@ -163,9 +166,13 @@ if (isUsers) { fill(USERS_LDS_SLOT, issued); }
     }
 
     /** Asks for a wait until the loads that write LDS are complete. */
-    void requireLds() { require(writer[LDS_SLOT]); }
+    void requireLds() {
+        require(writer[LDS_SLOT]);
+    }
 
-void requireUsersLds() { require(writer[USERS_LDS_SLOT]); }
+    void requireUsersLds() {
+        require(writer[USERS_LDS_SLOT]);
+    }
 
     /** Asks for a wait until the operation with this serial number is complete. */
     void require(int youngest) {

@@ -186,8 +186,8 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
             counters.scalar.require(counters.scalar.writerOf(RegisterEffects.VCC));
         }
         if (Marks.has(instruction, Marks.AVOIDS_COPIES)) {
-counters.loads.requireUsersLds();
-} else if (opcode.format() == Format.DS || opcode.format() == Format.FLAT) {
+            counters.loads.requireUsersLds();
+        } else if (opcode.format() == Format.DS || opcode.format() == Format.FLAT) {
             counters.loads.requireLds();
         }
         if (opcode.has(Trait.NEEDS_GDS)) {

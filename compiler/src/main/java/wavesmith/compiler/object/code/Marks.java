@@ -20,9 +20,9 @@ public final class Marks {
     public static final int OVERWRITTEN_LATER = 1 << 4;
 
     /** An LDS access that none of the compiler's copies to LDS can meet, so that it need not wait for them. */
-public static final int AVOIDS_COPIES = 1 << 5;
+    public static final int AVOIDS_COPIES = 1 << 5;
 
-private Marks() {}
+    private Marks() {}
 
     public static boolean has(Instruction instruction, int marks) {
         return (instruction.marks & marks) != 0;

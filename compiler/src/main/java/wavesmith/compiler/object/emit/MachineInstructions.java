@@ -1,15 +1,15 @@
 package wavesmith.compiler.object.emit;
 
-import java.util.Set;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.analysis.Aliasing;
-import wavesmith.compiler.ir.Block;
 import java.util.LinkedHashSet;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.machine.regalloc.MachineOperands;
@@ -35,8 +35,8 @@ final class MachineInstructions {
     private final Target target;
     private final OperandRules rules;
 
-/** The function's copies to LDS, once they are needed. */
-private @Nullable List<Access> copies;
+    /** The function's copies to LDS, once they are needed. */
+    private @Nullable List<Access> copies;
 
     MachineInstructions(CodeFunction code, OperandRules rules) {
         this.code = code;
@@ -74,9 +74,9 @@ private @Nullable List<Access> copies;
             instruction.marks |= Marks.OVERWRITTEN_LATER;
         }
         if (opcode.format() == Format.DS && avoidsCopies(node)) {
- instruction.marks |= Marks.AVOIDS_COPIES;
-}
-if (opcode.has(Trait.GATHER)) {
+            instruction.marks |= Marks.AVOIDS_COPIES;
+        }
+        if (opcode.has(Trait.GATHER)) {
             // It may claim more registers than it fills.
             code.reserve(node.register());
             instruction.defs[0] =
@@ -148,28 +148,28 @@ if (opcode.has(Trait.GATHER)) {
                 && access.space() != AddressSpace.CONSTANT;
     }
 
-private boolean avoidsCopies(Node node) {
- if (!(node.detail() instanceof Access access) || !access.tags().hasScopes()) {
-  return false;
- }
- copies = copies == null ? copiesIn(node.block().function()) : copies;
- for (Access copy : copies) {
-  if (Aliasing.mayAlias(copy, access)) {
-   return false;
-  }
- }
- return !copies.isEmpty();
-}
+    private boolean avoidsCopies(Node node) {
+        if (!(node.detail() instanceof Access access) || !access.tags().hasScopes()) {
+            return false;
+        }
+        copies = copies == null ? copiesIn(node.block().function()) : copies;
+        for (Access copy : copies) {
+            if (Aliasing.mayAlias(copy, access)) {
+                return false;
+            }
+        }
+        return !copies.isEmpty();
+    }
 
-private static List<Access> copiesIn(Function function) {
- Set<Access> found = new LinkedHashSet<>();
- for (Block block : function.blocks()) {
-  for (Node node = block.first(); node != null; node = node.next()) {
-   if (node.detail() instanceof Access access && access.is(Access.COPIES_TO_LDS)) {
-    found.add(access);
-   }
-  }
- }
- return List.copyOf(found);
-}
+    private static List<Access> copiesIn(Function function) {
+        Set<Access> found = new LinkedHashSet<>();
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null; node = node.next()) {
+                if (node.detail() instanceof Access access && access.is(Access.COPIES_TO_LDS)) {
+                    found.add(access);
+                }
+            }
+        }
+        return List.copyOf(found);
+    }
 }

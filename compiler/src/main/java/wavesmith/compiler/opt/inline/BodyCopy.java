@@ -1,11 +1,11 @@
 package wavesmith.compiler.opt.inline;
 
-import wavesmith.compiler.ir.AliasTags;
-import wavesmith.compiler.ir.Flags;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.ir.AliasTags;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Detail;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -29,11 +29,11 @@ public abstract class BodyCopy {
     protected abstract int location(Node node);
 
     /** The alias tags for the copy of a node. */
-AliasTags tags(Node node, AliasTags own) {
- return own;
-}
+    AliasTags tags(Node node, AliasTags own) {
+        return own;
+    }
 
-/** The copies get their arguments last, since a phi's may not exist before. */
+    /** The copies get their arguments last, since a phi's may not exist before. */
     public final void copy() {
         for (Block block : source.blocks()) {
             blocks[block.id()] = destination.newBlock();
@@ -60,9 +60,9 @@ AliasTags tags(Node node, AliasTags own) {
     Node place(Node node, Block block) {
         Node twin = destination.newNode(node.op(), node.type(), location(node));
         twin.copyPayload(node);
-if (node.has(Flags.READS | Flags.WRITES)) {
-destination.setTags(twin, tags(node, source.tagsOf(node)));
-}
+        if (node.has(Flags.READS | Flags.WRITES)) {
+            destination.setTags(twin, tags(node, source.tagsOf(node)));
+        }
         block.append(twin);
         return twin;
     }

@@ -1,9 +1,8 @@
 package wavesmith.compiler.opt.inline;
 
-import wavesmith.compiler.ir.AliasTags;
 import java.util.ArrayList;
 import java.util.List;
-import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AliasTags;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Edges;
@@ -52,12 +51,12 @@ final class InlinedBody extends BodyCopy {
     }
 
     @Override
-AliasTags tags(Node node, AliasTags own) {
-return scopes.of(node, own);
-}
+    AliasTags tags(Node node, AliasTags own) {
+        return scopes.of(node, own);
+    }
 
-@Override
-Node place(Node node, Block block) {
+    @Override
+    Node place(Node node, Block block) {
         if (node.is(Op.PARAM)) {
             return argument((int) node.immediate());
         }

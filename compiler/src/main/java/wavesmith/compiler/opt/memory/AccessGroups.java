@@ -45,11 +45,11 @@ abstract class AccessGroups {
         boolean needsTags;
 
         /** The offsets between which stores through the same base have passed, or may be moved past. */
-long storedFrom = Long.MAX_VALUE;
+        long storedFrom = Long.MAX_VALUE;
 
-long storedTo = Long.MIN_VALUE;
+        long storedTo = Long.MIN_VALUE;
 
-Group(Node base, Node first) {
+        Group(Node base, Node first) {
             this.base = base;
             this.first = first;
             this.access = first.access();
@@ -100,7 +100,7 @@ Group(Node base, Node first) {
             Group group = open.get(i);
             if (isCandidate && group.base.current() == baseOf(node) && accepts(group, node)) {
                 home = group;
-            } else if (isCandidate && isOpposite(group, node) ? meets(group, node) : conflicts(group, node)) {
+            } else if ((isCandidate && isOpposite(group, node)) ? meets(group, node) : conflicts(group, node)) {
                 close(i);
             }
         }
@@ -119,39 +119,39 @@ Group(Node base, Node first) {
                     home.access.tagged(home.access.tags().join(node.access().tags()));
         }
         home.members.add(new Member(node, offsetOf(node), node.access().bytes(), home.members.size()));
-if (node.has(Flags.WRITES)) {
-keepLoadsBehind(home);
-}
+        if (node.has(Flags.WRITES)) {
+            keepLoadsBehind(home);
+        }
     }
 
     /** Whether one loads and the other stores, at a known distance. */
-private static boolean isOpposite(Group group, Node node) {
- return group.first.has(Flags.WRITES) != node.has(Flags.WRITES) && Aliasing.haveSameBase(group.first, node);
-}
+    private static boolean isOpposite(Group group, Node node) {
+        return group.first.has(Flags.WRITES) != node.has(Flags.WRITES) && Aliasing.haveSameBase(group.first, node);
+    }
 
-/** A store never ends a group of loads: they move up, so only those still to come can meet it. */
-private static boolean meets(Group group, Node node) {
- for (int i = 0; !node.has(Flags.WRITES) && i < group.members.size(); i++) {
-  if (Aliasing.mayOverlap(group.members.get(i).node(), node)) {
-   return true;
-  }
- }
- return false;
-}
+    /** A store never ends a group of loads: they move up, so only those still to come can meet it. */
+    private static boolean meets(Group group, Node node) {
+        for (int i = 0; !node.has(Flags.WRITES) && i < group.members.size(); i++) {
+            if (Aliasing.mayOverlap(group.members.get(i).node(), node)) {
+                return true;
+            }
+        }
+        return false;
+    }
 
-/** The earlier stores of the group may move down to its last. */
-private void keepLoadsBehind(Group stores) {
- for (Group loads : open) {
-  if (isOpposite(loads, stores.first)) {
-   for (Member store : stores.members) {
-    loads.storedFrom = Math.min(loads.storedFrom, store.offset());
-    loads.storedTo = Math.max(loads.storedTo, store.end());
-   }
-  }
- }
-}
+    /** The earlier stores of the group may move down to its last. */
+    private void keepLoadsBehind(Group stores) {
+        for (Group loads : open) {
+            if (isOpposite(loads, stores.first)) {
+                for (Member store : stores.members) {
+                    loads.storedFrom = Math.min(loads.storedFrom, store.offset());
+                    loads.storedTo = Math.max(loads.storedTo, store.end());
+                }
+            }
+        }
+    }
 
-private boolean accepts(Group group, Node node) {
+    private boolean accepts(Group group, Node node) {
         Access access = node.access();
         Access first = group.first.access();
         if (group.members.size() == MAX_MEMBERS
@@ -164,9 +164,9 @@ private boolean accepts(Group group, Node node) {
             return false;
         }
         long offset = offsetOf(node);
-if (offset < group.storedTo && group.storedFrom < offset + access.bytes()) {
-return false;
-}
+        if (offset < group.storedTo && group.storedFrom < offset + access.bytes()) {
+            return false;
+        }
         for (int i = 0; node.has(Flags.WRITES) && i < group.members.size(); i++) {
             Member member = group.members.get(i);
             if (offset < member.end() && member.offset() < offset + access.bytes()) {

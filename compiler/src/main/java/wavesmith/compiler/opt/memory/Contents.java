@@ -1,16 +1,16 @@
 package wavesmith.compiler.opt.memory;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import java.util.ArrayList;
-import wavesmith.compiler.analysis.Footprint;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.Aliasing;
-import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.analysis.Footprint;
+import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
-import java.util.Objects;
 
 /** What some bytes are known to hold: the value of a load or store, or one for each edge into a join. */
 final class Contents {
@@ -93,7 +93,11 @@ final class Contents {
         int bytes = load.access().bytes();
         long start = load.offset() - place.offset();
         int parts = place.access().bytes() / bytes;
-        if (!isBits(type) || !isBits(wanted) || parts * wanted.bits() != type.bits() || start % bytes != 0 || (parts > 1 && wanted.isVector())) {
+        if (!isBits(type)
+                || !isBits(wanted)
+                || parts * wanted.bits() != type.bits()
+                || start % bytes != 0
+                || (parts > 1 && wanted.isVector())) {
             return null;
         }
         Node whole = value(builder);
@@ -102,16 +106,19 @@ final class Contents {
             return builder.add(Op.BITCAST, wanted, 0, whole);
         }
         if (type.isInteger() && type.bits() <= Long.SIZE && wanted.isInteger()) {
- Node shifted = builder.add(Op.LSHR, type, 0, whole, builder.function().constant(type, 8 * start));
- return builder.add(Op.TRUNC, wanted, 0, shifted);
-}
-Type vector = Type.vector(wanted, parts);
+            Node shifted =
+                    builder.add(Op.LSHR, type, 0, whole, builder.function().constant(type, 8 * start));
+            return builder.add(Op.TRUNC, wanted, 0, shifted);
+        }
+        Type vector = Type.vector(wanted, parts);
         Node lanes = vector.equals(type) ? whole : builder.add(Op.BITCAST, vector, 0, whole);
         return builder.add(Op.EXTRACTELEMENT, wanted, 0, lanes, builder.i32(start / bytes));
     }
 
     private static boolean isBits(Type type) {
-        return !type.isAggregate() && !type.scalar().isPointer() && type.scalar().bits() % 8 == 0;
+        return !type.isAggregate()
+                && !type.scalar().isPointer()
+                && type.scalar().bits() % 8 == 0;
     }
 
     /** Joins may lie behind each other without end, so this keeps its own stack. */

@@ -1,15 +1,15 @@
 package wavesmith.compiler.opt.memory;
 
-import wavesmith.compiler.analysis.Footprint;
 import java.util.ArrayList;
-import wavesmith.compiler.analysis.Aliasing;
-import java.util.List;
-import wavesmith.compiler.ir.Function;
-import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Access;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Aliasing;
+import wavesmith.compiler.analysis.Footprint;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Function;
 
 /** Drops the stores that are overwritten on every path before anything can read them. It is told of all accesses in their order. */
 final class DeadStores {
@@ -60,7 +60,7 @@ final class DeadStores {
                     access.node().remove();
                     hasRemoved = true;
                 } else if (!access.value().type().isAggregate()) { // That would leave its padding as it was.
-if (pending.size() == MAX_PENDING) {
+                    if (pending.size() == MAX_PENDING) {
                         pending.removeFirst();
                     }
                     pending.add(access);
@@ -72,7 +72,10 @@ if (pending.size() == MAX_PENDING) {
     }
 
     private static List<Footprint> pendingAfter(Block block, List<List<Footprint>> pendingAt) {
-        List<Footprint> pending = new ArrayList<>(block.successors().isEmpty() ? List.of() : pendingAt.get(block.successor(0).index()));
+        List<Footprint> pending = new ArrayList<>(
+                block.successors().isEmpty()
+                        ? List.of()
+                        : pendingAt.get(block.successor(0).index()));
         for (int i = 1; i < block.successors().size() && !pending.isEmpty(); i++) {
             List<Footprint> other = pendingAt.get(block.successor(i).index());
             pending.removeIf(store -> !other.contains(store) && !isCoveredAlike(store, other));
@@ -92,7 +95,8 @@ if (pending.size() == MAX_PENDING) {
     /** One path's store can stand for another's only if it makes the same promises. */
     private static boolean isCoveredAlike(Footprint store, List<Footprint> pending) {
         for (Footprint other : pending) {
-            if (other.covers(store) && other.access().tags().equals(store.access().tags())) {
+            if (other.covers(store)
+                    && other.access().tags().equals(store.access().tags())) {
                 return true;
             }
         }

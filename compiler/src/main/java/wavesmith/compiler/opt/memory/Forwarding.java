@@ -1,19 +1,19 @@
 package wavesmith.compiler.opt.memory;
 
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.analysis.Aliasing;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Builder;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.ControlFlow;
-import wavesmith.compiler.analysis.Writes;
-import wavesmith.compiler.analysis.Footprint;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import java.util.ArrayList;
-import wavesmith.compiler.ir.Loop;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Aliasing;
+import wavesmith.compiler.analysis.Footprint;
+import wavesmith.compiler.analysis.Writes;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.ControlFlow;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /**
  * Replaces a load with the value that was last stored or loaded there, in one walk over the blocks. A join knows what all its
@@ -96,7 +96,8 @@ public final class Forwarding {
         if (before.isEmpty() || loop.end() - loop.header().index() > MAX_LOOP_BLOCKS) {
             return List.of();
         }
-        List<Footprint> written = writes.in(function.blocks().subList(loop.header().index(), loop.end()));
+        List<Footprint> written =
+                writes.in(function.blocks().subList(loop.header().index(), loop.end()));
         List<Contents> known = new ArrayList<>(written == null ? List.of() : before);
         for (int i = 0; written != null && i < written.size(); i++) {
             forget(known, written.get(i));

@@ -41,15 +41,15 @@ public final class LoopMemory {
     private final List<Footprint> certain = new ArrayList<>();
 
     /** The other loads that cannot fault. */
-private final List<Footprint> harmless = new ArrayList<>();
+    private final List<Footprint> harmless = new ArrayList<>();
 
-/** What the loop's other nodes may read and write. */
-private final List<Footprint> otherReads = new ArrayList<>();
+    /** What the loop's other nodes may read and write. */
+    private final List<Footprint> otherReads = new ArrayList<>();
 
-private final List<Footprint> otherWrites = new ArrayList<>();
+    private final List<Footprint> otherWrites = new ArrayList<>();
 
-private boolean isTooLong;
-private boolean mayStop;
+    private boolean isTooLong;
+    private boolean mayStop;
     private boolean hasLifetimes;
     private int dwords;
 
@@ -79,7 +79,7 @@ private boolean mayStop;
             LoopMemory pass = new LoopMemory(loop, builder, variables, aliasing);
             pass.survey();
             pass.certain.forEach(pass::promote);
-pass.harmless.forEach(pass::promote);
+            pass.harmless.forEach(pass::promote);
             hasChanged |= pass.dwords > 0;
         }
         if (hasChanged) {
@@ -121,7 +121,11 @@ pass.harmless.forEach(pass::promote);
         if (Aliasing.isPlain(node)) {
             Footprint access = aliasing.footprintOf(node);
             accesses.add(access);
-            if (isReached && !mayStop) { certain.add(access); } else if (node.is(Op.LOAD) && access.isInsideVariable()) { harmless.add(access); }
+            if (isReached && !mayStop) {
+                certain.add(access);
+            } else if (node.is(Op.LOAD) && access.isInsideVariable()) {
+                harmless.add(access);
+            }
         } else {
             Footprint read = aliasing.readBy(node);
             Footprint written = aliasing.writtenBy(node);
@@ -135,7 +139,9 @@ pass.harmless.forEach(pass::promote);
 
     /** A call or a trap is not. */
     private static boolean isSureToReturn(Node node) {
-        return node.detail() instanceof Access || Aliasing.isTransfer(node) || node.intrinsic().contains("barrier");
+        return node.detail() instanceof Access
+                || Aliasing.isTransfer(node)
+                || node.intrinsic().contains("barrier");
     }
 
     private void promote(Footprint first) {
@@ -149,10 +155,10 @@ pass.harmless.forEach(pass::promote);
             return;
         }
         if (isTooLong || Aliasing.mayOverlapAny(otherWrites, first)) {
- return;
-}
-List<Footprint> same = new ArrayList<>();
-boolean isReadElsewhere = Aliasing.mayOverlapAny(otherReads, first);
+            return;
+        }
+        List<Footprint> same = new ArrayList<>();
+        boolean isReadElsewhere = Aliasing.mayOverlapAny(otherReads, first);
         for (Footprint other : accesses) {
             if (loop.defines(other.node()) && Aliasing.mayOverlap(other, first)) {
                 if (other.isSame(first)
@@ -174,11 +180,14 @@ boolean isReadElsewhere = Aliasing.mayOverlapAny(otherReads, first);
             return;
         }
         if (!certain.contains(first)) {
- return;
-}
-// Once a slot's lifetime has ended, its memory may be another's.
+            return;
+        }
+        // Once a slot's lifetime has ended, its memory may be another's.
         boolean mayEnd = hasLifetimes && AddressSpace.overlap(node.access().space(), AddressSpace.PRIVATE);
-        keepInRegister(first, same, !isReadElsewhere && !mayEnd && !mayStop && same.stream().anyMatch(this::isCertainStore));
+        keepInRegister(
+                first,
+                same,
+                !isReadElsewhere && !mayEnd && !mayStop && same.stream().anyMatch(this::isCertainStore));
     }
 
     private void hoist(Node load) {

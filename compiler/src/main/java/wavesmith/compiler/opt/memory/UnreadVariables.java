@@ -1,21 +1,20 @@
 package wavesmith.compiler.opt.memory;
 
-import java.util.LinkedHashSet;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Symbol;
-import wavesmith.compiler.ir.Variable;
-import java.util.Map;
-import wavesmith.compiler.ir.AddressSpace;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.util.List;
 import java.util.ArrayList;
-import wavesmith.compiler.opt.inline.DeadSymbols;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.DeadCode;
+import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.analysis.DeadCode;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Program;
-import java.util.LinkedHashMap;
+import wavesmith.compiler.ir.Symbol;
+import wavesmith.compiler.ir.Variable;
 
 /** Drops the stores to LDS variables that nothing reads, so that they take no room. C++ templates leave such arrays behind. */
 public final class UnreadVariables {
@@ -33,7 +32,11 @@ public final class UnreadVariables {
     public static void run(Program program) {
         UnreadVariables pass = new UnreadVariables();
         for (Variable variable : program.variables()) {
-            if (variable.addressSpace() == AddressSpace.LDS && variable.linkage().isLocal() && !variable.isRetained() && variable.isDefined() && !variable.hasAbsoluteAddress()) {
+            if (variable.addressSpace() == AddressSpace.LDS
+                    && variable.linkage().isLocal()
+                    && !variable.isRetained()
+                    && variable.isDefined()
+                    && !variable.hasAbsoluteAddress()) {
                 pass.candidates.put(variable, new Uses());
             }
         }

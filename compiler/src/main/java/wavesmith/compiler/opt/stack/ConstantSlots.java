@@ -1,6 +1,5 @@
 package wavesmith.compiler.opt.stack;
 
-import wavesmith.compiler.ir.Parameter;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Access;
@@ -8,6 +7,7 @@ import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variable;
 
@@ -28,7 +28,10 @@ final class ConstantSlots {
             Node load = use.node();
             builder.before(load);
             load.setArg(0, stepLike(use, table, slot, builder));
-            load.setDetail(Access.plain(space, use.bytes(), Math.min(alignment, load.access().alignment()))
+            load.setDetail(Access.plain(
+                            space,
+                            use.bytes(),
+                            Math.min(alignment, load.access().alignment()))
                     .with(table.is(Op.PARAM) ? Access.INVARIANT | Access.UNCLOBBERED : 0));
         }
         copy.remove();
@@ -44,7 +47,11 @@ final class ConstantSlots {
         }
         boolean isConstant = source.is(Op.PARAM)
                 ? source.type().addressSpace() == AddressSpace.CONSTANT
- && source.block().function().parameters().get((int) source.immediate()).is(Parameter.BY_REFERENCE)
+                        && source.block()
+                                .function()
+                                .parameters()
+                                .get((int) source.immediate())
+                                .is(Parameter.BY_REFERENCE)
                 : source.is(Op.GLOBAL) && source.detail() instanceof Variable variable && variable.isConstant();
         return isConstant
                         && copy.arg(2).immediate() == slot.size()

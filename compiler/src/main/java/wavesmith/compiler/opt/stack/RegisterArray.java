@@ -23,7 +23,7 @@ final class RegisterArray {
     private final Builder builder;
     private final Variables variables;
     private final Variables.Cell[] cells;
-private final Type[] types;
+    private final Type[] types;
 
     RegisterArray(StackSlot slot, Builder builder, Variables variables) {
         this.slot = slot;
@@ -107,7 +107,8 @@ private final Type[] types;
             Node node = use.node();
             builder.before(node);
             if (node.is(Op.LOAD)) {
-                node.replaceWith(isLane(use) ? loadLane(use) : isWholeDwords(use) ? loadDwords(use) : new Window(use).load());
+                node.replaceWith(
+                        isLane(use) ? loadLane(use) : isWholeDwords(use) ? loadDwords(use) : new Window(use).load());
                 continue;
             }
             if (isLane(use)) {
@@ -132,7 +133,11 @@ private final Type[] types;
     private Node lanesAround(StackSlot.Use use) {
         int dword = (int) use.offset() / 4;
         int lanes = 4 / use.bytes();
-        return readCell(dword, types[dword].isVector() && types[dword].lanes() == lanes ? types[dword] : Type.vector(use.type(), lanes));
+        return readCell(
+                dword,
+                types[dword].isVector() && types[dword].lanes() == lanes
+                        ? types[dword]
+                        : Type.vector(use.type(), lanes));
     }
 
     private Node laneIndex(StackSlot.Use use) {
@@ -150,7 +155,9 @@ private final Type[] types;
     }
 
     private static Type dwordOf(StackSlot.Use use) {
-        return use.bytes() == 4 ? use.type() : use.type().scalar().bits() == 32 ? use.type().scalar() : Type.I32;
+        return use.bytes() == 4
+                ? use.type()
+                : use.type().scalar().bits() == 32 ? use.type().scalar() : Type.I32;
     }
 
     private Node loadDwords(StackSlot.Use use) {

@@ -1,21 +1,21 @@
 package wavesmith.compiler.opt.stack;
 
-import wavesmith.compiler.ir.Builder;
-import java.util.Objects;
-import wavesmith.compiler.ir.Type;
 import java.util.ArrayList;
-import wavesmith.compiler.ir.Op;
-import java.util.List;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.analysis.Users;
-import wavesmith.compiler.analysis.Aliasing;
-import wavesmith.compiler.ir.Access;
 import java.util.Arrays;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.opt.flow.NormalForm;
-import wavesmith.compiler.analysis.Place;
+import java.util.List;
+import java.util.Objects;
+import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.analysis.DeadCode;
+import wavesmith.compiler.analysis.Place;
+import wavesmith.compiler.analysis.Users;
+import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.opt.flow.NormalForm;
 
 /**
  * Turns an access through a choice of pointers into a choice of accesses, where one of the pointers is a stack slot's. That slot
@@ -52,7 +52,9 @@ final class SlotChoices {
     private static boolean isChoice(Node node) {
         return node.type().isPointer()
                 && (node.is(Op.SELECT)
-                        || (node.is(Op.PHI) && node.argCount() <= MAX_EDGES && !node.block().isLoopHeader()));
+                        || (node.is(Op.PHI)
+                                && node.argCount() <= MAX_EDGES
+                                && !node.block().isLoopHeader()));
     }
 
     private static boolean namesSlot(Node choice) {
@@ -103,7 +105,8 @@ final class SlotChoices {
             if (Aliasing.isPlain(user) && (user.is(Op.LOAD) || user.arg(1) != pointer)) {
                 accesses.add(user);
             } else if (depth == 0
-                    || !(isChoice(user) || Place.of(user).base() == Place.of(pointer).base())
+                    || !(isChoice(user)
+                            || Place.of(user).base() == Place.of(pointer).base())
                     || !collectAccesses(user, depth - 1)) {
                 return false;
             }
@@ -186,7 +189,8 @@ final class SlotChoices {
             parts.add(old);
             if (access.is(Op.STORE)) {
                 Node value = access.arg(1);
-                Node kept = builder.add(Op.SELECT, type, 0, condition, side == 1 ? value : old, side == 1 ? old : value);
+                Node kept =
+                        builder.add(Op.SELECT, type, 0, condition, side == 1 ? value : old, side == 1 ? old : value);
                 parts.add(builder.withDetail(Op.STORE, Type.VOID, either, address, kept));
             }
         }
@@ -225,6 +229,11 @@ final class SlotChoices {
         Type index = Type.integer(AddressSpace.indexBits(pointer.type().addressSpace()));
         return place.offset() == 0
                 ? pointer
-                : builder.add(Op.PTRADD, pointer.type(), 0, pointer, builder.function().constant(index, place.offset()));
+                : builder.add(
+                        Op.PTRADD,
+                        pointer.type(),
+                        0,
+                        pointer,
+                        builder.function().constant(index, place.offset()));
     }
 }

@@ -65,16 +65,16 @@ public final class Transfers {
     }
 
     private static Access access(Node transfer, int argument, int offset, Type type) {
-        
+
         return Access.plain(transfer.arg(argument).type().addressSpace(), 0, alignment(transfer, argument))
                 .part(offset, (int) type.storeSize());
     }
 
     static int alignment(Node transfer, int argument) {
- return 1 << (int) (transfer.immediate() >>> (8 * argument) & 0xff);
-}
+        return 1 << (int) (transfer.immediate() >>> (8 * argument) & 0xff);
+    }
 
-static Node at(Builder builder, Node base, int offset) {
+    static Node at(Builder builder, Node base, int offset) {
         if (offset == 0) {
             return base;
         }

@@ -1,8 +1,5 @@
 package wavesmith.compiler.read.build;
 
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Flags;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -12,7 +9,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AliasTags;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /** Turns the nodes that !tbaa, !alias.scope and !noalias name into {@link AliasTags}, each node once for its module. */
 public final class AliasMetadata {
@@ -33,7 +33,9 @@ public final class AliasMetadata {
     }
 
     public void apply(Node node, Keyword kind, Metadata value) {
-        boolean matters = node.detail() instanceof Access access ? !access.is(Access.INVARIANT) : node.is(Op.INTRINSIC) && node.has(Flags.READS);
+        boolean matters = node.detail() instanceof Access access
+                ? !access.is(Access.INVARIANT)
+                : node.is(Op.INTRINSIC) && node.has(Flags.READS);
         if (matters) {
             Function function = node.block().function();
             function.setTags(node, with(function.tagsOf(node), kind, value));
