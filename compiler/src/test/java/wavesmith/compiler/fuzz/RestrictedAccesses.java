@@ -13,7 +13,10 @@ final class RestrictedAccesses {
     /** The same function without the promise, whose pointers may be equal. */
     private static final String FREE = "@forward.free";
 
-    private final Choices choose;
+    /** The kernel's attribute allows this work item, but no launch has it. */
+private static final int UNUSED_ITEM = 100;
+
+private final Choices choose;
     private final Draft draft;
 
     /** Writes the functions. */
@@ -43,7 +46,7 @@ final class RestrictedAccesses {
         Pointer entry = subscripts.entry(view, 2);
         int ahead = choose.below(2);
         boolean isRestricted = !choose.oneIn(3);
-        Place to = view.neighbour(scope, entry, ahead);
+        Place to = view.neighbour(scope, choose.oneIn(3) ? entry : disguised(entry), ahead);
         Place from =
                 isRestricted ? view.neighbour(scope, entry, 1 - ahead) : view.within(scope, subscripts.entry(view, 1));
         if (!isRestricted || choose.oneIn(2)) {
@@ -62,7 +65,13 @@ final class RestrictedAccesses {
                         from.pointer() + notes.formatted(read, written)));
     }
 
-    private String declareScope(String domain) {
+    /** The same address, though no compiler can tell, so that only the promise keeps the accesses apart. */
+private Pointer disguised(Pointer pointer) {
+    String never = draft.binary("icmp eq", Type.I32, "%item", "" + UNUSED_ITEM);
+    return pointer.plus(draft, "inbounds ", "i64", "i32 " + draft.cast("zext", Type.I1, never, Type.I32));
+}
+
+private String declareScope(String domain) {
         String list = draft.metadata(draft.distinctMetadata(domain));
         draft.effect("call void @llvm.experimental.noalias.scope.decl(metadata " + list + ")");
         return list;
