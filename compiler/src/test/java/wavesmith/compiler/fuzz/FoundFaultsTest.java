@@ -118,4 +118,23 @@ class FoundFaultsTest {
             }
             """, lane -> lane % 2 == 0 ? 2 : 510);
     }
+
+    @Test
+    void moreCallsWithAFrameThanScratchHasRoomForCopies() {
+        StringBuilder calls = new StringBuilder();
+        for (int i = 0; i < 150; i++) {
+            calls.append("%%s%d = call i32 @next(i32 %%s%d)\n".formatted(i + 1, i));
+        }
+        check("gfx1100", """
+        define internal i32 @next(i32 %value) {
+          %buffer = alloca [512 x i32], addrspace(5)
+          %cell = getelementptr i32, ptr addrspace(5) %buffer, i32 %value
+          store volatile i32 %value, ptr addrspace(5) %cell
+          %same = load volatile i32, ptr addrspace(5) %cell
+          %more = add i32 %same, 1
+          ret i32 %more
+        }
+        define internal i32 @f(i32 %s0) alwaysinline {
+        """ + calls + "ret i32 %s150\n}\n", lane -> lane + 150);
+    }
 }

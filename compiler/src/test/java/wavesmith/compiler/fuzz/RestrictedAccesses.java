@@ -14,9 +14,9 @@ final class RestrictedAccesses {
     private static final String FREE = "@forward.free";
 
     /** The kernel's attribute allows this work item, but no launch has it. */
-private static final int UNUSED_ITEM = 100;
+    private static final int UNUSED_ITEM = 100;
 
-private final Choices choose;
+    private final Choices choose;
     private final Draft draft;
 
     /** Writes the functions. */
@@ -66,12 +66,12 @@ private final Choices choose;
     }
 
     /** The same address, though no compiler can tell, so that only the promise keeps the accesses apart. */
-private Pointer disguised(Pointer pointer) {
-    String never = draft.binary("icmp eq", Type.I32, "%item", "" + UNUSED_ITEM);
-    return pointer.plus(draft, "inbounds ", "i64", "i32 " + draft.cast("zext", Type.I1, never, Type.I32));
-}
+    private Pointer disguised(Pointer pointer) {
+        String never = draft.binary("icmp eq", Type.I32, "%item", "" + UNUSED_ITEM);
+        return pointer.plus(draft, "inbounds ", "i64", "i32 " + draft.cast("zext", Type.I1, never, Type.I32));
+    }
 
-private String declareScope(String domain) {
+    private String declareScope(String domain) {
         String list = draft.metadata(draft.distinctMetadata(domain));
         draft.effect("call void @llvm.experimental.noalias.scope.decl(metadata " + list + ")");
         return list;

@@ -24,6 +24,9 @@ final class InlineCost {
     /** In place of a set of parameters: the value depends on more than the first 63 parameters and constants. */
     private static final long UNKNOWN = Long.MIN_VALUE;
 
+    /** The stack that a copy brings along. */
+    final long stackBytes;
+
     private final boolean recurses;
     private final int size;
 
@@ -34,6 +37,11 @@ final class InlineCost {
         // Inlining a function that calls itself would leave a call all the same.
         recurses = function.globals().stream().anyMatch(global -> global.detail() == function);
         size = Sizes.of(function.blocks());
+        long bytes = 0;
+        for (Node slot : StackSlot.staticAllocas(function)) {
+            bytes += slot.arg(0).immediate();
+        }
+        stackBytes = bytes;
         if (size > MOST) {
             findSavings(function);
         }

@@ -8,6 +8,7 @@ import java.util.Objects;
 import wavesmith.compiler.analysis.CallGraph;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.ControlFlow;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -29,11 +30,15 @@ public final class Inliner {
     /** Each level of calls can double a program. Once this many nodes are copied, calls stay calls. */
     private static final int MAX_COPIED = 1 << 20;
 
+    /** Calls take turns on one piece of stack, but each copy has slots of its own. A caller takes in this many bytes of them. */
+    private static final int MAX_COPIED_STACK = 16 << 10;
+
     private final Map<Symbol, Integer> references = new HashMap<>();
     /** For each function that is done with and can be inlined. */
     private final Map<Function, InlineCost> costs = new HashMap<>();
 
     private long copied;
+    private long copiedStack;
 
     private Inliner() {}
 
@@ -58,6 +63,7 @@ public final class Inliner {
 
     /** Simplifying can make a call direct, or show that it is passed a stack slot, so further looks follow it. */
     private void inlineInto(Function caller, Optimizer optimizer) {
+        copiedStack = 0;
         for (int look = 0; look < MAX_LOOKS; look++) {
             if (inlineCalls(caller)) {
                 optimizer.simplify();
@@ -93,6 +99,7 @@ public final class Inliner {
                 InlinedBody.replace(call, callee);
 
                 copied += callee.nodeCount();
+                copiedStack += Objects.requireNonNull(costs.get(callee)).stackBytes;
                 for (Node global : callee.globals()) {
                     references.merge(global.detail(Symbol.class), isOnlyUse(callee) ? 0 : global.uses(), Integer::sum);
                 }
@@ -122,9 +129,13 @@ public final class Inliner {
         if (callee.attributes().has("alwaysinline")) {
             return true;
         }
+        if (cost.stackBytes > 0 && call.has(Flags.MUST_TAIL)) {
+            return false; // The callee would have reused the frame, which may be reserved once for each lane.
+        }
+        boolean hasRoom = cost.stackBytes == 0 || copiedStack + cost.stackBytes <= MAX_COPIED_STACK;
         return !callee.attributes().has("noinline")
                 && callee.linkage() != Symbol.Linkage.WEAK
-                && (isOnlyUse(callee) || cost.isWorthIt(call));
+                && (isOnlyUse(callee) || (hasRoom && cost.isWorthIt(call)));
     }
 
     private boolean isOnlyUse(Function callee) {
