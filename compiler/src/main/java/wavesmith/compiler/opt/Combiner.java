@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt;
 
+import wavesmith.compiler.opt.address.AddressSharing;
 import wavesmith.compiler.analysis.DeadCode;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.analysis.LikelyDivergence;
@@ -21,7 +22,8 @@ public final class Combiner {
         DemandedBits.run(function, known);
         Speculation.run(function, divergence);
         BlockMerging.run(function);
-        AccessMerging.run(function, known, divergence);
+        AddressSharing.run(function, known, divergence);
+AccessMerging.run(function, known, divergence);
         Counters.run(function, known, divergence);
         sweep.rules().values().hoistWith(new PartialRedundancy(function, divergence));
         sweep.run();

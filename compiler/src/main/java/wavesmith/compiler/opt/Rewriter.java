@@ -134,16 +134,6 @@ abstract class Rewriter extends SimplifyingBuilder {
         return bytes.simplify(node, this);
     }
 
-    final @Nullable Node displaced(Node symbol, long offset) {
-        long addend = symbol.immediate() + offset;
-        if (symbol.has(Flags.THROUGH_GOT) || addend < 0 || addend > Integer.MAX_VALUE / 2) {
-            return null;
-        }
-        Node address = add(Op.ADDRESS, symbol.type(), addend);
-        address.setDetail(symbol.detail());
-        return address;
-    }
-
     /** Makes a short load extend its sign, if nothing else uses it. */
     final @Nullable Node signExtendingLoad(Node load, long bits) {
         if (load.uses() != 1 || bits > 16 || load.access().bytes() * 8L != bits || load.has(Flags.PINNED)) {

@@ -43,9 +43,6 @@ public final class Pointers {
         if (symbol.isPreemptible() || (!symbol.isDefined() && symbol.linkage() != Symbol.Linkage.EXTERNAL)) {
             address.addFlags(Flags.THROUGH_GOT);
             address = code.withDetail(Op.LOAD, Type.I64, Access.constant(8, 8), address);
-        } else if (addend == (int) addend) {
-            address.setImmediate(addend);
-            addend = 0;
         }
         return code.extract(
                 offset(address, addend), 0, Math.min(2, global.type().dwords()));

@@ -1,212 +1,230 @@
 package wavesmith.compiler.opt.address;
 
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.analysis.Addresses;
 import wavesmith.compiler.analysis.Extension;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.KnownBits;
-import wavesmith.compiler.analysis.LikelyDivergence;
+import java.util.List;
 import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Builder;
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
+import java.util.ArrayList;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Type;
-import wavesmith.isa.Opcode;
-import wavesmith.isa.Opcodes;
 
 /**
- * Steps a pointer through a loop where that takes fewer instructions than working it out from a counter.
- *
- * <p>Promises not to overflow hold only where the address is used, so the access must run in every iteration.
+ * Finds a cheaper way to a value than the one that is written: from a neighbour that is one stride away, by a counter of its
+ * own, from a part that a loop does not change, or as a scalar base and a vector offset. Values must come in the order of the code.
  */
-public final class StrengthReduction {
-    private static final int MAX_DEPTH = 7;
-    private static final int MAX_POINTERS = 6;
-    private static final int NOT_LINEAR = -1000;
+final class StrengthReduction {
+    /** How many earlier values of a block are tried as neighbours. */
+    private static final int MAX_NEIGHBOURS = 6;
 
-    private final Builder builder;
+    private static final int MAX_STRIDE_TERMS = 2;
+
+    /** How many dwords of each bank may be added to those that live throughout a loop. */
+    private static final int MAX_CARRIED_DWORDS = 16;
+
+    private static final int TOO_DEAR = 1000;
+
+    private final SumBuilder builder;
+    private final Expansion expansion;
+    private final LoopSums loopSums;
     private final KnownBits known;
-    private final LikelyDivergence divergence;
-    private final boolean addsPairs;
-    private final Loop loop;
-    /** The positions of the preheader and the latch among the header's predecessors. */
-    private final int entry;
+    private final SumTable table;
+    private final List<SumTable.Entry> recent = new ArrayList<>();
 
-    private final int back;
-    private int pointers;
+    /** By the index of a loop's header, the scalar dwords and then the vector ones. */
+    private final int[] carried;
 
-    public StrengthReduction(Function function, KnownBits known, LikelyDivergence divergence, Loop loop) {
-        builder = new Builder(function);
+    private Node position;
+    private @Nullable Loop loop;
+
+    StrengthReduction(SumBuilder builder, Expansion expansion, LoopSums loopSums, KnownBits known) {
+        this.builder = builder;
+        this.expansion = expansion;
+        this.loopSums = loopSums;
         this.known = known;
-        this.divergence = divergence;
-        this.loop = loop;
-        addsPairs = function.target().has(Opcode.of(Opcodes.V_LSHL_ADD_U64));
-        entry = loop.header().predecessors().indexOf(loop.preheader());
-        back = 1 - entry;
+        table = new SumTable(builder.function().nodeCount() / 4);
+        carried = new int[2 * builder.function().blocks().size()];
+        position = builder.none();
     }
 
-    public void run() {
-        Block block = loop.header().predecessor(back);
-        for (; block != null && loop.contains(block); block = block.dominator()) {
-            Loop inner = block.loop();
-            if (inner != null && inner != loop) {
-                block = inner.outermostAfter(loop.header().index()).header();
-                continue;
-            }
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if ((node.is(Op.LOAD) || node.is(Op.STORE) || node.is(Op.ATOMIC)) && pointers < MAX_POINTERS) {
-                    reduce(Addresses.baseOf(node.arg(0)));
-                }
-            }
+    /** Moves on to the place before a node, where the next values are needed. */
+    void moveTo(Node node) {
+        if (!recent.isEmpty() && recent.getLast().block() != node.block()) {
+            recent.clear();
         }
+        position = node;
+        loop = node.block().loop();
+        builder.before(node);
     }
 
-    private void reduce(Node address) {
-        if (!address.is(Op.ADD64) || isInvariant(address) || hasScalarBase(address)) {
-            return;
+    /** What has the terms of a sum and is there already, if anything. */
+    SumTable.@Nullable Entry find(LinearSum sum) {
+        return table.find(sum, position.block());
+    }
+
+    /** Offers a node, which is worth the terms of a sum and a constant, to later values. */
+    SumTable.Entry remember(Node node, LinearSum terms, long constant) {
+        if (recent.size() == MAX_NEIGHBOURS) {
+            recent.removeFirst();
         }
-        if (saving(address, Extension.NONE, 0, true) <= cost(address)) {
-            return;
-        }
-        builder.before(loop.preheader().terminator());
-        Node start = atStart(address);
-        Node step = step(address, Extension.NONE);
-        if (step == null) {
-            return;
-        }
-        Node pointer = builder.phi(loop.header(), Type.I64, start, start);
-        builder.before(loop.header().predecessor(back).terminator());
-        pointer.setArg(back, builder.op(Op.ADD64, pointer, step));
-        divergence.copy(address, pointer);
-        address.replaceWith(pointer);
-        pointers++;
+        recent.add(table.enter(node, terms, constant, position.block()));
+        return recent.getLast();
     }
 
-    /** Such a sum costs nothing: the instruction takes its two parts. */
-    private boolean hasScalarBase(Node sum) {
-        return !divergence.holds(sum.arg(0)) && known.fitsUnsigned(sum.arg(1), 32);
-    }
-
-    private boolean isInvariant(Node value) {
-        return !value.isPlaced() || !loop.contains(value.block());
-    }
-
-    /** The instructions that would go with a value; far below zero if it is not a linear function of counters. */
-    private int saving(Node value, Extension extension, int depth, boolean isExclusive) {
-        if (isInvariant(value)) {
-            return 0;
-        }
-        if (value.is(Op.PHI)) {
-            return isCounter(value, extension) ? 0 : NOT_LINEAR;
-        }
-        if (depth == MAX_DEPTH || !isLinear(value, extension)) {
-            return NOT_LINEAR;
-        }
-        // A sign extension reads its dword twice.
-        int ownUses = value.is(Op.TUPLE) && Extension.of(value) == Extension.SIGN ? 2 : 1;
-        int saving = isExclusive ? cost(value) : 0;
-        for (int i = 0; i < (value.is(Op.TUPLE) ? 1 : 2); i++) {
-            Node argument = value.arg(i);
-            saving += saving(argument, inside(value, extension), depth + 1, isExclusive && argument.uses() == ownUses);
-        }
-        return saving;
-    }
-
-    private int cost(Node node) {
-        boolean isVector = divergence.holds(node);
-        return switch (node.op()) {
-            case ADD64 -> isVector && addsPairs ? 1 : 2;
-            // The vector unit does an extension, a shift and an addition in one multiply-add, or the last two at once.
-            case SHL64 -> !isVector ? 1 : addsPairs ? 0 : Extension.of(node.arg(0)) == Extension.NONE ? 1 : -2;
-            case UMULWIDE, SMULWIDE -> isVector ? -1 : 2;
-            case MUL64 -> 4;
-            default -> 1;
-        };
-    }
-
-    private boolean isCounter(Node phi, Extension extension) {
-        if (phi.block() != loop.header()) {
-            return false;
-        }
-        Node next = phi.arg(back);
-        return (next.is(Op.ADD32) || next.is(Op.ADD64)) && increment(phi) != null && isLinear(next, extension);
-    }
-
-    private @Nullable Node increment(Node counter) {
-        Node next = counter.arg(back);
-        Node other = next.arg(0) == counter ? next.arg(1) : next.arg(1) == counter ? next.arg(0) : null;
-        return other != null && isInvariant(other) ? other : null;
-    }
-
-    private boolean isLinear(Node value, Extension extension) {
-        boolean isExact = value.has(extension == Extension.SIGN ? Flags.NO_SIGNED_WRAP : Flags.NO_UNSIGNED_WRAP);
-        return switch (value.op()) {
-            case ADD64 -> true;
-            case ADD32 -> isExact;
-            case SHL64 -> value.arg(1).isConstant();
-            case SHL32 -> isExact && value.arg(1).isConstant();
-            case MUL64, UMULWIDE, SMULWIDE -> isInvariant(value.arg(0)) || isInvariant(value.arg(1));
-            case MUL32 -> isExact && (isInvariant(value.arg(0)) || isInvariant(value.arg(1)));
-            case TUPLE -> Extension.of(value) != Extension.NONE;
-            default -> false;
-        };
-    }
-
-    /** How the arguments of a linear node are extended. Of a value that is not negative, either way is right. */
-    private Extension inside(Node value, Extension outside) {
-        return switch (value.op()) {
-            case TUPLE ->
-                known.isNonNegative(value.arg(0))
-                                && !value.arg(0).has(Flags.NO_UNSIGNED_WRAP)
-                                && !countsUnsigned(value.arg(0))
-                        ? Extension.SIGN
-                        : Extension.of(value);
-            case UMULWIDE -> Extension.ZERO;
-            case SMULWIDE -> Extension.SIGN;
-            default -> outside;
-        };
-    }
-
-    private boolean countsUnsigned(Node value) {
-        return value.is(Op.PHI)
-                && value.block() == loop.header()
-                && value.arg(back).has(Flags.NO_UNSIGNED_WRAP);
-    }
-
-    /** The value in the first iteration. */
-    private Node atStart(Node value) {
-        if (isInvariant(value)) {
-            return value;
-        }
-        return switch (value.op()) {
-            case PHI -> value.arg(entry);
-            case TUPLE -> Extension.of(value).apply(builder, atStart(value.arg(0)));
-            default -> builder.op(value.op(), atStart(value.arg(0)), atStart(value.arg(1)));
-        };
-    }
-
-    /** What each iteration adds to the extended value; null for nothing. */
-    private @Nullable Node step(Node value, Extension extension) {
-        if (isInvariant(value)) {
+    /** The terms of a value's sum by the cheapest way, unless that takes {@code limit} instructions or more. */
+    SumTable.@Nullable Entry reduce(Node value, LinearSum sum, int limit) {
+        if (limit <= 1 || !areAvailable(sum)) {
             return null;
         }
-        if (value.is(Op.PHI)) {
-            return extension.apply(builder, Objects.requireNonNull(increment(value)));
+        SumTable.Entry neighbour = null;
+        int best = limit;
+        for (int i = recent.size() - 1; i >= 0; i--) {
+            int price = priceFrom(recent.get(i), sum);
+            if (price < best) {
+                best = price;
+                neighbour = recent.get(i);
+            }
         }
-        Extension inner = inside(value, extension);
-        Node first = step(value.arg(0), inner);
-        Node second = value.is(Op.TUPLE) ? null : step(value.arg(1), inner);
-        Node only = first != null ? first : second;
-        if (only == null || value.is(Op.TUPLE)) {
-            return only;
+        LinearSum offset = sum.isPair() ? sum.only(builder::isDivergent) : sum;
+        if (sum.isPair() && fitsDword(offset)) {
+            LinearSum base = sum.minus(offset);
+            int price = price(base) + price(offset.low());
+            if (price < best) {
+                Node scalar = obtain(base);
+                return remember(builder.plus(scalar, Extension.ZERO.apply(builder, obtain(offset.low()))), sum, 0);
+            }
         }
-        return switch (value.op()) {
-            case ADD32, ADD64 -> first != null && second != null ? builder.op(Op.ADD64, first, second) : only;
-            case SHL32, SHL64 -> builder.op(Op.SHL64, only, value.arg(1));
-            default -> builder.op(Op.MUL64, only, inner.apply(builder, value.arg(first != null ? 1 : 0)));
-        };
+        SumTable.Entry inLoop = loop == null ? null : reduceInLoop(value, sum, loop, best);
+        return inLoop != null || neighbour == null ? inLoop : stepFrom(neighbour, sum);
+    }
+
+    private SumTable.@Nullable Entry reduceInLoop(Node value, LinearSum sum, Loop around, int limit) {
+        LinearSum near = expansion.of(value, around);
+        LinearSum fixed = near.only(term -> LoopSums.isInvariant(term, around));
+        LinearSum varying = near.minus(fixed);
+        int whole = price(near);
+        int apart = price(fixed) + price(varying) + builder.costOfAddition(sum.isPair(), builder.isDivergent(sum));
+        if (Math.min(whole, apart) >= limit) {
+            return null;
+        }
+        Node node = whole <= apart ? obtain(near) : builder.plus(obtain(fixed), obtain(varying));
+        return remember(node, sum, sum.wrap(sum.constant() - near.constant()));
+    }
+
+    /** A term of an earlier sum may have gone with the arithmetic that it stood in. */
+    private static boolean areAvailable(LinearSum sum) {
+        for (int i = 0; i < sum.size(); i++) {
+            Node factor = sum.term(i).factor();
+            if (!sum.term(i).value().isPlaced() || (factor != null && !factor.isPlaced())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean fitsDword(LinearSum sum) {
+        double greatest = 0;
+        for (int i = 0; i < sum.size(); i++) {
+            Term term = sum.term(i);
+            double factor = term.factor() == null ? 1 : greatest(term.factor(), term.factorExtension());
+            if (term.scale() < 0) {
+                return false;
+            }
+            greatest += greatest(term.value(), term.extension()) * factor * (double) term.scale();
+        }
+        return sum.size() > 0 && greatest < 0x1p32;
+    }
+
+    private double greatest(Node value, Extension extension) {
+        return extension != Extension.SIGN && known.fitsUnsigned(value, 32) ? (double) known.possible(value) : 0x1p32;
+    }
+
+    // Neighbours.
+
+    private int priceFrom(SumTable.Entry neighbour, LinearSum sum) {
+        if (neighbour.terms().isPair() != sum.isPair() || !neighbour.node().isPlaced()) {
+            return TOO_DEAR;
+        }
+        LinearSum stride = sum.minus(neighbour.terms());
+        if (builder.isDivergent(neighbour.terms()) != builder.isDivergent(sum) || stride.size() > MAX_STRIDE_TERMS || !areAvailable(stride)) {
+return TOO_DEAR;
+}
+if (builder.isDivergent(stride)) {
+return price(stride) + builder.costOfAddition(sum.isPair(), true);
+}
+        // A new stride is likely to serve the next value too.
+        return price(stride) / 2
+                + builder.costOfAddition(sum.isPair(), builder.isDivergent(sum) && !stepsBase(neighbour.node()));
+    }
+
+    private boolean stepsBase(Node address) {
+        return builder.hasScalarBase(address)
+                && builder.costOfAddition(true, false) <= builder.costOfAddition(true, true);
+    }
+
+    private SumTable.Entry stepFrom(SumTable.Entry neighbour, LinearSum sum) {
+        LinearSum difference = sum.minus(neighbour.terms());
+Node stride = obtain(difference);
+        Node from = neighbour.node();
+        Node node = stepsBase(from) && !builder.isDivergent(difference)
+                ? builder.plus(builder.plus(from.arg(0), stride), from.arg(1))
+                : builder.plus(from, stride);
+        return remember(node, sum, neighbour.constant());
+    }
+
+    // The terms of a sum, without its constant.
+
+    private int price(LinearSum sum) {
+        if (sum.size() == 0 || exactly(sum) != null) {
+            return 0;
+        }
+        int cost = builder.cost(sum);
+        if (loop == null || cost == 0 || !hasRoomFor(sum, loop)) {
+            return cost;
+        }
+        if (LoopSums.isInvariant(sum, loop)) {
+            return 0;
+        }
+        return stepsCheaper(sum, loop) ? builder.costOfAddition(sum.isPair(), builder.isDivergent(sum)) : cost;
+    }
+
+    private Node obtain(LinearSum sum) {
+        Node node = exactly(sum);
+        if (node != null) {
+            return node;
+        }
+        LinearSum terms = sum.only(_ -> true);
+        Block block = position.block();
+        boolean isCarried = loop != null
+                && (LoopSums.isInvariant(terms, loop) || stepsCheaper(terms, loop))
+                && hasRoomFor(terms, loop);
+        if (loop != null && isCarried) {
+            carried[slotOf(terms, loop)] += builder.cost(terms) == 0 ? 0 : terms.type().dwords();
+            node = LoopSums.isInvariant(terms, loop) ? loopSums.hoist(terms, loop) : loopSums.step(terms, loop);
+            block = loop.header();
+            builder.before(position);
+        } else {
+            node = builder.build(terms);
+        }
+        table.enter(node, terms, 0, block);
+        return node;
+    }
+
+    private @Nullable Node exactly(LinearSum sum) {
+        SumTable.Entry entry = find(sum);
+        return entry != null && entry.constant() == 0 ? entry.node() : null;
+    }
+
+    private boolean stepsCheaper(LinearSum sum, Loop around) {
+        return builder.cost(sum) > builder.costOfAddition(sum.isPair(), builder.isDivergent(sum))
+                && loopSums.canStep(sum, around);
+    }
+
+    private boolean hasRoomFor(LinearSum sum, Loop around) {
+        return carried[slotOf(sum, around)] < MAX_CARRIED_DWORDS;
+    }
+
+    private int slotOf(LinearSum sum, Loop around) {
+        return 2 * around.header().index() + (builder.isDivergent(sum) ? 1 : 0);
     }
 }

@@ -1,42 +1,38 @@
 package wavesmith.compiler.opt.loop;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.KnownBits;
-import wavesmith.compiler.analysis.LikelyDivergence;
-import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
+import java.util.List;
+import wavesmith.compiler.ir.Predicate;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.analysis.TripCount;
+import wavesmith.compiler.analysis.Loops;
+import wavesmith.compiler.analysis.Induction;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Loop;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Predicate;
-import wavesmith.compiler.opt.address.StrengthReduction;
+import java.util.ArrayList;
+import wavesmith.compiler.analysis.LikelyDivergence;
 
 /**
- * Tidies the variables that a loop steps by a constant. One that only decides when the loop ends hands that job to
- * another with the same step, and the test reads the stepped value, so that the old one need not be copied to outlive it.
+ * Tidies the variables that a loop steps. Twins become one. One that only decides when the loop ends hands that job to
+ * another, and the test reads the stepped value, so that the old one need not be copied to outlive it.
  */
 public final class Counters {
     private static final int MAX_COUNTERS = 16;
 
-    /** {@code phi} is {@code start} in the first iteration and {@code next} afterwards. */
-    private record Counter(Node phi, Node start, Node next) {
-        Node step() {
-            return next.arg(1);
-        }
-    }
-
     private final Builder builder;
+    private final KnownBits known;
     private final LikelyDivergence divergence;
     private final Loop loop;
-    private final List<Counter> counters = new ArrayList<>();
+    private final List<Induction> counters = new ArrayList<>();
 
-    private Counters(Function function, LikelyDivergence divergence, Loop loop) {
-        this.divergence = divergence;
+    private Counters(Function function, KnownBits known, LikelyDivergence divergence, Loop loop) {
         builder = new Builder(function);
+        this.known = known;
+        this.divergence = divergence;
         this.loop = loop;
     }
 
@@ -44,31 +40,26 @@ public final class Counters {
         for (Block block : function.blocks()) {
             Loop loop = block.loop();
             if (loop != null && loop.header() == block && block.predecessors().size() == 2) {
-                new StrengthReduction(function, known, divergence, loop).run();
-                new Counters(function, divergence, loop).tidy(block);
+                new Counters(function, known, divergence, loop).tidy(block);
             }
         }
     }
 
     private void tidy(Block header) {
-        int entry = header.predecessors().indexOf(loop.preheader());
         for (Node phi = header.first(); phi != null && phi.is(Op.PHI); phi = phi.next()) {
-            Node next = phi.arg(1 - entry);
-            boolean steps = (next.is(Op.ADD32) || next.is(Op.ADD64))
-                    && next.arg(0) == phi
-                    && next.arg(1).isConstant();
-            if (steps && counters.size() < MAX_COUNTERS) {
-                add(new Counter(phi, phi.arg(entry), next));
+            Induction counter = counters.size() < MAX_COUNTERS ? Induction.of(phi) : null;
+            if (counter != null) {
+                add(counter);
             }
         }
-        Node branch = header.predecessor(1 - entry).terminator();
-        if (branch.is(Op.BRANCH)) {
-            rewriteTest(branch, branch.arg(0));
+        TripCount count = TripCount.of(loop, Loops.latchOf(loop));
+        if (count != null) {
+            rewriteTest(count);
         }
     }
 
-    private void add(Counter counter) {
-        for (Counter other : counters) {
+    private void add(Induction counter) {
+        for (Induction other : counters) {
             if (other.start() == counter.start() && other.step() == counter.step()) {
                 other.next().clearFlags(Flags.PROMISES & ~counter.next().flags());
                 counter.phi().replaceWith(other.phi());
@@ -78,51 +69,47 @@ public final class Counters {
         counters.add(counter);
     }
 
-    private void rewriteTest(Node branch, Node test) {
-        if (!test.is(Op.ICMP32) || !Predicate.isEquality(test.immediate()) || test.uses() > 1) {
+    private void rewriteTest(TripCount count) {
+        Node branch = count.exiting().terminator();
+        if (!branch.arg(0).is(Op.ICMP32) || branch.arg(0).uses() > 1) {
             return;
         }
-        for (int side = 0; side < 2; side++) {
-            Node limit = test.arg(1 - side);
-            Counter tested = counterOf(test.arg(side));
-            if (tested == null || (limit.isPlaced() && loop.contains(limit.block()))) {
-                continue;
-            }
-            Counter kept = standIn(tested);
-            if (kept.phi() == tested.phi() && test.arg(side) == tested.next()) {
-                return;
-            }
-            builder.before(loop.preheader().terminator());
-            if (test.arg(side) == tested.phi()) {
-                limit = builder.op(Op.ADD32, limit, tested.step());
-            }
-            if (kept.phi() != tested.phi()) {
-                limit = builder.op(Op.ADD32, limit, builder.op(Op.SUB32, kept.start(), tested.start()));
-            }
-            // The last step is now looked at, and it may overflow.
-            kept.next().clearFlags(Flags.PROMISES);
-            builder.before(branch);
-            branch.setArg(0, builder.compare(Op.ICMP32, test.immediate(), kept.next(), limit));
+        long passes = count.least(known) == count.most(known) ? count.most(known) : TripCount.UNKNOWN;
+        if (passes == TripCount.UNKNOWN && count.predicate() != Predicate.NE) {
             return;
         }
-    }
-
-    private @Nullable Counter counterOf(Node value) {
-        for (Counter counter : counters) {
-            if (counter.phi() == value || counter.next() == value) {
-                return counter;
-            }
+        Induction kept = standIn(count, passes);
+        if (kept.next() == count.tested()) {
+            return;
         }
-        return null;
+        builder.before(loop.preheader().terminator());
+        Node distance = passes != TripCount.UNKNOWN
+                ? builder.i32(passes * kept.step().signedValue())
+                : builder.op(
+                        Op.ADD32,
+                        builder.op(Op.SUB32, count.limit(), count.counter().start()),
+                        builder.i32(count.step() - count.offset()));
+        Node limit = builder.op(Op.ADD32, builder.low(kept.start()), distance);
+        // The last step is now looked at, and it may overflow.
+        kept.next().clearFlags(Flags.PROMISES);
+        builder.before(branch);
+        int predicate = loop.contains(count.exiting().successor(0)) ? Predicate.NE : Predicate.EQ;
+        branch.setArg(0, builder.compare(Op.ICMP32, predicate, builder.low(kept.next()), limit));
     }
 
-    /** Another counter that can end the loop, if this one has no other use; else this one. */
-    private Counter standIn(Counter tested) {
-        if (tested.phi().uses() + tested.next().uses() == 3) {
-            for (Counter other : counters) {
-                if (other.phi() != tested.phi() && other.step() == tested.step() && !divergence.holds(other.start())) {
-                    return other;
-                }
+    /** Another counter whose low dword can end the loop, if the tested one has no other use; else the tested one. */
+    private Induction standIn(TripCount count, long passes) {
+        Induction tested = count.counter();
+        if (tested.phi().uses() + tested.next().uses() > 3) {
+            return tested;
+        }
+        for (Induction other : counters) {
+            long step = other.step().isConstant() ? other.step().signedValue() : 0;
+            boolean keepsPace = passes == TripCount.UNKNOWN
+                    ? step == count.step()
+                    : step != 0 && step == (int) step && Math.abs(step) * passes < 1L << 32;
+            if (keepsPace && other.phi() != tested.phi() && !divergence.holds(other.start())) {
+                return other;
             }
         }
         return tested;

@@ -44,12 +44,14 @@ public final class AccessMerging extends AccessGroups {
 
     @Override
     Node baseOf(Node access) {
-        return Addresses.baseOf(access.arg(0));
+        Node address = access.arg(0);
+return address.isConstant() ? builder.function().constant(address.type(), 0) : Addresses.baseOf(address);
     }
 
     @Override
     long offsetOf(Node access) {
-        return Addresses.offsetOf(access.arg(0));
+        Node address = access.arg(0);
+return address.isConstant() ? address.signedValue() : Addresses.offsetOf(address);
     }
 
     @Override

@@ -1,0 +1,30 @@
+package wavesmith.compiler.opt.address;
+
+import wavesmith.compiler.analysis.Extension;
+import java.util.Objects;
+import wavesmith.compiler.ir.Node;
+import org.jspecify.annotations.Nullable;
+
+/** A multiple of a value, or of the product of two. A dword may be extended to a pair first. */
+record Term(Node value, Extension extension, @Nullable Node factor, Extension factorExtension, long scale) {
+    static Term of(Node value, Extension extension, long scale) {
+        return new Term(value, extension, null, Extension.NONE, scale);
+    }
+
+    Term scaledTo(long newScale) {
+        return new Term(value, extension, factor, factorExtension, newScale);
+    }
+
+    /** A product with its two values in the other order. */
+    Term swapped() {
+        return new Term(Objects.requireNonNull(factor), factorExtension, value, extension, scale);
+    }
+
+    /** Whether the two differ in their scales at most. */
+    boolean isLike(Term other) {
+        return value == other.value
+                && factor == other.factor
+                && extension == other.extension
+                && factorExtension == other.factorExtension;
+    }
+}
