@@ -20,6 +20,8 @@ public final class Combiner {
         KnownBits known = sweep.rules().known();
         LikelyDivergence divergence = sweep.rules().divergence();
         DemandedBits.run(function, known);
+// Values have changed in the bits that nothing reads.
+known.forget();
         Speculation.run(function, divergence);
         BlockMerging.run(function);
         AddressSharing.run(function, known, divergence);
