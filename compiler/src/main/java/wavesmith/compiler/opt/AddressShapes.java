@@ -1,8 +1,6 @@
 package wavesmith.compiler.opt;
 
 import wavesmith.compiler.analysis.Addresses;
-import wavesmith.compiler.analysis.Extension;
-import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Format;
@@ -12,7 +10,7 @@ import wavesmith.isa.Format;
  * that fits the offset field.
  */
 final class AddressShapes {
-    
+
     private static final int MAX_TERMS = 6;
     private final Rewriter builder;
     private final Node[] terms = new Node[MAX_TERMS];
@@ -26,8 +24,8 @@ final class AddressShapes {
     Node normalize(Node address) {
         Node base = Addresses.baseOf(address);
         long offset = Addresses.offsetOf(address);
-Node rest = base;
-if (rest.is(Op.ADD64)) {
+        Node rest = base;
+        if (rest.is(Op.ADD64)) {
             rest = separateUniformBase(rest);
         }
         if (address.type().dwords() == 2

@@ -1,10 +1,10 @@
 package wavesmith.compiler.opt;
 
-import wavesmith.compiler.opt.address.AddressSharing;
 import wavesmith.compiler.analysis.DeadCode;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.analysis.LikelyDivergence;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.opt.address.AddressSharing;
 import wavesmith.compiler.opt.flow.BlockMerging;
 import wavesmith.compiler.opt.flow.Speculation;
 import wavesmith.compiler.opt.loop.Counters;
@@ -20,12 +20,12 @@ public final class Combiner {
         KnownBits known = sweep.rules().known();
         LikelyDivergence divergence = sweep.rules().divergence();
         DemandedBits.run(function, known);
-// Values have changed in the bits that nothing reads.
-known.forget();
+        // Values have changed in the bits that nothing reads.
+        known.forget();
         Speculation.run(function, divergence);
         BlockMerging.run(function);
         AddressSharing.run(function, known, divergence);
-AccessMerging.run(function, known, divergence);
+        AccessMerging.run(function, known, divergence);
         Counters.run(function, known, divergence);
         sweep.rules().values().hoistWith(new PartialRedundancy(function, divergence));
         sweep.run();

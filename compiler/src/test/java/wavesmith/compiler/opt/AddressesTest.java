@@ -60,7 +60,8 @@ class AddressesTest {
 
         RandomLoop(int seed) {
             random = new Random(seed * 0x9e3779b97f4a7c15L);
-            function = new Function("f", 0, Target.named(List.of("gfx942", "gfx1100", "gfx1201").get(seed % 3)));
+            function = new Function(
+                    "f", 0, Target.named(List.of("gfx942", "gfx1100", "gfx1201").get(seed % 3)));
             function.setStage(Function.Stage.SIZED);
             builder = new Builder(function);
             builder.atEnd(function.newBlock());
@@ -95,7 +96,9 @@ class AddressesTest {
             Node node = builder.add(Op.PARAM, Type.I32, index);
             node.addFlags(index < 4 ? Flags.UNIFORM : 0);
             Value value = value(node, _ -> parameters[index]);
-            return random.nextBoolean() ? value : apply(Op.AND32, value, constant(random.nextBoolean() ? 252 : -1 >>> 1));
+            return random.nextBoolean()
+                    ? value
+                    : apply(Op.AND32, value, constant(random.nextBoolean() ? 252 : -1 >>> 1));
         }
 
         private int number() {
@@ -115,10 +118,18 @@ class AddressesTest {
                         : builder.op(
                                 Op.ADD64,
                                 pointer,
-                                builder.op(Op.MUL64, (kind == 1 ? Extension.SIGN : Extension.ZERO).apply(builder, index), size));
+                                builder.op(
+                                        Op.MUL64,
+                                        (kind == 1 ? Extension.SIGN : Extension.ZERO).apply(builder, index),
+                                        size));
                 // Volatile, so that stores which meet only in the small memory keep their order.
                 Access access = Access.plain(kind == 0 ? AddressSpace.LDS : AddressSpace.GLOBAL, 1, 1);
-                builder.withDetail(Op.STORE, Type.VOID, access.with(Access.VOLATILE), address, builder.op(Op.XOR32, data, builder.i32(i + 9)));
+                builder.withDetail(
+                        Op.STORE,
+                        Type.VOID,
+                        access.with(Access.VOLATILE),
+                        address,
+                        builder.op(Op.XOR32, data, builder.i32(i + 9)));
             }
         }
 
@@ -139,12 +150,15 @@ class AddressesTest {
 
         private Value apply(Op op, Value a, Value b) {
             Node node = builder.op(op, a.node, b.node);
-            int promises = op == Op.OR32 ? Flags.DISJOINT : op == Op.AND32 ? 0 : Flags.NO_SIGNED_WRAP | Flags.NO_UNSIGNED_WRAP;
+            int promises =
+                    op == Op.OR32 ? Flags.DISJOINT : op == Op.AND32 ? 0 : Flags.NO_SIGNED_WRAP | Flags.NO_UNSIGNED_WRAP;
             Value result = value(node, i -> Evaluator.evaluate(op, 0, unsigned(a, i), unsigned(b, i), 0));
             for (int i = 0; i < TRIPS; i++) {
                 promises &= ((a.values[i] & b.values[i]) == 0 ? Flags.DISJOINT : 0)
                         | (exactly(op, a.values[i], b.values[i]) == result.values[i] ? Flags.NO_SIGNED_WRAP : 0)
-                        | (exactly(op, unsigned(a, i), unsigned(b, i)) == unsigned(result, i) ? Flags.NO_UNSIGNED_WRAP : 0);
+                        | (exactly(op, unsigned(a, i), unsigned(b, i)) == unsigned(result, i)
+                                ? Flags.NO_UNSIGNED_WRAP
+                                : 0);
             }
             node.addFlags(random.nextInt(4) == 0 ? promises & random.nextInt() : promises);
             return result;
@@ -163,7 +177,11 @@ class AddressesTest {
         }
 
         private static Value value(Node node, IntToLongFunction byIteration) {
-            return new Value(node, IntStream.range(0, TRIPS).map(i -> (int) byIteration.applyAsLong(i)).toArray());
+            return new Value(
+                    node,
+                    IntStream.range(0, TRIPS)
+                            .map(i -> (int) byIteration.applyAsLong(i))
+                            .toArray());
         }
     }
 }

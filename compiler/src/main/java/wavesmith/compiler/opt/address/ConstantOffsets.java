@@ -1,11 +1,10 @@
 package wavesmith.compiler.opt.address;
 
-import wavesmith.compiler.analysis.Extension;
-import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.analysis.KnownBits;
-import wavesmith.compiler.ir.Op;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Extension;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /** Takes the constants out of the arithmetic behind an address, as far as what remains cannot overflow without them. */
 final class ConstantOffsets {
@@ -13,12 +12,10 @@ final class ConstantOffsets {
 
     private final SumBuilder builder;
     private final Linearity linearity;
-    
 
     ConstantOffsets(SumBuilder builder, Linearity linearity) {
         this.builder = builder;
         this.linearity = linearity;
-        
     }
 
     /** The constant that {@link #without} takes out. */
@@ -67,10 +64,10 @@ final class ConstantOffsets {
             return value.is(Op.SUB32) ? null : inner;
         }
         boolean isSum = value.is(Op.ADD32) || value.is(Op.OR32) || value.is(Op.XOR32);
-return outside == Extension.SIGN && isSum && value.arg(1).isConstant() ? inner : null;
-}
+        return outside == Extension.SIGN && isSum && value.arg(1).isConstant() ? inner : null;
+    }
 
-private Node without(Node value, Extension extension, int depth) {
+    private Node without(Node value, Extension extension, int depth) {
         if (value.isConstant()) {
             return builder.function().constant(value.type(), 0);
         }

@@ -1,11 +1,11 @@
 package wavesmith.compiler.opt.address;
 
-import wavesmith.compiler.analysis.Extension;
-import wavesmith.compiler.ir.Type;
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.analysis.Extension;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
 
 /** Multiplies the arithmetic behind a value out into a {@link LinearSum}. */
 final class Expansion {
@@ -85,7 +85,8 @@ final class Expansion {
         Node plain = Extension.of(value) == Extension.NONE ? value : value.arg(0);
         Loop loop = plain.isPlaced() ? plain.block().loop() : null;
         boolean isSum = plain.does(Op.ADD) || plain.does(Op.OR);
-        return 4 * (loop == null ? 0 : loop.depth()) + (!isSum ? 0 : plain.arg(1).isConstant() ? 2 : 1);
+        return 4 * (loop == null ? 0 : loop.depth())
+                + (!isSum ? 0 : plain.arg(1).isConstant() ? 2 : 1);
     }
 
     private void addLeaf(Node value, Extension extension, long scale) {

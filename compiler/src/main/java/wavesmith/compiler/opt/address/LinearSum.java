@@ -1,9 +1,9 @@
 package wavesmith.compiler.opt.address;
 
-import wavesmith.compiler.analysis.Extension;
-import wavesmith.compiler.ir.Type;
 import java.util.Arrays;
+import wavesmith.compiler.analysis.Extension;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Type;
 
 /** A dword or a pair as a sum of unlike terms and a constant. The arithmetic wraps at the sum's own width. */
 final class LinearSum {
@@ -66,11 +66,15 @@ final class LinearSum {
     }
 
     boolean mentions(Node value) {
-for (int i = 0; i < size; i++) { if (terms[i].value() == value || terms[i].factor() == value) { return true; } }
-return false;
-}
+        for (int i = 0; i < size; i++) {
+            if (terms[i].value() == value || terms[i].factor() == value) {
+                return true;
+            }
+        }
+        return false;
+    }
 
-/** The sum of the terms that pass a test. */
+    /** The sum of the terms that pass a test. */
     LinearSum only(java.util.function.Predicate<Term> test) {
         LinearSum part = new LinearSum(type);
         for (int i = 0; i < size; i++) {

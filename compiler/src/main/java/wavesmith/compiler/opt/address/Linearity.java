@@ -1,11 +1,11 @@
 package wavesmith.compiler.opt.address;
 
-import wavesmith.compiler.analysis.Extension;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Extension;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /** Tells which sized operations are linear in their arguments, also after their dword has been extended to a pair. */
 final class Linearity {

@@ -1,15 +1,15 @@
 package wavesmith.compiler.opt.address;
 
-import wavesmith.compiler.analysis.Extension;
-import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.analysis.KnownBits;
-import wavesmith.compiler.analysis.Invariance;
-import wavesmith.compiler.analysis.Induction;
-import wavesmith.compiler.ir.Loop;
-import wavesmith.compiler.ir.Block;
 import java.util.Objects;
-import wavesmith.compiler.ir.Node;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Extension;
+import wavesmith.compiler.analysis.Induction;
+import wavesmith.compiler.analysis.Invariance;
+import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.analysis.LikelyDivergence;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.ir.Node;
 
 /** Keeps the work for a sum out of a loop: computes it beforehand if it is invariant, and steps it if it follows counters. */
 final class LoopSums {

@@ -1,12 +1,12 @@
 package wavesmith.compiler.opt.address;
 
-import wavesmith.compiler.analysis.Extension;
-import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.analysis.KnownBits;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Extension;
+import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Loop;
-import java.util.ArrayList;
 import wavesmith.compiler.ir.Node;
 
 /**
@@ -146,12 +146,14 @@ final class StrengthReduction {
             return TOO_DEAR;
         }
         LinearSum stride = sum.minus(neighbour.terms());
-        if (builder.isDivergent(neighbour.terms()) != builder.isDivergent(sum) || stride.size() > MAX_STRIDE_TERMS || !areAvailable(stride)) {
-return TOO_DEAR;
-}
-if (builder.isDivergent(stride)) {
-return price(stride) + builder.costOfAddition(sum.isPair(), true);
-}
+        if (builder.isDivergent(neighbour.terms()) != builder.isDivergent(sum)
+                || stride.size() > MAX_STRIDE_TERMS
+                || !areAvailable(stride)) {
+            return TOO_DEAR;
+        }
+        if (builder.isDivergent(stride)) {
+            return price(stride) + builder.costOfAddition(sum.isPair(), true);
+        }
         // A new stride is likely to serve the next value too.
         return price(stride) / 2
                 + builder.costOfAddition(sum.isPair(), builder.isDivergent(sum) && !stepsBase(neighbour.node()));
@@ -164,7 +166,7 @@ return price(stride) + builder.costOfAddition(sum.isPair(), true);
 
     private SumTable.Entry stepFrom(SumTable.Entry neighbour, LinearSum sum) {
         LinearSum difference = sum.minus(neighbour.terms());
-Node stride = obtain(difference);
+        Node stride = obtain(difference);
         Node from = neighbour.node();
         Node node = stepsBase(from) && !builder.isDivergent(difference)
                 ? builder.plus(builder.plus(from.arg(0), stride), from.arg(1))
@@ -199,7 +201,8 @@ Node stride = obtain(difference);
                 && (LoopSums.isInvariant(terms, loop) || stepsCheaper(terms, loop))
                 && hasRoomFor(terms, loop);
         if (loop != null && isCarried) {
-            carried[slotOf(terms, loop)] += builder.cost(terms) == 0 ? 0 : terms.type().dwords();
+            carried[slotOf(terms, loop)] +=
+                    builder.cost(terms) == 0 ? 0 : terms.type().dwords();
             node = LoopSums.isInvariant(terms, loop) ? loopSums.hoist(terms, loop) : loopSums.step(terms, loop);
             block = loop.header();
             builder.before(position);

@@ -1,18 +1,18 @@
 package wavesmith.compiler.opt.address;
 
-import wavesmith.isa.Opcodes;
-import wavesmith.compiler.analysis.Extension;
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.analysis.KnownBits;
+import wavesmith.compiler.analysis.Extension;
 import wavesmith.compiler.analysis.Invariance;
-import wavesmith.isa.Opcode;
-import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.analysis.KnownBits;
+import wavesmith.compiler.analysis.LikelyDivergence;
+import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Builder;
-import wavesmith.compiler.analysis.LikelyDivergence;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 
 /** Writes the instructions for a {@link LinearSum}, and knows what they and others cost. */
 final class SumBuilder extends Builder {
@@ -122,7 +122,8 @@ final class SumBuilder extends Builder {
     }
 
     /** What would be saved, each time that a block in this loop or in none runs, if only the terms of a value were needed. */
-    int costAsWritten(Node value, LinearSum sum, @Nullable Loop loop) { return costAsWritten(value, sum, loop, 0);
+    int costAsWritten(Node value, LinearSum sum, @Nullable Loop loop) {
+        return costAsWritten(value, sum, loop, 0);
     }
 
     private int costAsWritten(Node value, LinearSum sum, @Nullable Loop loop, int depth) {

@@ -1,8 +1,8 @@
 package wavesmith.compiler.opt.address;
 
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Node;
 
 /** The sums that have been computed, by their terms. They must be entered and asked for in the order of the code. */
 final class SumTable {
@@ -11,7 +11,7 @@ final class SumTable {
      * shows that its arithmetic has kept its promises. Entries are numbered from zero.
      */
     record Entry(Node node, LinearSum terms, long constant, Block block, int number) {
-@Override
+        @Override
         public Node node() {
             return node.current();
         }
@@ -21,7 +21,7 @@ final class SumTable {
     private static final int MAX_PROBES = 4;
 
     private final @Nullable Entry[] entries;
-private int count;
+    private int count;
 
     SumTable(int expected) {
         entries = new Entry[Integer.highestOneBit(expected + 16) * 2];

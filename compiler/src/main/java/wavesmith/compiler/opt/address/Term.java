@@ -1,9 +1,9 @@
 package wavesmith.compiler.opt.address;
 
-import wavesmith.compiler.analysis.Extension;
 import java.util.Objects;
-import wavesmith.compiler.ir.Node;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Extension;
+import wavesmith.compiler.ir.Node;
 
 /** A multiple of a value, or of the product of two. A dword may be extended to a pair first. */
 record Term(Node value, Extension extension, @Nullable Node factor, Extension factorExtension, long scale) {

@@ -1,20 +1,20 @@
 package wavesmith.compiler.opt.loop;
 
-import wavesmith.compiler.analysis.KnownBits;
-import wavesmith.compiler.ir.Builder;
+import java.util.ArrayList;
 import java.util.List;
-import wavesmith.compiler.ir.Predicate;
-import wavesmith.compiler.ir.Loop;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.analysis.TripCount;
-import wavesmith.compiler.analysis.Loops;
 import wavesmith.compiler.analysis.Induction;
+import wavesmith.compiler.analysis.KnownBits;
+import wavesmith.compiler.analysis.LikelyDivergence;
+import wavesmith.compiler.analysis.Loops;
+import wavesmith.compiler.analysis.TripCount;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
-import java.util.ArrayList;
-import wavesmith.compiler.analysis.LikelyDivergence;
+import wavesmith.compiler.ir.Loop;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Predicate;
 
 /**
  * Tidies the variables that a loop steps. Twins become one. One that only decides when the loop ends hands that job to

@@ -45,13 +45,13 @@ public final class AccessMerging extends AccessGroups {
     @Override
     Node baseOf(Node access) {
         Node address = access.arg(0);
-return address.isConstant() ? builder.function().constant(address.type(), 0) : Addresses.baseOf(address);
+        return address.isConstant() ? builder.function().constant(address.type(), 0) : Addresses.baseOf(address);
     }
 
     @Override
     long offsetOf(Node access) {
         Node address = access.arg(0);
-return address.isConstant() ? address.signedValue() : Addresses.offsetOf(address);
+        return address.isConstant() ? address.signedValue() : Addresses.offsetOf(address);
     }
 
     @Override
