@@ -50,6 +50,12 @@ public final class Variables {
         builder.withDetail(Op.STORE, Type.VOID, cell, value);
     }
 
+    /** Makes a load or store one of the variable. */
+    public void redirect(Node access, Cell cell) {
+        access.become(access.op(), access.is(Op.LOAD) ? Node.NO_ARGUMENTS : new Node[] {access.arg(1)});
+        access.setDetail(cell);
+    }
+
     public void resolve() {
         ControlFlow.analyse(function);
         findReadersAndWriters();

@@ -5,8 +5,6 @@ import java.util.Map;
 import wavesmith.compiler.analysis.DeadCode;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Variables;
 
 /**
@@ -102,14 +100,7 @@ public final class SlotPromotion {
                 cell = variables.add(use.type());
                 offset = use.bytes() == 0 ? -1 : use.offset();
             }
-            Node node = use.node();
-            builder.before(node);
-            if (node.is(Op.LOAD)) {
-                node.replaceWith(variables.read(cell));
-            } else {
-                variables.write(cell, node.arg(1));
-                node.remove();
-            }
+            variables.redirect(use.node(), cell);
         }
     }
 }

@@ -34,6 +34,7 @@ public final class SlotReplacement {
     /** The plain slots go first, so that as much as possible is known when a copy is cut into fields. */
     private boolean step() {
         List<StackSlot> slots = StackSlot.all(function, Integer.MAX_VALUE);
+        boolean hasEscaping = slots.size() < StackSlot.staticAllocas(function).size();
         if (slots.removeIf(slot -> ConstantSlots.replace(slot, builder))) {
             return true;
         }
@@ -45,6 +46,6 @@ public final class SlotReplacement {
             return true;
         }
         slots.removeIf(slot -> !slot.transfers().isEmpty() || !(slot.hasSeparateFields() || RegisterArray.suits(slot)));
-        return promotion.promote(slots) || (StackSlot.existsIn(function) && SlotChoices.run(builder));
+        return promotion.promote(slots) || (hasEscaping && SlotChoices.run(builder));
     }
 }

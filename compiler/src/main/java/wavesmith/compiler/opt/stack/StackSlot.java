@@ -4,9 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.KnownBits;
-import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -21,7 +22,7 @@ public final class StackSlot {
      *
      * @param stride a power of two; 0 if the offset is constant
      */
-    record Position(Node pointer, long offset, int stride) {
+    record Position(StackSlot slot, Node pointer, long offset, int stride) {
         boolean isDynamic() {
             return stride != 0;
         }
@@ -50,6 +51,9 @@ public final class StackSlot {
     private final List<Node> markers = new ArrayList<>();
     private final List<Position> positions = new ArrayList<>();
 
+    /** The uses of its pointers that have not been admitted. */
+    private int unexplained;
+
     private StackSlot(Node alloca, KnownBits known, int maxTransfer) {
         this.known = known;
         this.maxTransfer = maxTransfer;
@@ -65,17 +69,78 @@ public final class StackSlot {
 
     /** The slots of a function that are copied or filled no more than so many bytes at a time. */
     static List<StackSlot> all(Function function, int maxTransfer) {
-        List<StackSlot> slots = new ArrayList<>();
-        Users users = null;
-        KnownBits known = new KnownBits(function);
-        for (Node alloca : staticAllocas(function)) {
-            users = users == null ? new Users(function) : users;
-            StackSlot slot = of(alloca, users, known, maxTransfer);
-            if (slot != null) {
-                slots.add(slot);
+        List<Node> allocas = staticAllocas(function);
+        return allocas.isEmpty() ? new ArrayList<>() : new Survey(function, allocas, maxTransfer).slots();
+    }
+
+    /** Finds the uses of all slots in one walk. Those that it cannot admit are missing from a slot's count. */
+    private static final class Survey {
+        private final Function function;
+        private final List<StackSlot> slots = new ArrayList<>();
+
+        /** By the id of a pointer. */
+        private final @Nullable Position[] positions;
+
+        /** The sum of all slots' unexplained uses. */
+        private int unexplained;
+
+        Survey(Function function, List<Node> allocas, int maxTransfer) {
+            this.function = function;
+            this.positions = new Position[function.nodeCount()];
+            KnownBits known = new KnownBits(function);
+            for (Node alloca : allocas) {
+                slots.add(new StackSlot(alloca, known, maxTransfer));
+                follow(new Position(slots.getLast(), alloca, 0, 0));
             }
         }
-        return slots;
+
+        List<StackSlot> slots() {
+            ControlFlow.analyse(function);
+            for (Block block : function.blocks()) {
+                for (Node node = block.first(); node != null && unexplained > 0; node = node.next()) {
+                    switch (node.op()) {
+                        case PTRADD, ADDRSPACECAST, LOAD, STORE -> visit(node, 0);
+                        case INTRINSIC -> {
+                            for (int i = 0; i < Math.min(2, node.argCount()); i++) {
+                                visit(node, i);
+                            }
+                        }
+                        default -> {}
+                    }
+                }
+            }
+            slots.removeIf(slot -> slot.unexplained > 0);
+            for (StackSlot slot : slots) {
+                slot.accesses.sort((a, b) -> Long.compare(a.offset(), b.offset()));
+            }
+            return slots;
+        }
+
+        private void visit(Node user, int argument) {
+            Position position = positions[user.arg(argument).id()];
+            if (position == null) {
+                return;
+            }
+            StackSlot slot = position.slot();
+            if (user.is(Op.PTRADD)) {
+                follow(slot.advance(position, user));
+            } else if (user.is(Op.ADDRSPACECAST)
+                    && (user.type().addressSpace() == AddressSpace.FLAT
+                            || user.type().equals(POINTER))) {
+                follow(new Position(slot, user, position.offset(), position.stride()));
+            } else if (!slot.admit(user, position)) {
+                return;
+            }
+            slot.unexplained--;
+            unexplained--;
+        }
+
+        private void follow(Position position) {
+            positions[position.pointer().id()] = position;
+            position.slot().positions.add(position);
+            position.slot().unexplained += position.pointer().uses();
+            unexplained += position.pointer().uses();
+        }
     }
 
     public static boolean existsIn(Function function) {
@@ -89,9 +154,9 @@ public final class StackSlot {
 
     /** In the order in which they stand. */
     public static List<Node> staticAllocas(Function function) {
-        List<Node> allocas = new ArrayList<>();
-        Node node = function.find(Op.ALLOCA).isEmpty() ? null : function.entry().first();
-        for (; node != null; node = node.next()) {
+        int count = function.find(Op.ALLOCA).size();
+        List<Node> allocas = new ArrayList<>(count);
+        for (Node node = function.entry().first(); node != null && allocas.size() < count; node = node.next()) {
             if (isStatic(node)) {
                 allocas.add(node);
             }
@@ -99,31 +164,11 @@ public final class StackSlot {
         return allocas;
     }
 
-    /** Null if the address escapes, or an access is volatile or out of bounds. */
-    private static @Nullable StackSlot of(Node alloca, Users users, KnownBits known, int maxTransfer) {
-        StackSlot slot = new StackSlot(alloca, known, maxTransfer);
-        slot.positions.add(new Position(alloca, 0, 0));
-        for (int next = 0; next < slot.positions.size(); next++) {
-            Position position = slot.positions.get(next);
-            for (int i = 0; i < users.count(position.pointer()); i++) {
-                if (!slot.admit(users.get(position.pointer(), i), position)) {
-                    return null;
-                }
-            }
-        }
-        slot.accesses.sort((a, b) -> Long.compare(a.offset(), b.offset()));
-        return slot;
-    }
-
+    /** Not if the address escapes, or an access is volatile or out of bounds. */
     private boolean admit(Node user, Position position) {
         return switch (user.op()) {
-            case PTRADD -> positions.add(advance(position, user));
-            case ADDRSPACECAST ->
-                (user.type().addressSpace() == AddressSpace.FLAT || user.type().equals(POINTER))
-                        && positions.add(new Position(user, position.offset(), position.stride()));
             case LOAD, STORE ->
                 !user.access().is(Access.VOLATILE)
-                        && (user.is(Op.LOAD) || user.arg(1) != position.pointer())
                         && (position.isDynamic()
                                 || holds(position, user.access().bytes()))
                         && accesses.add(new Use(user, position));
@@ -141,10 +186,10 @@ public final class StackSlot {
     private Position advance(Position position, Node addition) {
         Node step = addition.arg(1);
         if (step.isConstant()) {
-            return new Position(addition, position.offset() + step.signedValue(), position.stride());
+            return new Position(this, addition, position.offset() + step.signedValue(), position.stride());
         }
         return new Position(
-                addition, position.offset(), Integer.lowestOneBit(position.stride() | known.alignment(step)));
+                this, addition, position.offset(), Integer.lowestOneBit(position.stride() | known.alignment(step)));
     }
 
     private boolean holds(Position position, long bytes) {
@@ -170,7 +215,12 @@ public final class StackSlot {
     }
 
     boolean hasAggregateAccess() {
-        return accesses.stream().anyMatch(use -> use.type().isAggregate());
+        for (Use use : accesses) {
+            if (use.type().isAggregate()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether any two accesses are either apart or cover the same bytes with the same type. */
