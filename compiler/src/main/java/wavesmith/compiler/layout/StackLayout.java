@@ -1,5 +1,6 @@
 package wavesmith.compiler.layout;
 
+import wavesmith.compiler.opt.stack.StrayAccesses;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -32,7 +33,10 @@ public final class StackLayout {
 
     public static void run(Function function) {
         List<Node> slots = StackSlot.staticAllocas(function);
-        List<Node> markers = function.find(Op.INTRINSIC);
+        if (!slots.isEmpty()) {
+StrayAccesses.drop(function);
+}
+List<Node> markers = function.find(Op.INTRINSIC);
         markers.removeIf(call -> !call.marksLifetime());
         slots.sort((a, b) -> Long.compare(b.arg(0).immediate(), a.arg(0).immediate()));
         BitSet[] conflicts = Lifetimes.conflicts(function, slots, markers);

@@ -137,4 +137,24 @@ class FoundFaultsTest {
         define internal i32 @f(i32 %s0) alwaysinline {
         """ + calls + "ret i32 %s150\n}\n", lane -> lane + 150);
     }
+
+@Test
+void aStoreThatNeverRunsMayLieOutsideItsSlot() {
+    check("gfx1030", """
+        define internal i32 @f(i32 %lane) alwaysinline {
+        entry:
+          %slot = alloca [4 x i32], addrspace(5)
+          store volatile i32 %lane, ptr addrspace(5) %slot
+          %never = icmp eq i32 %lane, 50
+          br i1 %never, label %stray, label %done
+        stray:
+          %far = getelementptr i32, ptr addrspace(5) %slot, i32 255
+          store i32 1, ptr addrspace(5) %far
+          br label %done
+        done:
+          %result = load volatile i32, ptr addrspace(5) %slot
+          ret i32 %result
+        }
+        """, lane -> lane);
+}
 }
