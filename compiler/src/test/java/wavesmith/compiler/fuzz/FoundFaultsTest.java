@@ -6,6 +6,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import wavesmith.compiler.harness.Execution;
+import wavesmith.emulator.Emulator;
 
 /** Faults that random programs have found, each as a function of the lane's number. */
 class FoundFaultsTest {
@@ -138,23 +139,22 @@ class FoundFaultsTest {
         """ + calls + "ret i32 %s150\n}\n", lane -> lane + 150);
     }
 
-@Test
-void aStoreThatNeverRunsMayLieOutsideItsSlot() {
-    check("gfx1030", """
-        define internal i32 @f(i32 %lane) alwaysinline {
+    @Test
+    void aStoreThatNeverRunsMayLieOutsideItsSlot() {
+        byte[] code = Contender.WAVESMITH.compile("""
+        define amdgpu_kernel void @k(i1 %never) {
         entry:
           %slot = alloca [4 x i32], addrspace(5)
-          store volatile i32 %lane, ptr addrspace(5) %slot
-          %never = icmp eq i32 %lane, 50
+          store volatile i32 0, ptr addrspace(5) %slot
           br i1 %never, label %stray, label %done
         stray:
           %far = getelementptr i32, ptr addrspace(5) %slot, i32 255
-          store i32 1, ptr addrspace(5) %far
+          store volatile i32 1, ptr addrspace(5) %far
           br label %done
         done:
-          %result = load volatile i32, ptr addrspace(5) %slot
-          ret i32 %result
+          ret void
         }
-        """, lane -> lane);
-}
+        """, "gfx1100", "+wavefrontsize32");
+        assertThat(Emulator.load(code).check()).isEmpty();
+    }
 }

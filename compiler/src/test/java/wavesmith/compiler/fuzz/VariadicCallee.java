@@ -37,7 +37,7 @@ final class VariadicCallee {
         helper.scope.declare(result, false, "zeroinitializer");
         Pointer list = newList();
         draft.effect("store ptr %list, " + list.aligned(8));
-draft.keep();
+        draft.keep();
         writeTaking(helper, list);
         end(helper);
         write(NAME, false);

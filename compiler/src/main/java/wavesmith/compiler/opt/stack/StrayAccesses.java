@@ -1,10 +1,10 @@
 package wavesmith.compiler.opt.stack;
 
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.analysis.Place;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /**
  * Drops the loads and stores that lie wholly outside their stack slot. They cannot run, but unrolling makes them of turns that a
@@ -34,6 +34,7 @@ public final class StrayAccesses {
         }
         // Addresses on the stack have 32 bits.
         long offset = (int) place.offset();
-        return offset >= place.base().arg(0).immediate() || (offset < 0 && offset + access.access().bytes() <= 0);
+        return offset >= place.base().arg(0).immediate()
+                || (offset < 0 && offset + access.access().bytes() <= 0);
     }
 }
