@@ -2,6 +2,8 @@ package wavesmith.compiler.analysis;
 
 import java.util.List;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 
 /** Guesses how many instructions some blocks will become. */
@@ -25,6 +27,17 @@ public final class Sizes {
             size += of(node);
         }
         return size;
+    }
+
+    /** What a node adds to each copy of an unrolled loop. Copies of an address mostly differ by constants, which cost nothing. */
+    public static int ofCopy(Node node, Loop loop) {
+        boolean becomesOffset = switch (node.op()) {
+            case PTRADD, SEXT, ZEXT -> true;
+            case ADD, SHL -> !loop.defines(node.arg(0)) || !loop.defines(node.arg(1));
+            case OR -> node.has(Flags.DISJOINT) && node.arg(1).isConstant();
+            default -> false;
+        };
+        return becomesOffset ? 0 : of(node);
     }
 
     public static int of(Node node) {

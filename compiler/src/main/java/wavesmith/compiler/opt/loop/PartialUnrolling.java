@@ -102,7 +102,7 @@ public final class PartialUnrolling {
             hasOtherExit |= block != latch && Loops.isExiting(block, loop);
             isSeparable &= Duplication.isSeparable(block);
             for (Node node = block.first(); node != null && node != block.last(); node = node.next()) {
-                size += becomesOffset(node) ? 0 : Sizes.of(node);
+                size += Sizes.ofCopy(node, loop);
                 if (node.is(Op.LOAD) || node.is(Op.STORE)) {
                     (node.is(Op.LOAD) ? loads : stores).add(node);
                 }
@@ -110,16 +110,6 @@ public final class PartialUnrolling {
             }
         }
         return hasOtherExit ? null : TripCount.of(loop, latch);
-    }
-
-    /** Whether a node is of the kind that addresses are made of, so that its copies mostly differ by constants that cost nothing. */
-    private boolean becomesOffset(Node node) {
-        return switch (node.op()) {
-            case PTRADD, SEXT, ZEXT -> true;
-            case ADD, SHL -> !loop.defines(node.arg(0)) || !loop.defines(node.arg(1));
-            case OR -> node.has(Flags.DISJOINT) && node.arg(1).isConstant();
-            default -> false;
-        };
     }
 
     /** The greatest factor that is of use and fits. */

@@ -25,13 +25,13 @@ import wavesmith.compiler.opt.stack.StackSlot;
 /** Replaces a loop by its iterations, if their number has a small bound. */
 public final class Unrolling {
     /** The size that an unrolled loop may have. */
-    private static final int BUDGET = 300;
+    private static final int BUDGET = 250;
 
     /** The same for a loop that indexes a stack slot, which can then be kept in registers. */
     private static final int SLOT_BUDGET = 2000;
 
     /** The same for a loop that indexes LDS or a table, whose offsets or entries then become constants. */
-    private static final int TABLE_BUDGET = 800;
+    private static final int TABLE_BUDGET = 1000;
 
     /** The same for a loop whose source asks for it. */
     private static final int REQUESTED_BUDGET = 32_000;
@@ -140,7 +140,7 @@ public final class Unrolling {
             for (Node node = block.first(); node != null; node = node.next()) {
                 boolean isFolded = node.is(Op.PHI) ? isConstantCounter(node, loop) : hasFoldedArguments(node, loop);
                 folds.set(node.id(), isFolded);
-                size += isFolded ? 0 : Sizes.of(node);
+                size += isFolded ? 0 : Sizes.ofCopy(node, loop);
             }
         }
         return size;
