@@ -20,6 +20,10 @@ final class LiveValues {
     private final Function function;
     /** By node id: the uses by extracts. */
     private final int[] extracts;
+
+    /** By the id of a tuple and then by dword, the last extract that starts there. It stands for all others of its width. */
+    private final Node[][] parts;
+
     /** By value id: the points of {@link LiveBlocks} at which it is needed. */
     private final IntLists needs;
 
@@ -32,6 +36,7 @@ final class LiveValues {
         this.function = function;
         List<Block> blocks = function.blocks();
         extracts = new int[function.nodeCount()];
+        parts = new Node[function.nodeCount()][];
         needs = new IntLists(function.nodeCount());
 
         liveIn = new long[blocks.size() + 1];
@@ -40,6 +45,7 @@ final class LiveValues {
             for (Node node = block.first(); node != null; node = node.next()) {
                 if (node.is(Op.EXTRACT)) {
                     extracts[node.arg(0).id()]++;
+                    namePart(node);
                 }
                 accumulators |= node.bank() == Bank.ACCUMULATOR;
             }
@@ -60,7 +66,17 @@ final class LiveValues {
         while (value.is(Op.EXTRACT) && value.arg(0).isPlaced() && !fallsApart(value.arg(0))) {
             value = value.arg(0);
         }
-        return value;
+        Node[] named = value.is(Op.EXTRACT) ? parts[value.arg(0).id()] : null;
+        Node part = named == null ? null : named[(int) value.immediate()];
+        return part != null && part.type().dwords() == value.type().dwords() ? part : value;
+    }
+
+    private void namePart(Node extract) {
+        Node tuple = extract.arg(0);
+        if (parts[tuple.id()] == null) {
+            parts[tuple.id()] = new Node[Math.max(2, tuple.type().dwords())];
+        }
+        parts[tuple.id()][(int) extract.immediate()] = extract;
     }
 
     private boolean fallsApart(Node tuple) {
