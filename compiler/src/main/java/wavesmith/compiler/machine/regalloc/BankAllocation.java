@@ -11,8 +11,8 @@ final class BankAllocation {
     /** How many constants an instruction is taken to need in registers at once. */
     private static final int CONSTANT_OPERANDS = 2;
 
-    /** A step of occupancy is worth one more move for this many instructions, and a few besides. */
-    private static final int INSTRUCTIONS_PER_MOVE = 8;
+    /** Keeping a share of the waves is worth moves that add this fraction of that share to the code, and a few besides. */
+    private static final double WORTH_OF_WAVES = 0.25;
 
     private static final int FREE_MOVES = 16;
 
@@ -74,7 +74,7 @@ final class BankAllocation {
         for (int step = 0; step < steps.count(); step++) {
             instructions += steps.kind(step) == Steps.INSTRUCTION ? 1 : 0;
         }
-        int affordable = instructions / INSTRUCTIONS_PER_MOVE + FREE_MOVES;
+        int affordable = (int) (instructions * WORTH_OF_WAVES * wavesAtStake()) + FREE_MOVES;
         if (tight.state.moves.count() <= affordable) {
             return tight;
         }
@@ -86,6 +86,13 @@ final class BankAllocation {
         }
         file.fit(limit);
         return attempt(hints);
+    }
+
+    /** The share of the resident waves that would go if the file grew. */
+    private double wavesAtStake() {
+        Function function = steps.function;
+        int now = Budget.residentWaves(function, file.occupancyFor(file.limit()));
+        return 1 - (double) Budget.residentWaves(function, file.occupancyFor(file.limit() + 1)) / now;
     }
 
     private Attempt attempt(RegisterHints hints) {

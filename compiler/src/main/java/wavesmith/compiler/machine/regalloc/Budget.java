@@ -70,6 +70,16 @@ public final class Budget {
         return requested > 0 ? Math.min(budget, Math.max(requested - target.extraSgprs(), FEWEST)) : budget;
     }
 
+    /** The waves that a SIMD really holds if its registers allow this many: LDS limits them too, and workgroups come whole. */
+    public static int residentWaves(Function function, int occupancy) {
+        Target target = function.target();
+        int size = function.attributes().maxWorkgroupSize();
+        int waves = Math.min(occupancy, target.occupancyForLds(function.resources().ldsBytes(), size));
+        // The default bound says nothing about the real size.
+        int together = size < target.maxWorkgroupSize() ? target.minOccupancy(size) : 1;
+        return Math.max(1, waves < together ? waves : waves - waves % together);
+    }
+
     private static int leastOccupancy(Function function) {
         Target target = function.target();
         Attributes attributes = function.attributes();

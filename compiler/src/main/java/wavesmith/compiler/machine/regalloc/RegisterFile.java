@@ -83,6 +83,10 @@ final class RegisterFile {
         return Math.min(Math.max(budget, registers), ceiling);
     }
 
+    int occupancyFor(int registers) {
+        return bank == Bank.SCALAR ? target.occupancyForSgprs(registers) : target.occupancyForVgprs(registers);
+    }
+
     boolean isWithinBestOccupancy(int registers) {
         return registers <= budgetFor(1);
     }

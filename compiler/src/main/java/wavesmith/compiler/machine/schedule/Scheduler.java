@@ -110,15 +110,15 @@ public final class Scheduler {
         Trial trial = new Trial(blocks.size(), graph.units());
         trial.run(scheduler, blocks, budget(occupancy));
         int[] best = trial.order;
-        double toBeat = WORTHWHILE * trial.total.cost(resident(occupancy));
+        double toBeat = WORTHWHILE * cost(trial.total, occupancy);
         for (int tried = 0; tried < MOST_TRIALS; tried++) {
             occupancy = nextLower(occupancy);
-            if (occupancy == 0 || trial.total.unstarved().cost(resident(occupancy)) >= toBeat) {
+            if (occupancy == 0 || cost(trial.total.unstarved(), occupancy) >= toBeat) {
                 break;
             }
             trial.order = trial.order.clone();
             trial.run(scheduler, blocks, budget(occupancy));
-            double cost = trial.total.cost(resident(occupancy));
+            double cost = cost(trial.total, occupancy);
             if (cost < toBeat) {
                 best = trial.order;
                 toBeat = WORTHWHILE * cost;
@@ -132,7 +132,7 @@ public final class Scheduler {
     /** The next occupancy that has clearly more registers, or 0. */
     private int nextLower(int occupancy) {
         int registers = Pressure.vector(budget(occupancy));
-        int lower = resident(occupancy) < occupancy ? resident(occupancy) : occupancy - 1;
+        int lower = Math.min(Budget.residentWaves(function, occupancy), occupancy - 1);
         while (lower > 0 && Pressure.vector(budget(lower)) < registers + registers / 8) {
             lower--;
         }
@@ -140,16 +140,11 @@ public final class Scheduler {
         return function.isKernel() ? lower : 0;
     }
 
-    /** The waves that a SIMD really holds, if its registers allow this many: LDS limits them too, and workgroups come whole. */
-    private int resident(int occupancy) {
-        int size = function.attributes().maxWorkgroupSize();
-        int waves =
-                Math.min(occupancy, target.occupancyForLds(function.resources().ldsBytes(), size));
-        int together = size < target.maxWorkgroupSize() ? target.minOccupancy(size) : 1;
-        return Math.max(1, waves < together ? waves : waves - waves % together);
+        private double cost(Estimate estimate, int occupancy) {
+        return estimate.cost(Budget.residentWaves(function, occupancy));
     }
 
-    /** The schedule of all blocks under growing budgets. A block that did not starve keeps its order. */
+/** The schedule of all blocks under growing budgets. A block that did not starve keeps its order. */
     private static final class Trial {
         final @Nullable Estimate[] estimates;
         int[] order;
