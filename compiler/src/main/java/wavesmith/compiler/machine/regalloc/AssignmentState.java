@@ -15,7 +15,8 @@ final class AssignmentState {
     final Liveness liveness;
     final Groups groups;
     final RegisterFile file;
-    final Plan plan;
+    final RegisterHints hints;
+final Plan plan;
     final SpillSlots slots;
     final Occupants occupants;
     /** Every move so far, in order. */
@@ -40,7 +41,8 @@ final class AssignmentState {
         this.liveness = liveness;
         this.groups = groups;
         this.file = file;
-        this.plan = Planner.plan(steps, liveness, groups, hints, file, spills);
+        this.hints = hints;
+this.plan = Planner.plan(steps, liveness, groups, hints, file, spills);
         this.slots = new SpillSlots(steps, liveness, groups);
         this.occupants = new Occupants(file.size, values.count());
         this.parallel = new ParallelMove(file, slots, moves);

@@ -93,7 +93,7 @@ final class Planner {
                 return;
             }
             if (!plan.isPlaced(groups.of(leader)) && !place(leader)) {
-                plan.homeless += groups.isLoneConstant(leader) ? 0 : groups.size(groups.of(leader));
+                plan.homeless += hints.isDisposable(leader) ? 0 : groups.size(groups.of(leader));
                 if (groups.width(groups.of(leader)) == 1 && groups.size(groups.of(leader)) > 1) {
                     placeApart(groups.of(leader));
                 }
@@ -157,7 +157,7 @@ final class Planner {
     private int round(int leader) {
         int group = groups.of(leader);
         int width = groups.width(group);
-        if (order != Order.GENEROUS && groups.isLoneConstant(leader)) {
+        if (order != Order.GENEROUS && hints.isDisposable(leader)) {
             return ROUNDS - 1;
         }
         int byWidth = width >= 16 ? 0 : width >= 8 ? 1 : width >= 3 ? 2 : width == 2 ? 3 : 4;

@@ -450,7 +450,7 @@ final class Rearrangement {
         adoptInputs();
         for (int i = 0; i < count; i++) {
             int value = displaced[i];
-            if (occupants.holds(value) || (state.groups.isLoneConstant(value) && state.plan.home(value) == NONE)) {
+            if (occupants.holds(value) || (state.hints.isDisposable(value) && state.plan.home(value) == NONE)) {
                 continue;
             }
             int width = displacedTuple(i, count);

@@ -15,7 +15,9 @@ final class RegisterHints {
     /** An operand that is bound to a register, with the lifetime of its group. */
     record Fixed(int step, int operand, int lifetime) {}
 
-    /** Shortest lifetime first. */
+    private static final int FEW_USES = 8;
+
+/** Shortest lifetime first. */
     final List<Fixed> fixedOperands = new ArrayList<>();
 
     /** The steps that overwrite registers beyond their defs. */
@@ -35,6 +37,8 @@ final class RegisterHints {
 
     /** By value: the first step that reads it, in the order of the blocks; 0 if there is none. */
     private final int[] firstUses;
+/** By value: how many operands read it. */
+private final int[] useCounts;
 
     // By value, on a target that replays loads: the last access that reads it, and the step up to which that may go on.
     private int[] heldUses = {};
@@ -49,6 +53,7 @@ final class RegisterHints {
         hintedMembers = new int[count];
         hints = new int[count];
         firstUses = new int[count];
+useCounts = new int[count];
         for (int step = 0; step < steps.count(); step++) {
             byte kind = steps.kind(step);
             if (kind == Steps.CALL || kind == Steps.CLOBBER) {
@@ -160,6 +165,7 @@ final class RegisterHints {
             for (int dword = 0; !steps.is(operand, Steps.DEF) && dword < steps.width(operand); dword++) {
                 int used = steps.value(operand, dword);
                 firstUses[used] = firstUses[used] == 0 ? step : firstUses[used];
+useCounts[used]++;
             }
         }
     }
@@ -175,6 +181,11 @@ final class RegisterHints {
             }
         }
         return Arrays.copyOf(found, count);
+    }
+
+    /** Whether a value is a constant that is read so seldom that it may be made again each time, and needs no home. */
+    boolean isDisposable(int value) {
+        return groups.isLoneConstant(value) && useCounts[value] <= FEW_USES;
     }
 
     boolean likesVcc(int group) {
