@@ -70,4 +70,9 @@ public final class MachineModel {
     public int simdsPerLds() {
         return family >= RDNA2 ? 2 : 4;
     }
+
+    /** Whether products run beside vector instructions. On RDNA they take the same ALUs, though the wave goes on issuing. */
+    public boolean hasMatrixCores() {
+        return family < RDNA2;
+    }
 }

@@ -20,7 +20,7 @@ final class Admission {
 
     private final DependenceGraph graph;
     private final Timings timings;
-    private final Deadlines deadlines;
+    
     private final Headroom headroom;
     /** By unit: whether its mask has to be in VCC, which holds only one at a time. */
     private final boolean[] needsVcc;
@@ -36,10 +36,10 @@ final class Admission {
     private int starvingUntil;
     private boolean hasStarved;
 
-    Admission(DependenceGraph graph, Orders orders, Timings timings, Deadlines deadlines) {
+    Admission(DependenceGraph graph, Orders orders, Timings timings) {
         this.graph = graph;
         this.timings = timings;
-        this.deadlines = deadlines;
+        
         headroom = new Headroom(graph, orders);
         needsVcc = new boolean[graph.units()];
     }
@@ -67,7 +67,7 @@ final class Admission {
     }
 
     /** Returns {@link #ADMITTED}, or a later cursor up to the unit's own place. */
-    int ask(int unit, int place, int cursor) {
+    int ask(int unit, Deadlines.Purpose purpose, int place, int cursor) {
         // A compare can become a part of the branch if it stays next to it.
         if (unit == branchCondition && graph.kind(unit) == UnitKind.VALU) {
             return place;
@@ -85,13 +85,18 @@ final class Admission {
         if (cursor < starvingUntil && place > starvingPlace && Pressure.vector(growth) > 0) {
             return starvingUntil + (place - starvingPlace) / 2;
         }
-        long reserve = place - cursor <= NEAR ? 0 : reserve(unit);
+        long reserve = place - cursor <= NEAR ? 0 : reserve(purpose);
         int obstacle = headroom.obstacle(growth, reserve, cursor, place);
         if (obstacle == Headroom.NO_OBSTACLE) {
             return ADMITTED;
         }
         int latest = reserve == 0 ? place : place - NEAR;
-        return refuse(unit, place, cursor, Math.min(latest, obstacle + 2), latest);
+        int clear = Math.min(latest, obstacle + 2);
+        if (purpose == Deadlines.Purpose.OTHER) {
+            // It may be wanted for more than filling before there is room for it as a filler.
+            return Math.min(clear, cursor + Math.max(1, (place - cursor) / BATCHES));
+        }
+        return refuse(unit, place, cursor, clear, latest);
     }
 
     /** Tells whether a load fits by now and only waits for company, which is not worth a stall. All may then ask again. */
@@ -107,8 +112,7 @@ final class Admission {
         masksInVcc += needsVcc[unit] ? 1 : masksInVcc > 0 && timings.readsVcc(unit) ? -1 : 0;
     }
 
-    private long reserve(int unit) {
-        return switch (deadlines.purpose(unit)) {
+    private long reserve(Deadlines.Purpose purpose) { return switch (purpose) {
             case STREAM -> 0;
             case VECTOR_LOAD -> streamReserve;
             case OTHER -> fillerReserve;
@@ -122,7 +126,7 @@ final class Admission {
             // Scalar loads return in any order, so a new one would delay the use of all that are on their way.
             return latest;
         }
-        hasStarved |= deadlines.purpose(unit) != Deadlines.Purpose.OTHER;
+        hasStarved = true;
         if (!kind.isLoad()) {
             return clear;
         }

@@ -23,7 +23,10 @@ final class Deadlines {
     private static final int VECTOR_MARGIN = 4;
     private static final int MARGIN = 2;
 
-    private final DependenceGraph graph;
+    /** In cycles. */
+private static final int HORIZON = 96;
+
+private final DependenceGraph graph;
     private final Timings timings;
     /** A block has the ranks from the number after its head's to that before its tail's. */
     private final int[] ranked;
@@ -51,8 +54,10 @@ final class Deadlines {
         return ranked[rank];
     }
 
-    Purpose purpose(int unit) {
-        return purposes[unit];
+    /** A stream that is far ahead of the unit with the first rank left has no more claim than any other filler. */
+    Purpose purpose(int unit, int firstRank) {
+        boolean isFarAhead = deadlines[unit] - deadlines[ranked[firstRank]] > HORIZON;
+        return purposes[unit] == Purpose.STREAM && isFarAhead ? Purpose.OTHER : purposes[unit];
     }
 
     /** Times count back from 0 at the block's end. */

@@ -40,11 +40,11 @@ enum InstructionClass {
             case VALU -> VALU;
             case TRANS -> TRANS;
             case MATRIX -> MATRIX;
-            case SCALAR_LOAD -> OTHER;
+            case SCALAR_LOAD, FIXED -> OTHER;
             case LDS_LOAD -> LDS_READ;
             case VECTOR_LOAD -> VECTOR_READ;
             case STORE -> node.opcode().format() == Format.DS ? LDS_WRITE : VECTOR_WRITE;
-            case FIXED -> node.is(Op.MACHINE) && node.opcode().has(Trait.TO_LDS) ? VECTOR_READ : OTHER;
+            
         };
     }
 }

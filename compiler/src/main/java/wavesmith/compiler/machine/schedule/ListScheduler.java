@@ -52,7 +52,7 @@ final class ListScheduler {
         this.pipelines = pipelines;
         timings = new Timings(graph, target);
         deadlines = new Deadlines(graph, timings);
-        admission = new Admission(graph, orders, timings, deadlines);
+        admission = new Admission(graph, orders, timings);
         clock = new WaveClock(graph, timings);
         base = orders.units;
         int units = graph.units();
@@ -150,7 +150,7 @@ final class ListScheduler {
 
     /** Parks the unit if not. */
     private boolean admits(int unit) {
-        int until = places[unit] == cursor ? Admission.ADMITTED : admission.ask(unit, places[unit], cursor);
+        int until = places[unit] == cursor ? Admission.ADMITTED : admission.ask(unit, deadlines.purpose(unit, firstRank), places[unit], cursor);
         if (until != Admission.ADMITTED) {
             makeUnready(unit);
             nextParked[unit] = firstParked[until];

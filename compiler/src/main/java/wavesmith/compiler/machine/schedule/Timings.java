@@ -148,7 +148,8 @@ final class Timings {
 
     private int delay(int producer, int consumer, Bank bank) {
         if (bank == Bank.NONE) {
-            return drains(graph.node(consumer), pipes[producer]) ? AWAITS : 0;
+            boolean readsCopy = pipes[consumer] == Pipe.LDS && UnitKind.copiesToLds(graph.node(producer));
+            return readsCopy || drains(graph.node(consumer), pipes[producer]) ? AWAITS : 0;
         }
         return switch (pipes[producer]) {
             case SALU -> 0;

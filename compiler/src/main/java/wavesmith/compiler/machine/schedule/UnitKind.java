@@ -1,5 +1,6 @@
 package wavesmith.compiler.machine.schedule;
 
+import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
@@ -42,10 +43,14 @@ enum UnitKind {
         if (format.isScalarAlu()) {
             return Directives.isDirective(node) ? FREE : node.has(Flags.PINNED) ? FIXED : SALU;
         }
-        if (node.has(Flags.WRITES)) {
+        if (node.has(Flags.WRITES) && !copiesToLds(node)) {
             return opcode.has(Trait.STORE) ? STORE : FIXED;
         }
         return format == Format.SMEM ? SCALAR_LOAD : format == Format.DS ? LDS_LOAD : VECTOR_LOAD;
+    }
+
+    static boolean copiesToLds(Node node) {
+        return node.detail() instanceof Access access && access.is(Access.COPIES_TO_LDS);
     }
 
     boolean isLoad() {
