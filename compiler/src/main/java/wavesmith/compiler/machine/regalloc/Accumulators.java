@@ -2,6 +2,7 @@ package wavesmith.compiler.machine.regalloc;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
@@ -9,13 +10,15 @@ import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Target;
 
 /**
  * Moves the sums that matrix instructions carry round a loop into AGPRs. Those cost a move only where they start and
  * where they are finally used, which makes them the best values to take out of a full VGPR file. Where the
  * AGPRs are a file of their own, all sums must be there.
  */
-final class Accumulators {
+public final class Accumulators {
     private final Function function;
     private final List<Node> moved = new ArrayList<>();
 
@@ -32,6 +35,41 @@ final class Accumulators {
         }
         accumulators.spread(new Users(function));
         return true;
+    }
+
+    /** How many AGPRs the sums of one loop would take at most, were they moved for want of VGPRs. */
+    public static int movableRegisters(Function function) {
+        if (!haveRoom(function)) {
+            return 0;
+        }
+        int[] taken = new int[function.blocks().size()];
+        int most = 0;
+        for (Block block : function.blocks()) {
+            for (Node node = block.first(); node != null && block.loop() != null; node = node.next()) {
+                Block header = sumArgument(node) < 0 ? null : carryingHeader(node);
+                if (header != null) {
+                    taken[header.index()] += function.width(node);
+                    most = Math.max(most, taken[header.index()]);
+                }
+            }
+        }
+        return Math.min(most, function.target().addressableAgprs());
+    }
+
+    /** Whether a function may have a full set of AGPRs beside a full set of VGPRs. */
+    static boolean haveRoom(Function function) {
+        Target target = function.target();
+        return target.has(Feature.UNIFIED_REGISTER_FILE)
+                && Budget.vectorRegisters(function) >= 2 * target.addressableVgprs();
+    }
+
+    /** The header of the loop from whose last trip a product takes its sum, if any. */
+    private static @Nullable Block carryingHeader(Node product) {
+        Node sum = product.arg(sumArgument(product));
+        while (isName(sum)) {
+            sum = sum.arg(0);
+        }
+        return sum.is(Op.PHI) && sum.block().isLoopHeader() ? sum.block() : null;
     }
 
     /** The argument that a matrix instruction adds to, which must be in the bank of its result; else -1. */
@@ -51,18 +89,13 @@ final class Accumulators {
                 if (sumArgument(node) < 0) {
                     continue;
                 }
-                Node sum = node.arg(sumArgument(node));
-                while (isName(sum)) {
-                    sum = sum.arg(0);
-                }
-                boolean isCarried = sum.is(Op.PHI) && sum.block().isLoopHeader();
-                if (isCarried) {
-                    taken[sum.block().index()] += function.width(node);
+                Block header = carryingHeader(node);
+                if (header != null) {
+                    taken[header.index()] += function.width(node);
                 }
                 if (all
-                        || (isCarried
-                                && taken[sum.block().index()]
-                                        <= function.target().addressableAgprs())) {
+                        || (header != null
+                                && taken[header.index()] <= function.target().addressableAgprs())) {
                     move(node);
                 }
             }

@@ -16,7 +16,7 @@ final class AssignmentState {
     final Groups groups;
     final RegisterFile file;
     final RegisterHints hints;
-final Plan plan;
+    final Plan plan;
     final SpillSlots slots;
     final Occupants occupants;
     /** Every move so far, in order. */
@@ -42,7 +42,7 @@ final Plan plan;
         this.groups = groups;
         this.file = file;
         this.hints = hints;
-this.plan = Planner.plan(steps, liveness, groups, hints, file, spills);
+        this.plan = Planner.plan(steps, liveness, groups, hints, file, spills);
         this.slots = new SpillSlots(steps, liveness, groups);
         this.occupants = new Occupants(file.size, values.count());
         this.parallel = new ParallelMove(file, slots, moves);

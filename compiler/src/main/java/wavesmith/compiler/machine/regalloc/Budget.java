@@ -74,7 +74,8 @@ public final class Budget {
     public static int residentWaves(Function function, int occupancy) {
         Target target = function.target();
         int size = function.attributes().maxWorkgroupSize();
-        int waves = Math.min(occupancy, target.occupancyForLds(function.resources().ldsBytes(), size));
+        int waves =
+                Math.min(occupancy, target.occupancyForLds(function.resources().ldsBytes(), size));
         // The default bound says nothing about the real size.
         int together = size < target.maxWorkgroupSize() ? target.minOccupancy(size) : 1;
         return Math.max(1, waves < together ? waves : waves - waves % together);

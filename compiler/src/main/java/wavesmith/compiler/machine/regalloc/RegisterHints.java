@@ -17,7 +17,7 @@ final class RegisterHints {
 
     private static final int FEW_USES = 8;
 
-/** Shortest lifetime first. */
+    /** Shortest lifetime first. */
     final List<Fixed> fixedOperands = new ArrayList<>();
 
     /** The steps that overwrite registers beyond their defs. */
@@ -37,8 +37,8 @@ final class RegisterHints {
 
     /** By value: the first step that reads it, in the order of the blocks; 0 if there is none. */
     private final int[] firstUses;
-/** By value: how many operands read it. */
-private final int[] useCounts;
+    /** By value: how many operands read it. */
+    private final int[] useCounts;
 
     // By value, on a target that replays loads: the last access that reads it, and the step up to which that may go on.
     private int[] heldUses = {};
@@ -53,7 +53,7 @@ private final int[] useCounts;
         hintedMembers = new int[count];
         hints = new int[count];
         firstUses = new int[count];
-useCounts = new int[count];
+        useCounts = new int[count];
         for (int step = 0; step < steps.count(); step++) {
             byte kind = steps.kind(step);
             if (kind == Steps.CALL || kind == Steps.CLOBBER) {
@@ -165,7 +165,7 @@ useCounts = new int[count];
             for (int dword = 0; !steps.is(operand, Steps.DEF) && dword < steps.width(operand); dword++) {
                 int used = steps.value(operand, dword);
                 firstUses[used] = firstUses[used] == 0 ? step : firstUses[used];
-useCounts[used]++;
+                useCounts[used]++;
             }
         }
     }

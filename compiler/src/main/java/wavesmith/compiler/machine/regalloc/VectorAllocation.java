@@ -63,7 +63,7 @@ public final class VectorAllocation {
         int ceiling = Math.min(isUnified && agprs > 0 ? (budget - agprs) & -4 : budget, Budget.vgprs(function));
         RegisterFile file = new RegisterFile(function, Bank.VECTOR, ceiling);
         BankAllocation allocation = new BankAllocation(function, file, tally.vectors());
-        boolean hasUnusedAgprs = isUnified && agprs == 0 && budget >= 2 * target.addressableVgprs();
+        boolean hasUnusedAgprs = agprs == 0 && Accumulators.haveRoom(function);
         if (allocation.peakPressure() > ceiling && hasUnusedAgprs && Accumulators.moveToAgprs(function, false)) {
             tally = OperandCopies.insert(function);
             allocateAccumulators();

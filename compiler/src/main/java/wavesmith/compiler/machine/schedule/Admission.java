@@ -20,7 +20,7 @@ final class Admission {
 
     private final DependenceGraph graph;
     private final Timings timings;
-    
+
     private final Headroom headroom;
     /** By unit: whether its mask has to be in VCC, which holds only one at a time. */
     private final boolean[] needsVcc;
@@ -39,7 +39,7 @@ final class Admission {
     Admission(DependenceGraph graph, Orders orders, Timings timings) {
         this.graph = graph;
         this.timings = timings;
-        
+
         headroom = new Headroom(graph, orders);
         needsVcc = new boolean[graph.units()];
     }
@@ -112,7 +112,8 @@ final class Admission {
         masksInVcc += needsVcc[unit] ? 1 : masksInVcc > 0 && timings.readsVcc(unit) ? -1 : 0;
     }
 
-    private long reserve(Deadlines.Purpose purpose) { return switch (purpose) {
+    private long reserve(Deadlines.Purpose purpose) {
+        return switch (purpose) {
             case STREAM -> 0;
             case VECTOR_LOAD -> streamReserve;
             case OTHER -> fillerReserve;

@@ -24,9 +24,9 @@ final class Deadlines {
     private static final int MARGIN = 2;
 
     /** In cycles. */
-private static final int HORIZON = 96;
+    private static final int HORIZON = 96;
 
-private final DependenceGraph graph;
+    private final DependenceGraph graph;
     private final Timings timings;
     /** A block has the ranks from the number after its head's to that before its tail's. */
     private final int[] ranked;

@@ -110,6 +110,15 @@ final class DependenceGraph {
         return counts[block.index() * KINDS + kind.ordinal()];
     }
 
+    boolean hasProducts() {
+        for (int index = UnitKind.MATRIX.ordinal(); index < counts.length; index += KINDS) {
+            if (counts[index] > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     boolean hasGroups(Block block) {
         return hasGroups[block.index()];
     }

@@ -14,6 +14,9 @@ final class Headroom {
 
     private static final long SLACK = Pressure.of(8, 0);
 
+    /** Even where SGPRs spill, the carries of addresses must find room, or loads would go one by one. */
+    private static final int LEAST_SCALARS = 4;
+
     private final DependenceGraph graph;
     private final Orders orders;
     // By place: the registers to spare after it.
@@ -46,7 +49,7 @@ final class Headroom {
             // Where values spill anyway, a little room buys more than it costs, as long as the peak stays.
             long room = Pressure.max(limit, Pressure.min(peak, pressure + SLACK)) - pressure;
             vectors[place] = Pressure.vector(room);
-            scalars[place] = Pressure.scalar(room);
+            scalars[place] = Math.max(Pressure.scalar(room), LEAST_SCALARS);
         }
     }
 

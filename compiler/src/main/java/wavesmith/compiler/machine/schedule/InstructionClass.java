@@ -3,9 +3,7 @@ package wavesmith.compiler.machine.schedule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Format;
-import wavesmith.isa.Trait;
 
 /** The sets of instructions that the mask of one of the {@link Directives} can tell apart. */
 enum InstructionClass {
@@ -44,7 +42,6 @@ enum InstructionClass {
             case LDS_LOAD -> LDS_READ;
             case VECTOR_LOAD -> VECTOR_READ;
             case STORE -> node.opcode().format() == Format.DS ? LDS_WRITE : VECTOR_WRITE;
-            
         };
     }
 }

@@ -150,7 +150,9 @@ final class ListScheduler {
 
     /** Parks the unit if not. */
     private boolean admits(int unit) {
-        int until = places[unit] == cursor ? Admission.ADMITTED : admission.ask(unit, deadlines.purpose(unit, firstRank), places[unit], cursor);
+        int until = places[unit] == cursor
+                ? Admission.ADMITTED
+                : admission.ask(unit, deadlines.purpose(unit, firstRank), places[unit], cursor);
         if (until != Admission.ADMITTED) {
             makeUnready(unit);
             nextParked[unit] = firstParked[until];

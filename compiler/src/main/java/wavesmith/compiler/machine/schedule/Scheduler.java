@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.machine.regalloc.Accumulators;
 import wavesmith.compiler.machine.regalloc.Budget;
 import wavesmith.isa.Target;
 
@@ -48,10 +49,13 @@ public final class Scheduler {
         this.function = function;
         target = function.target();
         LiveValues values = new LiveValues(function);
-        int addressable = Budget.vgprs(function) + (values.usesAccumulators() ? target.addressableAgprs() : 0);
-        ceiling =
-                Pressure.of(Math.min(Budget.vectorRegisters(function), addressable), Budget.scalarRegisters(function));
         graph = new DependenceGraph(function, values);
+        int agprs = values.usesAccumulators()
+                ? target.addressableAgprs()
+                : graph.hasProducts() ? Accumulators.movableRegisters(function) : 0;
+        ceiling = Pressure.of(
+                Math.min(Budget.vectorRegisters(function), Budget.vgprs(function) + agprs),
+                Budget.scalarRegisters(function));
         orders = new Orders(graph);
     }
 
@@ -140,11 +144,11 @@ public final class Scheduler {
         return function.isKernel() ? lower : 0;
     }
 
-        private double cost(Estimate estimate, int occupancy) {
+    private double cost(Estimate estimate, int occupancy) {
         return estimate.cost(Budget.residentWaves(function, occupancy));
     }
 
-/** The schedule of all blocks under growing budgets. A block that did not starve keeps its order. */
+    /** The schedule of all blocks under growing budgets. A block that did not starve keeps its order. */
     private static final class Trial {
         final @Nullable Estimate[] estimates;
         int[] order;

@@ -73,7 +73,7 @@ final class WaveClock {
     Estimate estimate() {
         int cycles = Math.max(cycle, matrixFreeAt);
         int alus = timings.model.hasMatrixCores() ? Math.max(valuBusy, matrixBusy) : valuBusy + matrixBusy;
-int busiest = Math.max(alus, timings.model.simdsPerLds() * ldsBusy);
+        int busiest = Math.max(alus, timings.model.simdsPerLds() * ldsBusy);
         return new Estimate(cycles, Math.min(cycles, busiest), starved);
     }
 }

@@ -178,6 +178,24 @@ class SchedulerTest {
     }
 
     @Test
+    void extractsOfOnePartTakeOneRegister() {
+        Kernel kernel = new Kernel("gfx1100");
+        Node pair = kernel.make(V_LSHLREV_B64, Type.I64, Bank.VECTOR, kernel.base, kernel.base);
+        Node address = kernel.base;
+        for (int i = 0; i < 300; i++) {
+            Node stride = kernel.builder.add(Op.EXTRACT, Type.I32, 0, pair);
+            stride.setBank(Bank.VECTOR);
+            address = kernel.vector(V_ADD_NC_U32, address, stride);
+            if (i < 20) {
+                kernel.store(kernel.base, 4 * i, 2, kernel.load(address, 0, 1));
+            }
+        }
+        kernel.store(kernel.base, 80, 2, address);
+
+        assertThat(roundTrips(kernel.schedule())).isEqualTo(1);
+    }
+
+    @Test
     void theNextProductStartsBeforeAResultIsUsed() {
         Kernel kernel = new Kernel("gfx942");
         Node first = kernel.product(kernel.base, kernel.base);
