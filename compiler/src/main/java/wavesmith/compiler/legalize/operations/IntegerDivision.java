@@ -97,6 +97,12 @@ final class IntegerDivision {
                     ? integers.bitwise(Op.AND, a, integers.add(b, integers.constantLike(b, -1)))
                     : integers.shift(Op.LSHR, a, b.arg(1));
         }
+        if (dwords == 2 && dividendBits <= 32) {
+            // A divisor with a high dword is greater than the dividend.
+            Node narrow = unsigned(code.low(a), code.low(b), dividendBits, 32, wantsRemainder);
+            Node fits = code.test(Predicate.EQ, code.high(b), 0);
+            return code.tuple(code.select(fits, narrow, wantsRemainder ? code.low(a) : code.i32(0)), code.i32(0));
+        }
         if (dwords == 1) {
             if (dividendBits <= ESTIMATE_BITS) {
                 return finish(a, b, estimate(a, b, false), wantsRemainder);
