@@ -1,5 +1,6 @@
 package wavesmith.compiler.ir;
 
+import wavesmith.isa.Opcodes;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +83,14 @@ public final class Node {
     /** Whether this is a machine instruction with an id from {@code Opcodes}. */
     public boolean isMachine(int opcodeId) {
         return opcode != null && opcode.id() == opcodeId;
+    }
+
+    /**
+     * Whether this is v_movrels_b32 (vector, index) or v_movreld_b32 (element, index, vector). They name a whole vector, and stand
+     * on any target until finishing gives them their real form.
+     */
+    public boolean isIndexedMove() {
+        return isMachine(Opcodes.V_MOVRELS_B32) || isMachine(Opcodes.V_MOVRELD_B32);
     }
 
     public Type type() {

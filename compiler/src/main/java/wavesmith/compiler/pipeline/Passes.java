@@ -1,5 +1,6 @@
 package wavesmith.compiler.pipeline;
 
+import wavesmith.compiler.machine.finish.RegisterIndexing;
 import static wavesmith.compiler.ir.Function.Stage.ALLOCATED;
 import static wavesmith.compiler.ir.Function.Stage.LINEAR;
 import static wavesmith.compiler.ir.Function.Stage.MACHINE;
@@ -150,7 +151,8 @@ public final class Passes {
             onCode("scalar-hazards", ScalarHazards::run, having(Feature.SGPR_READ_HAZARD)),
             onCode("clauses", Clauses::run, target -> target.generation().atLeast(Generation.GFX10)),
             onCode("delays", DelayHints::run, having(Feature.DELAY_ALU)),
-            onCode("long-branches", LongBranches::run),
+            onCode("index-registers", RegisterIndexing::run),
+onCode("long-branches", LongBranches::run),
             new Pass.Encode("encode", ByteEmitter::emit),
             new Pass.Link("link", Linker::link));
 

@@ -1,5 +1,6 @@
 package wavesmith.compiler.uniformity;
 
+import wavesmith.isa.Trait;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import wavesmith.compiler.ir.Bank;
@@ -33,7 +34,7 @@ final class ScalarDemands {
     }
 
     private static boolean readsOtherLanes(Node node) {
-        return node.opcode().format().isVectorAlu();
+        return node.opcode().format().isVectorAlu() && !node.isIndexedMove();
     }
 
     private static boolean isUnmet(Node node) {

@@ -33,7 +33,7 @@ final class MachineRules {
     void check(Node node) {
         boolean isInstruction = node.is(Op.MACHINE) && !node.has(Flags.SOFT_WAIT);
         if (isInstruction) {
-            require(function.target().has(node.opcode()), node, "the target does not have this instruction");
+            require(function.target().has(node.opcode()) || node.isIndexedMove(), node, "the target does not have this instruction");
             require(node.argCount() >= node.opcode().sourceCount(), node, "a source is missing");
         }
         if (!hasReached(Function.Stage.MACHINE)) {
@@ -45,6 +45,10 @@ final class MachineRules {
                 node,
                 "a whole-wave value is computed in the active lanes alone");
         checkConditionCode(node);
+        if (node.isIndexedMove()) {
+            checkIndexedMove(node);
+            return;
+        }
         if (isInstruction) {
             checkWidths(node);
         }
@@ -103,6 +107,15 @@ final class MachineRules {
             case ADDRESS, CALL, INLINE_ASM -> true;
             default -> false;
         };
+    }
+
+    private void checkIndexedMove(Node move) {
+        boolean writes = move.isMachine(Opcodes.V_MOVRELD_B32);
+        require(move.argCount() == (writes ? 3 : 2), move, "a source is missing");
+        require(
+                function.width(move) == (writes ? function.width(move.arg(2)) : 1) && function.width(move.arg(1)) == 1,
+                move,
+                "a source does not have the width of its slot");
     }
 
     private void checkWidths(Node node) {

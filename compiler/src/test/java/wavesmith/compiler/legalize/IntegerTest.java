@@ -136,6 +136,23 @@ class IntegerTest {
     }
 
     @Test
+    void divisionOfANarrowDividend() {
+        Shape wide = integer(64);
+        for (int bits : new int[] {16, 32}) {
+            for (int shift : new int[] {0, 20, 32}) {
+                for (String op : List.of("udiv", "urem")) {
+                    trials.addLanewise(
+                            "%%x = zext i%d %%a to i64\n%%y = shl i64 %%b, %d\n%%r = %s i64 %%x, %%y".formatted(bits, shift, op),
+                            wide,
+                            List.of(integer(bits), wide),
+                            x -> divided(wide, x[0], wide.wrap(x[1].shiftLeft(shift)), op));
+                }
+            }
+        }
+        trials.runInTurn();
+    }
+
+    @Test
     void divisionOfExtendedOperands() {
         Shape wide = integer(64);
         for (int bits : new int[] {20, 21, 24, 31, 32}) {

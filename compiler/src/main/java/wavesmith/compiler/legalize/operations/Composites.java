@@ -10,10 +10,12 @@ import wavesmith.compiler.ir.Type;
 public final class Composites {
     private final SizedBuilder code;
     private final Values values;
+private final IndexedMoves indexed;
 
     public Composites(SizedBuilder code, Values values) {
         this.code = code;
         this.values = values;
+this.indexed = new IndexedMoves(code);
     }
 
     public void lower(Node node) {
@@ -27,8 +29,8 @@ public final class Composites {
         Value result = switch (node.op()) {
             case SELECT -> select(first, values.of(node.arg(1)), values.of(node.arg(2)));
             case FREEZE -> freeze(first);
-            case EXTRACTELEMENT -> values.fromWhole(node.type(), extractElement(first, index(node.arg(1))));
-            case INSERTELEMENT -> insertElement(first, values.scalar(node.arg(1)), index(node.arg(2)));
+            case EXTRACTELEMENT -> values.fromWhole(node.type(), extractElement(node, first, index(node.arg(1))));
+            case INSERTELEMENT -> insertElement(node, first, values.scalar(node.arg(1)), index(node.arg(2)));
             case SHUFFLEVECTOR -> shuffle(node.type(), first, values.of(node.arg(1)), indices(node));
             case EXTRACTVALUE -> extractMember(first, indices(node));
             default -> insertMember(first, values.of(node.arg(1)), indices(node), 0);
@@ -87,7 +89,7 @@ public final class Composites {
         return byWords ? values.fromWords(value.type, parts) : values.fromElements(value.type, parts);
     }
 
-    private Node extractElement(Value vector, Node index) {
+    private Node extractElement(Node source, Value vector, Node index) {
         Type type = vector.type;
         if (index.isConstant()) {
             return index.immediate() < type.lanes()
@@ -98,7 +100,8 @@ public final class Composites {
             return code.testBits(code.lshr(pick(values.words(vector), index, 32), index), 1);
         }
         if (!Value.isPacked(type)) {
-            return pick(values.elements(vector), index, 1);
+            Node[] elements = values.elements(vector);
+return indexed.suit(source, elements) ? indexed.read(elements, index) : pick(elements, index, 1);
         }
         int bits = type.scalar().bits();
         Node position = code.shl(index, Integer.numberOfTrailingZeros(bits));
@@ -122,7 +125,7 @@ public final class Composites {
         return level[0];
     }
 
-    private Value insertElement(Value vector, Node element, Node index) {
+    private Value insertElement(Node source, Value vector, Node element, Node index) {
         Type type = vector.type;
         if (index.isConstant() && index.immediate() >= type.lanes()) {
             return values.undefined(type);
@@ -133,6 +136,8 @@ public final class Composites {
         Node[] elements = values.elements(vector).clone();
         if (index.isConstant()) {
             elements[(int) index.immediate()] = element;
+        } else if (indexed.suit(source, elements)) {
+            return values.fromWhole(type, indexed.write(elements, index, element));
         } else {
             for (int i = 0; i < elements.length; i++) {
                 elements[i] = elements[i].is(Op.UNDEF)

@@ -1,5 +1,6 @@
 package wavesmith.compiler.machine.operands;
 
+import wavesmith.isa.Opcodes;
 import java.util.Arrays;
 import wavesmith.compiler.analysis.DeadCode;
 import wavesmith.compiler.ir.Bank;
@@ -58,6 +59,10 @@ public final class OperandFolder {
     }
 
     private void instruction(Node node) {
+        if (node.isIndexedMove()) {
+            indexedMove(node);
+            return;
+        }
         if (builder.target().omitsAny()) {
             requireOffered(node);
         }
@@ -68,6 +73,19 @@ public final class OperandFolder {
             groupImageAddresses(node);
         }
         legality.enforce(node);
+    }
+
+    private void indexedMove(Node move) {
+        if (move.isMachine(Opcodes.V_MOVRELS_B32) && move.arg(0).is(Op.UNDEF)) {
+            move.become(Op.COPY, builder.i32(0));
+            return;
+        }
+        for (int i = 0; i < move.argCount(); i++) {
+            Node value = move.arg(i);
+            // An undefined element would have no register to be moved from.
+            Node defined = value.is(Op.UNDEF) && value.type().dwords() == 1 ? builder.i32(0) : value;
+            move.setArg(i, i != 1 ? moves.toVector(defined) : defined.isConstant() ? defined : moves.toScalar(defined));
+        }
     }
 
     /** An instruction that was chosen without asking, since its processor has it, may have been turned off. */
