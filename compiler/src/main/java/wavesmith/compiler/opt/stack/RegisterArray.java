@@ -241,10 +241,7 @@ final class RegisterArray {
             if (!use.position().isDynamic()) {
                 return readCell((int) use.offset() / 4 + dword, Type.I32);
             }
-            Node[] choices = new Node[choiceCount(dword)];
-            for (int i = 0; i < choices.length; i++) {
-                choices[i] = variables.read(choice(dword, i));
-            }
+            Node[] choices = choices(dword);
             return switch (choices.length) {
                 case 0 -> builder.function().undef(Type.I32);
                 case 1 -> choices[0];
@@ -257,12 +254,22 @@ final class RegisterArray {
                 writeCell((int) use.offset() / 4 + dword, value);
                 return;
             }
-            Node index = index();
-            for (int i = 0; i < choiceCount(dword); i++) {
-                Variables.Cell cell = choice(dword, i);
-                Node isChosen = builder.compare(Op.ICMP, Predicate.EQ, index, builder.i32(i));
-                variables.write(cell, builder.add(Op.SELECT, Type.I32, 0, isChosen, value, variables.read(cell)));
+            Node[] choices = choices(dword);
+            if (choices.length > 0) {
+                Node vector = vector(choices);
+                Node changed = builder.add(Op.INSERTELEMENT, vector.type(), 0, vector, value, index());
+                for (int i = 0; i < choices.length; i++) {
+                    variables.write(choice(dword, i), extract(changed, builder.i32(i)));
+                }
             }
+        }
+
+        private Node[] choices(int dword) {
+            Node[] choices = new Node[choiceCount(dword)];
+            for (int i = 0; i < choices.length; i++) {
+                choices[i] = variables.read(choice(dword, i));
+            }
+            return choices;
         }
 
         /** How many strides the offset is from the slot's start. */
