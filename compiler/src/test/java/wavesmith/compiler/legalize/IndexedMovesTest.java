@@ -82,4 +82,30 @@ class IndexedMovesTest {
     void aCounterThatLanesLeaveAtDifferentTimesIsServedValueByValue(String target) {
         check(target, 16, "%own", "v_readfirstlane_b32", (item, count) -> count + item % 4);
     }
+
+    @ParameterizedTest
+    @CsvSource({"gfx942, gpr_idx(DST)", "gfx1100, v_movreld_b32"})
+    void anArrayOnTheStackIsIndexedInRegisters(String target, String instruction) {
+        Source source = Source.of("case.ll", """
+            target triple = "amdgcn-amd-amdhsa"
+            define amdgpu_kernel void @k(ptr addrspace(1) %rows, i32 %index) {
+              %array = alloca [16 x i32], addrspace(5)
+              %item = call i32 @llvm.amdgcn.workitem.id.x()
+              %row = getelementptr [32 x i32], ptr addrspace(1) %rows, i32 %item
+              %old = load <16 x i32>, ptr addrspace(1) %row
+              store <16 x i32> %old, ptr addrspace(5) %array, align 4
+              %place = getelementptr i32, ptr addrspace(5) %array, i32 %index
+              store i32 -1, ptr addrspace(5) %place
+              %new = load <16 x i32>, ptr addrspace(5) %array, align 4
+              store <16 x i32> %new, ptr addrspace(1) %row
+              ret void
+            }
+            """);
+        Compiler compiler = Compiler.forTarget(target).verifying();
+        assertThat(compiler.compileToAssembly(source)).contains(instruction);
+        int[] rows = IntStream.range(0, ITEMS * STRIDE).toArray();
+        Emulator.load(compiler.compile(source).codeObject())
+                .run(Launch.of("k").global(ITEMS).local(ITEMS).arguments(Argument.buffer(rows), Argument.value(11)));
+        assertThat(rows).isEqualTo(IntStream.range(0, rows.length).map(i -> i % STRIDE == 11 ? -1 : i).toArray());
+    }
 }
