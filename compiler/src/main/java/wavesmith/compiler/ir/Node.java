@@ -1,11 +1,11 @@
 package wavesmith.compiler.ir;
 
-import wavesmith.isa.Opcodes;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Trait;
 
 /**

@@ -1,6 +1,5 @@
 package wavesmith.compiler.pipeline;
 
-import wavesmith.compiler.machine.finish.RegisterIndexing;
 import static wavesmith.compiler.ir.Function.Stage.ALLOCATED;
 import static wavesmith.compiler.ir.Function.Stage.LINEAR;
 import static wavesmith.compiler.ir.Function.Stage.MACHINE;
@@ -34,6 +33,7 @@ import wavesmith.compiler.machine.finish.ForwardingHazards;
 import wavesmith.compiler.machine.finish.Jumps;
 import wavesmith.compiler.machine.finish.LongBranches;
 import wavesmith.compiler.machine.finish.NopInsertion;
+import wavesmith.compiler.machine.finish.RegisterIndexing;
 import wavesmith.compiler.machine.finish.ReplayBreaks;
 import wavesmith.compiler.machine.finish.ScalarHazards;
 import wavesmith.compiler.machine.finish.ScalarPeepholes;
@@ -152,7 +152,7 @@ public final class Passes {
             onCode("clauses", Clauses::run, target -> target.generation().atLeast(Generation.GFX10)),
             onCode("delays", DelayHints::run, having(Feature.DELAY_ALU)),
             onCode("index-registers", RegisterIndexing::run),
-onCode("long-branches", LongBranches::run),
+            onCode("long-branches", LongBranches::run),
             new Pass.Encode("encode", ByteEmitter::emit),
             new Pass.Link("link", Linker::link));
 

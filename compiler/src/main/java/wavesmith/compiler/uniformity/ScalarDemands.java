@@ -1,6 +1,5 @@
 package wavesmith.compiler.uniformity;
 
-import wavesmith.isa.Trait;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import wavesmith.compiler.ir.Bank;

@@ -33,7 +33,10 @@ final class MachineRules {
     void check(Node node) {
         boolean isInstruction = node.is(Op.MACHINE) && !node.has(Flags.SOFT_WAIT);
         if (isInstruction) {
-            require(function.target().has(node.opcode()) || node.isIndexedMove(), node, "the target does not have this instruction");
+            require(
+                    function.target().has(node.opcode()) || node.isIndexedMove(),
+                    node,
+                    "the target does not have this instruction");
             require(node.argCount() >= node.opcode().sourceCount(), node, "a source is missing");
         }
         if (!hasReached(Function.Stage.MACHINE)) {

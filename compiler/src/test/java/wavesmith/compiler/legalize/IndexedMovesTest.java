@@ -55,7 +55,8 @@ class IndexedMovesTest {
         Emulator emulator = Emulator.load(compiler.compile(source).codeObject());
         for (int count : new int[] {2, length - 4}) {
             int[] rows = IntStream.range(0, ITEMS * STRIDE).toArray();
-            emulator.run(Launch.of("k").global(ITEMS).local(ITEMS).arguments(Argument.buffer(rows), Argument.value(count)));
+            emulator.run(
+                    Launch.of("k").global(ITEMS).local(ITEMS).arguments(Argument.buffer(rows), Argument.value(count)));
             for (int i = 0; i < rows.length; i++) {
                 int end = rounds.applyAsInt(i / STRIDE, count);
                 assertThat(rows[i]).isEqualTo(i % STRIDE < end ? i + 1 : i % STRIDE == end ? 1234567 : i);
@@ -106,6 +107,9 @@ class IndexedMovesTest {
         int[] rows = IntStream.range(0, ITEMS * STRIDE).toArray();
         Emulator.load(compiler.compile(source).codeObject())
                 .run(Launch.of("k").global(ITEMS).local(ITEMS).arguments(Argument.buffer(rows), Argument.value(11)));
-        assertThat(rows).isEqualTo(IntStream.range(0, rows.length).map(i -> i % STRIDE == 11 ? -1 : i).toArray());
+        assertThat(rows)
+                .isEqualTo(IntStream.range(0, rows.length)
+                        .map(i -> i % STRIDE == 11 ? -1 : i)
+                        .toArray());
     }
 }

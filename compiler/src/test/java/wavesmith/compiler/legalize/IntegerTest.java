@@ -142,7 +142,8 @@ class IntegerTest {
             for (int shift : new int[] {0, 20, 32}) {
                 for (String op : List.of("udiv", "urem")) {
                     trials.addLanewise(
-                            "%%x = zext i%d %%a to i64\n%%y = shl i64 %%b, %d\n%%r = %s i64 %%x, %%y".formatted(bits, shift, op),
+                            "%%x = zext i%d %%a to i64\n%%y = shl i64 %%b, %d\n%%r = %s i64 %%x, %%y"
+                                    .formatted(bits, shift, op),
                             wide,
                             List.of(integer(bits), wide),
                             x -> divided(wide, x[0], wide.wrap(x[1].shiftLeft(shift)), op));

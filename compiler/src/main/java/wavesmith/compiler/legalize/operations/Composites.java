@@ -10,12 +10,12 @@ import wavesmith.compiler.ir.Type;
 public final class Composites {
     private final SizedBuilder code;
     private final Values values;
-private final IndexedMoves indexed;
+    private final IndexedMoves indexed;
 
     public Composites(SizedBuilder code, Values values) {
         this.code = code;
         this.values = values;
-this.indexed = new IndexedMoves(code);
+        this.indexed = new IndexedMoves(code);
     }
 
     public void lower(Node node) {
@@ -101,7 +101,7 @@ this.indexed = new IndexedMoves(code);
         }
         if (!Value.isPacked(type)) {
             Node[] elements = values.elements(vector);
-return indexed.suit(source, elements) ? indexed.read(elements, index) : pick(elements, index, 1);
+            return indexed.suit(source, elements) ? indexed.read(elements, index) : pick(elements, index, 1);
         }
         int bits = type.scalar().bits();
         Node position = code.shl(index, Integer.numberOfTrailingZeros(bits));

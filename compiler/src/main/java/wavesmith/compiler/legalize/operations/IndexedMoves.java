@@ -1,14 +1,14 @@
 package wavesmith.compiler.legalize.operations;
 
-import wavesmith.isa.Opcodes;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.Input;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Input;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Opcodes;
 
 /**
  * Reads and writes the element of a vector that a uniform index names, with a move whose register number M0 displaces. The
@@ -31,7 +31,9 @@ final class IndexedMoves {
     /** Whether a source operation with a variable index, on a vector of these elements, is better done so. */
     boolean suit(Node access, Node[] elements) {
         Node vector = access.arg(0);
-        if (vector.type().scalar().bits() != 32 || elements.length < FEWEST_ELEMENTS || elements.length > MOST_ELEMENTS) {
+        if (vector.type().scalar().bits() != 32
+                || elements.length < FEWEST_ELEMENTS
+                || elements.length > MOST_ELEMENTS) {
             return false;
         }
         int computed = 0;
@@ -90,7 +92,8 @@ final class IndexedMoves {
             case PARAM -> code.function().isKernel();
             case INPUT -> !node.detail(Input.class).isWorkitemId();
             case PHI -> node.block().isLoopHeader();
-            case LOAD -> node.access().space() != AddressSpace.PRIVATE && node.access().space() != AddressSpace.FLAT;
+            case LOAD ->
+                node.access().space() != AddressSpace.PRIVATE && node.access().space() != AddressSpace.FLAT;
             case INTRINSIC ->
                 !node.intrinsic().startsWith("amdgcn.")
                         || node.intrinsic().startsWith("amdgcn.workgroup.id")

@@ -1,11 +1,11 @@
 package wavesmith.compiler.machine.finish;
 
-import wavesmith.compiler.object.code.Marks;
-import wavesmith.isa.Encoding;
-import wavesmith.isa.Opcodes;
 import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.compiler.object.code.CodeFunction;
+import wavesmith.compiler.object.code.Marks;
+import wavesmith.isa.Encoding;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 
 /**
@@ -25,9 +25,9 @@ public final class RegisterIndexing {
                 Instruction move = block.get(i);
                 if (isIndexedMove(move)) {
                     move.defs[0] = Operand.part(move.defs[0], 0, 1);
-move.sources[0] = Operand.part(move.sources[0], 0, 1);
-move.encoding = Encoding.E32;
-if (!function.target().has(move.opcode)) {
+                    move.sources[0] = Operand.part(move.sources[0], 0, 1);
+                    move.encoding = Encoding.E32;
+                    if (!function.target().has(move.opcode)) {
                         useMode(move, edit.at(i));
                     }
                 }
@@ -37,11 +37,12 @@ if (!function.target().has(move.opcode)) {
     }
 
     private static boolean isIndexedMove(Instruction instruction) {
-int id = instruction.opcode.id();
-return (id == Opcodes.V_MOVRELS_B32 || id == Opcodes.V_MOVRELD_B32) && !Marks.has(instruction, Marks.INLINE_ASSEMBLY);
-}
+        int id = instruction.opcode.id();
+        return (id == Opcodes.V_MOVRELS_B32 || id == Opcodes.V_MOVRELD_B32)
+                && !Marks.has(instruction, Marks.INLINE_ASSEMBLY);
+    }
 
-private static void useMode(Instruction move, BlockEdit edit) {
+    private static void useMode(Instruction move, BlockEdit edit) {
         Instruction on = Instruction.of(Opcodes.S_SET_GPR_IDX_ON, RegisterEffects.M0);
         on.offset = move.opcode.id() == Opcodes.V_MOVRELS_B32 ? INDEX_SOURCE : INDEX_RESULT;
         Instruction plain = Instruction.of(Opcodes.V_MOV_B32, move.defs[0], move.sources[0]);

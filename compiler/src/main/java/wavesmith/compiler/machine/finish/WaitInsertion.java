@@ -202,8 +202,9 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
                 counters.scalar.requireAll();
             }
         }
-        
-        if (opcode.id() == S_SETPC_B64 || (RegisterEffects.isIndexedByM0(instruction) && !namesWholeVector(instruction))) {
+
+        if (opcode.id() == S_SETPC_B64
+                || (RegisterEffects.isIndexedByM0(instruction) && !namesWholeVector(instruction))) {
             requireAccesses(Accesses.VECTOR_LOADS | Accesses.LDS);
             counters.scalar.requireAll();
         } else if (opcode.id() == S_BARRIER && !target.has(Feature.BARRIER_LEAVES_COUNTERS)) {
@@ -213,7 +214,9 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
 
     /** The compiler's own indexed moves do, at this stage. */
     private static boolean namesWholeVector(Instruction move) {
-        return move.defs.length > 0 && Operand.isVgpr(move.defs[0]) && Operand.width(move.defs[0]) + Operand.width(move.sources[0]) > 2;
+        return move.defs.length > 0
+                && Operand.isVgpr(move.defs[0])
+                && Operand.width(move.defs[0]) + Operand.width(move.sources[0]) > 2;
     }
 
     private void requireRegisters(Scoreboard counter, Instruction instruction) {

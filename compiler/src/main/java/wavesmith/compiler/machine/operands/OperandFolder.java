@@ -1,6 +1,5 @@
 package wavesmith.compiler.machine.operands;
 
-import wavesmith.isa.Opcodes;
 import java.util.Arrays;
 import wavesmith.compiler.analysis.DeadCode;
 import wavesmith.compiler.ir.Bank;
@@ -18,6 +17,7 @@ import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.MemoryShapes;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Target;
 
 /** Looks through copies and tuples, and leaves each constant and scalar in its operand if it is legal there. */

@@ -27,7 +27,7 @@ public final class Pairing {
         BROADCASTS,
         /** They read neighbours. */
         NEIGHBOURS,
-        /** They follow each other in a loop. */
+        /** They follow each other. */
         ANY
     }
 
@@ -136,7 +136,7 @@ public final class Pairing {
                 return pairs.isUpper(x, element) ? pack(b, a, element) : pack(a, b, element);
             }
         }
-        return match == Match.ANY && a.block().loop() != null && pack(a, b, element);
+        return match == Match.ANY && pack(a, b, element);
     }
 
     private void grow() {

@@ -5,7 +5,6 @@ import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variables;
 
