@@ -31,7 +31,7 @@ public final class Function extends Symbol {
     private final Map<Op, List<Node>> index = new HashMap<>();
     private final Frame frame = new Frame();
     private final Resources resources = new Resources();
-    private final List<AliasTags> callTags = new ArrayList<>();
+    private final List<Access> callAccesses = new ArrayList<>();
     private final String intrinsic;
     private @Nullable ConstantPool constants;
     private Target target;
@@ -200,10 +200,24 @@ public final class Function extends Symbol {
         return found;
     }
 
-    /** What the input promises about a node's memory. An intrinsic has no {@link Access}, so its modifiers number its tags. */
+    /** The object and tags of the LDS that an intrinsic is passed. Its detail is its declaration, so its modifiers number this. */
+    public Access ldsAccessOf(Node call) {
+        return call.modifiers() == 0 ? Access.plain(AddressSpace.LDS, 0, 1) : callAccesses.get((int) call.modifiers() - 1);
+    }
+
+    public boolean passesLdsToIntrinsics() {
+return !callAccesses.isEmpty();
+}
+
+public void setLdsAccess(Node call, Access access) {
+        callAccesses.add(access);
+        call.setModifiers(callAccesses.size());
+    }
+
+    /** What the input promises about a node's memory. */
     public AliasTags tagsOf(Node node) {
         if (node.is(Op.INTRINSIC)) {
-            return node.modifiers() == 0 ? AliasTags.NONE : callTags.get((int) node.modifiers() - 1);
+            return node.modifiers() == 0 ? AliasTags.NONE : ldsAccessOf(node).tags();
         }
         return node.detail() instanceof Access access ? access.tags() : AliasTags.NONE;
     }
@@ -213,7 +227,10 @@ public final class Function extends Symbol {
         if (node.detail() instanceof Access access) {
             node.setDetail(access.tagged(tags));
         } else if (node.is(Op.INTRINSIC)) {
-            node.setModifiers(tags.hasScopes() && callTags.add(tags) ? callTags.size() : 0);
+            node.setModifiers(0);
+            if (tags.hasScopes()) {
+                setLdsAccess(node, ldsAccessOf(node).tagged(tags));
+            }
         }
     }
 

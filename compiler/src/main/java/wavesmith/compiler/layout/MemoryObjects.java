@@ -1,5 +1,8 @@
 package wavesmith.compiler.layout;
 
+import java.util.Objects;
+import wavesmith.compiler.analysis.Aliasing;
+import wavesmith.compiler.ir.Flags;
 import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.analysis.KnownBits;
@@ -40,13 +43,18 @@ public final class MemoryObjects {
                 if (node.type().isPointer()) {
                     objects.alignments[node.id()] = objects.findAlignment(node);
                 }
-                if (node.detail() instanceof Access && node.argCount() > 0) {
+                if (node.has(Flags.READS | Flags.WRITES) && Aliasing.pointerOf(node) != null) {
                     accesses.add(node);
                 }
             }
         }
         for (Node node : accesses) {
-            node.setDetail(objects.refine(node.access(), node));
+            if (node.is(Op.INTRINSIC)) {
+ Node root = objects.origins.rootOf(Objects.requireNonNull(Aliasing.pointerOf(node)));
+ function.setLdsAccess(node, function.ldsAccessOf(node).ofObject(objects.origins.objectAt(root)));
+} else {
+node.setDetail(objects.refine(node.access(), node));
+}
         }
     }
 
@@ -79,7 +87,7 @@ public final class MemoryObjects {
                 && access.isSimple()
                 && (access.space() == AddressSpace.CONSTANT || origins.isInvariant(root));
         // Slots that are not alive at once now share their bytes, whatever their types and scopes.
-        boolean mayBeInFrame = AddressSpace.overlap(access.space(), AddressSpace.PRIVATE);
+        boolean mayBeInFrame = function.frame().size() > 0 && AddressSpace.overlap(access.space(), AddressSpace.PRIVATE);
         return new Access(
                 access.space(),
                 access.bytes(),

@@ -94,7 +94,7 @@ final class SpecialLoads {
         load.setType(Type.VOID);
         policies.apply(call, load, 0);
         load.setDetail(
-                Access.plain(AddressSpace.LDS, 0, 1).with(Access.COPIES_TO_LDS).tagged(tagsOf(call)));
+                code.function().ldsAccessOf(call.node()).with(Access.COPIES_TO_LDS));
         load.addFlags(Flags.READS | Flags.WRITES | Flags.CONVERGENT);
     }
 
@@ -132,13 +132,10 @@ final class SpecialLoads {
         Node load = isLds
                 ? code.machine(opcodeId, type, call.argument(0))
                 : code.machine(opcodeId, type, call.argument(0), code.none());
-        load.setDetail(Access.plain(isLds ? AddressSpace.LDS : AddressSpace.GLOBAL, opcode.accessBytes(), 1)
-                .tagged(tagsOf(call)));
+        Access memory = isLds ? code.function().ldsAccessOf(call.node()) : Access.plain(AddressSpace.GLOBAL, 0, 1);
+load.setDetail(memory.resized(opcode.accessBytes(), 1));
         load.addFlags(Flags.DIVERGENT);
         call.give(load);
     }
 
-    private AliasTags tagsOf(IntrinsicCall call) {
-        return code.function().tagsOf(call.node());
-    }
 }

@@ -17,7 +17,7 @@ final class RegisterEffects {
     static final int VCC = Operand.sgpr(Operand.VCC_LO, 2);
     static final int M0 = Operand.sgpr(Operand.M0, 1);
 
-    /** No operand has this {@link #slot}, or the one before. */
+    /** No operand has this {@link #slot}, or one of the eight before. */
     static final int SPARE_SLOT = 220;
 
     private static final int FIRST_VGPR_SLOT = 256;

@@ -1,5 +1,7 @@
 package wavesmith.compiler.machine.finish;
 
+import wavesmith.isa.Instruction;
+import wavesmith.compiler.object.code.Marks;
 import java.util.Arrays;
 
 /** Follows one hardware counter of memory operations through a block: which registers it has yet to fill, and when. */
@@ -7,11 +9,10 @@ final class Scoreboard {
     /** The count that waits for nothing. */
     static final int NO_WAIT = Integer.MAX_VALUE;
 
-    /** The slot of loads that write LDS. */
-    static final int LDS_SLOT = RegisterEffects.SPARE_SLOT;
+    /** The slots of loads that write LDS lie from here down: one for each of the {@link Marks#COPY_KINDS}, and one for the unmarked. */
+private static final int LDS_SLOT = RegisterEffects.SPARE_SLOT;
 
-    /** The slot of those among them that inline assembly issues, of which no alias scope is known. */
-    private static final int USERS_LDS_SLOT = LDS_SLOT - 1;
+private static final int UNMARKED = 1 << Marks.MAX_COPY_KINDS;
 
     // Kinds of pending operation, as bits of a set.
     /** Any operation has this bit. */
@@ -146,14 +147,12 @@ final class Scoreboard {
     }
 
     /** Says that the last operation writes LDS. */
-    void fillLds(boolean isUsers) {
-        fill(LDS_SLOT, issued);
-        if (isUsers) {
-            fill(USERS_LDS_SLOT, issued);
-        }
+    void fillLds(Instruction copy) {
+        int kind = Integer.numberOfTrailingZeros(Marks.has(copy, Marks.COPY_KINDS) ? copy.tag : UNMARKED);
+        fill(LDS_SLOT - kind, issued);
     }
 
-    private void fill(int slot, int operation) {
+        private void fill(int slot, int operation) {
         kinds |= LOAD;
         writer[slot] = operation;
         touched[slot >> 6] |= 1L << slot;
@@ -165,14 +164,17 @@ final class Scoreboard {
         return RegisterEffects.highest(writer, operand);
     }
 
-    /** Asks for a wait until the loads that write LDS are complete. */
-    void requireLds() {
-        require(writer[LDS_SLOT]);
-    }
+/** Asks for a wait until the loads that write LDS are complete. */
+    void requireLds() { requireLds(UNMARKED - 1); }
 
-    void requireUsersLds() {
-        require(writer[USERS_LDS_SLOT]);
-    }
+/** The same for those that an access may meet. */
+void requireLds(Instruction access) { requireLds(Marks.has(access, Marks.COPY_KINDS) ? access.tag : UNMARKED - 1); }
+
+private void requireLds(int kinds) {
+ for (int rest = kinds | UNMARKED; rest != 0; rest &= rest - 1) {
+  require(writer[LDS_SLOT - Integer.numberOfTrailingZeros(rest)]);
+ }
+}
 
     /** Asks for a wait until the operation with this serial number is complete. */
     void require(int youngest) {

@@ -185,12 +185,10 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
         if (opcode.has(Trait.READS_VCC)) {
             counters.scalar.require(counters.scalar.writerOf(RegisterEffects.VCC));
         }
-        if (Marks.has(instruction, Marks.AVOIDS_COPIES)) {
-            counters.loads.requireUsersLds();
-        } else if (opcode.format() == Format.DS || opcode.format() == Format.FLAT) {
-            counters.loads.requireLds();
-        }
-        if (opcode.has(Trait.NEEDS_GDS)) {
+        if (opcode.format() == Format.DS || opcode.format() == Format.FLAT) {
+counters.loads.requireLds(instruction);
+}
+if (opcode.has(Trait.NEEDS_GDS)) {
             // It may be refused and tried again, so it stands alone between two waits.
             counters.lds.requireAll();
         }
@@ -303,7 +301,7 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
             }
         } else if (RegisterEffects.loadsIntoLds(instruction)) {
             counters.loads.issue(UNSAMPLED, NO_DEFS);
-            counters.loads.fillLds(Marks.has(instruction, Marks.INLINE_ASSEMBLY));
+            counters.loads.fillLds(instruction);
         } else if (opcode.has(Trait.BVH)) {
             counters.rays.issue(RAY, instruction.defs);
         } else if (RegisterEffects.isSample(opcode)) {

@@ -19,8 +19,13 @@ public final class Marks {
     /** A scalar load from memory that the function may store to later, so that stores wait until it is done. */
     public static final int OVERWRITTEN_LATER = 1 << 4;
 
-    /** An LDS access that none of the compiler's copies to LDS can meet, so that it need not wait for them. */
-    public static final int AVOIDS_COPIES = 1 << 5;
+    /**
+     * A copy to LDS or an LDS access, whose tag is the set of the kinds of copies that it may be or meet. One without this mark
+     * may be or meet any.
+     */
+    public static final int COPY_KINDS = 1 << 5;
+
+    public static final int MAX_COPY_KINDS = 8;
 
     private Marks() {}
 

@@ -35,7 +35,7 @@ public final class Emitter {
         this.code = new CodeFunction(function.name(), function.isKernel(), function.target());
         this.blocks = new CodeBlock[function.blocks().size()];
         OperandRules rules = new OperandRules(function.target());
-        this.instructions = new MachineInstructions(code, rules);
+        this.instructions = new MachineInstructions(code, rules, new LdsCopies(function));
         this.statements = new InlineStatements(code, rules);
         this.frame = new FrameCode(function, code);
         for (int i = 1; i < blocks.length; i++) {

@@ -35,10 +35,10 @@ final class MachineInstructions {
     private final Target target;
     private final OperandRules rules;
 
-    /** The function's copies to LDS, once they are needed. */
-    private @Nullable List<Access> copies;
+    private final LdsCopies copies;
 
-    MachineInstructions(CodeFunction code, OperandRules rules) {
+MachineInstructions(CodeFunction code, OperandRules rules, LdsCopies copies) {
+this.copies = copies;
         this.code = code;
         this.target = code.target();
         this.rules = rules;
@@ -73,10 +73,8 @@ final class MachineInstructions {
         if (opcode.format() == Format.SMEM && mayBeOverwritten(node)) {
             instruction.marks |= Marks.OVERWRITTEN_LATER;
         }
-        if (opcode.format() == Format.DS && avoidsCopies(node)) {
-            instruction.marks |= Marks.AVOIDS_COPIES;
-        }
-        if (opcode.has(Trait.GATHER)) {
+        copies.mark(node, instruction);
+if (opcode.has(Trait.GATHER)) {
             // It may claim more registers than it fills.
             code.reserve(node.register());
             instruction.defs[0] =
@@ -148,28 +146,4 @@ final class MachineInstructions {
                 && access.space() != AddressSpace.CONSTANT;
     }
 
-    private boolean avoidsCopies(Node node) {
-        if (!(node.detail() instanceof Access access) || !access.tags().hasScopes()) {
-            return false;
-        }
-        copies = copies == null ? copiesIn(node.block().function()) : copies;
-        for (Access copy : copies) {
-            if (Aliasing.mayAlias(copy, access)) {
-                return false;
-            }
-        }
-        return !copies.isEmpty();
-    }
-
-    private static List<Access> copiesIn(Function function) {
-        Set<Access> found = new LinkedHashSet<>();
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.detail() instanceof Access access && access.is(Access.COPIES_TO_LDS)) {
-                    found.add(access);
-                }
-            }
-        }
-        return List.copyOf(found);
-    }
 }

@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt.inline;
 
+import wavesmith.compiler.analysis.Aliasing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,14 +46,14 @@ final class InlinedScopes {
 
     /** The tags for the copy of one of the callee's nodes. */
     AliasTags of(Node node, AliasTags tags) {
-        boolean hasPointer = origins != null && node.detail() instanceof Access && node.argCount() > 0;
-        if (!tags.hasScopes() && !hasPointer) {
+        Node pointer = origins == null ? null : Aliasing.pointerOf(node);
+        if (!tags.hasScopes() && pointer == null) {
             return tags;
         }
         List<AliasTags.AliasScope> scopes = copiesOf(tags.scopes());
         List<AliasTags.AliasScope> excluded = copiesOf(tags.excluded());
-        if (hasPointer) {
-            addPromises(Objects.requireNonNull(origins).rootOf(node.arg(0)), scopes, excluded);
+        if (pointer != null) {
+            addPromises(Objects.requireNonNull(origins).rootOf(pointer), scopes, excluded);
         }
         return new AliasTags(tags.type(), scopes, excluded);
     }

@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt.stack;
 
+import wavesmith.compiler.analysis.Aliasing;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,7 @@ public final class StackSlot {
                 && node.block() == node.block().function().entry();
     }
 
-    /** The slots of a function that are copied or filled no more than so many bytes at a time. */
+    /** The slots of a function that are copied or filled no more than so many bytes at a time. Accesses that miss their slot are dropped. */
     static List<StackSlot> all(Function function, int maxTransfer) {
         List<Node> allocas = staticAllocas(function);
         return allocas.isEmpty() ? new ArrayList<>() : new Survey(function, allocas, maxTransfer).slots();
@@ -78,7 +79,9 @@ public final class StackSlot {
         private final Function function;
         private final List<StackSlot> slots = new ArrayList<>();
 
-        /** By the id of a pointer. */
+        private final List<Node> strays = new ArrayList<>();
+
+/** By the id of a pointer. */
         private final @Nullable Position[] positions;
 
         /** The sum of all slots' unexplained uses. */
@@ -109,7 +112,10 @@ public final class StackSlot {
                     }
                 }
             }
-            slots.removeIf(slot -> slot.unexplained > 0);
+            for (Node stray : strays) {
+ stray.replaceWith(function.undef(stray.type()));
+}
+slots.removeIf(slot -> slot.unexplained > 0);
             for (StackSlot slot : slots) {
                 slot.accesses.sort((a, b) -> Long.compare(a.offset(), b.offset()));
             }
@@ -128,7 +134,9 @@ public final class StackSlot {
                     && (user.type().addressSpace() == AddressSpace.FLAT
                             || user.type().equals(POINTER))) {
                 follow(new Position(slot, user, position.offset(), position.stride()));
-            } else if (!slot.admit(user, position)) {
+            } else if (slot.isMissedBy(user, position)) {
+ strays.add(user);
+} else if (!slot.admit(user, position)) {
                 return;
             }
             slot.unexplained--;
@@ -164,7 +172,13 @@ public final class StackSlot {
         return allocas;
     }
 
-    /** Not if the address escapes, or an access is volatile or out of bounds. */
+    /** Unrolling up to a bound leaves accesses beyond a slot in iterations that never run. */
+private boolean isMissedBy(Node user, Position position) {
+ int offset = (int) position.offset();
+ return !position.isDynamic() && Aliasing.isPlain(user) && (offset >= size() || offset <= -user.access().bytes());
+}
+
+/** Not if the address escapes, or an access is volatile or out of bounds. */
     private boolean admit(Node user, Position position) {
         return switch (user.op()) {
             case LOAD, STORE ->

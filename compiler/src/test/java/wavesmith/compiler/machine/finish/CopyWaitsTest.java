@@ -1,5 +1,6 @@
 package wavesmith.compiler.machine.finish;
 
+import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -43,4 +44,22 @@ class CopyWaitsTest {
         String between = code.substring(code.indexOf("global_load_lds"), code.indexOf("ds_read"));
         assertThat(between.contains("vmcnt(0)")).as(code).isEqualTo(waits);
     }
+
+@Test
+void aReadOfOneArrayLeavesTheLaterCopyToAnotherInFlight() {
+    String assembly = Compiler.forTarget("gfx950").compileToAssembly(Source.of("test.ll", """
+        @now = internal addrspace(3) global [64 x i32] poison
+        @next = internal addrspace(3) global [64 x i32] poison
+        define amdgpu_kernel void @k(ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %from) {
+          call void @llvm.amdgcn.global.load.lds(ptr addrspace(1) %in, ptr addrspace(3) @now, i32 4, i32 0, i32 0)
+          call void @llvm.amdgcn.global.load.lds(ptr addrspace(1) %out, ptr addrspace(3) @next, i32 4, i32 0, i32 0)
+          call void @llvm.amdgcn.sched.barrier(i32 0)
+          %p = getelementptr i32, ptr addrspace(3) @now, i32 %from
+          %v = load i32, ptr addrspace(3) %p
+          store i32 %v, ptr addrspace(1) %out
+          ret void
+        }
+        """));
+    assertThat(assembly.substring(0, assembly.indexOf("ds_read"))).contains("vmcnt(1)").doesNotContain("vmcnt(0)");
+}
 }
