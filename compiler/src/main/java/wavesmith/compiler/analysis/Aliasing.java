@@ -93,19 +93,19 @@ public final class Aliasing {
     }
 
     /** The pointer that a node's object and tags speak of: an access's address, or the LDS that an intrinsic is passed. */
-public static @Nullable Node pointerOf(Node node) {
- if (!node.is(Op.INTRINSIC)) {
-  return node.detail() instanceof Access && node.argCount() > 0 ? node.arg(0) : null;
- }
- for (int i = 0; i < node.argCount(); i++) {
-  if (node.arg(i).type().isPointer() && node.arg(i).type().addressSpace() == AddressSpace.LDS) {
-   return node.arg(i);
-  }
- }
- return null;
-}
+    public static @Nullable Node pointerOf(Node node) {
+        if (!node.is(Op.INTRINSIC)) {
+            return node.detail() instanceof Access && node.argCount() > 0 ? node.arg(0) : null;
+        }
+        for (int i = 0; i < node.argCount(); i++) {
+            if (node.arg(i).type().isPointer() && node.arg(i).type().addressSpace() == AddressSpace.LDS) {
+                return node.arg(i);
+            }
+        }
+        return null;
+    }
 
-private static Access reachOfIntrinsic(Node call) {
+    private static Access reachOfIntrinsic(Node call) {
         Access reach = call.intrinsic().contains(".ptr.buffer.") ? IN_GLOBAL_MEMORY : WHAT_THREADS_SHARE;
         for (int i = 0; i < call.argCount(); i++) {
             Type type = call.arg(i).type().scalar();
@@ -235,18 +235,18 @@ private static Access reachOfIntrinsic(Node call) {
     /** Holds for any two executions of the accesses, also in different iterations of a loop. */
     public static boolean mayAlias(Access a, Access b) {
         if (isOrderedWithCopy(a, b)) {
- return mayShareObject(a, b);
-}
-boolean trustsTypes = a.object() != b.object() || !isOneObject(a.object());
+            return mayShareObject(a, b);
+        }
+        boolean trustsTypes = a.object() != b.object() || !isOneObject(a.object());
         return mayShareObject(a, b) && !areTaggedApart(a.tags(), b.tags(), trustsTypes);
     }
 
     /** Programs count copies in their order, and the object and tags of one speak only of its end in LDS. */
-private static boolean isOrderedWithCopy(Access a, Access b) {
- return isCopy(a, b) && (a.space() != b.space() || a.is(Access.COPIES_TO_LDS) == b.is(Access.COPIES_TO_LDS));
-}
+    private static boolean isOrderedWithCopy(Access a, Access b) {
+        return isCopy(a, b) && (a.space() != b.space() || a.is(Access.COPIES_TO_LDS) == b.is(Access.COPIES_TO_LDS));
+    }
 
-private static boolean isCopy(Access a, Access b) {
+    private static boolean isCopy(Access a, Access b) {
         return a.is(Access.COPIES_TO_LDS) || b.is(Access.COPIES_TO_LDS);
     }
 
@@ -259,7 +259,9 @@ private static boolean isCopy(Access a, Access b) {
         if (a.is(Access.INVARIANT) || b.is(Access.INVARIANT)) {
             return false;
         }
-        if (isOrderedWithCopy(a, b) || !AddressSpace.overlap(a.space(), b.space())) { return isCopy(a, b); }
+        if (isOrderedWithCopy(a, b) || !AddressSpace.overlap(a.space(), b.space())) {
+            return isCopy(a, b);
+        }
         if (a.space() == AddressSpace.PRIVATE
                 ? !mayBePrivate(b)
                 : b.space() == AddressSpace.PRIVATE && !mayBePrivate(a)) {

@@ -70,6 +70,13 @@ public final class Origins {
         return pointer.is(Op.PHI) || pointer.is(Op.SELECT);
     }
 
+    /** Address 0 exists in LDS and on the stack. */
+    private static boolean pointsNowhere(Node pointer) {
+        return pointer.is(Op.UNDEF)
+                || (pointer.isConstant(0)
+                        && AddressSpace.isFlatAddressed(pointer.type().addressSpace()));
+    }
+
     /** Also notes the object of a choice whose roots differ but are all shared. */
     private Node commonRoot(Node first) {
         choices.clear();
@@ -86,7 +93,7 @@ public final class Origins {
                     if (!choices.contains(start) && choices.add(start) && choices.size() > MAX_CHOICES) {
                         return first;
                     }
-                } else if (!root.is(Op.UNDEF)) {
+                } else if (!pointsNowhere(choice.arg(i))) {
                     common = common == null ? root : common;
                     isMixed |= !Place.isSame(common, root);
                     if (isMixed && (objectAt(common) >= 0 || objectAt(root) >= 0)) {

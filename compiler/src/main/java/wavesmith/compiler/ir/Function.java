@@ -202,14 +202,16 @@ public final class Function extends Symbol {
 
     /** The object and tags of the LDS that an intrinsic is passed. Its detail is its declaration, so its modifiers number this. */
     public Access ldsAccessOf(Node call) {
-        return call.modifiers() == 0 ? Access.plain(AddressSpace.LDS, 0, 1) : callAccesses.get((int) call.modifiers() - 1);
+        return call.modifiers() == 0
+                ? Access.plain(AddressSpace.LDS, 0, 1)
+                : callAccesses.get((int) call.modifiers() - 1);
     }
 
     public boolean passesLdsToIntrinsics() {
-return !callAccesses.isEmpty();
-}
+        return !callAccesses.isEmpty();
+    }
 
-public void setLdsAccess(Node call, Access access) {
+    public void setLdsAccess(Node call, Access access) {
         callAccesses.add(access);
         call.setModifiers(callAccesses.size());
     }

@@ -1,16 +1,16 @@
 package wavesmith.compiler.layout;
 
-import java.util.Objects;
-import wavesmith.compiler.analysis.Aliasing;
-import wavesmith.compiler.ir.Flags;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.analysis.Origins;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.AliasTags;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Frame;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -50,11 +50,11 @@ public final class MemoryObjects {
         }
         for (Node node : accesses) {
             if (node.is(Op.INTRINSIC)) {
- Node root = objects.origins.rootOf(Objects.requireNonNull(Aliasing.pointerOf(node)));
- function.setLdsAccess(node, function.ldsAccessOf(node).ofObject(objects.origins.objectAt(root)));
-} else {
-node.setDetail(objects.refine(node.access(), node));
-}
+                Node root = objects.origins.rootOf(Objects.requireNonNull(Aliasing.pointerOf(node)));
+                function.setLdsAccess(node, function.ldsAccessOf(node).ofObject(objects.origins.objectAt(root)));
+            } else {
+                node.setDetail(objects.refine(node.access(), node));
+            }
         }
     }
 
@@ -87,7 +87,8 @@ node.setDetail(objects.refine(node.access(), node));
                 && access.isSimple()
                 && (access.space() == AddressSpace.CONSTANT || origins.isInvariant(root));
         // Slots that are not alive at once now share their bytes, whatever their types and scopes.
-        boolean mayBeInFrame = function.frame().size() > 0 && AddressSpace.overlap(access.space(), AddressSpace.PRIVATE);
+        boolean mayBeInFrame =
+                function.frame().size() > 0 && AddressSpace.overlap(access.space(), AddressSpace.PRIVATE);
         return new Access(
                 access.space(),
                 access.bytes(),

@@ -4,7 +4,6 @@ import static wavesmith.isa.Opcodes.*;
 
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.AliasTags;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Type;
@@ -93,8 +92,7 @@ final class SpecialLoads {
         load.setImmediate(offset);
         load.setType(Type.VOID);
         policies.apply(call, load, 0);
-        load.setDetail(
-                code.function().ldsAccessOf(call.node()).with(Access.COPIES_TO_LDS));
+        load.setDetail(code.function().ldsAccessOf(call.node()).with(Access.COPIES_TO_LDS));
         load.addFlags(Flags.READS | Flags.WRITES | Flags.CONVERGENT);
     }
 
@@ -133,9 +131,8 @@ final class SpecialLoads {
                 ? code.machine(opcodeId, type, call.argument(0))
                 : code.machine(opcodeId, type, call.argument(0), code.none());
         Access memory = isLds ? code.function().ldsAccessOf(call.node()) : Access.plain(AddressSpace.GLOBAL, 0, 1);
-load.setDetail(memory.resized(opcode.accessBytes(), 1));
+        load.setDetail(memory.resized(opcode.accessBytes(), 1));
         load.addFlags(Flags.DIVERGENT);
         call.give(load);
     }
-
 }

@@ -1,8 +1,8 @@
 package wavesmith.compiler.machine.finish;
 
-import wavesmith.isa.Instruction;
-import wavesmith.compiler.object.code.Marks;
 import java.util.Arrays;
+import wavesmith.compiler.object.code.Marks;
+import wavesmith.isa.Instruction;
 
 /** Follows one hardware counter of memory operations through a block: which registers it has yet to fill, and when. */
 final class Scoreboard {
@@ -10,9 +10,9 @@ final class Scoreboard {
     static final int NO_WAIT = Integer.MAX_VALUE;
 
     /** The slots of loads that write LDS lie from here down: one for each of the {@link Marks#COPY_KINDS}, and one for the unmarked. */
-private static final int LDS_SLOT = RegisterEffects.SPARE_SLOT;
+    private static final int LDS_SLOT = RegisterEffects.SPARE_SLOT;
 
-private static final int UNMARKED = 1 << Marks.MAX_COPY_KINDS;
+    private static final int UNMARKED = 1 << Marks.MAX_COPY_KINDS;
 
     // Kinds of pending operation, as bits of a set.
     /** Any operation has this bit. */
@@ -152,7 +152,7 @@ private static final int UNMARKED = 1 << Marks.MAX_COPY_KINDS;
         fill(LDS_SLOT - kind, issued);
     }
 
-        private void fill(int slot, int operation) {
+    private void fill(int slot, int operation) {
         kinds |= LOAD;
         writer[slot] = operation;
         touched[slot >> 6] |= 1L << slot;
@@ -164,17 +164,21 @@ private static final int UNMARKED = 1 << Marks.MAX_COPY_KINDS;
         return RegisterEffects.highest(writer, operand);
     }
 
-/** Asks for a wait until the loads that write LDS are complete. */
-    void requireLds() { requireLds(UNMARKED - 1); }
+    /** Asks for a wait until the loads that write LDS are complete. */
+    void requireLds() {
+        requireLds(UNMARKED - 1);
+    }
 
-/** The same for those that an access may meet. */
-void requireLds(Instruction access) { requireLds(Marks.has(access, Marks.COPY_KINDS) ? access.tag : UNMARKED - 1); }
+    /** The same for those that an access may meet. */
+    void requireLds(Instruction access) {
+        requireLds(Marks.has(access, Marks.COPY_KINDS) ? access.tag : UNMARKED - 1);
+    }
 
-private void requireLds(int kinds) {
- for (int rest = kinds | UNMARKED; rest != 0; rest &= rest - 1) {
-  require(writer[LDS_SLOT - Integer.numberOfTrailingZeros(rest)]);
- }
-}
+    private void requireLds(int kinds) {
+        for (int rest = kinds | UNMARKED; rest != 0; rest &= rest - 1) {
+            require(writer[LDS_SLOT - Integer.numberOfTrailingZeros(rest)]);
+        }
+    }
 
     /** Asks for a wait until the operation with this serial number is complete. */
     void require(int youngest) {

@@ -186,9 +186,9 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
             counters.scalar.require(counters.scalar.writerOf(RegisterEffects.VCC));
         }
         if (opcode.format() == Format.DS || opcode.format() == Format.FLAT) {
-counters.loads.requireLds(instruction);
-}
-if (opcode.has(Trait.NEEDS_GDS)) {
+            counters.loads.requireLds(instruction);
+        }
+        if (opcode.has(Trait.NEEDS_GDS)) {
             // It may be refused and tried again, so it stands alone between two waits.
             counters.lds.requireAll();
         }

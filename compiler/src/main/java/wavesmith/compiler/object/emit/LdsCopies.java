@@ -1,14 +1,14 @@
 package wavesmith.compiler.object.emit;
 
-import wavesmith.compiler.object.code.Marks;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.analysis.Aliasing;
-import wavesmith.compiler.ir.AddressSpace;
-import java.util.List;
-import wavesmith.isa.Instruction;
 import java.util.ArrayList;
+import java.util.List;
+import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
+import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.object.code.Marks;
+import wavesmith.isa.Instruction;
 
 /** Sorts a function's asynchronous copies to LDS into kinds, so that an access waits only for those that it may meet. */
 final class LdsCopies {
@@ -16,9 +16,13 @@ final class LdsCopies {
     private final List<Access> kinds = new ArrayList<>();
 
     LdsCopies(Function function) {
-        for (int i = 0; function.passesLdsToIntrinsics() && i < function.blocks().size(); i++) {
+        for (int i = 0;
+                function.passesLdsToIntrinsics() && i < function.blocks().size();
+                i++) {
             for (Node node = function.blocks().get(i).first(); node != null; node = node.next()) {
-                if (node.detail() instanceof Access access && access.is(Access.COPIES_TO_LDS) && !kinds.contains(access)) {
+                if (node.detail() instanceof Access access
+                        && access.is(Access.COPIES_TO_LDS)
+                        && !kinds.contains(access)) {
                     kinds.add(access);
                 }
                 if (kinds.size() > Marks.MAX_COPY_KINDS) {

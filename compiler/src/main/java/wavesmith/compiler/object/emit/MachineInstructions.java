@@ -1,15 +1,8 @@
 package wavesmith.compiler.object.emit;
 
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
-import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.machine.regalloc.MachineOperands;
@@ -37,8 +30,8 @@ final class MachineInstructions {
 
     private final LdsCopies copies;
 
-MachineInstructions(CodeFunction code, OperandRules rules, LdsCopies copies) {
-this.copies = copies;
+    MachineInstructions(CodeFunction code, OperandRules rules, LdsCopies copies) {
+        this.copies = copies;
         this.code = code;
         this.target = code.target();
         this.rules = rules;
@@ -74,7 +67,7 @@ this.copies = copies;
             instruction.marks |= Marks.OVERWRITTEN_LATER;
         }
         copies.mark(node, instruction);
-if (opcode.has(Trait.GATHER)) {
+        if (opcode.has(Trait.GATHER)) {
             // It may claim more registers than it fills.
             code.reserve(node.register());
             instruction.defs[0] =
@@ -145,5 +138,4 @@ if (opcode.has(Trait.GATHER)) {
                 && !access.is(Access.INVARIANT)
                 && access.space() != AddressSpace.CONSTANT;
     }
-
 }

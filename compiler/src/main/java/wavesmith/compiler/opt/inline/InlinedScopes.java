@@ -1,14 +1,13 @@
 package wavesmith.compiler.opt.inline;
 
-import wavesmith.compiler.analysis.Aliasing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.analysis.Origins;
-import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AliasTags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;

@@ -46,9 +46,10 @@ public final class Forwarding {
     /** Tells whether an access has gone. Control flow must be in normal form. */
     public static boolean run(Function function) {
         ControlFlow.analyse(function);
+        boolean hasJoined = JoinedLoads.run(new Builder(function));
         Forwarding pass = new Forwarding(function);
         function.blocks().forEach(pass::sweep);
-        return pass.deadStores.remove() || pass.hasChanged;
+        return pass.deadStores.remove() || pass.hasChanged || hasJoined;
     }
 
     private void sweep(Block block) {

@@ -1,9 +1,9 @@
 package wavesmith.compiler.opt.stack;
 
-import wavesmith.compiler.analysis.Aliasing;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
@@ -81,7 +81,7 @@ public final class StackSlot {
 
         private final List<Node> strays = new ArrayList<>();
 
-/** By the id of a pointer. */
+        /** By the id of a pointer. */
         private final @Nullable Position[] positions;
 
         /** The sum of all slots' unexplained uses. */
@@ -113,9 +113,9 @@ public final class StackSlot {
                 }
             }
             for (Node stray : strays) {
- stray.replaceWith(function.undef(stray.type()));
-}
-slots.removeIf(slot -> slot.unexplained > 0);
+                stray.replaceWith(function.undef(stray.type()));
+            }
+            slots.removeIf(slot -> slot.unexplained > 0);
             for (StackSlot slot : slots) {
                 slot.accesses.sort((a, b) -> Long.compare(a.offset(), b.offset()));
             }
@@ -135,8 +135,8 @@ slots.removeIf(slot -> slot.unexplained > 0);
                             || user.type().equals(POINTER))) {
                 follow(new Position(slot, user, position.offset(), position.stride()));
             } else if (slot.isMissedBy(user, position)) {
- strays.add(user);
-} else if (!slot.admit(user, position)) {
+                strays.add(user);
+            } else if (!slot.admit(user, position)) {
                 return;
             }
             slot.unexplained--;
@@ -173,12 +173,14 @@ slots.removeIf(slot -> slot.unexplained > 0);
     }
 
     /** Unrolling up to a bound leaves accesses beyond a slot in iterations that never run. */
-private boolean isMissedBy(Node user, Position position) {
- int offset = (int) position.offset();
- return !position.isDynamic() && Aliasing.isPlain(user) && (offset >= size() || offset <= -user.access().bytes());
-}
+    private boolean isMissedBy(Node user, Position position) {
+        int offset = (int) position.offset();
+        return !position.isDynamic()
+                && Aliasing.isPlain(user)
+                && (offset >= size() || offset <= -user.access().bytes());
+    }
 
-/** Not if the address escapes, or an access is volatile or out of bounds. */
+    /** Not if the address escapes, or an access is volatile or out of bounds. */
     private boolean admit(Node user, Position position) {
         return switch (user.op()) {
             case LOAD, STORE ->

@@ -1,10 +1,10 @@
 package wavesmith.compiler.machine.finish;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import wavesmith.compiler.Compiler;
@@ -45,9 +45,9 @@ class CopyWaitsTest {
         assertThat(between.contains("vmcnt(0)")).as(code).isEqualTo(waits);
     }
 
-@Test
-void aReadOfOneArrayLeavesTheLaterCopyToAnotherInFlight() {
-    String assembly = Compiler.forTarget("gfx950").compileToAssembly(Source.of("test.ll", """
+    @Test
+    void aReadOfOneArrayLeavesTheLaterCopyToAnotherInFlight() {
+        String assembly = Compiler.forTarget("gfx950").compileToAssembly(Source.of("test.ll", """
         @now = internal addrspace(3) global [64 x i32] poison
         @next = internal addrspace(3) global [64 x i32] poison
         define amdgpu_kernel void @k(ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %from) {
@@ -60,6 +60,8 @@ void aReadOfOneArrayLeavesTheLaterCopyToAnotherInFlight() {
           ret void
         }
         """));
-    assertThat(assembly.substring(0, assembly.indexOf("ds_read"))).contains("vmcnt(1)").doesNotContain("vmcnt(0)");
-}
+        assertThat(assembly.substring(0, assembly.indexOf("ds_read")))
+                .contains("vmcnt(1)")
+                .doesNotContain("vmcnt(0)");
+    }
 }
