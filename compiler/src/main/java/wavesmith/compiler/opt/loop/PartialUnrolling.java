@@ -29,7 +29,7 @@ public final class PartialUnrolling {
     /** What the loads of an unrolled iteration may fill. More would cost waves. */
     private static final int MAX_LOADED_BYTES = 128;
 
-    private static final int MAX_FACTOR = 32;
+    private static final int MAX_FACTOR = 64;
     private static final int BUDGET = 320;
 
     /** A count that is only known at run time may be small, and needs the loop a second time. */
