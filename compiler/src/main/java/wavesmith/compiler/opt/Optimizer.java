@@ -6,6 +6,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.opt.flow.BlockMerging;
 import wavesmith.compiler.opt.flow.EmptyBlocks;
 import wavesmith.compiler.opt.flow.NormalForm;
+import wavesmith.compiler.opt.flow.TailMerging;
 import wavesmith.compiler.opt.flow.Threading;
 import wavesmith.compiler.opt.loop.CounterBounds;
 import wavesmith.compiler.opt.loop.Hoisting;
@@ -93,6 +94,7 @@ public final class Optimizer {
             optimizer.simplifyIf(PartialUnrolling.run(function));
         }
         EmptyBlocks.run(function);
+        TailMerging.run(function);
     }
 
     private void simplifyIf(boolean hasChanged) {
