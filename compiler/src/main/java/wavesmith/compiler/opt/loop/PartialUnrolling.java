@@ -40,7 +40,6 @@ public final class PartialUnrolling {
     /** For a loop whose source asks for unrolling and names no factor. */
     private static final int INVITED_FACTOR = 8;
 
-    private static final int REQUESTED_BUDGET = 32_000;
     private static final int MIN_FACTOR_TO_SPLIT = 8;
 
     private final Loop loop;
@@ -75,7 +74,7 @@ public final class PartialUnrolling {
         long passes = count == null ? TripCount.UNKNOWN : count.most(known);
         boolean isConstant = count != null && passes != TripCount.UNKNOWN && passes == count.least(known);
         int factor = request.factor() > 0
-                ? Math.min(request.factor(), REQUESTED_BUDGET / Math.max(1, size))
+                ? Math.min(request.factor(), UnrollRequest.BUDGET / Math.max(1, size))
                 : isConstant ? factorFor(passes) : runTimeFactor(passes);
         if (factor < 2) {
             return null;

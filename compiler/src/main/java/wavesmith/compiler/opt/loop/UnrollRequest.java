@@ -16,6 +16,9 @@ record UnrollRequest(int flags, int factor) {
     static final UnrollRequest NONE = new UnrollRequest(0, 0);
     static final UnrollRequest NEVER = new UnrollRequest(Flags.NO_UNROLL, 0);
 
+    /** The size that a loop may reach where the source asks for it. */
+    static final int BUDGET = 32_000;
+
     private static final int FLAGS = Flags.UNROLL | Flags.NO_UNROLL;
 
     static UnrollRequest of(Node branch) {

@@ -33,9 +33,6 @@ public final class Unrolling {
     /** The same for a loop that indexes LDS or a table, whose offsets or entries then become constants. */
     private static final int TABLE_BUDGET = 1000;
 
-    /** The same for a loop whose source asks for it. */
-    private static final int REQUESTED_BUDGET = 32_000;
-
     private static final int MAX_ITERATIONS = 4096;
     private static final int MAX_SLOT_BYTES = 1024;
 
@@ -91,8 +88,8 @@ public final class Unrolling {
         }
         int size = Math.max(1, sizeOfCopy(loop, blocks));
         int limit = request.factor() > 0
-                ? Math.min(request.factor(), REQUESTED_BUDGET / size)
-                : (request.asks() ? REQUESTED_BUDGET : budget(loop, blocks)) / size;
+                ? Math.min(request.factor(), UnrollRequest.BUDGET / size)
+                : (request.asks() ? UnrollRequest.BUDGET : budget(loop, blocks)) / size;
         limit = Math.min(limit, MAX_ITERATIONS) + (Loops.isExiting(Loops.latchOf(loop), loop) ? 0 : 1);
         long least = count == null ? 0 : count.least(known);
         if (count == null) {
