@@ -61,13 +61,19 @@ final class AddressShapes {
             return sum;
         }
         int uniformTerms = 0;
-long greatest = 0;
-for (int i = 0; i < termCount; i++) {
-if (!builder.isDivergent(terms[i])) { uniformTerms++; } else { greatest += builder.fitsUnsigned(terms[i], 32) ? builder.possible(terms[i]) : 1L << 32; }
-}
-// With one uniform term, only an offset that fits a dword saves an addition.
-if (uniformTerms < 2 && greatest >>> 32 != 0) { return sum; }
-Node uniform = sumOf(false, builder.i64(0));
+        long greatest = 0;
+        for (int i = 0; i < termCount; i++) {
+            if (!builder.isDivergent(terms[i])) {
+                uniformTerms++;
+            } else {
+                greatest += builder.fitsUnsigned(terms[i], 32) ? builder.possible(terms[i]) : 1L << 32;
+            }
+        }
+        // With one uniform term, only an offset that fits a dword saves an addition.
+        if (uniformTerms < 2 && greatest >>> 32 != 0) {
+            return sum;
+        }
+        Node uniform = sumOf(false, builder.i64(0));
         Node divergent = sumOf(true, builder.i64(0));
         return builder.op(Op.ADD64, uniform, divergent);
     }

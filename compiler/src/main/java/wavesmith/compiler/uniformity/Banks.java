@@ -75,11 +75,11 @@ public final class Banks {
         }
         while (!work.isEmpty()) {
             Node value = work.removeLast();
-if (!sparesScalars && startsDivision(value, uses)) {
-returnToScalars(value);
-continue;
-}
-for (int use = uses.first(value); use != ChosenUses.END; use = uses.next(use)) {
+            if (!sparesScalars && startsDivision(value, uses)) {
+                returnToScalars(value);
+                continue;
+            }
+            for (int use = uses.first(value); use != ChosenUses.END; use = uses.next(use)) {
                 Node user = uses.user(use);
                 if (user.bank() == Bank.SCALAR && followsOperands(user)) {
                     user.setBank(Bank.VECTOR);
@@ -90,24 +90,26 @@ for (int use = uses.first(value); use != ChosenUses.END; use = uses.next(use)) {
     }
 
     /** Whether this is the estimate of a reciprocal, from which a uniform integer division goes on with multiplications. */
-private static boolean startsDivision(Node value, ChosenUses uses) {
-for (int use = uses.first(value); value.is(Op.F32_TO_U32) && use != ChosenUses.END; use = uses.next(use)) {
-if (uses.user(use).is(Op.UMULHI32) && uses.user(use).bank() == Bank.SCALAR) { return true; }
-}
-return false;
-}
+    private static boolean startsDivision(Node value, ChosenUses uses) {
+        for (int use = uses.first(value); value.is(Op.F32_TO_U32) && use != ChosenUses.END; use = uses.next(use)) {
+            if (uses.user(use).is(Op.UMULHI32) && uses.user(use).bank() == Bank.SCALAR) {
+                return true;
+            }
+        }
+        return false;
+    }
 
-/** The scalar unit multiplies faster, and the quotient can then be part of a scalar base. */
-private static void returnToScalars(Node value) {
-Builder builder = new Builder(value.block().function());
-builder.before(value);
-Node inVector = builder.op(value.op(), value.args());
-inVector.setBank(Bank.VECTOR);
-value.become(Op.READFIRSTLANE, inVector);
-value.setBank(Bank.SCALAR);
-}
+    /** The scalar unit multiplies faster, and the quotient can then be part of a scalar base. */
+    private static void returnToScalars(Node value) {
+        Builder builder = new Builder(value.block().function());
+        builder.before(value);
+        Node inVector = builder.op(value.op(), value.args());
+        inVector.setBank(Bank.VECTOR);
+        value.become(Op.READFIRSTLANE, inVector);
+        value.setBank(Bank.SCALAR);
+    }
 
-/** The bank for a node that is made after this pass has run. */
+    /** The bank for a node that is made after this pass has run. */
     public static Bank forNewNode(Node node) {
         Bank bank = bankOf(node);
         for (int i = 0; bank == Bank.SCALAR && followsOperands(node) && i < node.argCount(); i++) {
