@@ -88,7 +88,7 @@ public final class Forwarding {
         }
         Loop loop = block.loop();
         if (loop != null && loop.header() == block) {
-            return unchangedBy(loop, knownAfter.get(dominator.index()));
+            return unchangedBy(loop, knownAfter.get(loop.preheader().index()));
         }
         return block.predecessors().size() > MAX_EDGES ? List.of() : knownOnAllEdges(block);
     }
