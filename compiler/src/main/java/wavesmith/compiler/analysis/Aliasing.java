@@ -185,7 +185,7 @@ public final class Aliasing {
                 && isPlain(b)
                 && a.access().space() == b.access().space()
                 && a.arg(0).isConstant() == b.arg(0).isConstant()
-&& (a.arg(0).isConstant() || Addresses.baseOf(a.arg(0)) == Addresses.baseOf(b.arg(0)));
+                && (a.arg(0).isConstant() || Addresses.baseOf(a.arg(0)) == Addresses.baseOf(b.arg(0)));
     }
 
     /** A copy to LDS only reads global memory. */
@@ -216,10 +216,10 @@ public final class Aliasing {
     /** An instruction with two offsets counts them in elements, or in 64 of them. */
     private static long offsetOf(Node access, int part) {
         if (!access.is(Op.MACHINE)) {
- return access.arg(0).isConstant() ? access.arg(0).signedValue() : Addresses.offsetOf(access.arg(0));
-} else if (partsOf(access) == 1) {
- return access.immediate();
-}
+            return access.arg(0).isConstant() ? access.arg(0).signedValue() : Addresses.offsetOf(access.arg(0));
+        } else if (partsOf(access) == 1) {
+            return access.immediate();
+        }
         return (access.immediate() >> (8 * part) & 0xff)
                 * bytesOf(access)
                 * (access.opcode().has(Trait.STRIDED) ? 64 : 1);
