@@ -20,7 +20,7 @@ import wavesmith.isa.Trait;
  */
 final class Timings {
     // Distances; 1 is back to back.
-    private static final int DUAL_ISSUE_DISTANCE = 4;
+    
     /** Seven would do, but some of the instructions between will pair up. */
     private static final int TRANS_USE_DISTANCE = 10;
 
@@ -37,7 +37,8 @@ final class Timings {
     private final Target target;
     private final boolean hasWaitStates;
     private final boolean forwardsLittle;
-    private final int transDistance;
+    private final int valuDistance;
+private final int transDistance;
     private final int maskDistance;
 
     // By unit.
@@ -55,10 +56,9 @@ final class Timings {
         model = new MachineModel(target);
         hasWaitStates = target.has(Feature.MANUAL_WAIT_STATES);
         forwardsLittle = target.has(Feature.FORWARDING_HAZARDS);
-        transDistance = target.has(Feature.TRANS_USE_HAZARD)
-                ? TRANS_USE_DISTANCE
-                : forwardsLittle ? 2 : hasWaitStates ? 1 : DUAL_ISSUE_DISTANCE;
-        // On gfx12 one wait then serves several lane masks.
+                valuDistance = model.latency(Pipe.VALU) / model.issue(Pipe.VALU);
+        transDistance = target.has(Feature.TRANS_USE_HAZARD) ? TRANS_USE_DISTANCE : forwardsLittle ? 2 : valuDistance;
+// On gfx12 one wait then serves several lane masks.
         maskDistance = target.has(Feature.SGPR_READ_HAZARD) ? SCALAR_RESULT_DISTANCE : 0;
         pipes = new Pipe[graph.units()];
         busy = new int[graph.units()];
@@ -187,13 +187,16 @@ final class Timings {
     }
 
     private int forwarding(int producer, int consumer, Bank bank) {
-        if (!graph.kind(consumer).isVectorAlu() || graph.kind(producer) == UnitKind.FREE) {
+                if (graph.kind(producer) == UnitKind.FREE) {
             return 0;
         }
-        return bank == Bank.SCALAR ? maskDistance : pipes[producer] == Pipe.TRANS ? transDistance : DUAL_ISSUE_DISTANCE;
+        if (bank == Bank.SCALAR) {
+            return graph.kind(consumer).isVectorAlu() ? maskDistance : 0;
+        }
+        return pipes[producer] == Pipe.TRANS ? transDistance : valuDistance;
     }
 
-    private int waitStates(int producer, int consumer, Bank bank) {
+private int waitStates(int producer, int consumer, Bank bank) {
         UnitKind first = graph.kind(producer);
         UnitKind second = graph.kind(consumer);
         if (first == UnitKind.FREE || second == UnitKind.FREE) {
