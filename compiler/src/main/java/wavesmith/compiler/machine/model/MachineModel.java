@@ -36,6 +36,8 @@ public final class MachineModel {
 
     private final int family;
     private final int waveSize;
+    private final int[] issueCosts = new int[TIMINGS.length];
+    private final int[] latencies = new int[TIMINGS.length];
 
     public MachineModel(Target target) {
         if (target.generation().atLeast(Generation.GFX10)) {
@@ -44,16 +46,20 @@ public final class MachineModel {
             family = target.has(Feature.UNIFIED_REGISTER_FILE) ? CDNA : GCN;
         }
         waveSize = target.waveSize();
+        for (int pipe = 0; pipe < TIMINGS.length; pipe++) {
+            issueCosts[pipe] = TIMINGS[pipe][family][0];
+            latencies[pipe] = TIMINGS[pipe][family][1];
+        }
     }
 
     /** The cycles until the wave can issue again. */
     public int issue(Pipe pipe) {
-        return TIMINGS[pipe.ordinal()][family][0];
+        return issueCosts[pipe.ordinal()];
     }
 
     /** The cycles from issue to result. Those of a matrix product come on top of its {@link #matrixCycles}. */
     public int latency(Pipe pipe) {
-        return TIMINGS[pipe.ordinal()][family][1];
+        return latencies[pipe.ordinal()];
     }
 
     /** How long a product keeps the matrix unit from starting the next. */

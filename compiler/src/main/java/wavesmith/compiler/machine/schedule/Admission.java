@@ -22,9 +22,6 @@ final class Admission {
     private final Timings timings;
 
     private final Headroom headroom;
-    /** By unit: whether its mask has to be in VCC, which holds only one at a time. */
-    private final boolean[] needsVcc;
-
     private int masksInVcc;
     private int branchCondition;
     private long streamReserve;
@@ -41,16 +38,10 @@ final class Admission {
         this.timings = timings;
 
         headroom = new Headroom(graph, orders);
-        needsVcc = new boolean[graph.units()];
     }
 
     void start(Block block, long limit) {
         int tail = graph.tail(block);
-        for (int unit = graph.head(block) + 1; unit < tail; unit++) {
-            if (timings.readsVcc(unit)) {
-                needsVcc[graph.predecessor(graph.endEdge(unit) - 1)] = true;
-            }
-        }
         masksInVcc = 0;
         branchCondition = graph.firstEdge(tail) < graph.endEdge(tail) ? graph.predecessor(graph.firstEdge(tail)) : tail;
         streamReserve = Pressure.of(Scheduler.streamRegisters(graph, block), 0);
@@ -72,7 +63,7 @@ final class Admission {
         if (unit == branchCondition && graph.kind(unit) == UnitKind.VALU) {
             return place;
         }
-        if ((needsVcc[unit] && masksInVcc > 0) || headroom.wouldNeedCopy(unit, place)) {
+        if ((timings.fillsVcc(unit) && masksInVcc > 0) || headroom.wouldNeedCopy(unit, place)) {
             return (cursor + place + 1) / 2;
         }
         if (place - cursor > FURTHEST) {
@@ -109,7 +100,7 @@ final class Admission {
     /** Enters that a unit goes, early or not. */
     void take(int unit, int place, int cursor) {
         headroom.take(unit, cursor, place);
-        masksInVcc += needsVcc[unit] ? 1 : masksInVcc > 0 && timings.readsVcc(unit) ? -1 : 0;
+        masksInVcc += timings.fillsVcc(unit) ? 1 : masksInVcc > 0 && timings.readsVcc(unit) ? -1 : 0;
     }
 
     private long reserve(Deadlines.Purpose purpose) {

@@ -35,6 +35,8 @@ final class Deadlines {
     private final int[] deadlines;
     private final Purpose[] purposes;
     private final long[] keys;
+    /** The cycles that one step of distance takes. */
+    private final int slot;
 
     Deadlines(DependenceGraph graph, Timings timings) {
         this.graph = graph;
@@ -44,6 +46,7 @@ final class Deadlines {
         deadlines = new int[graph.units()];
         purposes = new Purpose[graph.units()];
         keys = new long[graph.units()];
+        slot = timings.model.issue(Pipe.VALU);
     }
 
     int rank(int unit) {
@@ -91,7 +94,6 @@ final class Deadlines {
     /** Also settles the unit's purpose. */
     private int beforeSuccessors(int unit, UnitKind kind) {
         int lead = timings.latency(unit) * (kind == UnitKind.VECTOR_LOAD ? VECTOR_MARGIN : kind.isLoad() ? MARGIN : 1);
-        int slot = timings.model.issue(Pipe.VALU);
         int deadline = kind.isLoad() ? -lead : 0;
         Purpose purpose = Purpose.OTHER;
         for (int edge = timings.firstOutgoing(unit); edge >= 0; edge = timings.nextOutgoing(edge)) {

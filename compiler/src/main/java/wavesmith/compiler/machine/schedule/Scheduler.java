@@ -8,6 +8,7 @@ import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.machine.regalloc.Accumulators;
 import wavesmith.compiler.machine.regalloc.Budget;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
 
 /**
@@ -28,8 +29,8 @@ public final class Scheduler {
 
     private static final int STREAM_VGPRS = 16;
 
-    /** How often a loop is taken to go round. */
-    private static final int TRIPS = 8;
+    /** A loop is taken to go round two to this many times. */
+    private static final int LOG_TRIPS = 3;
 
     /** A lower occupancy must bring the estimated cost down to this share. */
     private static final double WORTHWHILE = 0.92;
@@ -62,7 +63,6 @@ public final class Scheduler {
     public static void run(Function function) {
         ControlFlow.analyse(function);
         // Most ids belong to nodes that are long gone, and every array from here on is indexed by them.
-
         function.renumberNodes();
 
         Scheduler scheduler = new Scheduler(function);
@@ -78,10 +78,13 @@ public final class Scheduler {
         int wanted = function.attributes().maxWavesPerUnit();
         int occupancy = wanted > 0 ? Math.min(wanted, target.maxOccupancy()) : target.maxOccupancy();
         PressureScheduler lowering = null;
+        long budget = budget(occupancy);
         for (Block block : function.blocks()) {
-
-            long goal = budget(occupancy) - Pressure.of(streamRegisters(graph, block), 0);
-            long peak = graph.alwaysFits(block, goal) ? goal : orders.measure(block);
+            long goal = budget - Pressure.of(streamRegisters(graph, block), 0);
+            if (graph.alwaysFits(block, goal) && !graph.hasGroups(block)) {
+                continue;
+            }
+            long peak = orders.measure(block);
             if (Pressure.excess(peak, goal) > 0) {
                 lowering = lowering == null ? new PressureScheduler(graph, orders) : lowering;
                 peak = lowering.lower(block, peak, goal);
@@ -92,6 +95,7 @@ public final class Scheduler {
                 peak = orders.measure(block);
             }
             occupancy = Math.clamp(target.occupancyForVgprs(Pressure.vector(peak)), 1, occupancy);
+            budget = budget(occupancy);
         }
         return occupancy;
     }
@@ -106,16 +110,18 @@ public final class Scheduler {
         ListScheduler scheduler = new ListScheduler(graph, orders, pipelines, target);
         List<Block> blocks = new ArrayList<>();
         for (Block block : function.blocks()) {
-            if (graph.tail(block) - graph.head(block) > 2) {
+            if (canGain(block)) {
                 scheduler.prepare(block);
                 blocks.add(block);
+            } else if (graph.tail(block) - graph.head(block) > 2) {
+                graph.apply(block, orders.units);
             }
         }
         Trial trial = new Trial(blocks.size(), graph.units());
         trial.run(scheduler, blocks, budget(occupancy));
         int[] best = trial.order;
         double toBeat = WORTHWHILE * cost(trial.total, occupancy);
-        for (int tried = 0; tried < MOST_TRIALS; tried++) {
+        for (int tried = 0; tried < MOST_TRIALS && trial.total.starved() > 0; tried++) {
             occupancy = nextLower(occupancy);
             if (occupancy == 0 || cost(trial.total.unstarved(), occupancy) >= toBeat) {
                 break;
@@ -131,6 +137,18 @@ public final class Scheduler {
         for (Block block : blocks) {
             graph.apply(block, best);
         }
+    }
+
+    /** Whether a block has something that can stall, and something to put into the gap. */
+    private boolean canGain(Block block) {
+        int loads = graph.count(block, UnitKind.VECTOR_LOAD)
+                + graph.count(block, UnitKind.LDS_LOAD)
+                + graph.count(block, UnitKind.SCALAR_LOAD);
+        int vectorAlu = graph.count(block, UnitKind.VALU)
+                + graph.count(block, UnitKind.TRANS)
+                + graph.count(block, UnitKind.MATRIX);
+        int units = graph.tail(block) - graph.head(block) - 1;
+        return loads > 0 ? units > 1 : units > 2 && vectorAlu > (target.has(Feature.MANUAL_WAIT_STATES) ? 0 : 2);
     }
 
     /** The next occupancy that has clearly more registers, or 0. */
@@ -167,7 +185,8 @@ public final class Scheduler {
                     estimate = scheduler.schedule(blocks.get(i), budget, order);
                     estimates[i] = estimate;
                 }
-                total = total.plus(estimate, Math.pow(TRIPS, blocks.get(i).loopDepth()));
+                total = total.plus(
+                        estimate, Math.scalb(1.0, LOG_TRIPS * blocks.get(i).loopDepth()));
             }
         }
     }

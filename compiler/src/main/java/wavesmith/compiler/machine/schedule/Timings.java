@@ -20,7 +20,7 @@ import wavesmith.isa.Trait;
  */
 final class Timings {
     // Distances; 1 is back to back.
-    
+
     /** Seven would do, but some of the instructions between will pair up. */
     private static final int TRANS_USE_DISTANCE = 10;
 
@@ -31,6 +31,9 @@ final class Timings {
     /** Marks an edge whose successor waits for the whole {@link #latency} of its predecessor. */
     private static final int AWAITS = 1 << 7;
 
+    private static final int READS_VCC = 1;
+    private static final int FILLS_VCC = 2;
+
     final MachineModel model;
 
     private final DependenceGraph graph;
@@ -38,12 +41,14 @@ final class Timings {
     private final boolean hasWaitStates;
     private final boolean forwardsLittle;
     private final int valuDistance;
-private final int transDistance;
+    private final int transDistance;
     private final int maskDistance;
 
     // By unit.
     private final Pipe[] pipes;
     private final int[] busy;
+    private final byte[] issueCosts;
+    private final byte[] vccRoles;
     private final int[] firstOutgoing;
     // By edge. The outgoing edges of a unit are a list of one more than their numbers.
     private final byte[] delays;
@@ -56,12 +61,14 @@ private final int transDistance;
         model = new MachineModel(target);
         hasWaitStates = target.has(Feature.MANUAL_WAIT_STATES);
         forwardsLittle = target.has(Feature.FORWARDING_HAZARDS);
-                valuDistance = model.latency(Pipe.VALU) / model.issue(Pipe.VALU);
+        valuDistance = model.latency(Pipe.VALU) / model.issue(Pipe.VALU);
         transDistance = target.has(Feature.TRANS_USE_HAZARD) ? TRANS_USE_DISTANCE : forwardsLittle ? 2 : valuDistance;
-// On gfx12 one wait then serves several lane masks.
+        // On gfx12 one wait then serves several lane masks.
         maskDistance = target.has(Feature.SGPR_READ_HAZARD) ? SCALAR_RESULT_DISTANCE : 0;
         pipes = new Pipe[graph.units()];
         busy = new int[graph.units()];
+        issueCosts = new byte[graph.units()];
+        vccRoles = new byte[graph.units()];
         firstOutgoing = new int[graph.units()];
         int edges = graph.firstEdge(graph.units());
         delays = new byte[edges];
@@ -76,6 +83,11 @@ private final int transDistance;
             Pipe pipe =
                     node.is(Op.MACHINE) ? Pipe.of(node.opcode()) : node.bank() == Bank.SCALAR ? Pipe.SALU : Pipe.VALU;
             pipes[unit] = pipe;
+            issueCosts[unit] = (byte) (graph.kind(unit) == UnitKind.FREE ? 0 : model.issue(pipe));
+            if (takesMaskFromVcc(unit, node)) {
+                vccRoles[unit] |= READS_VCC;
+                vccRoles[graph.predecessor(graph.endEdge(unit) - 1)] |= FILLS_VCC;
+            }
             if (pipe == Pipe.MATRIX) {
                 busy[unit] = model.matrixCycles(passes(node));
             } else if (pipe == Pipe.LDS) {
@@ -97,7 +109,7 @@ private final int transDistance;
     }
 
     int issue(int unit) {
-        return graph.kind(unit) == UnitKind.FREE ? 0 : model.issue(pipes[unit]);
+        return issueCosts[unit];
     }
 
     /** How long a unit occupies the matrix unit or LDS. */
@@ -138,7 +150,15 @@ private final int transDistance;
 
     /** Whether a unit takes from VCC, as its last argument, a mask that is made in its block. */
     boolean readsVcc(int unit) {
-        Node node = graph.node(unit);
+        return (vccRoles[unit] & READS_VCC) != 0;
+    }
+
+    /** Whether a unit makes such a mask. VCC holds only one at a time. */
+    boolean fillsVcc(int unit) {
+        return (vccRoles[unit] & FILLS_VCC) != 0;
+    }
+
+    private boolean takesMaskFromVcc(int unit, Node node) {
         return graph.kind(unit) == UnitKind.VALU
                 && node.is(Op.MACHINE)
                 && node.opcode().has(Trait.READS_VCC)
@@ -187,7 +207,7 @@ private final int transDistance;
     }
 
     private int forwarding(int producer, int consumer, Bank bank) {
-                if (graph.kind(producer) == UnitKind.FREE) {
+        if (graph.kind(producer) == UnitKind.FREE) {
             return 0;
         }
         if (bank == Bank.SCALAR) {
@@ -196,7 +216,7 @@ private final int transDistance;
         return pipes[producer] == Pipe.TRANS ? transDistance : valuDistance;
     }
 
-private int waitStates(int producer, int consumer, Bank bank) {
+    private int waitStates(int producer, int consumer, Bank bank) {
         UnitKind first = graph.kind(producer);
         UnitKind second = graph.kind(consumer);
         if (first == UnitKind.FREE || second == UnitKind.FREE) {
