@@ -1,5 +1,6 @@
 package wavesmith.compiler.legalize.operations;
 
+import java.util.function.Supplier;
 import static wavesmith.isa.Opcodes.*;
 
 import java.math.BigInteger;
@@ -191,14 +192,18 @@ final class IntegerDivision {
         if (code.has(V_FMAC_F64)) {
             return pairByDoubles(a, b, wantsRemainder);
         }
+        return unlessShort(a, b, wantsRemainder, () -> pairByIntegers(a, b, wantsRemainder));
+    }
+
+    /** Most 64-bit operands are sizes and indices, for which the short way is worth a branch. */
+    private Node unlessShort(Node a, Node b, boolean wantsRemainder, Supplier<Node> longWay) {
         if (code.mayRunInWholeWave()) {
-            return pairByIntegers(a, b, wantsRemainder);
+            return longWay.get();
         }
-        // Most 64-bit operands are sizes and indices, for which the short way is worth a branch.
         return code.choose(
                 code.test(Predicate.EQ, code.or(code.high(a), code.high(b)), 0),
                 () -> code.tuple(dword(code.low(a), code.low(b), wantsRemainder), code.i32(0)),
-                () -> pairByIntegers(a, b, wantsRemainder));
+                longWay);
     }
 
     private Node pairByIntegers(Node a, Node b, boolean wantsRemainder) {

@@ -78,7 +78,8 @@ public final class PackedSources {
         if (value.isConstant()) {
             Node low = builder.low(value);
             if (low == builder.high(value)) {
-                Node element = builder.rules().isInline(slot, low.immediate()) ? low : builder.i64(low.immediate());
+                // Only a whole constant is moved out of a loop.
+                Node element = builder.rules().isInline(slot, low.immediate()) ? low : node.block().loop() == null ? alone(node, low) : builder.i64(low.immediate());
                 use(node, source, element, Modifiers.opSelHi(source));
             }
         } else if (value.is(Op.TUPLE) && value.argCount() == 2) {
