@@ -69,14 +69,17 @@ final class IntegerDivision {
         if (bits <= ESTIMATE_BITS) {
             return finish(a, b, estimate(a, b, true), wantsRemainder);
         }
-        Node magnitude = unsigned(
-                integers.absolute(a),
-                integers.absolute(b),
-                Math.min(dividendBits + 1, code.known().unsignedBits(a)),
-                Math.min(divisorBits + 1, code.known().unsignedBits(b)),
-                wantsRemainder);
-        Node signs = integers.signs(wantsRemainder ? a : integers.bitwise(Op.XOR, a, b));
-        return integers.applySigns(magnitude, signs);
+        int neededBits = Math.min(dividendBits + 1, code.known().unsignedBits(a));
+        if (dwords == 2 && neededBits > 32 && !code.has(V_FMAC_F64)) {
+            // The short way is for numbers that are not negative, so it needs no signs.
+            return unlessShort(a, b, wantsRemainder, () -> withSign(a, b, pairByIntegers(integers.absolute(a), integers.absolute(b), wantsRemainder), wantsRemainder));
+        }
+        Node magnitude = unsigned(integers.absolute(a), integers.absolute(b), neededBits, Math.min(divisorBits + 1, code.known().unsignedBits(b)), wantsRemainder);
+        return withSign(a, b, magnitude, wantsRemainder);
+    }
+
+    private Node withSign(Node a, Node b, Node magnitude, boolean wantsRemainder) {
+        return integers.applySigns(magnitude, integers.signs(wantsRemainder ? a : integers.bitwise(Op.XOR, a, b)));
     }
 
     private Node unsigned(Node a, Node b, int dividendBits, int divisorBits, boolean wantsRemainder) {
