@@ -1,9 +1,9 @@
 package wavesmith.compiler.legalize.operations;
 
-import java.util.function.Supplier;
 import static wavesmith.isa.Opcodes.*;
 
 import java.math.BigInteger;
+import java.util.function.Supplier;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
@@ -72,9 +72,22 @@ final class IntegerDivision {
         int neededBits = Math.min(dividendBits + 1, code.known().unsignedBits(a));
         if (dwords == 2 && neededBits > 32 && !code.has(V_FMAC_F64)) {
             // The short way is for numbers that are not negative, so it needs no signs.
-            return unlessShort(a, b, wantsRemainder, () -> withSign(a, b, pairByIntegers(integers.absolute(a), integers.absolute(b), wantsRemainder), wantsRemainder));
+            return unlessShort(
+                    a,
+                    b,
+                    wantsRemainder,
+                    () -> withSign(
+                            a,
+                            b,
+                            pairByIntegers(integers.absolute(a), integers.absolute(b), wantsRemainder),
+                            wantsRemainder));
         }
-        Node magnitude = unsigned(integers.absolute(a), integers.absolute(b), neededBits, Math.min(divisorBits + 1, code.known().unsignedBits(b)), wantsRemainder);
+        Node magnitude = unsigned(
+                integers.absolute(a),
+                integers.absolute(b),
+                neededBits,
+                Math.min(divisorBits + 1, code.known().unsignedBits(b)),
+                wantsRemainder);
         return withSign(a, b, magnitude, wantsRemainder);
     }
 
@@ -114,12 +127,6 @@ final class IntegerDivision {
             return bits <= SINGLE_PRECISION
                     ? finish(a, b, correctedEstimate(a, b), wantsRemainder)
                     : dword(a, b, wantsRemainder);
-        }
-        if (dwords == 2 && dividendBits <= 32) {
-            Node narrow = unsigned(code.low(a), code.low(b), dividendBits, 32, wantsRemainder);
-            Node fits = code.test(Predicate.EQ, code.high(b), code.i32(0));
-            Node result = code.op(Op.SELECT32, fits, narrow, wantsRemainder ? code.low(a) : code.i32(0));
-            return integers.extend(result, 32, dwords, false);
         }
         return dwords == 2 ? pair(a, b, wantsRemainder) : bitByBit(a, b, wantsRemainder);
     }

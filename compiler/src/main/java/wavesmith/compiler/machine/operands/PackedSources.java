@@ -79,7 +79,9 @@ public final class PackedSources {
             Node low = builder.low(value);
             if (low == builder.high(value)) {
                 // Only a whole constant is moved out of a loop.
-                Node element = builder.rules().isInline(slot, low.immediate()) ? low : node.block().loop() == null ? alone(node, low) : builder.i64(low.immediate());
+                Node element = builder.rules().isInline(slot, low.immediate())
+                        ? low
+                        : node.block().loop() == null ? alone(node, low) : builder.i64(low.immediate());
                 use(node, source, element, Modifiers.opSelHi(source));
             }
         } else if (value.is(Op.TUPLE) && value.argCount() == 2) {

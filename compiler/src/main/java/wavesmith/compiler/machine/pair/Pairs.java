@@ -122,13 +122,12 @@ final class Pairs {
     /** A single instruction takes some operations into its operand that a packed one cannot. */
     private static float costOfUnfolding(Node user, Node value) {
         boolean folds = switch (value.op()) {
-            
             case F16_TO_F32 -> user.is(Op.FMA32) || value.uses() == 1;
             case MACHINE -> value.encoding().isDpp();
             default -> false;
         };
         // The other users of an absolute value take it in for nothing, so they share no cost.
-return value.is(Op.FABS32) ? 1 : folds ? share(value, value) : 0;
+        return value.is(Op.FABS32) ? 1 : folds ? share(value, value) : 0;
     }
 
     private static float share(Node x, Node y) {
