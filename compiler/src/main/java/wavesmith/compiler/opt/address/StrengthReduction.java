@@ -99,7 +99,9 @@ final class StrengthReduction {
     }
 
     private SumTable.@Nullable Entry reduceInLoop(Node value, LinearSum sum, Loop around, int limit) {
-        LinearSum near = expansion.of(value, around);
+        LinearSum shallow = expansion.of(value, around);
+        // The offsets of LDS are unsigned, so no constant may stay in a base that others could lie below.
+        LinearSum near = sum.isPair() || shallow.constant() == sum.constant() ? shallow : sum;
         LinearSum fixed = near.only(term -> LoopSums.isInvariant(term, around));
         LinearSum varying = near.minus(fixed);
         int whole = price(near);
