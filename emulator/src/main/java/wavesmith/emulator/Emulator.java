@@ -76,7 +76,7 @@ public final class Emulator {
                     .map(erratum -> new Defect(object.functionAt(erratum.step().address, launch.kernel), erratum))
                     .map(Finding::new)
                     .toList();
-            return new LaunchResult(dispatch.instructions(), dispatch.cycles(), warnings);
+            return new LaunchResult(dispatch.instructions(), dispatch.timing(), warnings);
         } catch (Fault fault) {
             throw new EmulationException(fault.reason(), launch.kernel);
         } catch (InstructionFault fault) {

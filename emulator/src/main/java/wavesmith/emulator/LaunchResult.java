@@ -1,16 +1,20 @@
 package wavesmith.emulator;
 
 import java.util.List;
+import wavesmith.emulator.timing.Timing;
 
 /** What a finished launch reports, besides the buffers that it updated. */
 public final class LaunchResult {
     private final long instructions;
-    private final long cycles;
+    private final Timing timing;
     private final List<Finding> warnings;
 
-    LaunchResult(long instructions, long cycles, List<Finding> warnings) {
+    /** Zero until it is asked for, because the replay takes time. */
+    private volatile long cycles;
+
+    LaunchResult(long instructions, Timing timing, List<Finding> warnings) {
         this.warnings = warnings;
-        this.cycles = cycles;
+        this.timing = timing;
         this.instructions = instructions;
     }
 
@@ -23,10 +27,13 @@ public final class LaunchResult {
     }
 
     /**
-     * Returns an estimate of the cycles that the waves take, added up, each as if it had a SIMD to
-     * itself. It serves to compare two versions of a kernel, and does not predict a running time.
+     * Returns an estimate of the cycles that one compute unit (on RDNA, a workgroup processor) spends on this launch
+     * while it is kept full of such workgroups. It serves to compare two versions of a kernel.
      */
     public long cycles() {
+        if (cycles == 0) {
+            cycles = timing.cycles(instructions);
+        }
         return cycles;
     }
 

@@ -51,20 +51,6 @@ class EmulatorTest {
     }
 
     @Test
-    void overlappingTwoLoadsSavesOneLatency() {
-        String loads = "global_load_b32 v1, v0, s[2:3]; %s; global_load_b32 v2, v0, s[2:3]; s_waitcnt vmcnt(0)";
-        long serial = new Snippet("gfx1100", loads.formatted("s_waitcnt vmcnt(0)"))
-                .load()
-                .run(Snippet.launch(1, 0))
-                .cycles();
-        long overlapped = new Snippet("gfx1100", loads.formatted("s_nop 0"))
-                .load()
-                .run(Snippet.launch(1, 0))
-                .cycles();
-        assertThat(serial - overlapped).isBetween(310L, 320L);
-    }
-
-    @Test
     void aWaveMayWaitForAnotherOfItsWorkgroup() {
         String code =
                 "v_mov_b32 v1, 0; v_readfirstlane_b32 s4, v0; s_cmp_eq_u32 s4, 0; s_cbranch_scc1 3; global_store_b32"

@@ -101,7 +101,7 @@ public final class Snippet {
         kernel.put(".args", new MetadataNode.Sequence(List.of(argument)));
         kernel.put(".kernarg_segment_size", 8);
         kernel.put(".kernarg_segment_align", 8);
-        kernel.put(".group_segment_fixed_size", 256);
+        kernel.put(".group_segment_fixed_size", descriptor.get(Field.GROUP_SEGMENT_FIXED_SIZE));
         kernel.put(".private_segment_fixed_size", 16);
         kernel.put(".wavefront_size", target.waveSize());
         kernel.put(".max_flat_workgroup_size", 256);

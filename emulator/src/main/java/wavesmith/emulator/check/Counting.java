@@ -37,7 +37,7 @@ public final class Counting {
 
     /** Returns the channel on which an instruction reaches LDS, if it can. */
     @Nullable
-    Channel ldsChannel(Step step) {
+    public Channel ldsChannel(Step step) {
         return switch (step.opcode.format()) {
             case DS -> Channel.LDS;
             case FLAT -> target.has(Feature.UNORDERED_FLAT_COUNTS) ? Channel.FLAT_LDS : Channel.LDS;
@@ -47,7 +47,7 @@ public final class Counting {
 
     /** Returns the channel on which an instruction reaches anything else, if it is counted. */
     @Nullable
-    Channel memoryChannel(Step step) {
+    public Channel memoryChannel(Step step) {
         Opcode opcode = step.opcode;
         if (!opcode.format().isVectorMemory()) {
             return opcode.format() == Format.SMEM || step.stem.equals("sendmsg_rtn") ? Channel.SCALAR : null;
@@ -65,7 +65,7 @@ public final class Counting {
     }
 
     /** Reports each channel that an instruction waits for, with the count that its counter falls to. */
-    void awaited(Step step, ObjIntConsumer<Channel> wait) {
+    public void awaited(Step step, ObjIntConsumer<Channel> wait) {
         int count = step.instruction.offset & 0xffff;
         switch (step.stem) {
             case "waitcnt" -> {

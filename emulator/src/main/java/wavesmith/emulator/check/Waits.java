@@ -23,7 +23,7 @@ public final class Waits {
 
     private final Wave wave;
     private final Counting counting;
-    private final CycleEstimate clock;
+
     private final Map<Channel, ArrayDeque<IssuedAccess>> inFlight = new EnumMap<>(Channel.class);
     private final @Nullable Pending[] pending = new Pending[Registers.COUNT];
     private boolean hasStored;
@@ -31,10 +31,9 @@ public final class Waits {
     /** The latest cache write-back that had stores of this wave to publish. */
     private @Nullable IssuedAccess writeBack;
 
-    public Waits(Wave wave, Counting counting, CycleEstimate clock) {
+    public Waits(Wave wave, Counting counting) {
         this.wave = wave;
         this.counting = counting;
-        this.clock = clock;
     }
 
     /** Checks the registers of an instruction that is about to execute, and opens its accesses. */
@@ -98,7 +97,7 @@ public final class Waits {
         if (access == null || channel == null) {
             return;
         }
-        access.readyAt = clock.completion(channel);
+
         inFlight.computeIfAbsent(channel, _ -> new ArrayDeque<>()).add(access);
         retire(channel, Counting.LIMIT);
         if (access.used || step.opcode.format() != Format.FLAT) {
@@ -112,9 +111,7 @@ public final class Waits {
     private void retire(Channel channel, int count) {
         ArrayDeque<IssuedAccess> accesses = inFlight.get(channel);
         while (accesses != null && accesses.size() > count && (channel.isOrdered || count == 0)) {
-            IssuedAccess access = accesses.remove();
-            access.complete(wave);
-            clock.stallUntil(access.readyAt);
+            accesses.remove().complete(wave);
         }
     }
 }

@@ -22,6 +22,10 @@ import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Region;
 import wavesmith.emulator.state.Wave;
 import wavesmith.emulator.state.Workgroup;
+import wavesmith.emulator.timing.Residency;
+import wavesmith.emulator.timing.Timing;
+import wavesmith.emulator.timing.WaveRecord;
+import wavesmith.emulator.timing.WorkgroupRecord;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.CodeObject;
@@ -52,7 +56,7 @@ public final class Dispatch {
     private final InitialState initialState;
     private final int scratchBytes;
     private final AtomicLong instructions = new AtomicLong();
-    private final AtomicLong cycles = new AtomicLong();
+    private final Timing timing;
 
     private Dispatch(LoadedObject object, CodeObject.Kernel kernel, Request request, GlobalMemory memory) {
         this.request = request;
@@ -89,6 +93,8 @@ public final class Dispatch {
             throw new Fault("a workgroup of %d work items with %d vector registers each does not fit %s"
                     .formatted(items, granted, target.name()));
         }
+        this.timing = new Timing(
+                target, counting, Residency.of(target, descriptor, items, arguments.ldsBytes()), grid.workgroups());
         long packet = memory.allocate("the dispatch packet", packet(kernel), false);
         this.initialState = new InitialState(kernel, target, arguments, packet, queue, scratchBytes);
     }
@@ -150,7 +156,7 @@ public final class Dispatch {
             return false;
         }
         long instructionsBefore = instructions();
-        long cyclesBefore = cycles();
+
         List<Errata.Occurrence> errataBefore = errata();
         GlobalDataShare closed = GlobalDataShare.closed();
         boolean succeeded = shift.run(request.threads(), at -> runWorkgroup(start(at, closed), shift::requireAlive))
@@ -158,7 +164,7 @@ public final class Dispatch {
         memory.endSharing(succeeded);
         if (!succeeded) {
             instructions.set(instructionsBefore);
-            cycles.set(cyclesBefore);
+
             errataWatch.undo(errataBefore);
         }
         return succeeded;
@@ -168,8 +174,8 @@ public final class Dispatch {
         return instructions.get();
     }
 
-    public long cycles() {
-        return cycles.get();
+    public Timing timing() {
+        return timing;
     }
 
     /** Returns the errata that the waves have met, by ascending address. */
@@ -196,12 +202,15 @@ public final class Dispatch {
         Workgroup workgroup =
                 new Workgroup(number, memory, share, lds, scratchBytes, spans, target.has(Feature.SRAM_ECC));
         long[] id = grid.id(number);
+        WorkgroupRecord record = timing.record(number);
         List<Interpreter> started = new ArrayList<>();
         for (int index = 0, count = waves(position); index < count; index++) {
             Wave wave = initialState.start(workgroup, id, grid.extent(id), index, position.firstWave() + index);
             share.enqueue(wave);
             Consumer<String> trace = wave.number == request.tracedWave() ? request.trace() : null;
-            started.add(new Interpreter(wave, program, allocation, counting, new Hazards(errata), errataWatch, trace));
+            WaveRecord timed = record == null ? null : record.addWave();
+            started.add(new Interpreter(
+                    wave, program, allocation, counting, new Hazards(errata), errataWatch, timed, trace));
         }
         return started;
     }
@@ -212,9 +221,6 @@ public final class Dispatch {
         while (!running.isEmpty()) {
             for (Interpreter interpreter : running) {
                 instructions.addAndGet(interpreter.takeTurn(limit - instructions(), limit));
-                if (interpreter.hasEnded()) {
-                    cycles.addAndGet(interpreter.cycles());
-                }
             }
             if (hostcalls != null) {
                 hostcalls.serve();
@@ -222,9 +228,7 @@ public final class Dispatch {
             betweenRounds.run();
             running.removeIf(Interpreter::hasEnded);
             if (running.stream().allMatch(Interpreter::isAtBarrier)) {
-                long last =
-                        running.stream().mapToLong(Interpreter::cycles).max().orElse(0);
-                running.forEach(interpreter -> interpreter.leaveBarrier(last));
+                running.forEach(Interpreter::leaveBarrier);
             }
         }
     }

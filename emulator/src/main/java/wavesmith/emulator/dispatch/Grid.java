@@ -66,6 +66,11 @@ final class Grid {
         return id(workgroup)[2] < groups(2);
     }
 
+    /** Returns how many workgroups there are, or the largest long if they are more. */
+    long workgroups() {
+        return (long) ((double) groups(0) * groups(1) * groups(2));
+    }
+
     long[] id(long workgroup) {
         long row = workgroup / groups(0);
         return new long[] {workgroup % groups(0), row % groups(1), row / groups(1)};

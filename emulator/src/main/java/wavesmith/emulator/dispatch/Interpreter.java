@@ -4,14 +4,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.check.Allocation;
 import wavesmith.emulator.check.Counting;
-import wavesmith.emulator.check.CycleEstimate;
 import wavesmith.emulator.check.Hazards;
 import wavesmith.emulator.check.Waits;
 import wavesmith.emulator.execute.DecodedCode;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
+import wavesmith.emulator.state.Touches;
 import wavesmith.emulator.state.Wave;
+import wavesmith.emulator.timing.WaveRecord;
 import wavesmith.isa.Opcodes;
 
 /** Takes one wave through its instructions, with every check between them. */
@@ -23,7 +24,7 @@ final class Interpreter {
     private final Allocation allocation;
     private final Hazards hazards;
     private final ErrataWatch errata;
-    private final CycleEstimate clock;
+    private final @Nullable WaveRecord record;
     private final Waits waits;
     private final @Nullable Trace trace;
     private @Nullable Step current;
@@ -35,14 +36,16 @@ final class Interpreter {
             Counting counting,
             Hazards hazards,
             ErrataWatch errata,
+            @Nullable WaveRecord record,
             @Nullable Consumer<String> trace) {
         this.wave = wave;
         this.program = program;
         this.allocation = allocation;
         this.hazards = hazards;
         this.errata = errata;
-        this.clock = new CycleEstimate(program.target());
-        this.waits = new Waits(wave, counting, clock);
+        this.record = record;
+        wave.touches = record == null ? null : new Touches();
+        this.waits = new Waits(wave, counting);
         this.trace = trace == null ? null : new Trace(wave, trace);
     }
 
@@ -76,14 +79,9 @@ final class Interpreter {
         return wave.status == Wave.Status.AT_BARRIER;
     }
 
-    long cycles() {
-        return clock.now();
-    }
-
-    void leaveBarrier(long cycle) {
+    void leaveBarrier() {
         wave.status = Wave.Status.RUNNING;
         wave.barriers++;
-        clock.stallUntil(cycle);
     }
 
     private void advance() {
@@ -102,7 +100,9 @@ final class Interpreter {
         long next = wave.pc + step.size;
         wave.pc = next;
         step.operation.execute(wave);
-        clock.issue(step, wave.pc != next);
+        if (record != null && wave.touches != null) {
+            record.add(current, wave.pc != next, wave.touches);
+        }
         waits.after(step);
         wave.executed += step.isHint ? 0 : 1;
         if (trace != null) {

@@ -101,6 +101,9 @@ final class Transfer {
         return wave -> {
             for (long left = wave.exec(); left != 0; left &= left - 1) {
                 int lane = Long.numberOfTrailingZeros(left);
+                if (wave.touches != null) {
+                    wave.touches.lane = lane;
+                }
                 try {
                     action.accept(wave, lane);
                 } catch (Fault fault) {

@@ -15,9 +15,6 @@ public final class IssuedAccess {
     /** Whether any lane took part. A flat instruction counts only where its lanes went. */
     public boolean used;
 
-    /** The estimated cycle of completion. */
-    public long readyAt;
-
     final long wave;
     final long workgroup;
     final int barriersAtIssue;

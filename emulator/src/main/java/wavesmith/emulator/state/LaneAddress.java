@@ -46,6 +46,10 @@ public record LaneAddress(Wave wave, Region region, long address, Space space) {
     public int loadScalar() {
         region.stamp(address, Integer.BYTES, wave.workgroup, false);
         int value = region.loadPadded(address);
+        // Arguments and constants are the same for all workgroups, so they stay in the cache.
+        if (region.isWritable()) {
+            touch();
+        }
         region.validate(address, Integer.BYTES, wave.workgroup, false);
         return value;
     }
@@ -80,7 +84,14 @@ public record LaneAddress(Wave wave, Region region, long address, Space space) {
         IssuedAccess access = Objects.requireNonNull(
                 space == Space.LDS && wave.ldsAccess != null ? wave.ldsAccess : wave.memoryAccess);
         access.used = true;
+        touch();
         return access;
+    }
+
+    private void touch() {
+        if (wave.touches != null) {
+            wave.touches.add(space, address);
+        }
     }
 
     private void requireFresh(IssuedAccess writer, IssuedAccess reader) {

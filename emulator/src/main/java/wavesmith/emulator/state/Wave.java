@@ -57,6 +57,9 @@ public final class Wave {
 
     public @Nullable IssuedAccess memoryAccess;
 
+    /** Null unless the wave is timed. */
+    public @Nullable Touches touches;
+
     private final int[] @Nullable [] vectors = new int[Registers.COUNT][];
     private final @Nullable Region[] scratch;
 

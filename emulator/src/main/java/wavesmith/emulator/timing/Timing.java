@@ -1,0 +1,83 @@
+package wavesmith.emulator.timing;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.check.Counting;
+import wavesmith.isa.Target;
+
+/**
+ * The time of one launch. It records a sample of the workgroups while they run, replays them on a full compute unit,
+ * and scales the cycles of an instruction there to the whole launch. docs/timing.md has the method.
+ */
+public final class Timing {
+    private static final int SAMPLED_WORKGROUPS = 16;
+
+    /** The most instructions that are kept of all workgroups together, and of one. */
+    private static final int ROOM = 1 << 22;
+
+    private static final int WORKGROUP_ROOM = 1 << 19;
+
+    /** The replay is repeated while it stays below this multiple of the launch, or below so many instructions. */
+    private static final int EFFORT = 3;
+
+    private static final int LEAST_EFFORT = 60_000;
+    private static final int MOST_ROUNDS = 32;
+
+    private final Target target;
+    private final Counting counting;
+    private final Residency residency;
+
+    /** The numbers of the workgroups in the sample, ascending. They depend on the grid alone. */
+    private final long[] sampled;
+
+    private final @Nullable WorkgroupRecord[] records;
+
+    public Timing(Target target, Counting counting, Residency residency, long workgroups) {
+        this.target = target;
+        this.counting = counting;
+        this.residency = residency;
+        this.sampled = new long[(int) Math.min(workgroups, SAMPLED_WORKGROUPS)];
+        this.records = new WorkgroupRecord[sampled.length];
+        // One from each equal part of the grid, at varying places, so that they do not all lie on one of its edges.
+        for (int i = 0; i < sampled.length; i++) {
+            long first = (long) ((double) workgroups * i / sampled.length);
+            long end = (long) ((double) workgroups * (i + 1) / sampled.length);
+            sampled[i] = first + (long) ((end - first) * (i * 0.618_034 % 1));
+        }
+    }
+
+    /** Returns a fresh record for a workgroup that is about to run, or null if it is not in the sample. */
+    public @Nullable WorkgroupRecord record(long workgroup) {
+        int index = Arrays.binarySearch(sampled, workgroup);
+        if (index < 0) {
+            return null;
+        }
+        TrafficMeter meter = new TrafficMeter(Architecture.of(target), target.waveSize());
+        records[index] = new WorkgroupRecord(meter, Math.min(ROOM / sampled.length, WORKGROUP_ROOM));
+        return records[index];
+    }
+
+    public Residency residency() {
+        return residency;
+    }
+
+    /** Returns the cycles of a launch that has ended after so many instructions. */
+    public long cycles(long instructions) {
+        return replay(instructions, null);
+    }
+
+    long replay(long instructions, Simd.@Nullable Observer observer) {
+        List<WorkgroupRecord> sample =
+                Arrays.stream(records).filter(Objects::nonNull).toList();
+        TimedCode code = new TimedCode(sample, target, counting);
+        // In a round, each workgroup of the sample runs equally often, and each resident one is replaced.
+        long round = code.instructions() * Math.ceilDiv(residency.replayedWorkgroups(), sample.size());
+        long rounds = Math.clamp(Math.max(EFFORT * instructions, LEAST_EFFORT) / round, 1, MOST_ROUNDS);
+        ComputeUnit unit = new ComputeUnit(Architecture.of(target), residency, sample, code);
+        unit.run(rounds * round / 4, null);
+        double perInstruction = (double) unit.run(rounds * round, observer) / (rounds * round);
+        return Math.max(Math.round(perInstruction * instructions * residency.replayedSimds() / Residency.SIMDS), 1);
+    }
+}
