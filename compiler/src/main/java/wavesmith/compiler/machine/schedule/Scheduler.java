@@ -35,7 +35,10 @@ public final class Scheduler {
     /** A lower occupancy must bring the estimated cost down to this share. */
     private static final double WORTHWHILE = 0.92;
 
-    private static final int MOST_TRIALS = 3;
+    /** The same where no wave is lost, since LDS or the size of workgroups kept it out anyway. */
+private static final double WORTHWHILE_IF_FREE = 0.995;
+
+private static final int MOST_TRIALS = 3;
 
     private final Function function;
     private final Target target;
@@ -120,21 +123,26 @@ public final class Scheduler {
         Trial trial = new Trial(blocks.size(), graph.units());
         trial.run(scheduler, blocks, budget(occupancy));
         int[] best = trial.order;
-        double toBeat = WORTHWHILE * cost(trial.total, occupancy);
+                int bestOccupancy = occupancy;
+        double bestCost = cost(trial.total, occupancy);
         for (int tried = 0; tried < MOST_TRIALS && trial.total.starved() > 0; tried++) {
             occupancy = nextLower(occupancy);
-            if (occupancy == 0 || cost(trial.total.unstarved(), occupancy) >= toBeat) {
+            if (occupancy == 0) {
+                break;
+            }
+            double toBeat = bestCost * (losesWaves(bestOccupancy, occupancy) ? WORTHWHILE : WORTHWHILE_IF_FREE);
+            if (cost(trial.total.unstarved(), occupancy) >= toBeat) {
                 break;
             }
             trial.order = trial.order.clone();
             trial.run(scheduler, blocks, budget(occupancy));
-            double cost = cost(trial.total, occupancy);
-            if (cost < toBeat) {
+            if (cost(trial.total, occupancy) < toBeat) {
                 best = trial.order;
-                toBeat = WORTHWHILE * cost;
+                bestOccupancy = occupancy;
+                bestCost = cost(trial.total, occupancy);
             }
         }
-        for (Block block : blocks) {
+for (Block block : blocks) {
             graph.apply(block, best);
         }
     }
@@ -160,6 +168,10 @@ public final class Scheduler {
         }
         // The registers of a function are its callers' affair, and those beyond the first few must be saved.
         return function.isKernel() ? lower : 0;
+    }
+
+    private boolean losesWaves(int from, int to) {
+        return Budget.residentWaves(function, to) < Budget.residentWaves(function, from);
     }
 
     private double cost(Estimate estimate, int occupancy) {

@@ -211,7 +211,9 @@ final class Timings {
             return 0;
         }
         if (bank == Bank.SCALAR) {
-            return graph.kind(consumer).isVectorAlu() ? maskDistance : 0;
+            // A compare is best kept near its reader, so that VCC serves for all. A carry has a long encoding anyway.
+            boolean isCarry = graph.node(producer).bank() == Bank.VECTOR;
+            return !graph.kind(consumer).isVectorAlu() ? 0 : isCarry ? valuDistance : maskDistance;
         }
         return pipes[producer] == Pipe.TRANS ? transDistance : valuDistance;
     }
