@@ -36,9 +36,9 @@ public final class Scheduler {
     private static final double WORTHWHILE = 0.92;
 
     /** The same where no wave is lost, since LDS or the size of workgroups kept it out anyway. */
-private static final double WORTHWHILE_IF_FREE = 0.995;
+    private static final double WORTHWHILE_IF_FREE = 0.995;
 
-private static final int MOST_TRIALS = 3;
+    private static final int MOST_TRIALS = 3;
 
     private final Function function;
     private final Target target;
@@ -123,7 +123,7 @@ private static final int MOST_TRIALS = 3;
         Trial trial = new Trial(blocks.size(), graph.units());
         trial.run(scheduler, blocks, budget(occupancy));
         int[] best = trial.order;
-                int bestOccupancy = occupancy;
+        int bestOccupancy = occupancy;
         double bestCost = cost(trial.total, occupancy);
         for (int tried = 0; tried < MOST_TRIALS && trial.total.starved() > 0; tried++) {
             occupancy = nextLower(occupancy);
@@ -142,7 +142,7 @@ private static final int MOST_TRIALS = 3;
                 bestCost = cost(trial.total, occupancy);
             }
         }
-for (Block block : blocks) {
+        for (Block block : blocks) {
             graph.apply(block, best);
         }
     }

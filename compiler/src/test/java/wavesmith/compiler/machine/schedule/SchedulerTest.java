@@ -196,6 +196,22 @@ class SchedulerTest {
     }
 
     @Test
+    void anotherSumComesBetweenACarryAndItsReader() {
+        Kernel kernel = new Kernel("gfx1100");
+        Node[] lows = new Node[2];
+        Node[] highs = new Node[2];
+        for (int i = 0; i < 2; i++) {
+            lows[i] = kernel.vector(V_ADD_CO_U32, kernel.base, kernel.builder.i32(i));
+            Node carry = kernel.builder.add(Op.RESULT, Type.I1, 1, lows[i]);
+            carry.setBank(Bank.SCALAR);
+            highs[i] = kernel.vector(V_ADD_CO_CI_U32, kernel.base, kernel.builder.i32(0), carry);
+        }
+        kernel.store(highs[0], 0, 1, highs[1]);
+
+        assertThat(kernel.schedule()).containsSubsequence(lows[0], lows[1], highs[0], highs[1]);
+    }
+
+    @Test
     void theNextProductStartsBeforeAResultIsUsed() {
         Kernel kernel = new Kernel("gfx942");
         Node first = kernel.product(kernel.base, kernel.base);
