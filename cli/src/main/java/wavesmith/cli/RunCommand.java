@@ -54,6 +54,9 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--strict", description = "Fail a launch that meets a hardware erratum, in place of warning.")
     private boolean strict;
 
+    @Option(names = "--profile", description = "Show where the cycles go, by cause and by source line.")
+    private boolean profile;
+
     @Mixin
     private DeviceChoice device = new DeviceChoice();
 
@@ -81,9 +84,9 @@ final class RunCommand implements Callable<Integer> {
         } catch (IllegalArgumentException e) {
             throw new ParameterException(command.commandLine(), e.getMessage());
         }
-        if (device.isGpu() && (tracedWave != null || instructionLimit != null || strict)) {
+        if (device.isGpu() && (tracedWave != null || instructionLimit != null || strict || profile)) {
             throw new ParameterException(
-                    command.commandLine(), "--trace, --instruction-limit and --strict need the emulator");
+                    command.commandLine(), "--profile, --trace, --instruction-limit and --strict need the emulator");
         }
         if (outputFolder != null) {
             checkOutputs();
@@ -121,7 +124,9 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private Launch configure(Launch launch, Consumer<String> trace) {
-        Launch shared = launch.threads(workers.threadsForEach(files.size())).strict(strict);
+        Launch shared = launch.threads(workers.threadsForEach(files.size()))
+                .strict(strict)
+                .profile(profile);
         Launch limited = instructionLimit == null ? shared : shared.instructionLimit(instructionLimit);
         return tracedWave == null ? limited : limited.trace(tracedWave, trace);
     }

@@ -2,6 +2,7 @@ package wavesmith.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,6 +47,20 @@ class RunCommandTest {
     /** Runs a kernel that changes nothing on one argument, which starts at line 3, column 1. */
     private Invocation keep(String argument, String... options) throws IOException {
         return run(file("{\"kernel\": \"keep\", \"global\": [1], \"args\": [\n" + argument + "]}"), options);
+    }
+
+    @Test
+    void aProfileAccountsForAllCycles() throws IOException {
+        assertThat(run(file(PUT_7), "--profile").out()).contains("by cause:", "%  memory", "by place:");
+        var result = JsonParser.parseString(
+                        run(file(PUT_7), "--profile", "--json").out())
+                .getAsJsonObject();
+        double cycles = 0;
+        for (var instruction : result.getAsJsonObject("profile").getAsJsonArray("instructions")) {
+            assertThat(instruction.getAsJsonObject().get("executed").getAsInt()).isOne();
+            cycles += instruction.getAsJsonObject().get("cycles").getAsDouble();
+        }
+        assertThat(Math.round(cycles)).isEqualTo(result.get("cycles").getAsLong());
     }
 
     @Test

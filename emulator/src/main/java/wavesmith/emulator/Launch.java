@@ -29,6 +29,7 @@ public final class Launch {
     private boolean isStrict = Boolean.getBoolean("wavesmith.strict");
     private List<Argument> arguments = List.of();
     private Consumer<String> output = _ -> {};
+    private boolean isProfiled;
     private long tracedWave;
     private @Nullable Consumer<String> trace;
 
@@ -138,6 +139,13 @@ public final class Launch {
         return changed;
     }
 
+    /** Asks for a {@link LaunchResult#profile()}. The launch then runs on one thread. */
+    public Launch profile(boolean isWanted) {
+        Launch changed = copy();
+        changed.isProfiled = isWanted;
+        return changed;
+    }
+
     Request request() {
         List<Binding> bindings = arguments.stream().map(Argument::binding).toList();
         return new Request(
@@ -147,8 +155,9 @@ public final class Launch {
                 dynamicLds,
                 bindings,
                 instructionLimit,
-                threads,
+                isProfiled ? 1 : threads,
                 isStrict,
+                isProfiled,
                 output,
                 tracedWave,
                 trace);
@@ -167,6 +176,7 @@ public final class Launch {
         copy.instructionLimit = instructionLimit;
         copy.threads = threads;
         copy.isStrict = isStrict;
+        copy.isProfiled = isProfiled;
         copy.arguments = arguments;
         copy.output = output;
         copy.tracedWave = tracedWave;

@@ -1,6 +1,7 @@
 package wavesmith.emulator;
 
 import java.util.List;
+import java.util.Optional;
 import wavesmith.emulator.timing.Timing;
 
 /** What a finished launch reports, besides the buffers that it updated. */
@@ -32,7 +33,7 @@ public final class LaunchResult {
      */
     public long cycles() {
         if (cycles == 0) {
-            cycles = timing.cycles(instructions);
+            cycles = timing.replay(instructions, null);
         }
         return cycles;
     }
@@ -43,6 +44,11 @@ public final class LaunchResult {
      */
     public List<Finding> warnings() {
         return warnings;
+    }
+
+    /** Returns where the cycles go, if the launch {@linkplain Launch#profile asked} for that. */
+    public Optional<Profile> profile() {
+        return timing.executed().isEmpty() ? Optional.empty() : Optional.of(Profile.of(timing, instructions));
     }
 
     @Override

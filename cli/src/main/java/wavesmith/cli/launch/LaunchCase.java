@@ -14,6 +14,7 @@ import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Finding;
 import wavesmith.emulator.Launch;
 import wavesmith.emulator.LaunchResult;
+import wavesmith.emulator.Profile;
 
 /** One entry of a launch file's {@code launches}. */
 final class LaunchCase {
@@ -75,7 +76,12 @@ final class LaunchCase {
             return Outcome.failure(
                     name, json.error(context() + ": " + e.getMessage()).report(), output.toString());
         }
-        return checked(result.instructions(), result.cycles(), output.toString(), result.warnings());
+        return checked(
+                result.instructions(),
+                result.cycles(),
+                result.profile().orElse(null),
+                output.toString(),
+                result.warnings());
     }
 
     Outcome run(HipDevice gpu, byte[] codeObject) {
@@ -84,7 +90,7 @@ final class LaunchCase {
         } catch (HipException e) {
             return failed(json.error(context() + ": " + e.reason()));
         }
-        return checked(Outcome.NOT_COUNTED, Outcome.NOT_COUNTED, "", List.of());
+        return checked(Outcome.NOT_COUNTED, Outcome.NOT_COUNTED, null, "", List.of());
     }
 
     private String context() {
@@ -92,7 +98,8 @@ final class LaunchCase {
     }
 
     /** Compares the buffers, as a finished kernel left them, with what is expected. */
-    private Outcome checked(long instructions, long cycles, String output, List<Finding> warnings) {
+    private Outcome checked(
+            long instructions, long cycles, @Nullable Profile profile, String output, List<Finding> warnings) {
         String error = null;
         List<Outcome.@Nullable Buffer> buffers = new ArrayList<>();
         List<String> summaries = new ArrayList<>();
@@ -116,8 +123,19 @@ final class LaunchCase {
                 details.addAll(mismatches.table());
             }
         }
+        if (profile != null) {
+            summaries.addAll(ProfileReport.lines(profile, cycles));
+        }
         return new Outcome(
-                name, error, instructions, cycles, buffers, output, warnings, error == null ? summaries : details);
+                name,
+                error,
+                instructions,
+                cycles,
+                profile,
+                buffers,
+                output,
+                warnings,
+                error == null ? summaries : details);
     }
 
     Outcome failed(InputError error) {

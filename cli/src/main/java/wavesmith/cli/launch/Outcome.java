@@ -9,6 +9,7 @@ import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.Finding;
+import wavesmith.emulator.Profile;
 
 /**
  * What came of one launch.
@@ -25,6 +26,7 @@ public record Outcome(
         @Nullable String error,
         long instructions,
         long cycles,
+        @Nullable Profile profile,
         List<@Nullable Buffer> buffers,
         String output,
         List<Finding> warnings,
@@ -46,7 +48,7 @@ public record Outcome(
     }
 
     public static Outcome failure(@Nullable String name, String error, String output) {
-        return new Outcome(name, error, 0, 0, List.of(), output, List.of(), List.of());
+        return new Outcome(name, error, 0, 0, null, List.of(), output, List.of(), List.of());
     }
 
     /** One line of JSON. */
@@ -74,6 +76,9 @@ public record Outcome(
                     json.value(warning.toString());
                 }
                 json.endArray();
+            }
+            if (profile != null) {
+                ProfileReport.write(profile, json.name("profile"));
             }
             json.endObject();
         } catch (IOException e) {

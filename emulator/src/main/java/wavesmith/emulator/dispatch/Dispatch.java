@@ -210,7 +210,15 @@ public final class Dispatch {
             Consumer<String> trace = wave.number == request.tracedWave() ? request.trace() : null;
             WaveRecord timed = record == null ? null : record.addWave();
             started.add(new Interpreter(
-                    wave, program, allocation, counting, new Hazards(errata), errataWatch, timed, trace));
+                    wave,
+                    program,
+                    allocation,
+                    counting,
+                    new Hazards(errata),
+                    errataWatch,
+                    timed,
+                    request.isProfiled() ? timing::count : null,
+                    trace));
         }
         return started;
     }

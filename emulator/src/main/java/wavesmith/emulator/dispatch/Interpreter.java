@@ -25,6 +25,7 @@ final class Interpreter {
     private final Hazards hazards;
     private final ErrataWatch errata;
     private final @Nullable WaveRecord record;
+    private final @Nullable Consumer<Step> counter;
     private final Waits waits;
     private final @Nullable Trace trace;
     private @Nullable Step current;
@@ -37,6 +38,7 @@ final class Interpreter {
             Hazards hazards,
             ErrataWatch errata,
             @Nullable WaveRecord record,
+            @Nullable Consumer<Step> counter,
             @Nullable Consumer<String> trace) {
         this.wave = wave;
         this.program = program;
@@ -44,6 +46,7 @@ final class Interpreter {
         this.hazards = hazards;
         this.errata = errata;
         this.record = record;
+        this.counter = counter;
         wave.touches = record == null ? null : new Touches();
         this.waits = new Waits(wave, counting);
         this.trace = trace == null ? null : new Trace(wave, trace);
@@ -102,6 +105,9 @@ final class Interpreter {
         step.operation.execute(wave);
         if (record != null && wave.touches != null) {
             record.add(current, wave.pc != next, wave.touches);
+        }
+        if (counter != null) {
+            counter.accept(current);
         }
         waits.after(step);
         wave.executed += step.isHint ? 0 : 1;

@@ -20,12 +20,24 @@ public record Request(
         long instructionLimit,
         int threads,
         boolean isStrict,
+        boolean isProfiled,
         Consumer<String> output,
         long tracedWave,
         @Nullable Consumer<String> trace) {
     /** Returns the launch of a global constructor that precedes this one. */
     Request forInitializer() {
         return new Request(
-                List.of(1L), List.of(1L), List.of(), 0, List.of(), instructionLimit, 1, isStrict, output, 0, null);
+                List.of(1L),
+                List.of(1L),
+                List.of(),
+                0,
+                List.of(),
+                instructionLimit,
+                1,
+                isStrict,
+                false,
+                output,
+                0,
+                null);
     }
 }

@@ -18,7 +18,7 @@ final class ReplayedWave {
     final int slot;
 
     /** Null where no latency is exposed. */
-    final @Nullable Scoreboard scoreboard;
+    final @Nullable Interlocks interlocks;
 
     /** When its next instruction could issue if it had the SIMD to itself, and why no sooner. */
     long readyAt;
@@ -49,7 +49,7 @@ final class ReplayedWave {
         this.simd = simd;
         this.code = code;
         this.slot = simd.nextSlot();
-        this.scoreboard = architecture.exposesLatency() ? new Scoreboard(architecture) : null;
+        this.interlocks = architecture.exposesLatency() ? new Interlocks(architecture) : null;
     }
 
     void start(WaveRecord replayed, int from, long time) {
@@ -71,8 +71,8 @@ final class ReplayedWave {
             TimedInstruction next = code.of(record.step(position));
             traffic = record.traffic(position++);
             holdUntil(readyAt + next.fetchCycles, Cause.FETCH);
-            if (scoreboard != null) {
-                holdUntil(scoreboard.issuableAt(next), Cause.DEPENDENCES);
+            if (interlocks != null) {
+                holdUntil(interlocks.issuableAt(next), Cause.DEPENDENCES);
             }
             for (int i = 0; i < next.awaited.length; i += 2) {
                 await(next.awaited[i], next.awaited[i + 1]);

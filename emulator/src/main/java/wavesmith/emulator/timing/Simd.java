@@ -94,8 +94,8 @@ final class Simd {
         TimedInstruction instruction = pending[slot];
         readyAt[slot] = ReplayedWave.NEVER;
         choice = -1;
-        long start = instruction.isVectorAlu() && wave.scoreboard != null
-                ? Math.max(time, wave.scoreboard.operandsAt(instruction))
+        long start = instruction.isVectorAlu() && wave.interlocks != null
+                ? Math.max(time, wave.interlocks.operandsAt(instruction))
                 : time;
         if (observer != null) {
             Cause delay = time > wave.readyAt ? contention(instruction.port, wave) : wave.cause;
@@ -115,8 +115,8 @@ final class Simd {
             case VECTOR, TRANSCENDENTAL, MATRIX -> vector(wave, instruction, time);
             case SCALAR -> {
                 close(Port.SCALAR, time + issueCycles);
-                if (wave.scoreboard != null) {
-                    wave.scoreboard.startScalar(instruction, time);
+                if (wave.interlocks != null) {
+                    wave.interlocks.startScalar(instruction, time);
                 }
             }
             case SCALAR_MEMORY -> {
@@ -146,8 +146,8 @@ final class Simd {
         close(Port.TRANSCENDENTAL, vectorFreeAt);
         close(Port.MATRIX, vectorFreeAt);
         close(instruction.port, start + instruction.cycles);
-        if (wave.scoreboard != null) {
-            wave.scoreboard.startVector(instruction, start);
+        if (wave.interlocks != null) {
+            wave.interlocks.startVector(instruction, start);
             favourite = wave.slot;
         } else if (instruction.kind != TimedInstruction.Kind.MATRIX) {
             wave.holdUntil(vectorFreeAt, Cause.VALU);
@@ -167,8 +167,8 @@ final class Simd {
             wave.expect(instruction.memoryChannel, Math.max(inLds, path.memory(time, traffic, onlyStores)), delay);
             close(Port.MEMORY, Math.max(time + issueCycles, path.memoryAcceptsAt()));
         }
-        if (wave.scoreboard != null) {
-            wave.scoreboard.startMemory(time);
+        if (wave.interlocks != null) {
+            wave.interlocks.startMemory(time);
         }
     }
 

@@ -1,10 +1,14 @@
 package wavesmith.emulator.timing;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.check.Counting;
+import wavesmith.emulator.execute.Step;
 import wavesmith.isa.Target;
 
 /**
@@ -33,6 +37,7 @@ public final class Timing {
     private final long[] sampled;
 
     private final @Nullable WorkgroupRecord[] records;
+    private final Map<Step, Long> executed = new TreeMap<>(Comparator.comparingLong(step -> step.address));
 
     public Timing(Target target, Counting counting, Residency residency, long workgroups) {
         this.target = target;
@@ -63,12 +68,18 @@ public final class Timing {
         return residency;
     }
 
-    /** Returns the cycles of a launch that has ended after so many instructions. */
-    public long cycles(long instructions) {
-        return replay(instructions, null);
+    /** Counts an instruction for the profile. A profiled launch has one thread. */
+    public void count(Step step) {
+        executed.merge(step, 1L, Long::sum);
     }
 
-    long replay(long instructions, Simd.@Nullable Observer observer) {
+    /** Returns the counts, by ascending address. */
+    public Map<Step, Long> executed() {
+        return executed;
+    }
+
+    /** Returns the cycles of a launch that has ended after so many instructions, and notes where they go. */
+    public long replay(long instructions, @Nullable Attribution observer) {
         List<WorkgroupRecord> sample =
                 Arrays.stream(records).filter(Objects::nonNull).toList();
         TimedCode code = new TimedCode(sample, target, counting);

@@ -80,6 +80,22 @@ class TimingTest {
     }
 
     @Test
+    void aProfileBlamesConflictsAndShowsTheLoop() {
+        Snippet snippet = new Snippet(
+                "gfx942",
+                "v_lshlrev_b32 v1, 7, v0; s_mov_b32 s4, 50; ds_read_b32 v2, v1; s_waitcnt lgkmcnt(0); s_sub_u32 s4, s4, 1; s_cmp_eq_u32 s4, 0; s_cbranch_scc0 -6");
+        snippet.descriptor.set(Field.GROUP_SEGMENT_FIXED_SIZE, 8192);
+        var result = snippet.load().run(Snippet.launch(64, 0).profile(true));
+        var profile = result.profile().orElseThrow();
+        assertThat(profile.limit()).isEqualTo("lds");
+        assertThat(profile.instructions().stream()
+                        .mapToDouble(cost -> cost.causes().getOrDefault("lds_conflicts", 0.0))
+                        .sum())
+                .isGreaterThan(0.7 * result.cycles());
+        assertThat(profile.timeline().getLast().start()).isCloseTo(8 * 64L, withinPercentage(5));
+    }
+
+    @Test
     void scratchComesFromL2() {
         assertThat(cost("gfx942", ALL_LDS, "", "scratch_load_dword v2, off, off; s_waitcnt vmcnt(0);"))
                 .isBetween(300.0, 330.0);

@@ -8,7 +8,7 @@ import wavesmith.isa.Trait;
  * When the ALU results of one RDNA wave are ready, and what has to wait for them: by the hardware's interlocks, by
  * s_delay_alu and by s_wait_alu.
  */
-final class Scoreboard {
+final class Interlocks {
     private static final int HISTORY = 4;
 
     private final Architecture architecture;
@@ -31,7 +31,7 @@ final class Scoreboard {
 
     private int laterDistance = -1;
 
-    Scoreboard(Architecture architecture) {
+    Interlocks(Architecture architecture) {
         this.architecture = architecture;
     }
 
