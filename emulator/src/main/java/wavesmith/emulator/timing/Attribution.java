@@ -1,6 +1,7 @@
 package wavesmith.emulator.timing;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +21,13 @@ public final class Attribution implements Simd.Observer {
     private final long[] chargedUntil = new long[Residency.SIMDS];
     private final List<Event> events = new ArrayList<>();
     private long total;
+    private boolean keepsEvents;
+
+    /** Prepares for a replay whose clock starts anew. Only the first gives events. */
+    void restart() {
+        Arrays.fill(chargedUntil, 0);
+        keepsEvents = events.isEmpty();
+    }
 
     @Override
     public void issued(ReplayedWave wave, TimedInstruction instruction, Cause delay, long time, long start, long end) {
@@ -35,7 +43,7 @@ public final class Attribution implements Simd.Observer {
         charge(simd, address, Cause.DEPENDENCES, start);
         // Other waves may work while this one sleeps.
         charge(simd, address, work, instruction.isVectorAlu() ? end : start + 1);
-        if (simd == 0 && events.size() < MOST_EVENTS) {
+        if (keepsEvents && simd == 0 && events.size() < MOST_EVENTS) {
             events.add(new Event(wave.slot, address, delay, work, start, end));
         }
     }

@@ -10,8 +10,13 @@ final class ComputeUnit {
     private int started;
     private long now;
 
-    /** Starts each resident workgroup at another point of its work, as in the middle of a long launch. */
-    ComputeUnit(Architecture architecture, Residency residency, List<WorkgroupRecord> records, TimedCode code) {
+    /** Starts each resident workgroup at another point of its work, as in the middle of a long launch. A phase below 1 shifts them all. */
+    ComputeUnit(
+            Architecture architecture,
+            Residency residency,
+            List<WorkgroupRecord> records,
+            TimedCode code,
+            double phase) {
         this.records = records;
         this.simds = new Simd[residency.replayedSimds()];
         int sharing = architecture.get(Figure.SIMDS_PER_CACHE);
@@ -30,7 +35,7 @@ final class ComputeUnit {
             for (int i = 0; i < residency.waves(); i++) {
                 workgroup.waves.add(new ReplayedWave(workgroup, simds[(first + i) % simds.length], code, architecture));
             }
-            workgroup.start(0, (double) room / resident);
+            workgroup.start(0, (room + phase) / resident);
         }
     }
 

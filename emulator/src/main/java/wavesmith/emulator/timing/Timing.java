@@ -24,10 +24,12 @@ public final class Timing {
     private static final int WORKGROUP_ROOM = 1 << 19;
 
     /** The replay is repeated while it stays below this multiple of the launch, or below so many instructions. */
-    private static final int EFFORT = 3;
+    private static final int EFFORT = 5;
 
-    private static final int LEAST_EFFORT = 60_000;
-    private static final int MOST_ROUNDS = 32;
+    private static final int LEAST_EFFORT = 150_000;
+    private static final int MOST_ROUNDS = 48;
+
+    private static final int ROUNDS_PER_START = 3;
 
     private final Target target;
     private final Counting counting;
@@ -86,9 +88,20 @@ public final class Timing {
         // In a round, each workgroup of the sample runs equally often, and each resident one is replaced.
         long round = code.instructions() * Math.ceilDiv(residency.replayedWorkgroups(), sample.size());
         long rounds = Math.clamp(Math.max(EFFORT * instructions, LEAST_EFFORT) / round, 1, MOST_ROUNDS);
-        ComputeUnit unit = new ComputeUnit(Architecture.of(target), residency, sample, code);
-        unit.run(rounds * round / 4, null);
-        double perInstruction = (double) unit.run(rounds * round, observer) / (rounds * round);
+        // Workgroups fall into step in one of several ways, and stay so. The mean of fresh starts is far steadier.
+        long starts = Math.ceilDiv(rounds, ROUNDS_PER_START);
+        long measured = rounds / starts * round;
+        long cycles = 0;
+        for (int start = 0; start < starts; start++) {
+            ComputeUnit unit =
+                    new ComputeUnit(Architecture.of(target), residency, sample, code, (double) start / starts);
+            unit.run(measured / 4, null);
+            if (observer != null) {
+                observer.restart();
+            }
+            cycles += unit.run(measured, observer);
+        }
+        double perInstruction = (double) cycles / (starts * measured);
         return Math.max(Math.round(perInstruction * instructions * residency.replayedSimds() / Residency.SIMDS), 1);
     }
 }
