@@ -3,6 +3,8 @@ package wavesmith.emulator.timing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.util.HashMap;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +95,27 @@ class TimingTest {
                         .sum())
                 .isGreaterThan(0.7 * result.cycles());
         assertThat(profile.timeline().getLast().start()).isCloseTo(8 * 64L, withinPercentage(5));
+    }
+
+    @Test
+    void aWaveOfHigherPriorityKeepsTheValu() {
+        String loop = "s_mov_b32 s4, 9; s_setprio %d;" + "v_mov_b32 v1, v2;".repeat(20)
+                + "s_setprio 0; v_mov_b32 v1, v2; s_sub_u32 s4, s4, 1; s_cmp_eq_u32 s4, 0; s_cbranch_scc0 -26";
+        assertThat(longestWaitForValu(loop.formatted(1))).isGreaterThan(2 * longestWaitForValu(loop.formatted(0)));
+    }
+
+    private static long longestWaitForValu(String code) {
+        Map<Integer, Long> previous = new HashMap<>();
+        long longest = 0;
+        var result =
+                new Snippet("gfx942", code).load().run(Snippet.launch(64, 0).profile(true));
+        for (var issued : result.profile().orElseThrow().timeline()) {
+            Long before = previous.put(issued.wave(), issued.start());
+            if (before != null && issued.waited().equals("valu")) {
+                longest = Math.max(longest, issued.start() - before);
+            }
+        }
+        return longest;
     }
 
     @Test
