@@ -4,8 +4,9 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import correctness
+from bench import launches
 from bench.measurement import Report, Workload
+from bench.objects import wave_size
 from bench.tools import WAVESMITH, each, must, run
 
 
@@ -24,7 +25,7 @@ def server() -> Iterator[None]:
 def build(work: Workload, ir: Path) -> str | None:
     """Goes from bitcode to a linked object, and tells what went wrong. To AMDGPU.jl, any output is a warning."""
     bitcode, unlinked = work.folder / f"{ir.stem}.bc", work.folder / f"{ir.stem}.o"
-    waves = "-wavefrontsize32,+wavefrontsize64" if work.target[3] == "9" else "+wavefrontsize32,-wavefrontsize64"
+    waves = ",".join(f"{'+' if size == wave_size(work.target) else '-'}wavefrontsize{size}" for size in (32, 64))
     flags = ["-mtriple=amdgcn-amd-amdhsa", f"-mcpu={work.target}", f"-mattr={waves}", "--relocation-model=pic"]
     steps: list[list[str | Path]] = [
         ["llvm-as-22", ir, "-o", bitcode],
@@ -42,8 +43,8 @@ def measure(work: Workload) -> Report:
     with server():
         failures = [text for text in each(lambda ir: build(work, ir), work.modules) if text]
     figures = f"{len(work.modules) - len(failures)} of {len(work.modules)} modules compile and link"
-    if launched := [ir for ir in work.modules if ir.with_suffix(".json").exists()]:
-        right, wrong = correctness.execute(launched, work.our_object, work.folder / "wavesmith")
+    if launched := work.with_expected_values():
+        right, wrong = launches.execute(launched, work.our_object, work.folder / "wavesmith")
         figures += f", {len(right)} of {len(right) + len(wrong)} launches right"
         failures += wrong.values()
     return Report(figures, failures)

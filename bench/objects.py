@@ -31,6 +31,10 @@ class Kernel:
         return min(most, registers // (max(1, -(-self.vgprs // step)) * step))
 
 
+def wave_size(target: str) -> int:
+    return 64 if target.startswith("gfx9") else 32
+
+
 def instructions(path: Path) -> list[str] | None:
     """The object's instructions without padding; None unless LLVM decodes every one."""
     done = run("llvm-objdump-22", "-d", "--no-leading-addr", path)

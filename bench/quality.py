@@ -5,9 +5,9 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from bench import objects
-from bench.corpus import llvm_object
+from bench.layout import llvm_object
 from bench.measurement import Report, Workload
-from bench.tools import each, wavesmith
+from bench.tools import each
 
 WORST_SHOWN = 3
 # Added to both sides, so that none against a little is not an infinite ratio.
@@ -27,7 +27,7 @@ def figures(path: Path) -> Figures | None:
 
 
 def measure(work: Workload) -> Report:
-    wavesmith(work.target, work.modules, work.folder)
+    work.compile(work.modules)
     rows = each(lambda ir: (ir.stem, figures(work.our_object(ir)), figures(llvm_object(ir))), work.modules)
     failures = [f"{name}: no code" for name, ours, theirs in rows if theirs and not ours]
     both = [(name, ours, theirs) for name, ours, theirs in rows if ours and theirs]

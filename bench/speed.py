@@ -1,4 +1,4 @@
-"""How many times faster than llc is a compile, on one thread?"""
+"""How many times faster than LLVM is a compile, on one thread? On raw IR, LLVM runs its optimizer too."""
 
 import math
 import shutil
@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench.measurement import Report, Workload
-from bench.tools import WAVESMITH, Finished, llc, must, server, wavesmith
+from bench.tools import WAVESMITH, Finished, clang, llc, must, run, server, wavesmith
 
 SAMPLE_SIZE = 80
 # The shorter batch holds at least this many seconds of LLVM's work, which is enough to warm the JVM.
@@ -29,10 +29,15 @@ def seconds(command: Callable[[], Finished]) -> float:
 
 def measure(work: Workload) -> Report:
     """Warm: start-up is left out on both sides. Resident and cold: one whole command for each module."""
-    sample = work.modules[:: max(1, len(work.modules) // SAMPLE_SIZE)]
+    if work.needs_linking():
+        return Report("not timed", ["its raw IR lacks the device libraries, which only Wavesmith would have to link"])
+    sample = [work.our_input(ir) for ir in work.modules[:: max(1, len(work.modules) // SAMPLE_SIZE)]]
 
     def llvm(ir: Path, level: str = "-O3") -> float:
-        return seconds(lambda: llc(work.target, ir, work.folder / "llc.o", level))
+        output = work.folder / "llvm.o"
+        if work.raw:
+            return seconds(lambda: run(*clang(work.target), "-nogpulib", level, "-c", ir, "-o", output))
+        return seconds(lambda: llc(work.target, ir, output, level))
 
     def ours(*files: Path) -> float:
         return seconds(lambda: wavesmith(work.target, files, work.folder, "--threads", "1"))

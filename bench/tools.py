@@ -17,16 +17,18 @@ Result = TypeVar("Result")
 Finished = subprocess.CompletedProcess[str]
 
 
-def run(*command: str | Path, folder: Path | None = None) -> Finished:
+def run(*command: str | Path, folder: Path | None = None, stdin: str | None = None) -> Finished:
     try:
-        return subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+        return subprocess.run(
+            command, cwd=folder, input=stdin, capture_output=True, text=True, errors="replace", check=False
+        )
     except FileNotFoundError:
         sys.exit(f"{command[0]} is not installed; docs/benchmarks.md lists what is needed")
 
 
-def must(*command: str | Path, folder: Path | None = None) -> str:
+def must(*command: str | Path, folder: Path | None = None, stdin: str | None = None) -> str:
     """The output of a command that has to succeed."""
-    finished = run(*command, folder=folder)
+    finished = run(*command, folder=folder, stdin=stdin)
     if finished.returncode:
         sys.exit(f"{command[0]} failed:\n{finished.stderr[-2000:]}")
     return finished.stdout
@@ -36,6 +38,11 @@ def each(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Resu
     """Maps on all cores."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(function, items))
+
+
+def clang(target: str) -> list[str]:
+    """The start of a command that compiles OpenCL or IR."""
+    return ["clang-22", "-target", "amdgcn-amd-amdhsa", f"-mcpu={target}", "-w"]
 
 
 def llc(target: str, ir: Path, output: Path, level: str = "-O3") -> Finished:

@@ -8,8 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import corpus, objects
-from bench.correctness import run_files
+from bench import conda, objects
+from bench.launches import run_files
 from bench.tools import PROJECT, WAVESMITH, must
 
 BACK_ENDS = ("llvm", "wavesmith")
@@ -24,9 +24,7 @@ def compile_suite(back_end: str, target: str, folder: Path) -> dict[str, float]:
     """Each round has a new process, an empty cache and a new server, so nothing has seen these kernels before."""
     folder.mkdir()
     try:
-        output = must(
-            corpus.triton_python(), "-B", "-m", "bench.triton_timing", back_end, target, folder, folder=PROJECT
-        )
+        output = conda.in_triton("bench.triton_timing", back_end, target, folder)
     finally:
         must(WAVESMITH, "server", "stop")
     seconds: dict[str, float] = json.loads(output)

@@ -11,7 +11,8 @@ import triton
 
 import wavesmith_triton
 from bench.tools import WAVESMITH, must
-from bench.triton_suite import cases, compile_case, write_launch
+from bench.triton_case import compile_case, write_launch
+from bench.triton_suite import cases
 
 
 def main(back_end: str, target: str, folder: Path) -> None:
@@ -29,7 +30,7 @@ def main(back_end: str, target: str, folder: Path) -> None:
     start = time.perf_counter()
     if back_end == "wavesmith":
         wavesmith_triton.enable()
-    compile_case(dataclasses.replace(suite[0], constants={"BLOCK": 512}), target)
+    compile_case(dataclasses.replace(suite[0], arguments=suite[0].arguments | {"BLOCK": 512}), target)
     seconds = {"first": time.perf_counter() - start, "whole": 0.0, "last stages": 0.0}
     if back_end == "wavesmith":
         must(WAVESMITH, "server", "start")

@@ -1,0 +1,1 @@
+"""The suites of production kernels: serving, ggml and libraries."""
