@@ -10,7 +10,10 @@ from pathlib import Path
 from bench.tools import WAVESMITH, each, must, run
 
 HEADERS = "/usr/include/csmith"
-LEVELS = ("-O0", "-O1", "-O2")
+# The options that clang gets, by turns.
+Levels = tuple[str, ...]
+MIXED = ("-O0", "-O1", "-O2")
+BARE = ("-O2 -Xclang -disable-llvm-passes",)
 CSMITH = ("csmith", "--no-argc", "--max-funcs", "5")
 CLANG = ("clang-22", "--target=amdgcn-amd-amdhsa", "-nogpulib", "-ffreestanding", "-fvisibility=hidden", "-S")
 
@@ -55,8 +58,8 @@ __attribute__((constructor)) static void limit_time(void) {
 """
 
 
-def level(seed: int) -> str:
-    return LEVELS[seed % len(LEVELS)]
+def level(seed: int, levels: Levels) -> str:
+    return levels[seed % len(levels)]
 
 
 def host_checksum(source: Path) -> int | None:
@@ -72,7 +75,7 @@ def host_checksum(source: Path) -> int | None:
     return int(finished.stdout)
 
 
-def prepare(seed: int, folder: Path) -> int | None:
+def prepare(seed: int, levels: Levels, folder: Path) -> int | None:
     """Writes a program and its IR, unless an earlier run did, and gives the host's checksum."""
     record = folder / f"{seed}.checksum"
     if not record.exists():
@@ -80,7 +83,8 @@ def prepare(seed: int, folder: Path) -> int | None:
         source.write_text(must(*CSMITH, "--seed", str(seed), folder=folder))
         checksum = host_checksum(source)
         if checksum is not None:
-            must(*CLANG, "-emit-llvm", "-w", f"-I{HEADERS}", level(seed), source, "-o", source.with_suffix(".ll"))
+            options = level(seed, levels).split()
+            must(*CLANG, "-emit-llvm", "-w", f"-I{HEADERS}", *options, source, "-o", source.with_suffix(".ll"))
         partial = record.with_suffix(".partial")
         partial.write_text(json.dumps(checksum))
         partial.replace(record)
@@ -88,23 +92,23 @@ def prepare(seed: int, folder: Path) -> int | None:
     return recorded
 
 
-def open_folder(folder: Path) -> None:
+def open_folder(folder: Path, levels: Levels) -> None:
     """Forgets the programs that other options or another header have made."""
     folder.mkdir(parents=True, exist_ok=True)
     header = folder / "csmith.h"
-    text = f"/* {' '.join(CSMITH + CLANG + LEVELS)} */{RUNTIME}"
+    text = f"/* {' '.join(CSMITH + CLANG + levels)} */{RUNTIME}"
     if not header.exists() or header.read_text() != text:
         for record in folder.glob("*.checksum"):
             record.unlink()
         header.write_text(text)
 
 
-def programs(first: int, count: int, folder: Path) -> dict[int, int]:
+def programs(first: int, count: int, levels: Levels, folder: Path) -> dict[int, int]:
     """The checksums of the first programs that end on the host, by their seeds."""
     checksums: dict[int, int] = {}
     while len(checksums) < count:
         seeds = range(first, first + count - len(checksums))
-        prepared = zip(seeds, each(lambda seed: prepare(seed, folder), seeds), strict=True)
+        prepared = zip(seeds, each(lambda seed: prepare(seed, levels, folder), seeds), strict=True)
         checksums |= {seed: checksum for seed, checksum in prepared if checksum is not None}
         first = seeds.stop
     return checksums
@@ -138,15 +142,17 @@ def main() -> int:
     parser.add_argument("targets", nargs="*", help="with none, the programs are only prepared")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=100, help="the number of programs")
+    parser.add_argument("--bare", action="store_true", help="take clang's output before any of LLVM's passes")
     options = parser.parse_args()
     if options.count < 1:
         parser.error("--count must be at least 1")
     folder: Path = options.folder.resolve()
-    open_folder(folder)
-    checksums = programs(options.first, options.count, folder)
-    levels = Counter(map(level, checksums))
+    levels = BARE if options.bare else MIXED
+    open_folder(folder, levels)
+    checksums = programs(options.first, options.count, levels, folder)
+    counts = Counter(level(seed, levels) for seed in checksums)
     replaced = max(checksums) + 1 - options.first - len(checksums)
-    print(f"{len(checksums)} programs: {', '.join(f'{levels[name]} at {name}' for name in LEVELS)}")
+    print(f"{len(checksums)} programs: {', '.join(f'{counts[name]} at {name}' for name in levels)}")
     print(f"{replaced} more ran too long on the host, and were replaced")
     return 0 if not options.targets or compare(checksums, options.targets, folder) else 1
 
