@@ -340,7 +340,7 @@ public enum Op {
     /** Whether a function can {@link Function#find} the nodes of this operation. */
     boolean isIndexed() {
         return switch (this) {
-            case INTRINSIC, INPUT, ALLOCA, CALL, ADDRESS, EXTRACTVALUE, SET_INACTIVE, WHOLE_WAVE -> true;
+            case INTRINSIC, INPUT, ALLOCA, CALL, ADDRESS, EXTRACTVALUE, FREEZE, SET_INACTIVE, WHOLE_WAVE -> true;
             default -> false;
         };
     }

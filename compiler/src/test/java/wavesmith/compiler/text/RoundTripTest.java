@@ -46,8 +46,11 @@ class RoundTripTest {
     @ParameterizedTest
     @ValueSource(strings = {"gfx1100", "gfx942"})
     void theTextAfterEveryPassParsesBackToItself(String target) {
-        List<String> texts = new ArrayList<>();
-        Compiler.forTarget(target).printingAfter("all", texts::add).compile(Source.of("test.ll", MODULE));
+        List<String> all = new ArrayList<>();
+        Compiler.forTarget(target).printingAfter("all", all::add).compile(Source.of("test.ll", MODULE));
+        // From then on the text is assembly.
+        List<String> texts =
+                all.stream().takeWhile(text -> !text.startsWith("; after emit")).toList();
         assertThat(texts).hasSizeGreaterThan(20);
         for (String text : texts) {
             String printed = text.substring(text.indexOf('\n') + 1);
