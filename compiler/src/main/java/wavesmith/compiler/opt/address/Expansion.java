@@ -95,12 +95,12 @@ final class Expansion {
             if (factor == null) {
                 sum.add(number);
             } else {
-                sum.add(Term.of(factor, factorExtension, number));
+                sum.add(Summand.of(factor, factorExtension, number));
             }
         } else if (factor == null) {
-            sum.add(Term.of(value, linearity.canonical(value, extension), scale));
+            sum.add(Summand.of(value, linearity.canonical(value, extension), scale));
         } else {
-            Term product = new Term(value, linearity.canonical(value, extension), factor, factorExtension, scale);
+            Summand product = new Summand(value, linearity.canonical(value, extension), factor, factorExtension, scale);
             sum.add(value.id() <= factor.id() ? product : product.swapped());
         }
     }

@@ -8,7 +8,7 @@ import wavesmith.compiler.ir.Type;
 /** A dword or a pair as a sum of unlike terms and a constant. The arithmetic wraps at the sum's own width. */
 final class LinearSum {
     private final Type type;
-    private Term[] terms = new Term[4];
+    private Summand[] terms = new Summand[4];
     private int size;
     private long constant;
 
@@ -28,7 +28,7 @@ final class LinearSum {
         return size;
     }
 
-    Term term(int index) {
+    Summand term(int index) {
         return terms[index];
     }
 
@@ -45,7 +45,7 @@ final class LinearSum {
         constant = wrap(constant + number);
     }
 
-    void add(Term term) {
+    void add(Summand term) {
         int index = indexOf(term);
         long scale = wrap(term.scale() + (index < size ? terms[index].scale() : 0));
         if (scale != 0) {
@@ -57,7 +57,7 @@ final class LinearSum {
         }
     }
 
-    private int indexOf(Term term) {
+    private int indexOf(Summand term) {
         int index = 0;
         while (index < size && !terms[index].isLike(term)) {
             index++;
@@ -75,7 +75,7 @@ final class LinearSum {
     }
 
     /** The sum of the terms that pass a test. */
-    LinearSum only(java.util.function.Predicate<Term> test) {
+    LinearSum only(java.util.function.Predicate<Summand> test) {
         LinearSum part = new LinearSum(type);
         for (int i = 0; i < size; i++) {
             if (test.test(terms[i])) {
@@ -100,8 +100,8 @@ final class LinearSum {
     LinearSum low() {
         LinearSum low = new LinearSum(Type.I32);
         for (int i = 0; i < size; i++) {
-            Term term = terms[i];
-            low.add(new Term(term.value(), Extension.NONE, term.factor(), Extension.NONE, term.scale()));
+            Summand term = terms[i];
+            low.add(new Summand(term.value(), Extension.NONE, term.factor(), Extension.NONE, term.scale()));
         }
         return low;
     }

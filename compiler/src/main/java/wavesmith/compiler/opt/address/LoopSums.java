@@ -25,7 +25,7 @@ final class LoopSums {
         this.divergence = divergence;
     }
 
-    static boolean isInvariant(Term term, Loop loop) {
+    static boolean isInvariant(Summand term, Loop loop) {
         return Invariance.holds(term.value(), loop) && (term.factor() == null || Invariance.holds(term.factor(), loop));
     }
 
@@ -41,7 +41,7 @@ final class LoopSums {
     /** Whether every iteration adds the same to the sum. */
     boolean canStep(LinearSum sum, Loop loop) {
         for (int i = 0; i < sum.size(); i++) {
-            Term term = counterFirst(sum.term(i), loop);
+            Summand term = counterFirst(sum.term(i), loop);
             boolean steps = extensionOfSteps(term, loop) != null
                     && (term.factor() == null || Invariance.holds(term.factor(), loop));
             if (!steps && !isInvariant(term, loop)) {
@@ -51,12 +51,12 @@ final class LoopSums {
         return true;
     }
 
-    private static Term counterFirst(Term term, Loop loop) {
+    private static Summand counterFirst(Summand term, Loop loop) {
         return term.factor() != null && Induction.of(term.factor(), loop) != null ? term.swapped() : term;
     }
 
     /** How to extend the start and the step of a term's counter; null if it has none, or one that may overflow. */
-    private @Nullable Extension extensionOfSteps(Term term, Loop loop) {
+    private @Nullable Extension extensionOfSteps(Summand term, Loop loop) {
         Induction counter = Induction.of(term.value(), loop);
         if (counter == null) {
             return null;
@@ -72,7 +72,7 @@ final class LoopSums {
     /** Computes a sum before the loop. This moves the builder. */
     Node hoist(LinearSum sum, Loop loop) {
         for (int i = 0; i < sum.size(); i++) {
-            Term term = sum.term(i);
+            Summand term = sum.term(i);
             Invariance.hoist(term.value(), loop);
             if (term.factor() != null) {
                 Invariance.hoist(term.factor(), loop);
@@ -87,7 +87,7 @@ final class LoopSums {
         LinearSum start = new LinearSum(sum.type());
         LinearSum step = new LinearSum(sum.type());
         for (int i = 0; i < sum.size(); i++) {
-            Term term = counterFirst(sum.term(i), loop);
+            Summand term = counterFirst(sum.term(i), loop);
             Induction counter = Induction.of(term.value(), loop);
             if (counter == null) {
                 start.add(term);
@@ -109,13 +109,14 @@ final class LoopSums {
     }
 
     /** Adds a term, with another value in the place of its own. */
-    private static void addWith(LinearSum sum, Term term, Node value, Extension extension) {
+    private static void addWith(LinearSum sum, Summand term, Node value, Extension extension) {
         if (!value.isConstant()) {
-            sum.add(new Term(value, extension, term.factor(), term.factorExtension(), term.scale()));
+            sum.add(new Summand(value, extension, term.factor(), term.factorExtension(), term.scale()));
         } else if (term.factor() == null) {
             sum.add(term.scale() * Linearity.valueOf(value, extension));
         } else {
-            sum.add(Term.of(term.factor(), term.factorExtension(), term.scale() * Linearity.valueOf(value, extension)));
+            sum.add(Summand.of(
+                    term.factor(), term.factorExtension(), term.scale() * Linearity.valueOf(value, extension)));
         }
     }
 }

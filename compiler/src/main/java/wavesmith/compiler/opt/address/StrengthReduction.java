@@ -127,7 +127,7 @@ final class StrengthReduction {
     private boolean fitsDword(LinearSum sum) {
         double greatest = 0;
         for (int i = 0; i < sum.size(); i++) {
-            Term term = sum.term(i);
+            Summand term = sum.term(i);
             double factor = term.factor() == null ? 1 : greatest(term.factor(), term.factorExtension());
             if (term.scale() < 0) {
                 return false;

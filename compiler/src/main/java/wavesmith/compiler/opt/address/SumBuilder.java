@@ -61,7 +61,7 @@ final class SumBuilder extends Builder {
     private Node addTerms(Node start, LinearSum sum, boolean areDivergent) {
         Node total = start;
         for (int i = 0; i < sum.size(); i++) {
-            Term term = sum.term(i);
+            Summand term = sum.term(i);
             if (isDivergent(term) != areDivergent) {
                 continue;
             }
@@ -72,7 +72,7 @@ final class SumBuilder extends Builder {
         return total;
     }
 
-    private Node build(Term term, LinearSum sum) {
+    private Node build(Summand term, LinearSum sum) {
         Op multiply = sum.isPair() ? Op.MUL64 : Op.MUL32;
         Node value = resize(term.value(), term.extension(), sum);
         if (term.factor() != null) {
@@ -85,7 +85,7 @@ final class SumBuilder extends Builder {
         return sum.isPair() ? extension.apply(this, value) : value.type().dwords() == 2 ? low(value) : value;
     }
 
-    boolean isDivergent(Term term) {
+    boolean isDivergent(Summand term) {
         return divergence.holds(term.value()) || (term.factor() != null && divergence.holds(term.factor()));
     }
 
@@ -112,7 +112,7 @@ final class SumBuilder extends Builder {
     int cost(LinearSum sum) {
         int cost = 0;
         for (int i = 0; i < sum.size(); i++) {
-            Term term = sum.term(i);
+            Summand term = sum.term(i);
             boolean isVector = isDivergent(term);
             cost += i == 0 ? 0 : costOfAddition(sum.isPair(), isVector);
             cost += term.factor() != null ? (sum.isPair() ? 3 : 2) : term.extension() == Extension.NONE ? 0 : 1;

@@ -6,22 +6,22 @@ import wavesmith.compiler.analysis.Extension;
 import wavesmith.compiler.ir.Node;
 
 /** A multiple of a value, or of the product of two. A dword may be extended to a pair first. */
-record Term(Node value, Extension extension, @Nullable Node factor, Extension factorExtension, long scale) {
-    static Term of(Node value, Extension extension, long scale) {
-        return new Term(value, extension, null, Extension.NONE, scale);
+record Summand(Node value, Extension extension, @Nullable Node factor, Extension factorExtension, long scale) {
+    static Summand of(Node value, Extension extension, long scale) {
+        return new Summand(value, extension, null, Extension.NONE, scale);
     }
 
-    Term scaledTo(long newScale) {
-        return new Term(value, extension, factor, factorExtension, newScale);
+    Summand scaledTo(long newScale) {
+        return new Summand(value, extension, factor, factorExtension, newScale);
     }
 
     /** A product with its two values in the other order. */
-    Term swapped() {
-        return new Term(Objects.requireNonNull(factor), factorExtension, value, extension, scale);
+    Summand swapped() {
+        return new Summand(Objects.requireNonNull(factor), factorExtension, value, extension, scale);
     }
 
     /** Whether the two differ in their scales at most. */
-    boolean isLike(Term other) {
+    boolean isLike(Summand other) {
         return value == other.value
                 && factor == other.factor
                 && extension == other.extension
