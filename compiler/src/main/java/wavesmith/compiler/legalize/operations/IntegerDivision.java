@@ -70,7 +70,7 @@ final class IntegerDivision {
             return finish(a, b, estimate(a, b, true), wantsRemainder);
         }
         int neededBits = Math.min(dividendBits + 1, code.known().unsignedBits(a));
-        if (dwords == 2 && neededBits > 32 && !code.has(V_FMAC_F64)) {
+        if (dwords == 2 && neededBits > 32) {
             // The short way is for numbers that are not negative, so it needs no signs.
             return unlessShort(
                     a,
@@ -79,7 +79,7 @@ final class IntegerDivision {
                     () -> withSign(
                             a,
                             b,
-                            pairByIntegers(integers.absolute(a), integers.absolute(b), wantsRemainder),
+                            pair(integers.absolute(a), integers.absolute(b), wantsRemainder),
                             wantsRemainder));
         }
         Node magnitude = unsigned(
@@ -128,7 +128,7 @@ final class IntegerDivision {
                     ? finish(a, b, correctedEstimate(a, b), wantsRemainder)
                     : dword(a, b, wantsRemainder);
         }
-        return dwords == 2 ? pair(a, b, wantsRemainder) : bitByBit(a, b, wantsRemainder);
+        return dwords == 2 ? unlessShort(a, b, wantsRemainder, () -> pair(a, b, wantsRemainder)) : bitByBit(a, b, wantsRemainder);
     }
 
     private Node reciprocal(Node value) {
@@ -199,13 +199,10 @@ final class IntegerDivision {
 
     private Node pair(Node a, Node b, boolean wantsRemainder) {
         // The processors that can accumulate doubles in place also work on them at full speed.
-        if (code.has(V_FMAC_F64)) {
-            return pairByDoubles(a, b, wantsRemainder);
-        }
-        return unlessShort(a, b, wantsRemainder, () -> pairByIntegers(a, b, wantsRemainder));
-    }
+        return code.has(V_FMAC_F64) ? pairByDoubles(a, b, wantsRemainder) : pairByIntegers(a, b, wantsRemainder);
+}
 
-    /** Most 64-bit operands are sizes and indices, for which the short way is worth a branch. */
+/** Most 64-bit operands are sizes and indices, for which the short way is worth a branch. */
     private Node unlessShort(Node a, Node b, boolean wantsRemainder, Supplier<Node> longWay) {
         if (code.mayRunInWholeWave()) {
             return longWay.get();
