@@ -1,5 +1,6 @@
 package wavesmith.compiler.analysis;
 
+import wavesmith.isa.Trait;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
@@ -14,7 +15,17 @@ public final class Addresses {
         return hasOffset(address) ? address.arg(0) : address;
     }
 
-    public static long offsetOf(Node address) {
+    /** An address without any of its constant offsets. */
+public static Node rootOf(Node address) {
+    return hasOffset(address) ? rootOf(address.arg(0)) : address;
+}
+
+/** Whether the node is a load that transposes. Its first argument is a whole address, like that of a plain load. */
+public static boolean isTransposingLoad(Node node) {
+    return node.is(Op.MACHINE) && node.opcode().has(Trait.LOAD) && node.opcode().has(Trait.CROSS_LANE);
+}
+
+public static long offsetOf(Node address) {
         return hasOffset(address) ? address.arg(1).signedValue() : 0;
     }
 

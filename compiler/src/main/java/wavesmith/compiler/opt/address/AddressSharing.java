@@ -66,7 +66,7 @@ public final class AddressSharing {
         SumTable table = new SumTable(function.nodeCount() / 8);
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.is(Op.LOAD) || node.is(Op.STORE) || node.is(Op.ATOMIC)) {
+                if (node.is(Op.LOAD) || node.is(Op.STORE) || node.is(Op.ATOMIC) || Addresses.isTransposingLoad(node)) {
                     gather(node, table);
                 } else if (node.is(Op.MACHINE) && hasBufferOffset(node)) {
                     noteIndex(Addresses.baseOf(node.arg(0)), block);
@@ -82,7 +82,7 @@ public final class AddressSharing {
     }
 
     private void gather(Node access, SumTable table) {
-        Node written = rootOf(access.arg(0));
+        Node written = Addresses.rootOf(access.arg(0));
         if (written.argCount() == 0 || written.type().dwords() > 2) {
             return;
         }
@@ -99,11 +99,6 @@ public final class AddressSharing {
         }
         families.get(base.number()).members.add(new Member(access, distance));
         rebase(access, base.node(), distance);
-    }
-
-    private static Node rootOf(Node address) {
-        Node base = Addresses.baseOf(address);
-        return base == address ? address : rootOf(base);
     }
 
     private static boolean isOffset(long constant) {
