@@ -1,10 +1,10 @@
 package wavesmith.compiler.analysis;
 
-import wavesmith.isa.Trait;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Trait;
 
 /** A sized address as a base and a constant offset. */
 public final class Addresses {
@@ -16,16 +16,18 @@ public final class Addresses {
     }
 
     /** An address without any of its constant offsets. */
-public static Node rootOf(Node address) {
-    return hasOffset(address) ? rootOf(address.arg(0)) : address;
-}
+    public static Node rootOf(Node address) {
+        return hasOffset(address) ? rootOf(address.arg(0)) : address;
+    }
 
-/** Whether the node is a load that transposes. Its first argument is a whole address, like that of a plain load. */
-public static boolean isTransposingLoad(Node node) {
-    return node.is(Op.MACHINE) && node.opcode().has(Trait.LOAD) && node.opcode().has(Trait.CROSS_LANE);
-}
+    /** Whether the node is a load that transposes. Its first argument is a whole address, like that of a plain load. */
+    public static boolean isTransposingLoad(Node node) {
+        return node.is(Op.MACHINE)
+                && node.opcode().has(Trait.LOAD)
+                && node.opcode().has(Trait.CROSS_LANE);
+    }
 
-public static long offsetOf(Node address) {
+    public static long offsetOf(Node address) {
         return hasOffset(address) ? address.arg(1).signedValue() : 0;
     }
 

@@ -77,10 +77,7 @@ final class IntegerDivision {
                     b,
                     wantsRemainder,
                     () -> withSign(
-                            a,
-                            b,
-                            pair(integers.absolute(a), integers.absolute(b), wantsRemainder),
-                            wantsRemainder));
+                            a, b, pair(integers.absolute(a), integers.absolute(b), wantsRemainder), wantsRemainder));
         }
         Node magnitude = unsigned(
                 integers.absolute(a),
@@ -128,7 +125,9 @@ final class IntegerDivision {
                     ? finish(a, b, correctedEstimate(a, b), wantsRemainder)
                     : dword(a, b, wantsRemainder);
         }
-        return dwords == 2 ? unlessShort(a, b, wantsRemainder, () -> pair(a, b, wantsRemainder)) : bitByBit(a, b, wantsRemainder);
+        return dwords == 2
+                ? unlessShort(a, b, wantsRemainder, () -> pair(a, b, wantsRemainder))
+                : bitByBit(a, b, wantsRemainder);
     }
 
     private Node reciprocal(Node value) {
@@ -200,9 +199,9 @@ final class IntegerDivision {
     private Node pair(Node a, Node b, boolean wantsRemainder) {
         // The processors that can accumulate doubles in place also work on them at full speed.
         return code.has(V_FMAC_F64) ? pairByDoubles(a, b, wantsRemainder) : pairByIntegers(a, b, wantsRemainder);
-}
+    }
 
-/** Most 64-bit operands are sizes and indices, for which the short way is worth a branch. */
+    /** Most 64-bit operands are sizes and indices, for which the short way is worth a branch. */
     private Node unlessShort(Node a, Node b, boolean wantsRemainder, Supplier<Node> longWay) {
         if (code.mayRunInWholeWave()) {
             return longWay.get();

@@ -54,6 +54,17 @@ final class MemorySelection {
         return instruction(load, opcode, load.type(), address);
     }
 
+    /** Legalizing has chosen the instruction, and left the whole address in its first operand. */
+    Node transposingLoad(Node load) {
+        Address address = addressing.of(load);
+        load.setArg(0, address.vector());
+        if (address.format() != Format.DS) {
+            load.setArg(1, address.scalar());
+        }
+        load.setImmediate(address.offset());
+        return load;
+    }
+
     /** Packs two halves by loading the high one into place; null if it does not come from a load that can. */
     @Nullable
     Node loadHighHalf(Node pack) {

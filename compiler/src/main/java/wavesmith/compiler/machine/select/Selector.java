@@ -1,6 +1,7 @@
 package wavesmith.compiler.machine.select;
 
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Addresses;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
@@ -69,8 +70,8 @@ public final class Selector {
     private Node select(Node node) {
         boolean isScalar = node.bank() == Bank.SCALAR;
         return switch (node.op()) {
-            case MACHINE, PHI, RESULT, EXTRACT, COPY, ADDRESS, ENTRY, CALL, INLINE_ASM, JUMP, RETURN, UNREACHABLE ->
-                node;
+            case MACHINE -> Addresses.isTransposingLoad(node) ? memory.transposingLoad(node) : node;
+            case PHI, RESULT, EXTRACT, COPY, ADDRESS, ENTRY, CALL, INLINE_ASM, JUMP, RETURN, UNREACHABLE -> node;
             case SET_INACTIVE, WHOLE_WAVE -> node;
             case BRANCH -> {
                 conditions.branch(node);

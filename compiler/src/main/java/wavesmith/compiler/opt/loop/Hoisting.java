@@ -66,12 +66,12 @@ public final class Hoisting {
     /** In sized code, what is left under a condition was not worth it in the source. */
     private boolean mayLeave(Node node, Loop loop) {
         return isInvariant(node, loop) && (isSource || freesMask(node) || runsInEveryIteration(node.block(), loop));
-}
+    }
 
-/** A select that was still a branch in the source has lost its condition to an outer block, where that holds scalar registers. */
-private static boolean freesMask(Node node) {
-    return node.is(Op.SELECT32) && node.arg(0).uses() == 1;
-}
+    /** A select that was still a branch in the source has lost its condition to an outer block, where that holds scalar registers. */
+    private static boolean freesMask(Node node) {
+        return node.is(Op.SELECT32) && node.arg(0).uses() == 1;
+    }
 
     private static boolean runsInEveryIteration(Block block, Loop loop) {
         for (Block predecessor : loop.header().predecessors()) {

@@ -84,7 +84,7 @@ public final class Clobbers {
         }
         if (Addresses.rootOf(load.arg(0)).is(Op.INPUT) && access.space() == AddressSpace.CONSTANT) {
             // All arguments are alike, so that the fields of a structure merge with their neighbours.
-load.setDetail(Access.constant(access.bytes(), access.alignment()));
+            load.setDetail(Access.constant(access.bytes(), access.alignment()));
         } else if (access.space() == AddressSpace.CONSTANT || access.is(Access.INVARIANT)) {
             load.setDetail(access.with(Access.INVARIANT | Access.UNCLOBBERED));
         } else if (access.space() == AddressSpace.GLOBAL && !isAmong(written, access)) {
