@@ -32,6 +32,7 @@ public final class MachineModel {
     };
 
     private static final int CYCLES_PER_PASS = 4;
+    private static final int VECTOR_DRAIN = 16;
     private static final int LDS_DWORDS_PER_CYCLE = 32;
 
     private final int family;
@@ -60,6 +61,11 @@ public final class MachineModel {
     /** The cycles from issue to result. Those of a matrix product come on top of its {@link #matrixCycles}. */
     public int latency(Pipe pipe) {
         return latencies[pipe.ordinal()];
+    }
+
+    /** How long a memory instruction waits after a vector one, as instruction traces of RDNA 3 and 4 show. */
+    public int vectorDrain() {
+        return family >= RDNA2 ? VECTOR_DRAIN : 0;
     }
 
     /** How long a product keeps the matrix unit from starting the next. */

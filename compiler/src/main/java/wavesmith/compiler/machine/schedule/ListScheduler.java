@@ -40,6 +40,9 @@ final class ListScheduler {
     private final long[] ready;
     private final long[] readyProducts;
 
+    /** By {@link Run}: the ranks that would not end it. Empty where runs do not matter. */
+    private final long[][] runRanks;
+
     private WaveClock clock;
     private int cursor;
     /** No unit of a lower rank is left. */
@@ -64,6 +67,7 @@ final class ListScheduler {
         nextParked = new int[units];
         ready = new long[units / Long.SIZE + 1];
         readyProducts = new long[ready.length];
+        runRanks = new long[timings.model.vectorDrain() > 0 ? Run.values().length : 0][ready.length];
     }
 
     /** Must come once before a block is scheduled, when its base order is final. */
@@ -71,7 +75,14 @@ final class ListScheduler {
         timings.add(block);
         deadlines.add(block, base);
         for (int place = graph.head(block) + 1, end = graph.tail(block); place < end; place++) {
-            places[base[place]] = place;
+            int unit = base[place];
+            places[unit] = place;
+            UnitKind kind = graph.kind(unit);
+            int rank = deadlines.rank(unit);
+            for (int run = 0; run < runRanks.length; run++) {
+                runRanks[run][rank >> 6] |=
+                        kind == UnitKind.FREE || Run.of(kind).ordinal() == run ? 1L << rank : 0;
+            }
         }
     }
 
@@ -121,14 +132,23 @@ final class ListScheduler {
         }
     }
 
-    /** The most urgent unit that can go now, if possible one that needs no no-op or delay before it. */
+    /** A unit that goes on with the present {@link Run}, or else any. */
     private int choose() {
         int last = Math.min(tail - 1, deadlines.rank(base[cursor]) + RANKS_AHEAD);
+        Run run = clock.run();
+        int unit = runRanks.length == 0
+                ? NONE
+                : mostUrgent(runRanks[run.ordinal()], Math.min(last, firstRank + run.reach));
+        return unit != NONE ? unit : mostUrgent(null, last);
+    }
+
+    /** The first unit among some ranks, or all, that can go now; if possible one that needs no no-op or delay before it. */
+    private int mostUrgent(long @Nullable [] among, int last) {
         int fallback = NONE;
         int passedOver = 0;
         for (int word = firstRank >> 6; word <= last >> 6; word++) {
             long ranks = ready[word] | (clock.isMatrixUnitFree() ? readyProducts[word] : 0);
-            for (; ranks != 0; ranks &= ranks - 1) {
+            for (ranks &= among == null ? -1 : among[word]; ranks != 0; ranks &= ranks - 1) {
                 int rank = word << 6 | Long.numberOfTrailingZeros(ranks);
                 if (rank > last || passedOver == MOST_PASSED_OVER) {
                     return fallback;

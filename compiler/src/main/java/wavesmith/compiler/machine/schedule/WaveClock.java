@@ -9,6 +9,7 @@ final class WaveClock {
 
     private int cycle;
     private int slot;
+    private Run run = Run.SCALAR;
     private int matrixFreeAt;
     private int ldsFreeAt;
 
@@ -32,6 +33,10 @@ final class WaveClock {
         return slot;
     }
 
+    Run run() {
+        return run;
+    }
+
     boolean isMatrixUnitFree() {
         return matrixFreeAt <= cycle;
     }
@@ -53,6 +58,11 @@ final class WaveClock {
 
     /** Returns the cycle in which the unit is complete. */
     int issue(int unit) {
+        if (graph.kind(unit) != UnitKind.FREE) {
+            Run next = Run.of(graph.kind(unit));
+            cycle += run == Run.VECTOR && next == Run.MEMORY ? timings.model.vectorDrain() : 0;
+            run = next;
+        }
         int start = cycle;
         int busy = timings.busy(unit);
         if (timings.pipe(unit) == Pipe.MATRIX) {

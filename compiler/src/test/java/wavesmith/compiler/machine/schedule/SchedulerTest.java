@@ -106,6 +106,17 @@ class SchedulerTest {
     }
 
     @Test
+    void storesGoInOneRunOnRdna() {
+        Kernel kernel = new Kernel("gfx1201");
+        for (int i = 0; i < 8; i++) {
+            kernel.store(kernel.base, 4 * i, 1, kernel.vector(V_ADD_NC_U32, kernel.builder.i32(i), kernel.base));
+        }
+        List<Node> order = kernel.schedule();
+        assertThat(order.subList(order.size() - 9, order.size() - 1))
+                .allMatch(node -> node.isMachine(GLOBAL_STORE_B32));
+    }
+
+    @Test
     void aLoadPassesOnlyTheStoresThatItCannotMeet() {
         Kernel kernel = new Kernel("gfx1100");
         Node store = kernel.store(kernel.base, 0, 1, kernel.load(kernel.base, 16, 1));
