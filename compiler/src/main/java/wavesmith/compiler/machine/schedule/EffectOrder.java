@@ -32,6 +32,10 @@ final class EffectOrder {
     private int pinned;
     private int wall;
     private int firstAfterWall;
+    private boolean hasScalarLoad;
+
+    /** The block's first vector load after a scalar one. */
+    private int firstVectorLoad;
 
     EffectOrder(DependenceGraph graph) {
         this.graph = graph;
@@ -44,6 +48,8 @@ final class EffectOrder {
         pinned = NONE;
         wall = NONE;
         firstAfterWall = head + 1;
+        hasScalarLoad = false;
+        firstVectorLoad = NONE;
     }
 
     void add(Node node, int unit) {
@@ -71,6 +77,7 @@ final class EffectOrder {
 
     private void addAccess(Node node, Access access, int unit) {
         if (!node.has(Flags.WRITES)) {
+            keepTablesBehind(access, unit);
             if (!access.is(Access.UNCLOBBERED | Access.INVARIANT) || node.has(Flags.PINNED)) {
                 follow(fence);
                 followConflicting(stores, node);
@@ -85,6 +92,20 @@ final class EffectOrder {
             followConflicting(loads, node);
             followConflicting(stores, node);
             stores.add(unit);
+        }
+    }
+
+    /**
+     * Scalar loads return in any order, so a vector load that needs one of them waits for all. The read of a table is therefore
+     * better left in the shadow of that load than sent off with the kernel's arguments.
+     */
+    private void keepTablesBehind(Access access, int unit) {
+        UnitKind kind = graph.kind(unit);
+        if (kind == UnitKind.SCALAR_LOAD) {
+            hasScalarLoad = true;
+            follow(access.is(Access.INVARIANT) && !access.is(Access.DEREFERENCEABLE) ? firstVectorLoad : NONE);
+        } else if (kind == UnitKind.VECTOR_LOAD && hasScalarLoad && firstVectorLoad == NONE) {
+            firstVectorLoad = unit;
         }
     }
 

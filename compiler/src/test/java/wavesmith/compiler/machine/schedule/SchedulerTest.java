@@ -95,6 +95,21 @@ class SchedulerTest {
     }
 
     @Test
+    void aTableIsReadBehindTheLoadThatWaitsForAnArgument() {
+        Kernel kernel = new Kernel("gfx942");
+        Node none = kernel.builder.none();
+        Node pointer = kernel.make(S_GETPC_B64, Type.I64, Bank.SCALAR);
+        Node argument = kernel.make(S_LOAD_B32, Type.I32, Bank.SCALAR, pointer, none);
+        argument.setDetail(Access.constant(4, 4));
+        Node load = kernel.load(kernel.vector(V_ADD_NC_U32, argument, kernel.base), 0, 1);
+        Node table = kernel.make(S_LOAD_B32, Type.I32, Bank.SCALAR, pointer, none);
+        table.setDetail(Access.plain(AddressSpace.CONSTANT, 4, 4).with(Access.INVARIANT | Access.UNCLOBBERED));
+        kernel.store(kernel.base, 0, 2, kernel.vector(V_ADD_NC_U32, table, load));
+
+        assertThat(kernel.schedule()).containsSubsequence(argument, load, table);
+    }
+
+    @Test
     void independentLoadsShareOneWait() {
         Kernel kernel = new Kernel("gfx1100");
         for (int i = 0; i < 8; i++) {
