@@ -1,10 +1,8 @@
 package wavesmith.cli;
 
 import java.io.File;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +18,6 @@ import wavesmith.cli.io.InputError;
 import wavesmith.cli.report.FiguresJson;
 import wavesmith.cli.report.KernelTables;
 import wavesmith.cli.report.ReportPage;
-import wavesmith.cli.report.SourceFiles;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
 import wavesmith.compiler.report.Explainer;
@@ -50,15 +47,8 @@ final class ExplainCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Give the figures as one line of JSON for each file.")
     private boolean json;
 
-    @Option(
-            names = "--html",
-            arity = "0..1",
-            paramLabel = "PAGE.html",
-            description = "Write a page (NAME.html) with register pressure, linked code, spills and passes.")
-    private @Nullable String page;
-
-    @Option(names = "--no-source", description = "Keep the text of source files out of the page.")
-    private boolean omitsSource;
+    @Mixin
+    private PageOptions page = new PageOptions();
 
     @Option(names = "-o", paramLabel = "FILE", description = "Where the result for a single input goes.")
     private @Nullable String output;
@@ -83,14 +73,16 @@ final class ExplainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (page != null && !page.isEmpty()) {
-            takePageArgument(page);
+        String named = page.takeName(files);
+        if (named != null && output != null) {
+            throw usage("both --html and -o name the page");
         }
+        output = named == null ? output : named;
         if (files.isEmpty()) {
             throw usage("missing required parameter: 'FILE'");
-        } else if (files.size() > 1 && (page != null || output != null)) {
+        } else if (files.size() > 1 && (page.isWanted() || output != null)) {
             throw usage("--html and -o take one input");
-        } else if (page != null && json) {
+        } else if (page.isWanted() && json) {
             throw usage("--html does not go with --json");
         } else if (dynamicLdsBytes < 0) {
             throw usage("--dynamic-lds cannot be negative");
@@ -105,21 +97,6 @@ final class ExplainCommand implements Callable<Integer> {
             throw usage(String.valueOf(e.getMessage()));
         }
         return workers.forEach(main, files, file -> explain(chosen, file));
-    }
-
-    /** The word after {@code --html} may as well be the input, which must never be taken for the page. */
-    private void takePageArgument(String word) {
-        String lowered = word.toLowerCase(Locale.ROOT);
-        boolean isPage = lowered.endsWith(".html")
-                || lowered.endsWith(".htm")
-                || (word.equals(Console.STANDARD_STREAM) && !files.isEmpty());
-        if (!isPage) {
-            files.add(word);
-        } else if (output == null) {
-            output = word;
-        } else {
-            throw usage("both --html and -o name the page");
-        }
     }
 
     private Compiler compiler(String id) {
@@ -139,7 +116,7 @@ final class ExplainCommand implements Callable<Integer> {
     }
 
     private String outputOf(String file) {
-        if (output != null || page == null || file.equals(Console.STANDARD_STREAM)) {
+        if (output != null || !page.isWanted() || file.equals(Console.STANDARD_STREAM)) {
             return output == null ? Console.STANDARD_STREAM : output;
         }
         return new File(file).getName().replaceFirst("(?<=.)\\.[^.]*$", "") + ".html";
@@ -149,33 +126,16 @@ final class ExplainCommand implements Callable<Integer> {
         String name = Console.displayName(file);
         byte[] input = console.read(file);
         Compiler compiler = chosen == null ? ownCompiler(name, input) : chosen;
-        Report report = Explainer.explain(compiler, name, input, dynamicLdsBytes, page != null);
-        if (page != null) {
-            return () -> writePage(file, ReportPage.of(name, report, sources(file)));
+        Report report = Explainer.explain(compiler, name, input, dynamicLdsBytes, page.isWanted());
+        if (page.isWanted()) {
+            return () -> PageOptions.write(
+                    console, outputOf(file), ReportPage.of(name, report, page.sources(console, file)));
         }
         String text = json ? FiguresJson.of(name, report) + "\n" : KernelTables.of(name, report);
         return () -> {
             console.write(outputOf(file), text);
             return Main.SUCCESS;
         };
-    }
-
-    private SourceFiles sources(String file) {
-        Path here = console.folder();
-        return new SourceFiles(
-                omitsSource ? List.of() : List.of(console.path(file).resolveSibling(""), here));
-    }
-
-    /** The IR chooses which files go into a page that may be passed on, so the user is told of them. */
-    private int writePage(String file, ReportPage written) {
-        String destination = outputOf(file);
-        console.write(destination, written.html());
-        String sources =
-                written.sourceFiles().isEmpty() ? "" : ", with the text of " + String.join(", ", written.sourceFiles());
-        console.err()
-                .println(("wrote " + (destination.equals(Console.STANDARD_STREAM) ? "the page" : destination) + sources)
-                        .replaceAll("\\p{Cc}", "?"));
-        return Main.SUCCESS;
     }
 
     private ParameterException usage(String problem) {

@@ -1,6 +1,7 @@
 package wavesmith.cli;
 
 import java.io.File;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,17 +19,20 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import wavesmith.cli.hip.HipDevice;
 import wavesmith.cli.io.Console;
+import wavesmith.cli.io.InputError;
 import wavesmith.cli.launch.ErrataSummary;
 import wavesmith.cli.launch.LaunchFile;
 import wavesmith.cli.launch.Outcome;
+import wavesmith.cli.launch.ProfiledCode;
+import wavesmith.cli.report.ReportPage;
 import wavesmith.emulator.Launch;
 import wavesmith.isa.file.HeapShare;
 
 /** {@code wavesmith run}: runs launch files on the emulator or on a GPU. */
 @Command(name = "run", description = "Run the launches of launch files, and check their results.")
 final class RunCommand implements Callable<Integer> {
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = "A launch file, or - for standard input.")
-    private List<String> files = List.of();
+    @Parameters(paramLabel = "FILE", description = "A launch file, or - for standard input.")
+    private List<String> files = new ArrayList<>();
 
     @Option(names = "--json", description = "Print one line of JSON for each launch.")
     private boolean json;
@@ -54,8 +58,13 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--strict", description = "Fail a launch that meets a hardware erratum, in place of warning.")
     private boolean strict;
 
-    @Option(names = "--profile", description = "Show where the cycles go, by cause and by source line.")
+    @Option(
+            names = "--profile",
+            description = "Show where the cycles go, by cause and by source line. --html implies it.")
     private boolean profile;
+
+    @Mixin
+    private PageOptions page = new PageOptions();
 
     @Mixin
     private DeviceChoice device = new DeviceChoice();
@@ -69,6 +78,7 @@ final class RunCommand implements Callable<Integer> {
 
     private final Main main;
     private final Console console;
+    private @Nullable String pageFile;
     private boolean hasTraced;
     private @Nullable HipDevice gpu;
 
@@ -79,14 +89,20 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        String named = page.takeName(files);
+        if (files.isEmpty()) {
+            throw usage("missing required parameter: 'FILE'");
+        } else if (page.isWanted()) {
+            pageFile = checkedPage(named == null ? stem(files.getFirst()) + ".html" : named);
+            profile = true;
+        }
         try {
             configure(Launch.of(""), _ -> {});
         } catch (IllegalArgumentException e) {
-            throw new ParameterException(command.commandLine(), e.getMessage());
+            throw usage(String.valueOf(e.getMessage()));
         }
         if (device.isGpu() && (tracedWave != null || instructionLimit != null || strict || profile)) {
-            throw new ParameterException(
-                    command.commandLine(), "--profile, --trace, --instruction-limit and --strict need the emulator");
+            throw usage("--html, --profile, --trace, --instruction-limit and --strict need the emulator");
         }
         if (outputFolder != null) {
             checkOutputs();
@@ -105,14 +121,23 @@ final class RunCommand implements Callable<Integer> {
         return status;
     }
 
+    private String checkedPage(String name) {
+        if (files.size() > 1) {
+            throw usage("--html takes one launch file, and a page whose name ends in .html");
+        } else if (name.equals(Console.STANDARD_STREAM)) {
+            throw usage("--html needs a file, since the results go to standard output");
+        } else if (console.isSameFile(files.getFirst(), name)) {
+            throw usage("the page would overwrite the input " + name);
+        }
+        return name;
+    }
+
     private void checkOutputs() {
         Map<String, String> inputs = new HashMap<>();
         for (String file : files) {
             String rival = inputs.put(stem(file), file);
             if (rival != null) {
-                throw new ParameterException(
-                        command.commandLine(),
-                        rival + " and " + file + " would save their buffers under the same names");
+                throw usage(rival + " and " + file + " would save their buffers under the same names");
             }
         }
     }
@@ -165,7 +190,8 @@ final class RunCommand implements Callable<Integer> {
             if (outputFolder != null) {
                 save(file, outcomes, outputFolder);
             }
-            return () -> print(file, outcomes);
+            return () -> Math.max(
+                    print(file, outcomes), pageFile == null ? Main.SUCCESS : writePage(pageFile, launches, outcomes));
         } catch (RuntimeException | VirtualMachineError | AssertionError e) {
             Failure failure = main.failure(file, e);
             return () -> {
@@ -176,6 +202,17 @@ final class RunCommand implements Callable<Integer> {
                 return main.report(failure);
             };
         }
+    }
+
+    private int writePage(String destination, LaunchFile launches, List<Outcome> outcomes) {
+        if (outcomes.stream().allMatch(outcome -> outcome.profile() == null)) {
+            throw new InputError(destination, "not written, since no launch ran to its end");
+        }
+        ProfiledCode code = launches.profiled(target, outcomes);
+        if (console.isSameFile(code.file(), destination)) {
+            throw new InputError(destination, "not written, since it holds the code");
+        }
+        return PageOptions.write(console, destination, ReportPage.of(code, page.sources(console, code.file())));
     }
 
     private int print(String file, List<Outcome> outcomes) {
@@ -203,5 +240,9 @@ final class RunCommand implements Callable<Integer> {
             ErrataSummary.of(Console.displayName(file), outcomes).forEach(console.err()::println);
         }
         return lastError == null ? Main.SUCCESS : Main.BAD_INPUT;
+    }
+
+    private ParameterException usage(String problem) {
+        return new ParameterException(command.commandLine(), problem);
     }
 }

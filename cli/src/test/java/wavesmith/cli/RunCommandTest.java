@@ -51,7 +51,8 @@ class RunCommandTest {
 
     @Test
     void aProfileAccountsForAllCycles() throws IOException {
-        assertThat(run(file(PUT_7), "--profile").out()).contains("by cause:", "%  memory", "by place:");
+        assertThat(run(file(PUT_7), "--profile").out())
+                .contains("by cause", "%  memory         waiting for global memory", "by source line:", "%  k.ll:");
         var result = JsonParser.parseString(
                         run(file(PUT_7), "--profile", "--json").out())
                 .getAsJsonObject();
@@ -61,6 +62,30 @@ class RunCommandTest {
             cycles += instruction.getAsJsonObject().get("cycles").getAsDouble();
         }
         assertThat(Math.round(cycles)).isEqualTo(result.get("cycles").getAsLong());
+    }
+
+    @Test
+    void writesAPageOfTheProfile() throws IOException {
+        Invocation result = run(file(PUT_7), "--html");
+        assertThat(result.out()).contains("seven: ok", "by cause");
+        assertThat(result.err()).isEqualTo("wrote a.html, with the text of k.ll\n");
+        assertThat(run(file(PUT_7), "--html", "b.html", "--no-source", "--json").err())
+                .isEqualTo("wrote b.html\n");
+        assertThat(folder.resolve("b.html")).content().contains("\"name\":\"seven\"");
+    }
+
+    @Test
+    void writesNoPageOverAnInputOrWithoutAProfile() throws IOException {
+        assertThat(run(file(PUT_7), "--html", "k.ll").status()).isEqualTo(Main.WRONG_USAGE);
+        assertThat(run(file(PUT_7), "--html", "-").err()).contains("--html needs a file");
+        assertThat(run(file(PUT_7.replace("put", "absent")), "--html").err())
+                .contains("a.html", "no launch ran to its end");
+        assertThat(folder.resolve("a.html")).doesNotExist();
+        Files.writeString(folder.resolve("a.html"), KERNELS);
+        assertThat(run(file(PUT_7).replace("k.ll", "a.html"), "--html").status())
+                .isEqualTo(Main.BAD_INPUT);
+        assertThat(Invocation.in(folder, "run", "a.html", "--html").status()).isEqualTo(Main.WRONG_USAGE);
+        assertThat(folder.resolve("a.html")).hasContent(KERNELS);
     }
 
     @Test

@@ -1,4 +1,4 @@
-// Uses a report's page as a reader would, and leaves what it saw in an attribute for ReportPageTest.
+// What a script needs to use a report's page as a reader would, and to tell Browser.java what it saw.
 
 const seen = { errors: "" };
 addEventListener("error", (event) => (seen.errors += event.message));
@@ -11,7 +11,7 @@ const clickText = (selector, text) => all(selector).find((found) => found.textCo
 
 async function until(condition) {
   for (let tries = 0; !condition(); tries++) {
-    if (tries === 500) throw new Error(`never true: ${condition}`);
+    if (tries === 5000) throw new Error(`never true: ${condition}`);
     await new Promise((resume) => setTimeout(resume, 10));
   }
 }
@@ -20,69 +20,43 @@ function send(selector, event, properties = {}) {
   Object.assign(one(selector), properties).dispatchEvent(event);
 }
 
-function readCode() {
-  seen.name = textOf("#name");
-  seen.module = textOf("#module");
-  seen.sourceFile = textOf("#source-file");
-  seen.peakSource = textOf("#source .cursor");
-  seen.peakStatus = textOf("#status");
-  clickText("#source .row", "store();");
-  seen.irOfSource = textOf("#ir .cursor");
-  seen.assemblyOfSource = textOf("#assembly .match");
-  clickText("#ir .row", "%v39 = load");
-  seen.assemblyOfIr = textOf("#assembly .match");
-  seen.sourceOfIr = textOf("#source .cursor");
-  send("#search", new Event("input"), { value: "endpgm" });
-  seen.found = textOf("#assembly .cursor");
+function press(selector, ...keys) {
+  for (const key of keys) send(selector, new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
 }
 
-function readPlot() {
-  const canvas = one("canvas");
-  const { left, width } = canvas.getBoundingClientRect();
-  clickText("#source .row", "onerror");
-  send("canvas", new PointerEvent("pointerup", { clientX: left + 0.9 * width }));
-  seen.plotStatus = textOf("#status");
-  const before = canvas.toDataURL();
-  one("#theme").click();
-  seen.plotChangesWithTheme = canvas.toDataURL() !== before;
+const isShown = (found) => found.checkVisibility();
+
+/** Does something, and waits until the address has taken note of it. */
+async function move(action) {
+  const before = location.hash;
+  action();
+  await until(() => location.hash !== before);
 }
 
-async function readSpillsAndPasses() {
-  one("[data-tab=spills]").click();
-  await until(() => one("#spill-list .row"));
-  seen.spill = one("#spill-list .row").textContent;
-  one("#spill-list .row").click();
-  seen.spillCode = textOf("#assembly .cursor");
-  one("[data-tab=passes]").click();
-  await until(() => one("#pass-text .row"));
-  seen.passes = textOf(".pass span");
-  seen.passHeading = one("#pass-text .row").textContent;
-  clickText(".pass", "select");
-  await until(() => textOf("#pass-name") === "After select");
-  seen.selected = textOf("#pass-text .fresh");
-  seen.intruders = all("img, #module b, option i").length + (window.taken ?? 0);
+/** Names the colours of text that have less than WCAG's contrast of 4.5 on a ground, in either theme. */
+function weakColours() {
+  const probe = document.body.appendChild(document.createElement("i"));
+  const luminance = (name) => {
+    probe.style.color = `var(--${name})`;
+    const [red, green, blue] = getComputedStyle(probe).color.match(/\d+/g).map((part) => ((part / 255 + 0.055) / 1.055) ** 2.4);
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+  };
+  const weak = [];
+  for (const theme of ["dark", "light"]) {
+    document.documentElement.dataset.theme = theme;
+    for (const text of ["text", "faint", "accent", "AGPR", "SGPR", "store", "reload"]) {
+      for (const ground of ["page", "panel", "loop", "match", "cursor"]) {
+        const ratio = luminance(text) / luminance(ground);
+        if (Math.max(ratio, 1 / ratio) < 4.5) weak.push(`${text} on ${ground} in ${theme}`);
+      }
+    }
+  }
+  probe.remove();
+  return weak.join();
 }
 
-async function readLargeKernel() {
-  one("[data-tab=code]").click();
-  send("#function-filter", new Event("input"), { value: "LAR" });
-  seen.filtered = textOf(".function span");
-  one(".function").click();
-  await until(() => textOf("#name") === "large");
-  send("#assembly", new Event("scroll"), { scrollTop: 1e9 });
-  seen.lastRow = all("#assembly .row").at(-1).textContent;
-  seen.elements = all("*").length;
-}
-
-async function visit() {
-  await until(() => one("#assembly .cursor"));
-  readCode();
-  readPlot();
-  await readSpillsAndPasses();
-  await readLargeKernel();
+async function visit(steps) {
+  await steps().catch((error) => (seen.errors += error.stack));
   seen.requests = performance.getEntriesByType("resource").map(({ name }) => name).join();
+  parent.postMessage(seen, "*");
 }
-
-visit()
-  .catch((error) => (seen.errors += error.stack))
-  .finally(() => (document.body.dataset.seen = encodeURIComponent(JSON.stringify(seen))));

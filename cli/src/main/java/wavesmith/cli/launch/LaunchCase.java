@@ -46,6 +46,10 @@ final class LaunchCase {
                 arguments.stream().map(LaunchArgument::parameter).toList());
     }
 
+    String kernel() {
+        return call.kernel();
+    }
+
     private Launch emulated() {
         Launch launch = Launch.of(call.kernel())
                 .global(call.global())

@@ -1,6 +1,9 @@
 package wavesmith.cli.launch;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import wavesmith.cli.hip.HipDevice;
@@ -10,6 +13,7 @@ import wavesmith.cli.io.LibraryFiles;
 import wavesmith.compiler.CompileException;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.report.Explainer;
+import wavesmith.compiler.report.Report;
 import wavesmith.emulator.EmulationException;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Launch;
@@ -24,6 +28,7 @@ public final class LaunchFile {
     private final @Nullable String target;
     private final LibraryFiles libraries;
     private final List<LaunchCase> launches;
+    private byte @Nullable [] input;
 
     /**
      * Reads a launch file.
@@ -80,9 +85,36 @@ public final class LaunchFile {
         return launches.stream().map(launch -> launch.run(gpu, codeObject)).toList();
     }
 
+    /** Joins the outcomes of a run on the emulator, of which some have a profile, with what is known of the code. */
+    public ProfiledCode profiled(@Nullable String otherTarget, List<Outcome> outcomes) {
+        Map<String, List<Outcome>> byKernel = new LinkedHashMap<>();
+        for (int i = 0; i < outcomes.size(); i++) {
+            if (outcomes.get(i).profile() != null) {
+                byKernel.computeIfAbsent(launches.get(i).kernel(), _ -> new ArrayList<>())
+                        .add(outcomes.get(i));
+            }
+        }
+        if (CodeObject.isElf(input())) {
+            return new ProfiledCode(code, load(input(), null).target(), null, byKernel);
+        }
+        Report report = Explainer.explain(compiler(otherTarget != null ? otherTarget : target), code, input(), 0, true);
+        return new ProfiledCode(code, report.target(), report, byKernel);
+    }
+
+    /** The code is read once, since it may come from a pipe, or change while the launches run. */
+    private byte[] input() {
+        if (input == null) {
+            input = workspace.read(json.get("code"));
+        }
+        return input;
+    }
+
     private byte[] codeObject(@Nullable String wanted) {
-        byte[] bytes = workspace.read(json.get("code"));
-        return CodeObject.isElf(bytes) ? bytes : compile(bytes, wanted);
+        try {
+            return CodeObject.isElf(input()) ? input() : Explainer.compileWithLines(compiler(wanted), code, input());
+        } catch (CompileException e) {
+            throw InputError.worded(e.getMessage());
+        }
     }
 
     private Emulator load(byte[] codeObject, @Nullable String wanted) {
@@ -98,7 +130,7 @@ public final class LaunchFile {
         return emulator;
     }
 
-    private byte[] compile(byte[] ir, @Nullable String wanted) {
+    private Compiler compiler(@Nullable String wanted) {
         if (wanted == null) {
             throw json.get("code").error("this is not a code object, so 'target' must say what to compile it for");
         }
@@ -116,10 +148,6 @@ public final class LaunchFile {
                 throw attributes.error(String.valueOf(e.getMessage()));
             }
         }
-        try {
-            return Explainer.compileWithLines(workspace.link(compiler, libraries), code, ir);
-        } catch (CompileException e) {
-            throw InputError.worded(e.getMessage());
-        }
+        return workspace.link(compiler, libraries);
     }
 }

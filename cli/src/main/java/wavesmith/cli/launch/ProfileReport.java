@@ -14,40 +14,94 @@ import java.util.stream.Collectors;
 import wavesmith.emulator.Profile;
 
 /** Shows a launch's profile, to people and in JSON. */
-final class ProfileReport {
+public final class ProfileReport {
     private static final int PLACES = 15;
     private static final int COLUMNS = 96;
+
+    /** What the name of each cause stands for. */
+    public static final Map<String, String> MEANINGS = Map.ofEntries(
+            Map.entry("valu", "the vector ALU is at work"),
+            Map.entry("matrix", "the matrix unit is at work"),
+            Map.entry("issue", "only scalar, memory or control instructions issue"),
+            Map.entry("dependences", "waiting for an ALU result"),
+            Map.entry("memory", "waiting for global memory"),
+            Map.entry("scratch", "waiting for spills or private arrays"),
+            Map.entry("scalar_memory", "waiting for a scalar load"),
+            Map.entry("lds", "waiting for LDS"),
+            Map.entry("lds_conflicts", "waiting for LDS bank conflicts"),
+            Map.entry("barriers", "waiting for other waves"),
+            Map.entry("branches", "waiting after a branch"),
+            Map.entry("fetch", "waiting for code"),
+            Map.entry("launch", "waiting for the next workgroup"));
 
     private ProfileReport() {}
 
     static List<String> lines(Profile profile, long cycles) {
+        boolean hasLines = profile.instructions().stream().anyMatch(cost -> cost.line() != null);
         Map<String, Map<String, Double>> places = new LinkedHashMap<>();
         for (Profile.Cost cost : profile.instructions()) {
-            String place = cost.line() != null ? cost.line() : "%x  %s".formatted(cost.address(), cost.text());
+            String place = cost.line() != null
+                    ? cost.line()
+                    : hasLines ? "(no source line)" : "0x%x  %s".formatted(cost.address(), cost.text());
             add(cost, places.computeIfAbsent(place.replaceAll("\\p{Cc}", "?"), _ -> new LinkedHashMap<>()));
         }
         List<String> lines = new ArrayList<>();
-        lines.add("  about %s cycles of a compute unit; workgroups at once: %s, limited by %s"
-                .formatted(cycles, profile.workgroups(), profile.limit()));
-        lines.add("  by cause:");
-        descending(causes(profile)).forEach(cause -> lines.add(percent(cause.getValue(), cycles) + cause.getKey()));
-        lines.add("  by place:");
-        Map<String, Double> totals = new LinkedHashMap<>();
-        places.forEach((place, causes) -> causes.values().forEach(part -> totals.merge(place, part, Double::sum)));
-        descending(totals).stream().limit(PLACES).forEach(place -> {
-            String causes = descending(places.getOrDefault(place.getKey(), Map.of())).stream()
-                    .filter(cause -> cause.getValue() >= place.getValue() / 5)
-                    .map(Map.Entry::getKey)
-                    .collect(Collectors.joining(", "));
-            lines.add(percent(place.getValue(), cycles) + "%-56s  %s".formatted(place.getKey(), causes));
-        });
+        lines.add("  about %s cycles of a full compute unit, which holds %s at once (limited by %s)"
+                .formatted(
+                        cycles,
+                        profile.workgroups() == 1 ? "1 workgroup" : profile.workgroups() + " workgroups",
+                        limit(profile)));
+        lines.add("  by cause (a wait that other waves hide costs nothing):");
+        for (Map.Entry<String, Double> cause : descending(causes(profile))) {
+            lines.add(percent(cause.getValue(), cycles)
+                    + "%-13s  %s".formatted(cause.getKey(), MEANINGS.get(cause.getKey())));
+        }
+        lines.add(hasLines ? "  by source line:" : "  by instruction (the code has no line table):");
+        lines.addAll(costliest(places, cycles));
         if (!profile.timeline().isEmpty()) {
             lines.addAll(timeline(profile.timeline()));
         }
         return lines;
     }
 
-    static void write(Profile profile, JsonWriter json) throws IOException {
+    private static List<String> costliest(Map<String, Map<String, Double>> places, long cycles) {
+        Map<String, Double> totals = new LinkedHashMap<>();
+        places.forEach((place, causes) -> causes.values().forEach(part -> totals.merge(place, part, Double::sum)));
+        List<Map.Entry<String, Double>> ranked = descending(totals);
+        List<Map.Entry<String, Double>> shown = ranked.stream().limit(PLACES).toList();
+        int width =
+                shown.stream().mapToInt(place -> place.getKey().length()).max().orElse(1);
+        List<String> lines = new ArrayList<>();
+        for (Map.Entry<String, Double> place : shown) {
+            String causes = descending(places.getOrDefault(place.getKey(), Map.of())).stream()
+                    .filter(cause -> cause.getValue() >= place.getValue() / 5)
+                    .map(Map.Entry::getKey)
+                    .collect(Collectors.joining(", "));
+            lines.add(percent(place.getValue(), cycles) + ("%-" + width + "s  %s").formatted(place.getKey(), causes));
+        }
+        if (ranked.size() > PLACES) {
+            double rest = ranked.stream()
+                    .skip(PLACES)
+                    .mapToDouble(Map.Entry::getValue)
+                    .sum();
+            lines.add(percent(rest, cycles) + "in " + (ranked.size() - PLACES) + " more; --html shows all");
+        }
+        return lines;
+    }
+
+    /** Words what keeps a compute unit from holding more workgroups. */
+    public static String limit(Profile profile) {
+        return switch (profile.limit()) {
+            case "vgprs" -> "VGPRs";
+            case "sgprs" -> "SGPRs";
+            case "lds" -> "LDS";
+            case "waves" -> "wave slots";
+            default -> profile.limit();
+        };
+    }
+
+    /** Writes the profile as one object. */
+    public static void write(Profile profile, JsonWriter json) throws IOException {
         json.beginObject()
                 .name("workgroups")
                 .value(profile.workgroups())
@@ -106,10 +160,11 @@ final class ProfileReport {
             drawn.merge(issued.wave(), end, Math::max);
         }
         List<String> lines = new ArrayList<>();
-        lines.add("  one trip through the loop that ends at %x, %s cycles, for each wave of a SIMD:"
+        lines.add("  the hot loop (branch at 0x%x): one trip takes %s cycles of a SIMD, whose waves have a row each:"
                 .formatted(timeline.getFirst().address(), length - 1));
         rows.values().forEach(row -> lines.add("    |" + new String(row) + "|"));
-        lines.add("    V VALU, M matrix unit; waiting for: m memory, l LDS, b a barrier, . anything else");
+        lines.add(
+                "    some work: V VALU, M matrix unit; only waiting for: m memory, l LDS, b a barrier, . anything else");
         return lines;
     }
 
@@ -139,7 +194,8 @@ final class ProfileReport {
     }
 
     private static String percent(double part, long cycles) {
-        return String.format(Locale.ROOT, "%9.1f%%  ", 100 * part / cycles);
+        double percent = 100 * part / Math.max(1, cycles);
+        return "%9s%%  ".formatted(percent < 0.05 ? "<0.1" : String.format(Locale.ROOT, "%.1f", percent));
     }
 
     private static double rounded(double cycles) {

@@ -6,25 +6,34 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
+import com.google.gson.stream.JsonWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import org.jspecify.annotations.Nullable;
+import wavesmith.cli.launch.Outcome;
+import wavesmith.cli.launch.ProfileReport;
+import wavesmith.cli.launch.ProfiledCode;
 import wavesmith.compiler.report.CodeLine;
 import wavesmith.compiler.report.FunctionReport;
 import wavesmith.compiler.report.FunctionReport.PassText;
 import wavesmith.compiler.report.KernelFigures;
 import wavesmith.compiler.report.Report;
 import wavesmith.compiler.report.SpilledValue;
+import wavesmith.emulator.Profile;
 import wavesmith.isa.object.SourceLine;
 
 /**
@@ -48,16 +57,56 @@ final class PageData {
         return foundFiles;
     }
 
-    JsonObject of(String file, Report report) {
-        JsonArray functions = new JsonArray();
-        report.functions().forEach(function -> functions.add(function(function)));
+    /** Of a code object nothing is known but its launches. */
+    JsonObject of(ProfiledCode code) {
+        Report report = code.report();
+        Map<String, JsonObject> byName = new LinkedHashMap<>();
         JsonObject json = new JsonObject();
-        json.addProperty("file", file);
-        json.addProperty("target", report.target());
-        json.addProperty("isBitcode", report.isBitcode());
-        json.addProperty("ir", pack(report.ir()));
+        if (report != null) {
+            report.functions().forEach(function -> byName.put(function.name(), function(function)));
+            json.addProperty("isBitcode", report.isBitcode());
+            json.addProperty("ir", pack(report.ir()));
+        }
+        code.launches().forEach((kernel, outcomes) -> {
+            JsonArray launches = new JsonArray();
+            outcomes.forEach(outcome -> launches.add(launch(outcome)));
+            JsonObject function = byName.computeIfAbsent(kernel, _ -> new JsonObject());
+            function.addProperty("name", kernel);
+            function.add("launches", launches);
+        });
+        JsonArray functions = new JsonArray();
+        byName.values().forEach(functions::add);
+        JsonObject meanings = new JsonObject();
+        new TreeMap<>(ProfileReport.MEANINGS).forEach(meanings::addProperty);
+        json.addProperty("file", code.file());
+        json.addProperty("target", code.target());
+        json.add("meanings", meanings);
         json.add("files", files);
         json.add("functions", functions);
+        return json;
+    }
+
+    private JsonObject launch(Outcome outcome) {
+        Profile profile = Objects.requireNonNull(outcome.profile());
+        for (Profile.Cost cost : profile.instructions()) {
+            String line = cost.line();
+            if (line != null) {
+                fileNumbers.computeIfAbsent(line.substring(0, line.lastIndexOf(':')), this::addFile);
+            }
+        }
+        StringWriter text = new StringWriter();
+        try {
+            ProfileReport.write(profile, new JsonWriter(text));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        JsonObject json = new JsonObject();
+        json.addProperty("name", outcome.name());
+        json.addProperty("hasFailed", outcome.error() != null);
+        json.addProperty("cycles", outcome.cycles());
+        json.addProperty("executed", outcome.instructions());
+        json.addProperty("limitedBy", ProfileReport.limit(profile));
+        json.addProperty("profile", pack(text.toString()));
         return json;
     }
 

@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import wavesmith.cli.launch.ProfiledCode;
 import wavesmith.compiler.report.Report;
 
 /** Puts a report, the style and the scripts into one page that needs nothing else. */
@@ -18,17 +20,25 @@ public record ReportPage(String html, List<String> sourceFiles) {
             "data.js",
             "listing.js",
             "summary.js",
+            "chart.js",
             "plot.js",
             "code.js",
             "spills.js",
             "passes.js",
+            "timeline.js",
+            "profile.js",
             "page.js");
 
     /** The result lists the source files whose text the page holds. */
     public static ReportPage of(String file, Report report, SourceFiles sources) {
+        return of(new ProfiledCode(file, report.target(), report, Map.of()), sources);
+    }
+
+    /** A page that opens at the profile of the first launched kernel. */
+    public static ReportPage of(ProfiledCode code, SourceFiles sources) {
         PageData data = new PageData(sources);
         // Nothing from the input stands anywhere else in the page, and without this sign it cannot end its element.
-        String json = data.of(file, report).toString().replace("<", "\\u003c");
+        String json = data.of(code).toString().replace("<", "\\u003c");
         String html = resource("page.html")
                 .replace("/* style */", resource("page.css"))
                 .replace(

@@ -39,10 +39,28 @@ class CodeView {
     this.#ir.reset(code.irLines.length);
     this.#assembly.reset(code.length);
     this.#showFile(files[0] ?? -1);
-    this.chooseRow(code.peakRow());
+    this.choosePeak();
+  }
+
+  summarize() {
+    const { cursor } = this.#assembly;
+    byId("status").textContent = cursor < 0 ? "No instruction belongs to this." : this.#describe(cursor);
   }
 
   // Choosing.
+
+  /** What the page's address needs for `goTo`. */
+  place() {
+    return { at: this.#assembly.cursor };
+  }
+
+  goTo(row) {
+    if (row !== this.#assembly.cursor && row in this.#code.text) this.chooseRow(row);
+  }
+
+  choosePeak() {
+    this.chooseRow(this.#code.peakRow());
+  }
 
   /** Goes to an instruction, and marks the others of its source line, or else of its IR line. */
   chooseRow(row) {
@@ -69,9 +87,7 @@ class CodeView {
   }
 
   stepMatch(direction) {
-    const { cursor } = this.#assembly;
-    const rows = direction > 0 ? this.#matches : this.#matches.toReversed();
-    if (rows.length) this.markRows(this.#matches, rows.find((row) => direction * (row - cursor) > 0) ?? rows[0]);
+    if (this.#matches.length) this.markRows(this.#matches, nextOf(this.#matches, this.#assembly.cursor, direction));
   }
 
   /** Marks rows of the assembly and their IR, and takes all three listings to the row at the cursor. */
@@ -85,7 +101,7 @@ class CodeView {
     this.#source.mark([], place ? this.#lines.indexOf(place.line) : -1);
     this.#onMark(rows, cursor);
     byId("match-count").textContent = rows.includes(cursor) ? `${rows.indexOf(cursor) + 1} of ${rows.length}` : "";
-    byId("status").textContent = cursor < 0 ? "No instruction belongs to this." : this.#describe(cursor);
+    this.summarize();
   }
 
   /** A row's place in the file that is shown, if it has one there, and else in the kernel's own. */
@@ -105,12 +121,10 @@ class CodeView {
   #showFile(file) {
     this.#file = file;
     this.#rowsByLine = this.#code.rowsBySource.get(file) ?? new Map();
-    const used = [...this.#rowsByLine.keys()].sort((a, b) => a - b);
-    const text = report.files[file]?.lines ?? [];
-    this.#lines = [...text.map((_, index) => index + 1), ...used.filter((line) => line > text.length)];
+    this.#lines = shownLines(file, this.#rowsByLine.keys());
     this.#largest.source = highest([...this.#rowsByLine.values()].map((rows) => rows.length));
     byId("source-file").value = file;
-    byId("source-pane").classList.toggle("narrow", text.length === 0);
+    byId("source-pane").classList.toggle("narrow", !report.files[file]?.lines);
     this.#source.reset(this.#lines.length);
   }
 
@@ -118,9 +132,13 @@ class CodeView {
 
   #sourceRow(index) {
     const line = this.#lines[index];
-    const text = report.files[this.#file].lines?.[line - 1];
-    const shown = text === undefined ? span("remark", index ? "" : "(text not in this page)") : clipped(text);
+    const shown = CodeView.sourceText(this.#file, line, index);
     return CodeView.#textRow(line, shown, this.#rowsByLine.get(line), this.#largest.source);
+  }
+
+  static sourceText(file, line, index) {
+    const text = report.files[file].lines?.[line - 1];
+    return text === undefined ? span("remark", index ? "" : "(text not here)") : clipped(text);
   }
 
   #irRow(line) {
@@ -141,10 +159,10 @@ class CodeView {
     const address = span("gutter", code.address[row].toString(16));
     const live = meter(code.live.VGPR[row], code.peak.VGPR, "VGPRs live");
     live.classList.toggle("over", code.live.VGPR[row] > (code.capacity.VGPR ?? Infinity));
-    return element("div", "linked", address, live, CodeView.#instruction(text, code.roles.get(row)));
+    return element("div", "linked", address, live, CodeView.instruction(text, code.roles.get(row)));
   }
 
-  static #instruction(text, role) {
+  static instruction(text, role) {
     if (role) return span(role, text, span("remark", role === "store" ? "  ; spill" : "  ; reload"));
     if (CodeView.HINTS.test(text)) return span("hint", text);
     const [mnemonic] = text.split(" ", 1);

@@ -9,7 +9,22 @@ async function unpack(packed) {
 
 const unpackLines = async (packed) => (await unpack(packed)).replace(/\r?\n$/, "").split(/\r?\n/);
 
-const irLines = unpackLines(report.ir);
+/** The page of a code object has only the profiles of its launches. */
+const isObject = report.ir === undefined;
+
+const irLines = isObject ? [] : unpackLines(report.ir);
+
+async function unpackSources(files) {
+  for (const source of [...files].map((file) => report.files[file])) {
+    source.lines ??= source.text === null ? null : await unpackLines(source.text);
+  }
+}
+
+/** The numbers of a file's lines that are shown: all, or without its text those that have code. */
+function shownLines(file, used) {
+  const text = report.files[file]?.lines ?? [];
+  return [...text.map((_, index) => index + 1), ...[...used].filter((line) => line > text.length).sort((a, b) => a - b)];
+}
 
 const placeName = ({ file, line }) => `${report.files[file].path.split(/[/\\]/).pop()}:${line}`;
 
@@ -29,10 +44,7 @@ class Code {
   static async of(owner) {
     const code = new Code(owner, JSON.parse(await unpack(owner.code)));
     code.irLines = await irLines;
-    for (const file of code.rowsBySource.keys()) {
-      const source = report.files[file];
-      source.lines ??= source.text === null ? null : await unpackLines(source.text);
-    }
+    await unpackSources(code.rowsBySource.keys());
     return code;
   }
 
@@ -72,7 +84,7 @@ class Code {
   }
 
   addressOf(row) {
-    return `0x${Math.max(0, this.address[this.isLabel(row) ? row + 1 : row]).toString(16)}`;
+    return hex(Math.max(0, this.address[this.isLabel(row) ? row + 1 : row]));
   }
 
   liveAt(row) {
@@ -83,5 +95,79 @@ class Code {
   /** Where a row comes from, as well as that is known. */
   originOf(row) {
     return sourceName(this.source[row]) || (this.ir[row] ? `IR line ${this.ir[row]}` : "");
+  }
+}
+
+/** Cycles by cause, of an instruction, a source line or a whole launch. */
+class Cost {
+  causes = new Map();
+  cycles = 0;
+
+  add(causes) {
+    for (const [cause, cycles] of Object.entries(causes)) {
+      this.causes.set(cause, this.of(cause) + cycles);
+      this.cycles += cycles;
+    }
+    return this;
+  }
+
+  /** The cycles of one cause, or with null of all. */
+  of(cause) {
+    return cause === null ? this.cycles : (this.causes.get(cause) ?? 0);
+  }
+
+  descending() {
+    return [...this.causes].sort(([, a], [, b]) => b - a);
+  }
+}
+
+/** Where the cycles of a launch go. It reads the `profile` of `run --json`. */
+class Profile {
+  static async of(launch) {
+    const profile = new Profile(launch, JSON.parse(await unpack(launch.profile)));
+    await unpackSources(profile.places.keys());
+    return profile;
+  }
+
+  cost = new Cost();
+  /** For each file, the lines that have code, each with its cost and its instructions. */
+  places = new Map();
+
+  constructor(launch, { workgroups, instructions, timeline }) {
+    Object.assign(this, { launch, workgroups, instructions, timeline });
+    this.byAddress = new Map(instructions.map((instruction) => [instruction.address, instruction]));
+    const files = new Map(report.files.map(({ path }, file) => [path, file]));
+    for (const instruction of instructions) {
+      instruction.cost = new Cost().add(instruction.causes);
+      this.cost.add(instruction.causes);
+      if (instruction.line === null) continue;
+      const [, path, line] = /^(.*):(-?\d+)$/s.exec(instruction.line);
+      instruction.place = this.#place(files.get(path), Number(line));
+      instruction.place.cost.add(instruction.causes);
+      instruction.place.instructions.push(instruction);
+    }
+    for (const issued of timeline) {
+      issued.instruction = this.byAddress.get(issued.address);
+      issued.instruction.isInLoop ||= issued.wave === timeline[0].wave;
+    }
+    // A hint that takes no cycle is not in the timeline.
+    instructions.forEach((instruction, i) => {
+      instruction.isInLoop ||= instruction.address < timeline[0]?.address && instructions[i - 1]?.isInLoop && instruction.cycles === 0;
+    });
+  }
+
+  #place(file, line) {
+    const lines = this.places.get(file) ?? this.places.set(file, new Map()).get(file);
+    return lines.get(line) ?? lines.set(line, { file, line, cost: new Cost(), instructions: [] }).get(line);
+  }
+
+  allPlaces() {
+    return [...this.places.values()].flatMap((lines) => [...lines.values()]);
+  }
+
+  /** Words cycles as a part of the launch's. */
+  share(cycles) {
+    const percent = cycles && (100 * cycles) / this.cost.cycles;
+    return percent > 0 && percent < 0.05 ? "<0.1%" : `${percent.toFixed(1)}%`;
   }
 }

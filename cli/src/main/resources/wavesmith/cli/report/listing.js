@@ -9,15 +9,15 @@ class Listing {
   matches = new Set();
   #sheet = element("div", "sheet");
 
-  /** `render` makes the element of a row, and `choose` hears of a click or of an arrow key. */
-  constructor(id, render, choose = () => {}) {
+  /** `render` makes the element of a row, and `choose` hears of a click or of a key that moves the cursor. */
+  constructor(id, render, choose) {
     Object.assign(this, { box: byId(id), render, choose });
     this.box.tabIndex = 0;
     this.box.append(this.#sheet);
     this.box.addEventListener("scroll", () => this.draw());
     this.box.addEventListener("click", (event) => {
       const row = event.target.closest(".row");
-      if (row && !event.target.closest("a") && getSelection().isCollapsed) choose(Number(row.dataset.index));
+      if (row && !event.target.closest("a") && getSelection().isCollapsed) choose?.(Number(row.dataset.index));
     });
     this.box.addEventListener("keydown", (event) => this.#step(event));
     new ResizeObserver(() => this.draw()).observe(this.box, { box: "border-box" });
@@ -73,10 +73,12 @@ class Listing {
   }
 
   #step(event) {
-    const next = this.cursor + { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    if (this.cursor >= 0 && next >= 0 && next < this.length) {
+    const screen = Math.floor(this.box.clientHeight / Listing.ROW_HEIGHT);
+    const rows = { ArrowUp: -1, ArrowDown: 1, PageUp: -screen, PageDown: screen, Home: -Infinity, End: Infinity }[event.key];
+    if (rows && this.length && this.choose && !event.shiftKey && !event.altKey) {
       event.preventDefault();
-      this.choose(next);
+      const from = this.cursor >= 0 ? this.cursor : Math.ceil(this.#firstRow()) - 1;
+      this.choose(clamp(from + rows, 0, this.length - 1));
     }
   }
 }

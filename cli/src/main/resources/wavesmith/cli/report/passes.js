@@ -16,7 +16,7 @@ class PassView {
     const passes = this.#passes;
     const pass = passes[index];
     this.#chosen = index;
-    byId("pass-list").replaceChildren(...passes.map((_, i) => this.#button(i)));
+    replaceChoices(byId("pass-list"), passes.map((_, i) => this.#button(i)));
     const [before, after] = await Promise.all([this.#linesAfter(index - 1), this.#linesAfter(index)]);
     if (passes !== this.#passes || index !== this.#chosen) return;
     this.#lines = after;
