@@ -15,10 +15,12 @@ import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
+import wavesmith.compiler.ir.Type;
 
 /**
  * Tidies the variables that a loop steps. Twins become one. One that only decides when the loop ends hands that job to
- * another, and the test reads the stepped value, so that the old one need not be copied to outlive it.
+ * another, and the test reads the stepped value, so that the old one need not be copied to outlive it. One that is only read
+ * shifted, as an index that becomes a byte offset, counts in the larger unit.
  */
 public final class Counters {
     private static final int MAX_COUNTERS = 16;
@@ -56,6 +58,11 @@ public final class Counters {
         if (count != null) {
             rewriteTest(count);
         }
+        for (Node node = counters.isEmpty() ? null : header.first(); node != null; node = node.next()) {
+            if (node.is(Op.SHL32) && node.arg(1).isConstant()) {
+                absorb(node);
+            }
+        }
     }
 
     private void add(Induction counter) {
@@ -67,6 +74,30 @@ public final class Counters {
             }
         }
         counters.add(counter);
+    }
+
+    /** Makes a counter of a shift that is the only reader of one. The old one may still be described by known bits, so it stays as it is. */
+    private void absorb(Node shift) {
+        Node value = shift.arg(0);
+        for (Induction counter : counters) {
+            if ((value == counter.phi() || value == counter.next()) && hasOneReader(counter)) {
+                builder.before(loop.preheader().terminator());
+                Node start = builder.op(Op.SHL32, counter.start(), shift.arg(1));
+                Node step = builder.op(Op.SHL32, counter.step(), shift.arg(1));
+                Node phi = builder.phi(loop.header(), Type.I32, start, start);
+                builder.before(counter.next());
+                Node next = builder.op(Op.ADD32, phi, step);
+                phi.setArg(counter.phi().arg(0) == counter.next() ? 0 : 1, next);
+                divergence.copy(counter.phi(), phi);
+                shift.replaceWith(value == counter.phi() ? phi : next);
+                return;
+            }
+        }
+    }
+
+    /** Whether one node reads the counter, besides its own phi and step. */
+    private static boolean hasOneReader(Induction counter) {
+        return counter.phi().uses() + counter.next().uses() <= 3;
     }
 
     private void rewriteTest(TripCount count) {
@@ -100,7 +131,7 @@ public final class Counters {
     /** Another counter whose low dword can end the loop, if the tested one has no other use; else the tested one. */
     private Induction standIn(TripCount count, long passes) {
         Induction tested = count.counter();
-        if (tested.phi().uses() + tested.next().uses() > 3) {
+        if (!hasOneReader(tested)) {
             return tested;
         }
         for (Induction other : counters) {
