@@ -208,7 +208,12 @@ abstract class Rewriter extends SimplifyingBuilder {
         return value.isConstant() || value.is(Op.FNEG32) || value.is(Op.FNEG16) || value.is(Op.FNEG64);
     }
 
-    /** Where the selector has an unfused instruction for a product with one use, that one is the shorter. */
+    /** A product with the fast-math flags of another, so that it can still be fused. */
+final Node productLike(Node product, Node x, Node y) {
+return exactlyPromising(product.flags() & Flags.FAST_MATH, product.op(), x, y);
+}
+
+/** Where the selector has an unfused instruction for a product with one use, that one is the shorter. */
     final boolean fuses(Node sum, Node product) {
         return mayContract(sum, product)
                 && !(sum.is(Op.FADD32) && product.uses() == 1 && function().prefersUnfusedMad());

@@ -92,7 +92,8 @@ public final class Banks {
     /** Whether this is the estimate of a reciprocal, from which a uniform integer division goes on with multiplications. */
     private static boolean startsDivision(Node value, ChosenUses uses) {
         for (int use = uses.first(value); value.is(Op.F32_TO_U32) && use != ChosenUses.END; use = uses.next(use)) {
-            if (uses.user(use).is(Op.UMULHI32) && uses.user(use).bank() == Bank.SCALAR) {
+            Node user = uses.user(use);
+if ((user.is(Op.UMULHI32) || user.is(Op.UMULWIDE)) && user.bank() == Bank.SCALAR) {
                 return true;
             }
         }

@@ -39,7 +39,9 @@ final class Steps {
     static final int LIKES_VCC = 1 << 4;
     /** A use whose register the first def would do well to take over. */
     static final int HINTS_DEF = 1 << 5;
-    /** An operand that may start at one register only. */
+    /** The addend of a multiply-add that is the only reader of another one. Only a sum that stays in its register can dual-issue. */
+static final int CONTINUES_SUM = 1 << 7;
+/** An operand that may start at one register only. */
     static final int FIXED = 1 << 6;
 
     /** The index of the def that is the node itself rather than one of its results. */
@@ -63,7 +65,7 @@ final class Steps {
     /** The phis, tuples, extracts and copies, of which only moves will remain. */
     final List<Node> names = new ArrayList<>();
 
-    /** The steps that bind values to each other: copies, and those with a tie or a def of several dwords. */
+    /** The steps that bind values to each other: copies, links of a sum, and those with a tie or a def of several dwords. */
     final Ints bindingSteps = new Ints(64);
 
     private boolean isBinding;
@@ -130,7 +132,12 @@ final class Steps {
         return operandCount++;
     }
 
-    boolean hasOpenOperands() {
+    /** Has the coalescer look at the step that is being built. */
+void markBinding() {
+isBinding = true;
+}
+
+boolean hasOpenOperands() {
         return operandCount > operandStarts[count];
     }
 
