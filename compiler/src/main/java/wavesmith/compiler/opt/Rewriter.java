@@ -209,11 +209,11 @@ abstract class Rewriter extends SimplifyingBuilder {
     }
 
     /** A product with the fast-math flags of another, so that it can still be fused. */
-final Node productLike(Node product, Node x, Node y) {
-return exactlyPromising(product.flags() & Flags.FAST_MATH, product.op(), x, y);
-}
+    final Node productLike(Node product, Node x, Node y) {
+        return exactlyPromising(product.flags() & Flags.FAST_MATH, product.op(), x, y);
+    }
 
-/** Where the selector has an unfused instruction for a product with one use, that one is the shorter. */
+    /** Where the selector has an unfused instruction for a product with one use, that one is the shorter. */
     final boolean fuses(Node sum, Node product) {
         return mayContract(sum, product)
                 && !(sum.is(Op.FADD32) && product.uses() == 1 && function().prefersUnfusedMad());

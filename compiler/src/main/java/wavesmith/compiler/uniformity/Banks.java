@@ -93,7 +93,7 @@ public final class Banks {
     private static boolean startsDivision(Node value, ChosenUses uses) {
         for (int use = uses.first(value); value.is(Op.F32_TO_U32) && use != ChosenUses.END; use = uses.next(use)) {
             Node user = uses.user(use);
-if ((user.is(Op.UMULHI32) || user.is(Op.UMULWIDE)) && user.bank() == Bank.SCALAR) {
+            if ((user.is(Op.UMULHI32) || user.is(Op.UMULWIDE)) && user.bank() == Bank.SCALAR) {
                 return true;
             }
         }
@@ -170,7 +170,7 @@ if ((user.is(Op.UMULHI32) || user.is(Op.UMULWIDE)) && user.bank() == Bank.SCALAR
             case FNEG16, FABS16, FNEG32, FABS32, FNEG64, FABS64, FNEG2X16, FABS2X16 -> true;
             case ICMP32, SELECT32 -> true;
             case UBFE32, SBFE32 -> node.arg(1).isConstant() && node.arg(2).isConstant();
-            case ICMP64 -> Predicate.isEquality(node.immediate());
+            case ICMP64 -> Predicate.isEquality(node.immediate()) || !Predicate.isSigned(node.immediate());
             case FADD32, FMUL32, FMA32, FMIN32, FMAX32, FADD16, FMUL16, FMA16, FMIN16, FMAX16 ->
                 has(node, Opcodes.S_ADD_F32);
             case F32_TO_F16, F32_TO_S32, F32_TO_U32, F16_TO_F32, S32_TO_F32, U32_TO_F32 -> has(node, Opcodes.S_ADD_F32);

@@ -108,10 +108,10 @@ final class Coalescer {
             merge(steps.copied(step), steps.firstValue(steps.lastOperand(step)));
             return;
         }
-int addend = steps.lastOperand(step) - 1;
-if (addend >= steps.firstOperand(step) && steps.is(addend, Steps.CONTINUES_SUM)) {
-merge(steps.firstValue(addend), steps.firstValue(addend + 1));
-}
+        int addend = steps.lastOperand(step) - 1;
+        if (addend >= steps.firstOperand(step) && steps.is(addend, Steps.CONTINUES_SUM)) {
+            merge(steps.firstValue(addend), steps.firstValue(addend + 1));
+        }
         for (int def = steps.lastOperand(step); def >= steps.firstOperand(step) && steps.is(def, Steps.DEF); def--) {
             if (steps.tie(def) >= 0) {
                 merge(steps.firstValue(steps.tie(def)), steps.firstValue(def));

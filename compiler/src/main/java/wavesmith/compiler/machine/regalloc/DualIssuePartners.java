@@ -81,20 +81,20 @@ final class DualIssuePartners {
     }
 
     /**
- * The parity for a running sum: that of a factor, or none if no factor has a home yet. Products of two even registers then
- * go to even sums and those of two odd ones to odd sums, so that each finds a partner among the others.
- */
-int parityAsSum(int value) {
-int step = steps.values.definition(value);
-int addend = steps.lastOperand(step) - 1;
-if (addend <= steps.firstOperand(step) || !steps.is(addend, Steps.CONTINUES_SUM)) {
-return RegisterFile.NONE;
-}
-int bank = bank(steps.firstOperand(step));
-return bank == NO_BANK ? RegisterFile.NONE : bank & 1;
-}
+     * The parity for a running sum: that of a factor, or none if no factor has a home yet. Products of two even registers then
+     * go to even sums and those of two odd ones to odd sums, so that each finds a partner among the others.
+     */
+    int parityAsSum(int value) {
+        int step = steps.values.definition(value);
+        int addend = steps.lastOperand(step) - 1;
+        if (addend <= steps.firstOperand(step) || !steps.is(addend, Steps.CONTINUES_SUM)) {
+            return RegisterFile.NONE;
+        }
+        int bank = bank(steps.firstOperand(step));
+        return bank == NO_BANK ? RegisterFile.NONE : bank & 1;
+    }
 
-/** The home of the result of a step that can be paired. */
+    /** The home of the result of a step that can be paired. */
     int result(int step) {
         return plan.home(steps.firstValue(steps.lastOperand(step)));
     }

@@ -236,8 +236,10 @@ final class Planner {
 
     private boolean placeForPairs(DualIssuePartners pairs, int value, int start) {
         int step = steps.values.definition(value);
-int ofSum = parityOfSum(pairs, groups.of(value));
-if (ofSum != NONE && placeLowest(value, start, ofSum, file.roomy(), false)) { return true; }
+        int ofSum = parityOfSum(pairs, groups.of(value));
+        if (ofSum != NONE && placeLowest(value, start, ofSum, file.roomy(), false)) {
+            return true;
+        }
         int partner = pairs.partnerOf(step);
         int parity = partner < 0 ? pairs.parityAsSource(value) : ~pairs.result(partner) & 1;
         int from = Math.min(
@@ -247,14 +249,16 @@ if (ofSum != NONE && placeLowest(value, start, ofSum, file.roomy(), false)) { re
     }
 
     private int parityOfSum(DualIssuePartners pairs, int group) {
-int parity = NONE;
-for (int member = group; groups.size(group) > 2 && member != BankValues.NONE && parity == NONE; member = groups.nextMember(member)) {
-parity = pairs.parityAsSum(member);
-}
-return parity;
-}
+        int parity = NONE;
+        for (int member = group;
+                groups.size(group) > 2 && member != BankValues.NONE && parity == NONE;
+                member = groups.nextMember(member)) {
+            parity = pairs.parityAsSum(member);
+        }
+        return parity;
+    }
 
-/** Puts a value in the lowest register that is free from a position on, and has a given parity unless that is none. */
+    /** Puts a value in the lowest register that is free from a position on, and has a given parity unless that is none. */
     private boolean placeLowest(int value, int from, int parity, int limit, boolean maySave) {
         int width = groups.width(groups.of(value));
         int column = groups.column(value);

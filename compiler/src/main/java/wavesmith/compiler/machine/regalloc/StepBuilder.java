@@ -252,10 +252,10 @@ final class StepBuilder {
         if (bank != Bank.SCALAR) {
             if (index == 2 && (opcode.id() == Opcodes.V_FMA_F32 || opcode.id() == Opcodes.V_FMA_F16)) {
                 steps.addFlags(use, Steps.HINTS_DEF);
-if (target.issuesPairs() && continuesSum(node)) {
-steps.addFlags(use, Steps.CONTINUES_SUM);
-steps.markBinding();
-}
+                if (target.issuesPairs() && continuesSum(node)) {
+                    steps.addFlags(use, Steps.CONTINUES_SUM);
+                    steps.markBinding();
+                }
             }
         } else if (index == MachineOperands.vccArgument(node)) {
             steps.setFixed(use, Operand.VCC_LO);
@@ -265,11 +265,11 @@ steps.markBinding();
     }
 
     private static boolean continuesSum(Node node) {
-Node addend = node.arg(2);
-return node.isMachine(Opcodes.V_FMA_F32) && addend.isMachine(Opcodes.V_FMA_F32) && addend.uses() == 1;
-}
+        Node addend = node.arg(2);
+        return node.isMachine(Opcodes.V_FMA_F32) && addend.isMachine(Opcodes.V_FMA_F32) && addend.uses() == 1;
+    }
 
-private int machineDef(Node node, Node value, int index) {
+    private int machineDef(Node node, Node value, int index) {
         int def = def(value, index);
         Opcode opcode = node.opcode();
         if (bank == Bank.SCALAR && opcode.def(Math.max(index, 0)).isLaneMask()) {

@@ -40,8 +40,8 @@ final class Steps {
     /** A use whose register the first def would do well to take over. */
     static final int HINTS_DEF = 1 << 5;
     /** The addend of a multiply-add that is the only reader of another one. Only a sum that stays in its register can dual-issue. */
-static final int CONTINUES_SUM = 1 << 7;
-/** An operand that may start at one register only. */
+    static final int CONTINUES_SUM = 1 << 7;
+    /** An operand that may start at one register only. */
     static final int FIXED = 1 << 6;
 
     /** The index of the def that is the node itself rather than one of its results. */
@@ -133,11 +133,11 @@ static final int CONTINUES_SUM = 1 << 7;
     }
 
     /** Has the coalescer look at the step that is being built. */
-void markBinding() {
-isBinding = true;
-}
+    void markBinding() {
+        isBinding = true;
+    }
 
-boolean hasOpenOperands() {
+    boolean hasOpenOperands() {
         return operandCount > operandStarts[count];
     }
 

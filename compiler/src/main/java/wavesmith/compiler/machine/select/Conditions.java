@@ -215,6 +215,9 @@ final class Conditions {
         Node x = compare.arg(0);
         Node y = compare.arg(1);
         boolean isEqual = compare.immediate() == Predicate.EQ;
+        if (compare.is(Op.ICMP64) && !Predicate.isEquality(compare.immediate())) {
+            return scalarOrder(compare.immediate(), x, y);
+        }
         int opcode;
         if (compare.is(Op.FCMP32) || compare.is(Op.FCMP16)) {
             opcode = (compare.is(Op.FCMP32) ? SCALAR_FLOAT_32 : SCALAR_FLOAT_16)[(int) compare.immediate()];
@@ -228,6 +231,18 @@ final class Conditions {
             opcode = pick(SCALAR_32, compare.immediate());
         }
         return BankedBuilder.inBank(Bank.SCC, builder.machine(opcode, Type.I1, x, y));
+    }
+
+    /** The order of unsigned pairs is the borrow from their high halves, given that of the low ones. */
+    private Node scalarOrder(long predicate, Node x, Node y) {
+        if ((predicate & Predicate.GREATER) != 0) {
+            return scalarOrder(Predicate.swapped(predicate), y, x);
+        }
+        Node xHigh = builder.high(x);
+        Node yHigh = builder.high(y);
+        Node lows = builder.machine(pick(SCALAR_32, predicate), Type.I1, builder.low(x), builder.low(y));
+        return builder.sccResult(
+                builder.machine(Opcodes.S_SUBB_U32, xHigh, yHigh, BankedBuilder.inBank(Bank.SCC, lows)));
     }
 
     private static boolean isSingleBit(Node value) {
