@@ -93,7 +93,7 @@ final class Deadlines {
 
     /** Also settles the unit's purpose. */
     private int beforeSuccessors(int unit, UnitKind kind) {
-        int lead = timings.latency(unit) * (kind == UnitKind.VECTOR_LOAD ? VECTOR_MARGIN : kind.isLoad() ? MARGIN : 1);
+        int lead = timings.latency(unit) * margin(unit, kind);
         int deadline = kind.isLoad() ? -lead : 0;
         Purpose purpose = Purpose.OTHER;
         for (int edge = timings.firstOutgoing(unit); edge >= 0; edge = timings.nextOutgoing(edge)) {
@@ -108,5 +108,13 @@ final class Deadlines {
                 ? Purpose.VECTOR_LOAD
                 : kind.isLoad() || kind == UnitKind.MATRIX ? Purpose.STREAM : purpose;
         return deadline;
+    }
+
+    /** A copy to LDS is for a later iteration. Sent off first, it would keep the matrix unit waiting for this one's operands. */
+    private int margin(int unit, UnitKind kind) {
+        if (kind == UnitKind.VECTOR_LOAD && !UnitKind.copiesToLds(graph.node(unit))) {
+            return VECTOR_MARGIN;
+        }
+        return kind.isLoad() ? MARGIN : 1;
     }
 }

@@ -110,6 +110,24 @@ class SchedulerTest {
     }
 
     @Test
+    void aCopyToLdsLetsALongRunOfProductsStart() {
+        Kernel kernel = new Kernel("gfx942");
+        Node none = kernel.builder.none();
+        Node copy = kernel.make(GLOBAL_LOAD_LDS_B32, Type.VOID, Bank.NONE, kernel.base, none, kernel.builder.i32(0));
+        copy.setDetail(Access.plain(AddressSpace.LDS, 4, 4).ofObject(1).with(Access.COPIES_TO_LDS));
+        copy.addFlags(Flags.READS | Flags.WRITES);
+        Node factor = kernel.ldsLoad(0);
+        factor.setDetail(factor.access().ofObject(2));
+        Node sum = kernel.base;
+        for (int i = 0; i < 26; i++) {
+            sum = kernel.product(factor, sum);
+        }
+        kernel.store(kernel.base, 0, 3, sum);
+
+        assertThat(kernel.schedule()).containsSubsequence(factor, copy, sum);
+    }
+
+    @Test
     void independentLoadsShareOneWait() {
         Kernel kernel = new Kernel("gfx1100");
         for (int i = 0; i < 8; i++) {
