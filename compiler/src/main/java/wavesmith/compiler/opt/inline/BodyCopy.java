@@ -1,5 +1,7 @@
 package wavesmith.compiler.opt.inline;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.AliasTags;
@@ -8,11 +10,12 @@ import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Symbol;
 
 /** Copies all blocks of one function to the end of another, and leaves the first as it is. */
 public abstract class BodyCopy {
+    private static final Node[] NONE = {};
+
     private final Function source;
     private final Function destination;
     private final @Nullable Node[] nodes;
@@ -33,20 +36,24 @@ public abstract class BodyCopy {
         return own;
     }
 
-    /** The copies get their arguments last, since a phi's may not exist before. */
+    /** A node that comes before one of its arguments, as a phi may, gets them last. */
     public final void copy() {
+        List<Node> early = new ArrayList<>();
         for (Block block : source.blocks()) {
-            blocks[block.id()] = destination.newBlock();
+            Block copy = blockFor(block);
+            blocks[block.id()] = copy;
             for (Node node = block.first(); node != null; node = node.next()) {
-                nodes[node.id()] = place(node, copyOf(block));
-            }
-        }
-        for (Block block : source.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (!node.is(Op.PARAM)) {
-                    copyOf(node).setArgs(copiedArguments(node));
+                boolean isEarly = lacksArgument(node);
+                nodes[node.id()] = place(node, copy, isEarly ? NONE : copiedArguments(node));
+                if (isEarly) {
+                    early.add(node);
                 }
             }
+        }
+        for (Node node : early) {
+            copyOf(node).setArgs(copiedArguments(node));
+        }
+        for (Block block : source.blocks()) {
             for (Block predecessor : block.predecessors()) {
                 copyOf(block).predecessors().add(copyOf(predecessor));
             }
@@ -56,14 +63,32 @@ public abstract class BodyCopy {
         }
     }
 
+    private boolean lacksArgument(Node node) {
+        for (int i = 0; i < node.argCount(); i++) {
+            if (nodes[node.arg(i).id()] == null && node.arg(i).isPlaced()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The block that takes the nodes of one of the source's. */
+    Block blockFor(Block block) {
+        return destination.newBlock();
+    }
+
+    void insert(Node twin, Block block) {
+        block.append(twin);
+    }
+
     /** Gives what stands for a node in the copy of its block. */
-    Node place(Node node, Block block) {
-        Node twin = destination.newNode(node.op(), node.type(), location(node));
+    Node place(Node node, Block block, Node[] arguments) {
+        Node twin = destination.newNode(node.op(), node.type(), location(node), arguments);
         twin.copyPayload(node);
         if (node.has(Flags.READS | Flags.WRITES)) {
             destination.setTags(twin, tags(node, source.tagsOf(node)));
         }
-        block.append(twin);
+        insert(twin, block);
         return twin;
     }
 
@@ -79,7 +104,7 @@ public abstract class BodyCopy {
         return arguments;
     }
 
-    private Node copyOf(Node node) {
+    final Node copyOf(Node node) {
         if (nodes[node.id()] == null) {
             nodes[node.id()] = switch (node.op()) {
                 case CONST -> destination.constant(node.type(), node.immediate());

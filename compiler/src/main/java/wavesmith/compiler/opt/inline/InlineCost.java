@@ -27,27 +27,36 @@ final class InlineCost {
     /** The stack that a copy brings along. */
     final long stackBytes;
 
-    private final boolean recurses;
-    private final int size;
+    private final Function function;
+
+    /** Negative until a call needs it. */
+    private int size = -1;
 
     /** By a set of parameters, the code that folds away if they are all constant. */
     private final Map<Long, Integer> savings = new HashMap<>();
 
     InlineCost(Function function) {
-        // Inlining a function that calls itself would leave a call all the same.
-        recurses = function.globals().stream().anyMatch(global -> global.detail() == function);
-        size = Sizes.of(function.blocks());
+        this.function = function;
         long bytes = 0;
         for (Node slot : StackSlot.staticAllocas(function)) {
             bytes += slot.arg(0).immediate();
         }
         stackBytes = bytes;
-        if (size > MOST) {
-            findSavings(function);
+    }
+
+    private void measure() {
+        // Inlining a function that calls itself would leave a call all the same.
+        boolean recurses = function.globals().stream().anyMatch(global -> global.detail() == function);
+        size = recurses ? Integer.MAX_VALUE : Sizes.of(function.blocks());
+        if (size > MOST && !recurses) {
+            findSavings();
         }
     }
 
     boolean isWorthIt(Node call) {
+        if (size < 0) {
+            measure();
+        }
         long constants = 0;
         boolean passesSlot = false;
         for (int i = 1; i < call.argCount(); i++) {
@@ -60,11 +69,11 @@ final class InlineCost {
         for (Map.Entry<Long, Integer> saving : savings.entrySet()) {
             rest -= (saving.getKey() & ~constants) == 0 ? saving.getValue() : 0;
         }
-        return !recurses && rest <= (passesSlot ? MOST_WITH_SLOT : MOST);
+        return rest <= (passesSlot ? MOST_WITH_SLOT : MOST);
     }
 
     /** A block behind a branch that is decided is as likely to go as to stay. */
-    private void findSavings(Function function) {
+    private void findSavings() {
         ControlFlow.analyse(function);
         long[] needs = new long[function.nodeCount()];
         Arrays.fill(needs, UNKNOWN);

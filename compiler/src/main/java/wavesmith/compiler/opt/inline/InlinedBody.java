@@ -19,28 +19,64 @@ final class InlinedBody extends BodyCopy {
     private final Node call;
     private final Function caller;
     private final Function callee;
+    private final boolean isRepeated;
     private final Builder builder;
     private final InlinedScopes scopes;
 
-    private InlinedBody(Node call, Function callee) {
-        super(callee, call.block().function());
-        this.call = call;
+    private InlinedBody(CallSite site) {
+        super(site.callee(), site.call().block().function());
+        this.call = site.call();
         this.caller = call.block().function();
-        this.callee = callee;
+        this.callee = site.callee();
+        this.isRepeated = site.isRepeated();
         this.builder = new Builder(caller);
-        this.scopes = new InlinedScopes(callee, call.block().loop() != null);
+        this.scopes = new InlinedScopes(callee, isRepeated);
     }
 
-    static void replace(Node call, Function callee) {
-        InlinedBody body = new InlinedBody(call, callee);
+    static InlinedBody replace(CallSite site) {
+        InlinedBody body = new InlinedBody(site);
+        Node call = site.call();
         body.builder.before(call);
         body.copy();
+        call.replaceWith(body.isStraight() ? body.takeResult() : body.connect());
+        return body;
+    }
+
+    /** What has become of one of the callee's calls. */
+    CallSite copyOf(CallSite site) {
+        return new CallSite(copyOf(site.call()), site.callee(), isRepeated || site.isRepeated());
+    }
+
+    /** Most callees are one block, whose nodes go straight before the call. */
+    private boolean isStraight() {
+        return callee.entry().terminator().is(Op.RETURN) && callee.blocks().size() == 1;
+    }
+
+    @Override
+    Block blockFor(Block block) {
+        return isStraight() ? call.block() : super.blockFor(block);
+    }
+
+    @Override
+    void insert(Node twin, Block block) {
+        block.insertBefore(block == call.block() ? call : null, twin);
+    }
+
+    private Node takeResult() {
+        Node exit = copyOf(callee.entry().terminator());
+        Node result = exit.argCount() == 0 ? caller.undef(call.type()) : exit.arg(0);
+        exit.remove();
+        return result;
+    }
+
+    /** Splits the call's block around the copied ones, and gives the result. */
+    private Node connect() {
         Block before = call.block();
         Block after = before.splitBefore(call);
-        body.builder.atEnd(before);
-        body.builder.jump(body.copyOf(callee.entry()));
-        List<Node> results = body.returnTo(after);
-        call.replaceWith(results.isEmpty() ? body.caller.undef(call.type()) : Edges.join(after, call, results));
+        builder.atEnd(before);
+        builder.jump(copyOf(callee.entry()));
+        List<Node> results = returnTo(after);
+        return results.isEmpty() ? caller.undef(call.type()) : Edges.join(after, call, results);
     }
 
     /** Code from a library, whose locations are negative, counts for the line that calls it. So does code that alone has no debug locations. */
@@ -56,11 +92,11 @@ final class InlinedBody extends BodyCopy {
     }
 
     @Override
-    Node place(Node node, Block block) {
+    Node place(Node node, Block block, Node[] arguments) {
         if (node.is(Op.PARAM)) {
             return argument((int) node.immediate());
         }
-        Node twin = super.place(node, block);
+        Node twin = super.place(node, block, arguments);
         if (node.is(Op.ALLOCA)) {
             caller.entry().prepend(twin);
         } else if (node.is(Op.CALL) && !call.has(Flags.MUST_TAIL)) {

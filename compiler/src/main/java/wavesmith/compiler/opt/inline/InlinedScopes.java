@@ -88,4 +88,9 @@ final class InlinedScopes {
             }
         }
     }
+
+    /** Whether parameters make promises. These reach only the accesses that can be traced to them when the body is copied. */
+    static boolean areMadeFor(Function callee) {
+        return callee.parameters().stream().anyMatch(parameter -> parameter.is(Parameter.NO_ALIAS));
+    }
 }

@@ -1,13 +1,12 @@
 package wavesmith.compiler.opt.inline;
 
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import wavesmith.compiler.analysis.CallGraph;
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
@@ -22,7 +21,8 @@ import wavesmith.compiler.opt.stack.StackSlot;
 
 /**
  * Inlines the calls that ask for it or are worth their {@link InlineCost}. Each function is optimized after its callees and
- * before its callers, so that it is judged by its final size.
+ * before its callers, so that it is judged by its final size. One with a single call needs no judging, so it goes into
+ * its caller first and is optimized there: a chain of wrappers is then neither copied nor swept once for each level.
  */
 public final class Inliner {
     private static final int MAX_LOOKS = 4;
@@ -36,6 +36,9 @@ public final class Inliner {
     private final Map<Symbol, Integer> references = new HashMap<>();
     /** For each function that is done with and can be inlined. */
     private final Map<Function, InlineCost> costs = new HashMap<>();
+
+    /** The functions whose only call has been replaced before they were optimized. */
+    private final Set<Function> absorbed = new HashSet<>();
 
     private long copied;
     private long copiedStack;
@@ -55,87 +58,115 @@ public final class Inliner {
         CallGraph calls = new CallGraph(program);
         List<Function> order = calls.calleesFirst();
         order.forEach(function -> inliner.references.put(function, calls.references(function)));
+        Set<Function> grown = new HashSet<>();
+        for (Function function : order.reversed()) {
+            if (!inliner.absorbed.contains(function) && inliner.absorbCallees(function)) {
+                grown.add(function);
+            }
+        }
+        order.removeAll(inliner.absorbed);
         for (Function function : order) {
-            inliner.inlineInto(function, Objects.requireNonNull(optimizers.get(function)));
+            inliner.inlineInto(function, Objects.requireNonNull(optimizers.get(function)), grown.contains(function));
         }
         DeadSymbols.remove(program);
     }
 
+    /** Inlines the functions that have no other call, and those that they bring along. Gives whether there were any. */
+    private boolean absorbCallees(Function caller) {
+        int before = absorbed.size();
+        List<CallSite> sites = CallSite.allIn(caller);
+        while (!sites.isEmpty()) {
+            CallSite site = sites.removeLast();
+            if (canAbsorb(site, caller)) {
+                List<CallSite> inner = CallSite.allIn(site.callee());
+                InlinedBody body = InlinedBody.replace(site);
+                inner.forEach(each -> sites.add(body.copyOf(each)));
+                absorbed.add(site.callee());
+            }
+        }
+        return absorbed.size() > before;
+    }
+
+    private boolean canAbsorb(CallSite site, Function caller) {
+        Function callee = site.callee();
+        return isOnlyUse(callee)
+                && callee != caller
+                && canInline(site)
+                && isWilling(site)
+                && hasFixedStack(callee)
+                && !InlinedScopes.areMadeFor(callee);
+    }
+
     /** Simplifying can make a call direct, or show that it is passed a stack slot, so further looks follow it. */
-    private void inlineInto(Function caller, Optimizer optimizer) {
+    private void inlineInto(Function caller, Optimizer optimizer, boolean hasGrown) {
         copiedStack = 0;
         for (int look = 0; look < MAX_LOOKS; look++) {
-            if (inlineCalls(caller)) {
+            if (inlineCalls(caller) || (look == 0 && hasGrown)) {
+                BlockMerging.run(caller);
                 optimizer.simplify();
             } else if (look > 0) {
                 break;
             }
             optimizer.restructure();
         }
-        // A stack that grows at run time would not be given back.
-        if (references.getOrDefault(caller, 0) > 0
-                && caller.find(Op.ALLOCA).stream().allMatch(StackSlot::isStatic)) {
+        if (references.getOrDefault(caller, 0) > 0 && hasFixedStack(caller)) {
             costs.put(caller, new InlineCost(caller));
         }
     }
 
     private boolean inlineCalls(Function caller) {
-        if (caller.find(Op.CALL).isEmpty()) {
-            return false;
-        }
-        ControlFlow.analyse(caller);
-        List<Node> calls = new ArrayList<>();
-        for (Block block : caller.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.is(Op.CALL) && node.arg(0).is(Op.GLOBAL) && node.arg(0).immediate() == 0) {
-                    calls.add(node);
-                }
-            }
-        }
         boolean hasInlined = false;
         // From the last call back, so that splitting a block moves each node once.
-        for (Node call : calls.reversed()) {
-            if (call.arg(0).detail() instanceof Function callee && shouldInline(call, caller, callee)) {
-                InlinedBody.replace(call, callee);
-
+        for (CallSite site : CallSite.allIn(caller).reversed()) {
+            Function callee = site.callee();
+            InlineCost cost = costs.get(callee);
+            if (canInline(site) && cost != null && copied <= MAX_COPIED && isWilling(site) && isWanted(site, cost)) {
+                InlinedBody.replace(site);
                 copied += callee.nodeCount();
-                copiedStack += Objects.requireNonNull(costs.get(callee)).stackBytes;
+                copiedStack += cost.stackBytes;
                 for (Node global : callee.globals()) {
                     references.merge(global.detail(Symbol.class), isOnlyUse(callee) ? 0 : global.uses(), Integer::sum);
                 }
                 hasInlined = true;
             }
         }
-        if (hasInlined) {
-            BlockMerging.run(caller);
-        }
         return hasInlined;
     }
 
-    private boolean shouldInline(Node call, Function caller, Function callee) {
+    private static boolean canInline(CallSite site) {
+        Function caller = site.call().block().function();
+        Function callee = site.callee();
         if (callee.isDefined() && callee.target().waveSize() != caller.target().waveSize()) {
             throw new Refusal(
-                    call.location(),
+                    site.call().location(),
                     caller + " runs in waves of " + caller.target().waveSize() + " lanes, but calls " + callee
                             + ", which was built for " + callee.target().waveSize());
         }
-        InlineCost cost = costs.get(callee);
-        if (cost == null || !matches(call, callee) || copied > MAX_COPIED) {
-            return false;
-        }
-        if (!caller.target().omitsAllOf(callee.target())) {
-            return false; // What is turned off for the callee would be on again.
-        }
-        if (callee.attributes().has("alwaysinline")) {
-            return true;
-        }
-        if (cost.stackBytes > 0 && call.has(Flags.MUST_TAIL)) {
-            return false; // The callee would have reused the frame, which may be reserved once for each lane.
-        }
+        // What is turned off for the callee would be on again.
+        return callee.isDefined()
+                && matches(site.call(), callee)
+                && caller.target().omitsAllOf(callee.target());
+    }
+
+    /** A stack that grows at run time would not be given back. */
+    private static boolean hasFixedStack(Function callee) {
+        return callee.find(Op.ALLOCA).stream().allMatch(StackSlot::isStatic);
+    }
+
+    /** A tail call's callee would have reused the frame, which may be reserved once for each lane. */
+    private static boolean isWilling(CallSite site) {
+        Function callee = site.callee();
+        return callee.attributes().has("alwaysinline")
+                || !(callee.attributes().has("noinline")
+                        || callee.linkage() == Symbol.Linkage.WEAK
+                        || (site.call().has(Flags.MUST_TAIL) && StackSlot.existsIn(callee)));
+    }
+
+    private boolean isWanted(CallSite site, InlineCost cost) {
         boolean hasRoom = cost.stackBytes == 0 || copiedStack + cost.stackBytes <= MAX_COPIED_STACK;
-        return !callee.attributes().has("noinline")
-                && callee.linkage() != Symbol.Linkage.WEAK
-                && (isOnlyUse(callee) || (hasRoom && cost.isWorthIt(call)));
+        return site.callee().attributes().has("alwaysinline")
+                || isOnlyUse(site.callee())
+                || (hasRoom && cost.isWorthIt(site.call()));
     }
 
     private boolean isOnlyUse(Function callee) {

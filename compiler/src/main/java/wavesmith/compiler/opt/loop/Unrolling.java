@@ -77,19 +77,20 @@ public final class Unrolling {
         long passes = Long.MAX_VALUE;
         for (Block block : blocks) {
             TripCount test = TripCount.of(loop, block);
-            long most = test == null ? TripCount.UNKNOWN : test.most(known);
-            if (most != TripCount.UNKNOWN && most < passes) {
+            long bound = test == null ? TripCount.UNKNOWN : test.most(known);
+            if (bound != TripCount.UNKNOWN && bound < passes) {
                 count = test;
-                passes = most;
+                passes = bound;
             }
         }
         if (count == null && !startsWithConstant(loop)) {
             return null;
         }
-        int size = Math.max(1, sizeOfCopy(loop, blocks));
+        int most = request.asks() || request.factor() > 0 ? UnrollRequest.BUDGET : SLOT_BUDGET;
+        int size = Math.max(1, sizeOfCopy(loop, blocks, most));
         int limit = request.factor() > 0
                 ? Math.min(request.factor(), UnrollRequest.BUDGET / size)
-                : (request.asks() ? UnrollRequest.BUDGET : budget(loop, blocks)) / size;
+                : (request.asks() || size > most ? most : budget(loop, blocks)) / size;
         limit = Math.min(limit, MAX_ITERATIONS) + (Loops.isExiting(Loops.latchOf(loop), loop) ? 0 : 1);
         long least = count == null ? 0 : count.least(known);
         if (count == null) {
@@ -130,11 +131,11 @@ public final class Unrolling {
         return false;
     }
 
-    /** The size of an iteration without what its counters turn into constants. */
-    private int sizeOfCopy(Loop loop, List<Block> blocks) {
+    /** The size of an iteration without what its counters turn into constants. Counting stops above a limit. */
+    private int sizeOfCopy(Loop loop, List<Block> blocks, int limit) {
         int size = 0;
         for (Block block : blocks) {
-            for (Node node = block.first(); node != null; node = node.next()) {
+            for (Node node = block.first(); node != null && size <= limit; node = node.next()) {
                 boolean isFolded = node.is(Op.PHI) ? isConstantCounter(node, loop) : hasFoldedArguments(node, loop);
                 folds.set(node.id(), isFolded);
                 size += isFolded ? 0 : Sizes.ofCopy(node, loop);
