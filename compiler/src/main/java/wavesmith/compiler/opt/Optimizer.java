@@ -17,7 +17,6 @@ import wavesmith.compiler.opt.loop.Unswitching;
 import wavesmith.compiler.opt.memory.Forwarding;
 import wavesmith.compiler.opt.memory.LoopMemory;
 import wavesmith.compiler.opt.stack.SlotReplacement;
-import wavesmith.compiler.opt.stack.StackSlot;
 
 /**
  * Optimizes one function of source code, whether or not another optimizer has seen it. There is always a {@link Sweep}. Each
@@ -31,27 +30,25 @@ public final class Optimizer {
     private static final int MAX_UNSWITCHES = 2;
 
     private final Function function;
+    private final SlotReplacement slots;
     private Sweep.Findings findings = new Sweep.Findings();
 
     public Optimizer(Function function) {
         this.function = function;
+        this.slots = new SlotReplacement(function);
     }
 
     /** Promotes stack slots and sweeps. Folding makes addresses constant, which may free more slots. */
     public void simplify() {
         NormalForm.run(function);
-        promoteSlots();
-        for (int round = 0; round == 0 || (round < MAX_ROUNDS && promoteSlots()); round++) {
+        slots.run();
+        for (int round = 0; round == 0 || (round < MAX_ROUNDS && slots.run()); round++) {
             AggregateSplitting.run(function);
             findings = new Sweep(function).run();
             BlockMerging.run(function);
             DeadCode.remove(function);
             NormalForm.run(function);
         }
-    }
-
-    private boolean promoteSlots() {
-        return StackSlot.existsIn(function) && SlotReplacement.run(function);
     }
 
     /** Straightens the control flow and the memory traffic of a simplified function, so that callers see its true size. */

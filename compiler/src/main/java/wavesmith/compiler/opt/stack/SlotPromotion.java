@@ -32,12 +32,15 @@ public final class SlotPromotion {
         for (int round = 0; hasChanged && round < MAX_ROUNDS; round++) {
             List<StackSlot> slots = pass.candidates();
             hasChanged = !slots.isEmpty() && (pass.expandTransfers(slots) || pass.promote(slots));
+            if (hasChanged) {
+                DeadCode.remove(function);
+            }
         }
     }
 
     /** The smallest first, since they gain the most for their registers. */
     private List<StackSlot> candidates() {
-        List<StackSlot> slots = StackSlot.all(function, MAX_TRANSFER_BYTES);
+        List<StackSlot> slots = StackSlot.among(StackSlot.staticAllocas(function), MAX_TRANSFER_BYTES, new Obstacles());
         slots.removeIf(slot -> !slot.hasSeparateFields() && !RegisterArray.suits(slot));
         slots.sort((a, b) -> Integer.compare(a.size(), b.size()));
         return slots;
@@ -72,7 +75,6 @@ public final class SlotPromotion {
         }
         if (hasPromoted) {
             variables.resolve();
-            DeadCode.remove(function);
         }
         return hasPromoted;
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
 
 /**
  * Promotes the stack slots of a function that no optimizer has seen, apart from those that are indexed at run time: their
@@ -16,36 +17,55 @@ public final class SlotReplacement {
     private final Function function;
     private final Builder builder;
 
-    private SlotReplacement(Function function) {
+    private final Obstacles obstacles = new Obstacles();
+
+    public SlotReplacement(Function function) {
         this.function = function;
         this.builder = new Builder(function);
     }
 
-    /** Gives whether anything changed. */
-    public static boolean run(Function function) {
-        SlotReplacement pass = new SlotReplacement(function);
+    /** Gives whether anything changed. It leaves dead code. */
+    public boolean run() {
         int round = 0;
-        while (round < MAX_ROUNDS && pass.step()) {
+        while (round < MAX_ROUNDS && step(round == 0)) {
             round++;
         }
         return round > 0;
     }
 
-    /** The plain slots go first, so that as much as possible is known when a copy is cut into fields. */
-    private boolean step() {
-        List<StackSlot> slots = StackSlot.all(function, Integer.MAX_VALUE);
-        boolean hasEscaping = slots.size() < StackSlot.staticAllocas(function).size();
+    /**
+     * Plain slots may hold the addresses of others, so they go first if any escapes: as much as possible is then known when a copy is
+     * cut into fields. Those that splitting makes otherwise wait for each other, since each promotion walks the function.
+     */
+    private boolean step(boolean isFirst) {
+        List<Node> allocas = obstacles.unhinderedIn(function);
+        if (allocas.isEmpty()) {
+            return false;
+        }
+        List<StackSlot> slots = StackSlot.among(allocas, Integer.MAX_VALUE, obstacles);
+        boolean hasEscaping = slots.size() < allocas.size();
         if (slots.removeIf(slot -> ConstantSlots.replace(slot, builder))) {
             return true;
         }
-        slots.removeIf(RegisterArray::isIndexed);
+        List<StackSlot> plain = new ArrayList<>();
+        List<StackSlot> mixed = new ArrayList<>();
+        for (StackSlot slot : slots) {
+            if (RegisterArray.isIndexed(slot)) {
+                obstacles.noteIndexed(slot);
+            } else {
+                (slot.hasSeparateFields() && !slot.hasAggregateAccess() ? plain : mixed).add(slot);
+            }
+        }
         SlotPromotion promotion = new SlotPromotion(function);
-        List<StackSlot> plain = new ArrayList<>(slots);
-        plain.removeIf(slot -> !slot.hasSeparateFields() || slot.hasAggregateAccess());
-        if (promotion.promote(plain) || new SlotSplitting(builder).step(slots)) {
+        if (hasEscaping && promotion.promote(plain)) {
             return true;
         }
-        slots.removeIf(slot -> !slot.transfers().isEmpty() || !(slot.hasSeparateFields() || RegisterArray.suits(slot)));
-        return promotion.promote(slots) || (hasEscaping && SlotChoices.run(builder));
+        if (new SlotSplitting(builder).step(mixed)) {
+            promotion.promote(isFirst ? plain : List.of());
+            return true;
+        }
+        mixed.removeIf(slot -> !slot.transfers().isEmpty() || !(slot.hasSeparateFields() || RegisterArray.suits(slot)));
+        plain.addAll(mixed);
+        return promotion.promote(plain) || (hasEscaping && SlotChoices.run(builder));
     }
 }

@@ -68,15 +68,15 @@ public final class StackSlot {
                 && node.block() == node.block().function().entry();
     }
 
-    /** The slots of a function that are copied or filled no more than so many bytes at a time. Accesses that miss their slot are dropped. */
-    static List<StackSlot> all(Function function, int maxTransfer) {
-        List<Node> allocas = staticAllocas(function);
-        return allocas.isEmpty() ? new ArrayList<>() : new Survey(function, allocas, maxTransfer).slots();
+    /** The slots among some static allocas that are copied or filled no more than so many bytes at a time. Accesses that miss their slot are dropped. */
+    static List<StackSlot> among(List<Node> allocas, int maxTransfer, Obstacles obstacles) {
+        return allocas.isEmpty() ? new ArrayList<>() : new Survey(allocas, maxTransfer, obstacles).slots();
     }
 
     /** Finds the uses of all slots in one walk. Those that it cannot admit are missing from a slot's count. */
     private static final class Survey {
         private final Function function;
+        private final Obstacles obstacles;
         private final List<StackSlot> slots = new ArrayList<>();
 
         private final List<Node> strays = new ArrayList<>();
@@ -84,11 +84,12 @@ public final class StackSlot {
         /** By the id of a pointer. */
         private final @Nullable Position[] positions;
 
-        /** The sum of all slots' unexplained uses. */
+        /** The uses of all slots that are still to be met. */
         private int unexplained;
 
-        Survey(Function function, List<Node> allocas, int maxTransfer) {
-            this.function = function;
+        Survey(List<Node> allocas, int maxTransfer, Obstacles obstacles) {
+            this.function = allocas.getFirst().block().function();
+            this.obstacles = obstacles;
             this.positions = new Position[function.nodeCount()];
             KnownBits known = new KnownBits(function);
             for (Node alloca : allocas) {
@@ -102,7 +103,12 @@ public final class StackSlot {
             for (Block block : function.blocks()) {
                 for (Node node = block.first(); node != null && unexplained > 0; node = node.next()) {
                     switch (node.op()) {
-                        case PTRADD, ADDRSPACECAST, LOAD, STORE -> visit(node, 0);
+                        case PTRADD, ADDRSPACECAST, LOAD -> visit(node, 0);
+                        case STORE -> {
+                            visit(node, 0);
+                            noteEscapes(node);
+                        }
+                        case CALL -> noteEscapes(node);
                         case INTRINSIC -> {
                             for (int i = 0; i < Math.min(2, node.argCount()); i++) {
                                 visit(node, i);
@@ -141,6 +147,17 @@ public final class StackSlot {
             }
             slot.unexplained--;
             unexplained--;
+        }
+
+        /** The arguments after the first are what is stored or passed. */
+        private void noteEscapes(Node user) {
+            for (int i = 1; i < user.argCount(); i++) {
+                Position position = positions[user.arg(i).id()];
+                if (position != null) {
+                    obstacles.noteEscape(position.slot(), user, i);
+                    unexplained--;
+                }
+            }
         }
 
         private void follow(Position position) {
