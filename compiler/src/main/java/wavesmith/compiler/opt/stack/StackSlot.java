@@ -109,7 +109,7 @@ public final class StackSlot {
                             noteEscapes(node);
                         }
                         case CALL -> noteEscapes(node);
-                        case INTRINSIC -> {
+                        case INTRINSIC, ICMP -> {
                             for (int i = 0; i < Math.min(2, node.argCount()); i++) {
                                 visit(node, i);
                             }
@@ -212,6 +212,8 @@ public final class StackSlot {
                                 && !position.isDynamic()
                                 && holds(position, user.arg(2).immediate())
                                 && transfers.add(new Use(user, position));
+            // The test of a loop that was unrolled.
+            case ICMP -> user.isDead() && markers.add(user);
             default -> false;
         };
     }
