@@ -29,7 +29,9 @@ final class Browser {
 
     record Seen(JsonObject notes) {
         String get(String key) {
-            assertThat(notes.keySet()).as("%s", notes).contains(key);
+            assertThat(notes.has(key))
+                    .as("%s was seen; errors: %s", key, notes.get("errors"))
+                    .isTrue();
             return notes.get(key).getAsString();
         }
     }

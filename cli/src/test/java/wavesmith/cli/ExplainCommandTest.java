@@ -63,6 +63,13 @@ class ExplainCommandTest {
     }
 
     @Test
+    void promisesNoWavesForRegistersThatAlreadySpill() throws IOException {
+        assertThat(explain(HungryKernel.module(140, ""), "-mcpu=gfx906", "k.ll").out())
+                .contains("VGPRs spill", "and spill more")
+                .doesNotContain("fewer would give");
+    }
+
+    @Test
     void theKeysAreThoseThatScriptsRelyOn() throws IOException {
         JsonObject kernel = figures(HungryKernel.module(70, SMALL_GROUPS), "gfx942", 0);
         assertThat(kernel.keySet())

@@ -30,7 +30,11 @@ class ReportPageTest {
         Files.writeString(folder.resolve("<i>.cl"), HungryKernel.SOURCE.replace("load();", HOSTILE));
         String html = Invocation.in(folder, "explain", "-mcpu=gfx1100", "<b>.ll", "--html", "-")
                 .out();
-        SEEN.addAll(Browser.visit(folder, new Browser.Visit(html, 1400, "report-visitor.js")));
+        SEEN.addAll(Browser.visit(
+                folder,
+                new Browser.Visit(html, 1400, "report-visitor.js"),
+                new Browser.Visit(html, 640, "report-visitor.js"),
+                new Browser.Visit(html, 390, "report-visitor.js")));
     }
 
     private static String seen(String key) {
@@ -59,8 +63,62 @@ class ReportPageTest {
         assertThat(seen("irOfSource")).contains("store volatile i32 %v39");
         assertThat(seen("assemblyOfSource")).contains("ds_store_b32");
         assertThat(seen("assemblyOfIr")).contains("ds_load_b32");
+        assertThat(seen("hoverHidesCursor")).isEqualTo("false");
         assertThat(seen("sourceOfIr")).endsWith(HOSTILE);
+    }
+
+    @Test
+    void findsWhatIsShownInEveryListing() {
         assertThat(seen("found")).contains("s_endpgm");
+        assertThat(seen("notFound")).isEqualTo(seen("found") + " No match");
+        assertThat(seen("foundSpill")).endsWith("; spill");
+        assertThat(seen("foundNext")).startsWith("2 of ");
+        assertThat(seen("foundAddress")).isEqualTo(seen("found"));
+        assertThat(seen("foundIr")).contains("%v7 = load");
+        assertThat(seen("foundSource")).contains("between();");
+        assertThat(seen("foundInPass")).contains("ds_store_b32");
+    }
+
+    @Test
+    void backUndoesAChangeOfPlaceTabOrKernel() {
+        assertThat(seen("peakAgain")).isEqualTo(seen("peakStatus"));
+        assertThat(seen("placesUndone")).isEqualTo("3");
+    }
+
+    @Test
+    void showsWhatAPassMovedAndRemoved() {
+        assertThat(seen("diff")).isEqualTo("a,↕e,b,c,−d,+x,f");
+        assertThat(seen("renumberedDiff")).isEqualTo("%11 a,−%2 m,%12 b,%13 m,%14 c");
+        assertThat(seen("passNote")).matches("[1-9]\\d* lines new or changed, \\d+ moved, [1-9]\\d* gone");
+        assertThat(seen("nextChange")).containsAnyOf("fresh", "moved", "gone");
+    }
+
+    @Test
+    void aSpillLeadsToItsDefinition() {
+        assertThat(seen("spillIr"))
+                .contains(seen("spill").substring(0, seen("spill").indexOf(',')));
+        assertThat(seen("spillSource")).endsWith(HOSTILE);
+    }
+
+    @Test
+    void worksByKeyboard() {
+        assertThat(seen("plotSteps")).isEqualTo("true");
+        assertThat(seen("spillFocus")).isEqualTo("assembly");
+        assertThat(seen("passFocus")).isEqualTo("select");
+        assertThat(seen("functionFocus")).isEqualTo("large");
+    }
+
+    @Test
+    void aSelectionOutlastsScrolling() {
+        assertThat(Integer.parseInt(seen("selectedLines"))).isGreaterThan(400);
+    }
+
+    @Test
+    void fitsNarrowWindows() {
+        assertThat(SEEN)
+                .allSatisfy(
+                        seen -> assertThat(List.of(seen.get("errors"), seen.get("clippedCells"), seen.get("overflow")))
+                                .containsExactly("", "0", "0"));
     }
 
     @Test

@@ -19,7 +19,11 @@ final class Verdict {
             sentences.add(occupancy(kernel));
             Occupancy.Gain next = kernel.occupancy().next();
             if (next != null) {
-                sentences.add(gain(kernel, next));
+                boolean spills = function.spills().stream().anyMatch(spill -> spill.kind() != RegisterKind.SGPR);
+                sentences.add(
+                        spills && next.fewerVgprs() > 0
+                                ? "More waves would each have fewer registers, and spill more."
+                                : gain(kernel, next));
             }
             if (kernel.usesDynamicLds() && kernel.dynamicLdsBytes() == 0) {
                 sentences.add("The LDS that a launch adds is not counted; --dynamic-lds gives it.");

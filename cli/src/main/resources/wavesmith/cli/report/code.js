@@ -22,10 +22,6 @@ class CodeView {
     this.#onMark = onMark;
     byId("ir-note").textContent = report.isBitcode ? "line · instructions (as read from bitcode)" : "line · instructions";
     byId("source-file").addEventListener("change", (event) => this.#showFile(Number(event.target.value)));
-    byId("search").addEventListener("input", (event) => this.#search(event.target.value));
-    byId("search").addEventListener("keydown", (event) => {
-      if (event.key === "Enter") this.stepMatch(event.shiftKey ? -1 : 1);
-    });
     byId("next-match").addEventListener("click", () => this.stepMatch(1));
     byId("previous-match").addEventListener("click", () => this.stepMatch(-1));
   }
@@ -81,9 +77,13 @@ class CodeView {
     this.#source.mark([], index);
   }
 
-  #search(text) {
-    const rows = text ? [...this.#code.text.keys()].filter((row) => this.#code.text[row].includes(text)) : [];
-    this.markRows(rows);
+  /** Marks a value's stores and reloads in the assembly, and its definition in the source and the IR. */
+  chooseSpill({ stores, reloads, ir, source }) {
+    const place = ownPlace(source);
+    this.markRows([...stores, ...reloads].sort((a, b) => a - b));
+    if (place && place.file !== this.#file) this.#showFile(place.file);
+    this.#source.mark([], place ? this.#lines.indexOf(place.line) : -1);
+    this.#ir.mark([], ir - 1);
   }
 
   stepMatch(direction) {

@@ -20,8 +20,12 @@ class Page {
     this.#plot.mark(rows, cursor);
     this.#remember();
   });
-  #spills = new SpillView((spill) => this.#showSpill(spill), (row) => this.#goTo(row));
+  #spills = new SpillView((spill) => this.#showSpill(spill), (row) => {
+    this.#goTo(row);
+    byId("assembly").focus();
+  });
   #passes = new PassView();
+  #finder = new Finder();
   /** What the reader did last, and what made the history's present entry: "click", "key", or null for neither. */
   #gesture = null;
   #entryGesture = null;
@@ -34,7 +38,7 @@ class Page {
     byId("function-filter").addEventListener("input", () => this.#listFunctions());
     byId("function-order").addEventListener("change", () => this.#listFunctions());
     byId("theme").addEventListener("click", () => this.#switchTheme());
-    for (const button of byId("tabs").querySelectorAll("button")) {
+    for (const button of document.querySelectorAll("[data-tab]")) {
       button.addEventListener("click", () => this.showTab(button.dataset.tab));
     }
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#redraw());
@@ -46,7 +50,7 @@ class Page {
     addEventListener("keydown", (event) => {
       const direction = { n: 1, p: -1 }[event.key];
       const isTyping = event.target.matches("input, select") || event.ctrlKey || event.metaKey;
-      if (direction && !isTyping) (this.#tab === "profile" ? this.#profile : this.#code).stepMatch(direction);
+      if (direction && !isTyping) ({ profile: this.#profile, code: this.#code, passes: this.#passes })[this.#tab]?.stepMatch(direction);
     });
   }
 
@@ -62,9 +66,15 @@ class Page {
     this.#gesture = this.#entryGesture = null;
     clearTimeout(this.#pendingEntry);
     if (index !== this.#index) await this.showFunction(index);
+    const at = Number(wanted.get("at") ?? NaN);
     await this.showTab(wanted.get("tab"));
-    if (this.#tab === "profile") await this.#profile.goTo(Number(wanted.get("launch")), Number(wanted.get("at") ?? NaN));
-    if (this.#tab === "code") this.#code.goTo(Number(wanted.get("at") ?? NaN));
+    if (this.#tab === "profile") {
+      await this.#profile.goTo(Number(wanted.get("launch")), at);
+    } else {
+      this.#reveal("code");
+      this.#code.goTo(at);
+      this.#reveal(this.#tab);
+    }
   }
 
   async showFunction(index) {
@@ -75,7 +85,7 @@ class Page {
     const profile = owner.launches && (await Profile.of(owner.launches[0]));
     if (index !== this.#index) return;
     if (code) {
-      this.#reveal("code"); // A hidden listing cannot scroll.
+      this.#reveal("code");
       this.#plot.show(code);
       this.#code.show(code);
       this.#spills.show(code);
@@ -93,8 +103,9 @@ class Page {
     const offered = [...(owner.launches ? ["profile"] : []), ...(owner.code ? ["code", "spills", "passes"] : [])];
     const tab = offered.includes(wanted) ? wanted : offered[0];
     this.#tab = tab;
-    for (const button of byId("tabs").querySelectorAll("button")) button.hidden = !offered.includes(button.dataset.tab);
+    for (const button of document.querySelectorAll("[data-tab]")) button.hidden = !offered.includes(button.dataset.tab);
     this.#reveal(tab);
+    this.#finder.offer(byId(tab));
     if (tab === "profile") {
       this.#profile.summarize();
     } else {
@@ -105,8 +116,9 @@ class Page {
     if (tab === "passes") await this.#passes.show(owner);
   }
 
+  /** A hidden listing cannot scroll, so a view is revealed while it is filled. */
   #reveal(tab) {
-    for (const button of byId("tabs").querySelectorAll("button")) {
+    for (const button of document.querySelectorAll("[data-tab]")) {
       button.setAttribute("aria-current", button.dataset.tab === tab);
       byId(button.dataset.tab).hidden = button.dataset.tab !== tab;
     }
@@ -118,7 +130,7 @@ class Page {
   #remember() {
     clearTimeout(this.#pendingEntry);
     this.#pendingEntry = setTimeout(() => {
-      const place = { profile: this.#profile, code: this.#code }[this.#tab]?.place();
+      const place = (this.#tab === "profile" ? this.#profile : this.#code).place();
       const hash = `#${new URLSearchParams({ function: report.functions[this.#index].name, tab: this.#tab, ...place })}`;
       if (hash === location.hash) return;
       const isNew = this.#gesture === "click" || (this.#gesture === "key" && this.#entryGesture !== "key");
@@ -128,13 +140,14 @@ class Page {
   }
 
   #goTo(row) {
-    this.showTab("code");
+    if (this.#tab !== "code") this.showTab("code");
     this.#code.chooseRow(row);
   }
 
-  #showSpill({ stores, reloads }) {
+  #showSpill(spill) {
     this.showTab("code");
-    this.#code.markRows([...stores, ...reloads].sort((a, b) => a - b));
+    this.#code.chooseSpill(spill);
+    byId("assembly").focus();
   }
 
   #listFunctions() {

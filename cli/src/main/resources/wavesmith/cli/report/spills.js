@@ -9,11 +9,12 @@ class SpillView {
   #goTo;
   #list;
 
-  /** `onChoose` hears of the value that is clicked, and `goTo` of a link to a row of the code. */
+  /** `onChoose` hears of the value that is opened, and `goTo` of a link to a row of the code. */
   constructor(onChoose, goTo) {
     this.#goTo = goTo;
-    this.#list = new Listing("spill-list", (index) => this.#row(this.#spills[index]), (index) => {
-      this.#list.mark([], index);
+    const choose = (index) => this.#list.mark([], index);
+    this.#list = new Listing("spill-list", (index) => this.#row(this.#spills[index]), choose, (index) => {
+      choose(index);
       onChoose(this.#spills[index]);
     });
   }
