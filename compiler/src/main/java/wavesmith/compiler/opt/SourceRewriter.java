@@ -15,6 +15,9 @@ import wavesmith.compiler.ir.Type;
 
 /** What the rules for source operations say beyond the {@link Rewriter}'s words. Their operands may be vectors. */
 abstract class SourceRewriter extends Rewriter {
+    /** Through how many sums and products a sign is followed. */
+    private static final int SIGN_DEPTH = 3;
+
     private final VectorLanes lanes = new VectorLanes(this);
 
     private final BranchFacts facts;
@@ -138,7 +141,18 @@ abstract class SourceRewriter extends Rewriter {
     }
 
     final boolean isNonNegativeHere(Node value) {
-        return isScalar(value) && (isNonNegative(value) || facts.isNonNegative(value, block()));
+        return isScalar(value) && isNonNegativeHere(value, SIGN_DEPTH);
+    }
+
+    private boolean isNonNegativeHere(Node value, int depth) {
+        if (isNonNegative(value) || facts.isNonNegative(value, block())) {
+            return true;
+        }
+        return depth > 0
+                && (value.is(Op.ADD) || value.is(Op.MUL))
+                && value.has(Flags.NO_SIGNED_WRAP)
+                && isNonNegativeHere(value.arg(0), depth - 1)
+                && isNonNegativeHere(value.arg(1), depth - 1);
     }
 
     /** A compare that gives these outcomes where a bool holds and where it does not. */

@@ -93,7 +93,7 @@ public final class TailMerging {
     }
 
     /** Whether two values are computed in the same way from the same ones. */
-    private static boolean areAlike(Node a, Node b, int depth) {
+    static boolean areAlike(Node a, Node b, int depth) {
         if (a == b) {
             return true;
         }
@@ -111,7 +111,7 @@ public final class TailMerging {
     }
 
     /** Moves a value that both arms compute to before their fork. */
-    private static void lift(Node value, Block fork) {
+    static void lift(Node value, Block fork) {
         if (value.isPlaced() && !value.block().dominates(fork)) {
             for (int i = 0; i < value.argCount(); i++) {
                 lift(value.arg(i), fork);

@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt.memory;
 
+import wavesmith.compiler.opt.flow.HeadMerging;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ public final class Forwarding {
     public static boolean run(Function function) {
         ControlFlow.analyse(function);
         boolean hasJoined = JoinedLoads.run(new Builder(function));
+        HeadMerging.run(function);
         Forwarding pass = new Forwarding(function);
         function.blocks().forEach(pass::sweep);
         return pass.deadStores.remove() || pass.hasChanged || hasJoined;
