@@ -38,6 +38,9 @@ public final class Scheduler {
     /** The same where no wave is lost, since LDS or the size of workgroups kept it out anyway. */
     private static final double WORTHWHILE_IF_FREE = 0.995;
 
+    /** The same where the launch adds LDS, which may well keep the wave out. */
+    private static final double WORTHWHILE_IF_UNKNOWN = 0.97;
+
     private static final int MOST_TRIALS = 3;
 
     private final Function function;
@@ -130,7 +133,7 @@ public final class Scheduler {
             if (occupancy == 0) {
                 break;
             }
-            double toBeat = bestCost * (losesWaves(bestOccupancy, occupancy) ? WORTHWHILE : WORTHWHILE_IF_FREE);
+            double toBeat = bestCost * worthwhile(bestOccupancy, occupancy);
             if (cost(trial.total.unstarved(), occupancy) >= toBeat) {
                 break;
             }
@@ -170,8 +173,11 @@ public final class Scheduler {
         return function.isKernel() ? lower : 0;
     }
 
-    private boolean losesWaves(int from, int to) {
-        return Budget.residentWaves(function, to) < Budget.residentWaves(function, from);
+    private double worthwhile(int from, int to) {
+        if (Budget.residentWaves(function, to) >= Budget.residentWaves(function, from)) {
+            return WORTHWHILE_IF_FREE;
+        }
+        return function.resources().usesDynamicLds() ? WORTHWHILE_IF_UNKNOWN : WORTHWHILE;
     }
 
     private double cost(Estimate estimate, int occupancy) {
