@@ -1,12 +1,12 @@
 package wavesmith.compiler.opt.flow;
 
-import wavesmith.compiler.ir.Block;
-import wavesmith.compiler.ir.Function;
-import wavesmith.compiler.ir.Flags;
-import wavesmith.compiler.ir.Op;
-import wavesmith.compiler.analysis.Aliasing;
-import wavesmith.compiler.ir.Node;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Aliasing;
+import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 
 /**
  * Moves a load that both sides of a branch begin with to before the branch. One side may be a join, as in
@@ -28,7 +28,10 @@ public final class HeadMerging {
     }
 
     private static void merge(Block fork, Block arm, Block other) {
-        if (arm.predecessors().size() != 1 || other.dominator() != fork || other.isLoopHeader() || arm.loop() != other.loop()) {
+        if (arm.predecessors().size() != 1
+                || other.dominator() != fork
+                || other.isLoopHeader()
+                || arm.loop() != other.loop()) {
             return;
         }
         Node load = firstLoad(arm);

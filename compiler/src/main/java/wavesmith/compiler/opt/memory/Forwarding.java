@@ -1,6 +1,5 @@
 package wavesmith.compiler.opt.memory;
 
-import wavesmith.compiler.opt.flow.HeadMerging;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +14,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.opt.flow.HeadMerging;
 
 /**
  * Replaces a load with the value that was last stored or loaded there, in one walk over the blocks. A join knows what all its
