@@ -1,7 +1,7 @@
 // Uses the page of `run`, for ProfilePageTest.
 
 function readCosts() {
-  seen.tabs = all("#tabs button").filter(isShown).map(({ dataset }) => dataset.tab).join();
+  seen.tabs = all("[data-tab]").filter(isShown).map(({ dataset }) => dataset.tab).join();
   seen.name = textOf("#name");
   seen.module = textOf("#module");
   seen.cycles = one(".figure b").textContent.replaceAll(",", "");
