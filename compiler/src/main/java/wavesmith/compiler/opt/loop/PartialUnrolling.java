@@ -37,6 +37,9 @@ public final class PartialUnrolling {
 
     private static final int RUN_TIME_BUDGET = 48;
 
+    /** A grid-stride loop has no neighbouring accesses, so more of its size is addresses. */
+    private static final int STRIDED_BUDGET = 80;
+
     /** For a loop whose source asks for unrolling and names no factor. */
     private static final int INVITED_FACTOR = 8;
 
@@ -66,11 +69,17 @@ public final class PartialUnrolling {
     }
 
     private LoopCopier.@Nullable Recipe plan(KnownBits known) {
-        boolean isOneBlock = loop.end() == loop.header().index() + 1;
-        if (request.forbids() || !(isOneBlock || request.factor() > 0)) {
+        if (request.forbids() || !(isStraight() || request.factor() > 0)) {
             return null;
         }
-        TripCount count = survey();
+        boolean leavesAtBottom = survey();
+        TripCount count = leavesAtBottom ? TripCount.of(loop, Loops.latchOf(loop)) : null;
+        StridedCount strided =
+                leavesAtBottom && count == null && request.factor() <= 0 && isSeparable ? StridedCount.of(loop) : null;
+        if (strided != null) {
+            int copies = Integer.highestOneBit(Math.min(MAX_RUN_TIME_FACTOR, limit(STRIDED_BUDGET)));
+            return copies > 1 && hasFarLoad() ? copier -> unrollStrided(copier, strided, copies) : null;
+        }
         long passes = count == null ? TripCount.UNKNOWN : count.most(known);
         boolean isConstant = count != null && passes != TripCount.UNKNOWN && passes == count.least(known);
         int factor = request.factor() > 0
@@ -93,8 +102,17 @@ public final class PartialUnrolling {
         return request.factor() > 0 ? copier -> unrollWithTests(copier, factor) : null;
     }
 
-    /** Gives the count, if the test at the bottom is the only way out. */
-    private @Nullable TripCount survey() {
+    /** Whether the body is one block, or will be once a branch that only chooses values has become selects. */
+    private boolean isStraight() {
+        List<Block> blocks = Loops.blocksOf(loop);
+        return blocks.size() == 1
+                || (blocks.size() == 3
+                        && blocks.get(1).loop() == loop
+                        && blocks.get(1).first() == blocks.get(1).last());
+    }
+
+    /** Gives whether the test at the bottom is the only way out. */
+    private boolean survey() {
         Block latch = Loops.latchOf(loop);
         boolean hasOtherExit = false;
         for (Block block : Loops.blocksOf(loop)) {
@@ -108,7 +126,20 @@ public final class PartialUnrolling {
                 isPlain &= !node.has(Flags.PINNED) && !node.is(Op.ATOMIC) && !node.is(Op.CMPXCHG);
             }
         }
-        return hasOtherExit ? null : TripCount.of(loop, latch);
+        return !hasOtherExit;
+    }
+
+    private boolean isNear(Node load) {
+        return aliasing.footprintOf(load).access().space() == AddressSpace.LDS;
+    }
+
+    private boolean hasFarLoad() {
+        for (Node load : loads) {
+            if (!isNear(load)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The greatest factor that is of use and fits. */
@@ -119,8 +150,7 @@ public final class PartialUnrolling {
         int bytes = 0;
         for (Node load : loads) {
             // What comes from LDS comes soon, so less of it is in flight.
-            boolean isNear = aliasing.footprintOf(load).access().space() == AddressSpace.LDS;
-            bytes += Math.max(Short.BYTES, load.access().bytes() / (isNear ? 4 : 1));
+            bytes += Math.max(Short.BYTES, load.access().bytes() / (isNear(load) ? 4 : 1));
         }
         return Math.min(budget / Math.max(1, size), MAX_LOADED_BYTES / Math.max(1, bytes));
     }
@@ -178,23 +208,49 @@ public final class PartialUnrolling {
 
     private void unrollAtRunTime(LoopCopier copier, TripCount count, int factor) {
         Builder builder = copier.builder();
-        Function function = builder.function();
-        List<Node> entering = copier.state();
         Node first = Iterations.first(copier, count);
         Node repeats = Iterations.repeats(builder, count, first);
         Node bulk = Iterations.apply(builder, Op.AND, Iterations.apply(builder, Op.ADD, repeats, 1), -factor);
-        Block unrolled = function.newBlock();
-        Block remainder = function.newBlock();
-        builder.branch(
-                builder.compare(Op.ICMP, Predicate.NE, bulk, function.constant(bulk.type(), 0)), unrolled, remainder);
+        Node hasBulk =
+                builder.compare(Op.ICMP, Predicate.NE, bulk, builder.function().constant(bulk.type(), 0));
+        withRemainder(copier, hasBulk, () -> {
+            Node span = Iterations.apply(
+                    copier.builder(), Op.MUL, Iterations.apply(builder, Op.ADD, bulk, -1), count.step());
+            repeatUntil(copier, count, factor, builder.add(Op.ADD, first.type(), 0, first, span));
+        });
+    }
+
+    private void unrollStrided(LoopCopier copier, StridedCount count, int factor) {
+        Node bound = count.boundFor(copier.builder(), factor - 1);
+        Node hasBulk =
+                count.isBelow(copier.builder(), copier.startOf(count.counter().phi()), bound);
+        withRemainder(copier, hasBulk, () -> {
+            Block header = copier.openLoop();
+            for (int i = 1; i < factor; i++) {
+                copier.iterate(LoopCopier.Outcomes.ofTest(count.latch(), loop, false));
+            }
+            copier.copyBody(LoopCopier.Outcomes.NONE);
+            if (copier.canContinue()) {
+                copier.repeatWhile(
+                        count.isBelow(
+                                copier.builder(), copier.twin(count.counter().next()), bound),
+                        header);
+            }
+        });
+    }
+
+    /** Runs an unrolled loop if a condition holds, and then the original one for the iterations that are left. */
+    private static void withRemainder(LoopCopier copier, Node hasBulk, Runnable unrolledLoop) {
+        Builder builder = copier.builder();
+        List<Node> entering = copier.state();
+        Block unrolled = builder.function().newBlock();
+        Block remainder = builder.function().newBlock();
+        builder.branch(hasBulk, unrolled, remainder);
         builder.atEnd(remainder);
         List<Node> merged = new ArrayList<>();
         entering.forEach(value -> merged.add(builder.add(Op.PHI, value.type(), 0, value)));
-
         copier.resume(unrolled, entering);
-        Node span =
-                Iterations.apply(copier.builder(), Op.MUL, Iterations.apply(builder, Op.ADD, bulk, -1), count.step());
-        repeatUntil(copier, count, factor, builder.add(Op.ADD, first.type(), 0, first, span));
+        unrolledLoop.run();
         copier.copyLatchBranch(LoopCopier.Outcomes.NONE);
         if (copier.canContinue()) {
             copier.builder().jump(remainder);
