@@ -244,6 +244,11 @@ public final class Block {
         dominanceEnd = end;
     }
 
+    /** The position in a preorder of the dominator tree. */
+    int dominanceNumber() {
+        return dominanceStart;
+    }
+
     /** A block dominates itself. */
     public boolean dominates(Block other) {
         return dominanceStart <= other.dominanceStart && other.dominanceStart < dominanceEnd;

@@ -2,6 +2,7 @@ package wavesmith.compiler.ir;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,11 @@ public final class Variables {
             this.type = undefined.type();
             this.value = undefined;
         }
+
+        private void assign(Node newValue, Block block, List<Overwritten> history) {
+            history.add(new Overwritten(block, this, value));
+            value = newValue;
+        }
     }
 
     private record Overwritten(Block block, Cell cell, Node value) {}
@@ -31,6 +37,9 @@ public final class Variables {
     private final Function function;
     private final Builder builder;
     private final List<Cell> cells = new ArrayList<>();
+
+    /** The reads and writes in the order of the blocks, so that renaming need not walk past other nodes. */
+    private final List<Node> accesses = new ArrayList<>();
 
     public Variables(Builder builder) {
         this.function = builder.function();
@@ -58,7 +67,7 @@ public final class Variables {
 
     public void resolve() {
         ControlFlow.analyse(function);
-        findReadersAndWriters();
+        int[] starts = findAccesses();
         List<Node> phis = placePhis();
         List<Overwritten> history = new ArrayList<>();
         for (Block block : dominatorPreorder()) {
@@ -66,7 +75,7 @@ public final class Variables {
                 Overwritten undone = history.removeLast();
                 undone.cell().value = undone.value();
             }
-            rename(block, history);
+            rename(block, starts[block.index()], starts[block.index() + 1], history);
         }
         for (Node phi : phis) {
             phi.setDetail(null);
@@ -76,14 +85,22 @@ public final class Variables {
         }
     }
 
-    private void findReadersAndWriters() {
+    /** Gives the position at which each block's accesses start. */
+    private int[] findAccesses() {
+        accesses.clear();
+        int[] starts = new int[function.blocks().size() + 1];
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.detail() instanceof Cell cell && (cell.writers.isEmpty() || cell.writers.getLast() != block)) {
-                    (node.is(Op.STORE) ? cell.writers : cell.readers).add(block);
+                if ((node.is(Op.LOAD) || node.is(Op.STORE)) && node.detail() instanceof Cell cell) {
+                    accesses.add(node);
+                    if (cell.writers.isEmpty() || cell.writers.getLast() != block) {
+                        (node.is(Op.STORE) ? cell.writers : cell.readers).add(block);
+                    }
                 }
             }
+            starts[block.index() + 1] = accesses.size();
         }
+        return starts;
     }
 
     /** Puts the cell at the index of each block at whose start it is live. */
@@ -104,21 +121,17 @@ public final class Variables {
         }
     }
 
-    private List<List<Block>> listPerBlock() {
-        List<List<Block>> lists = new ArrayList<>();
-        for (int i = 0; i < function.blocks().size(); i++) {
-            lists.add(new ArrayList<>());
-        }
-        return lists;
-    }
-
     private List<List<Block>> dominanceFrontiers() {
-        List<List<Block>> frontiers = listPerBlock();
+        List<List<Block>> frontiers =
+                new ArrayList<>(Collections.nCopies(function.blocks().size(), List.of()));
         for (Block join : function.blocks()) {
             for (Block predecessor : join.predecessors()) {
                 for (Block up = predecessor; up != null && up != join.dominator(); up = up.dominator()) {
                     List<Block> frontier = frontiers.get(up.index());
-                    if (!frontier.isEmpty() && frontier.getLast() == join) {
+                    if (frontier.isEmpty()) {
+                        frontier = new ArrayList<>(2);
+                        frontiers.set(up.index(), frontier);
+                    } else if (frontier.getLast() == join) {
                         break;
                     }
                     frontier.add(join);
@@ -151,36 +164,28 @@ public final class Variables {
         return phis;
     }
 
-    private List<Block> dominatorPreorder() {
-        List<List<Block>> children = listPerBlock();
+    private Block[] dominatorPreorder() {
+        Block[] order = new Block[function.blocks().size()];
         for (Block block : function.blocks()) {
-            Block dominator = block.dominator();
-            if (dominator != null) {
-                children.get(dominator.index()).add(block);
-            }
-        }
-        List<Block> order = new ArrayList<>();
-        List<Block> stack = new ArrayList<>(List.of(function.entry()));
-        while (!stack.isEmpty()) {
-            order.add(stack.removeLast());
-            stack.addAll(children.get(order.getLast().index()));
+            order[block.dominanceNumber()] = block;
         }
         return order;
     }
 
-    private static void rename(Block block, List<Overwritten> history) {
-        for (Node node = block.first(); node != null; node = node.next()) {
-            if (!(node.detail() instanceof Cell cell)) {
-                continue;
-            }
-            if (node.is(Op.LOAD)) {
-                node.replaceWith(cell.value);
-                continue;
-            }
-            history.add(new Overwritten(block, cell, cell.value));
-            cell.value = node.is(Op.PHI) ? node : node.arg(0);
-            if (node.is(Op.STORE)) {
-                node.remove();
+    private void rename(Block block, int start, int end, List<Overwritten> history) {
+        for (Node phi = block.first();
+                phi != null && phi.is(Op.PHI) && phi.detail() instanceof Cell cell;
+                phi = phi.next()) {
+            cell.assign(phi, block, history);
+        }
+        for (int i = start; i < end; i++) {
+            Node access = accesses.get(i);
+            Cell cell = access.detail(Cell.class);
+            if (access.is(Op.LOAD)) {
+                access.replaceWith(cell.value);
+            } else {
+                cell.assign(access.arg(0), block, history);
+                access.remove();
             }
         }
         for (Block successor : block.successors()) {
