@@ -7,7 +7,7 @@ import wavesmith.isa.Format;
 
 /**
  * Brings pairs into the shape that memory instructions take: a uniform base apart from a divergent offset, and last a constant
- * that fits the offset field.
+ * that fits the offset field. A swizzled dword gives up to that field what it can.
  */
 final class AddressShapes {
 
@@ -27,6 +27,9 @@ final class AddressShapes {
         Node rest = base;
         if (rest.is(Op.ADD64)) {
             rest = separateUniformBase(rest);
+        } else if (addedBits(rest) != 0) {
+            offset += addedBits(rest);
+            rest = builder.op(Op.XOR32, rest.arg(0), builder.i32(rest.arg(1).immediate() ^ addedBits(rest)));
         }
         if (address.type().dwords() == 2
                 && builder.isDivergent(rest)
@@ -41,6 +44,15 @@ final class AddressShapes {
                         address.type().dwords() == 1 ? Op.ADD32 : Op.ADD64,
                         rest,
                         builder.constant(address.type(), offset));
+    }
+
+    /** The bits that a swizzle flips where they are known to be clear. That adds them, which the offset field does for nothing. */
+    private long addedBits(Node address) {
+        return address.is(Op.XOR32) && address.arg(1).isConstant()
+                ? address.arg(1).immediate()
+                        & ~builder.possible(address.arg(0))
+                        & builder.target().maxOffset(Format.DS)
+                : 0;
     }
 
     /** Adds what the offset field has no room for, to a uniform base if there is one. Neighbours share the sum. */
