@@ -15,7 +15,7 @@ final class PageOptions {
             names = "--html",
             arity = "0..1",
             paramLabel = "PAGE.html",
-            description = "Write a page (NAME.html) that shows this beside the source and the assembly.")
+            description = "Write a page (NAME.html) with charts, source and assembly.")
     private @Nullable String word;
 
     @Option(names = "--no-source", description = "Keep the text of source files out of the page.")

@@ -5,6 +5,8 @@ class Timeline extends Chart {
   static BUSY = [...Timeline.WORK, "issue"];
   static TOP = 4;
   static TALLEST_BAR = 26;
+  /** In pixels. A short instruction stays faintly visible, but many of them do not hide the waits between. */
+  static NARROWEST_BAR = 0.25;
   static PIXELS_A_TICK = 90;
 
   /** What each wave issues. An entry's `since` is when its wave began to wait for it. */
@@ -98,11 +100,10 @@ class Timeline extends Chart {
       this.use(cause);
       this.#fill(waits, "since", "start", cause === "turn" ? 1 : Math.max(2, thick / 3));
     }
-    for (const cause of Timeline.BUSY.toReversed()) {
+    for (const cause of ["issue", ...Timeline.WORK]) {
       this.use(cause);
       const work = shown.filter((issued) => issued.work === cause);
-      if (cause === "issue") this.#fill(work, "start", "start", thick * 0.6);
-      else this.#fill(work, "start", "end", thick);
+      this.#fill(work, "start", "end", cause === "issue" ? thick * 0.6 : thick);
     }
     if (shown.includes(this.#chosen)) {
       this.use("text");
@@ -114,12 +115,12 @@ class Timeline extends Chart {
     this.pen.fill(this.#bars(...bars));
   }
 
-  /** A bar for each entry, from one of its times to another. It is at least a pixel wide, so that none is lost. */
+  /** A bar for each entry, from one of its times to another. */
   #bars(entries, first, last, height) {
     const path = new Path2D();
     for (const issued of entries) {
       const [left, right] = [first, last].map((time) => this.x(clamp(issued[time], this.from, this.to)));
-      path.rect(left, Math.round(this.#middle(issued.lane) - height / 2), Math.max(1, right - left), Math.round(height));
+      path.rect(left, Math.round(this.#middle(issued.lane) - height / 2), Math.max(Timeline.NARROWEST_BAR, right - left), Math.round(height));
     }
     return path;
   }
