@@ -351,7 +351,9 @@ public final class KnownBits {
             boolean staysPositive = counter.next().has(Flags.NO_SIGNED_WRAP)
                     && isNonNegative(counter.start())
                     && isNonNegative(counter.step());
-            record(phi, low | (staysPositive ? signOf(phi) : 0), 0, 1);
+            long greatest = counter.greatestByTest();
+            long high = greatest < 0 ? 0 : -Long.highestOneBit(greatest | 1) << 1;
+            record(phi, low | high | (staysPositive ? signOf(phi) : 0), 0, 1);
         }
     }
 
