@@ -23,6 +23,10 @@ public final class Ints {
         return items[index];
     }
 
+    public void set(int index, int item) {
+        items[index] = item;
+    }
+
     public void add(int item) {
         if (size == items.length) {
             items = Arrays.copyOf(items, 2 * size);

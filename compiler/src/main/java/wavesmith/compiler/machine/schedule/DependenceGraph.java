@@ -3,6 +3,7 @@ package wavesmith.compiler.machine.schedule;
 import java.util.List;
 import wavesmith.compiler.analysis.IntLists;
 import wavesmith.compiler.analysis.Ints;
+import wavesmith.compiler.analysis.LiveBlocks;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
@@ -50,7 +51,7 @@ final class DependenceGraph {
 
     // By value id.
     private final long[] weights;
-    private final boolean[] born;
+
     private final int[] makers;
     private final int[] lastUser;
     /** For a value that crosses an edge: one more than the index of the latest block in which it dies. */
@@ -73,10 +74,10 @@ final class DependenceGraph {
         useStarts = new int[most];
         followers = new Node[nodes];
         unitOf = new int[nodes];
-        edges = new Ints(nodes);
-        uses = new Ints(nodes);
+        edges = new Ints(nodes + nodes / 2);
+        uses = new Ints(nodes + nodes / 2);
         weights = new long[nodes];
-        born = new boolean[nodes];
+
         makers = new int[nodes];
         lastUser = new int[nodes];
         diesIn = new int[nodes];
@@ -84,9 +85,15 @@ final class DependenceGraph {
         for (Block block : blocks) {
             add(block, effects);
         }
+        values.propagate();
         for (Node value : values.crossing()) {
             bear(value);
         }
+        int kept = 0;
+        for (Block block : blocks) {
+            kept = keepDyingUses(block, kept);
+        }
+        useStarts[units] = kept;
     }
 
     int units() {
@@ -213,18 +220,15 @@ final class DependenceGraph {
 
     private void add(Block block, EffectOrder effects) {
         int head = open(UnitKind.FIXED);
-        births[head] = values.liveIn(block);
-        blockBirths[block.index()] = births[head];
-        IntLists deaths = values.deaths();
-        for (int cursor = deaths.first(block.index()); cursor != 0; cursor = deaths.next(cursor)) {
-            diesIn[deaths.item(cursor)] = block.index() + 1;
-        }
         effects.startBlock(head);
         barriers.startBlock(head);
         Node body = block.afterPhis();
         Node node = block.first();
         for (; node != null && node != body; node = node.next()) {
             attach(node, head);
+            if (node.is(Op.PHI)) {
+                needOnEdges(node, block);
+            }
         }
         for (int sccReaders = 0; node != null; node = node.next()) {
             if (node.is(Op.RESULT)) {
@@ -236,7 +240,7 @@ final class DependenceGraph {
                 int unit = sccReaders > 0 ? units - 1 : open(UnitKind.of(node));
                 counts[block.index() * KINDS + kinds[unit].ordinal()]++;
                 attach(node, unit);
-                sccReaders -= readArguments(node, unit, block);
+                sccReaders -= readArguments(node, unit, block, head);
                 if (!Directives.isDirective(node)) {
                     effects.add(node, unit);
                     barriers.addInstruction(unit);
@@ -272,7 +276,7 @@ final class DependenceGraph {
     }
 
     /** Returns how many of the arguments are SCC. */
-    private int readArguments(Node node, int unit, Block block) {
+    private int readArguments(Node node, int unit, Block block, int head) {
         int scc = 0;
         for (int i = 0; i < node.argCount(); i++) {
             Node argument = node.arg(i);
@@ -283,28 +287,57 @@ final class DependenceGraph {
                 scc++;
                 continue;
             }
-            int source = argument.block() == block ? unitOf[argument.id()] : head(block);
+            int source = argument.block() == block ? unitOf[argument.id()] : head;
             if (source == unit) {
                 continue;
             }
-            if (source != head(block)) {
-                edges.add(source << 2 | (argument.bank() == Bank.SCALAR ? 1 : 2));
-            }
             Node value = values.valueOf(argument);
-            bear(value);
-            boolean dies = !values.isCrossing(value) || diesIn[value.id()] == block.index() + 1;
-            if (dies && lastUser[value.id()] != unit) {
-                lastUser[value.id()] = unit;
-                uses.add(value.id());
+            if (source != head) {
+                edges.add(source << 2 | (argument.bank() == Bank.SCALAR ? 1 : 2));
+            } else if (LiveValues.origin(argument).block() != block) {
+                values.need(value, LiveBlocks.start(block));
             }
+            bear(value);
+            uses.add(value.id());
         }
         return scc;
     }
 
+    private void needOnEdges(Node phi, Block block) {
+        for (int i = 0; i < phi.argCount(); i++) {
+            if (phi.arg(i).isPlaced()) {
+                values.need(values.valueOf(phi.arg(i)), LiveBlocks.end(block.predecessor(i)));
+            }
+        }
+    }
+
+    /** Enters what is live into a block, and drops the uses of what is live out of it. Counts on from {@code keptBefore}. */
+    private int keepDyingUses(Block block, int keptBefore) {
+        int mark = block.index() + 1;
+        births[head(block)] += values.liveIn(block);
+        blockBirths[block.index()] += values.liveIn(block);
+        IntLists deaths = values.deaths();
+        for (int cursor = deaths.first(block.index()); cursor != 0; cursor = deaths.next(cursor)) {
+            diesIn[deaths.item(cursor)] = mark;
+        }
+        int kept = keptBefore;
+        for (int unit = head(block), tail = tail(block); unit <= tail; unit++) {
+            int use = useStarts[unit];
+            useStarts[unit] = kept;
+            for (; use < useStarts[unit + 1]; use++) {
+                int value = uses.get(use);
+                if (lastUser[value] != unit && (!values.isCrossing(value) || diesIn[value] == mark)) {
+                    lastUser[value] = unit;
+                    uses.set(kept++, value);
+                }
+            }
+        }
+        return kept;
+    }
+
     /** Charges a value to the unit that makes it. Values that no other unit needs are never charged. */
     private void bear(Node value) {
-        if (!born[value.id()]) {
-            born[value.id()] = true;
+        if (weights[value.id()] == 0) {
             weights[value.id()] = values.weight(value);
             Node origin = LiveValues.origin(value);
             makers[value.id()] = unitOf[origin.id()];

@@ -39,7 +39,8 @@ final class Headroom {
 
     /** {@code reserve} is the most that will be asked to stay free. */
     void start(Block block, long limit, long reserve) {
-        isAmple = !findCarriedValues(block) && graph.alwaysFits(block, limit - reserve);
+        boolean carries = block.loop() != null && findCarriedValues(block);
+        isAmple = !carries && graph.alwaysFits(block, limit - reserve);
         if (isAmple) {
             return;
         }

@@ -80,8 +80,7 @@ final class ListScheduler {
             UnitKind kind = graph.kind(unit);
             int rank = deadlines.rank(unit);
             for (int run = 0; run < runRanks.length; run++) {
-                runRanks[run][rank >> 6] |=
-                        kind == UnitKind.FREE || Run.of(kind).ordinal() == run ? 1L << rank : 0;
+                runRanks[run][rank >> 6] |= kind == UnitKind.FREE || kind.run.ordinal() == run ? 1L << rank : 0;
             }
         }
     }

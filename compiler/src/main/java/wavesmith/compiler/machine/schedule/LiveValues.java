@@ -50,10 +50,6 @@ final class LiveValues {
                 accumulators |= node.bank() == Bank.ACCUMULATOR;
             }
         }
-        if (blocks.size() > 1) {
-            blocks.forEach(this::collectNeeds);
-            propagate();
-        }
     }
 
     boolean usesAccumulators() {
@@ -62,7 +58,11 @@ final class LiveValues {
 
     /** The value that a use of this placed node keeps alive. */
     Node valueOf(Node node) {
-        Node value = node;
+        return node.is(Op.EXTRACT) ? valueOfPart(node) : node;
+    }
+
+    private Node valueOfPart(Node extract) {
+        Node value = extract;
         while (value.is(Op.EXTRACT) && value.arg(0).isPlaced() && !fallsApart(value.arg(0))) {
             value = value.arg(0);
         }
@@ -109,8 +109,8 @@ final class LiveValues {
         return crossing;
     }
 
-    boolean isCrossing(Node value) {
-        return needs.first(value.id()) != 0;
+    boolean isCrossing(int value) {
+        return needs.first(value) != 0;
     }
 
     /** By block index, the ids of the values that are live at its start and not at its end. */
@@ -118,26 +118,8 @@ final class LiveValues {
         return deaths;
     }
 
-    private void collectNeeds(Block block) {
-        for (Node node = block.first(); node != null; node = node.next()) {
-            if (node.is(Op.EXTRACT) || node.is(Op.RESULT)) {
-                continue;
-            }
-            for (int i = 0; i < node.argCount(); i++) {
-                Node argument = node.arg(i);
-                if (!argument.isPlaced()) {
-                    continue;
-                }
-                if (node.is(Op.PHI)) {
-                    need(valueOf(argument), LiveBlocks.end(block.predecessor(i)));
-                } else if (origin(argument).block() != block) {
-                    need(valueOf(argument), LiveBlocks.start(block));
-                }
-            }
-        }
-    }
-
-    private void need(Node value, int point) {
+    /** Takes note that a value is needed at a point of {@link LiveBlocks} beyond its own block. */
+    void need(Node value, int point) {
         int newest = needs.first(value.id());
         if (newest == 0) {
             crossing.add(value);
@@ -147,7 +129,11 @@ final class LiveValues {
         }
     }
 
-    private void propagate() {
+    /** Must come once, after the last {@link #need} and before any question about blocks. */
+    void propagate() {
+        if (crossing.isEmpty()) {
+            return;
+        }
         LiveBlocks live = new LiveBlocks(function);
         for (Node value : crossing) {
             for (int cursor = needs.first(value.id()); cursor != 0; cursor = needs.next(cursor)) {

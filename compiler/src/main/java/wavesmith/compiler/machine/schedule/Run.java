@@ -15,12 +15,4 @@ enum Run {
     Run(int reach) {
         this.reach = reach;
     }
-
-    static Run of(UnitKind kind) {
-        return switch (kind) {
-            case VALU, TRANS, MATRIX -> VECTOR;
-            case LDS_LOAD, VECTOR_LOAD, STORE -> MEMORY;
-            case FREE, SALU, SCALAR_LOAD, FIXED -> SCALAR;
-        };
-    }
 }

@@ -12,18 +12,24 @@ import wavesmith.isa.Trait;
 /** What a unit of scheduling is, as far as its timing goes. */
 enum UnitKind {
     /** Usually gives no instruction. */
-    FREE,
-    SALU,
-    VALU,
-    TRANS,
-    MATRIX,
+    FREE(Run.SCALAR),
+    SALU(Run.SCALAR),
+    VALU(Run.VECTOR),
+    TRANS(Run.VECTOR),
+    MATRIX(Run.VECTOR),
     // The loads, from the quickest to the slowest.
-    SCALAR_LOAD,
-    LDS_LOAD,
-    VECTOR_LOAD,
-    STORE,
+    SCALAR_LOAD(Run.SCALAR),
+    LDS_LOAD(Run.MEMORY),
+    VECTOR_LOAD(Run.MEMORY),
+    STORE(Run.MEMORY),
     /** A barrier, a wait, a call, or the start or end of a block. */
-    FIXED;
+    FIXED(Run.SCALAR);
+
+    final Run run;
+
+    UnitKind(Run run) {
+        this.run = run;
+    }
 
     static UnitKind of(Node node) {
         if (node.is(Op.MACHINE)) {

@@ -59,7 +59,7 @@ final class WaveClock {
     /** Returns the cycle in which the unit is complete. */
     int issue(int unit) {
         if (graph.kind(unit) != UnitKind.FREE) {
-            Run next = Run.of(graph.kind(unit));
+            Run next = graph.kind(unit).run;
             cycle += run == Run.VECTOR && next == Run.MEMORY ? timings.model.vectorDrain() : 0;
             run = next;
         }
