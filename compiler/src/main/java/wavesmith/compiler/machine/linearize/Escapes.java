@@ -2,6 +2,7 @@ package wavesmith.compiler.machine.linearize;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.Users;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
@@ -22,29 +23,46 @@ final class Escapes {
     private final Masks masks;
     private final List<Escape> escapes = new ArrayList<>();
 
+    /** By node id, once there is an escape: one more than its place in the list. */
+    private int[] positions = {};
+
     /** Looks at the graph that lanes see. */
     Escapes(Function function, Masks masks) {
         this.function = function;
         this.masks = masks;
-        int[] positions = new int[function.nodeCount()];
+
+        boolean[] followsLoop = new boolean[function.blocks().size()];
         for (Block block : function.blocks()) {
-            for (Node user = block.first(); user != null; user = user.next()) {
-                for (int i = 0; i < user.argCount(); i++) {
-                    if (user.arg(i).isPlaced() && user.arg(i).block() != block) {
-                        note(user.arg(i), block, positions);
-                    }
+            Block dominator = block.dominator();
+            if (dominator != null) {
+                Loop loop = dominator.loop();
+                followsLoop[block.index()] = followsLoop[dominator.index()] || (loop != null && !loop.contains(block));
+                // Unless a block of a loop that has ended dominates it, only phis can see into one.
+                noteUses(block, followsLoop[block.index()] ? null : block.afterPhis());
+            }
+        }
+    }
+
+    private void noteUses(Block block, @Nullable Node end) {
+        for (Node user = block.first(); user != null && user != end; user = user.next()) {
+            for (int i = 0; i < user.argCount(); i++) {
+                if (user.arg(i).isPlaced() && user.arg(i).block() != block) {
+                    note(user.arg(i), block);
                 }
             }
         }
     }
 
-    private void note(Node value, Block use, int[] positions) {
+    private void note(Node value, Block use) {
         Block preheader = null;
         for (Loop loop = value.block().loop(); loop != null && !loop.contains(use); loop = loop.parent()) {
             preheader = loop.preheader();
         }
         if (preheader == null) {
             return;
+        }
+        if (escapes.isEmpty()) {
+            positions = new int[function.nodeCount()];
         }
         if (positions[value.id()] == 0) {
             escapes.add(new Escape(value, preheader));

@@ -20,8 +20,8 @@ final class Rewiring {
     /** A block with its edges as lanes see them, and what has been built for it. */
     private static final class Site {
         final Block body;
-        final List<Block> predecessors;
-        final List<Block> successors;
+        final Block[] predecessors;
+        final Block[] successors;
         final @Nullable Node condition;
         Block guard;
         Block origin;
@@ -38,8 +38,14 @@ final class Rewiring {
 
         Site(Block body) {
             this.body = body;
-            this.predecessors = List.copyOf(body.predecessors());
-            this.successors = List.copyOf(body.successors());
+            this.predecessors = new Block[body.predecessors().size()];
+            this.successors = new Block[body.successors().size()];
+            for (int i = 0; i < predecessors.length; i++) {
+                predecessors[i] = body.predecessor(i);
+            }
+            for (int i = 0; i < successors.length; i++) {
+                successors[i] = body.successor(i);
+            }
             this.condition = WaveGraph.parts(body) ? body.terminator().arg(0) : null;
             this.guard = body;
             this.origin = body;
@@ -75,7 +81,7 @@ final class Rewiring {
                 site.guard = function.newBlock();
                 site.origin = WaveGraph.origin(block);
                 site.getsAllLanes = graph.getsAllLanes(block);
-                site.followsOneBranch = site.predecessors.equals(List.of(site.origin)) && WaveGraph.parts(site.origin);
+                site.followsOneBranch = comesOnlyFrom(block, site.origin) && WaveGraph.parts(site.origin);
             }
             sites.add(site);
             siteById[block.id()] = site;
@@ -109,6 +115,10 @@ final class Rewiring {
         escapes.rebuild();
     }
 
+    private static boolean comesOnlyFrom(Block block, Block source) {
+        return block.predecessors().size() == 1 && block.predecessor(0) == source;
+    }
+
     private Site site(Block body) {
         return siteById[body.id()];
     }
@@ -133,7 +143,7 @@ final class Rewiring {
             Block next = successor.index() <= site.body.index() ? successor : earliest(site, successor);
             Site target = site(successor);
             Block departure = site.body;
-            if (site.successors.size() > 1 && (target.gathersLanes() || next != target.guard)) {
+            if (site.successors.length > 1 && (target.gathersLanes() || next != target.guard)) {
                 departure = detour(site);
                 end(departure, site, 0, next);
             } else {
@@ -144,15 +154,15 @@ final class Rewiring {
     }
 
     private void connectDivergent(Site site, Node condition) {
-        int early = site.successors.get(0).index() < site.successors.get(1).index() ? 0 : 1;
-        Block first = site.successors.get(early);
+        int early = site.successors[0].index() < site.successors[1].index() ? 0 : 1;
+        Block first = site.successors[early];
         site.body.terminator().become(Op.JUMP);
         Block departure = site.body;
         if (first.index() > site.body.index()) {
             site.body.addSuccessor(earliest(site, first));
         } else {
             departure = detour(site);
-            end(departure, site, Opcodes.S_CBRANCH_EXECNZ, first, earliest(site, site.successors.get(1 - early)));
+            end(departure, site, Opcodes.S_CBRANCH_EXECNZ, first, earliest(site, site.successors[1 - early]));
             masks.atEndOf(departure);
             masks.setExec(masks.exec(), condition, early == 0);
         }
@@ -183,7 +193,7 @@ final class Rewiring {
     }
 
     private Block departure(Block from, Site to) {
-        return site(from).departures.get(site(from).successors.indexOf(to.body));
+        return site(from).departures.get(site(from).successors[0] == to.body ? 0 : 1);
     }
 
     // Phis.
@@ -193,7 +203,7 @@ final class Rewiring {
         for (Node phi = site.body.first(); phi != null && phi.is(Op.PHI); phi = phi.next()) {
             Node[] values = new Node[phi.argCount()];
             for (int i = 0; i < values.length; i++) {
-                values[site.body.predecessors().indexOf(departure(site.predecessors.get(i), site))] = phi.arg(i);
+                values[site.body.predecessors().indexOf(departure(site.predecessors[i], site))] = phi.arg(i);
             }
             phi.setArgs(values);
         }
@@ -204,7 +214,7 @@ final class Rewiring {
             WaveVariable variable = new WaveVariable(site.origin, function.undef(phi.type()), phi.bank());
             boolean isPerLane = phi.isDivergent();
             for (int i = 0; i < phi.argCount(); i++) {
-                Block from = site.predecessors.get(i);
+                Block from = site.predecessors[i];
                 Node value = phi.arg(i);
                 variable.assign(from, old -> {
                     masks.atEndOf(from);
@@ -220,10 +230,10 @@ final class Rewiring {
     private void switchLanesOn(Site site) {
         if (site.followsOneBranch) {
             Site origin = site(site.origin);
-            boolean isNext = site.guard.predecessors().equals(List.of(origin.body));
+            boolean isNext = comesOnlyFrom(site.guard, origin.body);
             Node lanes = isNext ? masks.exec() : lanesOf(origin);
             masks.atEndOf(site.guard);
-            masks.setExec(lanes, Objects.requireNonNull(origin.condition), origin.successors.getFirst() == site.body);
+            masks.setExec(lanes, Objects.requireNonNull(origin.condition), origin.successors[0] == site.body);
         } else {
             site.lanes = site.getsAllLanes ? lanesOf(site(site.origin)) : gather(site);
             masks.atEndOf(site.guard);
@@ -244,7 +254,7 @@ final class Rewiring {
         for (Block from : site.predecessors) {
             Block departure = departure(from, site);
             Node condition = site(from).condition;
-            boolean value = site(from).successors.getFirst() == site.body;
+            boolean value = site(from).successors[0] == site.body;
             waiting.assign(departure, old -> {
                 masks.atEndOf(departure);
                 return condition == null ? masks.withActive(old) : masks.withActive(old, condition.current(), value);
