@@ -1,11 +1,7 @@
 package wavesmith.compiler.machine.regalloc;
 
 import org.jspecify.annotations.Nullable;
-import wavesmith.compiler.ir.Node;
-import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Feature;
-import wavesmith.isa.Opcode;
-import wavesmith.isa.Opcodes;
 
 /**
  * Foresees which instructions can later be paired into one VOPD instruction, so that their results get registers of
@@ -41,6 +37,7 @@ final class DualIssuePartners {
 
     private int singleCount;
     private int nextStep;
+    private int nextBlock = 1;
 
     DualIssuePartners(Steps steps, Liveness liveness, RegisterHints hints, Plan plan) {
         this.steps = steps;
@@ -100,12 +97,13 @@ final class DualIssuePartners {
     }
 
     private void pass(int step) {
-        if (asked != null && asked.step == step) {
+        if (Steps.start(step + 1) == steps.blockStart(nextBlock)) {
+            nextBlock++;
+            singleCount = 0;
+        } else if (asked != null && asked.step == step) {
             meet(step, asked);
         } else if (isCandidate(step)) {
             meet(step, null);
-        } else if (steps.node(step).op().isTerminator()) {
-            singleCount = 0;
         }
     }
 
@@ -131,26 +129,14 @@ final class DualIssuePartners {
     }
 
     private boolean isCandidate(int step) {
-        Node node = steps.node(step);
-        if (steps.kind(step) == Steps.COPY) {
-            return !liveness.isDead(steps.firstValue(steps.lastOperand(step)));
-        }
-        if (steps.kind(step) != Steps.INSTRUCTION || !node.is(Op.MACHINE)) {
-            return false;
-        }
-        Opcode opcode = node.opcode();
-        return (opcode.canBeDualY() || opcode.id() == Opcodes.V_FMA_F32)
-                && node.modifiers() == opcode.defaultModifiers()
-                && steps.is(steps.lastOperand(step), Steps.DEF);
+        int def = steps.lastOperand(step);
+        return steps.kind(step) == Steps.COPY
+                ? !liveness.isDead(steps.firstValue(def))
+                : def >= steps.firstOperand(step) && steps.is(def, Steps.PAIRS);
     }
 
-    /** A multiply-add must add to its own result, unless it has a constant. */
     private boolean fitsShortForm(int step, int result) {
-        Node node = steps.node(step);
-        if (!node.isMachine(Opcodes.V_FMA_F32)
-                || node.arg(0).isConstant()
-                || node.arg(1).isConstant()
-                || node.arg(2).isConstant()) {
+        if (!steps.is(steps.lastOperand(step), Steps.PAIRS_IN_PLACE)) {
             return true;
         }
         int addend = steps.lastOperand(step) - 1;
@@ -172,8 +158,7 @@ final class DualIssuePartners {
         boolean isCopy = steps.kind(step) == Steps.COPY;
         int firstBank = banked == (isCopy ? 1 : 2) ? bank(first) : NO_BANK;
         int secondBank = banked > 0 && !isCopy ? bank(first + banked - 1) : NO_BANK;
-        Node node = steps.node(step);
-        boolean canLead = isCopy || node.opcode().canBeDualX() || node.isMachine(Opcodes.V_FMA_F32);
+        boolean canLead = isCopy || steps.is(def, Steps.LEADS_PAIR);
         return new Half(step, hints.firstUse(steps.firstValue(def)), latestSource, canLead, firstBank, secondBank);
     }
 

@@ -220,21 +220,23 @@ final class Liveness {
 
     /** The most values of some kind that are live at once in each step. */
     int[] pressure(IntPredicate counts) {
-        int[] changes = new int[Steps.start(steps.count()) + 1];
+        // The count can only peak at a step's start and at its writing, so every other position is left out.
+        int[] changes = new int[2 * steps.count() + 1];
         for (int value = 1; value < heads.length; value++) {
             if (!counts.test(value)) {
                 continue;
             }
             for (int segment = heads[value]; segment != END; segment = links[segment]) {
-                changes[starts[segment]]++;
-                changes[ends[segment]]--;
+                changes[(starts[segment] + 1) >> 1]++;
+                changes[(ends[segment] + 1) >> 1]--;
             }
         }
         int[] pressure = new int[steps.count()];
         int current = 0;
-        for (int position = 0; position < changes.length - 1; position++) {
-            current += changes[position];
-            pressure[position / Steps.POSITIONS] = Math.max(pressure[position / Steps.POSITIONS], current);
+        for (int step = 0; step < pressure.length; step++) {
+            int atStart = current + changes[2 * step];
+            current = atStart + changes[2 * step + 1];
+            pressure[step] = Math.max(atStart, current);
         }
         return pressure;
     }

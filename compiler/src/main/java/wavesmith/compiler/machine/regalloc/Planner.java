@@ -4,11 +4,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Ints;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
-import wavesmith.isa.Encoding;
-import wavesmith.isa.Opcode;
-import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 
 /**
@@ -57,7 +55,7 @@ final class Planner {
         this.timetable = plan.timetable;
         boolean pairs = order == Order.GENEROUS
                 && file.bank == Bank.VECTOR
-                && steps.function.target().has(Opcode.of(Opcodes.V_MOV_B32), Encoding.DUAL);
+                && steps.function.target().issuesPairs();
         this.partners = pairs ? new DualIssuePartners(steps, liveness, hints, plan) : null;
     }
 
@@ -92,15 +90,21 @@ final class Planner {
             if (plan.homeless >= rivalHomeless) {
                 return;
             }
-            if (!plan.isPlaced(groups.of(leader)) && !place(leader)) {
-                plan.homeless += hints.isDisposable(leader) ? 0 : groups.size(groups.of(leader));
-                if (groups.width(groups.of(leader)) == 1 && groups.size(groups.of(leader)) > 1) {
-                    placeApart(groups.of(leader));
-                }
+            house(leader);
+        }
+    }
+
+    private void house(int leader) {
+        int group = groups.of(leader);
+        if (plan.isPlaced(group) || place(leader)) {
+            if (order == Order.GENEROUS && groups.width(group) > 1) {
+                bookUnusedLoads(group);
             }
-            if (order == Order.GENEROUS && groups.width(groups.of(leader)) > 1 && plan.isPlaced(groups.of(leader))) {
-                bookUnusedLoads(groups.of(leader));
-            }
+            return;
+        }
+        plan.homeless += hints.isDisposable(leader) ? 0 : groups.size(group);
+        if (groups.width(group) == 1 && groups.size(group) > 1) {
+            placeApart(group);
         }
     }
 
@@ -200,10 +204,16 @@ final class Planner {
     }
 
     private void placeMasksInVcc() {
+        Ints masks = new Ints(16);
+        for (int leader : hints.leaders) {
+            if (hints.likesVcc(groups.of(leader))) {
+                masks.add(leader);
+            }
+        }
         for (int lifetime : VCC_LIFETIMES) {
-            for (int leader : hints.leaders) {
-                int group = groups.of(leader);
-                if (hints.likesVcc(group) && groups.lifetime(group) <= Steps.start(lifetime)) {
+            for (int i = 0; i < masks.size(); i++) {
+                int leader = masks.get(i);
+                if (groups.lifetime(groups.of(leader)) <= Steps.start(lifetime)) {
                     plan.tryPlace(leader, Operand.VCC_LO + groups.column(leader));
                 }
             }
@@ -260,22 +270,27 @@ final class Planner {
 
     /** Puts a value in the lowest register that is free from a position on, and has a given parity unless that is none. */
     private boolean placeLowest(int value, int from, int parity, int limit, boolean maySave) {
-        int width = groups.width(groups.of(value));
+        int group = groups.of(value);
+        int width = groups.width(group);
         int column = groups.column(value);
         int start = liveness.start(liveness.first(value));
         int end = limit - width + column + 1;
         int early = Math.min(from, start);
         int until = liveness.end(liveness.first(value));
-        for (int register = timetable.nextFree(column, end, early, start, until);
-                register < end;
-                register = timetable.nextFree(register + 1, end, early, start, until)) {
+        // Only every so many registers have the right parity or alignment.
+        int skipped = parity == NONE ? groups.alignment(group) - 1 : 1;
+        int residue = parity == NONE ? groups.lowestBase(group) + column : parity;
+        int register = column;
+        while ((register = timetable.nextFree(register, end, early, start, until)) < end) {
+            int misfit = (residue - register) & skipped;
             boolean saves = file.mustBeSaved(register - column) || file.mustBeSaved(register - column + width - 1);
-            if ((maySave || !saves)
-                    && (parity == NONE || (register & 1) == parity)
+            if (misfit == 0
+                    && (maySave || !saves)
                     && (from >= start || timetable.isFree(register, from, start))
                     && plan.tryPlace(value, register)) {
                 return true;
             }
+            register += misfit == 0 ? skipped + 1 : misfit;
         }
         return false;
     }

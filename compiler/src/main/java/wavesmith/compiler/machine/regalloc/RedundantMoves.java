@@ -19,7 +19,11 @@ final class RedundantMoves {
     private final Steps steps;
     private final MoveList moves;
     private final Assignment assignment;
-    private final int size;
+    /** By register: its place among the contents. Those that no move names share place 0, which is never read. */
+    private final int[] places;
+
+    private int size = 1;
+
     /** By block: what all the edges seen so far agree on. */
     private final long[][] entries;
 
@@ -28,11 +32,18 @@ final class RedundantMoves {
         this.moves = state.moves;
         this.assignment = assignment;
         this.entries = new long[steps.blocks.size()][];
-        int highest = 0;
+        this.places = new int[state.file.size];
         for (int move = 0; move < moves.count(); move++) {
-            highest = Math.max(highest, MoveList.isRegister(moves.to(move)) ? moves.to(move) : 0);
+            int from = moves.from(move);
+            follow(moves.to(move));
+            follow(MoveList.isExchange(from) ? MoveList.exchangeWith(from) : from);
         }
-        this.size = highest + 1;
+    }
+
+    private void follow(int location) {
+        if (MoveList.isRegister(location) && places[location] == 0) {
+            places[location] = size++;
+        }
     }
 
     /** The edges are in the order of their blocks. */
@@ -47,7 +58,8 @@ final class RedundantMoves {
             while (nextEdge < edges.size() && edges.get(nextEdge).block() == block) {
                 nextEdge++;
             }
-            search.leave(block, search.scan(block), edges.subList(firstEdge, nextEdge));
+            search.leave(
+                    block, search.scan(block), firstEdge == nextEdge ? List.of() : edges.subList(firstEdge, nextEdge));
         }
     }
 
@@ -70,21 +82,23 @@ final class RedundantMoves {
     private void define(long[] contents, int step) {
         for (int def = steps.lastOperand(step); def >= steps.firstOperand(step) && steps.is(def, Steps.DEF); def--) {
             int base = steps.register(def);
-            for (int dword = 0; dword < steps.width(def) && base + dword < size; dword++) {
-                contents[base + dword] = steps.value(def, dword);
+            for (int dword = 0; dword < steps.width(def); dword++) {
+                contents[places[base + dword]] = steps.value(def, dword);
             }
         }
     }
 
     private void leave(Block block, long[] contents, List<EdgeMoves.Edge> edges) {
-        for (EdgeMoves.Edge edge : edges) {
+        for (int index = 0; index < edges.size(); index++) {
+            EdgeMoves.Edge edge = edges.get(index);
             if (edge.place() == EdgeMoves.Place.PREDECESSOR) {
                 apply(contents, edge.firstMove(), edge.endMove());
             }
         }
         for (int i = 0; i < block.successors().size(); i++) {
             long[] arriving = i == block.successors().size() - 1 ? contents : contents.clone();
-            for (EdgeMoves.Edge edge : edges) {
+            for (int index = 0; index < edges.size(); index++) {
+                EdgeMoves.Edge edge = edges.get(index);
                 if (edge.successor() == i && edge.place() != EdgeMoves.Place.PREDECESSOR) {
                     apply(arriving, edge.firstMove(), edge.endMove());
                 }
@@ -93,8 +107,8 @@ final class RedundantMoves {
             if (agreed == null) {
                 entries[block.successor(i).index()] = arriving;
             } else if (block.successor(i).index() > block.index()) {
-                for (int register = 0; register < size; register++) {
-                    agreed[register] = agreed[register] == arriving[register] ? agreed[register] : UNKNOWN;
+                for (int place = 0; place < size; place++) {
+                    agreed[place] = agreed[place] == arriving[place] ? agreed[place] : UNKNOWN;
                 }
             }
         }
@@ -105,18 +119,16 @@ final class RedundantMoves {
             int to = moves.to(move);
             int from = moves.from(move);
             if (MoveList.isExchange(from)) {
-                contents[to] = UNKNOWN;
-                if (MoveList.exchangeWith(from) < size) {
-                    contents[MoveList.exchangeWith(from)] = UNKNOWN;
-                }
+                contents[places[to]] = UNKNOWN;
+                contents[places[MoveList.exchangeWith(from)]] = UNKNOWN;
             } else if (MoveList.isRegister(to)) {
                 long arriving = MoveList.isSource(from)
                         ? describe(MoveList.number(from))
-                        : from < size ? contents[from] : UNKNOWN;
-                if (arriving != UNKNOWN && arriving == contents[to]) {
+                        : MoveList.isRegister(from) ? contents[places[from]] : UNKNOWN;
+                if (arriving != UNKNOWN && arriving == contents[places[to]]) {
                     moves.drop(move);
                 }
-                contents[to] = arriving;
+                contents[places[to]] = arriving;
             }
         }
     }

@@ -148,25 +148,30 @@ final class RegisterHints {
     }
 
     private void note(int step) {
-        int last = steps.lastOperand(step);
-        for (int operand = steps.firstOperand(step); operand <= last; operand++) {
-            int value = steps.value(operand, 0);
-            if (steps.fixed(operand) != RegisterFile.NONE) {
-                fixedOperands.add(new Fixed(step, operand, groups.lifetime(groups.of(value))));
-            } else if (steps.is(operand, Steps.LIKES_VCC)) {
-                likesVcc[groups.of(value)] = true;
-            } else if (operand != last && (steps.kind(step) == Steps.COPY || steps.is(operand, Steps.HINTS_DEF))) {
-                int def = steps.value(last, 0);
-                if (groups.of(def) != groups.of(value)) {
-                    hintedMembers[groups.of(def)] = def;
-                    hints[groups.of(def)] = value;
-                }
+        boolean isCopy = steps.kind(step) == Steps.COPY;
+        for (int operand = steps.firstOperand(step), end = steps.endOperand(step); operand < end; operand++) {
+            if (isCopy || steps.is(operand, Steps.FIXED | Steps.LIKES_VCC | Steps.HINTS_DEF)) {
+                notePreference(step, operand);
             }
-            for (int dword = 0; !steps.is(operand, Steps.DEF) && dword < steps.width(operand); dword++) {
+            int width = steps.is(operand, Steps.DEF) ? 0 : steps.width(operand);
+            for (int dword = 0; dword < width; dword++) {
                 int used = steps.value(operand, dword);
                 firstUses[used] = firstUses[used] == 0 ? step : firstUses[used];
                 useCounts[used]++;
             }
+        }
+    }
+
+    private void notePreference(int step, int operand) {
+        int value = steps.value(operand, 0);
+        int def = steps.value(steps.lastOperand(step), 0);
+        if (steps.is(operand, Steps.FIXED)) {
+            fixedOperands.add(new Fixed(step, operand, groups.lifetime(groups.of(value))));
+        } else if (steps.is(operand, Steps.LIKES_VCC)) {
+            likesVcc[groups.of(value)] = true;
+        } else if (groups.of(def) != groups.of(value)) {
+            hintedMembers[groups.of(def)] = def;
+            hints[groups.of(def)] = value;
         }
     }
 

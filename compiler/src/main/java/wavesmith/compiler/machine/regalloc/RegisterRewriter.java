@@ -25,6 +25,7 @@ final class RegisterRewriter {
     private final RegisterFile file;
     private final Assignment assignment;
     private final MoveWriter writer;
+    private final boolean hasSpills;
     /** The nodes for the most common operands, those of one and two registers. */
     private final @Nullable Node[] registerNodes;
 
@@ -35,6 +36,7 @@ final class RegisterRewriter {
         this.file = state.file;
         this.assignment = assignment;
         this.writer = writer;
+        this.hasSpills = state.slots.hasSpills();
         this.registerNodes = new Node[2 * file.size];
     }
 
@@ -55,13 +57,13 @@ final class RegisterRewriter {
     private void rewrite(int step) {
         Node node = steps.node(step);
         byte kind = steps.kind(step);
-        while (!lateStores.isEmpty() && lateStores.peek().step == step) {
+        while (hasSpills && !lateStores.isEmpty() && lateStores.peek().step == step) {
             store(lateStores.remove().def, node.op().isTerminator() ? node.startOfGroup() : node);
         }
         writeMoves(node, assignment.firstMoveBefore(step), assignment.firstMoveAfter(step));
         for (int operand = steps.firstOperand(step); operand < steps.endOperand(step); operand++) {
             boolean isDef = steps.is(operand, Steps.DEF);
-            if (isDef && isSpilled(operand)) {
+            if (isDef && hasSpills && isSpilled(operand)) {
                 scheduleStore(step, operand);
             }
             if (kind == Steps.COPY || kind == Steps.PHI) {

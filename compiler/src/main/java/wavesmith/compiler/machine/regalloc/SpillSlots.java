@@ -52,6 +52,10 @@ final class SpillSlots {
         return MoveList.slot(firstSlots[group] + groups.column(value));
     }
 
+    boolean hasSpills() {
+        return count > isTemporaryUsed.length;
+    }
+
     boolean isSpilled(int value) {
         return isSpilled[value];
     }
@@ -77,7 +81,7 @@ final class SpillSlots {
     int pack(int pressure) {
         cells = new int[count];
         Arrays.fill(cells, UNUSED);
-        if (count > 2) {
+        if (hasSpills()) {
             BusyTimes busy = new BusyTimes(steps, liveness, isSpilled);
             if (pressure > MOST_FOR_TIMETABLE) {
                 packSpans(busy);

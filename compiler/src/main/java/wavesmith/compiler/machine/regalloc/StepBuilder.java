@@ -28,6 +28,8 @@ final class StepBuilder {
     private final int kind;
     private final Steps steps;
     private final BankValues values;
+    private final boolean issuesPairs;
+    private final boolean issuesInHalves;
 
     private StepBuilder(Function function, Bank bank, int dwords) {
         this.function = function;
@@ -36,23 +38,32 @@ final class StepBuilder {
         this.kind = RegisterFile.kindOf(bank);
         this.steps = new Steps(function, dwords);
         this.values = steps.values;
+        this.issuesPairs = bank == Bank.VECTOR && target.issuesPairs();
+        this.issuesInHalves = bank == Bank.SCALAR && target.issuesInHalves();
     }
 
     /** The function must be analysed, and have been through {@link OperandCopies}, which tells the {@code dwords} to expect. */
     static Steps build(Function function, Bank bank, int dwords) {
         StepBuilder builder = new StepBuilder(function, bank, dwords);
         for (Block block : builder.steps.blocks) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                builder.add(node);
-            }
-            builder.steps.endBlock(block);
+            builder.add(block);
         }
         return builder.steps;
     }
 
+    private void add(Block block) {
+        for (Node node = block.first(); node != null; node = node.next()) {
+            if (node.is(Op.MACHINE)) {
+                machine(node);
+            } else {
+                add(node);
+            }
+        }
+        steps.endBlock(block);
+    }
+
     private void add(Node node) {
         switch (node.op()) {
-            case MACHINE -> machine(node);
             case RESULT -> {}
             case PHI -> {
                 if (isOurs(node)) {
@@ -182,10 +193,13 @@ final class StepBuilder {
         boolean defines = isOurs(node);
         int tied = defines ? MachineOperands.tiedArgument(node) : -1;
         int flags = defines && writesEarly(node) ? Steps.LATE : 0;
-        boolean writesMidway = bank == Bank.SCALAR && target.issuesInHalves() && isValuWithScalarResult(opcode);
+        boolean writesMidway = issuesInHalves && isValuWithScalarResult(opcode);
         int tiedUse = -1;
         int tieFlag = Steps.TIED;
         for (int i = 0; i < node.argCount(); i++) {
+            if (node.arg(i).bank() != bank) {
+                continue;
+            }
             boolean accumulates = tied < 0 && i == 2 && flags != 0 && opcode.has(Trait.MATRIX);
             // Each half of the wave has its own half of a lane mask, but both read all of any other scalar.
             boolean isReadTwice = writesMidway
@@ -204,6 +218,9 @@ final class StepBuilder {
             if (tiedUse >= 0) {
                 steps.tie(tiedUse, def, tieFlag);
             }
+            if (issuesPairs) {
+                steps.addFlags(def, pairingFlags(node, opcode));
+            }
         }
         for (int index = 1; index < opcode.defCount(); index++) {
             Node result = furtherResult(node, index);
@@ -215,6 +232,20 @@ final class StepBuilder {
             }
         }
         endInstruction(node);
+    }
+
+    private static int pairingFlags(Node node, Opcode opcode) {
+        boolean isFma = opcode.id() == Opcodes.V_FMA_F32;
+        if (!(isFma || opcode.canBeDualY()) || node.modifiers() != opcode.defaultModifiers()) {
+            return 0;
+        }
+        boolean addsInPlace = isFma
+                && !node.arg(0).isConstant()
+                && !node.arg(1).isConstant()
+                && !node.arg(2).isConstant();
+        return Steps.PAIRS
+                | (isFma || opcode.canBeDualX() ? Steps.LEADS_PAIR : 0)
+                | (addsInPlace ? Steps.PAIRS_IN_PLACE : 0);
     }
 
     private static boolean isValuWithScalarResult(Opcode opcode) {
@@ -321,7 +352,7 @@ final class StepBuilder {
         }
         boolean isEarly = clobbers;
         // A statement may be one VALU instruction, whose author cannot know that it writes an SGPR midway.
-        boolean writesMidway = bank == Bank.SCALAR && target.issuesInHalves() && node.is(Op.INLINE_ASM);
+        boolean writesMidway = issuesInHalves && node.is(Op.INLINE_ASM);
         for (int i = 0; i < outputs.size(); i++) {
             isEarly |=
                     (writesMidway || outputs.get(i).isEarly()) && outputs.get(i).bank() == bank;

@@ -44,6 +44,13 @@ final class Steps {
     /** An operand that may start at one register only. */
     static final int FIXED = 1 << 6;
 
+    /** The def of an instruction that can be the second half of a dual-issued pair. */
+    static final int PAIRS = 1 << 8;
+    /** One that can be the first half too. */
+    static final int LEADS_PAIR = 1 << 9;
+    /** A multiply-add that pairs only if it adds to its own result. */
+    static final int PAIRS_IN_PLACE = 1 << 10;
+
     /** The index of the def that is the node itself rather than one of its results. */
     static final int OWN_RESULT = -1;
 

@@ -1,78 +1,95 @@
 package wavesmith.compiler.machine.regalloc;
 
-/** At which positions each of a row of places, registers or spill slots, is booked. */
+import java.util.Arrays;
+
+/** At which positions each of some places, registers or spill slots, is booked. */
 final class Timetable {
     private final int places;
-    /** The places lie side by side for each 64 positions, because a search goes through them at one position. */
-    private final long[] words;
-    /** Laid out alike, a bit for each word that is not zero. A long range is answered from these. */
-    private final long[] summaries;
+
+    /**
+     * By place: a bit for each position, and after those a summary, with a bit for each word that is not zero. A long range is
+     * answered from the summary. Most places are never booked, and share one row.
+     */
+    private final long[][] rows;
+
+    private final long[] unbooked;
+
+    /** The bit of a row at which its summary starts. */
+    private final int summary;
+
     /** For each 64 positions, a number of places from the first on that are known to be booked at them all. */
     private final int[] fullPlaces;
 
     Timetable(int places, int positions) {
+        int words = positions / Long.SIZE + 1;
         this.places = places;
-        this.words = new long[(positions / Long.SIZE + 1) * places];
-        this.fullPlaces = new int[positions / Long.SIZE + 1];
-        this.summaries = new long[(positions / (Long.SIZE * Long.SIZE) + 1) * places];
+        this.summary = words * Long.SIZE;
+        this.unbooked = new long[words + words / Long.SIZE + 1];
+        this.rows = new long[places][];
+        this.fullPlaces = new int[words];
+        Arrays.fill(rows, unbooked);
     }
 
     boolean isFree(int place, int from, int to) {
         if (place >= places) {
             return true;
         }
+        long[] row = rows[place];
         int first = from >> 6;
         int last = (to - 1) >> 6;
         if (last - first < 2) {
-            return isClear(words, place, from, to);
+            return isClear(row, from, to);
         }
-        return isClear(summaries, place, first + 1, last)
-                && isClear(words, place, from, (first + 1) << 6)
-                && isClear(words, place, last << 6, to);
+        return isClear(row, summary + first + 1, summary + last)
+                && isClear(row, from, (first + 1) << 6)
+                && isClear(row, last << 6, to);
     }
 
-    private boolean isClear(long[] bits, int place, int from, int to) {
+    private static boolean isClear(long[] row, int from, int to) {
         int last = (to - 1) >> 6;
         long mask = -1L << from;
         for (int word = from >> 6; word < last; word++) {
-            if ((bits[word * places + place] & mask) != 0) {
+            if ((row[word] & mask) != 0) {
                 return false;
             }
             mask = -1L;
         }
-        return (bits[last * places + place] & mask & (-1L >>> -to)) == 0;
+        return (row[last] & mask & (-1L >>> -to)) == 0;
     }
 
-    /** Places beyond the row cannot be booked. */
+    /** Places beyond the last cannot be booked. */
     void book(int place, int from, int to) {
         if (place < places) {
-            set(words, place, from, to);
-            set(summaries, place, from >> 6, ((to - 1) >> 6) + 1);
+            if (rows[place] == unbooked) {
+                rows[place] = new long[unbooked.length];
+            }
+            set(rows[place], from, to);
+            set(rows[place], summary + (from >> 6), summary + ((to - 1) >> 6) + 1);
         }
     }
 
-    private void set(long[] bits, int place, int from, int to) {
+    private static void set(long[] row, int from, int to) {
         int last = (to - 1) >> 6;
         long mask = -1L << from;
         for (int word = from >> 6; word < last; word++) {
-            bits[word * places + place] |= mask;
+            row[word] |= mask;
             mask = -1L;
         }
-        bits[last * places + place] |= mask & (-1L >>> -to);
+        row[last] |= mask & (-1L >>> -to);
     }
 
     /** The first place from {@code first} up to {@code end} that may be free for some positions, or else {@code end}. It looks only at those near {@code position}. */
     int nextFree(int first, int end, int from, int position, int to) {
         int word = position >> 6;
-        int row = word * places;
+
         long mask = (from >> 6 == word ? -1L << from : -1L) & ((to - 1) >> 6 == word ? -1L >>> -to : -1L);
         int booked = Math.min(end, places);
         int full = fullPlaces[word];
-        while (full < booked && words[row + full] == -1L) {
+        while (full < booked && rows[full][word] == -1L) {
             fullPlaces[word] = ++full;
         }
         int place = Math.max(first, Math.min(full, end));
-        while (place < booked && (words[row + place] & mask) != 0) {
+        while (place < booked && (rows[place][word] & mask) != 0) {
             place++;
         }
         return place;
@@ -82,7 +99,7 @@ final class Timetable {
     int freeUntil(int place, int from, int to) {
         long mask = -1L << from;
         for (int word = from >> 6; word << 6 < to && place < places; word++) {
-            long booked = words[word * places + place] & mask;
+            long booked = rows[place][word] & mask;
             if (booked != 0) {
                 return Math.min(to, (word << 6) + Long.numberOfTrailingZeros(booked));
             }
@@ -94,7 +111,7 @@ final class Timetable {
     /** Tells for each place whether it is booked at a position. */
     void markBooked(int position, boolean[] isBooked) {
         for (int place = 0; place < places; place++) {
-            isBooked[place] = (words[(position >> 6) * places + place] >>> position & 1) != 0;
+            isBooked[place] = (rows[place][position >> 6] >>> position & 1) != 0;
         }
     }
 
