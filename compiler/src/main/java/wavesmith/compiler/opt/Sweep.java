@@ -60,7 +60,11 @@ final class Sweep {
         facts = rules.facts();
     }
 
-    CombineRules rules() {
+    AddressShapes addresses() {
+return addresses;
+}
+
+CombineRules rules() {
         return rules;
     }
 
