@@ -12,29 +12,29 @@ import wavesmith.isa.Format;
 final class AddressShapes {
 
     private static final int MAX_TERMS = 6;
-private static final int MAX_STRIDES = 8;
+    private static final int MAX_STRIDES = 8;
     private final Rewriter builder;
     private final Node[] terms = new Node[MAX_TERMS];
     private int termCount;
-private boolean isFinal;
+    private boolean isFinal;
 
     AddressShapes(Rewriter builder) {
         this.builder = builder;
     }
 
     /** From now on, addresses may take shapes that hide their terms from the passes that compare them. */
-void allowFinalShapes() {
-isFinal = true;
-}
+    void allowFinalShapes() {
+        isFinal = true;
+    }
 
-/** The same address in a better shape, built at the builder's position. */
+    /** The same address in a better shape, built at the builder's position. */
     Node normalize(Node address) {
         Node base = Addresses.baseOf(address);
         long offset = Addresses.offsetOf(address);
         Node rest = base;
         if (rest.is(Op.ADD64)) {
             rest = separateUniformBase(rest);
-rest = isFinal ? withUnsignedOffset(rest, 0) : rest;
+            rest = isFinal ? withUnsignedOffset(rest, 0) : rest;
         } else if (addedBits(rest) != 0) {
             offset += addedBits(rest);
             rest = builder.op(Op.XOR32, rest.arg(0), builder.i32(rest.arg(1).immediate() ^ addedBits(rest)));
@@ -72,34 +72,42 @@ rest = isFinal ? withUnsignedOffset(rest, 0) : rest;
     }
 
     /**
- * The offset beside a scalar base is unsigned. A signed one becomes so by gaining 2^31, which the base then loses. That also
- * serves the addresses that lie uniform strides further on.
- */
-private Node withUnsignedOffset(Node sum, int depth) {
-if (depth == MAX_STRIDES || !sum.is(Op.ADD64) || builder.isDivergent(sum.arg(0)) == builder.isDivergent(sum.arg(1))) {
-return sum;
-}
-int side = builder.isDivergent(sum.arg(0)) ? 0 : 1;
-Node divergent = sum.arg(side);
-Node uniform = sum.arg(1 - side);
-if (divergent.is(Op.ADD64)) {
-Node near = withUnsignedOffset(divergent, depth + 1);
-return near != divergent && isBaseAndOffset(near) ? addFar(near, uniform) : sum;
-}
-boolean isShifted = divergent.is(Op.SHL64) && divergent.arg(1).isConstant() && divergent.arg(1).immediate() < Integer.SIZE;
-if (!(isShifted || divergent.is(Op.TUPLE)) || builder.fitsUnsigned(divergent, 32) || !builder.fitsSigned(divergent, 32)) {
-return sum;
-}
-Node signed = isShifted ? builder.op(Op.SHL32, builder.low(divergent.arg(0)), divergent.arg(1)) : builder.low(divergent);
-Node offset = builder.zeroExtend(builder.op(Op.ADD32, signed, builder.i32(Integer.MIN_VALUE)));
-return builder.op(Op.ADD64, builder.op(Op.ADD64, uniform, builder.i64(Integer.MIN_VALUE)), offset);
-}
+     * The offset beside a scalar base is unsigned. A signed one becomes so by gaining 2^31, which the base then loses. That also
+     * serves the addresses that lie uniform strides further on.
+     */
+    private Node withUnsignedOffset(Node sum, int depth) {
+        if (depth == MAX_STRIDES
+                || !sum.is(Op.ADD64)
+                || builder.isDivergent(sum.arg(0)) == builder.isDivergent(sum.arg(1))) {
+            return sum;
+        }
+        int side = builder.isDivergent(sum.arg(0)) ? 0 : 1;
+        Node divergent = sum.arg(side);
+        Node uniform = sum.arg(1 - side);
+        if (divergent.is(Op.ADD64)) {
+            Node near = withUnsignedOffset(divergent, depth + 1);
+            return near != divergent && isBaseAndOffset(near) ? addFar(near, uniform) : sum;
+        }
+        boolean isShifted = divergent.is(Op.SHL64)
+                && divergent.arg(1).isConstant()
+                && divergent.arg(1).immediate() < Integer.SIZE;
+        if (!(isShifted || divergent.is(Op.TUPLE))
+                || builder.fitsUnsigned(divergent, 32)
+                || !builder.fitsSigned(divergent, 32)) {
+            return sum;
+        }
+        Node signed = isShifted
+                ? builder.op(Op.SHL32, builder.low(divergent.arg(0)), divergent.arg(1))
+                : builder.low(divergent);
+        Node offset = builder.zeroExtend(builder.op(Op.ADD32, signed, builder.i32(Integer.MIN_VALUE)));
+        return builder.op(Op.ADD64, builder.op(Op.ADD64, uniform, builder.i64(Integer.MIN_VALUE)), offset);
+    }
 
-private boolean isBaseAndOffset(Node address) {
-return address.is(Op.ADD64) && !builder.isDivergent(address.arg(0)) && builder.fitsUnsigned(address.arg(1), 32);
-}
+    private boolean isBaseAndOffset(Node address) {
+        return address.is(Op.ADD64) && !builder.isDivergent(address.arg(0)) && builder.fitsUnsigned(address.arg(1), 32);
+    }
 
-/** Adds the uniform terms of a sum first, on the scalar unit. */
+    /** Adds the uniform terms of a sum first, on the scalar unit. */
     private Node separateUniformBase(Node sum) {
         if (!builder.isDivergent(sum) || (!isLocalSum(sum.arg(0), sum) && !isLocalSum(sum.arg(1), sum))) {
             return sum;

@@ -28,7 +28,7 @@ public final class Combiner {
         AccessMerging.run(function, known, divergence);
         Counters.run(function, known, divergence);
         sweep.rules().values().hoistWith(new PartialRedundancy(function, divergence));
-sweep.addresses().allowFinalShapes();
+        sweep.addresses().allowFinalShapes();
         sweep.run();
         BlockMerging.run(function);
         DeadCode.remove(function);

@@ -61,10 +61,10 @@ final class Sweep {
     }
 
     AddressShapes addresses() {
-return addresses;
-}
+        return addresses;
+    }
 
-CombineRules rules() {
+    CombineRules rules() {
         return rules;
     }
 

@@ -98,6 +98,23 @@ class FusedAccessTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"gfx1100", "gfx1201", "gfx942", "gfx900"})
+    void aSignedByteOffsetHasAScalarBase(String target) {
+        String body = """
+            %key = load i32, ptr addrspace(1) %far
+            %offset = srem i32 %key, 4000
+            %middle = getelementptr i8, ptr addrspace(1) %table, i32 8192
+            %at = getelementptr i8, ptr addrspace(1) %middle, i32 %offset
+            %byte = load i8, ptr addrspace(1) %at
+            %result = zext i8 %byte to i32
+            """;
+        check(target, body, "global_load_u(8|byte) v\\d+, v\\d+, s", item -> {
+            int at = 8192 + word(item) % 4000;
+            return word(at / 4) >>> (8 * (at % 4)) & 0xff;
+        });
+    }
+
+    @ParameterizedTest
     @CsvSource({"gfx1100, ds_store_2addr_stride64_b32", "gfx900, ds_write2st64_b32"})
     void ldsStoresArePaired(String target, String instruction) {
         String stores = """
