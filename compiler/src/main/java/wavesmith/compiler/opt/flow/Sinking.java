@@ -2,6 +2,8 @@ package wavesmith.compiler.opt.flow;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.Aliasing;
+import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Flags;
@@ -12,7 +14,7 @@ import wavesmith.compiler.ir.Op;
 /**
  * Moves arithmetic down to the latest block of its loop that comes before all its users, so that other paths skip it
  * and its result holds no register on the way. This is the late schedule of Click, "Global Code Motion, Global Value
- * Numbering".
+ * Numbering". A load from LDS goes only as far as the next block.
  */
 public final class Sinking {
     /** How far up the dominator tree to look before leaving a node where it is. */
@@ -47,17 +49,23 @@ public final class Sinking {
         }
         for (int i = blocks.size() - 1; i >= 0; i--) {
             Node node = blocks.get(i).last();
+            boolean isMemoryFinal = true;
             while (node != null && !node.is(Op.PHI)) {
                 Node previous = node.previous();
-                sinking.visit(node);
+                sinking.visit(node, isMemoryFinal);
+                isMemoryFinal &=
+                        !node.has(Flags.WRITES | Flags.PINNED) || node.op().isTerminator();
                 node = previous;
             }
         }
     }
 
-    private void visit(Node node) {
+    /** {@code isMemoryFinal} says that nothing after the node in its block writes or orders memory. */
+    private void visit(Node node, boolean isMemoryFinal) {
         Block place = needed[node.id()];
-        if (place != null && place != node.block() && isMovable(node)) {
+        if (place != null
+                && place != node.block()
+                && (isMovable(node) || (isMemoryFinal && isLdsLoadFor(place, node)))) {
             for (int steps = 0; place != null && place.loop() != node.block().loop(); steps++) {
                 place = steps == MAX_STEPS ? null : place.dominator();
             }
@@ -75,6 +83,15 @@ public final class Sinking {
                 need(argument, holdsArguments ? argument.block() : node.block());
             }
         }
+    }
+
+    /** LDS answers soon, so a load gains little by starting before the branch to its users. */
+    private static boolean isLdsLoadFor(Block arm, Node node) {
+        return node.is(Op.LOAD)
+                && Aliasing.isPlain(node)
+                && node.access().space() == AddressSpace.LDS
+                && arm.predecessors().size() == 1
+                && arm.predecessor(0) == node.block();
     }
 
     private static boolean isMovable(Node node) {
