@@ -12,14 +12,17 @@ import static wavesmith.isa.Layout.OPCODE;
 import static wavesmith.isa.Layout.SCALAR_OFFSET;
 import static wavesmith.isa.Layout.SOURCE0;
 
-import java.util.Arrays;
 
 /** Turns instructions into words, and refuses any that {@link OperandRules} does not allow. For one thread at a time. */
 public final class Encoder {
     /** The most words that one instruction has. */
     public static final int MAX_WORDS = 5;
 
-    private final Target target;
+    // Copying these is quicker than a loop that clears.
+private static final int[] NO_WORDS = new int[MAX_WORDS];
+private static final long[] NO_FIELDS = new long[Layout.FIELDS];
+
+private final Target target;
     private final OperandRules rules;
     private final AluLayouts alu;
     private final long[] fields = new long[Layout.FIELDS];
@@ -63,7 +66,7 @@ public final class Encoder {
             throw new IsaException(instruction.opcode.name() + ": " + problem);
         }
         Instruction partner = instruction.partner;
-        Arrays.fill(words, 0);
+        System.arraycopy(NO_WORDS, 0, words, 0, MAX_WORDS);
         start(instruction);
         if (partner != null) {
             halfOfPair(instruction, AluLayouts.DUAL_X);
@@ -99,7 +102,7 @@ public final class Encoder {
     }
 
     private void start(Instruction instruction) {
-        Arrays.fill(fields, 0, instruction.opcode.format() == Format.MIMG ? Layout.FIELDS : ADDRESS + 1, 0);
+        System.arraycopy(NO_FIELDS, 0, fields, 0, Layout.FIELDS);
         fields[OPCODE] = instruction.opcode.number(target);
         fields[MODIFIERS] = instruction.modifiers;
         fields[OFFSET] = instruction.offset;

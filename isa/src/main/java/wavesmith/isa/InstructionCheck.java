@@ -9,10 +9,12 @@ final class InstructionCheck {
 
     private final Target target;
     private final Forms forms;
+private final OperandShapes shapes;
 
     InstructionCheck(Target target, Forms forms) {
         this.target = target;
         this.forms = forms;
+this.shapes = forms.shapes;
     }
 
     @Nullable
@@ -57,14 +59,16 @@ final class InstructionCheck {
             int width = isMemory && i == 0
                     ? MemoryShapes.resultWidth(target, opcode, instruction.modifiers)
                     : form.defWidths[i];
-            String problem = operand(target, defs[i], form.defKinds[i], width);
+            boolean isKnown = width == form.defWidths[i] && shapes.isAmong(defs[i], form.shapes[i]);
+String problem = isKnown ? null : operand(defs[i], form.defKinds[i], width);
             if (problem != null) {
                 return problem;
             }
         }
         for (int i = 0; i < sources.length; i++) {
             int slot = form.slotOf(i);
-            String problem = operand(target, sources[i], form.sourceKinds[slot], form.sourceWidths[slot]);
+            boolean isKnown = shapes.isAmong(sources[i], form.shapes[defs.length + slot]);
+String problem = isKnown ? null : operand(sources[i], form.sourceKinds[slot], form.sourceWidths[slot]);
             if (problem != null) {
                 return problem;
             }
@@ -74,7 +78,7 @@ final class InstructionCheck {
                 : null;
     }
 
-    private static @Nullable String operand(Target target, int operand, int kinds, int width) {
+    private @Nullable String operand(int operand, int kinds, int width) {
         int kind = Operand.kind(operand);
         if ((kinds >> kind & 1) == 0) {
             return switch (kind) {
@@ -89,18 +93,19 @@ final class InstructionCheck {
         if (!OperandCodes.exists(target, operand)) {
             return "the target has no such register";
         }
-        if (kind == Operand.NONE || kind > Operand.AGPR || Operand.isNull(operand)) {
-            return null;
-        }
-        if (Operand.width(operand) == 0 || (width != 0 && Operand.width(operand) != width)) {
-            return "a register operand has the wrong width";
-        }
-        return (Operand.number(operand) & (target.tupleAlignment(kind, Operand.width(operand)) - 1)) != 0
-                ? "a register tuple is not aligned"
-                : null;
-    }
+        if (kind != Operand.NONE && kind <= Operand.AGPR && !Operand.isNull(operand)) {
+ if (Operand.width(operand) == 0 || (width != 0 && Operand.width(operand) != width)) {
+  return "a register operand has the wrong width";
+ }
+ if ((Operand.number(operand) & (target.tupleAlignment(kind, Operand.width(operand)) - 1)) != 0) {
+  return "a register tuple is not aligned";
+ }
+}
+shapes.add(operand);
+return null;
+}
 
-    private @Nullable String immediate(Instruction instruction) {
+private @Nullable String immediate(Instruction instruction) {
         if (instruction.opcode.has(Trait.WAIT)
                 && instruction.sources.length > 0
                 && target.has(Feature.WAITS_WITHOUT_REGISTER)
@@ -140,18 +145,26 @@ final class InstructionCheck {
                 form, source(sources, 0), laneInM0 ? 0 : source(sources, 1), source(sources, 2))) {
             return "it reads more SGPRs and literals than the constant bus carries";
         }
-        if (opcode.has(Trait.CROSS_LANE) && instruction.defs[0] == Operand.sgpr(Operand.M0, 1)) {
-            return "a lane cannot be read into M0";
+        String problem = encoding.isWide() || !form.hasMaskOrHalf ? null : narrow(instruction, encoding);
+return problem != null || form.isOrdinary ? problem : unusual(instruction, encoding);
+}
+
+/** Whether {@link #unusual} has no rule for an opcode in an encoding. */
+static boolean isOrdinary(Opcode opcode, Encoding encoding) {
+ return !(opcode.has(Trait.CROSS_LANE) || opcode.id() == Opcodes.V_CNDMASK_B16 || opcode.has(Trait.TRANS)
+   || encoding.isDpp16() || encoding == Encoding.SDWA || opcode.has(Trait.EARLY_CLOBBER) || opcode.has(Trait.MATRIX));
+}
+
+private @Nullable String unusual(Instruction instruction, Encoding encoding) {
+Opcode opcode = instruction.opcode;
+if (opcode.has(Trait.CROSS_LANE) && instruction.defs[0] == Operand.sgpr(Operand.M0, 1)) {
+return "a lane cannot be read into M0";
         }
         if (opcode.id() == Opcodes.V_CNDMASK_B16 && (selectsScalar(instruction, 0) || selectsScalar(instruction, 1))) {
             return "only a VGPR has a high half here";
         }
         if (opcode.has(Trait.TRANS) && Operand.overlap(instruction.defs[0], Operand.sgpr(Operand.EXEC_LO, 2))) {
             return "the result cannot go to EXEC";
-        }
-        String problem = encoding.isWide() || !form.hasMaskOrHalf ? null : narrow(instruction, encoding);
-        if (problem != null) {
-            return problem;
         }
         if (encoding.isDpp16()) {
             return dpp(instruction);

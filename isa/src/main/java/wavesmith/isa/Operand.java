@@ -130,7 +130,7 @@ public final class Operand {
 
     /** Whether this is the null register, of any width. */
     public static boolean isNull(int operand) {
-        return isSgpr(operand) && number(operand) == NULL;
+        return (operand & ~(63 << WIDTH_SHIFT)) == sgpr(NULL, 0);
     }
 
     /** {@code width} registers of a tuple, starting at its register {@code first}. */

@@ -4,18 +4,19 @@ package wavesmith.isa;
 final class OperandCodes {
     static final int FIRST_VGPR = 256;
 
-    private OperandCodes() {}
+    private static final int VECTOR_KINDS = 1 << Operand.VGPR | 1 << Operand.AGPR;
+
+private OperandCodes() {}
 
     static int encode(Target target, int operand) {
         int number = Operand.number(operand);
-        return switch (Operand.kind(operand)) {
-            case Operand.VGPR, Operand.AGPR -> FIRST_VGPR + number;
-            case Operand.SGPR -> exchangeNullAndM0(target, number);
-            default -> number;
-        };
-    }
+        if ((number | 1) == Operand.M0 && Operand.isSgpr(operand)) {
+return exchangeNullAndM0(target, number);
+}
+return number + FIRST_VGPR * (VECTOR_KINDS >> Operand.kind(operand) & 1);
+}
 
-    static int nullCode(Target target) {
+static int nullCode(Target target) {
         return exchangeNullAndM0(target, Operand.NULL);
     }
 
