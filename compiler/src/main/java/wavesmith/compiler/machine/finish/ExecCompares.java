@@ -27,7 +27,10 @@ final class ExecCompares {
 
     private static final String[] INTEGER_OPPOSITES = {"lt", "ge", "le", "gt", "eq", "ne"};
 
-    private final Target target;
+    /** What {@link #findTwin} has given, by opcode and negation. Threads that race for an entry write the same. */
+private static final @Nullable Opcode[] TWINS = new Opcode[2 * Opcode.count()];
+
+private final Target target;
     private final int exec;
 
     ExecCompares(Target target) {
@@ -159,7 +162,7 @@ final class ExecCompares {
                 || (target.issuesInHalves() && RegisterEffects.overlapsAny(compare.sources, exec))) {
             return false;
         }
-        Opcode twin = twin(compare.opcode.name(), negated);
+        Opcode twin = twin(compare.opcode, negated);
         if (twin == null || !target.has(twin)) {
             return false;
         }
@@ -168,7 +171,7 @@ final class ExecCompares {
         return true;
     }
 
-    private static @Nullable Opcode twin(String compare, boolean negated) {
+    private static @Nullable Opcode findTwin(String compare, boolean negated) {
         int typeStart = compare.lastIndexOf('_');
         String condition = compare.substring("v_cmp_".length(), typeStart);
         String type = compare.substring(typeStart);
@@ -181,7 +184,15 @@ final class ExecCompares {
         return negated ? null : Opcode.named("v_cmpx_" + condition + type);
     }
 
-    private static boolean isAnd(Instruction instruction) {
+    private static @Nullable Opcode twin(Opcode compare, boolean negated) {
+ int index = 2 * compare.id() + (negated ? 1 : 0);
+ if (TWINS[index] == null) {
+  TWINS[index] = findTwin(compare.name(), negated);
+ }
+ return TWINS[index];
+}
+
+private static boolean isAnd(Instruction instruction) {
         return instruction.opcode.id() == S_AND_B32 || instruction.opcode.id() == S_AND_B64;
     }
 

@@ -181,7 +181,7 @@ public final class CodeFunction {
 
         int kind = Operand.kind(operand);
         int first = Operand.number(operand);
-        if (kind != Operand.SGPR || first < addressableSgprs) {
+        if (first < addressableSgprs || kind != Operand.SGPR) {
             registers[kind] = Math.max(registers[kind], first + Operand.width(operand));
         } else if (first == Operand.VCC_LO || first == Operand.VCC_HI) {
             usesVcc = true;

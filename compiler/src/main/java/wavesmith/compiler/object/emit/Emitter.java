@@ -1,5 +1,6 @@
 package wavesmith.compiler.object.emit;
 
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import wavesmith.compiler.abi.Convention;
 import wavesmith.compiler.ir.AllocationLog;
@@ -29,6 +30,7 @@ public final class Emitter {
     private final MachineInstructions instructions;
     private final InlineStatements statements;
     private final FrameCode frame;
+private final @Nullable AllocationLog log;
 
     private Emitter(Function function) {
         this.function = function;
@@ -38,6 +40,7 @@ public final class Emitter {
         this.instructions = new MachineInstructions(code, rules, new LdsCopies(function));
         this.statements = new InlineStatements(code, rules);
         this.frame = new FrameCode(function, code);
+this.log = function.frame().allocationLog();
         for (int i = 1; i < blocks.length; i++) {
             blocks[i] = code.newBlock();
         }
@@ -60,7 +63,7 @@ public final class Emitter {
     }
 
     private void locate(Node node) {
-        AllocationLog log = function.frame().allocationLog();
+        
         code.setLocation(log == null ? node.location() : log.label(node));
     }
 

@@ -3,11 +3,13 @@ package wavesmith.compiler.read.build;
 import java.util.Arrays;
 
 /**
- * Numbers distinct names from 0 up. A name is a slice of an array, so that looking one up makes no string. The hash of up
- * to eight bytes is those bytes, so that most names are never compared.
+ * Numbers distinct names from 0 up. A name is a slice of an array, so that looking one up makes no string. Names of up
+ * to eight bytes have hashes of their own, so that most names are never compared.
  */
 public final class NameTable {
-    private int[] buckets; // One more than a name's number; 0 if empty.
+    private static final long SCRAMBLER = 0x9e3779b97f4a7c15L;
+
+private int[] buckets; // One more than a name's number; 0 if empty.
     private long[] hashes;
     private byte[][] owners;
     private int[] starts;
@@ -23,20 +25,24 @@ public final class NameTable {
         lengths = new int[rounded];
     }
 
-    /** The byte that is shifted out comes back in scrambled. */
-    public static long extend(long hash, byte next) {
-        return (hash << 8 | (next & 0xff)) + (hash >>> 56) * 0x9e3779b97f4a7c15L;
-    }
+    /** Takes in eight bytes, of which the first is the lowest. The last word of a name has fewer, perhaps none. */
+public static long extend(long hash, long word) {
+ return Long.rotateLeft(hash * SCRAMBLER, 29) + word;
+}
 
-    public static long hash(byte[] bytes, int start, int end) {
-        long hash = 0;
-        for (int i = start; i < end; i++) {
-            hash = extend(hash, bytes[i]);
-        }
-        return hash;
-    }
+public static long hash(byte[] bytes, int start, int end) {
+ long hash = 0;
+ for (int at = start; at <= end; at += Long.BYTES) {
+  long word = 0;
+  for (int i = Math.min(end, at + Long.BYTES) - 1; i >= at; i--) {
+   word = word << Byte.SIZE | (bytes[i] & 0xff);
+  }
+  hash = extend(hash, word);
+ }
+ return hash;
+}
 
-    /** The name's number, or -1. */
+/** The name's number, or -1. */
     public int find(byte[] bytes, int start, int end, long hash) {
         return buckets[bucket(bytes, start, end, hash)] - 1;
     }
@@ -59,7 +65,7 @@ public final class NameTable {
 
     private int bucket(byte[] bytes, int start, int end, long hash) {
         int mask = buckets.length - 1;
-        int bucket = (int) ((hash * 0x9e3779b97f4a7c15L) >>> Long.numberOfLeadingZeros(mask));
+        int bucket = (int) ((hash * SCRAMBLER) >>> Long.numberOfLeadingZeros(mask));
         while (buckets[bucket] != 0 && !matches(buckets[bucket] - 1, bytes, start, end, hash)) {
             bucket = (bucket + 1) & mask;
         }

@@ -13,15 +13,19 @@ import wavesmith.compiler.read.build.Vocabulary;
 
 /** Reads calling conventions, and the attributes of parameters, functions and calls. */
 final class AttributeReader {
-    private final Lexer lexer;
+    private static final int USUAL_GROUP = 40;
+
+private final Lexer lexer;
     private final Outline outline;
     private final TypeReader types;
     private final Map<Long, Map<String, String>> groups = new HashMap<>();
+private final Phrases<Map.Entry<String, String>> known;
 
     AttributeReader(Lexer lexer, Outline outline, TypeReader types) {
         this.lexer = lexer;
         this.outline = outline;
         this.types = types;
+this.known = new Phrases<>(lexer);
     }
 
     /** Reads a calling convention if there is one, and tells whether it is that of kernels. */
@@ -49,7 +53,7 @@ final class AttributeReader {
         while (true) {
             Keyword keyword = lexer.keyword();
             if (lexer.is(Token.STRING)) {
-                stringAttribute(new HashMap<>());
+                stringAttribute();
             } else if (lexer.accept(Keyword.ALIGN)) {
                 boolean isInParentheses = lexer.accept(Token.OPEN_PARENTHESIS);
                 alignment = lexer.alignment();
@@ -145,7 +149,7 @@ final class AttributeReader {
         lexer.next();
         Map<String, String> attributes = groups.get(number);
         if (attributes == null) {
-            attributes = new LinkedHashMap<>();
+            attributes = LinkedHashMap.newLinkedHashMap(USUAL_GROUP);
             Integer start = outline.attributeGroupStart(number);
             if (start != null) {
                 int resume = lexer.start();
@@ -168,11 +172,20 @@ final class AttributeReader {
     }
 
     private void attribute(Map<String, String> attributes) {
-        if (lexer.is(Token.STRING)) {
-            stringAttribute(attributes);
-            return;
-        }
-        if (!lexer.is(Token.WORD)) {
+ int start = lexer.start();
+ Map.Entry<String, String> attribute = known.accept(lexer.ahead(' '));
+ if (attribute != null && (lexer.is(Token.EQUALS) || lexer.is(Token.OPEN_PARENTHESIS))) {
+  lexer.seek(start); // This time it has a value.
+  attribute = null;
+ }
+ if (attribute == null) {
+  attribute = known.remember(start, lexer.is(Token.STRING) ? stringAttribute() : wordAttribute());
+ }
+ attributes.put(attribute.getKey(), attribute.getValue());
+}
+
+private Map.Entry<String, String> wordAttribute() {
+if (!lexer.is(Token.WORD)) {
             throw lexer.expected("an attribute");
         }
         String name = lexer.name();
@@ -185,12 +198,12 @@ final class AttributeReader {
         } else if (lexer.accept(Token.EQUALS)) {
             value = Long.toString(lexer.count("a number", Long.MAX_VALUE));
         }
-        attributes.put(name, value);
+        return Map.entry(name, value);
     }
 
-    private void stringAttribute(Map<String, String> attributes) {
+    private Map.Entry<String, String> stringAttribute() {
         int location = lexer.start();
         String name = lexer.string();
-        attributes.put(name, Vocabulary.checkString(name, lexer.accept(Token.EQUALS) ? lexer.string() : "", location));
+        return Map.entry(name, Vocabulary.checkString(name, lexer.accept(Token.EQUALS) ? lexer.string() : "", location));
     }
 }

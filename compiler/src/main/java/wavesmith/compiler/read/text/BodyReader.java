@@ -144,7 +144,11 @@ final class BodyReader {
                     ? lexer.error("the block before this does not end with a terminator such as ret or br")
                     : lexer.expected("an instruction");
         }
-        lexer.next();
+        Node repeated = keyword == Keyword.TAIL || keyword == Keyword.CALL ? calls.readRepeated() : null;
+if (repeated != null) {
+return repeated;
+}
+lexer.next();
         if (keyword.compareTo(Keyword.TAIL) >= 0) {
             lexer.expect(Keyword.CALL);
         }
@@ -153,12 +157,12 @@ final class BodyReader {
             return elementAddress(flags);
         }
         builder.setPromises(flags);
-        Node node = operation(keyword);
+        Node node = operation(keyword, flags);
         builder.setPromises(0);
         return node;
     }
 
-    private @Nullable Node operation(Keyword keyword) {
+    private @Nullable Node operation(Keyword keyword, int flags) {
         Op binary = Operations.binary(keyword);
         if (binary != null) {
             Node left = typed();
@@ -172,8 +176,8 @@ final class BodyReader {
             return builder.cast(cast, value, types.sized());
         }
         return switch (keyword) {
-            case CALL, TAIL, NOTAIL -> calls.read();
-            case MUSTTAIL -> CallBuilder.asTailCall(calls.read());
+            case CALL, TAIL, NOTAIL -> calls.read(flags);
+            case MUSTTAIL -> CallBuilder.asTailCall(calls.read(flags));
             case CALLBR -> assemblyBranch();
             case LOAD -> load();
             case STORE -> store();
@@ -213,7 +217,11 @@ final class BodyReader {
             lexer.next();
             return constant;
         }
-        return constants.of(module.constants().read(type), builder.location());
+        return constant(module.constants().read(type));
+}
+
+Node constant(Constant constant) {
+return constants.of(constant, builder.location());
     }
 
     private Node typed() {

@@ -1,5 +1,6 @@
 package wavesmith.compiler.read.text;
 
+import wavesmith.compiler.read.build.Constant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,10 @@ import wavesmith.compiler.read.build.Vocabulary;
 
 /** Reads what follows the word "call" and its flags. */
 final class CallReader {
-    private final Lexer lexer;
+    /** What the text of a direct call says before its arguments. It has either an intrinsic or an address. */
+record Head(int flags, Parameter result, Types.@Nullable Prototype prototype, @Nullable Function intrinsic, @Nullable Constant address) {}
+
+private final Lexer lexer;
     private final TextReader module;
     private final BodyReader body;
     private final Instructions builder;
@@ -33,18 +37,33 @@ final class CallReader {
         this.builder = builder;
     }
 
-    /** Gives null for an annotation without a result. */
+    /** Reads a whole call if it starts like an earlier one; else gives null and stays. */
+@Nullable
+Node readRepeated() {
+ Head head = module.callHeads().accept(lexer.endOfCallee());
+ if (head == null) {
+  return null;
+ }
+ builder.setPromises(head.flags);
+ Node node = head.intrinsic != null
+   ? CallBuilder.intrinsic(builder, head.intrinsic, site(head.result, head.prototype), arguments())
+   : call(body.constant(Objects.requireNonNull(head.address)), head.result, head.prototype);
+ builder.setPromises(0);
+ return node;
+}
+
+/** Gives null for an annotation without a result. */
     @Nullable
-    Node read() {
-        return read(false);
+    Node read(int flags) {
+ return read(flags, false);
     }
 
     /** Reads a callbr up to its labels. */
     Node readBranching() {
-        return Objects.requireNonNull(read(true));
+        return Objects.requireNonNull(read(0, true));
     }
 
-    private @Nullable Node read(boolean branches) {
+    private @Nullable Node read(int flags, boolean branches) {
         CallBuilder.checkConvention(builder, module.attributes().convention());
         Parameter early = module.attributes().parameter(Type.VOID);
         int space = module.types().addressSpace();
@@ -63,16 +82,30 @@ final class CallReader {
             if (declared != null
                     ? !declared.intrinsic().isEmpty()
                     : lexer.name().startsWith("llvm.")) {
-                return intrinsic(declared, result, prototype);
-            }
-        }
-        Node callee = body.value(Type.pointer(space));
-        Detail.CallSite site = site(result, prototype);
-        return CallBuilder.call(builder, callee, site, arguments.toArray(new Node[0]));
-    }
+                return intrinsic(declared, flags, result, prototype);
+}
+Constant address = module.constants().read(Type.pointer(space));
+module.callHeads().remember(builder.location(), new Head(flags, result, prototype, null, address));
+return call(body.constant(address), result, prototype);
+}
+return call(body.value(Type.pointer(space)), result, prototype);
+}
 
-    private @Nullable Node intrinsic(
-            @Nullable Function declared, Parameter result, Types.@Nullable Prototype prototype) {
+private Node call(Node callee, Parameter result, Types.@Nullable Prototype prototype) {
+ return CallBuilder.call(builder, callee, site(result, prototype), arguments());
+}
+
+/** Those of the {@link #site} that was read last. */
+private Node[] arguments() {
+ Node[] copy = new Node[arguments.size()];
+ for (int i = 0; i < copy.length; i++) {
+  copy[i] = arguments.get(i);
+ }
+ return copy;
+}
+
+private @Nullable Node intrinsic(
+            @Nullable Function declared, int flags, Parameter result, Types.@Nullable Prototype prototype) {
         // LLVM declares an intrinsic by itself when the text does not.
         Function named = declared != null ? declared : new Function(lexer.name(), lexer.start(), builder.target());
         lexer.next();
@@ -93,11 +126,14 @@ final class CallReader {
             }
             return CallBuilder.nothing(builder.function(), result.type());
         }
-        Detail.CallSite site = site(result, prototype);
+        if (declared != null) {
+module.callHeads().remember(builder.location(), new Head(flags, result, prototype, declared, null));
+}
+Detail.CallSite site = site(result, prototype);
         if (declared == null) {
             named.declare(false, site.parameters(), result, false);
         }
-        return CallBuilder.intrinsic(builder, named, site, arguments.toArray(new Node[0]));
+        return CallBuilder.intrinsic(builder, named, site, arguments());
     }
 
     private Node assembly(Parameter result, Types.@Nullable Prototype prototype) {
@@ -110,7 +146,7 @@ final class CallReader {
         String constraints = lexer.string();
         Detail.CallSite site = site(result, prototype);
         Detail.AssemblyText text = module.assembly().statement(template, constraints, site.parameters());
-        return CallBuilder.assembly(builder, text, hasSideEffects, site, attributes, arguments.toArray(new Node[0]));
+        return CallBuilder.assembly(builder, text, hasSideEffects, site, attributes, arguments());
     }
 
     private Detail.CallSite site(Parameter result, Types.@Nullable Prototype prototype) {

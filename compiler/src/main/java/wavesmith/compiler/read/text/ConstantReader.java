@@ -23,7 +23,8 @@ final class ConstantReader {
 
     private final Lexer lexer;
     private final TypeReader types;
-    private final AngleGroups<Constant> vectors;
+    private final Phrases<Constant> vectors;
+private final Phrases<Constant> literals;
     private final Supplier<Constant> globalAtLexer;
     private final BlockAddresses blockAddresses = new BlockAddresses();
     private final List<LabelUse> labelUses = new ArrayList<>();
@@ -31,8 +32,9 @@ final class ConstantReader {
     ConstantReader(Lexer lexer, TypeReader types, Supplier<Constant> globalAtLexer) {
         this.lexer = lexer;
         this.types = types;
-        this.vectors = new AngleGroups<>(lexer);
-        this.globalAtLexer = globalAtLexer;
+        this.vectors = new Phrases<>(lexer);
+        this.literals = new Phrases<>(lexer);
+this.globalAtLexer = globalAtLexer;
     }
 
     Constant typed() {
@@ -59,12 +61,8 @@ final class ConstantReader {
     private Constant number(Type type) {
         Constant constant;
         if (lexer.is(Token.NUMBER) || !type.isInteger() || type.isQuad()) {
-            int start = lexer.start();
-            String text = lexer.spelling();
-            lexer.next();
-            boolean hasPayload = lexer.is(Token.OPEN_PARENTHESIS) && text.endsWith("nan");
-            return Numbers.parse(hasPayload ? lexer.slice(start, lexer.skipGroup() + 1) : text, type, start);
-        } else if (type.bits() > 64) {
+            return literal(type);
+} else if (type.bits() > 64) {
             constant = new Constant.Wide(type, BigInteger.valueOf(lexer.number()));
         } else {
             constant = new Constant.Bits(type, lexer.number());
@@ -73,7 +71,21 @@ final class ConstantReader {
         return constant;
     }
 
-    private Constant word(Type type) {
+    /** A number whose spelling needs parsing. */
+private Constant literal(Type type) {
+ Constant known = literals.find(lexer.end());
+ if (known != null && known.type().equals(type) && lexer.peek() != '(') {
+  lexer.next();
+  return known;
+ }
+ int start = lexer.start();
+ String text = lexer.spelling();
+ lexer.next();
+ boolean hasPayload = lexer.is(Token.OPEN_PARENTHESIS) && text.endsWith("nan");
+ return literals.remember(start, Numbers.parse(hasPayload ? lexer.slice(start, lexer.skipGroup() + 1) : text, type, start));
+}
+
+private Constant word(Type type) {
         Keyword keyword = lexer.keyword();
         int location = lexer.start();
         boolean isNullPointer = keyword == Keyword.NULL && type.isPointer();
@@ -147,12 +159,12 @@ final class ConstantReader {
     }
 
     private Constant vector(Type type) {
-        int group = vectors.number();
-        Constant known = vectors.accept(group);
-        return known != null ? known : vectors.remember(group, members(type, Type.Kind.VECTOR, Token.GREATER));
-    }
+        int start = lexer.start();
+Constant known = vectors.accept(lexer.ahead('>') + 1);
+return known != null ? known : vectors.remember(start, members(type, Type.Kind.VECTOR, Token.GREATER));
+}
 
-    private Constant packedStruct(Type type) {
+private Constant packedStruct(Type type) {
         lexer.next();
         Constant struct = members(type, Type.Kind.STRUCT, Token.CLOSE_BRACE);
         lexer.expect(Token.GREATER);

@@ -12,15 +12,17 @@ import wavesmith.compiler.read.build.Types;
 final class Lexer {
     private static final int MAX_DIGITS = 18;
     private static final int MAX_QUOTED = 40;
-    private static final boolean[] ENDS_ANGLE_GROUP = PaddedText.characters("<>{\";/\0");
-    private static final byte[] ADDRESS_SPACE = " addrspace(".getBytes(StandardCharsets.US_ASCII);
+    /** Keeps the search for the end of a phrase short, even if all the text is one line. */
+private static final int MAX_PHRASE = 4096;
+
+private static final byte[] ADDRESS_SPACE = " addrspace(".getBytes(StandardCharsets.US_ASCII);
 
     private final PaddedText padded;
     private final byte[] text;
     private final int length;
     private int position;
     private int nesting;
-    private int angleGroupEnd;
+    private int previousEnd;
 
     private Token token = Token.END;
     private Keyword keyword = Keyword.UNKNOWN;
@@ -213,24 +215,28 @@ final class Lexer {
         return text[digit] - '0';
     }
 
-    /**
-     * At a '<', numbers the text up to its '>' in a table, so that what it means need be read only once. Gives -1 if other
-     * brackets, strings or comments come between.
-     */
-    int addAngleGroup(NameTable table) {
-        long hash = 0;
-        int at = position;
-        for (byte c = text[at]; !ENDS_ANGLE_GROUP[c & 0xff]; c = text[++at]) {
-            hash = hash * 31 + c;
-        }
-        if (text[at] != '>') {
-            return -1;
-        }
-        angleGroupEnd = at + 1;
-        return table.add(text, position, at, at - position > Long.BYTES ? hash : NameTable.hash(text, position, at));
-    }
+    /** The offset of the first such character from the current token on, if it is near and in this line; else -1. */
+int ahead(char character) {
+ return padded.findInLine(start, character, start + MAX_PHRASE);
+}
 
-    /** Skips the text from the current token on, if it repeats that between two offsets. */
+/** The offset of the first '(' after the next '@', as {@link #ahead} finds them. */
+int endOfCallee() {
+ int name = ahead('@');
+ return name < 0 ? -1 : padded.findInLine(name, '(', name + MAX_PHRASE);
+}
+
+/** The number of the text from the current token up to an offset; -1 if it has none, or the offset comes earlier. */
+int findPhrase(NameTable table, int end) {
+ return end <= start ? -1 : table.find(text, start, end, padded.hash(start, end));
+}
+
+/** Numbers the text from an offset to the end of the token before the current one. */
+int addPhrase(NameTable table, int from) {
+ return table.add(text, from, previousEnd, padded.hash(from, previousEnd));
+}
+
+/** Skips the text from the current token on, if it repeats that between two offsets. */
     boolean acceptCopyOf(int from, int to) {
         int size = to - from;
         if (size > length - start || !Arrays.equals(text, from, to, text, start, start + size)) {
@@ -238,11 +244,6 @@ final class Lexer {
         }
         seek(start + size);
         return true;
-    }
-
-    /** Goes to after the group that was numbered last. */
-    void skipAngleGroup() {
-        seek(angleGroupEnd);
     }
 
     void seek(int offset) {
@@ -261,7 +262,8 @@ final class Lexer {
     }
 
     void next() {
-        int at = text[position] == ' ' ? position + 1 : position;
+        previousEnd = position;
+int at = text[position] == ' ' ? position + 1 : position;
         if (text[at] <= ' ' || text[at] == ';' || text[at] == '/') {
             at = padded.skipBlank(at);
         }
@@ -324,14 +326,19 @@ final class Lexer {
     private void scanName(int from) {
         long hash = 0;
         int at = from;
-        for (byte c = text[at]; PaddedText.isInName(c); c = text[++at]) {
-            hash = NameTable.extend(hash, c);
-        }
-        setName(text, from, at, hash);
-        position = at;
-    }
+        long word = padded.word(at);
+int count = PaddedText.nameBytes(word);
+while (count == Long.BYTES) {
+ hash = NameTable.extend(hash, word);
+ at += Long.BYTES;
+ word = padded.word(at);
+ count = PaddedText.nameBytes(word);
+}
+position = at + count;
+setName(text, from, position, NameTable.extend(hash, PaddedText.prefix(word, count)));
+}
 
-    private void setName(byte[] bytes, int from, int to, long hash) {
+private void setName(byte[] bytes, int from, int to, long hash) {
         if (nameBytes != bytes) {
             nameBytes = bytes;
         }
@@ -376,7 +383,7 @@ final class Lexer {
         } else {
             // Only a name or a label is ever looked up.
             boolean isName = quote != start || text[position] == ':';
-            setName(text, quote + 1, end, isName ? NameTable.hash(text, quote + 1, end) : 0);
+            setName(text, quote + 1, end, isName ? padded.hash(quote + 1, end) : 0);
         }
         return true;
     }

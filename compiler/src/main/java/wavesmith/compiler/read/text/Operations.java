@@ -10,9 +10,31 @@ import wavesmith.compiler.read.build.Keyword;
 
 /** What the keywords of instructions stand for in the IR. */
 final class Operations {
-    private Operations() {}
+    // By keyword. Instructions come in no order that a processor could foresee, so a switch would stall it for each one.
+private static final @Nullable Op[] BINARY = new Op[Keyword.values().length];
+private static final @Nullable Op[] CASTS = new Op[BINARY.length];
 
-    static @Nullable Op binary(Keyword keyword) {
+static {
+ Keyword[] keywords = Keyword.values();
+ for (int i = 0; i < keywords.length; i++) {
+  BINARY[i] = findBinary(keywords[i]);
+  CASTS[i] = findCast(keywords[i]);
+ }
+}
+
+private Operations() {}
+
+@SuppressWarnings("EnumOrdinal")
+static @Nullable Op binary(Keyword keyword) {
+ return BINARY[keyword.ordinal()];
+}
+
+@SuppressWarnings("EnumOrdinal")
+static @Nullable Op cast(Keyword keyword) {
+ return CASTS[keyword.ordinal()];
+}
+
+private static @Nullable Op findBinary(Keyword keyword) {
         return switch (keyword) {
             case ADD -> Op.ADD;
             case SUB -> Op.SUB;
@@ -36,8 +58,8 @@ final class Operations {
         };
     }
 
-    static @Nullable Op cast(Keyword keyword) {
-        return switch (keyword) {
+    private static @Nullable Op findCast(Keyword keyword) {
+ return switch (keyword) {
             case TRUNC -> Op.TRUNC;
             case ZEXT -> Op.ZEXT;
             case SEXT -> Op.SEXT;

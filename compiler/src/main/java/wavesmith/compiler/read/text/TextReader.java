@@ -55,6 +55,7 @@ public final class TextReader {
     private final AttributeReader attributes;
     private final MetadataReader metadata;
     private final TextPlaces places;
+private final Phrases<CallReader.Head> callHeads;
     private final ModuleBuilder module;
     private final NameTable globalNames = new NameTable(32);
     private final List<Object> globals = new ArrayList<>(); // A Constant.Address or an Alias for each name.
@@ -69,7 +70,8 @@ public final class TextReader {
         attributes = new AttributeReader(lexer, outline, types);
         metadata = new MetadataReader(lexer, outline, constants);
         places = new TextPlaces(text, lexer, outline);
-        module = new ModuleBuilder(target);
+        callHeads = new Phrases<>(lexer);
+module = new ModuleBuilder(target);
     }
 
     /** Throws a {@link Refusal} if the text is malformed, or uses something that is not supported. */
@@ -132,7 +134,11 @@ public final class TextReader {
         return module.assembly();
     }
 
-    TextPlaces places() {
+    Phrases<CallReader.Head> callHeads() {
+return callHeads;
+}
+
+TextPlaces places() {
         return places;
     }
 

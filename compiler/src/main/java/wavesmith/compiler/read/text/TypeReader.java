@@ -19,7 +19,7 @@ final class TypeReader {
     private final Lexer lexer;
     private final Outline outline;
     private final Types types = new Types();
-    private final AngleGroups<Type> vectors;
+    private final Phrases<Type> vectors;
     private final @Nullable Type[] named;
     private final int[] namedDepths; // -1 while a type is being read.
 
@@ -33,7 +33,7 @@ final class TypeReader {
     TypeReader(Lexer lexer, Outline outline) {
         this.lexer = lexer;
         this.outline = outline;
-        this.vectors = new AngleGroups<>(lexer);
+        this.vectors = new Phrases<>(lexer);
         this.named = new Type[outline.typeCount()];
         this.namedDepths = new int[outline.typeCount()];
     }
@@ -99,17 +99,26 @@ final class TypeReader {
         } else if (lexer.is(Token.WORD)) {
             type = simple();
         } else if (lexer.is(Token.LESS)) {
-            int group = vectors.number();
-            Type known = vectors.accept(group);
-            return known != null ? known : vectors.remember(group, nested());
-        } else {
+            return angled();
+} else {
             return nested();
         }
         lexer.next();
         return type;
     }
 
-    private Type pointer() {
+    /** A vector, or a packed struct, whose depth would have to be remembered too. */
+private Type angled() {
+ Type known = vectors.accept(lexer.ahead('>') + 1);
+ if (known != null) {
+  return known;
+ }
+ int start = lexer.start();
+ Type type = nested();
+ return type.isVector() ? vectors.remember(start, type) : type;
+}
+
+private Type pointer() {
         int space = lexer.acceptPointerType();
         if (space < 0) {
             lexer.next();
