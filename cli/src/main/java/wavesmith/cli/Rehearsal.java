@@ -35,17 +35,17 @@ final class Rehearsal {
         this.folder = folder;
         byte[] common = resource("common.ll");
         byte[] typical = resource("typical.ll");
-byte[] unoptimized = resource("unoptimized.ll");
-this.pieces = List.of(
+        byte[] unoptimized = resource("unoptimized.ll");
+        this.pieces = List.of(
                 new Piece("gfx1100", common),
                 new Piece("gfx1100", resource("rdna.ll")),
                 new Piece("gfx1100", typical),
-new Piece("gfx1100", unoptimized),
-new Piece("gfx1100", crowded),
+                new Piece("gfx1100", unoptimized),
+                new Piece("gfx1100", crowded),
                 new Piece("gfx942", common),
                 new Piece("gfx942", resource("cdna.ll")),
                 new Piece("gfx942", typical),
-new Piece("gfx90a", crowded),
+                new Piece("gfx90a", crowded),
                 new Piece("gfx906", common),
                 new Piece("gfx1030", common),
                 new Piece("gfx1201", common));

@@ -12,17 +12,16 @@ import static wavesmith.isa.Layout.OPCODE;
 import static wavesmith.isa.Layout.SCALAR_OFFSET;
 import static wavesmith.isa.Layout.SOURCE0;
 
-
 /** Turns instructions into words, and refuses any that {@link OperandRules} does not allow. For one thread at a time. */
 public final class Encoder {
     /** The most words that one instruction has. */
     public static final int MAX_WORDS = 5;
 
     // Copying these is quicker than a loop that clears.
-private static final int[] NO_WORDS = new int[MAX_WORDS];
-private static final long[] NO_FIELDS = new long[Layout.FIELDS];
+    private static final int[] NO_WORDS = new int[MAX_WORDS];
+    private static final long[] NO_FIELDS = new long[Layout.FIELDS];
 
-private final Target target;
+    private final Target target;
     private final OperandRules rules;
     private final AluLayouts alu;
     private final long[] fields = new long[Layout.FIELDS];

@@ -33,11 +33,11 @@ final class Form {
     final int[] sourceKinds;
     final int[] sourceWidths;
 
-/** By operand, the defs first: the {@link OperandShapes} that it takes. */
-final long[] shapes;
+    /** By operand, the defs first: the {@link OperandShapes} that it takes. */
+    final long[] shapes;
 
-/** Whether the opcode and the encoding are free of the rules that only a few VALU instructions have. */
-final boolean isOrdinary;
+    /** Whether the opcode and the encoding are free of the rules that only a few VALU instructions have. */
+    final boolean isOrdinary;
 
     Form(Target target, Opcode opcode, Encoding encoding, ModifierRules modifierRules) {
         this.opcode = opcode;
@@ -50,24 +50,24 @@ final boolean isOrdinary;
         sourceKinds = new int[opcode.sourceCount()];
         sourceWidths = new int[sourceKinds.length];
         shapes = new long[defKinds.length + sourceKinds.length];
-boolean isRestricted = false;
+        boolean isRestricted = false;
         boolean takesAll = exists && busSlots > 0 && sourceKinds.length <= 3;
         for (int i = 0; i < defKinds.length; i++) {
             defKinds[i] = defKinds(target, opcode, i);
             defWidths[i] = opcode.def(i).width(target);
             shapes[i] = OperandShapes.taken(defKinds[i], defWidths[i]);
-isRestricted |= isMaskOrHalf(opcode.def(i));
+            isRestricted |= isMaskOrHalf(opcode.def(i));
         }
         for (int i = 0; i < sourceKinds.length; i++) {
             sourceKinds[i] = i == opcode.tiedSource() ? defKinds[0] : sourceKinds(target, opcode, encoding, i);
             sourceWidths[i] = opcode.source(i).width(target);
             shapes[defKinds.length + i] = OperandShapes.taken(sourceKinds[i], sourceWidths[i]);
-isRestricted |= isMaskOrHalf(opcode.source(i));
+            isRestricted |= isMaskOrHalf(opcode.source(i));
             takesAll &= (sourceKinds[i] & ANY_VALUE) == ANY_VALUE && sourceWidths[i] == 1;
         }
         hasMaskOrHalf = isRestricted;
         takesAnyOneScalar = takesAll;
-isOrdinary = InstructionCheck.isOrdinary(opcode, encoding);
+        isOrdinary = InstructionCheck.isOrdinary(opcode, encoding);
     }
 
     /** The slot that describes a source. The further addresses of an image instruction have that of the first. */

@@ -10,7 +10,7 @@ final class Forms {
     private static final int ENCODINGS = Encoding.values().length;
 
     final MemoryLayouts memoryLayouts;
-final OperandShapes shapes = new OperandShapes();
+    final OperandShapes shapes = new OperandShapes();
     private final Target target;
     private final ModifierRules modifierRules;
     /** By opcode id and encoding. */

@@ -9,12 +9,12 @@ final class InstructionCheck {
 
     private final Target target;
     private final Forms forms;
-private final OperandShapes shapes;
+    private final OperandShapes shapes;
 
     InstructionCheck(Target target, Forms forms) {
         this.target = target;
         this.forms = forms;
-this.shapes = forms.shapes;
+        this.shapes = forms.shapes;
     }
 
     @Nullable
@@ -60,7 +60,7 @@ this.shapes = forms.shapes;
                     ? MemoryShapes.resultWidth(target, opcode, instruction.modifiers)
                     : form.defWidths[i];
             boolean isKnown = width == form.defWidths[i] && shapes.isAmong(defs[i], form.shapes[i]);
-String problem = isKnown ? null : operand(defs[i], form.defKinds[i], width);
+            String problem = isKnown ? null : operand(defs[i], form.defKinds[i], width);
             if (problem != null) {
                 return problem;
             }
@@ -68,7 +68,7 @@ String problem = isKnown ? null : operand(defs[i], form.defKinds[i], width);
         for (int i = 0; i < sources.length; i++) {
             int slot = form.slotOf(i);
             boolean isKnown = shapes.isAmong(sources[i], form.shapes[defs.length + slot]);
-String problem = isKnown ? null : operand(sources[i], form.sourceKinds[slot], form.sourceWidths[slot]);
+            String problem = isKnown ? null : operand(sources[i], form.sourceKinds[slot], form.sourceWidths[slot]);
             if (problem != null) {
                 return problem;
             }
@@ -94,18 +94,18 @@ String problem = isKnown ? null : operand(sources[i], form.sourceKinds[slot], fo
             return "the target has no such register";
         }
         if (kind != Operand.NONE && kind <= Operand.AGPR && !Operand.isNull(operand)) {
- if (Operand.width(operand) == 0 || (width != 0 && Operand.width(operand) != width)) {
-  return "a register operand has the wrong width";
- }
- if ((Operand.number(operand) & (target.tupleAlignment(kind, Operand.width(operand)) - 1)) != 0) {
-  return "a register tuple is not aligned";
- }
-}
-shapes.add(operand);
-return null;
-}
+            if (Operand.width(operand) == 0 || (width != 0 && Operand.width(operand) != width)) {
+                return "a register operand has the wrong width";
+            }
+            if ((Operand.number(operand) & (target.tupleAlignment(kind, Operand.width(operand)) - 1)) != 0) {
+                return "a register tuple is not aligned";
+            }
+        }
+        shapes.add(operand);
+        return null;
+    }
 
-private @Nullable String immediate(Instruction instruction) {
+    private @Nullable String immediate(Instruction instruction) {
         if (instruction.opcode.has(Trait.WAIT)
                 && instruction.sources.length > 0
                 && target.has(Feature.WAITS_WITHOUT_REGISTER)
@@ -146,19 +146,24 @@ private @Nullable String immediate(Instruction instruction) {
             return "it reads more SGPRs and literals than the constant bus carries";
         }
         String problem = encoding.isWide() || !form.hasMaskOrHalf ? null : narrow(instruction, encoding);
-return problem != null || form.isOrdinary ? problem : unusual(instruction, encoding);
-}
+        return problem != null || form.isOrdinary ? problem : unusual(instruction, encoding);
+    }
 
-/** Whether {@link #unusual} has no rule for an opcode in an encoding. */
-static boolean isOrdinary(Opcode opcode, Encoding encoding) {
- return !(opcode.has(Trait.CROSS_LANE) || opcode.id() == Opcodes.V_CNDMASK_B16 || opcode.has(Trait.TRANS)
-   || encoding.isDpp16() || encoding == Encoding.SDWA || opcode.has(Trait.EARLY_CLOBBER) || opcode.has(Trait.MATRIX));
-}
+    /** Whether {@link #unusual} has no rule for an opcode in an encoding. */
+    static boolean isOrdinary(Opcode opcode, Encoding encoding) {
+        return !(opcode.has(Trait.CROSS_LANE)
+                || opcode.id() == Opcodes.V_CNDMASK_B16
+                || opcode.has(Trait.TRANS)
+                || encoding.isDpp16()
+                || encoding == Encoding.SDWA
+                || opcode.has(Trait.EARLY_CLOBBER)
+                || opcode.has(Trait.MATRIX));
+    }
 
-private @Nullable String unusual(Instruction instruction, Encoding encoding) {
-Opcode opcode = instruction.opcode;
-if (opcode.has(Trait.CROSS_LANE) && instruction.defs[0] == Operand.sgpr(Operand.M0, 1)) {
-return "a lane cannot be read into M0";
+    private @Nullable String unusual(Instruction instruction, Encoding encoding) {
+        Opcode opcode = instruction.opcode;
+        if (opcode.has(Trait.CROSS_LANE) && instruction.defs[0] == Operand.sgpr(Operand.M0, 1)) {
+            return "a lane cannot be read into M0";
         }
         if (opcode.id() == Opcodes.V_CNDMASK_B16 && (selectsScalar(instruction, 0) || selectsScalar(instruction, 1))) {
             return "only a VGPR has a high half here";

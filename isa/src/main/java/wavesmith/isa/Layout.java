@@ -55,13 +55,14 @@ final class Layout {
     /** For each run of bits: its field, its lowest bit in the field's value, its width, and its position. */
     private int[] pieces = {};
 
-    // The pieces that nearly every format has come first, and are packed without a loop. Modifiers, mostly zero, come last.
-private final long[] commonMasks = new long[SOURCE2 + 1];
-private final int[] commonTurns = new int[SOURCE2 + 1];
-private int firstUncommon;
-private int firstModifier;
+    // The pieces that nearly every format has come first, and are packed without a loop. Modifiers, mostly zero, come
+    // last.
+    private final long[] commonMasks = new long[SOURCE2 + 1];
+    private final int[] commonTurns = new int[SOURCE2 + 1];
+    private int firstUncommon;
+    private int firstModifier;
 
-private long modifierMask;
+    private long modifierMask;
 
     /** A layout whose first word starts, at its high end, with the given bits. */
     Layout(int words, int prefix, int prefixBits) {
@@ -76,18 +77,21 @@ private long modifierMask;
 
     /** Places the bits of a field from {@code lowBit} up. */
     Layout part(int field, int lowBit, int position, int width) {
-        boolean isCommon = field != MODIFIERS && field != MASK && field <= SOURCE2 && commonMasks[field] == 0
-   && position + width <= Long.SIZE;
-int at = isCommon ? firstUncommon : field == MODIFIERS ? pieces.length : firstModifier;
-if (isCommon) {
- commonTurns[field] = position - lowBit;
- commonMasks[field] = ((1L << width) - 1) << position;
- firstUncommon += PIECE_SIZE;
-}
-firstModifier += field == MODIFIERS ? 0 : PIECE_SIZE;
-pieces = Arrays.copyOf(pieces, pieces.length + PIECE_SIZE);
-System.arraycopy(pieces, at, pieces, at + PIECE_SIZE, pieces.length - at - PIECE_SIZE);
-pieces[at] = field;
+        boolean isCommon = field != MODIFIERS
+                && field != MASK
+                && field <= SOURCE2
+                && commonMasks[field] == 0
+                && position + width <= Long.SIZE;
+        int at = isCommon ? firstUncommon : field == MODIFIERS ? pieces.length : firstModifier;
+        if (isCommon) {
+            commonTurns[field] = position - lowBit;
+            commonMasks[field] = ((1L << width) - 1) << position;
+            firstUncommon += PIECE_SIZE;
+        }
+        firstModifier += field == MODIFIERS ? 0 : PIECE_SIZE;
+        pieces = Arrays.copyOf(pieces, pieces.length + PIECE_SIZE);
+        System.arraycopy(pieces, at, pieces, at + PIECE_SIZE, pieces.length - at - PIECE_SIZE);
+        pieces[at] = field;
         pieces[at + 1] = lowBit;
         pieces[at + 2] = width;
         pieces[at + 3] = position;
@@ -114,20 +118,24 @@ pieces[at] = field;
     }
 
     private long placed(long[] values, int field) {
- return Long.rotateLeft(values[field], commonTurns[field]) & commonMasks[field];
-}
+        return Long.rotateLeft(values[field], commonTurns[field]) & commonMasks[field];
+    }
 
-private long piece(int at, long value) {
+    private long piece(int at, long value) {
         return value >>> pieces[at + 1] & ((1L << pieces[at + 2]) - 1);
     }
 
     /** Sets this layout's bits in the words from {@code at} on, which start as zeros. */
     void pack(long[] values, int[] out, int at) {
- long low = Integer.toUnsignedLong(prefix) | placed(values, OPCODE) | placed(values, DEF) | placed(values, SOURCE0)
-   | placed(values, SOURCE1) | placed(values, SOURCE2);
- int end = values[MODIFIERS] == 0 ? firstModifier : pieces.length;
- for (int i = firstUncommon; i < end; i += PIECE_SIZE) {
-long bits = piece(i, values[pieces[i]]);
+        long low = Integer.toUnsignedLong(prefix)
+                | placed(values, OPCODE)
+                | placed(values, DEF)
+                | placed(values, SOURCE0)
+                | placed(values, SOURCE1)
+                | placed(values, SOURCE2);
+        int end = values[MODIFIERS] == 0 ? firstModifier : pieces.length;
+        for (int i = firstUncommon; i < end; i += PIECE_SIZE) {
+            long bits = piece(i, values[pieces[i]]);
             int position = pieces[i + 3];
             if (position < Long.SIZE) {
                 low |= bits << position;

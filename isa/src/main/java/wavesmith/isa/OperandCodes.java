@@ -6,17 +6,17 @@ final class OperandCodes {
 
     private static final int VECTOR_KINDS = 1 << Operand.VGPR | 1 << Operand.AGPR;
 
-private OperandCodes() {}
+    private OperandCodes() {}
 
     static int encode(Target target, int operand) {
         int number = Operand.number(operand);
         if ((number | 1) == Operand.M0 && Operand.isSgpr(operand)) {
-return exchangeNullAndM0(target, number);
-}
-return number + FIRST_VGPR * (VECTOR_KINDS >> Operand.kind(operand) & 1);
-}
+            return exchangeNullAndM0(target, number);
+        }
+        return number + FIRST_VGPR * (VECTOR_KINDS >> Operand.kind(operand) & 1);
+    }
 
-static int nullCode(Target target) {
+    static int nullCode(Target target) {
         return exchangeNullAndM0(target, Operand.NULL);
     }
 

@@ -154,4 +154,17 @@ class OperandRulesTest {
                         Instruction.of(Opcodes.V_FMAC_F32, vgpr(0, 1), vgpr(1, 1), vgpr(2, 1), vgpr(3, 1))))
                 .hasMessageContaining("tied");
     }
+
+    @Test
+    void anOperandThatWasLegalElsewhereIsCheckedAgain() {
+        int pair = Operand.vgpr(2, 2);
+        int scalar = Operand.sgpr(4, 1);
+        assertThat(rdna.problem(Instruction.of(Opcodes.V_ADD_F64, pair, pair, pair)))
+                .isNull();
+        Instruction sum = Instruction.of(Opcodes.V_ADD_F32, Operand.vgpr(2, 1), scalar, scalar);
+        assertThat(rdna.problem(sum)).isNull();
+        assertThat(rdna.fits(sum, Encoding.E32)).isFalse();
+        sum.defs[0] = pair;
+        assertThat(rdna.problem(sum)).isEqualTo("a register operand has the wrong width");
+    }
 }

@@ -28,9 +28,9 @@ final class ExecCompares {
     private static final String[] INTEGER_OPPOSITES = {"lt", "ge", "le", "gt", "eq", "ne"};
 
     /** What {@link #findTwin} has given, by opcode and negation. Threads that race for an entry write the same. */
-private static final @Nullable Opcode[] TWINS = new Opcode[2 * Opcode.count()];
+    private static final @Nullable Opcode[] TWINS = new Opcode[2 * Opcode.count()];
 
-private final Target target;
+    private final Target target;
     private final int exec;
 
     ExecCompares(Target target) {
@@ -185,14 +185,14 @@ private final Target target;
     }
 
     private static @Nullable Opcode twin(Opcode compare, boolean negated) {
- int index = 2 * compare.id() + (negated ? 1 : 0);
- if (TWINS[index] == null) {
-  TWINS[index] = findTwin(compare.name(), negated);
- }
- return TWINS[index];
-}
+        int index = 2 * compare.id() + (negated ? 1 : 0);
+        if (TWINS[index] == null) {
+            TWINS[index] = findTwin(compare.name(), negated);
+        }
+        return TWINS[index];
+    }
 
-private static boolean isAnd(Instruction instruction) {
+    private static boolean isAnd(Instruction instruction) {
         return instruction.opcode.id() == S_AND_B32 || instruction.opcode.id() == S_AND_B64;
     }
 

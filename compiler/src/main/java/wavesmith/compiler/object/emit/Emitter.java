@@ -1,7 +1,7 @@
 package wavesmith.compiler.object.emit;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.abi.Convention;
 import wavesmith.compiler.ir.AllocationLog;
 import wavesmith.compiler.ir.Bindings;
@@ -30,7 +30,7 @@ public final class Emitter {
     private final MachineInstructions instructions;
     private final InlineStatements statements;
     private final FrameCode frame;
-private final @Nullable AllocationLog log;
+    private final @Nullable AllocationLog log;
 
     private Emitter(Function function) {
         this.function = function;
@@ -40,7 +40,7 @@ private final @Nullable AllocationLog log;
         this.instructions = new MachineInstructions(code, rules, new LdsCopies(function));
         this.statements = new InlineStatements(code, rules);
         this.frame = new FrameCode(function, code);
-this.log = function.frame().allocationLog();
+        this.log = function.frame().allocationLog();
         for (int i = 1; i < blocks.length; i++) {
             blocks[i] = code.newBlock();
         }
@@ -63,7 +63,7 @@ this.log = function.frame().allocationLog();
     }
 
     private void locate(Node node) {
-        
+
         code.setLocation(log == null ? node.location() : log.label(node));
     }
 

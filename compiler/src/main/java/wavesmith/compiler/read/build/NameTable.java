@@ -9,7 +9,7 @@ import java.util.Arrays;
 public final class NameTable {
     private static final long SCRAMBLER = 0x9e3779b97f4a7c15L;
 
-private int[] buckets; // One more than a name's number; 0 if empty.
+    private int[] buckets; // One more than a name's number; 0 if empty.
     private long[] hashes;
     private byte[][] owners;
     private int[] starts;
@@ -26,23 +26,23 @@ private int[] buckets; // One more than a name's number; 0 if empty.
     }
 
     /** Takes in eight bytes, of which the first is the lowest. The last word of a name has fewer, perhaps none. */
-public static long extend(long hash, long word) {
- return Long.rotateLeft(hash * SCRAMBLER, 29) + word;
-}
+    public static long extend(long hash, long word) {
+        return Long.rotateLeft(hash * SCRAMBLER, 29) + word;
+    }
 
-public static long hash(byte[] bytes, int start, int end) {
- long hash = 0;
- for (int at = start; at <= end; at += Long.BYTES) {
-  long word = 0;
-  for (int i = Math.min(end, at + Long.BYTES) - 1; i >= at; i--) {
-   word = word << Byte.SIZE | (bytes[i] & 0xff);
-  }
-  hash = extend(hash, word);
- }
- return hash;
-}
+    public static long hash(byte[] bytes, int start, int end) {
+        long hash = 0;
+        for (int at = start; at <= end; at += Long.BYTES) {
+            long word = 0;
+            for (int i = Math.min(end, at + Long.BYTES) - 1; i >= at; i--) {
+                word = word << Byte.SIZE | (bytes[i] & 0xff);
+            }
+            hash = extend(hash, word);
+        }
+        return hash;
+    }
 
-/** The name's number, or -1. */
+    /** The name's number, or -1. */
     public int find(byte[] bytes, int start, int end, long hash) {
         return buckets[bucket(bytes, start, end, hash)] - 1;
     }

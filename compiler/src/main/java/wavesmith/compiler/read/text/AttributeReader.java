@@ -15,17 +15,17 @@ import wavesmith.compiler.read.build.Vocabulary;
 final class AttributeReader {
     private static final int USUAL_GROUP = 40;
 
-private final Lexer lexer;
+    private final Lexer lexer;
     private final Outline outline;
     private final TypeReader types;
     private final Map<Long, Map<String, String>> groups = new HashMap<>();
-private final Phrases<Map.Entry<String, String>> known;
+    private final Phrases<Map.Entry<String, String>> known;
 
     AttributeReader(Lexer lexer, Outline outline, TypeReader types) {
         this.lexer = lexer;
         this.outline = outline;
         this.types = types;
-this.known = new Phrases<>(lexer);
+        this.known = new Phrases<>(lexer);
     }
 
     /** Reads a calling convention if there is one, and tells whether it is that of kernels. */
@@ -172,20 +172,20 @@ this.known = new Phrases<>(lexer);
     }
 
     private void attribute(Map<String, String> attributes) {
- int start = lexer.start();
- Map.Entry<String, String> attribute = known.accept(lexer.ahead(' '));
- if (attribute != null && (lexer.is(Token.EQUALS) || lexer.is(Token.OPEN_PARENTHESIS))) {
-  lexer.seek(start); // This time it has a value.
-  attribute = null;
- }
- if (attribute == null) {
-  attribute = known.remember(start, lexer.is(Token.STRING) ? stringAttribute() : wordAttribute());
- }
- attributes.put(attribute.getKey(), attribute.getValue());
-}
+        int start = lexer.start();
+        Map.Entry<String, String> attribute = known.accept(lexer.ahead(' '));
+        if (attribute != null && (lexer.is(Token.EQUALS) || lexer.is(Token.OPEN_PARENTHESIS))) {
+            lexer.seek(start); // This time it has a value.
+            attribute = null;
+        }
+        if (attribute == null) {
+            attribute = known.remember(start, lexer.is(Token.STRING) ? stringAttribute() : wordAttribute());
+        }
+        attributes.put(attribute.getKey(), attribute.getValue());
+    }
 
-private Map.Entry<String, String> wordAttribute() {
-if (!lexer.is(Token.WORD)) {
+    private Map.Entry<String, String> wordAttribute() {
+        if (!lexer.is(Token.WORD)) {
             throw lexer.expected("an attribute");
         }
         String name = lexer.name();
@@ -204,6 +204,7 @@ if (!lexer.is(Token.WORD)) {
     private Map.Entry<String, String> stringAttribute() {
         int location = lexer.start();
         String name = lexer.string();
-        return Map.entry(name, Vocabulary.checkString(name, lexer.accept(Token.EQUALS) ? lexer.string() : "", location));
+        return Map.entry(
+                name, Vocabulary.checkString(name, lexer.accept(Token.EQUALS) ? lexer.string() : "", location));
     }
 }

@@ -145,10 +145,10 @@ final class BodyReader {
                     : lexer.expected("an instruction");
         }
         Node repeated = keyword == Keyword.TAIL || keyword == Keyword.CALL ? calls.readRepeated() : null;
-if (repeated != null) {
-return repeated;
-}
-lexer.next();
+        if (repeated != null) {
+            return repeated;
+        }
+        lexer.next();
         if (keyword.compareTo(Keyword.TAIL) >= 0) {
             lexer.expect(Keyword.CALL);
         }
@@ -218,10 +218,10 @@ lexer.next();
             return constant;
         }
         return constant(module.constants().read(type));
-}
+    }
 
-Node constant(Constant constant) {
-return constants.of(constant, builder.location());
+    Node constant(Constant constant) {
+        return constants.of(constant, builder.location());
     }
 
     private Node typed() {

@@ -1,6 +1,5 @@
 package wavesmith.compiler.read.text;
 
-import wavesmith.compiler.read.build.Constant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +11,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.read.build.CallBuilder;
+import wavesmith.compiler.read.build.Constant;
 import wavesmith.compiler.read.build.Instructions;
 import wavesmith.compiler.read.build.Keyword;
 import wavesmith.compiler.read.build.TypeRules;
@@ -21,9 +21,14 @@ import wavesmith.compiler.read.build.Vocabulary;
 /** Reads what follows the word "call" and its flags. */
 final class CallReader {
     /** What the text of a direct call says before its arguments. It has either an intrinsic or an address. */
-record Head(int flags, Parameter result, Types.@Nullable Prototype prototype, @Nullable Function intrinsic, @Nullable Constant address) {}
+    record Head(
+            int flags,
+            Parameter result,
+            Types.@Nullable Prototype prototype,
+            @Nullable Function intrinsic,
+            @Nullable Constant address) {}
 
-private final Lexer lexer;
+    private final Lexer lexer;
     private final TextReader module;
     private final BodyReader body;
     private final Instructions builder;
@@ -38,24 +43,24 @@ private final Lexer lexer;
     }
 
     /** Reads a whole call if it starts like an earlier one; else gives null and stays. */
-@Nullable
-Node readRepeated() {
- Head head = module.callHeads().accept(lexer.endOfCallee());
- if (head == null) {
-  return null;
- }
- builder.setPromises(head.flags);
- Node node = head.intrinsic != null
-   ? CallBuilder.intrinsic(builder, head.intrinsic, site(head.result, head.prototype), arguments())
-   : call(body.constant(Objects.requireNonNull(head.address)), head.result, head.prototype);
- builder.setPromises(0);
- return node;
-}
+    @Nullable
+    Node readRepeated() {
+        Head head = module.callHeads().accept(lexer.endOfCallee());
+        if (head == null) {
+            return null;
+        }
+        builder.setPromises(head.flags);
+        Node node = head.intrinsic != null
+                ? CallBuilder.intrinsic(builder, head.intrinsic, site(head.result, head.prototype), arguments())
+                : call(body.constant(Objects.requireNonNull(head.address)), head.result, head.prototype);
+        builder.setPromises(0);
+        return node;
+    }
 
-/** Gives null for an annotation without a result. */
+    /** Gives null for an annotation without a result. */
     @Nullable
     Node read(int flags) {
- return read(flags, false);
+        return read(flags, false);
     }
 
     /** Reads a callbr up to its labels. */
@@ -83,28 +88,28 @@ Node readRepeated() {
                     ? !declared.intrinsic().isEmpty()
                     : lexer.name().startsWith("llvm.")) {
                 return intrinsic(declared, flags, result, prototype);
-}
-Constant address = module.constants().read(Type.pointer(space));
-module.callHeads().remember(builder.location(), new Head(flags, result, prototype, null, address));
-return call(body.constant(address), result, prototype);
-}
-return call(body.value(Type.pointer(space)), result, prototype);
-}
+            }
+            Constant address = module.constants().read(Type.pointer(space));
+            module.callHeads().remember(builder.location(), new Head(flags, result, prototype, null, address));
+            return call(body.constant(address), result, prototype);
+        }
+        return call(body.value(Type.pointer(space)), result, prototype);
+    }
 
-private Node call(Node callee, Parameter result, Types.@Nullable Prototype prototype) {
- return CallBuilder.call(builder, callee, site(result, prototype), arguments());
-}
+    private Node call(Node callee, Parameter result, Types.@Nullable Prototype prototype) {
+        return CallBuilder.call(builder, callee, site(result, prototype), arguments());
+    }
 
-/** Those of the {@link #site} that was read last. */
-private Node[] arguments() {
- Node[] copy = new Node[arguments.size()];
- for (int i = 0; i < copy.length; i++) {
-  copy[i] = arguments.get(i);
- }
- return copy;
-}
+    /** Those of the {@link #site} that was read last. */
+    private Node[] arguments() {
+        Node[] copy = new Node[arguments.size()];
+        for (int i = 0; i < copy.length; i++) {
+            copy[i] = arguments.get(i);
+        }
+        return copy;
+    }
 
-private @Nullable Node intrinsic(
+    private @Nullable Node intrinsic(
             @Nullable Function declared, int flags, Parameter result, Types.@Nullable Prototype prototype) {
         // LLVM declares an intrinsic by itself when the text does not.
         Function named = declared != null ? declared : new Function(lexer.name(), lexer.start(), builder.target());
@@ -127,9 +132,9 @@ private @Nullable Node intrinsic(
             return CallBuilder.nothing(builder.function(), result.type());
         }
         if (declared != null) {
-module.callHeads().remember(builder.location(), new Head(flags, result, prototype, declared, null));
-}
-Detail.CallSite site = site(result, prototype);
+            module.callHeads().remember(builder.location(), new Head(flags, result, prototype, declared, null));
+        }
+        Detail.CallSite site = site(result, prototype);
         if (declared == null) {
             named.declare(false, site.parameters(), result, false);
         }

@@ -24,7 +24,7 @@ final class ConstantReader {
     private final Lexer lexer;
     private final TypeReader types;
     private final Phrases<Constant> vectors;
-private final Phrases<Constant> literals;
+    private final Phrases<Constant> literals;
     private final Supplier<Constant> globalAtLexer;
     private final BlockAddresses blockAddresses = new BlockAddresses();
     private final List<LabelUse> labelUses = new ArrayList<>();
@@ -34,7 +34,7 @@ private final Phrases<Constant> literals;
         this.types = types;
         this.vectors = new Phrases<>(lexer);
         this.literals = new Phrases<>(lexer);
-this.globalAtLexer = globalAtLexer;
+        this.globalAtLexer = globalAtLexer;
     }
 
     Constant typed() {
@@ -62,7 +62,7 @@ this.globalAtLexer = globalAtLexer;
         Constant constant;
         if (lexer.is(Token.NUMBER) || !type.isInteger() || type.isQuad()) {
             return literal(type);
-} else if (type.bits() > 64) {
+        } else if (type.bits() > 64) {
             constant = new Constant.Wide(type, BigInteger.valueOf(lexer.number()));
         } else {
             constant = new Constant.Bits(type, lexer.number());
@@ -72,20 +72,21 @@ this.globalAtLexer = globalAtLexer;
     }
 
     /** A number whose spelling needs parsing. */
-private Constant literal(Type type) {
- Constant known = literals.find(lexer.end());
- if (known != null && known.type().equals(type) && lexer.peek() != '(') {
-  lexer.next();
-  return known;
- }
- int start = lexer.start();
- String text = lexer.spelling();
- lexer.next();
- boolean hasPayload = lexer.is(Token.OPEN_PARENTHESIS) && text.endsWith("nan");
- return literals.remember(start, Numbers.parse(hasPayload ? lexer.slice(start, lexer.skipGroup() + 1) : text, type, start));
-}
+    private Constant literal(Type type) {
+        Constant known = literals.find(lexer.end());
+        if (known != null && known.type().equals(type) && lexer.peek() != '(') {
+            lexer.next();
+            return known;
+        }
+        int start = lexer.start();
+        String text = lexer.spelling();
+        lexer.next();
+        boolean hasPayload = lexer.is(Token.OPEN_PARENTHESIS) && text.endsWith("nan");
+        return literals.remember(
+                start, Numbers.parse(hasPayload ? lexer.slice(start, lexer.skipGroup() + 1) : text, type, start));
+    }
 
-private Constant word(Type type) {
+    private Constant word(Type type) {
         Keyword keyword = lexer.keyword();
         int location = lexer.start();
         boolean isNullPointer = keyword == Keyword.NULL && type.isPointer();
@@ -160,11 +161,11 @@ private Constant word(Type type) {
 
     private Constant vector(Type type) {
         int start = lexer.start();
-Constant known = vectors.accept(lexer.ahead('>') + 1);
-return known != null ? known : vectors.remember(start, members(type, Type.Kind.VECTOR, Token.GREATER));
-}
+        Constant known = vectors.accept(lexer.ahead('>') + 1);
+        return known != null ? known : vectors.remember(start, members(type, Type.Kind.VECTOR, Token.GREATER));
+    }
 
-private Constant packedStruct(Type type) {
+    private Constant packedStruct(Type type) {
         lexer.next();
         Constant struct = members(type, Type.Kind.STRUCT, Token.CLOSE_BRACE);
         lexer.expect(Token.GREATER);

@@ -13,9 +13,9 @@ final class Lexer {
     private static final int MAX_DIGITS = 18;
     private static final int MAX_QUOTED = 40;
     /** Keeps the search for the end of a phrase short, even if all the text is one line. */
-private static final int MAX_PHRASE = 4096;
+    private static final int MAX_PHRASE = 4096;
 
-private static final byte[] ADDRESS_SPACE = " addrspace(".getBytes(StandardCharsets.US_ASCII);
+    private static final byte[] ADDRESS_SPACE = " addrspace(".getBytes(StandardCharsets.US_ASCII);
 
     private final PaddedText padded;
     private final byte[] text;
@@ -216,27 +216,27 @@ private static final byte[] ADDRESS_SPACE = " addrspace(".getBytes(StandardChars
     }
 
     /** The offset of the first such character from the current token on, if it is near and in this line; else -1. */
-int ahead(char character) {
- return padded.findInLine(start, character, start + MAX_PHRASE);
-}
+    int ahead(char character) {
+        return padded.findInLine(start, character, start + MAX_PHRASE);
+    }
 
-/** The offset of the first '(' after the next '@', as {@link #ahead} finds them. */
-int endOfCallee() {
- int name = ahead('@');
- return name < 0 ? -1 : padded.findInLine(name, '(', name + MAX_PHRASE);
-}
+    /** The offset of the first '(' after the next '@', as {@link #ahead} finds them. */
+    int endOfCallee() {
+        int name = ahead('@');
+        return name < 0 ? -1 : padded.findInLine(name, '(', name + MAX_PHRASE);
+    }
 
-/** The number of the text from the current token up to an offset; -1 if it has none, or the offset comes earlier. */
-int findPhrase(NameTable table, int end) {
- return end <= start ? -1 : table.find(text, start, end, padded.hash(start, end));
-}
+    /** The number of the text from the current token up to an offset; -1 if it has none, or the offset comes earlier. */
+    int findPhrase(NameTable table, int end) {
+        return end <= start ? -1 : table.find(text, start, end, padded.hash(start, end));
+    }
 
-/** Numbers the text from an offset to the end of the token before the current one. */
-int addPhrase(NameTable table, int from) {
- return table.add(text, from, previousEnd, padded.hash(from, previousEnd));
-}
+    /** Numbers the text from an offset to the end of the token before the current one. */
+    int addPhrase(NameTable table, int from) {
+        return table.add(text, from, previousEnd, padded.hash(from, previousEnd));
+    }
 
-/** Skips the text from the current token on, if it repeats that between two offsets. */
+    /** Skips the text from the current token on, if it repeats that between two offsets. */
     boolean acceptCopyOf(int from, int to) {
         int size = to - from;
         if (size > length - start || !Arrays.equals(text, from, to, text, start, start + size)) {
@@ -263,7 +263,7 @@ int addPhrase(NameTable table, int from) {
 
     void next() {
         previousEnd = position;
-int at = text[position] == ' ' ? position + 1 : position;
+        int at = text[position] == ' ' ? position + 1 : position;
         if (text[at] <= ' ' || text[at] == ';' || text[at] == '/') {
             at = padded.skipBlank(at);
         }
@@ -327,18 +327,18 @@ int at = text[position] == ' ' ? position + 1 : position;
         long hash = 0;
         int at = from;
         long word = padded.word(at);
-int count = PaddedText.nameBytes(word);
-while (count == Long.BYTES) {
- hash = NameTable.extend(hash, word);
- at += Long.BYTES;
- word = padded.word(at);
- count = PaddedText.nameBytes(word);
-}
-position = at + count;
-setName(text, from, position, NameTable.extend(hash, PaddedText.prefix(word, count)));
-}
+        int count = PaddedText.nameBytes(word);
+        while (count == Long.BYTES) {
+            hash = NameTable.extend(hash, word);
+            at += Long.BYTES;
+            word = padded.word(at);
+            count = PaddedText.nameBytes(word);
+        }
+        position = at + count;
+        setName(text, from, position, NameTable.extend(hash, PaddedText.prefix(word, count)));
+    }
 
-private void setName(byte[] bytes, int from, int to, long hash) {
+    private void setName(byte[] bytes, int from, int to, long hash) {
         if (nameBytes != bytes) {
             nameBytes = bytes;
         }

@@ -10,31 +10,32 @@ import wavesmith.compiler.read.build.Keyword;
 
 /** What the keywords of instructions stand for in the IR. */
 final class Operations {
-    // By keyword. Instructions come in no order that a processor could foresee, so a switch would stall it for each one.
-private static final @Nullable Op[] BINARY = new Op[Keyword.values().length];
-private static final @Nullable Op[] CASTS = new Op[BINARY.length];
+    // By keyword. Instructions come in no order that a processor could foresee, so a switch would stall it for each
+    // one.
+    private static final @Nullable Op[] BINARY = new Op[Keyword.values().length];
+    private static final @Nullable Op[] CASTS = new Op[BINARY.length];
 
-static {
- Keyword[] keywords = Keyword.values();
- for (int i = 0; i < keywords.length; i++) {
-  BINARY[i] = findBinary(keywords[i]);
-  CASTS[i] = findCast(keywords[i]);
- }
-}
+    static {
+        Keyword[] keywords = Keyword.values();
+        for (int i = 0; i < keywords.length; i++) {
+            BINARY[i] = findBinary(keywords[i]);
+            CASTS[i] = findCast(keywords[i]);
+        }
+    }
 
-private Operations() {}
+    private Operations() {}
 
-@SuppressWarnings("EnumOrdinal")
-static @Nullable Op binary(Keyword keyword) {
- return BINARY[keyword.ordinal()];
-}
+    @SuppressWarnings("EnumOrdinal")
+    static @Nullable Op binary(Keyword keyword) {
+        return BINARY[keyword.ordinal()];
+    }
 
-@SuppressWarnings("EnumOrdinal")
-static @Nullable Op cast(Keyword keyword) {
- return CASTS[keyword.ordinal()];
-}
+    @SuppressWarnings("EnumOrdinal")
+    static @Nullable Op cast(Keyword keyword) {
+        return CASTS[keyword.ordinal()];
+    }
 
-private static @Nullable Op findBinary(Keyword keyword) {
+    private static @Nullable Op findBinary(Keyword keyword) {
         return switch (keyword) {
             case ADD -> Op.ADD;
             case SUB -> Op.SUB;
@@ -59,7 +60,7 @@ private static @Nullable Op findBinary(Keyword keyword) {
     }
 
     private static @Nullable Op findCast(Keyword keyword) {
- return switch (keyword) {
+        return switch (keyword) {
             case TRUNC -> Op.TRUNC;
             case ZEXT -> Op.ZEXT;
             case SEXT -> Op.SEXT;

@@ -1,11 +1,11 @@
 package wavesmith.compiler.read.text;
 
-import wavesmith.compiler.read.build.NameTable;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import wavesmith.compiler.ir.Refusal;
+import wavesmith.compiler.read.build.NameTable;
 
 /** A text with zeros after it, which stop every scan. Finds where names, strings, comments and brackets end. */
 final class PaddedText {
@@ -56,34 +56,37 @@ final class PaddedText {
     }
 
     /** Has the high bit of each byte from {@code low} to {@code high}, given bytes of seven bits. */
-private static long between(long ascii, int low, int high) {
- return (ascii + (0x80 - low) * EACH_BYTE) & ~(ascii + (0x7f - high) * EACH_BYTE);
-}
+    private static long between(long ascii, int low, int high) {
+        return (ascii + (0x80 - low) * EACH_BYTE) & ~(ascii + (0x7f - high) * EACH_BYTE);
+    }
 
-/** How many of the first bytes pass {@link #isInName}. */
-static int nameBytes(long word) {
- long ascii = word & ~HIGH_BITS;
- long members = between(ascii | ' ' * EACH_BYTE, 'a', 'z') | between(ascii, '0', '9') | between(ascii, '-', '.')
-   | between(ascii, '_', '_') | between(ascii, '$', '$');
- return first((~members | word) & HIGH_BITS);
-}
+    /** How many of the first bytes pass {@link #isInName}. */
+    static int nameBytes(long word) {
+        long ascii = word & ~HIGH_BITS;
+        long members = between(ascii | ' ' * EACH_BYTE, 'a', 'z')
+                | between(ascii, '0', '9')
+                | between(ascii, '-', '.')
+                | between(ascii, '_', '_')
+                | between(ascii, '$', '$');
+        return first((~members | word) & HIGH_BITS);
+    }
 
-/** Keeps fewer than eight first bytes. */
-static long prefix(long word, int count) {
- return word & ~(-1L << Byte.SIZE * count);
-}
+    /** Keeps fewer than eight first bytes. */
+    static long prefix(long word, int count) {
+        return word & ~(-1L << (Byte.SIZE * count));
+    }
 
-/** As {@link NameTable#hash}. */
-long hash(int from, int to) {
- long hash = 0;
- int at = from;
- for (; at + Long.BYTES <= to; at += Long.BYTES) {
-  hash = NameTable.extend(hash, word(at));
- }
- return NameTable.extend(hash, prefix(word(at), to - at));
-}
+    /** As {@link NameTable#hash}. */
+    long hash(int from, int to) {
+        long hash = 0;
+        int at = from;
+        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+            hash = NameTable.extend(hash, word(at));
+        }
+        return NameTable.extend(hash, prefix(word(at), to - at));
+    }
 
-/** The position of the first byte that is not zero; 8 if there is none. */
+    /** The position of the first byte that is not zero; 8 if there is none. */
     private static int first(long word) {
         return Long.numberOfTrailingZeros(word) >>> 3;
     }
@@ -105,18 +108,18 @@ long hash(int from, int to) {
     }
 
     /** The offset of a character if it comes before the end of the line and a limit, or else -1. */
-int findInLine(int from, int character, int limit) {
- for (int at = from; at < Math.min(limit, length); at += Long.BYTES) {
-  long word = word(at);
-  long found = passing(word, equal(word, character) | equal(word, '\n'));
-  if (found != 0) {
-   return bytes[at + first(found)] == character ? at + first(found) : -1;
-  }
- }
- return -1;
-}
+    int findInLine(int from, int character, int limit) {
+        for (int at = from; at < Math.min(limit, length); at += Long.BYTES) {
+            long word = word(at);
+            long found = passing(word, equal(word, character) | equal(word, '\n'));
+            if (found != 0) {
+                return bytes[at + first(found)] == character ? at + first(found) : -1;
+            }
+        }
+        return -1;
+    }
 
-// Ends.
+    // Ends.
 
     /** The offset of the partner of an opening bracket of any kind, or -1. */
     int endOfGroup(int start) {

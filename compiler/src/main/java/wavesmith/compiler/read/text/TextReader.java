@@ -55,7 +55,7 @@ public final class TextReader {
     private final AttributeReader attributes;
     private final MetadataReader metadata;
     private final TextPlaces places;
-private final Phrases<CallReader.Head> callHeads;
+    private final Phrases<CallReader.Head> callHeads;
     private final ModuleBuilder module;
     private final NameTable globalNames = new NameTable(32);
     private final List<Object> globals = new ArrayList<>(); // A Constant.Address or an Alias for each name.
@@ -71,7 +71,7 @@ private final Phrases<CallReader.Head> callHeads;
         metadata = new MetadataReader(lexer, outline, constants);
         places = new TextPlaces(text, lexer, outline);
         callHeads = new Phrases<>(lexer);
-module = new ModuleBuilder(target);
+        module = new ModuleBuilder(target);
     }
 
     /** Throws a {@link Refusal} if the text is malformed, or uses something that is not supported. */
@@ -135,10 +135,10 @@ module = new ModuleBuilder(target);
     }
 
     Phrases<CallReader.Head> callHeads() {
-return callHeads;
-}
+        return callHeads;
+    }
 
-TextPlaces places() {
+    TextPlaces places() {
         return places;
     }
 

@@ -100,7 +100,7 @@ final class TypeReader {
             type = simple();
         } else if (lexer.is(Token.LESS)) {
             return angled();
-} else {
+        } else {
             return nested();
         }
         lexer.next();
@@ -108,17 +108,17 @@ final class TypeReader {
     }
 
     /** A vector, or a packed struct, whose depth would have to be remembered too. */
-private Type angled() {
- Type known = vectors.accept(lexer.ahead('>') + 1);
- if (known != null) {
-  return known;
- }
- int start = lexer.start();
- Type type = nested();
- return type.isVector() ? vectors.remember(start, type) : type;
-}
+    private Type angled() {
+        Type known = vectors.accept(lexer.ahead('>') + 1);
+        if (known != null) {
+            return known;
+        }
+        int start = lexer.start();
+        Type type = nested();
+        return type.isVector() ? vectors.remember(start, type) : type;
+    }
 
-private Type pointer() {
+    private Type pointer() {
         int space = lexer.acceptPointerType();
         if (space < 0) {
             lexer.next();
