@@ -71,9 +71,9 @@ public final class Optimizer {
         for (int round = 0; round < MAX_ROUNDS && (findings.hasConstantEdge || findings.hasLoop); round++) {
             EmptyBlocks.run(function);
             NormalForm.run(function);
-            if (!(findings.hasConstantEdge && Threading.run(function)) && !(findings.hasLoop && unrollNests())) {
-                break;
-            }
+            boolean hasThreaded = findings.hasConstantEdge && Threading.run(function);
+if (hasThreaded) { BlockMerging.run(function); NormalForm.run(function); }
+if (!(findings.hasLoop && unrollNests()) && !hasThreaded) { break; }
             simplify();
         }
         simplifyIf(findings.hasAccess && Forwarding.run(function));
