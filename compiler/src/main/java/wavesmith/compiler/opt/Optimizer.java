@@ -19,8 +19,8 @@ import wavesmith.compiler.opt.memory.LoopMemory;
 import wavesmith.compiler.opt.stack.SlotReplacement;
 
 /**
- * Optimizes one function of source code. Each pass runs only where a {@link Sweep}
- * finds something for it, and is followed by another sweep only if it changed something.
+ * Optimizes one function of source code, whether or not another optimizer has seen it. There is always a {@link Sweep}. Each
+ * other pass runs only where that finds something for it, and is followed by another sweep only if it changed something.
  */
 public final class Optimizer {
     /** Each round undoes one level of loops, or of slots that hold the addresses of others. */
@@ -38,25 +38,10 @@ public final class Optimizer {
         this.slots = new SlotReplacement(function);
     }
 
-    /** Simplifies a function as it was read, unless LLVM has done that. Its loops are looked at either way. */
-    public void start() {
-        NormalForm.run(function);
-        if (slots.run() || !Provenance.isOptimized(function)) {
-            sweep();
-        } else {
-            AggregateSplitting.run(function);
-            findings.hasLoop = !Loops.innerFirst(function).isEmpty();
-        }
-    }
-
     /** Promotes stack slots and sweeps. Folding makes addresses constant, which may free more slots. */
     public void simplify() {
         NormalForm.run(function);
         slots.run();
-        sweep();
-    }
-
-    private void sweep() {
         for (int round = 0; round == 0 || (round < MAX_ROUNDS && slots.run()); round++) {
             AggregateSplitting.run(function);
             findings = new Sweep(function).run();
@@ -72,8 +57,13 @@ public final class Optimizer {
             EmptyBlocks.run(function);
             NormalForm.run(function);
             boolean hasThreaded = findings.hasConstantEdge && Threading.run(function);
-if (hasThreaded) { BlockMerging.run(function); NormalForm.run(function); }
-if (!(findings.hasLoop && unrollNests()) && !hasThreaded) { break; }
+            if (hasThreaded) {
+                BlockMerging.run(function);
+                NormalForm.run(function);
+            }
+            if (!(findings.hasLoop && unrollNests()) && !hasThreaded) {
+                break;
+            }
             simplify();
         }
         simplifyIf(findings.hasAccess && Forwarding.run(function));

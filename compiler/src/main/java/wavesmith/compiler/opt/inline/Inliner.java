@@ -51,7 +51,7 @@ public final class Inliner {
         // Branches that are decided at once take many callees with them, such as a library's for other processors.
         Map<Function, Optimizer> optimizers = new HashMap<>();
         for (Function function : program.definitions()) {
-            optimizers.computeIfAbsent(function, Optimizer::new).start();
+            optimizers.computeIfAbsent(function, Optimizer::new).simplify();
         }
         DeadSymbols.remove(program);
         Inliner inliner = new Inliner();
