@@ -15,11 +15,11 @@ import wavesmith.compiler.ir.Op;
  */
 public final class LikelyDivergence {
     private final Function function;
-    private boolean[] divergent;
+    private boolean[] divergent = {};
 
     public LikelyDivergence(Function function) {
         this.function = function;
-        divergent = new boolean[function.nodeCount() * 3 / 2 + 16];
+        
     }
 
     public boolean holds(Node value) {
@@ -38,7 +38,7 @@ public final class LikelyDivergence {
 
     private void set(Node node, boolean isDivergent) {
         if (node.id() >= divergent.length) {
-            divergent = Arrays.copyOf(divergent, function.nodeCount() * 3 / 2);
+            divergent = Arrays.copyOf(divergent, function.nodeCount() * 3 / 2 + 16);
         }
         divergent[node.id()] = isDivergent;
     }
@@ -62,11 +62,12 @@ public final class LikelyDivergence {
     }
 
     private boolean hasDivergentArgument(Node node) {
-        boolean isDivergent = false;
         for (int i = 0; i < node.argCount(); i++) {
-            isDivergent |= holds(node.arg(i));
+            if (holds(node.arg(i))) {
+                return true;
+            }
         }
-        return isDivergent;
+        return false;
     }
 
     private boolean joinsDivergentPaths(Block join) {

@@ -82,6 +82,10 @@ final class BranchFacts {
         return value.id() < facts.length ? facts[value.id()] : null;
     }
 
+    boolean concern(Node value) {
+ return latest(value) != null;
+}
+
     /** The constant that a value is in a block, or the value itself. */
     Node valueOf(Node value, Block block) {
         int left = MAX_FACTS;

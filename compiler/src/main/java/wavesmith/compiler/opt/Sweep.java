@@ -1,5 +1,6 @@
 package wavesmith.compiler.opt;
 
+import org.jspecify.annotations.Nullable;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,7 +29,9 @@ final class Sweep {
     private final CombineRules rules;
     private final AddressShapes addresses;
     private final KnownLoads loads;
-    private final Changes changes;
+    /** Null for source code, which is seldom swept twice without being restructured. */
+    private final @Nullable Changes changes;
+
     private final Map<Symbol, Node> globals = new HashMap<>();
     private final BranchFacts facts;
 
@@ -54,7 +57,7 @@ final class Sweep {
         ControlFlow.analyse(function);
         function.renumberNodes();
         rules = new CombineRules(function);
-        changes = new Changes(function);
+        changes = isSource ? null : new Changes(function);
         addresses = new AddressShapes(rules);
         loads = new KnownLoads(function);
         facts = rules.facts();
@@ -145,6 +148,9 @@ final class Sweep {
             rules.discard(node);
             return;
         }
+        if (isSource && waitsForSizes(node)) {
+            return;
+        }
         if (isSource) {
             useKnownArguments(node);
         } else {
@@ -157,7 +163,7 @@ final class Sweep {
         }
         if (!SimplifyingBuilder.isSimplified(node.op())) {
             better = simplifyOther(node);
-        } else if (changes.affect(node)) {
+        } else if (changes == null || changes.affect(node)) {
             rules.before(node);
             better = rules.simplify(node);
             better = better.is(Op.ICMP) ? loads.comparison(better) : better;
@@ -171,6 +177,13 @@ final class Sweep {
         }
     }
 
+    /** No pass over source code gains from floating-point arithmetic being shared, and all its rules are for sized operations. */
+    private static boolean waitsForSizes(Node node) {
+        boolean isArithmetic = node.is(Op.FADD) || node.is(Op.FSUB) || node.is(Op.FMUL)
+                || (node.is(Op.INTRINSIC) && node.argCount() > 1 && node.type().scalar().isFloatingPoint() && !node.has(Flags.EFFECTS));
+        return isArithmetic && (node.arg(0).isPlaced() || node.arg(1).isPlaced());
+    }
+
     private void useKnownArguments(Node node) {
         for (int i = 0; i < node.argCount(); i++) {
             Node argument = node.arg(i);
@@ -179,7 +192,7 @@ final class Sweep {
                 if (first != null && first.type().equals(argument.type())) {
                     node.setArg(i, first);
                 }
-            } else if (!node.is(Op.PHI)) {
+            } else if (facts.concern(argument) && !node.is(Op.PHI)) {
                 Node known = facts.valueOf(argument, node.block());
                 if (known != argument) {
                     rules.setArgument(node, i, known);

@@ -22,8 +22,10 @@ public final class ValueTable {
     }
 
     void clear() {
-        Arrays.fill(nodes, null);
-        size = 0;
+        if (size > 0) {
+            Arrays.fill(nodes, null);
+            size = 0;
+        }
     }
 
     /** From now on an equal node that does not dominate may be moved so that it does. */

@@ -188,6 +188,9 @@ public final class AddressSharing {
 
     /** Keeps the counts of uses true, by which costs are judged. */
     private static void removeIfDead(Node value) {
+        if (!value.isDead()) {
+            return;
+        }
         ArrayDeque<Node> work = new ArrayDeque<>();
         for (Node node = value; node != null; node = work.poll()) {
             if (node.isPlaced() && node.isDead() && (node.op().hasSignature() || node.is(Op.TUPLE))) {
