@@ -19,7 +19,6 @@ public final class LikelyDivergence {
 
     public LikelyDivergence(Function function) {
         this.function = function;
-        
     }
 
     public boolean holds(Node value) {

@@ -83,8 +83,8 @@ final class BranchFacts {
     }
 
     boolean concern(Node value) {
- return latest(value) != null;
-}
+        return latest(value) != null;
+    }
 
     /** The constant that a value is in a block, or the value itself. */
     Node valueOf(Node value, Block block) {

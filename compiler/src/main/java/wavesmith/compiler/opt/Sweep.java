@@ -1,9 +1,9 @@
 package wavesmith.compiler.opt;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
@@ -179,8 +179,13 @@ final class Sweep {
 
     /** No pass over source code gains from floating-point arithmetic being shared, and all its rules are for sized operations. */
     private static boolean waitsForSizes(Node node) {
-        boolean isArithmetic = node.is(Op.FADD) || node.is(Op.FSUB) || node.is(Op.FMUL)
-                || (node.is(Op.INTRINSIC) && node.argCount() > 1 && node.type().scalar().isFloatingPoint() && !node.has(Flags.EFFECTS));
+        boolean isArithmetic = node.is(Op.FADD)
+                || node.is(Op.FSUB)
+                || node.is(Op.FMUL)
+                || (node.is(Op.INTRINSIC)
+                        && node.argCount() > 1
+                        && node.type().scalar().isFloatingPoint()
+                        && !node.has(Flags.EFFECTS));
         return isArithmetic && (node.arg(0).isPlaced() || node.arg(1).isPlaced());
     }
 
