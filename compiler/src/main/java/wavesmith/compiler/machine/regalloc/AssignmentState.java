@@ -71,7 +71,7 @@ final class AssignmentState {
 
     NextUses nextUses() {
         if (nextUses == null) {
-            nextUses = new NextUses(steps, liveness);
+            nextUses = new NextUses(steps, liveness, hints);
         }
         return nextUses;
     }

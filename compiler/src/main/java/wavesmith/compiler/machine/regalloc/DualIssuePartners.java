@@ -70,8 +70,9 @@ final class DualIssuePartners {
             return RegisterFile.NONE;
         }
         for (int use = steps.firstOperand(reader); use < steps.lastOperand(reader) && steps.index(use) < 2; use++) {
-            if (bank(use) != NO_BANK) {
-                return 1 - bank(use);
+            int bank = bank(use);
+            if (bank != NO_BANK) {
+                return 1 - bank;
             }
         }
         return RegisterFile.NONE;
@@ -191,6 +192,6 @@ final class DualIssuePartners {
 
     private int bank(int use) {
         int home = plan.home(steps.value(use, 0));
-        return home == RegisterFile.NONE ? NO_BANK : home % banks;
+        return home == RegisterFile.NONE ? NO_BANK : home & (banks - 1);
     }
 }

@@ -29,8 +29,7 @@ public final class MachineOperands {
     }
 
     static int vccArgument(Node node) {
-        int index = sourceCount(node);
-        return index < node.argCount() && node.opcode().has(Trait.READS_VCC) ? index : -1;
+        return node.opcode().has(Trait.READS_VCC) && sourceCount(node) < node.argCount() ? sourceCount(node) : -1;
     }
 
     /** The argument whose registers the first def takes over. */

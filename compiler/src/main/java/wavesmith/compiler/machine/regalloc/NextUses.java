@@ -35,40 +35,48 @@ final class NextUses {
 
     private @Nullable IntLists imports;
 
-    NextUses(Steps steps, Liveness liveness) {
+    NextUses(Steps steps, Liveness liveness, RegisterHints hints) {
         this.steps = steps;
         int count = steps.values.count();
         starts = new int[count + 2];
         knownSteps = new int[count];
         knownBlocks = new int[count];
         Arrays.fill(knownBlocks, -1);
-        visitUses(liveness, false);
+        for (int value = 1; value < count; value++) {
+            starts[value + 2] = hints.useCount(value);
+        }
+        for (Block block : steps.blocks) {
+            visitEdges(block, false);
+        }
         for (int i = 1; i < starts.length; i++) {
             starts[i] += starts[i - 1];
         }
         uses = new int[starts[count + 1]];
-        visitUses(liveness, true);
+        for (Block block : steps.blocks) {
+            recordSteps(block, liveness);
+            visitEdges(block, true);
+        }
     }
 
-    private void visitUses(Liveness liveness, boolean records) {
-        for (Block block : steps.blocks) {
-            int end = steps.endStep(block);
-            for (int step = steps.firstStep(block); step < end; step++) {
-                if (steps.kind(step) == Steps.COPY && liveness.isDead(steps.firstValue(steps.lastOperand(step)))) {
-                    continue;
-                }
-                for (int use = steps.firstOperand(step); use < steps.endOperand(step); use++) {
-                    for (int dword = 0; !steps.is(use, Steps.DEF) && dword < steps.width(use); dword++) {
-                        visit(steps.value(use, dword), step, records);
-                    }
+    private void recordSteps(Block block, Liveness liveness) {
+        for (int step = steps.firstStep(block), end = steps.endStep(block); step < end; step++) {
+            if (steps.kind(step) == Steps.COPY && liveness.isDead(steps.firstValue(steps.lastOperand(step)))) {
+                continue;
+            }
+            for (int use = steps.firstOperand(step); use < steps.endOperand(step) && !steps.is(use, Steps.DEF); use++) {
+                for (int dword = 0; dword < steps.width(use); dword++) {
+                    visit(steps.value(use, dword), step, true);
                 }
             }
-            for (Block successor : block.successors()) {
-                int edge = successor.edgeFrom(block);
-                for (int phi = steps.firstStep(successor); steps.kind(phi) == Steps.PHI; phi++) {
-                    for (int dword = 0; dword < steps.width(steps.lastOperand(phi)); dword++) {
-                        visit(steps.incoming(phi, edge, dword), end - 1, records);
-                    }
+        }
+    }
+
+    private void visitEdges(Block block, boolean records) {
+        for (Block successor : block.successors()) {
+            int edge = successor.edgeFrom(block);
+            for (int phi = steps.firstStep(successor); steps.kind(phi) == Steps.PHI; phi++) {
+                for (int dword = 0; dword < steps.width(steps.lastOperand(phi)); dword++) {
+                    visit(steps.incoming(phi, edge, dword), steps.endStep(block) - 1, records);
                 }
             }
         }

@@ -23,10 +23,8 @@ final class OperandCopies {
     private final Function function;
     private final Builder builder;
     private int time;
-    private int scalars;
-    private int vectors;
-    private int accumulators;
-    private int wholeWave;
+    /** By bank. */
+    private final int[] dwords = new int[Bank.values().length];
 
     // By node, once there is inline assembly.
     private @Nullable Node[] recentCopies = {};
@@ -41,52 +39,55 @@ final class OperandCopies {
     static Tally insert(Function function) {
         OperandCopies copies = new OperandCopies(function);
         for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                copies.time++;
-                copies.count(node);
-                switch (node.op()) {
-                    case MACHINE -> copies.machine(node);
-                    case PHI -> copies.phi(node);
-                    case TUPLE, COPY, EXTRACT -> copies.readApertures(node);
-                    case CALL, INLINE_ASM, RETURN -> copies.bound(node);
-                    case BRANCH -> copies.branch(node);
-                    default -> {}
-                }
+            copies.visit(block);
+        }
+        int[] dwords = copies.dwords;
+        return new Tally(
+                dwords[Bank.SCALAR.ordinal()],
+                dwords[Bank.VECTOR.ordinal()],
+                dwords[Bank.ACCUMULATOR.ordinal()],
+                dwords[Bank.WHOLE_WAVE.ordinal()]);
+    }
+
+    private void visit(Block block) {
+        for (Node node = block.first(); node != null; node = node.next()) {
+            time++;
+            count(node);
+            if (node.is(Op.MACHINE)) {
+                machine(node);
+                continue;
+            }
+            switch (node.op()) {
+                case PHI -> phi(node);
+                case TUPLE, COPY, EXTRACT -> readApertures(node);
+                case CALL, INLINE_ASM, RETURN -> bound(node);
+                case BRANCH -> branch(node);
+                default -> {}
             }
         }
-        return new Tally(copies.scalars, copies.vectors, copies.accumulators, copies.wholeWave);
     }
 
     private void count(Node node) {
-        if (node.bank() == Bank.NONE || node.register() != Operand.NONE || node.is(Op.EXTRACT)) {
-            return;
-        }
-        switch (node.bank()) {
-            case SCALAR -> scalars += function.width(node);
-            case VECTOR -> vectors += function.width(node);
-            case ACCUMULATOR -> accumulators += function.width(node);
-            case WHOLE_WAVE -> wholeWave += function.width(node);
-            default -> {}
+        if (node.register() == Operand.NONE && node.bank() != Bank.NONE && !node.is(Op.EXTRACT)) {
+            dwords[node.bank().ordinal()] += function.width(node);
         }
     }
 
     private void machine(Node node) {
         int tied = MachineOperands.tiedArgument(node);
         int vcc = MachineOperands.vccArgument(node);
-        int sources = MachineOperands.sourceCount(node);
         for (int i = 0; i < node.argCount(); i++) {
             Node argument = node.arg(i);
-            if (argument.is(Op.NONE)) {
-                continue;
-            }
             if (i == tied) {
-                if (node.register() == Operand.NONE) {
+                if (node.register() == Operand.NONE && !argument.is(Op.NONE)) {
                     require(node, i, node.bank(), node);
                 }
             } else if (i == vcc) {
-                require(node, i, Bank.SCALAR, node);
+                if (!argument.is(Op.NONE)) {
+                    require(node, i, Bank.SCALAR, node);
+                }
             } else if (argument.is(Op.UNDEF)
-                    && i < sources
+                    && i < MachineOperands.sourceCount(node)
                     && (node.encoding().isDpp() || !node.opcode().source(i).allows(Operand.INLINE))) {
                 require(node, i, node.opcode().source(i).allows(Operand.VGPR) ? Bank.VECTOR : Bank.SCALAR, node);
             }
@@ -118,10 +119,11 @@ final class OperandCopies {
         }
         for (int i = 0; i < bindings.outputs().size(); i++) {
             // An output needs its register even if it is unused.
-            accumulators += bindings.outputs().get(i).bank() == Bank.ACCUMULATOR ? 1 : 0;
+            dwords[Bank.ACCUMULATOR.ordinal()] += bindings.outputs().get(i).bank() == Bank.ACCUMULATOR ? 1 : 0;
         }
         for (int i = 0; i < bindings.clobbers().size(); i++) {
-            accumulators += Operand.isAgpr(bindings.clobbers().get(i)) ? 1 : 0;
+            dwords[Bank.ACCUMULATOR.ordinal()] +=
+                    Operand.isAgpr(bindings.clobbers().get(i)) ? 1 : 0;
         }
         if (node.is(Op.INLINE_ASM) && lastShared.length == 0) {
             recentCopies = new Node[function.nodeCount()];

@@ -22,11 +22,17 @@ final class Plan {
     private final Groups groups;
     private final RegisterFile file;
     private final @Nullable RegisterHints hints;
-    /** By group: the register of its first column. */
-    private final int[] bases;
+    /** By group: whether it was placed as a whole. */
+    private final boolean[] isPlaced;
 
-    /** By value: the home of a member whose group has none. */
-    private final int[] ownHomes;
+    /** By value: the register that is booked for it, with its group or apart from it. */
+    private final int[] homes;
+
+    /** By group, once a home has been moved: the register to which its first column went. */
+    private int[] movedBases = {};
+
+    /** The member that last found its register taken. It is the likeliest to find the next one taken too. */
+    private int lastRefused = BankValues.NONE;
 
     /** With {@code hints}, values are booked for as long as those would keep them. */
     Plan(Steps steps, Liveness liveness, Groups groups, RegisterFile file, @Nullable RegisterHints hints) {
@@ -36,19 +42,24 @@ final class Plan {
         this.file = file;
         this.timetable =
                 new Timetable(file.bank == Bank.SCALAR ? Operand.VCC_HI + 1 : file.limit(), Steps.start(steps.count()));
-        this.bases = new int[steps.values.count()];
-        Arrays.fill(bases, NONE);
-        this.ownHomes = bases.clone();
+        this.isPlaced = new boolean[steps.values.count()];
+        this.homes = new int[steps.values.count()];
+        Arrays.fill(homes, NONE);
     }
 
     boolean isPlaced(int group) {
-        return bases[group] != NONE;
+        return isPlaced[group];
     }
 
     /** The register that a value should have, or none. */
     int home(int value) {
-        int base = bases[groups.of(value)];
-        return ownHomes[value] != NONE || base == NONE ? ownHomes[value] : base + groups.column(value);
+        return movedBases.length == 0 ? homes[value] : movedHome(value);
+    }
+
+    private int movedHome(int value) {
+        int group = groups.of(value);
+        boolean isApart = !isPlaced[group] && homes[value] != NONE;
+        return isApart || movedBases[group] == NONE ? homes[value] : movedBases[group] + groups.column(value);
     }
 
     /** Moves the home of a value's whole group, if that stays within the limit. Nothing is booked. */
@@ -56,7 +67,11 @@ final class Plan {
         int group = groups.of(value);
         int base = register - groups.column(value);
         if (isShapedFor(group, base) && base + groups.width(group) <= file.limit()) {
-            bases[group] = base;
+            if (movedBases.length == 0) {
+                movedBases = new int[homes.length];
+                Arrays.fill(movedBases, NONE);
+            }
+            movedBases[group] = base;
         }
     }
 
@@ -70,7 +85,7 @@ final class Plan {
             return false;
         }
         timetable.book(home, liveness, value);
-        ownHomes[value] = home;
+        homes[value] = home;
         return true;
     }
 
@@ -81,29 +96,35 @@ final class Plan {
         if (isPlaced(group) || !isShapedFor(group, base)) {
             return false;
         }
+        if (groups.of(lastRefused) == group && !isFreeFor(lastRefused, base + groups.column(lastRefused))) {
+            return false;
+        }
+        for (int member = group; member != BankValues.NONE; member = groups.nextMember(member)) {
+            if (!isFreeFor(member, base + groups.column(member))) {
+                lastRefused = member;
+                return false;
+            }
+        }
         for (int register = base; register < base + groups.width(group); register++) {
             if (!file.isUsable(register)) {
                 return false;
             }
         }
         for (int member = group; member != BankValues.NONE; member = groups.nextMember(member)) {
-            int register = base + groups.column(member);
-            if (!timetable.isFree(register, liveness, member)) {
-                return false;
-            }
-            if (hints != null
-                    && hints.keptUntil(member) != 0
-                    && !timetable.isFree(register, hints.keptFrom(member), hints.keptUntil(member))) {
-                return false;
-            }
-        }
-        for (int member = group; member != BankValues.NONE; member = groups.nextMember(member)) {
-            timetable.book(base + groups.column(member), liveness, member);
+            homes[member] = base + groups.column(member);
+            timetable.book(homes[member], liveness, member);
             if (hints != null && hints.keptUntil(member) != 0) {
-                timetable.book(base + groups.column(member), hints.keptFrom(member), hints.keptUntil(member));
+                timetable.book(homes[member], hints.keptFrom(member), hints.keptUntil(member));
             }
         }
-        bases[group] = base;
+        isPlaced[group] = true;
         return true;
+    }
+
+    private boolean isFreeFor(int value, int register) {
+        return timetable.isFree(register, liveness, value)
+                && (hints == null
+                        || hints.keptUntil(value) == 0
+                        || timetable.isFree(register, hints.keptFrom(value), hints.keptUntil(value)));
     }
 }

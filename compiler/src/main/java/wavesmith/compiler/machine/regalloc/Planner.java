@@ -119,7 +119,7 @@ final class Planner {
         while (next < members.length) {
             int best = NONE;
             int farthest = next;
-            for (int register = 0; register < file.limit(); register++) {
+            for (int register = 0; register < file.limit() && farthest < members.length; register++) {
                 int end = next;
                 while (file.isOrdinary(register)
                         && end < members.length
@@ -246,7 +246,7 @@ final class Planner {
 
     private boolean placeForPairs(DualIssuePartners pairs, int value, int start) {
         int step = steps.values.definition(value);
-        int ofSum = parityOfSum(pairs, groups.of(value));
+        int ofSum = groups.size(groups.of(value)) > 2 ? parityOfSum(pairs, groups.of(value)) : NONE;
         if (ofSum != NONE && placeLowest(value, start, ofSum, file.roomy(), false)) {
             return true;
         }
@@ -260,9 +260,7 @@ final class Planner {
 
     private int parityOfSum(DualIssuePartners pairs, int group) {
         int parity = NONE;
-        for (int member = group;
-                groups.size(group) > 2 && member != BankValues.NONE && parity == NONE;
-                member = groups.nextMember(member)) {
+        for (int member = group; member != BankValues.NONE && parity == NONE; member = groups.nextMember(member)) {
             parity = pairs.parityAsSum(member);
         }
         return parity;

@@ -319,7 +319,7 @@ final class Rearrangement {
 
     /** Tells whether there are too few free registers, so that some value must lose its own. */
     private boolean priceDisplacements(int needed, boolean isForDef) {
-        for (int register = 0; register < file.size; register++) {
+        for (int register = 0; register < occupants.top(); register++) {
             displacementCosts[register] = occupants.isFree(register) ? 0 : 1;
         }
         // A value that dies here is an operand: in the way of another use, but not of a def.

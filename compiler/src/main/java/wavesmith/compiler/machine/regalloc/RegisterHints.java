@@ -193,6 +193,11 @@ final class RegisterHints {
         return groups.isLoneConstant(value) && useCounts[value] <= FEW_USES;
     }
 
+    /** Phis are not counted. */
+    int useCount(int value) {
+        return useCounts[value];
+    }
+
     boolean likesVcc(int group) {
         return likesVcc[group];
     }
