@@ -10,16 +10,20 @@ package wavesmith.compiler.machine.schedule;
 record Estimate(double cycles, double busy, double starved) {
     static final Estimate NONE = new Estimate(0, 0, 0);
 
+    /** Most of a GPU's time goes to launches that fill it. */
+    private static final double SHARE_OF_FULL_LAUNCHES = 0.8;
+
     Estimate plus(Estimate other, double times) {
         return new Estimate(cycles + times * other.cycles, busy + times * other.busy, starved + times * other.starved);
     }
 
     /**
      * What to minimize. A launch that fills the GPU pays for the time that a SIMD spends on each wave, whose stalls others
-     * overlap. A small one pays for the time of one wave. Which it will be is not known, so this is a mean of the two.
+     * overlap. A small one pays for the time of one wave. Which it will be is not known, so this is a weighted mean of the two.
      */
     double cost(int occupancy) {
-        return Math.sqrt((busy + (cycles - busy) / occupancy) * cycles);
+        double shared = busy + (cycles - busy) / occupancy;
+        return StrictMath.pow(shared, SHARE_OF_FULL_LAUNCHES) * StrictMath.pow(cycles, 1 - SHARE_OF_FULL_LAUNCHES);
     }
 
     /** The least that more registers could make of this. */
