@@ -14,7 +14,7 @@ import wavesmith.compiler.ir.Op;
 /**
  * Moves arithmetic down to the latest block of its loop that comes before all its users, so that other paths skip it
  * and its result holds no register on the way. This is the late schedule of Click, "Global Code Motion, Global Value
- * Numbering". A load from LDS goes only as far as the next block.
+ * Numbering". A load from LDS goes too, if no write lies between.
  */
 public final class Sinking {
     /** How far up the dominator tree to look before leaving a node where it is. */
@@ -25,6 +25,9 @@ public final class Sinking {
 
     /** For each block, the node last moved to its start. */
     private final @Nullable Node[] fronts;
+
+    /** The index of the first block in which something that was visited writes or orders memory. */
+    private int firstWriter = Integer.MAX_VALUE;
 
     private Sinking(Function function) {
         fronts = new Node[function.blocks().size()];
@@ -49,23 +52,21 @@ public final class Sinking {
         }
         for (int i = blocks.size() - 1; i >= 0; i--) {
             Node node = blocks.get(i).last();
-            boolean isMemoryFinal = true;
+
             while (node != null && !node.is(Op.PHI)) {
                 Node previous = node.previous();
-                sinking.visit(node, isMemoryFinal);
-                isMemoryFinal &=
-                        !node.has(Flags.WRITES | Flags.PINNED) || node.op().isTerminator();
+                sinking.visit(node);
+                if (node.has(Flags.WRITES | Flags.PINNED) && !node.op().isTerminator()) {
+                    sinking.firstWriter = i;
+                }
                 node = previous;
             }
         }
     }
 
-    /** {@code isMemoryFinal} says that nothing after the node in its block writes or orders memory. */
-    private void visit(Node node, boolean isMemoryFinal) {
+    private void visit(Node node) {
         Block place = needed[node.id()];
-        if (place != null
-                && place != node.block()
-                && (isMovable(node) || (isMemoryFinal && isLdsLoadFor(place, node)))) {
+        if (place != null && place != node.block() && (isMovable(node) || canLoadIn(place, node))) {
             for (int steps = 0; place != null && place.loop() != node.block().loop(); steps++) {
                 place = steps == MAX_STEPS ? null : place.dominator();
             }
@@ -86,12 +87,12 @@ public final class Sinking {
     }
 
     /** LDS answers soon, so a load gains little by starting before the branch to its users. */
-    private static boolean isLdsLoadFor(Block arm, Node node) {
+    private boolean canLoadIn(Block arm, Node node) {
         return node.is(Op.LOAD)
                 && Aliasing.isPlain(node)
                 && node.access().space() == AddressSpace.LDS
                 && arm.predecessors().size() == 1
-                && arm.predecessor(0) == node.block();
+                && arm.index() <= firstWriter;
     }
 
     private static boolean isMovable(Node node) {
