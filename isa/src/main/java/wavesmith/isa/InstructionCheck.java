@@ -39,6 +39,19 @@ final class InstructionCheck {
         return opcode.isScalarAlu() ? immediate(instruction) : MemoryCheck.problem(target, instruction);
     }
 
+    /** Asks only what can differ between the plain encodings of a VALU instruction. */
+    boolean suits(Instruction instruction, Encoding encoding) {
+        Form form = forms.of(instruction.opcode, encoding);
+        int suits =
+                form.exists && ((instruction.modifiers ^ instruction.opcode.defaultModifiers()) & ~form.modifiers) == 0
+                        ? 1
+                        : 0;
+        for (int i = 0; i < form.sourceKinds.length; i++) {
+            suits &= form.sourceKinds[i] >> Operand.kind(instruction.sources[i]);
+        }
+        return suits != 0 && (!form.hasMaskOrHalf || narrow(instruction, encoding) == null);
+    }
+
     private @Nullable String operands(Form form, Instruction instruction, Encoding encoding) {
         Opcode opcode = instruction.opcode;
         int[] defs = instruction.defs;

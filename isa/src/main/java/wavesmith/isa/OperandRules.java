@@ -194,12 +194,23 @@ public final class OperandRules {
         return check.problem(instruction, encoding) == null;
     }
 
+    /** As {@link #fits} for E32, but quicker: it takes on trust that the instruction is legal in E64. */
+    public boolean canNarrow(Instruction instruction) {
+        return check.suits(instruction, Encoding.E32);
+    }
+
     /**
-     * Whether two physical instructions can be the X and Y halves of a VOPD pair, in which both read before either
+     * Whether two legal E32 instructions can be the X and Y halves of a VOPD pair, in which both read before either
      * writes. That is stricter than {@link #isLegal(Instruction)}, which lets through whatever can be encoded.
      */
     public boolean canPair(Instruction x, Instruction y) {
-        return !isFaultyPair(x, y) && pairProblem(x, y) == null && !DualIssueCheck.sharesRead(target, x, y);
+        return x.opcode.canBeDualX()
+                && y.opcode.canBeDualY()
+                && !isFaultyPair(x, y)
+                && DualIssueCheck.problem(target, x, y) == null
+                && !DualIssueCheck.sharesRead(target, x, y)
+                && check.suits(x, Encoding.DUAL)
+                && check.suits(y, Encoding.DUAL);
     }
 
     /** Whether the hardware may get this pair wrong. */
@@ -211,7 +222,7 @@ public final class OperandRules {
         if (!x.opcode.canBeDualX() || !y.opcode.canBeDualY()) {
             return "these instructions cannot be paired in this order";
         }
-        // Most tries fail on the register banks, which are the quickest to ask about.
+
         String problem = DualIssueCheck.problem(target, x, y);
         if (problem == null) {
             problem = check.problem(x, Encoding.DUAL);

@@ -53,11 +53,10 @@ public final class DelayHints {
     private final Unit valu = new Unit(1, 4);
     private final Unit trans = new Unit(5, 3);
 
-    // For each register slot: the cycle in which its value is ready, and who writes it (null for SALU).
+    // For each register slot: the cycle in which its value is ready, and the number of its writer in its unit. That is
+    // negated for a transcendental instruction, and 0 for SALU.
     private final int[] readyAt;
-    private final @Nullable Unit[] unit;
     private final int[] serial;
-
     private int cycle;
     private boolean awaitsAny;
     private boolean awaitsSalu;
@@ -70,7 +69,7 @@ public final class DelayHints {
         this.target = target;
         model = new MachineModel(target);
         readyAt = new int[slots];
-        unit = new Unit[slots];
+
         serial = new int[slots];
     }
 
@@ -129,12 +128,12 @@ public final class DelayHints {
             return;
         }
         awaitsAny = true;
-        Unit writer = unit[slot];
-        if (writer == null) {
-            awaitsSalu = true;
-        } else if (vector) {
-            // The hardware itself holds back a scalar instruction that reads a vector result.
-            writer.awaited = Math.max(writer.awaited, serial[slot]);
+        int writer = serial[slot];
+        awaitsSalu |= writer == 0;
+        // The hardware itself holds back a scalar instruction that reads a vector result.
+        if (vector) {
+            valu.awaited = Math.max(valu.awaited, writer);
+            trans.awaited = Math.max(trans.awaited, -writer);
         }
     }
 
@@ -165,28 +164,27 @@ public final class DelayHints {
     private void issue(Instruction instruction, boolean vector, boolean scalar) {
         Opcode opcode = instruction.opcode;
         if (vector) {
-            Unit writer = opcode.has(Trait.TRANS) ? trans : valu;
-            writer.issued++;
-            write(instruction, writer, latency(opcode));
+            Unit unit = opcode.has(Trait.TRANS) ? trans : valu;
+            unit.issued++;
+            write(instruction, unit == trans ? -unit.issued : unit.issued, latency(opcode));
         } else if (ForwardingHazards.drainsValu(instruction)
                 || opcode.has(Trait.JUMP)
                 || opcode.id() == Opcodes.S_BRANCH) {
             valu.finished = valu.issued;
             trans.finished = trans.issued;
         } else if (scalar) {
-            write(instruction, null, model.latency(Pipe.SALU));
+            write(instruction, 0, model.latency(Pipe.SALU));
         }
     }
 
-    private void write(Instruction instruction, @Nullable Unit writer, int latency) {
+    private void write(Instruction instruction, int writer, int latency) {
         for (Instruction half = instruction; half != null; half = half.partner) {
             for (int def : half.defs) {
                 for (int slot = RegisterEffects.slot(def), end = slot + RegisterEffects.width(def);
                         slot < end;
                         slot++) {
                     readyAt[slot] = cycle + latency;
-                    unit[slot] = writer;
-                    serial[slot] = writer == null ? 0 : writer.issued;
+                    serial[slot] = writer;
                 }
             }
         }

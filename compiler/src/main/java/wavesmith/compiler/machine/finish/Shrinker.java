@@ -86,7 +86,7 @@ public final class Shrinker {
         if (backwards && !(Operand.isVgpr(sources[0]) && commute(instruction, target))) {
             return false;
         }
-        if (rules.fits(instruction, Encoding.E32)) {
+        if (rules.canNarrow(instruction)) {
             instruction.encoding = Encoding.E32;
             return true;
         }

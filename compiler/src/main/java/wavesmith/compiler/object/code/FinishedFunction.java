@@ -45,21 +45,37 @@ public final class FinishedFunction {
      */
     public List<Instruction> locatedInstructions() {
         List<Instruction> all = new ArrayList<>(code.length / Integer.BYTES);
-        int location = 0;
-        for (CodeBlock block : function.layout()) {
-            int unlocated = 0;
+        for (CodeBlock block : locatedBlocks()) {
             for (int i = 0; i < block.size(); i++) {
-                Instruction instruction = block.get(i);
-                all.add(instruction);
-                location = instruction.location == 0 ? location : instruction.location;
-                if (instruction.location != 0 || i + 1 == block.size()) {
-                    for (; unlocated <= i; unlocated++) {
-                        block.get(unlocated).location = location;
-                    }
-                }
+                all.add(block.get(i));
             }
         }
         return all;
+    }
+
+    /** The blocks that hold the {@link #locatedInstructions}. */
+    public List<CodeBlock> locatedBlocks() {
+        int location = 0;
+        for (CodeBlock block : function.layout()) {
+            location = locate(block, location);
+        }
+        return function.layout();
+    }
+
+    /** Takes the last location before the block, and gives the last up to its end. */
+    private static int locate(CodeBlock block, int before) {
+        int located = block.size() - 1;
+        while (located >= 0 && block.get(located).location == 0) {
+            located--;
+        }
+        int last = located < 0 ? before : block.get(located).location;
+        int next = last;
+        for (int i = block.size() - 1; i >= 0; i--) {
+            Instruction instruction = block.get(i);
+            next = instruction.location == 0 ? next : instruction.location;
+            instruction.location = next;
+        }
+        return last;
     }
 
     /**

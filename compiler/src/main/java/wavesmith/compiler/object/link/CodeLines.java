@@ -3,6 +3,7 @@ package wavesmith.compiler.object.link;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.SourceMap;
 import wavesmith.compiler.ir.SourcePlace;
+import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.object.LineTable;
 import wavesmith.isa.object.SourceLine;
@@ -21,10 +22,13 @@ final class CodeLines {
         int location = code.function().location();
         table.add(start, line(map.at(location)));
         int body = start + code.size() - code.body().code().length;
-        for (Instruction instruction : code.body().locatedInstructions()) {
-            if (instruction.location != location) {
-                location = instruction.location;
-                table.add(body + instruction.address, line(map.at(location)));
+        for (CodeBlock block : code.body().locatedBlocks()) {
+            for (int i = 0; i < block.size(); i++) {
+                Instruction instruction = block.get(i);
+                if (instruction.location != location) {
+                    location = instruction.location;
+                    table.add(body + instruction.address, line(map.at(location)));
+                }
             }
         }
     }

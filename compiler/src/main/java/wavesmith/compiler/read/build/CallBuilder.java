@@ -96,13 +96,31 @@ public final class CallBuilder {
         return builder.withDetail(Op.CALL, result, site, operands);
     }
 
+    /** An intrinsic with what its name and attributes say, which a reader can keep for its further calls. */
+    public record IntrinsicCallee(
+            Function function, @Nullable Type result, boolean givesFirstArgument, int effects) {
+        public static IntrinsicCallee of(Function function) {
+            String name = function.intrinsic();
+            return new IntrinsicCallee(
+                    function,
+                    fixedResult(name),
+                    CallBuilder.givesFirstArgument(name),
+                    isAlwaysPure(name) ? 0 : CallBuilder.effects(function.attributes()));
+        }
+    }
+
     public static Node intrinsic(Instructions builder, Function callee, Detail.CallSite site, Node[] arguments) {
+        return intrinsic(builder, IntrinsicCallee.of(callee), site, arguments);
+    }
+
+    public static Node intrinsic(Instructions builder, IntrinsicCallee known, Detail.CallSite site, Node[] arguments) {
+        Function callee = known.function;
         checkAgainstDeclaration(builder, callee, site);
         Type type = site.result().type();
-        if (!mayGive(callee.intrinsic(), type)) {
+        if (known.result != null && !known.result.equals(type)) {
             throw builder.refusal(callee + " cannot give " + Types.describe(type));
         }
-        if (givesFirstArgument(callee.intrinsic())) {
+        if (known.givesFirstArgument) {
             if (arguments.length == 0 || !arguments[0].type().equals(type)) {
                 throw builder.refusal(callee + " must give the type of its first argument");
             }
@@ -121,7 +139,7 @@ public final class CallBuilder {
             alignments |= (long) Integer.numberOfTrailingZeros(alignment) << (8 * i);
         }
         node.setImmediate(alignments);
-        node.addFlags(isAlwaysPure(callee.intrinsic()) ? 0 : effects(callee.attributes()));
+        node.addFlags(known.effects);
         return node;
     }
 
@@ -147,12 +165,12 @@ public final class CallBuilder {
     }
 
     /** Legalizing checks the types of an intrinsic, but these are replaced or removed before it. */
-    private static boolean mayGive(String intrinsic, Type type) {
+    private static @Nullable Type fixedResult(String intrinsic) {
         return switch (intrinsic) {
             case "lifetime.start", "lifetime.end", "memcpy", "memcpy.inline", "memmove", "memset", "memset.inline" ->
-                type.isVoid();
-            case "amdgcn.groupstaticsize", "amdgcn.wavefrontsize" -> type.equals(Type.I32);
-            default -> true;
+                Type.VOID;
+            case "amdgcn.groupstaticsize", "amdgcn.wavefrontsize" -> Type.I32;
+            default -> null;
         };
     }
 

@@ -47,6 +47,10 @@ final class AttributeReader {
 
     /** Reads the attributes that follow a parameter's type. */
     Parameter parameter(Type type) {
+        return lexer.is(Token.WORD) || lexer.is(Token.STRING) ? attributed(type) : Parameter.of(type);
+    }
+
+    private Parameter attributed(Type type) {
         int attributes = 0;
         int alignment = 0;
         @Nullable Type pointee = null;

@@ -103,8 +103,8 @@ final class BodyReader {
         int location = lexer.start();
         int slot = Locals.UNNAMED;
         if (lexer.isLocal()) {
-            slot = locals.slot();
-            lexer.expect(Token.EQUALS);
+            slot = locals.slotAtLexer();
+            lexer.nextAfterEquals();
         }
         int opcodeStart = lexer.start();
         builder.setLocation(opcodeStart);

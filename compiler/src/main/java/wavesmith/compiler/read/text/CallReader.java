@@ -11,6 +11,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.read.build.CallBuilder;
+import wavesmith.compiler.read.build.CallBuilder.IntrinsicCallee;
 import wavesmith.compiler.read.build.Constant;
 import wavesmith.compiler.read.build.Instructions;
 import wavesmith.compiler.read.build.Keyword;
@@ -25,13 +26,16 @@ final class CallReader {
             int flags,
             Parameter result,
             Types.@Nullable Prototype prototype,
-            @Nullable Function intrinsic,
+            @Nullable IntrinsicCallee intrinsic,
             @Nullable Constant address) {}
+
+    private static final int USUAL_ARGUMENTS = 8;
 
     private final Lexer lexer;
     private final TextReader module;
     private final BodyReader body;
     private final Instructions builder;
+
     private final List<Node> arguments = new ArrayList<>();
     private Map<String, String> attributes = Map.of();
 
@@ -132,7 +136,9 @@ final class CallReader {
             return CallBuilder.nothing(builder.function(), result.type());
         }
         if (declared != null) {
-            module.callHeads().remember(builder.location(), new Head(flags, result, prototype, declared, null));
+            module.callHeads()
+                    .remember(
+                            builder.location(), new Head(flags, result, prototype, IntrinsicCallee.of(declared), null));
         }
         Detail.CallSite site = site(result, prototype);
         if (declared == null) {
@@ -156,7 +162,7 @@ final class CallReader {
 
     private Detail.CallSite site(Parameter result, Types.@Nullable Prototype prototype) {
         lexer.expect(Token.OPEN_PARENTHESIS);
-        List<Parameter> parameters = new ArrayList<>();
+        List<Parameter> parameters = new ArrayList<>(USUAL_ARGUMENTS);
         arguments.clear();
         while (!lexer.accept(Token.CLOSE_PARENTHESIS)) {
             if (!parameters.isEmpty()) {

@@ -201,6 +201,16 @@ final class Lexer {
 
     // Moving. Types and short vectors make up much of a text, so their usual spellings are taken in one step.
 
+    /** Skips the current token and the '=' that must follow it. */
+    void nextAfterEquals() {
+        if (text[position] == ' ' && text[position + 1] == '=') {
+            seek(position + 2);
+        } else {
+            next();
+            expect(Token.EQUALS);
+        }
+    }
+
     /** At the word "ptr", takes it with an address space of one digit and gives that; else gives -1 and stays. */
     int acceptPointerType() {
         int digit = position + ADDRESS_SPACE.length;

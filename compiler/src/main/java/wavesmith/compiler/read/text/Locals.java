@@ -35,6 +35,12 @@ final class Locals {
 
     /** Reads a name or label. */
     int slot() {
+        int slot = slotAtLexer();
+        lexer.next();
+        return slot;
+    }
+
+    int slotAtLexer() {
 
         boolean isNumber = lexer.is(Token.NUMBERED_LOCAL) || lexer.is(Token.NUMBERED_LABEL);
         int slot;
@@ -46,7 +52,6 @@ final class Locals {
             }
             slot = 2 * lexer.addName(names) + 1;
         }
-        lexer.next();
         return reserved(slot);
     }
 

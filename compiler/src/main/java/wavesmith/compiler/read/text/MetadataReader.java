@@ -1,9 +1,7 @@
 package wavesmith.compiler.read.text;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.read.build.AliasMetadata;
 import wavesmith.compiler.read.build.Keyword;
@@ -14,7 +12,8 @@ final class MetadataReader {
     private final Lexer lexer;
     private final Outline outline;
     private final ConstantReader constants;
-    private final Map<Long, Metadata> numbered = new HashMap<>();
+    private final OffsetTable indices = new OffsetTable(); // In the list, by number.
+    private final List<Metadata> numbered = new ArrayList<>();
     private final AliasMetadata aliases = new AliasMetadata();
 
     MetadataReader(Lexer lexer, Outline outline, ConstantReader constants) {
@@ -69,13 +68,14 @@ final class MetadataReader {
             if (definition < 0) {
                 throw lexer.error("the metadata " + lexer.spelling() + " is not defined");
             }
-            Metadata node = numbered.get(lexer.number());
-            if (node == null) {
-                node = new Tuple(definition);
-                numbered.put(lexer.number(), node);
+            int index = indices.get(lexer.number());
+            if (index < 0) {
+                index = numbered.size();
+                indices.put(lexer.number(), index);
+                numbered.add(new Tuple(definition));
             }
             lexer.next();
-            return node;
+            return numbered.get(index);
         }
         if (lexer.is(Token.BANG) && lexer.peek() == '"') {
             lexer.next();

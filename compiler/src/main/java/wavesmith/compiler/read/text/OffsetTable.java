@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Maps numbers, which are mostly small and dense, to offsets in the input. */
+/** Maps numbers, which are mostly small and dense, to offsets in the input or in a list. */
 final class OffsetTable {
     private static final int DENSE_LIMIT = 1 << 22;
 
