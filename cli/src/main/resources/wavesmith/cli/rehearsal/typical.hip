@@ -1,7 +1,7 @@
 // The source of typical.ll and unoptimized.ll, which are compiled but never run. To make them again:
 //
 //   emit="clang-22 -x hip --cuda-device-only --offload-arch=gfx1100 -nogpulib -nogpuinc -fuse-cuid=none -fno-ident -O3 -S -emit-llvm"
-//   any_target='s/ "target-(cpu|features)"="[^"]*"//g'
+//   any_target='s/ "target-cpu"="[^"]*"|,.wavefrontsize32//g'
 //   $emit -gline-tables-only -fdebug-compilation-dir=. -fno-unroll-loops typical.hip -o - | sed -E "$any_target" > typical.ll
 //   $emit -Xclang -disable-llvm-passes typical.hip -o - | sed -E "$any_target" > unoptimized.ll
 #define DEVICE __attribute__((device))
@@ -91,4 +91,39 @@ KERNEL normalize(float *values, const float *gains, int *counts, int length) {
     row[i] *= scale * gains[i];
     counts[at.x] += row[i] > 1;
   }
+}
+
+struct Block {
+  _Float16 scale, least;
+  unsigned char nibbles[60];
+};
+
+static DEVICE Moments measure(const float *window, int count) {
+  if (count < 2)
+    return {window[0], 0};
+  Moments moments = {};
+  for (int i = 0; i < 8; i++)
+    moments.add(window[i]);
+  return moments;
+}
+
+static DEVICE void blend(float *__restrict__ to, const float *__restrict__ from, float share) {
+  to[0] += share * from[0];
+  to[2] += share * from[2];
+}
+
+KERNEL unpack(const Block *__restrict__ blocks, const float *__restrict__ weights, _Float16 *out, Moments *summary, int count) {
+  static constexpr int shifts[4] = {0, 4, 2, 6};
+  Index at = place();
+  float window[8] = {};
+  for (int i = 0; i < 200; i++)
+    window[0] += weights[at.x + i * 2048] * weights[at.y];
+  const Block &block = blocks[at.x / 3];
+  for (int i = 0; i < 4; i++) {
+    window[(at.x + i) & 7] += block.nibbles[i] >> shifts[i] & 3;
+    out[4 * at.x + i] = block.scale * _Float16(window[i]) + block.least;
+  }
+  Moments copy = measure(window, count);
+  summary[at.x] = copy;
+  blend(&summary[at.y].sum, &summary[count].squares, copy.sum);
 }

@@ -4,8 +4,11 @@ target datalayout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-
 target triple = "amdgcn-amd-amdhsa"
 
 %struct.Index = type { i32, i32 }
+%struct.Block = type { half, half, [60 x i8] }
+%struct.Moments = type { float, float }
 
 @_ZZ8multiplyE4tile = internal unnamed_addr addrspace(3) global [260 x float] undef, align 16
+@_ZZ6unpackE6shifts.const = private unnamed_addr addrspace(4) constant [4 x i32] [i32 0, i32 4, i32 2, i32 6], align 16
 @__hip_cuid_ = addrspace(1) global i8 0
 @llvm.compiler.used = appending addrspace(1) global [1 x ptr] [ptr addrspacecast (ptr addrspace(1) @__hip_cuid_ to ptr)], section "llvm.metadata"
 
@@ -335,6 +338,129 @@ define protected amdgpu_kernel void @normalize(ptr addrspace(1) noundef captures
 ; Function Attrs: mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
 declare float @llvm.amdgcn.rsq.f32(float) #3
 
+; Function Attrs: mustprogress nofree norecurse nosync nounwind memory(argmem: readwrite)
+define protected amdgpu_kernel void @unpack(ptr addrspace(1) noalias noundef readonly captures(none) %0, ptr addrspace(1) noalias noundef readonly captures(none) %1, ptr addrspace(1) noundef writeonly captures(none) %2, ptr addrspace(1) noundef captures(none) %3, i32 noundef %4) local_unnamed_addr #0 !dbg !169 {
+  %6 = tail call i32 @llvm.amdgcn.workgroup.id.x(), !dbg !170
+  %7 = tail call align 8 dereferenceable(256) ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr(), !dbg !172
+  %8 = getelementptr inbounds nuw i8, ptr addrspace(4) %7, i64 12, !dbg !172
+  %9 = load i16, ptr addrspace(4) %8, align 4, !dbg !172, !range !19, !invariant.load !14, !noundef !14
+  %10 = zext nneg i16 %9 to i32, !dbg !172
+  %11 = mul i32 %6, %10, !dbg !173
+  %12 = tail call i32 @llvm.amdgcn.workitem.id.x(), !dbg !174
+  %13 = add i32 %11, %12, !dbg !175
+  %14 = tail call i32 @llvm.amdgcn.workgroup.id.y(), !dbg !176
+  %15 = sext i32 %14 to i64
+  %16 = getelementptr inbounds float, ptr addrspace(1) %1, i64 %15
+  %17 = load float, ptr addrspace(1) %16, align 4, !tbaa !88
+  br label %27, !dbg !177
+
+18:                                               ; preds = %27
+  %19 = sdiv i32 %13, 3, !dbg !178
+  %20 = sext i32 %19 to i64, !dbg !179
+  %21 = getelementptr inbounds %struct.Block, ptr addrspace(1) %0, i64 %20, !dbg !179
+  %22 = getelementptr inbounds nuw i8, ptr addrspace(1) %21, i64 4
+  %23 = load half, ptr addrspace(1) %21, align 2, !tbaa !180
+  %24 = getelementptr inbounds nuw i8, ptr addrspace(1) %21, i64 2
+  %25 = load half, ptr addrspace(1) %24, align 2, !tbaa !182
+  %26 = shl nsw i32 %13, 2
+  br label %77, !dbg !183
+
+27:                                               ; preds = %5, %27
+  %28 = phi i32 [ 0, %5 ], [ %39, %27 ]
+  %29 = phi <8 x float> [ zeroinitializer, %5 ], [ %38, %27 ]
+  %30 = shl nuw nsw i32 %28, 11, !dbg !184
+  %31 = add nsw i32 %30, %13, !dbg !185
+  %32 = sext i32 %31 to i64, !dbg !186
+  %33 = getelementptr inbounds float, ptr addrspace(1) %1, i64 %32, !dbg !186
+  %34 = load float, ptr addrspace(1) %33, align 4, !dbg !186, !tbaa !88
+  %35 = fmul contract float %34, %17, !dbg !187
+  %36 = extractelement <8 x float> %29, i64 0, !dbg !188
+  %37 = fadd contract float %36, %35, !dbg !188
+  %38 = insertelement <8 x float> %29, float %37, i64 0, !dbg !188
+  %39 = add nuw nsw i32 %28, 1, !dbg !189
+  %40 = icmp eq i32 %39, 200, !dbg !190
+  br i1 %40, label %18, label %27, !dbg !177, !llvm.loop !191
+
+41:                                               ; preds = %77
+  %42 = icmp slt i32 %4, 2, !dbg !193
+  br i1 %42, label %43, label %45, !dbg !193
+
+43:                                               ; preds = %41
+  %44 = extractelement <8 x float> %93, i64 0, !dbg !196
+  br label %57, !dbg !197
+
+45:                                               ; preds = %41, %45
+  %46 = phi i32 [ %53, %45 ], [ 0, %41 ]
+  %47 = phi float [ %50, %45 ], [ 0.000000e+00, %41 ]
+  %48 = phi float [ %52, %45 ], [ 0.000000e+00, %41 ]
+  %49 = extractelement <8 x float> %93, i32 %46, !dbg !198
+  %50 = fadd contract float %47, %49, !dbg !199
+  %51 = fmul contract float %49, %49, !dbg !201
+  %52 = fadd contract float %48, %51, !dbg !202
+  %53 = add nuw nsw i32 %46, 1, !dbg !203
+  %54 = icmp eq i32 %53, 8, !dbg !204
+  br i1 %54, label %55, label %45, !dbg !205, !llvm.loop !206
+
+55:                                               ; preds = %45
+  %56 = bitcast float %52 to i32, !dbg !208
+  br label %57, !dbg !208
+
+57:                                               ; preds = %43, %55
+  %58 = phi i32 [ 0, %43 ], [ %56, %55 ], !dbg !209
+  %59 = phi float [ %44, %43 ], [ %50, %55 ], !dbg !209
+  %60 = sext i32 %13 to i64, !dbg !210
+  %61 = getelementptr inbounds %struct.Moments, ptr addrspace(1) %3, i64 %60, !dbg !210
+  store float %59, ptr addrspace(1) %61, align 4, !dbg !211, !tbaa !88
+  %62 = getelementptr inbounds nuw i8, ptr addrspace(1) %61, i64 4, !dbg !211
+  store i32 %58, ptr addrspace(1) %62, align 4, !dbg !211, !tbaa !88
+  %63 = getelementptr inbounds %struct.Moments, ptr addrspace(1) %3, i64 %15, !dbg !212
+  %64 = sext i32 %4 to i64, !dbg !213
+  %65 = getelementptr inbounds %struct.Moments, ptr addrspace(1) %3, i64 %64, !dbg !213
+  %66 = getelementptr inbounds nuw i8, ptr addrspace(1) %65, i64 4, !dbg !214
+  %67 = load float, ptr addrspace(1) %66, align 4, !dbg !215, !tbaa !88
+  %68 = getelementptr i8, ptr addrspace(1) %65, i64 12, !dbg !215
+  %69 = load float, ptr addrspace(1) %68, align 4, !dbg !215, !tbaa !88
+  %70 = fmul contract float %59, %67, !dbg !216
+  %71 = load float, ptr addrspace(1) %63, align 4, !dbg !219, !tbaa !88, !alias.scope !220
+  %72 = fadd contract float %70, %71, !dbg !219
+  store float %72, ptr addrspace(1) %63, align 4, !dbg !219, !tbaa !88, !alias.scope !220
+  %73 = fmul contract float %59, %69, !dbg !223
+  %74 = getelementptr inbounds nuw i8, ptr addrspace(1) %63, i64 8, !dbg !224
+  %75 = load float, ptr addrspace(1) %74, align 4, !dbg !225, !tbaa !88, !alias.scope !220
+  %76 = fadd contract float %73, %75, !dbg !225
+  store float %76, ptr addrspace(1) %74, align 4, !dbg !225, !tbaa !88, !alias.scope !220
+  ret void, !dbg !226
+
+77:                                               ; preds = %18, %77
+  %78 = phi i32 [ 0, %18 ], [ %101, %77 ]
+  %79 = phi <8 x float> [ %38, %18 ], [ %93, %77 ]
+  %80 = zext nneg i32 %78 to i64, !dbg !227
+  %81 = getelementptr inbounds nuw i8, ptr addrspace(1) %22, i64 %80, !dbg !227
+  %82 = load i8, ptr addrspace(1) %81, align 1, !dbg !227, !tbaa !29
+  %83 = zext i8 %82 to i32, !dbg !227
+  %84 = getelementptr inbounds nuw i32, ptr addrspace(4) @_ZZ6unpackE6shifts.const, i64 %80, !dbg !228
+  %85 = load i32, ptr addrspace(4) %84, align 4, !dbg !228, !tbaa !8
+  %86 = lshr i32 %83, %85, !dbg !229
+  %87 = and i32 %86, 3, !dbg !230
+  %88 = uitofp nneg i32 %87 to float, !dbg !227
+  %89 = add nsw i32 %78, %13, !dbg !231
+  %90 = and i32 %89, 7, !dbg !232
+  %91 = extractelement <8 x float> %79, i32 %90, !dbg !233
+  %92 = fadd contract float %91, %88, !dbg !233
+  %93 = insertelement <8 x float> %79, float %92, i32 %90, !dbg !233
+  %94 = extractelement <8 x float> %93, i32 %78, !dbg !234
+  %95 = fptrunc contract float %94 to half, !dbg !234
+  %96 = fmul contract half %23, %95, !dbg !235
+  %97 = fadd contract half %25, %96, !dbg !236
+  %98 = add nuw nsw i32 %78, %26, !dbg !237
+  %99 = sext i32 %98 to i64, !dbg !238
+  %100 = getelementptr inbounds half, ptr addrspace(1) %2, i64 %99, !dbg !238
+  store half %97, ptr addrspace(1) %100, align 2, !dbg !239, !tbaa !85
+  %101 = add nuw nsw i32 %78, 1, !dbg !240
+  %102 = icmp eq i32 %101, 4, !dbg !241
+  br i1 %102, label %41, label %77, !dbg !183, !llvm.loop !242
+}
+
 ; Function Attrs: mustprogress nocallback nofree nosync nounwind speculatable willreturn memory(none)
 declare noundef i32 @llvm.amdgcn.workgroup.id.x() #2
 
@@ -353,8 +479,8 @@ declare void @llvm.amdgcn.s.barrier() #4
 ; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
 declare i32 @llvm.smin.i32(i32, i32) #5
 
-attributes #0 = { mustprogress nofree norecurse nosync nounwind memory(argmem: readwrite) "amdgpu-flat-work-group-size"="1,256" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-flat-scratch-init" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-lds-kernel-id" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "uniform-work-group-size"="true" }
-attributes #1 = { convergent mustprogress nofree norecurse nounwind "amdgpu-flat-work-group-size"="1,256" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-flat-scratch-init" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-lds-kernel-id" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "uniform-work-group-size"="true" }
+attributes #0 = { mustprogress nofree norecurse nosync nounwind memory(argmem: readwrite) "amdgpu-flat-work-group-size"="1,256" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-flat-scratch-init" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-lds-kernel-id" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-features"="+16-bit-insts,+atomic-fadd-rtn-insts,+atomic-fmin-fmax-global-f32,+ci-insts,+cube-insts,+cvt-pknorm-vop2-insts,+dl-insts,+dot10-insts,+dot12-insts,+dot5-insts,+dot7-insts,+dot8-insts,+dot9-insts,+dpp,+gfx10-3-insts,+gfx10-insts,+gfx11-insts,+gfx8-insts,+gfx9-insts,+lerp-inst,+qsad-insts,+sad-insts" "uniform-work-group-size"="true" }
+attributes #1 = { convergent mustprogress nofree norecurse nounwind "amdgpu-flat-work-group-size"="1,256" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-flat-scratch-init" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-lds-kernel-id" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-features"="+16-bit-insts,+atomic-fadd-rtn-insts,+atomic-fmin-fmax-global-f32,+ci-insts,+cube-insts,+cvt-pknorm-vop2-insts,+dl-insts,+dot10-insts,+dot12-insts,+dot5-insts,+dot7-insts,+dot8-insts,+dot9-insts,+dpp,+gfx10-3-insts,+gfx10-insts,+gfx11-insts,+gfx8-insts,+gfx9-insts,+lerp-inst,+qsad-insts,+sad-insts" "uniform-work-group-size"="true" }
 attributes #2 = { mustprogress nocallback nofree nosync nounwind speculatable willreturn memory(none) }
 attributes #3 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
 attributes #4 = { convergent mustprogress nocallback nofree nounwind willreturn }
@@ -365,7 +491,7 @@ attributes #5 = { nocallback nocreateundeforpoison nofree nosync nounwind specul
 !llvm.errno.tbaa = !{!8}
 
 !0 = distinct !DICompileUnit(language: DW_LANG_C_plus_plus_14, file: !1, isOptimized: true, runtimeVersion: 0, emissionKind: LineTablesOnly, splitDebugInlining: false, nameTableKind: None)
-!1 = !DIFile(filename: "typical.hip", directory: ".", checksumkind: CSK_MD5, checksum: "c0a4b8c02e95e0c611f56b1ed765ec11")
+!1 = !DIFile(filename: "typical.hip", directory: ".", checksumkind: CSK_MD5, checksum: "ec589072f865f23bca1cdf4388d39492")
 !2 = !{i32 1, !"amdhsa_code_object_version", i32 600}
 !3 = !{i32 1, !"amdgpu_printf_kind", !"hostcall"}
 !4 = !{i32 7, !"Dwarf Version", i32 5}
@@ -533,3 +659,78 @@ attributes #5 = { nocallback nocreateundeforpoison nofree nosync nounwind specul
 !166 = !DILocation(line: 90, column: 32, scope: !127)
 !167 = distinct !{!167, !148, !168, !62, !63}
 !168 = !DILocation(line: 93, column: 3, scope: !127)
+!169 = distinct !DISubprogram(name: "unpack", scope: !1, file: !1, line: 115, type: !13, scopeLine: 115, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !0)
+!170 = !DILocation(line: 29, column: 15, scope: !16, inlinedAt: !171)
+!171 = distinct !DILocation(line: 117, column: 14, scope: !169)
+!172 = !DILocation(line: 29, column: 51, scope: !16, inlinedAt: !171)
+!173 = !DILocation(line: 29, column: 49, scope: !16, inlinedAt: !171)
+!174 = !DILocation(line: 29, column: 89, scope: !16, inlinedAt: !171)
+!175 = !DILocation(line: 29, column: 87, scope: !16, inlinedAt: !171)
+!176 = !DILocation(line: 30, column: 15, scope: !16, inlinedAt: !171)
+!177 = !DILocation(line: 119, column: 3, scope: !169)
+!178 = !DILocation(line: 121, column: 36, scope: !169)
+!179 = !DILocation(line: 121, column: 24, scope: !169)
+!180 = !{!181, !86, i64 0}
+!181 = !{!"_ZTS5Block", !86, i64 0, !86, i64 2, !10, i64 4}
+!182 = !{!181, !86, i64 2}
+!183 = !DILocation(line: 122, column: 3, scope: !169)
+!184 = !DILocation(line: 120, column: 35, scope: !169)
+!185 = !DILocation(line: 120, column: 31, scope: !169)
+!186 = !DILocation(line: 120, column: 18, scope: !169)
+!187 = !DILocation(line: 120, column: 43, scope: !169)
+!188 = !DILocation(line: 120, column: 15, scope: !169)
+!189 = !DILocation(line: 119, column: 29, scope: !169)
+!190 = !DILocation(line: 119, column: 21, scope: !169)
+!191 = distinct !{!191, !177, !192, !62, !63}
+!192 = !DILocation(line: 120, column: 57, scope: !169)
+!193 = !DILocation(line: 102, column: 13, scope: !194, inlinedAt: !195)
+!194 = distinct !DISubprogram(name: "measure", scope: !1, file: !1, line: 101, type: !13, scopeLine: 101, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition | DISPFlagOptimized, unit: !0)
+!195 = distinct !DILocation(line: 126, column: 18, scope: !169)
+!196 = !DILocation(line: 103, column: 13, scope: !194, inlinedAt: !195)
+!197 = !DILocation(line: 103, column: 5, scope: !194, inlinedAt: !195)
+!198 = !DILocation(line: 106, column: 17, scope: !194, inlinedAt: !195)
+!199 = !DILocation(line: 19, column: 9, scope: !151, inlinedAt: !200)
+!200 = distinct !DILocation(line: 106, column: 13, scope: !194, inlinedAt: !195)
+!201 = !DILocation(line: 20, column: 22, scope: !151, inlinedAt: !200)
+!202 = !DILocation(line: 20, column: 13, scope: !151, inlinedAt: !200)
+!203 = !DILocation(line: 105, column: 27, scope: !194, inlinedAt: !195)
+!204 = !DILocation(line: 105, column: 21, scope: !194, inlinedAt: !195)
+!205 = !DILocation(line: 105, column: 3, scope: !194, inlinedAt: !195)
+!206 = distinct !{!206, !205, !207, !62, !63}
+!207 = !DILocation(line: 106, column: 26, scope: !194, inlinedAt: !195)
+!208 = !DILocation(line: 108, column: 1, scope: !194, inlinedAt: !195)
+!209 = !DILocation(line: 0, scope: !194, inlinedAt: !195)
+!210 = !DILocation(line: 127, column: 3, scope: !169)
+!211 = !DILocation(line: 127, column: 17, scope: !169)
+!212 = !DILocation(line: 128, column: 10, scope: !169)
+!213 = !DILocation(line: 128, column: 30, scope: !169)
+!214 = !DILocation(line: 128, column: 45, scope: !169)
+!215 = !DILocation(line: 128, column: 3, scope: !169)
+!216 = !DILocation(line: 111, column: 18, scope: !217, inlinedAt: !218)
+!217 = distinct !DISubprogram(name: "blend", scope: !1, file: !1, line: 110, type: !13, scopeLine: 110, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition | DISPFlagOptimized, unit: !0)
+!218 = distinct !DILocation(line: 128, column: 3, scope: !169)
+!219 = !DILocation(line: 111, column: 9, scope: !217, inlinedAt: !218)
+!220 = !{!221}
+!221 = distinct !{!221, !222, !"_ZL5blendPfPKff: argument 0"}
+!222 = distinct !{!222, !"_ZL5blendPfPKff"}
+!223 = !DILocation(line: 112, column: 18, scope: !217, inlinedAt: !218)
+!224 = !DILocation(line: 112, column: 3, scope: !217, inlinedAt: !218)
+!225 = !DILocation(line: 112, column: 9, scope: !217, inlinedAt: !218)
+!226 = !DILocation(line: 129, column: 1, scope: !169)
+!227 = !DILocation(line: 123, column: 31, scope: !169)
+!228 = !DILocation(line: 123, column: 51, scope: !169)
+!229 = !DILocation(line: 123, column: 48, scope: !169)
+!230 = !DILocation(line: 123, column: 61, scope: !169)
+!231 = !DILocation(line: 123, column: 18, scope: !169)
+!232 = !DILocation(line: 123, column: 23, scope: !169)
+!233 = !DILocation(line: 123, column: 28, scope: !169)
+!234 = !DILocation(line: 124, column: 48, scope: !169)
+!235 = !DILocation(line: 124, column: 37, scope: !169)
+!236 = !DILocation(line: 124, column: 59, scope: !169)
+!237 = !DILocation(line: 124, column: 18, scope: !169)
+!238 = !DILocation(line: 124, column: 5, scope: !169)
+!239 = !DILocation(line: 124, column: 23, scope: !169)
+!240 = !DILocation(line: 122, column: 27, scope: !169)
+!241 = !DILocation(line: 122, column: 21, scope: !169)
+!242 = distinct !{!242, !183, !243, !62, !63}
+!243 = !DILocation(line: 125, column: 3, scope: !169)

@@ -5,10 +5,13 @@ target triple = "amdgcn-amd-amdhsa"
 
 %struct.Index = type { i32, i32 }
 %struct.Moments = type { float, float }
+%struct.Block = type { half, half, [60 x i8] }
 
 $_ZN7Moments3addEf = comdat any
 
 @_ZZ8multiplyE4tile = internal addrspace(3) global [260 x float] undef, align 16
+@_ZZ6unpackE6shifts = internal addrspace(4) constant [4 x i32] [i32 0, i32 4, i32 2, i32 6], align 16
+@_ZZ6unpackE6shifts.const = private unnamed_addr addrspace(4) constant [4 x i32] [i32 0, i32 4, i32 2, i32 6], align 16
 @.str = private unnamed_addr addrspace(4) constant [10 x i8] c"workgroup\00", align 1
 @__hip_cuid_ = addrspace(1) global i8 0
 @llvm.compiler.used = appending addrspace(1) global [1 x ptr] [ptr addrspacecast (ptr addrspace(1) @__hip_cuid_ to ptr)], section "llvm.metadata"
@@ -790,6 +793,312 @@ define linkonce_odr hidden void @_ZN7Moments3addEf(ptr noundef nonnull align 4 d
 ; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
 declare float @llvm.amdgcn.rsq.f32(float) #6
 
+; Function Attrs: convergent mustprogress norecurse nounwind
+define protected amdgpu_kernel void @unpack(ptr addrspace(1) noalias noundef %0, ptr addrspace(1) noalias noundef %1, ptr addrspace(1) noundef %2, ptr addrspace(1) noundef %3, i32 noundef %4) #0 {
+  %6 = alloca ptr, align 8, addrspace(5)
+  %7 = alloca ptr, align 8, addrspace(5)
+  %8 = alloca ptr, align 8, addrspace(5)
+  %9 = alloca ptr, align 8, addrspace(5)
+  %10 = alloca ptr, align 8, addrspace(5)
+  %11 = alloca ptr, align 8, addrspace(5)
+  %12 = alloca ptr, align 8, addrspace(5)
+  %13 = alloca ptr, align 8, addrspace(5)
+  %14 = alloca i32, align 4, addrspace(5)
+  %15 = alloca %struct.Index, align 4, addrspace(5)
+  %16 = alloca [8 x float], align 16, addrspace(5)
+  %17 = alloca i32, align 4, addrspace(5)
+  %18 = alloca i32, align 4, addrspace(5)
+  %19 = alloca ptr, align 8, addrspace(5)
+  %20 = alloca i32, align 4, addrspace(5)
+  %21 = alloca i32, align 4, addrspace(5)
+  %22 = alloca %struct.Moments, align 4, addrspace(5)
+  %23 = addrspacecast ptr addrspace(5) %6 to ptr
+  %24 = addrspacecast ptr addrspace(5) %7 to ptr
+  %25 = addrspacecast ptr addrspace(5) %8 to ptr
+  %26 = addrspacecast ptr addrspace(5) %9 to ptr
+  %27 = addrspacecast ptr addrspace(5) %10 to ptr
+  %28 = addrspacecast ptr addrspace(5) %11 to ptr
+  %29 = addrspacecast ptr addrspace(5) %12 to ptr
+  %30 = addrspacecast ptr addrspace(5) %13 to ptr
+  %31 = addrspacecast ptr addrspace(5) %14 to ptr
+  %32 = addrspacecast ptr addrspace(5) %15 to ptr
+  %33 = addrspacecast ptr addrspace(5) %16 to ptr
+  %34 = addrspacecast ptr addrspace(5) %17 to ptr
+  %35 = addrspacecast ptr addrspace(5) %19 to ptr
+  %36 = addrspacecast ptr addrspace(5) %20 to ptr
+  %37 = addrspacecast ptr addrspace(5) %22 to ptr
+  store ptr addrspace(1) %0, ptr %23, align 8
+  %38 = load ptr, ptr %23, align 8, !tbaa !42
+  store ptr addrspace(1) %1, ptr %24, align 8
+  %39 = load ptr, ptr %24, align 8, !tbaa !27
+  store ptr addrspace(1) %2, ptr %25, align 8
+  %40 = load ptr, ptr %25, align 8, !tbaa !25
+  store ptr addrspace(1) %3, ptr %26, align 8
+  %41 = load ptr, ptr %26, align 8, !tbaa !40
+  store ptr %38, ptr %27, align 8, !tbaa !42
+  store ptr %39, ptr %28, align 8, !tbaa !27
+  store ptr %40, ptr %29, align 8, !tbaa !25
+  store ptr %41, ptr %30, align 8, !tbaa !40
+  store i32 %4, ptr %31, align 4, !tbaa !4
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %15) #8
+  %42 = call [2 x i32] @_ZL5placev() #9
+  store [2 x i32] %42, ptr %32, align 4
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %16) #8
+  call void @llvm.memset.p0.i64(ptr align 16 %33, i8 0, i64 32, i1 false)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %17) #8
+  store i32 0, ptr %34, align 4, !tbaa !4
+  br label %43
+
+43:                                               ; preds = %67, %5
+  %44 = load i32, ptr %34, align 4, !tbaa !4
+  %45 = icmp slt i32 %44, 200
+  br i1 %45, label %47, label %46
+
+46:                                               ; preds = %43
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %17) #8
+  br label %70
+
+47:                                               ; preds = %43
+  %48 = load ptr, ptr %28, align 8, !tbaa !27
+  %49 = getelementptr inbounds nuw %struct.Index, ptr %32, i32 0, i32 0
+  %50 = load i32, ptr %49, align 4, !tbaa !12
+  %51 = load i32, ptr %34, align 4, !tbaa !4
+  %52 = mul nsw i32 %51, 2048
+  %53 = add nsw i32 %50, %52
+  %54 = sext i32 %53 to i64
+  %55 = getelementptr inbounds float, ptr %48, i64 %54
+  %56 = load float, ptr %55, align 4, !tbaa !10
+  %57 = load ptr, ptr %28, align 8, !tbaa !27
+  %58 = getelementptr inbounds nuw %struct.Index, ptr %32, i32 0, i32 1
+  %59 = load i32, ptr %58, align 4, !tbaa !14
+  %60 = sext i32 %59 to i64
+  %61 = getelementptr inbounds float, ptr %57, i64 %60
+  %62 = load float, ptr %61, align 4, !tbaa !10
+  %63 = fmul contract float %56, %62
+  %64 = getelementptr inbounds [8 x float], ptr %33, i64 0, i64 0
+  %65 = load float, ptr %64, align 16, !tbaa !10
+  %66 = fadd contract float %65, %63
+  store float %66, ptr %64, align 16, !tbaa !10
+  br label %67
+
+67:                                               ; preds = %47
+  %68 = load i32, ptr %34, align 4, !tbaa !4
+  %69 = add nsw i32 %68, 1
+  store i32 %69, ptr %34, align 4, !tbaa !4
+  br label %43, !llvm.loop !44
+
+70:                                               ; preds = %46
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %19) #8
+  %71 = load ptr, ptr %27, align 8, !tbaa !42
+  %72 = getelementptr inbounds nuw %struct.Index, ptr %32, i32 0, i32 0
+  %73 = load i32, ptr %72, align 4, !tbaa !12
+  %74 = sdiv i32 %73, 3
+  %75 = sext i32 %74 to i64
+  %76 = getelementptr inbounds %struct.Block, ptr %71, i64 %75
+  store ptr %76, ptr %35, align 8, !tbaa !42
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %20) #8
+  store i32 0, ptr %36, align 4, !tbaa !4
+  br label %77
+
+77:                                               ; preds = %126, %70
+  %78 = load i32, ptr %36, align 4, !tbaa !4
+  %79 = icmp slt i32 %78, 4
+  br i1 %79, label %81, label %80
+
+80:                                               ; preds = %77
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %20) #8
+  br label %129
+
+81:                                               ; preds = %77
+  %82 = load ptr, ptr %35, align 8, !tbaa !42, !nonnull !19, !align !45
+  %83 = getelementptr inbounds nuw %struct.Block, ptr %82, i32 0, i32 2
+  %84 = load i32, ptr %36, align 4, !tbaa !4
+  %85 = sext i32 %84 to i64
+  %86 = getelementptr inbounds [60 x i8], ptr %83, i64 0, i64 %85
+  %87 = load i8, ptr %86, align 1, !tbaa !15
+  %88 = zext i8 %87 to i32
+  %89 = load i32, ptr %36, align 4, !tbaa !4
+  %90 = sext i32 %89 to i64
+  %91 = getelementptr inbounds [4 x i32], ptr addrspacecast (ptr addrspace(4) @_ZZ6unpackE6shifts.const to ptr), i64 0, i64 %90
+  %92 = load i32, ptr %91, align 4, !tbaa !4
+  %93 = ashr i32 %88, %92
+  %94 = and i32 %93, 3
+  %95 = sitofp i32 %94 to float
+  %96 = getelementptr inbounds nuw %struct.Index, ptr %32, i32 0, i32 0
+  %97 = load i32, ptr %96, align 4, !tbaa !12
+  %98 = load i32, ptr %36, align 4, !tbaa !4
+  %99 = add nsw i32 %97, %98
+  %100 = and i32 %99, 7
+  %101 = sext i32 %100 to i64
+  %102 = getelementptr inbounds [8 x float], ptr %33, i64 0, i64 %101
+  %103 = load float, ptr %102, align 4, !tbaa !10
+  %104 = fadd contract float %103, %95
+  store float %104, ptr %102, align 4, !tbaa !10
+  %105 = load ptr, ptr %35, align 8, !tbaa !42, !nonnull !19, !align !45
+  %106 = getelementptr inbounds nuw %struct.Block, ptr %105, i32 0, i32 0
+  %107 = load half, ptr %106, align 2, !tbaa !46
+  %108 = load i32, ptr %36, align 4, !tbaa !4
+  %109 = sext i32 %108 to i64
+  %110 = getelementptr inbounds [8 x float], ptr %33, i64 0, i64 %109
+  %111 = load float, ptr %110, align 4, !tbaa !10
+  %112 = fptrunc contract float %111 to half
+  %113 = fmul contract half %107, %112
+  %114 = load ptr, ptr %35, align 8, !tbaa !42, !nonnull !19, !align !45
+  %115 = getelementptr inbounds nuw %struct.Block, ptr %114, i32 0, i32 1
+  %116 = load half, ptr %115, align 2, !tbaa !48
+  %117 = fadd contract half %113, %116
+  %118 = load ptr, ptr %29, align 8, !tbaa !25
+  %119 = getelementptr inbounds nuw %struct.Index, ptr %32, i32 0, i32 0
+  %120 = load i32, ptr %119, align 4, !tbaa !12
+  %121 = mul nsw i32 4, %120
+  %122 = load i32, ptr %36, align 4, !tbaa !4
+  %123 = add nsw i32 %121, %122
+  %124 = sext i32 %123 to i64
+  %125 = getelementptr inbounds half, ptr %118, i64 %124
+  store half %117, ptr %125, align 2, !tbaa !29
+  br label %126
+
+126:                                              ; preds = %81
+  %127 = load i32, ptr %36, align 4, !tbaa !4
+  %128 = add nsw i32 %127, 1
+  store i32 %128, ptr %36, align 4, !tbaa !4
+  br label %77, !llvm.loop !49
+
+129:                                              ; preds = %80
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %22) #8
+  %130 = getelementptr inbounds [8 x float], ptr %33, i64 0, i64 0
+  %131 = load i32, ptr %31, align 4, !tbaa !4
+  %132 = call [2 x i32] @_ZL7measurePKfi(ptr noundef %130, i32 noundef %131) #9
+  store [2 x i32] %132, ptr %37, align 4
+  %133 = load ptr, ptr %30, align 8, !tbaa !40
+  %134 = getelementptr inbounds nuw %struct.Index, ptr %32, i32 0, i32 0
+  %135 = load i32, ptr %134, align 4, !tbaa !12
+  %136 = sext i32 %135 to i64
+  %137 = getelementptr inbounds %struct.Moments, ptr %133, i64 %136
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %137, ptr align 4 %37, i64 8, i1 false), !tbaa.struct !50
+  %138 = load ptr, ptr %30, align 8, !tbaa !40
+  %139 = getelementptr inbounds nuw %struct.Index, ptr %32, i32 0, i32 1
+  %140 = load i32, ptr %139, align 4, !tbaa !14
+  %141 = sext i32 %140 to i64
+  %142 = getelementptr inbounds %struct.Moments, ptr %138, i64 %141
+  %143 = getelementptr inbounds nuw %struct.Moments, ptr %142, i32 0, i32 0
+  %144 = load ptr, ptr %30, align 8, !tbaa !40
+  %145 = load i32, ptr %31, align 4, !tbaa !4
+  %146 = sext i32 %145 to i64
+  %147 = getelementptr inbounds %struct.Moments, ptr %144, i64 %146
+  %148 = getelementptr inbounds nuw %struct.Moments, ptr %147, i32 0, i32 1
+  %149 = getelementptr inbounds nuw %struct.Moments, ptr %37, i32 0, i32 0
+  %150 = load float, ptr %149, align 4, !tbaa !38
+  call void @_ZL5blendPfPKff(ptr noundef %143, ptr noundef %148, float noundef %150) #9
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %22) #8
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %19) #8
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %16) #8
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %15) #8
+  ret void
+}
+
+; Function Attrs: convergent mustprogress nounwind
+define internal [2 x i32] @_ZL7measurePKfi(ptr noundef %0, i32 noundef %1) #3 {
+  %3 = alloca %struct.Moments, align 4, addrspace(5)
+  %4 = alloca ptr, align 8, addrspace(5)
+  %5 = alloca i32, align 4, addrspace(5)
+  %6 = alloca i32, align 4, addrspace(5)
+  %7 = alloca i32, align 4, addrspace(5)
+  %8 = addrspacecast ptr addrspace(5) %3 to ptr
+  %9 = addrspacecast ptr addrspace(5) %4 to ptr
+  %10 = addrspacecast ptr addrspace(5) %5 to ptr
+  %11 = addrspacecast ptr addrspace(5) %6 to ptr
+  store ptr %0, ptr %9, align 8, !tbaa !27
+  store i32 %1, ptr %10, align 4, !tbaa !4
+  %12 = load i32, ptr %10, align 4, !tbaa !4
+  %13 = icmp slt i32 %12, 2
+  br i1 %13, label %14, label %20
+
+14:                                               ; preds = %2
+  %15 = getelementptr inbounds nuw %struct.Moments, ptr %8, i32 0, i32 0
+  %16 = load ptr, ptr %9, align 8, !tbaa !27
+  %17 = getelementptr inbounds float, ptr %16, i64 0
+  %18 = load float, ptr %17, align 4, !tbaa !10
+  store float %18, ptr %15, align 4, !tbaa !38
+  %19 = getelementptr inbounds nuw %struct.Moments, ptr %8, i32 0, i32 1
+  store float 0.000000e+00, ptr %19, align 4, !tbaa !36
+  br label %35
+
+20:                                               ; preds = %2
+  call void @llvm.memset.p0.i64(ptr align 4 %8, i8 0, i64 8, i1 false)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %6) #8
+  store i32 0, ptr %11, align 4, !tbaa !4
+  br label %21
+
+21:                                               ; preds = %31, %20
+  %22 = load i32, ptr %11, align 4, !tbaa !4
+  %23 = icmp slt i32 %22, 8
+  br i1 %23, label %25, label %24
+
+24:                                               ; preds = %21
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %6) #8
+  br label %34
+
+25:                                               ; preds = %21
+  %26 = load ptr, ptr %9, align 8, !tbaa !27
+  %27 = load i32, ptr %11, align 4, !tbaa !4
+  %28 = sext i32 %27 to i64
+  %29 = getelementptr inbounds float, ptr %26, i64 %28
+  %30 = load float, ptr %29, align 4, !tbaa !10
+  call void @_ZN7Moments3addEf(ptr noundef nonnull align 4 dereferenceable(8) %8, float noundef %30) #9
+  br label %31
+
+31:                                               ; preds = %25
+  %32 = load i32, ptr %11, align 4, !tbaa !4
+  %33 = add nsw i32 %32, 1
+  store i32 %33, ptr %11, align 4, !tbaa !4
+  br label %21, !llvm.loop !51
+
+34:                                               ; preds = %24
+  br label %35
+
+35:                                               ; preds = %34, %14
+  %36 = load [2 x i32], ptr %8, align 4
+  ret [2 x i32] %36
+}
+
+; Function Attrs: nocallback nofree nounwind willreturn memory(argmem: readwrite)
+declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #1
+
+; Function Attrs: convergent mustprogress nounwind
+define internal void @_ZL5blendPfPKff(ptr noalias noundef %0, ptr noalias noundef %1, float noundef %2) #3 {
+  %4 = alloca ptr, align 8, addrspace(5)
+  %5 = alloca ptr, align 8, addrspace(5)
+  %6 = alloca float, align 4, addrspace(5)
+  %7 = addrspacecast ptr addrspace(5) %4 to ptr
+  %8 = addrspacecast ptr addrspace(5) %5 to ptr
+  %9 = addrspacecast ptr addrspace(5) %6 to ptr
+  store ptr %0, ptr %7, align 8, !tbaa !27
+  store ptr %1, ptr %8, align 8, !tbaa !27
+  store float %2, ptr %9, align 4, !tbaa !10
+  %10 = load float, ptr %9, align 4, !tbaa !10
+  %11 = load ptr, ptr %8, align 8, !tbaa !27
+  %12 = getelementptr inbounds float, ptr %11, i64 0
+  %13 = load float, ptr %12, align 4, !tbaa !10
+  %14 = fmul contract float %10, %13
+  %15 = load ptr, ptr %7, align 8, !tbaa !27
+  %16 = getelementptr inbounds float, ptr %15, i64 0
+  %17 = load float, ptr %16, align 4, !tbaa !10
+  %18 = fadd contract float %17, %14
+  store float %18, ptr %16, align 4, !tbaa !10
+  %19 = load float, ptr %9, align 4, !tbaa !10
+  %20 = load ptr, ptr %8, align 8, !tbaa !27
+  %21 = getelementptr inbounds float, ptr %20, i64 2
+  %22 = load float, ptr %21, align 4, !tbaa !10
+  %23 = fmul contract float %19, %22
+  %24 = load ptr, ptr %7, align 8, !tbaa !27
+  %25 = getelementptr inbounds float, ptr %24, i64 2
+  %26 = load float, ptr %25, align 4, !tbaa !10
+  %27 = fadd contract float %26, %23
+  store float %27, ptr %25, align 4, !tbaa !10
+  ret void
+}
+
 ; Function Attrs: nocallback nofree nosync nounwind speculatable willreturn memory(none)
 declare noundef i32 @llvm.amdgcn.workgroup.id.x() #4
 
@@ -805,10 +1114,10 @@ declare float @llvm.amdgcn.exp2.f32(float) #6
 ; Function Attrs: convergent nocallback nofree nounwind willreturn
 declare void @llvm.amdgcn.s.barrier() #7
 
-attributes #0 = { convergent mustprogress norecurse nounwind "amdgpu-flat-work-group-size"="1,256" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "uniform-work-group-size"="true" }
+attributes #0 = { convergent mustprogress norecurse nounwind "amdgpu-flat-work-group-size"="1,256" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-features"="+16-bit-insts,+atomic-fadd-rtn-insts,+atomic-fmin-fmax-global-f32,+ci-insts,+cube-insts,+cvt-pknorm-vop2-insts,+dl-insts,+dot10-insts,+dot12-insts,+dot5-insts,+dot7-insts,+dot8-insts,+dot9-insts,+dpp,+gfx10-3-insts,+gfx10-insts,+gfx11-insts,+gfx8-insts,+gfx9-insts,+lerp-inst,+qsad-insts,+sad-insts" "uniform-work-group-size"="true" }
 attributes #1 = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
 attributes #2 = { nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
-attributes #3 = { convergent mustprogress nounwind "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #3 = { convergent mustprogress nounwind "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-features"="+16-bit-insts,+atomic-fadd-rtn-insts,+atomic-fmin-fmax-global-f32,+ci-insts,+cube-insts,+cvt-pknorm-vop2-insts,+dl-insts,+dot10-insts,+dot12-insts,+dot5-insts,+dot7-insts,+dot8-insts,+dot9-insts,+dpp,+gfx10-3-insts,+gfx10-insts,+gfx11-insts,+gfx8-insts,+gfx9-insts,+lerp-inst,+qsad-insts,+sad-insts" }
 attributes #4 = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
 attributes #5 = { nocallback nofree nounwind willreturn memory(argmem: write) }
 attributes #6 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
@@ -861,3 +1170,13 @@ attributes #9 = { convergent nounwind }
 !39 = distinct !{!39, !17}
 !40 = !{!41, !41, i64 0}
 !41 = !{!"p1 _ZTS7Moments", !9, i64 0}
+!42 = !{!43, !43, i64 0}
+!43 = !{!"p1 _ZTS5Block", !9, i64 0}
+!44 = distinct !{!44, !17}
+!45 = !{i64 2}
+!46 = !{!47, !30, i64 0}
+!47 = !{!"_ZTS5Block", !30, i64 0, !30, i64 2, !6, i64 4}
+!48 = !{!47, !30, i64 2}
+!49 = distinct !{!49, !17}
+!50 = !{i64 0, i64 4, !10, i64 4, i64 4, !10}
+!51 = distinct !{!51, !17}
