@@ -39,7 +39,7 @@ public final class Scheduler {
     private static final double WORTHWHILE_IF_FREE = 0.995;
 
     /** The same where the launch adds LDS, which may well keep the wave out. */
-    private static final double WORTHWHILE_IF_UNKNOWN = 0.97;
+    private static final double WORTHWHILE_IF_UNKNOWN = 0.985;
 
     private static final int MOST_TRIALS = 3;
 
