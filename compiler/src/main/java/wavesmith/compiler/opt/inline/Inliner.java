@@ -40,7 +40,10 @@ public final class Inliner {
     /** The functions whose only call has been replaced before they were optimized. */
     private final Set<Function> absorbed = new HashSet<>();
 
-    private long copied;
+    /** Those that have to be simplified first, for the sake of their noalias parameters. The rest is left to their caller. */
+private final Set<Function> unfinished = new HashSet<>();
+
+private long copied;
     private long copiedStack;
 
     private Inliner() {}
@@ -77,24 +80,25 @@ public final class Inliner {
         List<CallSite> sites = CallSite.allIn(caller);
         while (!sites.isEmpty()) {
             CallSite site = sites.removeLast();
-            if (canAbsorb(site, caller)) {
+            if (!isSure(site, caller)) { continue; }
+if (!InlinedScopes.areMadeFor(site.callee())) {
                 List<CallSite> inner = CallSite.allIn(site.callee());
                 InlinedBody body = InlinedBody.replace(site);
                 inner.forEach(each -> sites.add(body.copyOf(each)));
-                absorbed.add(site.callee());
-            }
+                absorbed.add(site.callee()); } else if (!site.isRepeated()) { unfinished.add(site.callee()); }
         }
         return absorbed.size() > before;
     }
 
-    private boolean canAbsorb(CallSite site, Function caller) {
+    /** Whether a call is its callee's only one, and will be inlined. */
+private boolean isSure(CallSite site, Function caller) {
         Function callee = site.callee();
         return isOnlyUse(callee)
                 && callee != caller
                 && canInline(site)
                 && isWilling(site)
                 && hasFixedStack(callee)
-                && !InlinedScopes.areMadeFor(callee);
+                ;
     }
 
     /** Simplifying can make a call direct, or show that it is passed a stack slot, so further looks follow it. */
@@ -107,7 +111,7 @@ public final class Inliner {
             } else if (look > 0) {
                 break;
             }
-            optimizer.restructure();
+            if (!unfinished.contains(caller)) { optimizer.restructure(); }
         }
         if (references.getOrDefault(caller, 0) > 0 && hasFixedStack(caller)) {
             costs.put(caller, new InlineCost(caller));
