@@ -41,9 +41,9 @@ public final class Inliner {
     private final Set<Function> absorbed = new HashSet<>();
 
     /** Those that have to be simplified first, for the sake of their noalias parameters. The rest is left to their caller. */
-private final Set<Function> unfinished = new HashSet<>();
+    private final Set<Function> unfinished = new HashSet<>();
 
-private long copied;
+    private long copied;
     private long copiedStack;
 
     private Inliner() {}
@@ -80,25 +80,25 @@ private long copied;
         List<CallSite> sites = CallSite.allIn(caller);
         while (!sites.isEmpty()) {
             CallSite site = sites.removeLast();
-            if (!isSure(site, caller)) { continue; }
-if (!InlinedScopes.areMadeFor(site.callee())) {
+            if (!isSure(site, caller)) {
+                continue;
+            }
+            if (!InlinedScopes.areMadeFor(site.callee())) {
                 List<CallSite> inner = CallSite.allIn(site.callee());
                 InlinedBody body = InlinedBody.replace(site);
                 inner.forEach(each -> sites.add(body.copyOf(each)));
-                absorbed.add(site.callee()); } else if (!site.isRepeated()) { unfinished.add(site.callee()); }
+                absorbed.add(site.callee());
+            } else if (!site.isRepeated()) {
+                unfinished.add(site.callee());
+            }
         }
         return absorbed.size() > before;
     }
 
     /** Whether a call is its callee's only one, and will be inlined. */
-private boolean isSure(CallSite site, Function caller) {
+    private boolean isSure(CallSite site, Function caller) {
         Function callee = site.callee();
-        return isOnlyUse(callee)
-                && callee != caller
-                && canInline(site)
-                && isWilling(site)
-                && hasFixedStack(callee)
-                ;
+        return isOnlyUse(callee) && callee != caller && canInline(site) && isWilling(site) && hasFixedStack(callee);
     }
 
     /** Simplifying can make a call direct, or show that it is passed a stack slot, so further looks follow it. */
@@ -111,7 +111,9 @@ private boolean isSure(CallSite site, Function caller) {
             } else if (look > 0) {
                 break;
             }
-            if (!unfinished.contains(caller)) { optimizer.restructure(); }
+            if (!unfinished.contains(caller)) {
+                optimizer.restructure();
+            }
         }
         if (references.getOrDefault(caller, 0) > 0 && hasFixedStack(caller)) {
             costs.put(caller, new InlineCost(caller));

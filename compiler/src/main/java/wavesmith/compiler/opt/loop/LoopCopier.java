@@ -321,7 +321,8 @@ final class LoopCopier {
         }
         Node twin = isConstant && Evaluator.covers(node) ? Evaluator.fold(function, node, arguments) : null;
         twin = twin == null ? earlierCopy(node, arguments, block) : twin;
-if (twin == null) { twin = function.newNode(node.op(), node.type(), node.location(), arguments);
+        if (twin == null) {
+            twin = function.newNode(node.op(), node.type(), node.location(), arguments);
             twin.copyPayload(node);
             block.append(twin);
         }
@@ -329,17 +330,20 @@ if (twin == null) { twin = function.newNode(node.op(), node.type(), node.locatio
     }
 
     /** Nothing has been hoisted from a loop that is unrolled, so much of it is the same in each iteration. */
-private @Nullable Node earlierCopy(Node node, Node[] arguments, Block block) {
-    Node earlier = twins[node.id()];
-    boolean isSame = earlier != null && earlier.isPlaced() && earlier.block() == block
-        && node.op().isBetween(Op.ADD, Op.INSERTVALUE) && earlier.is(node.op());
-    for (int i = 0; isSame && i < arguments.length; i++) {
-        isSame = Objects.requireNonNull(earlier).arg(i) == arguments[i];
+    private @Nullable Node earlierCopy(Node node, Node[] arguments, Block block) {
+        Node earlier = twins[node.id()];
+        boolean isSame = earlier != null
+                && earlier.isPlaced()
+                && earlier.block() == block
+                && node.op().isBetween(Op.ADD, Op.INSERTVALUE)
+                && earlier.is(node.op());
+        for (int i = 0; isSame && i < arguments.length; i++) {
+            isSame = Objects.requireNonNull(earlier).arg(i) == arguments[i];
+        }
+        return isSame && Objects.requireNonNull(earlier).samePayload(node) ? earlier : null;
     }
-    return isSame && Objects.requireNonNull(earlier).samePayload(node) ? earlier : null;
-}
 
-private void copyBranch(Block block, Block copy, Outcomes outcomes) {
+    private void copyBranch(Block block, Block copy, Outcomes outcomes) {
         Node branch = block.terminator();
         int taken = branch.is(Op.JUMP) ? 0 : outcomes.of(block);
         if (taken == Outcomes.OPEN
