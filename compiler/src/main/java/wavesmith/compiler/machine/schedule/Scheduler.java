@@ -125,6 +125,15 @@ public final class Scheduler {
         }
         Trial trial = new Trial(blocks.size(), graph.units());
         trial.run(scheduler, blocks, budget(occupancy));
+        int[] best = trial.total.starved() > 0 ? tryLowerOccupancies(trial, scheduler, blocks, occupancy) : trial.order;
+        for (Block block : blocks) {
+            graph.apply(block, best);
+        }
+    }
+
+    /** Goes on from a trial at the highest occupancy, and gives the best order. */
+    private int[] tryLowerOccupancies(Trial trial, ListScheduler scheduler, List<Block> blocks, int highest) {
+        int occupancy = highest;
         int[] best = trial.order;
         int bestOccupancy = occupancy;
         double bestCost = cost(trial.total, occupancy);
@@ -145,9 +154,7 @@ public final class Scheduler {
                 bestCost = cost(trial.total, occupancy);
             }
         }
-        for (Block block : blocks) {
-            graph.apply(block, best);
-        }
+        return best;
     }
 
     /** Whether a block has something that can stall, and something to put into the gap. */
