@@ -275,7 +275,7 @@ public final class Aliasing {
         return low == high || low == Access.ANY_OBJECT || high == Access.ANY_OBJECT || high == Access.SHARED_OBJECT;
     }
 
-    private static boolean mayBePrivate(Access access) {
+    public static boolean mayBePrivate(Access access) {
         return access.space() == AddressSpace.PRIVATE
                 || (access.space() == AddressSpace.FLAT && !access.is(Access.NOT_PRIVATE));
     }

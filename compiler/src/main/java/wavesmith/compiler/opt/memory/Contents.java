@@ -71,10 +71,11 @@ final class Contents {
         return place.covers(access) && (!needsType || place.hasTypeOf(access));
     }
 
-    /** Whether a store would change nothing. */
+    /** Whether a store would change nothing. A slot's life may have ended meanwhile, and another slot have had its stack. */
     boolean isWrittenAgainBy(Footprint store) {
         return value != null
                 && value.current() == store.value()
+                && !Aliasing.mayBePrivate(store.access())
                 && covers(store)
                 && place.isSame(store)
                 && place.access().tags().type() == store.access().tags().type();
