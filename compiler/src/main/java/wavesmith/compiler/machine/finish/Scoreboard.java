@@ -54,7 +54,10 @@ final class Scoreboard {
             if (other.kinds == 0) {
                 return this;
             }
-            int[] all = new int[loads.length + other.loads.length];
+            if (kinds == 0) {
+return other;
+}
+int[] all = new int[loads.length + other.loads.length];
             int count = 0;
             for (int i = 0, j = 0; i + j < all.length; ) {
                 boolean mine = j == other.loads.length || (i < loads.length && loads[i] <= other.loads[j]);
@@ -119,7 +122,7 @@ final class Scoreboard {
             }
             touched[word] = 0;
         }
-        return new State(kinds, Arrays.copyOf(loads, count));
+        return new State(kinds, count == most ? loads : Arrays.copyOf(loads, count));
     }
 
     long footprint() {

@@ -3,7 +3,6 @@ package wavesmith.compiler.machine.finish;
 import static wavesmith.compiler.machine.finish.Scoreboard.*;
 import static wavesmith.isa.Opcodes.*;
 
-import java.util.Arrays;
 import wavesmith.compiler.object.code.Accesses;
 import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.compiler.object.code.CodeFunction;
@@ -62,14 +61,18 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
 
     @Override
     State[] join(State[] known, State[] incoming) {
-        State[] joined = new State[known.length];
-        for (int i = 0; i < known.length; i++) {
-            joined[i] = known[i].join(incoming[i]);
-        }
-        return Arrays.equals(joined, known) ? known : joined;
-    }
+        State[] joined = known;
+for (int i = 0; i < known.length; i++) {
+ State state = known[i].join(incoming[i]);
+ if (state != known[i]) {
+  joined = joined == known ? known.clone() : joined;
+  joined[i] = state;
+ }
+}
+return joined;
+}
 
-    private State[] save() {
+private State[] save() {
         State[] states = new State[counters.all.length];
         for (int i = 0; i < states.length; i++) {
             states[i] = counters.all[i].save();
@@ -170,7 +173,7 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
 
     private void require(Instruction instruction) {
         for (Scoreboard counter : counters.all) {
-            if (counter.has(LOAD)) {
+            if (counter.has(LOAD) && counter.required() != 0) {
                 requireRegisters(counter, instruction);
             }
         }
