@@ -55,9 +55,9 @@ final class Scoreboard {
                 return this;
             }
             if (kinds == 0) {
-return other;
-}
-int[] all = new int[loads.length + other.loads.length];
+                return other;
+            }
+            int[] all = new int[loads.length + other.loads.length];
             int count = 0;
             for (int i = 0, j = 0; i + j < all.length; ) {
                 boolean mine = j == other.loads.length || (i < loads.length && loads[i] <= other.loads[j]);

@@ -62,17 +62,17 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
     @Override
     State[] join(State[] known, State[] incoming) {
         State[] joined = known;
-for (int i = 0; i < known.length; i++) {
- State state = known[i].join(incoming[i]);
- if (state != known[i]) {
-  joined = joined == known ? known.clone() : joined;
-  joined[i] = state;
- }
-}
-return joined;
-}
+        for (int i = 0; i < known.length; i++) {
+            State state = known[i].join(incoming[i]);
+            if (state != known[i]) {
+                joined = joined == known ? known.clone() : joined;
+                joined[i] = state;
+            }
+        }
+        return joined;
+    }
 
-private State[] save() {
+    private State[] save() {
         State[] states = new State[counters.all.length];
         for (int i = 0; i < states.length; i++) {
             states[i] = counters.all[i].save();

@@ -336,16 +336,19 @@ final class Lexer {
     private void scanName(int from) {
         long hash = 0;
         int at = from;
-        long word = padded.word(at);
-        int count = PaddedText.nameBytes(word);
-        while (count == Long.BYTES) {
-            hash = NameTable.extend(hash, word);
-            at += Long.BYTES;
-            word = padded.word(at);
-            count = PaddedText.nameBytes(word);
+        long word = 0;
+        int bits = 0;
+        for (byte c = text[at]; PaddedText.isInName(c); c = text[++at]) {
+            word |= (long) c << bits;
+            bits += Byte.SIZE;
+            if (bits == Long.SIZE) {
+                hash = NameTable.extend(hash, word);
+                word = 0;
+                bits = 0;
+            }
         }
-        position = at + count;
-        setName(text, from, position, NameTable.extend(hash, PaddedText.prefix(word, count)));
+        setName(text, from, at, NameTable.extend(hash, word));
+        position = at;
     }
 
     private void setName(byte[] bytes, int from, int to, long hash) {

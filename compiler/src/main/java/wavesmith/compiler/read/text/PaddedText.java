@@ -38,7 +38,7 @@ final class PaddedText {
     // Eight bytes at a time. Tests for ASCII characters are joined by "or", and then given to passing().
 
     /** The first byte is the lowest. */
-    long word(int at) {
+    private long word(int at) {
         return (long) WORDS.get(bytes, at);
     }
 
@@ -55,27 +55,6 @@ final class PaddedText {
         return tests & ~word & HIGH_BITS;
     }
 
-    /** Has the high bit of each byte from {@code low} to {@code high}, given bytes of seven bits. */
-    private static long between(long ascii, int low, int high) {
-        return (ascii + (0x80 - low) * EACH_BYTE) & ~(ascii + (0x7f - high) * EACH_BYTE);
-    }
-
-    /** How many of the first bytes pass {@link #isInName}. */
-    static int nameBytes(long word) {
-        long ascii = word & ~HIGH_BITS;
-        long members = between(ascii | ' ' * EACH_BYTE, 'a', 'z')
-                | between(ascii, '0', '9')
-                | between(ascii, '-', '.')
-                | between(ascii, '_', '_')
-                | between(ascii, '$', '$');
-        return first((~members | word) & HIGH_BITS);
-    }
-
-    /** Keeps fewer than eight first bytes. */
-    static long prefix(long word, int count) {
-        return word & ~(-1L << (Byte.SIZE * count));
-    }
-
     /** As {@link NameTable#hash}. */
     long hash(int from, int to) {
         long hash = 0;
@@ -83,7 +62,7 @@ final class PaddedText {
         for (; at + Long.BYTES <= to; at += Long.BYTES) {
             hash = NameTable.extend(hash, word(at));
         }
-        return NameTable.extend(hash, prefix(word(at), to - at));
+        return NameTable.extend(hash, word(at) & ~(-1L << (Byte.SIZE * (to - at))));
     }
 
     /** The position of the first byte that is not zero; 8 if there is none. */
