@@ -143,7 +143,8 @@ public final class Origins {
 
     private int classify(Node root) {
         return switch (root.op()) {
-            case ALLOCA -> numberOf(root);
+            // Those that are made at run time take turns on the same bytes.
+            case ALLOCA -> numberOf(root.isStaticAlloca() ? root : Op.ALLOCA);
             case FRAME -> numberOf(root.immediate());
             case PARAM ->
                 function.parameters().get((int) root.immediate()).is(Parameter.NO_ALIAS | Parameter.BY_VALUE)

@@ -93,7 +93,9 @@ public final class Block {
     }
 
     public void prepend(Node node) {
-        insertBefore(first, node);
+        if (node != first) {
+            insertBefore(first, node);
+        }
     }
 
     void unlink(Node node) {

@@ -348,6 +348,13 @@ public final class Node {
         return op == Op.INTRINSIC && detail instanceof Function callee ? callee.intrinsic() : "";
     }
 
+    /** Whether this is a stack slot that can have a fixed place in the frame. */
+    public boolean isStaticAlloca() {
+        return op == Op.ALLOCA
+                && arg(0).isConstant()
+                && block() == block().function().entry();
+    }
+
     /** Whether this is llvm.lifetime.start or llvm.lifetime.end. */
     public boolean marksLifetime() {
         return op == Op.INTRINSIC && arguments.length > 0 && intrinsic().startsWith("lifetime.");

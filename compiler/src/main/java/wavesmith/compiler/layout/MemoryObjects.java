@@ -26,11 +26,13 @@ public final class MemoryObjects {
     private final Origins origins;
     private final int[] alignments;
     private final KnownBits known;
+    private final boolean hasStack;
 
     private MemoryObjects(Function function) {
         this.function = function;
         this.origins = new Origins(function);
         this.known = new KnownBits(function);
+        this.hasStack = function.frame().size() > 0 || !function.find(Op.ALLOCA).isEmpty();
         this.alignments = new int[function.nodeCount()];
     }
 
@@ -87,8 +89,7 @@ public final class MemoryObjects {
                 && access.isSimple()
                 && (access.space() == AddressSpace.CONSTANT || origins.isInvariant(root));
         // Slots that are not alive at once now share their bytes, whatever their types and scopes.
-        boolean mayBeInFrame =
-                function.frame().size() > 0 && AddressSpace.overlap(access.space(), AddressSpace.PRIVATE);
+        boolean mayBeOnStack = hasStack && AddressSpace.overlap(access.space(), AddressSpace.PRIVATE);
         return new Access(
                 access.space(),
                 access.bytes(),
@@ -97,6 +98,6 @@ public final class MemoryObjects {
                 access.scope(),
                 access.properties() | (isInvariant ? Access.INVARIANT | Access.UNCLOBBERED : 0),
                 object,
-                isInvariant || mayBeInFrame ? AliasTags.NONE : access.tags());
+                isInvariant || mayBeOnStack ? AliasTags.NONE : access.tags());
     }
 }

@@ -62,8 +62,8 @@ final class InlineCost {
         for (int i = 1; i < call.argCount(); i++) {
             Node argument = call.arg(i);
             constants |= argument.isConstant() && i < Long.SIZE ? 1L << (i - 1) : 0;
-            passesSlot |= argument.type().isPointer()
-                    && StackSlot.isStatic(Place.of(argument).root());
+            passesSlot |=
+                    argument.type().isPointer() && Place.of(argument).root().isStaticAlloca();
         }
         int rest = size;
         for (Map.Entry<Long, Integer> saving : savings.entrySet()) {

@@ -156,7 +156,7 @@ public final class Inliner {
 
     /** A stack that grows at run time would not be given back. */
     private static boolean hasFixedStack(Function callee) {
-        return callee.find(Op.ALLOCA).stream().allMatch(StackSlot::isStatic);
+        return callee.find(Op.ALLOCA).stream().allMatch(Node::isStaticAlloca);
     }
 
     /** A tail call's callee would have reused the frame, which may be reserved once for each lane. */

@@ -20,7 +20,6 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Variable;
 import wavesmith.compiler.opt.flow.Assumption;
-import wavesmith.compiler.opt.stack.StackSlot;
 
 /** Replaces a loop by its iterations, if their number has a small bound. */
 public final class Unrolling {
@@ -196,7 +195,7 @@ public final class Unrolling {
     }
 
     private static int budgetFor(Node root) {
-        if (StackSlot.isStatic(root) && root.arg(0).immediate() <= MAX_SLOT_BYTES) {
+        if (root.isStaticAlloca() && root.arg(0).immediate() <= MAX_SLOT_BYTES) {
             return SLOT_BUDGET;
         }
         return root.is(Op.GLOBAL)

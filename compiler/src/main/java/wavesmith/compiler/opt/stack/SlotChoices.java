@@ -70,7 +70,7 @@ final class SlotChoices {
         Place place = Place.of(pointer);
         long start = place.offset() + offset;
         return place.isInsideSlot()
-                && StackSlot.isStatic(place.base())
+                && place.base().isStaticAlloca()
                 && start >= 0
                 && start + bytes <= place.base().arg(0).immediate();
     }

@@ -61,13 +61,6 @@ public final class StackSlot {
         this.alloca = alloca;
     }
 
-    /** Whether the node is an alloca that runs once and has a known size. */
-    public static boolean isStatic(Node node) {
-        return node.is(Op.ALLOCA)
-                && node.arg(0).isConstant()
-                && node.block() == node.block().function().entry();
-    }
-
     /** The slots among some static allocas that are copied or filled no more than so many bytes at a time. Accesses that miss their slot are dropped. */
     static List<StackSlot> among(List<Node> allocas, int maxTransfer, Obstacles obstacles) {
         return allocas.isEmpty() ? new ArrayList<>() : new Survey(allocas, maxTransfer, obstacles).slots();
@@ -170,7 +163,7 @@ public final class StackSlot {
 
     public static boolean existsIn(Function function) {
         for (Node alloca : function.find(Op.ALLOCA)) {
-            if (isStatic(alloca)) {
+            if (alloca.isStaticAlloca()) {
                 return true;
             }
         }
@@ -182,7 +175,7 @@ public final class StackSlot {
         int count = function.find(Op.ALLOCA).size();
         List<Node> allocas = new ArrayList<>(count);
         for (Node node = function.entry().first(); node != null && allocas.size() < count; node = node.next()) {
-            if (isStatic(node)) {
+            if (node.isStaticAlloca()) {
                 allocas.add(node);
             }
         }

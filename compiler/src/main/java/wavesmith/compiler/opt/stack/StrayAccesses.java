@@ -29,7 +29,7 @@ public final class StrayAccesses {
 
     private static boolean isStray(Node access) {
         Place place = Place.of(access.arg(0));
-        if (!StackSlot.isStatic(place.base())) {
+        if (!place.base().isStaticAlloca()) {
             return false;
         }
         // Addresses on the stack have 32 bits.
