@@ -64,7 +64,7 @@ public final class Legalizer {
 
     public static void run(Function function) {
         ControlFlow.analyse(function);
-        FrozenValues.dropPromises(function);
+        FrozenValues.settle(function);
         Legalizer legalizer = new Legalizer(function);
         legalizer.calls.declare();
         for (Block block : function.blocks().toArray(new Block[0])) {
