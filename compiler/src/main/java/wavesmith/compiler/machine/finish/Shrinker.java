@@ -5,6 +5,7 @@ import static wavesmith.isa.Opcodes.*;
 import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.isa.Encoding;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.InlineConstants;
 import wavesmith.isa.Instruction;
@@ -72,6 +73,12 @@ public final class Shrinker {
         }
         if (instruction.encoding == Encoding.E64_DPP16 && rules.fits(instruction, Encoding.DPP16)) {
             return instruction.withEncoding(Encoding.DPP16);
+        }
+        boolean isShortDpp = instruction.encoding == Encoding.DPP16 || instruction.encoding == Encoding.DPP8;
+        if (isShortDpp && target.has(Feature.TRUE16) && !rules.isLegal(instruction)) {
+            // It was chosen before the registers were, and reaches the halves of only the first 128.
+            return instruction.withEncoding(
+                    instruction.encoding == Encoding.DPP16 ? Encoding.E64_DPP16 : Encoding.E64_DPP8);
         }
         boolean scalar = instruction.opcode.isScalarAlu();
         return scalar && instruction.hasLiteral() ? withoutLiteral(instruction) : instruction;
