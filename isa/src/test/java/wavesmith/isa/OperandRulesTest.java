@@ -131,7 +131,7 @@ class OperandRulesTest {
         assertThat(Modifiers.swapSources(Modifiers.of(Modifiers.SRC0_SEL, 5), Encoding.SDWA))
                 .isEqualTo(Modifiers.of(Modifiers.SRC1_SEL, 5));
         assertThat(Opcode.of(Opcodes.V_CMP_NLE_F32).swapped()).isSameAs(Opcode.of(Opcodes.V_CMP_NGE_F32));
-        assertThat(Opcode.of(Opcodes.V_LSHLREV_B32).swapped()).isNull();
+        assertThat(Opcode.of(Opcodes.V_LSHLREV_B64).swapped()).isNull();
         for (int id = 0; id < Opcode.count(); id++) {
             Opcode twin = Opcode.of(id).swapped();
             if (twin != null) {

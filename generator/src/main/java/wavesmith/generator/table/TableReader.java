@@ -6,11 +6,11 @@ import java.util.List;
 
 /** Parses a table file into rows, one for each member of a family such as {@code v_cmp_{lt,eq}_f32}. */
 final class TableReader {
-    /** The first instruction set of each generation's column, and the end of the last. */
-    private static final int[] COLUMN_STARTS = {0, 9, 10, 12, 13};
+    /** The first instruction set of each generation's column. */
+    private static final List<String> COLUMNS = List.of("600", "800", "900", "1010", "1100", "1200");
 
     private static final int FIRST_NUMBER = 2;
-    private static final int FIRST_TRAIT = FIRST_NUMBER + COLUMN_STARTS.length - 1;
+    private static final int FIRST_TRAIT = FIRST_NUMBER + COLUMNS.size();
 
     private final List<Row> rows = new ArrayList<>();
     private String format = "";
@@ -39,7 +39,7 @@ final class TableReader {
             return;
         }
         if (format.isEmpty() || words.size() < FIRST_TRAIT) {
-            throw new IllegalArgumentException("expected a format line, or a name, operands and four opcode columns");
+            throw new IllegalArgumentException("expected a format line, or a name, operands and six opcode columns");
         }
         List<String> names = family(words.getFirst());
         List<String> traits = words.subList(FIRST_TRAIT, words.size());
@@ -63,12 +63,12 @@ final class TableReader {
 
     private static List<Integer> numbers(List<String> words, int member) {
         List<Integer> numbers = new ArrayList<>(Collections.nCopies(Row.SETS.size(), Row.ABSENT));
-        for (int column = 0; column + 1 < COLUMN_STARTS.length; column++) {
+        int column = -1;
+        for (int set = 0; set < Row.SETS.size(); set++) {
+            column += COLUMNS.contains(Row.SETS.get(set)) ? 1 : 0;
             for (String choice : words.get(FIRST_NUMBER + column).split(";", -1)) {
-                for (int set = COLUMN_STARTS[column]; set < COLUMN_STARTS[column + 1]; set++) {
-                    if (!choice.equals("-") && Row.holdsIn(choice, set)) {
-                        numbers.set(set, Integer.decode(Row.withoutSets(choice)) + member);
-                    }
+                if (!choice.equals("-") && Row.holdsIn(choice, set)) {
+                    numbers.set(set, Integer.decode(Row.withoutSets(choice)) + member);
                 }
             }
         }

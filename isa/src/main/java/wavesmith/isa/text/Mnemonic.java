@@ -86,7 +86,7 @@ record Mnemonic(Opcode opcode, List<Encoding> encodings) {
     }
 
     private static @Nullable Mnemonic find(Target target, String name, List<Encoding> wanted) {
-        for (Opcode opcode : SPELLINGS.getOrDefault(name, List.of())) {
+        for (Opcode opcode : meanings(target, name)) {
             List<Encoding> encodings = new ArrayList<>();
             for (Encoding encoding : wanted) {
                 if (target.has(opcode, encoding)) {
@@ -98,5 +98,16 @@ record Mnemonic(Opcode opcode, List<Encoding> encodings) {
             }
         }
         return null;
+    }
+
+    /** Some names have changed their meaning, and then the target's own holds. */
+    private static List<Opcode> meanings(Target target, String name) {
+        List<Opcode> all = SPELLINGS.getOrDefault(name, List.of());
+        if (all.size() < 2) {
+            return all;
+        }
+        List<Opcode> own = new ArrayList<>(all);
+        own.removeIf(opcode -> !target.has(opcode) || !opcode.mnemonic(target).equals(name));
+        return own.isEmpty() ? all : own;
     }
 }

@@ -36,8 +36,10 @@ public final class SourceTwins {
     }
 
     private static boolean hasTwoVectorSources(Instruction instruction) {
+        Opcode swapped = instruction.opcode.swapped();
         return DualIssue.isCandidate(instruction)
-                && instruction.opcode.swapped() != null
+                && swapped != null
+                && swapped.canBeDualY()
                 && Operand.isVgpr(instruction.sources[0])
                 && Operand.isVgpr(instruction.sources[1]);
     }
