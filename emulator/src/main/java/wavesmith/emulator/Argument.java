@@ -1,10 +1,10 @@
 package wavesmith.emulator;
 
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import wavesmith.emulator.dispatch.Binding;
+import wavesmith.emulator.dispatch.HostArray;
 import wavesmith.emulator.texture.TexelFormat;
 
 /**
@@ -22,7 +22,7 @@ public final class Argument {
 
     /** Passes these bytes by value, in memory order: a vector or a structure, for example. */
     public static Argument value(byte[] bytes) {
-        return new Argument(new Binding.Value(MemorySegment.ofArray(bytes.clone())));
+        return new Argument(new Binding.Value(bytes.clone()));
     }
 
     /** Passes an 8-bit integer. */
@@ -57,32 +57,32 @@ public final class Argument {
 
     /** Passes the address of global memory that holds these elements. */
     public static Argument buffer(byte[] elements) {
-        return new Argument(new Binding.Buffer(MemorySegment.ofArray(elements)));
+        return new Argument(new Binding.Buffer(new HostArray(elements, Byte.BYTES)));
     }
 
     /** Passes the address of global memory that holds these elements. */
     public static Argument buffer(short[] elements) {
-        return new Argument(new Binding.Buffer(MemorySegment.ofArray(elements)));
+        return new Argument(new Binding.Buffer(new HostArray(elements, Short.BYTES)));
     }
 
     /** Passes the address of global memory that holds these elements. */
     public static Argument buffer(int[] elements) {
-        return new Argument(new Binding.Buffer(MemorySegment.ofArray(elements)));
+        return new Argument(new Binding.Buffer(new HostArray(elements, Integer.BYTES)));
     }
 
     /** Passes the address of global memory that holds these elements. */
     public static Argument buffer(long[] elements) {
-        return new Argument(new Binding.Buffer(MemorySegment.ofArray(elements)));
+        return new Argument(new Binding.Buffer(new HostArray(elements, Long.BYTES)));
     }
 
     /** Passes the address of global memory that holds these elements. */
     public static Argument buffer(float[] elements) {
-        return new Argument(new Binding.Buffer(MemorySegment.ofArray(elements)));
+        return new Argument(new Binding.Buffer(new HostArray(elements, Float.BYTES)));
     }
 
     /** Passes the address of global memory that holds these elements. */
     public static Argument buffer(double[] elements) {
-        return new Argument(new Binding.Buffer(MemorySegment.ofArray(elements)));
+        return new Argument(new Binding.Buffer(new HostArray(elements, Double.BYTES)));
     }
 
     /** Passes the address of this many bytes of LDS, as for an OpenCL {@code local} pointer. */
@@ -108,7 +108,7 @@ public final class Argument {
      * @param size the width, and the height and depth where there are such
      */
     public Argument asImage(ChannelType type, int channels, int... size) {
-        if (!(binding instanceof Binding.Buffer(MemorySegment texels))) {
+        if (!(binding instanceof Binding.Buffer(HostArray texels))) {
             throw new IllegalArgumentException("only a buffer can hold an image");
         } else if (channels != 1 && channels != 2 && channels != 4) {
             throw new IllegalArgumentException("an image has 1, 2 or 4 channels, not " + channels);

@@ -1,9 +1,5 @@
 package wavesmith.cli.hip;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Map;
 import wavesmith.isa.object.CodeObject;
@@ -22,22 +18,22 @@ public final class HipDevice {
 
     private HipDevice(HipLibrary hip) {
         this.hip = hip;
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment count = arena.allocate(JAVA_INT);
+        try (CMemory memory = new CMemory()) {
+            long count = memory.words(0);
             int status = hip.attempt(HipFunction.INIT, 0);
             if (status == HipLibrary.SUCCESS) {
                 status = hip.attempt(HipFunction.DEVICE_COUNT, count);
             }
-            if (status != HipLibrary.SUCCESS || count.get(JAVA_INT, 0) == 0) {
+            if (status != HipLibrary.SUCCESS || CMemory.at(count, Integer.BYTES).getInt() == 0) {
                 throw new HipException("the HIP runtime finds no GPU"
                         + (status == HipLibrary.SUCCESS ? "" : ": " + hip.errorName(status))
                         + "\n  note: it needs the amdgpu driver, and the right to open /dev/kfd and /dev/dri,"
                         + " which the group 'render' usually has");
             }
-            MemorySegment properties = arena.allocate(PROPERTIES_SIZE, Long.BYTES);
+            long properties = memory.copyOf(new byte[PROPERTIES_SIZE]);
             hip.call(HipFunction.DEVICE_PROPERTIES, properties, 0);
-            name = properties.getString(NAME_OFFSET);
-            target = properties.getString(TARGET_OFFSET);
+            name = CMemory.textAt(properties + NAME_OFFSET);
+            target = CMemory.textAt(properties + TARGET_OFFSET);
         }
     }
 

@@ -1,12 +1,5 @@
 package wavesmith.cli.hip;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.MemoryLayout;
-
 /** The C functions of HIP 6 and later that a launch needs. Each returns a {@code hipError_t}, except the last. */
 enum HipFunction {
     INIT("hipInit", "i"),
@@ -25,21 +18,11 @@ enum HipFunction {
     ERROR_NAME("hipGetErrorName", "i");
 
     final String symbol;
-    private final String parameters;
+    final String parameters;
 
     /** Each letter is a parameter: {@code p} a pointer, {@code i} a 32-bit integer, {@code l} a 64-bit one. */
     HipFunction(String symbol, String parameters) {
         this.symbol = symbol;
         this.parameters = parameters;
-    }
-
-    FunctionDescriptor descriptor() {
-        MemoryLayout[] layouts =
-                parameters.chars().mapToObj(HipFunction::layout).toArray(MemoryLayout[]::new);
-        return FunctionDescriptor.of(this == ERROR_NAME ? ADDRESS : JAVA_INT, layouts);
-    }
-
-    private static MemoryLayout layout(int letter) {
-        return letter == 'p' ? ADDRESS : letter == 'i' ? JAVA_INT : JAVA_LONG;
     }
 }

@@ -2,11 +2,6 @@ package wavesmith.cli.hip;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.Arena;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,23 +13,24 @@ import java.util.Optional;
 import wavesmith.isa.object.CodeObject;
 
 /** AMD's {@code libamdhip64}, found and bound. It is never unloaded, since it starts threads of its own. */
-@SuppressWarnings("restricted") // The jar's manifest and the release's runtime allow native access.
 final class HipLibrary {
     static final int SUCCESS = 0;
 
     private static final List<String> NAMES = List.of("libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6");
     private static final List<String> ROOT_VARIABLES = List.of("ROCM_PATH", "HIP_PATH", "CONDA_PREFIX");
-    private static final int LONGEST_ERROR_NAME = 256;
+    private static final int RTLD_LAZY = 1;
     private static final int ELF_HEADER_SIZE = 64;
 
-    private final Map<HipFunction, MethodHandle> functions = new EnumMap<>(HipFunction.class);
+    private final Map<HipFunction, Long> functions = new EnumMap<>(HipFunction.class);
 
-    private HipLibrary(String name, SymbolLookup symbols) {
+    private HipLibrary(String name, long library, CMemory memory) {
         for (HipFunction function : HipFunction.values()) {
-            MemorySegment address = symbols.find(function.symbol)
-                    .orElseThrow(() -> new HipException(
-                            name + " has no " + function.symbol + "; the HIP runtime of ROCm 6.0 or later is needed"));
-            functions.put(function, Linker.nativeLinker().downcallHandle(address, function.descriptor()));
+            long address = CBridge.call(CBridge.find("dlsym"), library, memory.text(function.symbol));
+            if (address == CMemory.NULL) {
+                throw new HipException(
+                        name + " has no " + function.symbol + "; the HIP runtime of ROCm 6.0 or later is needed");
+            }
+            functions.put(function, address);
         }
     }
 
@@ -66,7 +62,6 @@ final class HipLibrary {
                         + " give --hip-library"));
     }
 
-    /** The JVM prints a warning of its own about a file that is not ELF. */
     private static boolean isSharedLibrary(Path file) {
         try (InputStream bytes = Files.newInputStream(file)) {
             return CodeObject.isElf(bytes.readNBytes(ELF_HEADER_SIZE));
@@ -76,17 +71,14 @@ final class HipLibrary {
     }
 
     private static Optional<HipLibrary> load(String name) {
-        SymbolLookup symbols;
-        try {
-            symbols = SymbolLookup.libraryLookup(name, Arena.global());
-        } catch (IllegalArgumentException e) {
-            return Optional.empty();
+        try (CMemory memory = new CMemory()) {
+            long library = CBridge.call(CBridge.find("dlopen"), memory.text(name), RTLD_LAZY);
+            return library == CMemory.NULL ? Optional.empty() : Optional.of(new HipLibrary(name, library, memory));
         }
-        return Optional.of(new HipLibrary(name, symbols));
     }
 
     /** Calls a function that has to succeed. */
-    void call(HipFunction function, Object... arguments) {
+    void call(HipFunction function, long... arguments) {
         int status = attempt(function, arguments);
         if (status != SUCCESS) {
             throw new HipException(function.symbol + " failed with " + errorName(status));
@@ -94,20 +86,18 @@ final class HipLibrary {
     }
 
     /** Calls a function, and returns its {@code hipError_t}. */
-    int attempt(HipFunction function, Object... arguments) {
+    int attempt(HipFunction function, long... arguments) {
         return (int) invoke(function, arguments);
     }
 
     String errorName(int status) {
-        MemorySegment name = (MemorySegment) invoke(HipFunction.ERROR_NAME, status);
-        return name.reinterpret(LONGEST_ERROR_NAME).getString(0) + " (" + status + ")";
+        return CMemory.textAt(invoke(HipFunction.ERROR_NAME, status)) + " (" + status + ")";
     }
 
-    private Object invoke(HipFunction function, Object... arguments) {
-        try {
-            return Objects.requireNonNull(functions.get(function)).invokeWithArguments(arguments);
-        } catch (Throwable e) {
-            throw new IllegalStateException("cannot call " + function.symbol, e);
+    private long invoke(HipFunction function, long... arguments) {
+        if (arguments.length != function.parameters.length()) {
+            throw new IllegalArgumentException(function.symbol + " does not take " + arguments.length + " arguments");
         }
+        return CBridge.call(Objects.requireNonNull(functions.get(function)), arguments);
     }
 }

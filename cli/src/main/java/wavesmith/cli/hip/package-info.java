@@ -1,4 +1,4 @@
-/** Runs kernels on a real GPU, through AMD's HIP runtime and the foreign function API. */
+/** Runs kernels on a real GPU, through AMD's HIP runtime. */
 @NullMarked
 package wavesmith.cli.hip;
 

@@ -6,9 +6,6 @@ import static wavesmith.testing.NativeTools.including;
 import static wavesmith.testing.NativeTools.rocmFile;
 import static wavesmith.testing.NativeTools.run;
 
-import java.lang.foreign.AddressLayout;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.MemoryLayout;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -23,16 +20,8 @@ class HipBindingsTest {
     @TempDir
     Path folder;
 
-    private static String letter(MemoryLayout layout) {
-        return layout instanceof AddressLayout ? "p" : layout.byteSize() == Integer.BYTES ? "i" : "l";
-    }
-
     private static String signature(HipFunction function) {
-        FunctionDescriptor descriptor = function.descriptor();
-        return function.symbol + " " + letter(descriptor.returnLayout().orElseThrow())
-                + descriptor.argumentLayouts().stream()
-                        .map(HipBindingsTest::letter)
-                        .collect(joining("", "(", ")"));
+        return function.symbol + (function == HipFunction.ERROR_NAME ? " p(" : " i(") + function.parameters + ")";
     }
 
     @Test

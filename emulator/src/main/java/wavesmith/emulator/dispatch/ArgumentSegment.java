@@ -1,7 +1,5 @@
 package wavesmith.emulator.dispatch;
 
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +21,7 @@ final class ArgumentSegment {
     private static final int LARGEST_SIZE = 1 << 20;
 
     /** A buffer of the user's, and the emulator's copy of it. */
-    private record Copy(MemorySegment original, byte[] contents, long address) {}
+    private record Copy(HostArray original, byte[] contents, long address) {}
 
     private final GlobalMemory memory;
     private final Target target;
@@ -84,23 +82,19 @@ final class ArgumentSegment {
 
     /** Hands the final contents of the buffers back to the user. */
     void copyBack() {
-        copies.forEach(copy -> copy.original.copyFrom(MemorySegment.ofArray(copy.contents)));
+        copies.forEach(copy -> copy.original.write(copy.contents));
     }
 
     private void bind(String name, KernelMetadata.Argument argument, Binding binding) {
         boolean isLocal = argument.valueKind().equals("dynamic_shared_pointer");
         switch (binding) {
-            case Binding.Value(MemorySegment value) -> {
-                requireKind(
-                        name,
-                        argument,
-                        value.byteSize() == argument.size(),
-                        "a value of " + value.byteSize() + " bytes");
+            case Binding.Value(byte[] value) -> {
+                requireKind(name, argument, value.length == argument.size(), "a value of " + value.length + " bytes");
                 for (int i = 0; i < argument.size(); i++) {
-                    bytes.store((long) argument.offset() + i, 1, value.get(ValueLayout.JAVA_BYTE, i));
+                    bytes.store((long) argument.offset() + i, 1, value[i]);
                 }
             }
-            case Binding.Buffer(MemorySegment contents) -> {
+            case Binding.Buffer(HostArray contents) -> {
                 requireKind(name, argument, argument.size() == Long.BYTES, "a buffer");
                 put(argument, addressOf(name, contents));
             }
@@ -136,20 +130,19 @@ final class ArgumentSegment {
         }
     }
 
-    private long addressOf(String name, MemorySegment contents) {
+    private long addressOf(String name, HostArray contents) {
         for (Copy copy : copies) {
             if (copy.original.equals(contents)) {
                 return copy.address;
             }
         }
-        byte[] duplicate = contents.toArray(ValueLayout.JAVA_BYTE);
+        byte[] duplicate = contents.read();
         copies.add(new Copy(contents, duplicate, memory.allocate("the buffer of " + name, duplicate, true)));
         return copies.getLast().address;
     }
 
     private long resource(String name, int[] words) {
-        return memory.allocate(
-                "the resource of " + name, MemorySegment.ofArray(words).toArray(ValueLayout.JAVA_BYTE), false);
+        return memory.allocate("the resource of " + name, new HostArray(words, Integer.BYTES).read(), false);
     }
 
     private void put(KernelMetadata.Argument argument, long value) {
