@@ -23,6 +23,7 @@
     <module>emulator</module>
     <module>compiler</module>
     <module>cli</module>
+    <module>native</module>
     <module>benchmarks</module>
   </modules>
 

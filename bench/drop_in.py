@@ -1,25 +1,11 @@
 """Does Wavesmith serve in llc's place, called as AMDGPU.jl calls llc and followed by LLVM's linker?"""
 
-import contextlib
-from collections.abc import Iterator
 from pathlib import Path
 
 from bench import launches
 from bench.measurement import Report, Workload
 from bench.objects import wave_size
-from bench.tools import WAVESMITH, each, must, run
-
-
-@contextlib.contextmanager
-def server() -> Iterator[None]:
-    """There is one command for each module, and without the server each would start Java."""
-    was_running = not run(WAVESMITH, "server", "status").returncode
-    must(WAVESMITH, "server", "start")
-    try:
-        yield
-    finally:
-        if not was_running:
-            run(WAVESMITH, "server", "stop")
+from bench.tools import WAVESMITH, each, run
 
 
 def build(work: Workload, ir: Path) -> str | None:
@@ -40,8 +26,7 @@ def build(work: Workload, ir: Path) -> str | None:
 
 
 def measure(work: Workload) -> Report:
-    with server():
-        failures = [text for text in each(lambda ir: build(work, ir), work.modules) if text]
+    failures = [text for text in each(lambda ir: build(work, ir), work.modules) if text]
     figures = f"{len(work.modules) - len(failures)} of {len(work.modules)} modules compile and link"
     if launched := work.with_expected_values():
         right, wrong = launches.execute(launched, work.our_object, work.folder / "wavesmith")

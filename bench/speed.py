@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench.measurement import Report, Workload
-from bench.tools import WAVESMITH, Finished, clang, llc, must, run, server, wavesmith
+from bench.tools import Finished, clang, llc, run, wavesmith
 
 SAMPLE_SIZE = 80
 # The shorter batch holds at least this many seconds of LLVM's work, which is enough to warm the JVM.
@@ -28,7 +28,7 @@ def seconds(command: Callable[[], Finished]) -> float:
 
 
 def measure(work: Workload) -> Report:
-    """Warm: start-up is left out on both sides. Resident and cold: one whole command for each module."""
+    """Warm: start-up is left out on both sides. Command: one whole command for each module."""
     if work.needs_linking():
         return Report("not timed", ["its raw IR lacks the device libraries, which only Wavesmith would have to link"])
     sample = [work.our_input(ir) for ir in work.modules[:: max(1, len(work.modules) // SAMPLE_SIZE)]]
@@ -45,30 +45,23 @@ def measure(work: Workload) -> Report:
     def batch(rounds: int) -> float:
         return ours(*(Path(shutil.copy(ir, work.folder / f"{n}-{ir.name}")) for n in range(rounds) for ir in sample))
 
-    def commands() -> list[float]:
-        return [ours(ir) for ir in sample]
-
     empty = work.folder / "empty.ll"
     empty.touch()
     try:
-        must(WAVESMITH, "server", "stop")
         ours(*sample)
         start_up = statistics.median(llvm(empty) for _ in range(9))
         levels = [[llvm(ir, level) for ir in sample] for level in ("-O3", "-O0")]
         work_alone = [sum(level) - start_up * len(sample) for level in levels]
         rounds = max(2, math.ceil(WARM_UP_SECONDS / max(work_alone[0], 0.01)))
         warm = (batch(4 * rounds) - batch(rounds)) / (3 * rounds)
-        cold = commands()
-        with server():
-            resident = commands()
+        commands = [ours(ir) for ir in sample]
     except CompileError as error:
         return Report("not timed", [str(error)])
     if min(warm, *work_alone) <= 0:
         return Report("not timed", ["the machine was too busy; run it again"])
     ratios = {
         "warm": [theirs / warm for theirs in work_alone],
-        "resident": [mean_ratio(level, resident) for level in levels],
-        "cold": [mean_ratio(level, cold) for level in levels],
+        "command": [mean_ratio(level, commands) for level in levels],
     }
     return Report(", ".join(f"{name} {o3:.2f}x (against -O0 {o0:.2f}x)" for name, (o3, o0) in ratios.items()))
 

@@ -3,9 +3,8 @@
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -54,19 +53,8 @@ def wavesmith(target: str, files: Iterable[Path], folder: Path, *options: str) -
 
 
 def built_program() -> tuple[Path, Path]:
-    """The JVM and the jar that ./wavesmith runs."""
-    must(PROJECT / "wavesmith", "--version")
+    """The JVM and the jar that ./wavesmith runs without a native build."""
+    must(PROJECT / "scripts/jvm", "--version")
     home = PROJECT / "target/launcher"
     build, jdk = (home / "current").read_text().splitlines()[:2]
     return Path(jdk, "bin/java"), home / build / "wavesmith.jar"
-
-
-@contextmanager
-def server() -> Iterator[str]:
-    """Gives the process id of a server that is started for the occasion."""
-    must(WAVESMITH, "server", "stop")
-    must(WAVESMITH, "server", "start")
-    try:
-        yield must(WAVESMITH, "server", "status").split()[-1]
-    finally:
-        must(WAVESMITH, "server", "stop")

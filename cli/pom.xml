@@ -94,7 +94,7 @@
   </build>
 
   <profiles>
-    <!-- Gathers the modules that scripts/release links into a runtime. -->
+    <!-- Gathers the libraries of others, for scripts/release to see that each has its notice. -->
     <profile>
       <id>release</id>
       <build>
@@ -110,7 +110,9 @@
                 </goals>
                 <configuration>
                   <includeScope>runtime</includeScope>
-                  <outputDirectory>${project.build.directory}/modules</outputDirectory>
+                  <excludeGroupIds>wavesmith</excludeGroupIds>
+                  <stripVersion>true</stripVersion>
+                  <outputDirectory>${project.build.directory}/dependencies</outputDirectory>
                 </configuration>
               </execution>
             </executions>

@@ -1,12 +1,18 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2154 # The launcher of a checkout or of a release sets these:
-#   java     the program that starts a JVM
-#   program  an array of its arguments that name Wavesmith's classes, such as (-jar wavesmith.jar)
-#   cache    the file of the JVM's ahead-of-time cache, which may be missing
-#   mailbox  the server's folder, one for each user and build
+# shellcheck disable=SC2154 # scripts/jvm sets these:
+#   java   the program that starts a JVM
+#   jar    Wavesmith's classes
+#   cache  the file of the JVM's ahead-of-time cache, which may be missing
 # Starts a built Wavesmith. docs/performance.md gives the reasons for the JVM's options.
 
-java_options=(-XX:+UseSerialGC -Xms512m -Xmn256m -XX:MaxRAMPercentage=50 -XX:+UseCompactObjectHeaders -XX:-UsePerfData -Xlog:disable)
+# A JVM refuses to start with two collectors or with sizes that disagree, so the user's choice takes the place of ours.
+user_chose() {
+    [[ "${WAVESMITH_JAVA_OPTIONS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" =~ $1 ]]
+}
+
+java_options=(-XX:+UseCompactObjectHeaders -XX:-UsePerfData -Xlog:disable)
+user_chose '\+Use[A-Za-z0-9]+GC( |$)' || java_options+=(-XX:+UseSerialGC)
+user_chose '-Xm[nsx]|(Heap|New)Size=|RAM(Percentage)?=' || java_options+=(-Xms512m -Xmn256m -XX:MaxRAMPercentage=50)
 [[ $OSTYPE != linux* ]] || java_options+=(-XX:+UseTransparentHugePages)
 
 # A short job ends before the optimizing compiler pays, so the quick one works alone, early and with little inlining.
@@ -26,14 +32,14 @@ train_cache() {
     local folder status=0
     folder=$(mktemp -d "$cache.XXXXXX") || return
     "$java" "${java_options[@]}" "${long_job_options[@]}" "${many_files_options[@]}" -XX:AOTCacheOutput="$folder/cache" \
-        -Dwavesmith.rehearsal="$folder" "${program[@]}" </dev/null && mv "$folder/cache" "$cache" || status=$?
+        -Dwavesmith.rehearsal="$folder" -jar "$jar" </dev/null && mv "$folder/cache" "$cache" || status=$?
     rm -rf "$folder"
     return $status
 }
 
 is_short_job() {
     local argument files=() sizes
-    [[ ${1:-} != run && ${1:-} != server && $# -le $short_job_arguments ]] || return
+    [[ ${1:-} != run && $# -le $short_job_arguments ]] || return
     for argument; do
         [[ ! -f $argument || $argument == /dev/* ]] || files+=("$argument")
     done
@@ -43,24 +49,14 @@ is_short_job() {
     [[ ${sizes##*$'\n'} =~ [0-9]+ ]] && ((BASH_REMATCH[0] <= short_job_bytes))
 }
 
-# Does the work of a command line, through the server if one runs, and exits.
 launch() {
-    case ${1:-} in
-    compile | llc | asm | --version)
-        # shellcheck source=scripts/client.sh
-        source "${BASH_SOURCE[0]%/*}/client.sh"
-        try_server "$mailbox" "$@"
-        ;;
-    esac
     if is_short_job "$@"; then
         java_options+=("${short_job_options[@]}")
     elif [[ ${1:-} != run ]]; then # The emulator's loops over lanes do gain.
         java_options+=("${long_job_options[@]}")
         (($# <= short_job_arguments)) || java_options+=("${many_files_options[@]}")
     fi
-    # In the C locale, Java cannot open a file whose name is not ASCII.
-    case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
+    user_chose '-Xshare|SharedArchiveFile' || java_options+=(-XX:AOTCache="$cache")
     # shellcheck disable=SC2086 # The variable holds several options.
-    exec "$java" "${java_options[@]}" -XX:AOTCache="$cache" -Dwavesmith.mailbox="$mailbox" \
-        ${WAVESMITH_JAVA_OPTIONS:-} "${program[@]}" "$@"
+    exec "$java" "${java_options[@]}" ${WAVESMITH_JAVA_OPTIONS:-} -jar "$jar" "$@"
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds a JDK and Maven, for ./wavesmith and ./check.
+# Finds a JDK and Maven, and builds with them.
 
 readonly least_java=25
 
@@ -47,4 +47,31 @@ maven() {
     # The options keep newer JDKs from warning about what Maven's own libraries do.
     MAVEN_OPTS="--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}" \
         mvn --batch-mode --no-transfer-progress "$@"
+}
+
+# Packages a module and those that it needs, in */target/quick under the current folder, without linters or tests.
+build_jars() {
+    rm -rf ./*/target/quick/generated-sources # Some may come from rules that are gone.
+    maven --quiet -Dquick --projects "$1" --also-make package
+}
+
+# Holds a folder until 'unlock' or the script's end. The link names its holder, so that a killed build's lock can be broken.
+lock() {
+    local holder
+    until ln -s $$ "$1/lock" 2>/dev/null; do
+        [[ -w $1 ]] || fail "Wavesmith must be built, but $1 cannot be written"
+        if holder=$(readlink "$1/lock") && ! kill -0 "$holder" 2>/dev/null; then
+            [[ $(readlink "$1/lock") != "$holder" ]] || rm -f "$1/lock"
+        fi
+        sleep 0.3
+    done
+    locked+=("$1")
+    trap 'unlock "${locked[@]}"' EXIT
+}
+
+unlock() {
+    local folder
+    for folder; do
+        [[ $(readlink "$folder/lock") != "$$" ]] || rm -f "$folder/lock"
+    done
 }

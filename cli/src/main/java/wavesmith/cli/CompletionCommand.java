@@ -7,7 +7,6 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Spec;
 import wavesmith.compiler.Compiler;
 
 /** {@code wavesmith completion}: prints a script that completes commands, options and targets. */
@@ -27,10 +26,6 @@ final class CompletionCommand implements Runnable {
         complete -F _wavesmith -o default wavesmith
         """;
 
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec command;
-
     private final Main main;
 
     CompletionCommand(Main main) {
@@ -39,7 +34,7 @@ final class CompletionCommand implements Runnable {
 
     @Override
     public void run() {
-        CommandLine root = command.root().commandLine();
+        CommandLine root = main.commandsFor();
         Map<String, List<String>> values = Map.of("TARGET", Compiler.targets(), "DEVICE", List.of("emulator", "hip"));
         for (CommandLine each : root.getSubcommands().values()) {
             CommandSpec subcommand = each.getCommandSpec();

@@ -13,7 +13,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 import wavesmith.cli.io.Console;
-import wavesmith.isa.Opcode;
 
 /** The {@code wavesmith} command: picks the subcommand, and turns whatever goes wrong into a message and a status. */
 @Command(
@@ -51,23 +50,19 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
-        loadTablesAhead();
         String stage = System.getProperty(REHEARSAL_PROPERTY);
-        // JSON and assembly text are UTF-8 in any locale.
-        PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-        Console console = new Console(System.in, out, System.err, Path.of(""));
-        int status = stage == null ? run(console, arguments) : new Rehearsal(Path.of(stage)).train(System.err);
+        int status = stage == null ? runProcess(arguments) : new Rehearsal(Path.of(stage)).train(System.err);
         // System.exit takes milliseconds to look for a logger.
         if (status != SUCCESS) {
             System.exit(status);
         }
     }
 
-    /** Another core can set up the instruction table while this thread reads the input. */
-    private static void loadTablesAhead() {
-        Thread loader = new Thread(() -> Opcode.named(""), "wavesmith-tables");
-        loader.setDaemon(true);
-        loader.start();
+    /** Runs this process's command line on its standard streams, and returns the exit status. */
+    public static int runProcess(String... arguments) {
+        // JSON and assembly text are UTF-8 in any locale.
+        PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
+        return run(new Console(System.in, out, System.err, Path.of("")), arguments);
     }
 
     /** Runs one command line, and returns its exit status. */
@@ -94,21 +89,27 @@ public final class Main {
         }
     }
 
-    /** Reading a subcommand's annotations takes milliseconds, so the one that is run most often is set up alone. */
+    /** Reading a subcommand's annotations takes longer than most compiles, so one that the line names is set up alone. */
     CommandLine commandsFor(String... arguments) {
-        CommandLine commands = new CommandLine(this).addSubcommand(new CompileCommand(this));
-        if (arguments.length > 0 && arguments[0].equals(CompileCommand.NAME)) {
-            return commands;
+        List<Object> all = List.of(
+                new CompileCommand(this),
+                new LlcCommand(this),
+                new RunCommand(this),
+                new ExplainCommand(this),
+                new CheckCommand(this),
+                new AsmCommand(this),
+                new DisasmCommand(this),
+                new TargetsCommand(this),
+                new CompletionCommand(this));
+        CommandLine commands = new CommandLine(this);
+        for (Object command : all) {
+            String name = command.getClass().getAnnotation(Command.class).name();
+            if (arguments.length > 0 && arguments[0].equals(name)) {
+                return commands.addSubcommand(command);
+            }
         }
-        return commands.addSubcommand(new LlcCommand(this))
-                .addSubcommand(new RunCommand(this))
-                .addSubcommand(new ExplainCommand(this))
-                .addSubcommand(new CheckCommand(this))
-                .addSubcommand(new AsmCommand(this))
-                .addSubcommand(new DisasmCommand(this))
-                .addSubcommand(new TargetsCommand(this))
-                .addSubcommand(new ServerCommand(this))
-                .addSubcommand(new CompletionCommand(this));
+        all.forEach(commands::addSubcommand);
+        return commands;
     }
 
     Console console() {

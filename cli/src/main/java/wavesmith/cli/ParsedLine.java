@@ -31,7 +31,7 @@ final class ParsedLine {
                 .setOut(new PrintWriter(console.out(), true, UTF_8))
                 .setParameterExceptionHandler((problem, _) -> reportUsage(problem))
                 .setExecutionExceptionHandler((problem, _, _) -> report(problem));
-        commands.getCommandSpec().versionProvider(new Version());
+        commands.getCommandSpec().versionProvider(() -> new String[] {Version.text()});
         HelpExamples.addTo(commands);
         if (arguments.length == 0) {
             commands.usage(console.err());

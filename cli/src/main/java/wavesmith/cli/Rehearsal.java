@@ -17,7 +17,7 @@ import wavesmith.cli.io.Console;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
 
-/** Compiles typical modules for nobody: to record the JVM's ahead-of-time cache, and to warm a server. */
+/** Compiles typical modules for nobody, to record the JVM's ahead-of-time cache. */
 final class Rehearsal {
     /** More than a wave has registers for. */
     private static final int LIVE_VALUES = 300;
@@ -73,7 +73,7 @@ final class Rehearsal {
 
     /** Takes each module through the command in the usual ways, and returns the worst exit status. */
     int perform(PrintStream errors) {
-        String name = "rehearsal-" + ProcessHandle.current().pid();
+        String name = "rehearsal";
         String input = name + ".ll";
         String output = name + ".hsaco";
         PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);

@@ -5,35 +5,39 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
-import java.util.Optional;
 import java.util.zip.CRC32;
-import picocli.CommandLine.IVersionProvider;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code --version} prints. The build's number changes with the code, so caches of compiled kernels are keyed on it. */
-final class Version implements IVersionProvider {
-    /** A release has no jar, and its launcher gives the checksum of its runtime image. */
-    private static final String BUILD_PROPERTY = "wavesmith.build";
-
-    @Override
-    public String[] getVersion() throws IOException, URISyntaxException {
-        Optional<String> release = Version.class.getModule().isNamed()
-                ? Version.class.getModule().getDescriptor().rawVersion()
-                : Optional.ofNullable(Version.class.getPackage().getImplementationVersion());
-        String text = release.isEmpty() ? "(development build)" : release.get() + " (build " + build() + ")";
-        return new String[] {"wavesmith " + text};
+public final class Version {
+    /** A native image has no jar, so its builder initializes this class. */
+    private static final class Line {
+        static final String TEXT =
+                "wavesmith " + describe(Version.class.getPackage().getImplementationVersion());
     }
 
-    private static String build() throws IOException, URISyntaxException {
-        String given = System.getProperty(BUILD_PROPERTY);
-        if (given != null) {
-            return given;
-        }
+    private Version() {}
+
+    /** Such as "wavesmith 1.0.0 (build 5f3a09c2)". */
+    public static String text() {
+        return Line.TEXT;
+    }
+
+    private static String describe(@Nullable String release) {
+        return release == null ? "(development build)" : release + " (build " + checksumOfJar() + ")";
+    }
+
+    private static String checksumOfJar() {
         CRC32 checksum = new CRC32();
-        checksum.update(Files.readAllBytes(Path.of(Version.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI())));
+        try {
+            checksum.update(Files.readAllBytes(Path.of(Version.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI())));
+        } catch (IOException | URISyntaxException e) {
+            throw new IllegalStateException("cannot read Wavesmith's own jar", e);
+        }
         return HexFormat.of().toHexDigits((int) checksum.getValue());
     }
 }

@@ -60,17 +60,27 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
-    /** The server has to start a copy of the command, and to make its pipes. No compile or launch needs a program. */
+    /** No compile or launch needs a program. */
     @Test
-    void onlyTheServerStartsOtherPrograms() {
+    void onlyTheHipDriverStartsOtherPrograms() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("wavesmith.cli.server")
-                .and()
-                .doNotBelongToAnyOf(ServerCommand.class)
+                .resideOutsideOfPackage("wavesmith.cli.cc")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Process.class, ProcessBuilder.class)
+                .check(PRODUCT);
+    }
+
+    /** The native build has no such API, and substitutes that one class. */
+    @Test
+    void onlyTheBridgeToCUsesForeignMemory() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("CBridge")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("java.lang.foreign")
                 .check(PRODUCT);
     }
 

@@ -69,7 +69,6 @@ class HelpTest {
         Files.writeString(
                 folder.resolve("script"), Invocation.in(folder, "completion").out());
         assertThat(complete("wavesmith dis")).containsExactly("disasm");
-        assertThat(complete("wavesmith server sto")).containsExactly("stop");
         assertThat(complete("wavesmith compile --out")).containsExactly("--out-dir");
         assertThat(complete("wavesmith compile -mcpu gfx120")).containsExactly("gfx1200", "gfx1201");
         assertThat(complete("wavesmith compile -mcpu = gfx95")).containsExactly("gfx950");

@@ -27,6 +27,9 @@ class ReleasesTest {
     private static final List<String> PUBLIC_PACKAGES = List.of("wavesmith.compiler", "wavesmith.emulator");
     private static final String INTERFACE = "interface.txt";
 
+    /** CHANGELOG.md has the upgrade step for each. */
+    private static final List<String> WITHDRAWN = List.of("wavesmith server");
+
     private static List<Path> stored(String ending) throws IOException {
         try (Stream<Path> files = Files.walk(RELEASES)) {
             return files.filter(file -> file.toString().endsWith(ending))
@@ -66,6 +69,7 @@ class ReleasesTest {
         for (Path file : stored(INTERFACE)) {
             listed.addAll(Files.readAllLines(file));
         }
+        listed.removeIf(name -> WITHDRAWN.stream().anyMatch(name::startsWith));
         Set<String> offered = new TreeSet<>();
         addOptions(new Main(new Console(System.in, System.out, System.err, RELEASES)).commandsFor(), offered);
         for (JavaClass type : new ClassFileImporter().importPackages(PUBLIC_PACKAGES)) {

@@ -13,23 +13,17 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.function.BooleanSupplier;
 import wavesmith.isa.file.HeapShare;
 
-/**
- * A command's surroundings: its standard streams and the folder that relative names start from.
- *
- * @param isStopped whether the user has ended a command that runs in the server. It then reads and writes no more files.
- */
-public record Console(InputStream in, PrintStream out, PrintStream err, Path folder, BooleanSupplier isStopped) {
+/** A command's surroundings: its standard streams and the folder that relative names start from. */
+public record Console(InputStream in, PrintStream out, PrintStream err, Path folder) {
     /** The file name that stands for standard input or output. */
     public static final String STANDARD_STREAM = "-";
 
     private static final long LARGEST_INPUT = 1L << 30;
 
-    public Console(InputStream in, PrintStream out, PrintStream err, Path folder) {
-        this(in, out, err, folder, () -> false);
-    }
+    /** What Java puts for a byte of an argument that it cannot decode. Such a name would lead to another file. */
+    private static final char UNDECODED = '\uFFFD';
 
     /** How messages name an input. */
     public static String displayName(String file) {
@@ -37,6 +31,9 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
     }
 
     public Path path(String file) {
+        if (file.indexOf(UNDECODED) >= 0) {
+            throw new InputError(file, "the name is not valid UTF-8");
+        }
         try {
             return folder.resolve(file);
         } catch (InvalidPathException e) {
@@ -56,7 +53,6 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
     }
 
     public byte[] read(String file) {
-        requireRunning(file);
         try {
             return file.equals(STANDARD_STREAM) ? readStream(in) : readFile(path(file));
         } catch (IOException e) {
@@ -97,8 +93,7 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
 
     /** Writes all of a file or nothing: until the new bytes are complete, an older file of that name stays. */
     public void write(String file, byte[] bytes) {
-        requireRunning(file);
-        if (file.equals(STANDARD_STREAM)) {
+        if (file.equals(STANDARD_STREAM) || leadsToStandardOutput(path(file))) {
             out.writeBytes(bytes);
             if (out.checkError()) {
                 throw new InputError("<stdout>", "cannot write it");
@@ -120,9 +115,12 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
         }
     }
 
-    private void requireRunning(String file) {
-        if (isStopped.getAsBoolean()) {
-            throw new InputError(displayName(file), "the command was stopped");
+    /** Standard output may be a socket, which cannot be opened again, or a file that must not be replaced. */
+    private static boolean leadsToStandardOutput(Path path) {
+        try {
+            return Files.isSymbolicLink(path) && Files.isSameFile(path, Path.of("/dev/stdout"));
+        } catch (IOException e) {
+            return false;
         }
     }
 
