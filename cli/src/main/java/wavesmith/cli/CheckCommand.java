@@ -49,8 +49,8 @@ final class CheckCommand implements Callable<Integer> {
         List<Finding> errors = emulator.check();
         List<Finding> warnings = emulator.checkOrdering();
         return () -> {
-            errors.forEach(finding -> main.console().err().println(name + ": error: " + finding));
-            warnings.forEach(finding -> main.console().err().println(name + ": warning: " + finding));
+            errors.forEach(finding -> main.console().printError(name + ": error: " + finding));
+            warnings.forEach(finding -> main.console().printError(name + ": warning: " + finding));
             return errors.isEmpty() && (warnings.isEmpty() || !strict) ? Main.SUCCESS : Main.BAD_INPUT;
         };
     }

@@ -287,7 +287,7 @@ final class CompileCommand implements Callable<Integer> {
         console.write(outputOf(file), compilation.codeObject());
         List<KernelResources> shown = resources ? compilation.kernels() : List.of();
         return () -> {
-            shown.forEach(kernel -> console.err().println(Console.displayName(file) + ": " + kernel));
+            shown.forEach(kernel -> console.printError(Console.displayName(file) + ": " + kernel));
             return Main.SUCCESS;
         };
     }

@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import wavesmith.cli.io.InputError;
 import wavesmith.compiler.CompileException;
+import wavesmith.isa.file.Printable;
 
 /** Why the work on one input stopped: the text for standard error, and the exit status that it calls for. */
 record Failure(String report, int status) {
@@ -13,14 +14,17 @@ record Failure(String report, int status) {
         }
         if (problem instanceof OutOfMemoryError) {
             return new Failure(
-                    file + ": error: out of memory\n  note: allow more, as in WAVESMITH_JAVA_OPTIONS=-Xmx16g",
+                    Printable.line(file)
+                            + ": error: out of memory\n  note: allow more, as in WAVESMITH_JAVA_OPTIONS=-Xmx16g",
                     Main.INTERNAL_FAULT);
         }
-        StringWriter report = new StringWriter().append(file).append(": internal error: ");
+        StringWriter report = new StringWriter().append(Printable.line(file)).append(": internal error: ");
         if (stackTrace) {
-            problem.printStackTrace(new PrintWriter(report));
+            StringWriter trace = new StringWriter();
+            problem.printStackTrace(new PrintWriter(trace));
+            report.append(Printable.report(trace.toString().stripTrailing().replaceAll("\\R\t*", "\n  ")));
         } else {
-            report.append(problem.toString())
+            report.append(Printable.report(problem.toString()))
                     .append(origin(problem))
                     .append("\n  note: this is a fault in Wavesmith; please report it with the input, and with what")
                     .append(" --stack-trace prints");

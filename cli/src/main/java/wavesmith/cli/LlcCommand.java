@@ -120,7 +120,7 @@ final class LlcCommand implements Callable<Integer> {
     }
 
     private int wrongUsage(String problem) {
-        console.err().println("wavesmith: error: " + problem + "\n  note: 'wavesmith llc --help' shows the usage");
+        console.printError("wavesmith: error: " + problem + "\n  note: 'wavesmith llc --help' shows the usage");
         return Main.WRONG_USAGE;
     }
 }

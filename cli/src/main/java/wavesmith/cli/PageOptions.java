@@ -55,9 +55,8 @@ final class PageOptions {
         console.write(destination, page.html());
         String sources =
                 page.sourceFiles().isEmpty() ? "" : ", with the text of " + String.join(", ", page.sourceFiles());
-        console.err()
-                .println(("wrote " + (destination.equals(Console.STANDARD_STREAM) ? "the page" : destination) + sources)
-                        .replaceAll("\\p{Cc}", "?"));
+        console.printError(
+                "wrote " + (destination.equals(Console.STANDARD_STREAM) ? "the page" : destination) + sources);
         return Main.SUCCESS;
     }
 }

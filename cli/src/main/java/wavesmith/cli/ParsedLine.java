@@ -56,10 +56,10 @@ final class ParsedLine {
 
     private int reportUsage(ParameterException problem) {
         String message = String.valueOf(problem.getMessage());
-        console.err().println("wavesmith: error: " + Character.toLowerCase(message.charAt(0)) + message.substring(1));
+        console.printError("wavesmith: error: " + Character.toLowerCase(message.charAt(0)) + message.substring(1));
         UnmatchedArgumentException.printSuggestions(problem, console.err());
         String command = problem.getCommandLine().getCommandSpec().qualifiedName();
-        console.err().println("  note: '" + command + " --help' shows the usage");
+        console.printError("  note: '" + command + " --help' shows the usage");
         return Main.WRONG_USAGE;
     }
 }

@@ -27,6 +27,7 @@ import wavesmith.cli.launch.ProfiledCode;
 import wavesmith.cli.report.ReportPage;
 import wavesmith.emulator.Launch;
 import wavesmith.isa.file.HeapShare;
+import wavesmith.isa.file.Printable;
 
 /** {@code wavesmith run}: runs launch files on the emulator or on a GPU. */
 @Command(name = "run", description = "Run the launches of launch files, and check their results.")
@@ -114,9 +115,8 @@ final class RunCommand implements Callable<Integer> {
         }
         int status = workers.forEach(main, files, this::run);
         if (tracedWave != null && !hasTraced) {
-            console.err()
-                    .println("wavesmith: note: wave " + tracedWave
-                            + " never ran; waves count from 0 through the whole grid");
+            console.printError(
+                    "wavesmith: note: wave " + tracedWave + " never ran; waves count from 0 through the whole grid");
         }
         return status;
     }
@@ -161,10 +161,11 @@ final class RunCommand implements Callable<Integer> {
         AtomicBoolean hasHeading = new AtomicBoolean();
         return configure(launch, line -> {
             if (!hasHeading.getAndSet(true)) {
-                console.err().println(Console.displayName(file) + ": " + name + ": trace of wave " + tracedWave);
+                console.printError(
+                        Console.displayName(file) + ": " + Printable.line(name) + ": trace of wave " + tracedWave);
                 hasTraced = true;
             }
-            console.err().println(line);
+            console.printError(line);
         });
     }
 
@@ -223,21 +224,21 @@ final class RunCommand implements Callable<Integer> {
             if (json) {
                 console.out().println(outcome.toJson(file));
             } else if (error == null) {
-                String launch = Console.displayName(file) + ": " + outcome.name();
+                String launch = Console.displayName(file) + ": " + Printable.line(String.valueOf(outcome.name()));
                 String how = gpu == null
                         ? outcome.instructions() + " instructions"
                         : "on " + gpu.name() + " (" + gpu.target() + ")";
-                console.out().println(launch + ": ok, " + how);
-                outcome.details().forEach(console.out()::println);
+                console.print(launch + ": ok, " + how);
+                outcome.details().forEach(console::print);
             } else if (!error.equals(lastError)) {
                 // Code that cannot be loaded fails all launches alike, and is reported once.
-                console.err().println(error);
-                outcome.details().forEach(console.err()::println);
+                console.printError(error);
+                outcome.details().forEach(console::printError);
             }
             lastError = error == null ? lastError : error;
         }
         if (!json) {
-            ErrataSummary.of(Console.displayName(file), outcomes).forEach(console.err()::println);
+            ErrataSummary.of(Console.displayName(file), outcomes).forEach(console::printError);
         }
         return lastError == null ? Main.SUCCESS : Main.BAD_INPUT;
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.read.Origin;
 import wavesmith.compiler.read.build.InputKinds;
+import wavesmith.isa.file.Printable;
 
 /**
  * Says where and why a module was refused: it is malformed, or it needs something that the compiler or the target does
@@ -68,7 +69,7 @@ public final class CompileException extends RuntimeException {
     }
 
     private static String note(String text) {
-        return text.isEmpty() ? "" : "\n  note: " + text;
+        return text.isEmpty() ? "" : "\n  note: " + Printable.report(text);
     }
 
     private static String excerpt(String before, String after) {
@@ -82,7 +83,7 @@ public final class CompileException extends RuntimeException {
 
     /** The input may be anything, and its control characters must not reach a terminal. */
     private static String printable(String text) {
-        return text.replace("\uFEFF", "").replaceAll("[\t\r]", " ").replaceAll("\\p{Cc}", "?");
+        return Printable.line(text.replace("\uFEFF", "").replaceAll("[\t\r]", " "));
     }
 
     /** Returns the name of the source. */
@@ -107,6 +108,6 @@ public final class CompileException extends RuntimeException {
 
     @Override
     public String getMessage() {
-        return file + ":" + line + ":" + column + ": error: " + reason + details;
+        return Printable.line(file) + ":" + line + ":" + column + ": error: " + reason + details;
     }
 }

@@ -1,6 +1,7 @@
 package wavesmith.compiler;
 
 import wavesmith.compiler.object.link.LinkedKernel;
+import wavesmith.isa.file.Printable;
 
 /** What a kernel uses of the GPU, counting the functions that it calls. It is immutable. */
 public final class KernelResources {
@@ -66,7 +67,8 @@ public final class KernelResources {
 
     @Override
     public String toString() {
-        return name + ": " + vgprs + " VGPRs, " + (agprs == 0 ? "" : agprs + " AGPRs, ") + sgprs + " SGPRs, " + ldsBytes
+        return Printable.line(name) + ": " + vgprs + " VGPRs, " + (agprs == 0 ? "" : agprs + " AGPRs, ") + sgprs
+                + " SGPRs, " + ldsBytes
                 + " bytes of LDS, " + (usesDynamicStack ? "at least " : "") + scratchBytes
                 + " bytes of scratch, occupancy " + occupancy;
     }

@@ -4,6 +4,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.Step;
+import wavesmith.isa.file.Printable;
 
 /**
  * Says why a code object could not be loaded, why a launch was refused, or which rule an
@@ -19,7 +20,7 @@ public final class EmulationException extends RuntimeException {
     private final @Nullable String sourceLine;
 
     EmulationException(String reason, @Nullable String kernel) {
-        super(kernel == null ? reason : "kernel " + kernel + ": " + reason);
+        super(Printable.report(kernel == null ? reason : "kernel " + Printable.line(kernel) + ": " + reason));
         this.reason = reason;
         this.kernel = kernel;
         this.address = 0;
@@ -28,7 +29,12 @@ public final class EmulationException extends RuntimeException {
     }
 
     EmulationException(String reason, String kernel, Step step) {
-        super("kernel %s at %s, '%s': %s".formatted(kernel, Step.place(step.address, step.line), step.text(), reason));
+        super("kernel %s at %s, '%s': %s"
+                .formatted(
+                        Printable.line(kernel),
+                        Step.place(step.address, step.line),
+                        step.text(),
+                        Printable.report(reason)));
         this.reason = reason;
         this.kernel = kernel;
         this.address = step.address;

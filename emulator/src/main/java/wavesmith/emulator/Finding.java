@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.check.Erratum;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.inspect.Defect;
+import wavesmith.isa.file.Printable;
 import wavesmith.isa.object.SourceLine;
 
 /** A rule that a code object breaks. */
@@ -54,9 +55,9 @@ public final class Finding {
     public String toString() {
         return "%s at %s%s: %s"
                 .formatted(
-                        function(),
+                        Printable.line(function()),
                         Step.place(address(), line()),
                         instruction().map(text -> ", '" + text + "'").orElse(""),
-                        reason());
+                        Printable.line(reason()));
     }
 }

@@ -14,6 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import wavesmith.isa.file.HeapShare;
+import wavesmith.isa.file.Printable;
 
 /** A command's surroundings: its standard streams and the folder that relative names start from. */
 public record Console(InputStream in, PrintStream out, PrintStream err, Path folder) {
@@ -28,6 +29,16 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
     /** How messages name an input. */
     public static String displayName(String file) {
         return file.equals(STANDARD_STREAM) ? "<stdin>" : file;
+    }
+
+    /** Prints a line, or a report with indented lines under it, to standard output. Names in it stay text. */
+    public void print(String report) {
+        out.println(Printable.report(report));
+    }
+
+    /** Likewise to standard error. */
+    public void printError(String report) {
+        err.println(Printable.report(report));
     }
 
     public Path path(String file) {

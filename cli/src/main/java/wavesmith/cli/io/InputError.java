@@ -1,5 +1,7 @@
 package wavesmith.cli.io;
 
+import wavesmith.isa.file.Printable;
+
 /** Something is wrong with what the user gave. The message is the whole report: place, {@code error:} and cause. */
 public final class InputError extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -7,14 +9,13 @@ public final class InputError extends RuntimeException {
     private final String cause;
 
     private InputError(String report) {
-        super(report);
+        super(Printable.report(report));
         cause = report;
     }
 
     /** An error about a file as a whole. */
     public InputError(String file, String cause) {
-        // The input may be anything, and its control characters must not reach a terminal.
-        super((file + ": error: " + cause).replaceAll("[\\p{Cc}&&[^\n\t]]", "?"));
+        super(Printable.line(file) + ": error: " + Printable.report(cause));
         this.cause = cause;
     }
 

@@ -15,6 +15,7 @@ import wavesmith.emulator.Finding;
 import wavesmith.emulator.Launch;
 import wavesmith.emulator.LaunchResult;
 import wavesmith.emulator.Profile;
+import wavesmith.isa.file.Printable;
 
 /** One entry of a launch file's {@code launches}. */
 final class LaunchCase {
@@ -98,7 +99,7 @@ final class LaunchCase {
     }
 
     private String context() {
-        return "launch '" + name + "'";
+        return "launch '" + Printable.line(name) + "'";
     }
 
     /** Compares the buffers, as a finished kernel left them, with what is expected. */

@@ -8,6 +8,7 @@ import wavesmith.compiler.report.Occupancy.Limit;
 import wavesmith.compiler.report.Provenance;
 import wavesmith.compiler.report.RegisterKind;
 import wavesmith.compiler.report.Report;
+import wavesmith.isa.file.Printable;
 
 /** Writes a table for each kernel, for a terminal. */
 public final class KernelTables {
@@ -86,8 +87,7 @@ public final class KernelTables {
                 .stripTrailing());
     }
 
-    /** Names may be anything, and their control characters must not reach a terminal. */
     private void line(String text) {
-        out.append(text.replaceAll("\\p{Cc}", "?")).append('\n');
+        out.append(Printable.line(text)).append('\n');
     }
 }

@@ -12,6 +12,7 @@ import wavesmith.compiler.object.code.Listing;
 import wavesmith.compiler.object.link.LinkedProgram;
 import wavesmith.compiler.text.IrPrinter;
 import wavesmith.compiler.verify.Verifier;
+import wavesmith.isa.object.SymbolNames;
 
 /**
  * Watches the passes of a compile, on the threads that run them. It is a timer that also sees the code, which is how the
@@ -76,7 +77,7 @@ public interface Observer extends ObjLongConsumer<String> {
             @Override
             public void after(String pass, CodeFunction code) {
                 if (isChosen(pass)) {
-                    output.accept("; after " + pass + "\n" + code.name() + ":\n" + Listing.of(code));
+                    output.accept("; after " + pass + "\n" + SymbolNames.quote(code.name()) + ":\n" + Listing.of(code));
                 }
             }
 

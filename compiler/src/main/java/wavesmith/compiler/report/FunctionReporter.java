@@ -22,6 +22,7 @@ import wavesmith.compiler.report.SpilledValue.Home;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.SourceLine;
+import wavesmith.isa.object.SymbolNames;
 
 /** Joins a function's final instructions to the nodes that they came from, and so to the allocator's log. */
 final class FunctionReporter {
@@ -69,7 +70,7 @@ final class FunctionReporter {
     private void list(FinishedFunction body) {
         List<Instruction> instructions = body.locatedInstructions();
         StringBuilder text = new StringBuilder();
-        body.appendAssembly(text, ".L", _ -> {});
+        body.appendAssembly(text, ".L", SymbolNames::quote, _ -> {});
         int next = 0;
         for (String line : text.toString().split("\n", -1)) {
             if (line.startsWith("\t")) {

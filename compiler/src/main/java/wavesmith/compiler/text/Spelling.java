@@ -3,6 +3,7 @@ package wavesmith.compiler.text;
 import java.util.List;
 import java.util.Locale;
 import wavesmith.isa.Operand;
+import wavesmith.isa.file.Printable;
 
 /** The words that printer and parser share. A list of bit names starts at bit 0. */
 final class Spelling {
@@ -47,16 +48,7 @@ final class Spelling {
     }
 
     static String quoted(String text) {
-        StringBuilder out = new StringBuilder("\"");
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c < ' ' || c == '"' || c == '\\') {
-                out.append('\\').append(Character.forDigit(c >> 4, 16)).append(Character.forDigit(c & 15, 16));
-            } else {
-                out.append(c);
-            }
-        }
-        return out.append('"').toString();
+        return '"' + Printable.escaped(text, "\"\\", c -> Printable.bytes(c, "\\%02x")) + '"';
     }
 
     static boolean isWordCharacter(int c) {

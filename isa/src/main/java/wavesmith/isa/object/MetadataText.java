@@ -3,6 +3,7 @@ package wavesmith.isa.object;
 import java.util.List;
 import java.util.Map;
 import wavesmith.isa.AssemblyException;
+import wavesmith.isa.file.Printable;
 import wavesmith.isa.object.MetadataNode.Flag;
 import wavesmith.isa.object.MetadataNode.Mapping;
 import wavesmith.isa.object.MetadataNode.Sequence;
@@ -40,7 +41,7 @@ public final class MetadataText {
     private void mapping(Mapping mapping, int indent) {
         int padding = 0;
         for (Map.Entry<String, MetadataNode> entry : mapping.entries().entrySet()) {
-            out.repeat(' ', padding).append(entry.getKey()).append(':');
+            out.repeat(' ', padding).append(Printable.line(entry.getKey())).append(':');
             padding = indent;
             if (isBlock(entry.getValue())) {
                 out.append('\n').repeat(' ', indent + 2);

@@ -1,5 +1,7 @@
 package wavesmith.isa.object;
 
+import wavesmith.isa.file.Printable;
+
 /**
  * A place in a source file.
  *
@@ -20,6 +22,6 @@ public record SourceLine(String path, int line, int column) {
     /** The usual {@code FILE:LINE:COLUMN}. The path may be anything, and its control characters must not reach a terminal. */
     @Override
     public String toString() {
-        return path.replaceAll("\\p{Cc}", "?") + ":" + line + (column == 0 ? "" : ":" + column);
+        return Printable.line(path) + ":" + line + (column == 0 ? "" : ":" + column);
     }
 }

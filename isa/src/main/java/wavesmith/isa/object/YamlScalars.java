@@ -1,7 +1,7 @@
 package wavesmith.isa.object;
 
-import java.util.HexFormat;
 import java.util.regex.Pattern;
+import wavesmith.isa.file.Printable;
 import wavesmith.isa.object.MetadataNode.Flag;
 import wavesmith.isa.object.MetadataNode.Text;
 import wavesmith.isa.object.MetadataNode.Whole;
@@ -31,16 +31,7 @@ final class YamlScalars {
         if (PLAIN.matcher(value).matches()) {
             return value;
         }
-        StringBuilder quoted = new StringBuilder("\"");
-        for (int i = 0; i < value.length(); i++) {
-            char character = value.charAt(i);
-            // An assembler would take a semicolon or a slash for the start of a comment, even here.
-            if (character < ' ' || character == 0x7f || "\"\\;/#".indexOf(character) >= 0) {
-                quoted.append("\\x").append(HexFormat.of().toHexDigits((byte) character));
-            } else {
-                quoted.append(character);
-            }
-        }
-        return quoted.append('"').toString();
+        // An assembler would take a semicolon or a slash for the start of a comment, even here.
+        return '"' + Printable.escaped(value, "\"\\;/#", c -> (c < 0x80 ? "\\x%02x" : "\\u%04x").formatted(c)) + '"';
     }
 }

@@ -49,11 +49,15 @@ public final class Disassembler {
     private final Map<Target, Tools> tools = new HashMap<>();
     private final NavigableMap<Long, List<CodeObject.Symbol>> symbols = new TreeMap<>();
     private final NavigableMap<Long, Target> kernelTargets = new TreeMap<>();
+    private final String labelPrefix;
     private final StringBuilder out = new StringBuilder();
 
     private Disassembler(CodeObject object, Target target) {
         this.object = object;
         this.target = target;
+        this.labelPrefix = SymbolNames.unusedPrefix(
+                SymbolNames.TEMPORARY_PREFIX,
+                object.symbols().stream().map(CodeObject.Symbol::name).toList());
         for (CodeObject.Symbol symbol : object.symbols()) {
             if (symbol.origin() == CodeObject.Origin.IMAGE && !symbol.name().isEmpty()) {
                 List<CodeObject.Symbol> here = symbols.computeIfAbsent(symbol.address(), _ -> new ArrayList<>());
@@ -96,7 +100,7 @@ public final class Disassembler {
             String name = descriptor.endsWith(".kd")
                     ? descriptor.substring(0, descriptor.length() - ".kd".length())
                     : descriptor;
-            DescriptorText.print(target, SymbolNames.quote(name), kernel.descriptor(), out);
+            DescriptorText.print(target, SymbolNames.quoteGlobal(name), kernel.descriptor(), out);
         }
         if (!object.metadata().entries().isEmpty()) {
             MetadataText.print(object.metadata(), out.append('\n'));
@@ -168,7 +172,7 @@ public final class Disassembler {
         pieces.forEach((address, piece) -> {
             long destination = destination(address, piece);
             if (pieces.containsKey(destination)) {
-                labels.put(destination, ".L" + Long.toHexString(destination));
+                labels.put(destination, labelPrefix + Long.toHexString(destination));
             }
         });
         ByteBuffer words = ByteBuffer.wrap(code).order(ByteOrder.LITTLE_ENDIAN);
@@ -189,7 +193,7 @@ public final class Disassembler {
     }
 
     private void symbol(CodeObject.Symbol symbol) {
-        String name = SymbolNames.quote(symbol.name());
+        String name = SymbolNames.quoteGlobal(symbol.name());
         out.append(symbol.global() ? "\n\t.globl " + name + "\n" : "\n");
         if (kernelTargets.containsKey(symbol.address())) {
             out.append("\t.p2align ").append(KERNEL_ALIGNMENT_POWER).append('\n');

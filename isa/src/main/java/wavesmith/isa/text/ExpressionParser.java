@@ -109,10 +109,10 @@ final class ExpressionParser {
         if (in.peek() != '"' && !Cursor.isWordPart(in.peek())) {
             throw in.error("expected an expression");
         }
-        String name = in.name();
-        if (name.equals(".")) {
+        if (in.acceptWord(".")) {
             return new Reference(in.symbols.here(), "");
         }
+        String name = in.name();
         if (in.accept('(')) {
             countOperator();
             List<Expression> arguments = new ArrayList<>();

@@ -60,12 +60,15 @@ final class SourceLines {
         while (in.peek() == '"' || Cursor.isWordPart(in.peek())) {
             int mark = in.mark();
             TextPosition start = in.place();
+            boolean isQuoted = in.peek() == '"';
             String name = in.name();
             if (!in.accept(':')) {
                 in.reset(mark);
                 return;
             }
-            define.accept(name, start);
+            boolean isNumber =
+                    !isQuoted && Cursor.isDigit(name.charAt(0)) && name.chars().allMatch(Character::isDigit);
+            define.accept(isNumber ? in.symbols.passNumberedLabel(name) : name, start);
         }
     }
 }

@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.ObjectUnit.Section;
+import wavesmith.isa.object.SymbolNames;
 import wavesmith.isa.text.Expression.Constant;
 import wavesmith.isa.text.Expression.Operation;
 import wavesmith.isa.text.Expression.Reference;
@@ -21,7 +22,7 @@ import wavesmith.isa.text.Expression.Reference;
 /** The labels and variables of one assembly source, and the values of expressions over them. */
 final class Symbols {
     /** Names that start so stay out of the symbol table. */
-    static final String TEMPORARY_PREFIX = ".L";
+    static final String TEMPORARY_PREFIX = SymbolNames.TEMPORARY_PREFIX;
 
     record Location(Section section, long offset) {}
 
@@ -70,14 +71,9 @@ final class Symbols {
         this.current = current;
     }
 
-    /** Defines a label at the current location. One that is a number may be defined again and again. */
+    /** Defines a label at the current location. */
     void define(String name, TextPosition place) {
-        if (Cursor.isDigit(name.charAt(0)) && name.chars().allMatch(Character::isDigit)) {
-            labels.put(numberedLabel(name, true), current.get());
-            numberedLabelCounts.merge(name, 1, Integer::sum);
-        } else {
-            defineAt(name, current.get(), place);
-        }
+        defineAt(name, current.get(), place);
     }
 
     void defineAt(String name, Location location, TextPosition place) {
@@ -89,6 +85,12 @@ final class Symbols {
     /** The name of the next or the last definition of a label that is a number. */
     String numberedLabel(String number, boolean forward) {
         return TEMPORARY_PREFIX + number + " #" + (numberedLabelCounts.getOrDefault(number, 0) + (forward ? 1 : 0));
+    }
+
+    /** A label that is a number may be defined again and again. Gives the name of the definition that has been reached. */
+    String passNumberedLabel(String number) {
+        numberedLabelCounts.merge(number, 1, Integer::sum);
+        return numberedLabel(number, false);
     }
 
     /** The name of a new label at the current location. */

@@ -3,6 +3,7 @@ package wavesmith.compiler.object.code;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import wavesmith.isa.Instruction;
 
 /** A function's machine code, with the places that the linker has yet to fill in. It has no padding at either end. */
@@ -83,7 +84,8 @@ public final class FinishedFunction {
      *
      * @param before is told of each instruction just before its line, and may append lines of its own
      */
-    public void appendAssembly(StringBuilder out, String labelPrefix, Consumer<Instruction> before) {
-        new Listing(function, labelPrefix, fixups).appendTo(out, before);
+    public void appendAssembly(
+            StringBuilder out, String labelPrefix, UnaryOperator<String> spelling, Consumer<Instruction> before) {
+        new Listing(function, labelPrefix, fixups).appendTo(out, spelling, before);
     }
 }

@@ -2,6 +2,7 @@ package wavesmith.compiler.object.code;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.object.SymbolNames;
@@ -38,11 +39,11 @@ public final class Listing {
     /** The text of a function at any step before it is encoded. */
     public static String of(CodeFunction function) {
         StringBuilder out = new StringBuilder();
-        new Listing(function, ".L", List.of()).appendTo(out, _ -> {});
+        new Listing(function, ".L", List.of()).appendTo(out, SymbolNames::quote, _ -> {});
         return out.toString();
     }
 
-    void appendTo(StringBuilder out, Consumer<Instruction> before) {
+    void appendTo(StringBuilder out, UnaryOperator<String> spelling, Consumer<Instruction> before) {
         Printer printer = new Printer(function.target());
         for (CodeBlock block : function.layout()) {
             if (labels[block.id()] != 0) {
@@ -55,14 +56,14 @@ public final class Listing {
                 if (Marks.has(instruction, Marks.SOFT_WAIT)) {
                     out.append("soft_wait ").append(instruction.tag);
                 } else {
-                    printer.print(instruction, out, symbol(instruction));
+                    printer.print(instruction, out, symbol(instruction, spelling));
                 }
                 out.append('\n');
             }
         }
     }
 
-    private @Nullable String symbol(Instruction instruction) {
+    private @Nullable String symbol(Instruction instruction, UnaryOperator<String> spelling) {
         if (Marks.has(instruction, Marks.BLOCK_TARGET)) {
             return labelPrefix + labels[instruction.tag];
         }
@@ -73,6 +74,6 @@ public final class Listing {
         long addend =
                 fixups.isEmpty() ? reference.addend() : fixups.get(nextFixup++).addend();
         String sum = addend == 0 ? "" : (addend > 0 ? "+" : "") + addend;
-        return SymbolNames.quote(reference.symbol()) + "@" + reference.kind().suffix() + sum;
+        return spelling.apply(reference.symbol()) + "@" + reference.kind().suffix() + sum;
     }
 }

@@ -2,7 +2,9 @@ package wavesmith.compiler.object.link;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
@@ -20,14 +22,34 @@ final class AssemblyOutput implements Output {
     private static final int BYTES_PER_LINE = 16;
 
     private final StringBuilder out = new StringBuilder();
-    private final DebugText debug = new DebugText(out);
+    private final DebugText debug;
+    private final String labelPrefix;
+    private final Set<String> localNames = new HashSet<>();
     private String section = "";
     private String dataSection = Section.DATA.elfName();
     private int functionCount;
 
     AssemblyOutput(Program program) {
+        List<String> names = new ArrayList<>();
+        for (List<? extends Symbol> symbols : List.of(program.functions(), program.variables())) {
+            symbols.forEach(symbol -> note(symbol.name(), symbol.linkage(), names));
+        }
+        program.aliases().forEach(alias -> note(alias.name(), alias.linkage(), names));
+        labelPrefix = SymbolNames.unusedPrefix(".LBB", names);
+        debug = new DebugText(out, SymbolNames.unusedPrefix(".Lcode_end", names));
         directive(".amdgcn_target", '"' + ProgramMetadata.targetId(program.target()) + '"');
         directive(".amdhsa_code_object_version", program.codeObjectVersion());
+    }
+
+    private void note(String name, Symbol.Linkage linkage, List<String> names) {
+        names.add(name);
+        if (linkage.isLocal()) {
+            localNames.add(name);
+        }
+    }
+
+    private String spell(String name) {
+        return localNames.contains(name) ? SymbolNames.quote(name) : SymbolNames.quoteGlobal(name);
     }
 
     String text() {
@@ -46,7 +68,7 @@ final class AssemblyOutput implements Output {
                             out.append('\t').append(printer.print(instruction)).append('\n'));
             directive(".p2align", Integer.numberOfTrailingZeros(PreloadHeader.BYTES));
         }
-        code.body().appendAssembly(out, ".LBB" + functionCount++ + "_", debug::beforeInstruction);
+        code.body().appendAssembly(out, labelPrefix + functionCount++ + "_", this::spell, debug::beforeInstruction);
         directive(".size", name + ", " + code.size());
     }
 
@@ -64,7 +86,7 @@ final class AssemblyOutput implements Output {
         directive(".p2align", Integer.numberOfTrailingZeros(KernelDescriptor.SIZE));
         out.append("\t; " + kernel.vgprs() + " VGPRs, " + (kernel.agprs() > 0 ? kernel.agprs() + " AGPRs, " : ""))
                 .append(kernel.sgprs() + " SGPRs, occupancy " + kernel.occupancy() + "\n");
-        DescriptorText.print(kernel.function().target(), SymbolNames.quote(kernel.name()), kernel.descriptor(), out);
+        DescriptorText.print(kernel.function().target(), spell(kernel.name()), kernel.descriptor(), out);
     }
 
     @Override
@@ -141,7 +163,7 @@ final class AssemblyOutput implements Output {
     }
 
     private String declare(String plainName, Symbol.Linkage linkage, Symbol.Visibility visibility) {
-        String name = SymbolNames.quote(plainName);
+        String name = spell(plainName);
         if (!linkage.isLocal()) {
             directive(linkage == Symbol.Linkage.EXTERNAL ? ".globl" : ".weak", name);
         }
@@ -151,8 +173,8 @@ final class AssemblyOutput implements Output {
         return name;
     }
 
-    private static String address(Symbol symbol, long addend) {
-        return SymbolNames.quote(symbol.name()) + (addend > 0 ? "+" : "") + (addend == 0 ? "" : addend);
+    private String address(Symbol symbol, long addend) {
+        return spell(symbol.name()) + (addend > 0 ? "+" : "") + (addend == 0 ? "" : addend);
     }
 
     private void enter(Section next) {

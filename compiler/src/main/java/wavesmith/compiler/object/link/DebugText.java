@@ -12,9 +12,8 @@ import wavesmith.isa.object.SourceLine;
 
 /** Writes a line table into assembly text: {@code .file} and {@code .loc} in the code, and its compile unit after it. */
 final class DebugText {
-    private static final String CODE_END = ".Lcode_end";
-
     private final StringBuilder out;
+    private final String codeEnd;
     /** Its addresses leave out the padding between functions. */
     private final LineTable table = new LineTable();
 
@@ -24,7 +23,8 @@ final class DebugText {
     private int body;
     private int end;
 
-    DebugText(StringBuilder out) {
+    DebugText(StringBuilder out, String codeEnd) {
+        this.codeEnd = codeEnd;
         this.out = out;
     }
 
@@ -67,7 +67,7 @@ final class DebugText {
     /** Ends the text. An assembler makes the line table itself, but not the unit that leads tools to it. */
     void finish() {
         if (table.size() > 0) {
-            out.append("\n\t.text\n" + CODE_END + ":\n");
+            out.append("\n\t.text\n" + codeEnd + ":\n");
             append(DebugSection.abbreviations());
             append(DebugSection.unit(table));
             enter(Anchor.LINES.section());
@@ -86,7 +86,7 @@ final class DebugText {
             Anchor anchor = reference.anchor();
             appendBytes(bytes, position, reference.offset());
             out.append(anchor.type().size() == Long.BYTES ? "\t.quad " : "\t.long ");
-            out.append(anchor == Anchor.CODE_END ? CODE_END : anchor.section()).append('\n');
+            out.append(anchor == Anchor.CODE_END ? codeEnd : anchor.section()).append('\n');
             position = reference.offset() + anchor.type().size();
         }
         appendBytes(bytes, position, bytes.length);

@@ -21,6 +21,7 @@ import wavesmith.isa.Instruction;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
+import wavesmith.isa.object.SymbolNames;
 import wavesmith.isa.text.Assembler;
 
 class FinisherTest {
@@ -134,7 +135,7 @@ class FinisherTest {
 
     private static String text(FinishedFunction finished) {
         StringBuilder out = new StringBuilder();
-        finished.appendAssembly(out, ".L", _ -> {});
+        finished.appendAssembly(out, ".L", SymbolNames::quote, _ -> {});
         return out.toString();
     }
 }
