@@ -36,9 +36,16 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.22.4</version>
+    </dependency>
+    <!-- The tests read our JSON with another library than the one that writes it. -->
+    <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
       <version>2.13.2</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>wavesmith</groupId>

@@ -1,7 +1,7 @@
 /** The {@code wavesmith} command. It exports nothing. */
 module wavesmith.cli {
     requires static org.jspecify;
-    requires com.google.gson;
+    requires com.fasterxml.jackson.core;
     requires info.picocli;
     requires wavesmith.compiler;
     requires wavesmith.emulator;

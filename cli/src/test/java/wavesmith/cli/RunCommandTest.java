@@ -236,6 +236,12 @@ class RunCommandTest {
         {"local": 4,}                                  | 13 | this is not valid JSON: unexpected '}'
         {"type": "f32", "buffer": [1, NaN]}            | 31 | this is not valid JSON: unexpected 'NaN'; write "nan"
         // a comment                                   | 1  | this is not valid JSON: unexpected '/'
+        {"local": +4}                                  | 12 | this is not valid JSON: unexpected '+4'
+        {"local": 0x10}                                | 12 | this is not valid JSON: unexpected '0x10'
+        {"é": 4 "type": 1}                             | 9  | this is not valid JSON: unexpected '"'; is a comma or a colon missing?
+        {"type": "f32", "buffer": [1, inf]}            | 31 | this is not valid JSON: unexpected 'inf'; write "nan"
+        {"type": "f32", "buffer": [1, ]}               | 31 | this is not valid JSON: unexpected ']'; is there a comma too many?
+        {"file": "C:\\Users"}                           | 14 | this is not valid JSON: unknown escape
         7                                              | 1  | expected an object
         """)
     void locatesFaultsInTheFile(String argument, int column, String cause) throws IOException {

@@ -7,8 +7,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,7 +41,6 @@ class SavedFilesTest {
         BYTE_ORDER_MARK(text -> ("\uFEFF" + text).getBytes(UTF_8)),
         POWERSHELL(text -> ("\uFEFF" + text.replace("\n", "\r\n")).getBytes(UTF_16LE)),
         UTF_16_BIG_ENDIAN(text -> ("\uFEFF" + text).getBytes(UTF_16BE)),
-        UTF_16_UNMARKED(text -> text.getBytes(UTF_16LE)),
         TABS(text ->
                 text.replaceAll("(?m)^  (?=[sr\"])", "\t").replace(", ", ",\t").getBytes(UTF_8)),
         TRAILING_SPACE(text -> text.replace("\n", " \t\n\n").getBytes(UTF_8)),
@@ -114,6 +115,22 @@ class SavedFilesTest {
                 .contains("'wavesmith asm'");
         assertThat(Invocation.in(folder, "compile", "-mcpu=gfx942", "k.json").err())
                 .contains("'wavesmith run'");
+    }
+
+    @Test
+    void utf16WithoutAMarkIsNamedUnlessItIsJson() throws IOException {
+        Files.writeString(folder.resolve("my kernel.ll"), MODULE);
+        for (Charset charset : List.of(UTF_16LE, UTF_16BE)) {
+            Files.writeString(folder.resolve("k.json"), LAUNCHES, charset);
+            Files.writeString(folder.resolve("k.ll"), MODULE, charset);
+            Files.writeString(folder.resolve("k.s"), "s_endpgm\n", charset);
+            assertThat(Invocation.in(folder, "run", "k.json").out()).contains("mise à jour: ok");
+            assertThat(List.of(
+                            Invocation.in(folder, "compile", "-mcpu=gfx942", "k.ll"),
+                            Invocation.in(folder, "asm", "-mcpu=gfx942", "k.s")))
+                    .allSatisfy(result ->
+                            assertThat(result.err()).contains("UTF-16 without a byte order mark", "as UTF-8"));
+        }
     }
 
     @Test

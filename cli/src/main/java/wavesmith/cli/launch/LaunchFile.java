@@ -53,7 +53,7 @@ public final class LaunchFile {
 
     private static Json parse(String file, byte[] bytes) {
         try {
-            return Json.parse(file, bytes);
+            return JsonReader.read(file, bytes);
         } catch (InputError e) {
             FileKind kind = FileKind.of(bytes);
             throw kind == null || kind == FileKind.JSON ? e : new InputError(file, kind.report("a launch file"));

@@ -1,13 +1,12 @@
 package wavesmith.cli.launch;
 
-import com.google.gson.FormattingStyle;
-import com.google.gson.stream.JsonWriter;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import wavesmith.cli.io.JsonText;
 import wavesmith.emulator.Finding;
 import wavesmith.emulator.Profile;
 
@@ -53,37 +52,26 @@ public record Outcome(
 
     /** One line of JSON. */
     public String toJson(String file) {
-        StringWriter text = new StringWriter();
-        try (JsonWriter json = new JsonWriter(text)) {
-            json.setFormattingStyle(FormattingStyle.COMPACT.withSpaceAfterSeparators(true));
-            json.beginObject();
-            json.name("file").value(file);
-            json.name("name").value(name);
-            json.name("error").value(error);
-            json.name("instructions").value(instructions == NOT_COUNTED ? null : Long.valueOf(instructions));
-            json.name("cycles").value(cycles == NOT_COUNTED ? null : Long.valueOf(cycles));
-            json.name("buffers").beginArray();
-            for (Buffer buffer : buffers) {
-                json.value(buffer == null ? null : HexFormat.of().formatHex(buffer.elements.bytes()));
-            }
-            json.endArray();
-            if (!output.isEmpty()) {
-                json.name("output").value(output);
-            }
-            if (!warnings.isEmpty()) {
-                json.name("warnings").beginArray();
-                for (Finding warning : warnings) {
-                    json.value(warning.toString());
-                }
-                json.endArray();
-            }
-            if (profile != null) {
-                ProfileReport.write(profile, json.name("profile"));
-            }
-            json.endObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("file", file);
+        json.put("name", name);
+        json.put("error", error);
+        json.put("instructions", instructions == NOT_COUNTED ? null : instructions);
+        json.put("cycles", cycles == NOT_COUNTED ? null : cycles);
+        List<@Nullable String> contents = new ArrayList<>();
+        for (Buffer buffer : buffers) {
+            contents.add(buffer == null ? null : HexFormat.of().formatHex(buffer.elements.bytes()));
         }
-        return text.toString();
+        json.put("buffers", contents);
+        if (!output.isEmpty()) {
+            json.put("output", output);
+        }
+        if (!warnings.isEmpty()) {
+            json.put("warnings", warnings.stream().map(Finding::toString).toList());
+        }
+        if (profile != null) {
+            json.put("profile", ProfileReport.json(profile));
+        }
+        return JsonText.spaced(json);
     }
 }

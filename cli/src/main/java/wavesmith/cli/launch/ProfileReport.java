@@ -1,7 +1,5 @@
 package wavesmith.cli.launch;
 
-import com.google.gson.stream.JsonWriter;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -11,7 +9,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.Profile;
+import wavesmith.isa.file.Printable;
 
 /** Shows a launch's profile, to people and in JSON. */
 public final class ProfileReport {
@@ -43,7 +43,7 @@ public final class ProfileReport {
             String place = cost.line() != null
                     ? cost.line()
                     : hasLines ? "(no source line)" : "0x%x  %s".formatted(cost.address(), cost.text());
-            add(cost, places.computeIfAbsent(place.replaceAll("\\p{Cc}", "?"), _ -> new LinkedHashMap<>()));
+            add(cost, places.computeIfAbsent(Printable.line(place), _ -> new LinkedHashMap<>()));
         }
         List<String> lines = new ArrayList<>();
         lines.add("  about %s cycles of a full compute unit, which holds %s at once (limited by %s)"
@@ -100,45 +100,46 @@ public final class ProfileReport {
         };
     }
 
-    /** Writes the profile as one object. */
-    public static void write(Profile profile, JsonWriter json) throws IOException {
-        json.beginObject()
-                .name("workgroups")
-                .value(profile.workgroups())
-                .name("limit")
-                .value(profile.limit());
-        write(causes(profile), json);
-        json.name("instructions").beginArray();
-        for (Profile.Cost cost : profile.instructions()) {
-            json.beginObject()
-                    .name("address")
-                    .value(cost.address())
-                    .name("text")
-                    .value(cost.text());
-            json.name("line").value(cost.line()).name("executed").value(cost.executed());
-            json.name("cycles").value(rounded(cost.cycles()));
-            write(cost.causes(), json);
-            json.endObject();
-        }
-        json.endArray().name("timeline").beginArray();
-        for (Profile.Issued issued : profile.timeline()) {
-            json.beginObject().name("wave").value(issued.wave()).name("address").value(issued.address());
-            json.name("waited").value(issued.waited()).name("work").value(issued.work());
-            json.name("start")
-                    .value(issued.start())
-                    .name("end")
-                    .value(issued.end())
-                    .endObject();
-        }
-        json.endArray().endObject();
+    /** The profile as one object of JSON. */
+    public static Map<String, Object> json(Profile profile) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("workgroups", profile.workgroups());
+        json.put("limit", profile.limit());
+        json.put("causes", json(causes(profile)));
+        json.put(
+                "instructions",
+                profile.instructions().stream().map(ProfileReport::json).toList());
+        json.put(
+                "timeline", profile.timeline().stream().map(ProfileReport::json).toList());
+        return json;
     }
 
-    private static void write(Map<String, Double> causes, JsonWriter json) throws IOException {
-        json.name("causes").beginObject();
-        for (Map.Entry<String, Double> cause : descending(causes)) {
-            json.name(cause.getKey()).value(rounded(cause.getValue()));
-        }
-        json.endObject();
+    private static Map<String, @Nullable Object> json(Profile.Cost cost) {
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("address", cost.address());
+        json.put("text", cost.text());
+        json.put("line", cost.line());
+        json.put("executed", cost.executed());
+        json.put("cycles", rounded(cost.cycles()));
+        json.put("causes", json(cost.causes()));
+        return json;
+    }
+
+    private static Map<String, Object> json(Profile.Issued issued) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("wave", issued.wave());
+        json.put("address", issued.address());
+        json.put("waited", issued.waited());
+        json.put("work", issued.work());
+        json.put("start", issued.start());
+        json.put("end", issued.end());
+        return json;
+    }
+
+    private static Map<String, Double> json(Map<String, Double> causes) {
+        Map<String, Double> json = new LinkedHashMap<>();
+        descending(causes).forEach(cause -> json.put(cause.getKey(), rounded(cause.getValue())));
+        return json;
     }
 
     /** Draws a row for each wave. Work is drawn over waits, so that it shows however short it is. */

@@ -1,10 +1,11 @@
 package wavesmith.cli.report;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonNull;
-import com.google.gson.JsonObject;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import wavesmith.cli.io.JsonText;
 import wavesmith.compiler.report.FunctionReport;
 import wavesmith.compiler.report.KernelFigures;
 import wavesmith.compiler.report.Occupancy;
@@ -18,40 +19,40 @@ public final class FiguresJson {
 
     /** One line, without its end. */
     public static String of(String file, Report report) {
-        JsonArray kernels = new JsonArray();
+        List<Object> kernels = new ArrayList<>();
         for (FunctionReport function : report.functions()) {
             KernelFigures kernel = function.kernel();
             if (kernel != null) {
                 kernels.add(kernel(function, kernel));
             }
         }
-        JsonObject module = new JsonObject();
-        module.addProperty("file", file);
-        module.addProperty("target", report.target());
-        module.add("kernels", kernels);
-        return module.toString();
+        Map<String, @Nullable Object> module = new LinkedHashMap<>();
+        module.put("file", file);
+        module.put("target", report.target());
+        module.put("kernels", kernels);
+        return JsonText.compact(module);
     }
 
-    static JsonObject kernel(FunctionReport function, KernelFigures kernel) {
-        JsonObject json = new JsonObject();
-        json.addProperty("name", function.name());
-        json.addProperty("wave_size", kernel.waveSize());
-        json.addProperty("max_workgroup_size", kernel.maxWorkgroupSize());
-        json.addProperty("vgprs", kernel.vgprs());
-        json.addProperty("agprs", kernel.agprs());
-        json.addProperty("sgprs", kernel.sgprs());
-        json.addProperty("peak_live_vgprs", peak(function, RegisterKind.VGPR));
-        json.addProperty("peak_live_agprs", peak(function, RegisterKind.AGPR));
-        json.addProperty("peak_live_sgprs", peak(function, RegisterKind.SGPR));
-        json.addProperty("spilled_vgprs", kernel.spilledVgprs());
-        json.addProperty("spilled_sgprs", kernel.spilledSgprs());
-        json.addProperty("lds_bytes", kernel.ldsBytes());
-        json.addProperty("uses_dynamic_lds", kernel.usesDynamicLds());
-        json.addProperty("dynamic_lds_bytes", kernel.dynamicLdsBytes());
-        json.addProperty("scratch_bytes", kernel.scratchBytes());
-        json.addProperty("uses_dynamic_stack", kernel.usesDynamicStack());
-        json.addProperty("instructions", function.instructions());
-        json.addProperty("code_bytes", kernel.codeBytes());
+    static Map<String, @Nullable Object> kernel(FunctionReport function, KernelFigures kernel) {
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("name", function.name());
+        json.put("wave_size", kernel.waveSize());
+        json.put("max_workgroup_size", kernel.maxWorkgroupSize());
+        json.put("vgprs", kernel.vgprs());
+        json.put("agprs", kernel.agprs());
+        json.put("sgprs", kernel.sgprs());
+        json.put("peak_live_vgprs", peak(function, RegisterKind.VGPR));
+        json.put("peak_live_agprs", peak(function, RegisterKind.AGPR));
+        json.put("peak_live_sgprs", peak(function, RegisterKind.SGPR));
+        json.put("spilled_vgprs", kernel.spilledVgprs());
+        json.put("spilled_sgprs", kernel.spilledSgprs());
+        json.put("lds_bytes", kernel.ldsBytes());
+        json.put("uses_dynamic_lds", kernel.usesDynamicLds());
+        json.put("dynamic_lds_bytes", kernel.dynamicLdsBytes());
+        json.put("scratch_bytes", kernel.scratchBytes());
+        json.put("uses_dynamic_stack", kernel.usesDynamicStack());
+        json.put("instructions", function.instructions());
+        json.put("code_bytes", kernel.codeBytes());
         addOccupancy(json, kernel.occupancy());
         return json;
     }
@@ -60,18 +61,18 @@ public final class FiguresJson {
         return function.peak(kind).live(kind);
     }
 
-    private static void addOccupancy(JsonObject json, Occupancy occupancy) {
-        JsonObject allowed = new JsonObject();
+    private static void addOccupancy(Map<String, @Nullable Object> json, Occupancy occupancy) {
+        Map<String, @Nullable Object> allowed = new LinkedHashMap<>();
         for (Limit limit : Limit.values()) {
-            allowed.addProperty(key(limit), occupancy.allowedBy(limit));
+            allowed.put(key(limit), occupancy.allowedBy(limit));
         }
-        JsonArray limits = new JsonArray();
+        List<Object> limits = new ArrayList<>();
         occupancy.limitedBy().forEach(limit -> limits.add(key(limit)));
-        json.addProperty("occupancy", occupancy.waves());
-        json.addProperty("max_occupancy", occupancy.most());
-        json.add("occupancy_by", allowed);
-        json.add("limited_by", limits);
-        json.add("next", gain(occupancy.next()));
+        json.put("occupancy", occupancy.waves());
+        json.put("max_occupancy", occupancy.most());
+        json.put("occupancy_by", allowed);
+        json.put("limited_by", limits);
+        json.put("next", gain(occupancy.next()));
     }
 
     private static String key(Limit limit) {
@@ -83,15 +84,15 @@ public final class FiguresJson {
         };
     }
 
-    private static JsonElement gain(Occupancy.@Nullable Gain gain) {
+    private static @Nullable Map<String, @Nullable Object> gain(Occupancy.@Nullable Gain gain) {
         if (gain == null) {
-            return JsonNull.INSTANCE;
+            return null;
         }
-        JsonObject json = new JsonObject();
-        json.addProperty("occupancy", gain.waves());
-        json.addProperty("fewer_vgprs", gain.fewerVgprs());
-        json.addProperty("fewer_sgprs", gain.fewerSgprs());
-        json.addProperty("fewer_lds_bytes", gain.fewerLdsBytes());
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("occupancy", gain.waves());
+        json.put("fewer_vgprs", gain.fewerVgprs());
+        json.put("fewer_sgprs", gain.fewerSgprs());
+        json.put("fewer_lds_bytes", gain.fewerLdsBytes());
         return json;
     }
 }

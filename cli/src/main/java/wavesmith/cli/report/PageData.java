@@ -2,15 +2,9 @@ package wavesmith.cli.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonNull;
-import com.google.gson.JsonObject;
-import com.google.gson.stream.JsonWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -20,10 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.ToIntFunction;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import org.jspecify.annotations.Nullable;
+import wavesmith.cli.io.JsonText;
 import wavesmith.cli.launch.Outcome;
 import wavesmith.cli.launch.ProfileReport;
 import wavesmith.cli.launch.ProfiledCode;
@@ -45,7 +39,7 @@ final class PageData {
     private static final int COMPRESSION_LEVEL = 4;
 
     private final SourceFiles sources;
-    private final JsonArray files = new JsonArray();
+    private final List<Object> files = new ArrayList<>();
     private final Map<String, Integer> fileNumbers = new HashMap<>();
     private final List<String> foundFiles = new ArrayList<>();
 
@@ -58,35 +52,31 @@ final class PageData {
     }
 
     /** Of a code object nothing is known but its launches. */
-    JsonObject of(ProfiledCode code) {
+    Map<String, @Nullable Object> of(ProfiledCode code) {
         Report report = code.report();
-        Map<String, JsonObject> byName = new LinkedHashMap<>();
-        JsonObject json = new JsonObject();
+        Map<String, Map<String, @Nullable Object>> byName = new LinkedHashMap<>();
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
         if (report != null) {
             report.functions().forEach(function -> byName.put(function.name(), function(function)));
-            json.addProperty("isBitcode", report.isBitcode());
-            json.addProperty("ir", pack(report.ir()));
+            json.put("isBitcode", report.isBitcode());
+            json.put("ir", pack(report.ir()));
         }
         code.launches().forEach((kernel, outcomes) -> {
-            JsonArray launches = new JsonArray();
+            List<Object> launches = new ArrayList<>();
             outcomes.forEach(outcome -> launches.add(launch(outcome)));
-            JsonObject function = byName.computeIfAbsent(kernel, _ -> new JsonObject());
-            function.addProperty("name", kernel);
-            function.add("launches", launches);
+            Map<String, @Nullable Object> function = byName.computeIfAbsent(kernel, _ -> new LinkedHashMap<>());
+            function.put("name", kernel);
+            function.put("launches", launches);
         });
-        JsonArray functions = new JsonArray();
-        byName.values().forEach(functions::add);
-        JsonObject meanings = new JsonObject();
-        new TreeMap<>(ProfileReport.MEANINGS).forEach(meanings::addProperty);
-        json.addProperty("file", code.file());
-        json.addProperty("target", code.target());
-        json.add("meanings", meanings);
-        json.add("files", files);
-        json.add("functions", functions);
+        json.put("file", code.file());
+        json.put("target", code.target());
+        json.put("meanings", new TreeMap<>(ProfileReport.MEANINGS));
+        json.put("files", files);
+        json.put("functions", List.copyOf(byName.values()));
         return json;
     }
 
-    private JsonObject launch(Outcome outcome) {
+    private Map<String, @Nullable Object> launch(Outcome outcome) {
         Profile profile = Objects.requireNonNull(outcome.profile());
         for (Profile.Cost cost : profile.instructions()) {
             String line = cost.line();
@@ -94,92 +84,78 @@ final class PageData {
                 fileNumbers.computeIfAbsent(line.substring(0, line.lastIndexOf(':')), this::addFile);
             }
         }
-        StringWriter text = new StringWriter();
-        try {
-            ProfileReport.write(profile, new JsonWriter(text));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        JsonObject json = new JsonObject();
-        json.addProperty("name", outcome.name());
-        json.addProperty("hasFailed", outcome.error() != null);
-        json.addProperty("cycles", outcome.cycles());
-        json.addProperty("executed", outcome.instructions());
-        json.addProperty("limitedBy", ProfileReport.limit(profile));
-        json.addProperty("profile", pack(text.toString()));
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("name", outcome.name());
+        json.put("hasFailed", outcome.error() != null);
+        json.put("cycles", outcome.cycles());
+        json.put("executed", outcome.instructions());
+        json.put("limitedBy", ProfileReport.limit(profile));
+        json.put("profile", pack(JsonText.compact(ProfileReport.json(profile))));
         return json;
     }
 
-    private JsonObject function(FunctionReport function) {
+    private Map<String, @Nullable Object> function(FunctionReport function) {
         KernelFigures kernel = function.kernel();
-        JsonArray verdict = new JsonArray();
-        Verdict.of(function).forEach(verdict::add);
-        JsonObject json = new JsonObject();
-        json.addProperty("name", function.name());
-        json.addProperty("instructions", function.instructions());
-        json.addProperty("spillCount", function.spills().size());
-        json.add("kernel", kernel == null ? JsonNull.INSTANCE : FiguresJson.kernel(function, kernel));
-        json.add("verdict", verdict);
-        json.addProperty("code", pack(code(function).toString()));
-        json.add("passes", passes(function.passes()));
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("name", function.name());
+        json.put("instructions", function.instructions());
+        json.put("spillCount", function.spills().size());
+        json.put("kernel", kernel == null ? null : FiguresJson.kernel(function, kernel));
+        json.put("verdict", Verdict.of(function));
+        json.put("code", pack(JsonText.compact(code(function))));
+        json.put("passes", passes(function.passes()));
         return json;
     }
 
     /** Each property of the lines is one array. */
-    private JsonObject code(FunctionReport function) {
+    private Map<String, @Nullable Object> code(FunctionReport function) {
         List<CodeLine> code = function.code();
-        JsonArray texts = new JsonArray();
-        JsonArray places = new JsonArray();
+        List<Object> texts = new ArrayList<>();
+        List<Object> places = new ArrayList<>();
         for (CodeLine line : code) {
             texts.add(line.text());
             places.add(source(line.provenance().source()));
         }
-        JsonArray spills = new JsonArray();
+        List<Object> spills = new ArrayList<>();
         function.spills().forEach(spill -> spills.add(spill(spill)));
-        JsonObject live = new JsonObject();
-        live.add("VGPR", column(code, CodeLine::vgprs));
-        live.add("AGPR", column(code, CodeLine::agprs));
-        live.add("SGPR", column(code, CodeLine::sgprs));
-        JsonObject json = new JsonObject();
-        json.add("text", texts);
-        json.add("address", column(code, CodeLine::address));
-        json.add("ir", column(code, line -> line.provenance().irLine()));
-        json.add("source", places);
-        json.add("depth", column(code, CodeLine::loopDepth));
-        json.add("live", live);
-        json.add("spills", spills);
+        Map<String, @Nullable Object> live = new LinkedHashMap<>();
+        live.put("VGPR", code.stream().map(CodeLine::vgprs).toList());
+        live.put("AGPR", code.stream().map(CodeLine::agprs).toList());
+        live.put("SGPR", code.stream().map(CodeLine::sgprs).toList());
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("text", texts);
+        json.put("address", code.stream().map(CodeLine::address).toList());
+        json.put("ir", code.stream().map(line -> line.provenance().irLine()).toList());
+        json.put("source", places);
+        json.put("depth", code.stream().map(CodeLine::loopDepth).toList());
+        json.put("live", live);
+        json.put("spills", spills);
         return json;
     }
 
-    private JsonObject spill(SpilledValue spill) {
-        JsonObject json = new JsonObject();
-        json.addProperty("kind", spill.kind().name());
-        json.addProperty("registers", spill.registers());
-        json.addProperty("ir", spill.provenance().irLine());
-        json.add("source", source(spill.provenance().source()));
-        json.addProperty("home", spill.home().name());
-        json.addProperty("cause", spill.cause().name());
-        json.addProperty("place", spill.place());
-        json.addProperty("pressure", spill.pressure());
-        json.addProperty("capacity", spill.capacity());
-        json.addProperty("nextUse", spill.nextUse());
-        json.add("stores", column(spill.stores(), Integer::intValue));
-        json.add("reloads", column(spill.reloads(), Integer::intValue));
+    private Map<String, @Nullable Object> spill(SpilledValue spill) {
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("kind", spill.kind().name());
+        json.put("registers", spill.registers());
+        json.put("ir", spill.provenance().irLine());
+        json.put("source", source(spill.provenance().source()));
+        json.put("home", spill.home().name());
+        json.put("cause", spill.cause().name());
+        json.put("place", spill.place());
+        json.put("pressure", spill.pressure());
+        json.put("capacity", spill.capacity());
+        json.put("nextUse", spill.nextUse());
+        json.put("stores", spill.stores());
+        json.put("reloads", spill.reloads());
         return json;
     }
 
-    private static <T> JsonArray column(List<T> rows, ToIntFunction<T> property) {
-        JsonArray column = new JsonArray(rows.size());
-        rows.forEach(row -> column.add(property.applyAsInt(row)));
-        return column;
-    }
-
-    private JsonArray source(List<SourceLine> lines) {
-        JsonArray chain = new JsonArray(lines.size());
+    private List<Object> source(List<SourceLine> lines) {
+        List<Object> chain = new ArrayList<>(lines.size());
         for (SourceLine line : lines) {
-            JsonObject json = new JsonObject();
-            json.addProperty("file", fileNumbers.computeIfAbsent(line.path(), this::addFile));
-            json.addProperty("line", line.line());
+            Map<String, @Nullable Object> json = new LinkedHashMap<>();
+            json.put("file", fileNumbers.computeIfAbsent(line.path(), this::addFile));
+            json.put("line", line.line());
             chain.add(json);
         }
         return chain;
@@ -187,9 +163,9 @@ final class PageData {
 
     private int addFile(String path) {
         String text = sources.find(path);
-        JsonObject json = new JsonObject();
-        json.addProperty("path", path);
-        json.addProperty("text", pack(text));
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("path", path);
+        json.put("text", pack(text));
         files.add(json);
         if (text != null) {
             foundFiles.add(path);
@@ -198,17 +174,17 @@ final class PageData {
     }
 
     /** A pass that changed nothing has no text of its own, and neither has one that was left out. */
-    private static JsonElement passes(List<PassText> passes) {
-        JsonArray all = new JsonArray();
+    private static List<Object> passes(List<PassText> passes) {
+        List<Object> all = new ArrayList<>();
         String previous = null;
         for (PassText pass : passes) {
             String text = pass.text();
             boolean isSame = text != null && text.equals(previous);
-            JsonObject json = new JsonObject();
-            json.addProperty("name", pass.pass());
-            json.addProperty("lines", text == null ? 0 : text.lines().count());
-            json.addProperty("isSame", isSame);
-            json.addProperty("text", isSame ? null : pack(text));
+            Map<String, @Nullable Object> json = new LinkedHashMap<>();
+            json.put("name", pass.pass());
+            json.put("lines", text == null ? 0 : text.lines().count());
+            json.put("isSame", isSame);
+            json.put("text", isSame ? null : pack(text));
             all.add(json);
             previous = text;
         }

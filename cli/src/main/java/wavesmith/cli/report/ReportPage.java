@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import wavesmith.cli.io.JsonText;
 import wavesmith.cli.launch.ProfiledCode;
 import wavesmith.compiler.report.Report;
 
@@ -40,7 +41,7 @@ public record ReportPage(String html, List<String> sourceFiles) {
     public static ReportPage of(ProfiledCode code, SourceFiles sources) {
         PageData data = new PageData(sources);
         // Nothing from the input stands anywhere else in the page, and without this sign it cannot end its element.
-        String json = data.of(code).toString().replace("<", "\\u003c");
+        String json = JsonText.compact(data.of(code)).replace("<", "\\u003c");
         String html = resource("page.html")
                 .replace("/* style */", resource("page.css"))
                 .replace(

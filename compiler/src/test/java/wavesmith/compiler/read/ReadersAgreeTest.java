@@ -95,7 +95,6 @@ class ReadersAgreeTest {
                         (text + "; the end").getBytes(UTF_8),
                         ("\ufeff" + text).getBytes(UTF_8),
                         ("\ufeff" + text).getBytes(UTF_16LE),
-                        text.getBytes(UTF_16LE),
                         text.getBytes(UTF_16)))
                 .allSatisfy(variant -> assertThat(compile(variant)).isEqualTo(code));
     }

@@ -30,6 +30,7 @@ public enum FileKind {
             "is a compressed file",
             "\\A(\\x1f\\x8b|PK\\x03\\x04|\\(\\xb5/\\xfd|\\xfd7zXZ|BZh\\d1AY)",
             "unpack it first"),
+    UNMARKED_UTF_16("is UTF-16 without a byte order mark", "\\A\\x00?([\\t-~]\\x00){4}", "save it as UTF-8"),
     LFS_POINTER("is a Git LFS pointer", "\\Aversion \\S{1,9}git-lfs", "'git lfs pull' fetches the file itself"),
     WEB_PAGE("is a web page", "(?i)\\A\\s*+<(!doctype html|html)", "download the raw file"),
     LLVM_IR(
