@@ -8,57 +8,67 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import conda, objects
-from bench.launches import run_files
-from bench.tools import PROJECT, WAVESMITH, must
+from bench import conda, launches, objects
+from bench.agreement import disagreement
+from bench.tools import PROJECT, must
 
 BACK_ENDS = ("llvm", "wavesmith")
 FIGURES = {
     "whole": "the suite, whole compile",
-    "last stages": "the suite, amdgcn and hsaco stages",
-    "first": "a first kernel, with all start-up",
+    "first": "a first kernel, with loading",
+    "hash": "before it, Triton's hash of itself",
 }
 
 
-def compile_suite(back_end: str, target: str, folder: Path) -> dict[str, float]:
-    """Each round has a new process, an empty cache and a new server, so nothing has seen these kernels before."""
+def compile_suite(back_end: str, target: str, folder: Path, options: argparse.Namespace) -> dict[str, float]:
+    """Each round has a new process and an empty cache, so nothing has seen these kernels before."""
     folder.mkdir()
-    try:
-        output = conda.in_triton("bench.triton_timing", back_end, target, folder)
-    finally:
-        must(WAVESMITH, "server", "stop")
+    output = conda.in_triton("bench.triton_timing", back_end, options.suite, target, options.clock, folder)
     seconds: dict[str, float] = json.loads(output)
     return seconds
 
 
-def measure(target: str, rounds: int, folder: Path) -> bool:
-    """Prints the median times, and says whether each kernel that Wavesmith compiled passed its launch."""
+def agree(target: str, folder: Path) -> bool:
+    """Runs both back ends' code of the first round, and compares what it computes."""
+    modules = sorted((folder / "wavesmith0").glob("*.hsaco"))
+    ours, our_failures = launches.execute(modules, lambda code: code, folder / "wavesmith", "--strict")
+    theirs, their_failures = launches.execute(modules, lambda code: folder / "llvm0" / code.name, folder / "llvm")
+    failures = our_failures | their_failures
+    for code in modules:
+        key = (code.stem, 0)
+        if key not in failures and (text := disagreement(launches.read(code)[0], ours[key], theirs[key])):
+            failures[key] = f"{code.stem}: {text}"
+    print(f"{target}: {len(modules) - len(failures)} of {len(modules)} kernels agree", *failures.values(), sep="\n  ")
+    return bool(modules) and not failures
+
+
+def measure(target: str, folder: Path, options: argparse.Namespace) -> bool:
     times = [
-        {back_end: compile_suite(back_end, target, folder / f"{back_end}{number}") for back_end in BACK_ENDS}
-        for number in range(rounds)
+        {back_end: compile_suite(back_end, target, folder / f"{back_end}{number}", options) for back_end in BACK_ENDS}
+        for number in range(options.rounds)
     ]
-    files = sorted((folder / "wavesmith0").glob("*.json"))
-    replies = list(run_files(files))
-    errors = [reply["error"] for reply in replies if reply["error"]]
-    right = len(replies) - len(errors)
-    print(f"{target}: {right} of {len(files)} kernels pass their launches", *errors, sep="\n  ")
+    passed = agree(target, folder)
     for key, title in FIGURES.items():
         theirs, ours = (statistics.median(each[back_end][key] for each in times) for back_end in BACK_ENDS)
-        print(f"  {title}: {theirs:.2f} s with LLVM, {ours:.2f} s with Wavesmith, {theirs / ours:.2f}x", flush=True)
-    return 0 < right == len(files)
+        print(f"  {title}: {theirs:.3f} s with LLVM, {ours:.3f} s with Wavesmith, {theirs / ours:.2f}x", flush=True)
+    return passed
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m bench.triton_speed", description=__doc__)
     parser.add_argument("targets", nargs="+", choices=objects.REGISTER_FILES)
+    parser.add_argument("--suite", default="serving", choices=("serving", "triton"))
     parser.add_argument("--rounds", type=int, default=1, choices=range(1, 10), metavar="N", help="take the median of N")
+    parser.add_argument("--clock", default="wall", choices=("wall", "cpu"), help="cpu suits a busy machine")
     options = parser.parse_args()
-    os.environ.update(PYTHONPATH=str(PROJECT / "python"), WAVESMITH=WAVESMITH)
-    must(WAVESMITH, "server", "stop")
+    os.environ["PYTHONPATH"] = str(PROJECT / "python")
+    if "WAVESMITH" not in os.environ:
+        must(PROJECT / "scripts/native")
+        os.environ["WAVESMITH"] = str(PROJECT / "target/native/wavesmith")
     passed = []
     for target in options.targets:
         with tempfile.TemporaryDirectory() as folder:
-            passed.append(measure(target, options.rounds, Path(folder)))
+            passed.append(measure(target, Path(folder), options))
     return 0 if all(passed) else 1
 
 

@@ -1,45 +1,51 @@
-"""Compiles the Triton suite, and prints the seconds as JSON. Runs in Triton's Python, given BACK_END TARGET FOLDER."""
+"""Compiles a suite, and prints its times as JSON. Runs in Triton's Python, given BACK_END SUITE TARGET CLOCK FOLDER."""
 
 import dataclasses
 import json
+import os
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from unittest import mock
 
 import triton
 
-import wavesmith_triton
-from bench.tools import WAVESMITH, must
-from bench.triton_case import compile_case, write_launch
-from bench.triton_suite import cases
+from bench import triton_suite
+from bench.production import serving
+from bench.triton_case import Case, compile_case, write_launch
+
+CLOCKS: dict[str, Callable[[], float]] = {"wall": time.perf_counter, "cpu": time.process_time}
 
 
-def main(back_end: str, target: str, folder: Path) -> None:
-    stages: dict[str, int] = {}
+def first_case() -> Case:
+    """A small kernel that is in no suite."""
+    case = next(triton_suite.vector_cases())
+    return dataclasses.replace(case, arguments=case.arguments | {"BLOCK": 512})
 
-    def listen(*, times: Any, **_: Any) -> None:
-        stages.clear()
-        stages.update(times.lowering_stages)
 
+def main(back_end: str, suite: str, target: str, clock: Callable[[], float], folder: Path) -> None:
     triton.knobs.cache.dir = str(folder / "cache")
-    triton.knobs.compilation.listener = listen
-    suite = cases()
+    first, cases = first_case(), list(serving.cases(target) if suite == "serving" else triton_suite.cases())
 
-    # A process's first compile pays for much besides, so it is timed apart, on a kernel that is not in the suite.
-    start = time.perf_counter()
+    # Once in a process, Triton hashes its own files. That takes longer than a small kernel, with either back end.
+    start = clock()
+    triton.runtime.cache.triton_key()
+    seconds = {"hash": clock() - start, "whole": 0.0}
+
+    start = clock()
     if back_end == "wavesmith":
+        import wavesmith_triton
+
         wavesmith_triton.enable()
-    compile_case(dataclasses.replace(suite[0], arguments=suite[0].arguments | {"BLOCK": 512}), target)
-    seconds = {"first": time.perf_counter() - start, "whole": 0.0, "last stages": 0.0}
-    if back_end == "wavesmith":
-        must(WAVESMITH, "server", "start")
+    compile_case(first, target)
+    seconds["first"] = clock() - start
 
-    for case in suite:
-        start = time.perf_counter()
-        compiled = compile_case(case, target)
-        seconds["whole"] += time.perf_counter() - start
-        seconds["last stages"] += (stages["amdgcn"] + stages["hsaco"]) / 1e6
+    for case in cases:
+        with mock.patch.dict(os.environ, case.environment):
+            start = clock()
+            compiled = compile_case(case, target)
+            seconds["whole"] += clock() - start
         if (b"Linker: LLD" in compiled.kernel) != (back_end == "llvm"):
             sys.exit(f"{case.name} was not compiled by {back_end}")
         code = folder / f"{case.name}.hsaco"
@@ -49,4 +55,4 @@ def main(back_end: str, target: str, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+    main(sys.argv[1], sys.argv[2], sys.argv[3], CLOCKS[sys.argv[4]], Path(sys.argv[5]))

@@ -18,6 +18,12 @@ from bench.triton_case import Case, compile_case, without_folders, write_launch
 
 
 def cases(target: str) -> Iterator[Case]:
+    """Of these targets, only gfx942 is tuned with kpack."""
+    for case in tuned_cases(target):
+        yield case if target == "gfx942" else dataclasses.replace(case, options=case.options | {"kpack": 1})
+
+
+def tuned_cases(target: str) -> Iterator[Case]:
     yield from serving_products.plain(target)
     yield from serving_products.experts(target)
     yield from serving_attention.cases(target)
@@ -43,8 +49,6 @@ def write(case: Case, target: str, folder: Path) -> None:
         raw_ir(ir).write_text(self_contained(str(module)))
         optimize(module, *rest)
 
-    if target != "gfx942":  # the only one of these targets that is tuned with kpack
-        case = dataclasses.replace(case, options=case.options | {"kpack": 1})
     with (
         tempfile.TemporaryDirectory() as empty,  # A cached kernel would not pass through the optimizer.
         mock.patch.dict(os.environ, case.environment, TRITON_CACHE_DIR=empty),

@@ -1,91 +1,94 @@
-"""Real Triton and the real command together. They need no GPU: the code runs on the emulator."""
+"""Real Triton and the real library together. They need no GPU: the code runs on the emulator."""
 
 import contextlib
 import io
-import json
+import math
 import os
 import re
-import signal
-import subprocess
-import tempfile
-import threading
-import time
 import unittest
-import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 from unittest import mock
 
-import triton
+import wavesmith
+from tests.project import FolderTest
+
+try:
+    import numpy as np
+    import triton
+except ModuleNotFoundError as absence:
+    raise unittest.SkipTest("Triton or NumPy is not installed") from absence
+
 from triton.backends.compiler import GPUTarget
 from triton.runtime.cache import get_override_manager
 
 import wavesmith_triton
-from tests.kernels import multiply_add, unknown_instruction
+from tests import kernels
 from wavesmith_triton import WavesmithError
-from wavesmith_triton._command import find
-from wavesmith_triton._server import identify
-
-WAVESMITH = find(None)
 
 
-def compile_kernel(kernel: Any = multiply_add, size: int = 64, target: str = "gfx1100", **options: Any) -> Any:
-    source = triton.compiler.ASTSource(kernel, {"x": "*fp32", "N": "constexpr"}, {"N": size})
+def compile_kernel(kernel: Any = kernels.multiply_add, target: str = "gfx1100", **options: Any) -> Any:
+    source = triton.compiler.ASTSource(kernel, {"x": "*fp32", "N": "constexpr"}, {"N": 64})
     return triton.compile(source, GPUTarget("hip", target, 32 if target == "gfx1100" else 64), options)
 
 
-def await_server_start() -> None:
-    for thread in threading.enumerate():
-        if thread.name == "wavesmith server start":
-            thread.join()
+def launch(kernel: Any, x: Any) -> wavesmith.LaunchResult:
+    threads = kernel.metadata.num_warps * kernel.metadata.warp_size
+    return wavesmith.run(kernel.kernel, kernel.name, [x, None, None], threads, threads, strict=True)
 
 
-def server() -> int | None:
-    await_server_start()
-    status = subprocess.run([WAVESMITH, "server", "status"], capture_output=True, text=True, check=False).stdout
-    found = re.search(r"\d+", status)
-    return int(found[0]) if found else None
-
-
-def tearDownModule() -> None:
-    await_server_start()
-    subprocess.run([WAVESMITH, "server", "stop"], check=True)
-
-
-class TritonTest(unittest.TestCase):
+class TritonTest(FolderTest):
     def setUp(self) -> None:
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        super().setUp()
         self.enterContext(mock.patch.dict(os.environ, TRITON_CACHE_DIR=str(self.folder / "cache")))
         self.addCleanup(wavesmith_triton.disable)
         wavesmith_triton.enable()
 
-    def assert_computes(self, *kernels: Any, given: float = 3, expected: float = 8) -> None:
+    def assert_computes(self, *compiled: Any, given: float = 3, expected: float = 8) -> None:
         """Each kernel, on 64 elements, turns the given value into the expected one."""
-        files = [self.folder / f"{number}.json" for number in range(len(kernels))]
-        for kernel, file in zip(kernels, files, strict=True):
-            threads = [kernel.metadata.num_warps * kernel.metadata.warp_size]
-            values = {"type": "f32", "buffer": [given] * 64, "expect": [expected] * 64}
-            launch = {"kernel": kernel.name, "global": threads, "local": threads, "args": [values, None, None]}
-            file.with_suffix(".hsaco").write_bytes(kernel.kernel)
-            file.write_text(json.dumps({"code": f"{file.stem}.hsaco", "launches": [launch]}))
-        finished = subprocess.run([WAVESMITH, "run", *files], capture_output=True, text=True, check=False)
-        self.assertEqual((finished.stderr, finished.stdout.count("as expected")), ("", len(kernels)))
-
-    def wrapper(self, name: str, script: str) -> Path:
-        """The command, after some lines of shell."""
-        program = self.folder / name
-        program.write_text(f'#!/bin/sh\n{script}\nexec "{WAVESMITH}" "$@"\n')
-        program.chmod(0o755)
-        return program
+        for kernel in compiled:
+            x = np.full(65, given, np.float32)
+            launch(kernel, x)
+            self.assertEqual(x.tolist(), [expected] * 64 + [given])
 
     def test_wavesmith_makes_both_stages(self) -> None:
-        kernels = [compile_kernel(target=target) for target in ("gfx1100", "gfx942")]
-        self.assert_computes(*kernels)
-        for kernel in kernels:
+        compiled = [compile_kernel(target=target) for target in ("gfx1100", "gfx942")]
+        self.assert_computes(*compiled)
+        for kernel in compiled:
             self.assertIn(".amdhsa_kernel multiply_add", kernel.asm["amdgcn"])
             self.assertNotIn(b"LLD", kernel.kernel)
-        self.assertIsNotNone(server())
+
+    def test_llvm_neither_links_nor_optimizes(self) -> None:
+        """The optimizer would mark the kernel local_unnamed_addr, and the linker would define the function."""
+        ours = compile_kernel(kernels.library_functions).asm["llir"]
+        wavesmith_triton.disable()
+        theirs = compile_kernel(kernels.library_functions).asm["llir"]
+        for sign in (r"\ndefine amdgpu_kernel .* local_unnamed_addr", r"\A(?![\s\S]*\ndeclare .* @__ocml_tanh)"):
+            self.assertRegex(theirs, sign)
+            self.assertNotRegex(ours, sign)
+
+    def test_the_device_libraries_are_linked(self) -> None:
+        given = np.linspace(-20, 20, 64, dtype=np.float32)
+        expected = [math.tanh(v) + math.erf(v) + abs(v) ** 1.5 + math.sin(v) for v in given.tolist()]
+        for target in ("gfx1100", "gfx942"):
+            x = given.copy()
+            launch(compile_kernel(kernels.library_functions, target), x)
+            np.testing.assert_allclose(x, expected, rtol=1e-6, atol=1e-6)
+
+    def test_a_user_s_library_is_linked_and_read_again(self) -> None:
+        for factor in (2, 4):
+            body = f"define float @__own_twice(float %x) {{\n%y = fmul float %x, {factor}.0\nret float %y\n}}"
+            libraries = {"own": str(self.file("own.ll", body)), "unused": "/absent.bc"}
+            kernel = compile_kernel(kernels.own_library, extern_libs=libraries, num_warps=factor)
+            self.assert_computes(kernel, expected=3 * factor)
+
+    def test_a_function_that_is_not_inlined(self) -> None:
+        self.assert_computes(compile_kernel(kernels.calling), compile_kernel(kernels.calling, "gfx942"), expected=27)
+
+    def test_printing(self) -> None:
+        output = launch(compile_kernel(kernels.printing, num_warps=2), np.arange(64, dtype=np.float32)).output
+        self.assertIn("pid (0, 0, 0) idx (63) value: 63.000000\n", output)
 
     def test_fusion_follows_the_option(self) -> None:
         nearly_one = 1 + 2**-12
@@ -94,10 +97,10 @@ class TritonTest(unittest.TestCase):
 
     def test_switching_back_uses_neither_cache(self) -> None:
         ours = compile_kernel()
-        multiply_add.device_caches[0] = "compiled kernels"
+        kernels.multiply_add.device_caches[0] = "compiled kernels"
         wavesmith_triton.disable()
         self.assertFalse(wavesmith_triton.is_enabled())
-        self.assertFalse(multiply_add.device_caches)
+        self.assertFalse(kernels.multiply_add.device_caches)
         self.assertIn(b"LLD", compile_kernel().kernel)
         wavesmith_triton.enable()
         self.assertTrue(wavesmith_triton.is_enabled())
@@ -105,7 +108,8 @@ class TritonTest(unittest.TestCase):
 
     def test_another_build_has_another_key(self) -> None:
         ours = compile_kernel()
-        wavesmith_triton.enable(self.wrapper("other", '[ "$1" = --version ] && exec echo "wavesmith 1.0.0 (build 0)"'))
+        with mock.patch.object(wavesmith, "version", return_value="wavesmith 1.0.0 (build 0)"):
+            wavesmith_triton.enable()
         self.assertNotEqual(compile_kernel().hash, ours.hash)
 
     def test_overridden_assembly_is_assembled(self) -> None:
@@ -126,7 +130,7 @@ class TritonTest(unittest.TestCase):
         with self.assertRaisesRegex(
             WavesmithError, r"^unknown_instruction.llir:\d+:\d+: error: .*v_frobnicate"
         ) as caught:
-            compile_kernel(unknown_instruction)
+            compile_kernel(kernels.unknown_instruction)
         (kept,) = re.findall(r"the IR is in (.*)", str(caught.exception))
         self.assertIn("v_frobnicate", Path(kept).read_text())
         self.assert_computes(compile_kernel())
@@ -135,46 +139,10 @@ class TritonTest(unittest.TestCase):
         wavesmith_triton.disable()
         with self.assertRaisesRegex(WavesmithError, "is not a program"):
             wavesmith_triton.enable(self.folder / "absent")
-        with self.assertRaisesRegex(WavesmithError, "is not Wavesmith"):
-            wavesmith_triton.enable(self.wrapper("impostor", "exec echo hello"))
         self.assertFalse(wavesmith_triton.is_enabled())
 
     def test_threads_get_their_own_kernels(self) -> None:
         with ThreadPoolExecutor(4) as pool:
-            kernels = list(pool.map(lambda warps: compile_kernel(num_warps=warps), (1, 2, 4, 8)))
-        self.assertEqual(len({kernel.kernel for kernel in kernels}), 4)
-        self.assert_computes(*kernels)
-
-    def test_a_child_compiles_though_forked_while_the_server_starts(self) -> None:
-        command = triton.backends.backends["amd"].compiler.command
-        ir = compile_kernel().asm["llir"]
-        with command.server._lock, warnings.catch_warnings():
-            warnings.simplefilter("ignore", DeprecationWarning)
-            child = os.fork()
-            if child == 0:
-                signal.alarm(60)
-                try:
-                    command.server.start()
-                    (self.folder / "child").write_bytes(command.compile("k.llir", ir, "-mcpu=gfx1100").code_object)
-                finally:
-                    os._exit(0)
-        os.waitpid(child, 0)
-        self.assertEqual(
-            (self.folder / "child").read_bytes(), command.compile("k.llir", ir, "-mcpu=gfx1100").code_object
-        )
-
-    def test_a_dead_server_is_replaced(self) -> None:
-        compile_kernel()
-        first = server()
-        assert first is not None
-        os.kill(first, signal.SIGKILL)
-        while identify(first):
-            time.sleep(0.01)
-        self.assert_computes(compile_kernel(num_warps=2))
-        self.assertNotIn(server(), (first, None))
-
-    def test_compiles_go_on_without_a_server(self) -> None:
-        wavesmith_triton.enable(self.wrapper("serverless", '[ "$1" = server ] && echo no room && exit 1'))
-        with self.assertWarnsRegex(UserWarning, "did not start.*no room"):
-            self.assert_computes(compile_kernel())
-            await_server_start()
+            compiled = list(pool.map(lambda warps: compile_kernel(num_warps=warps), (1, 2, 4, 8)))
+        self.assertEqual(len({kernel.kernel for kernel in compiled}), 4)
+        self.assert_computes(*compiled)

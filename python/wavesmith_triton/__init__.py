@@ -1,4 +1,4 @@
-"""Makes Triton 3.6 compile for AMD GPUs with Wavesmith, from LLVM IR onwards.
+"""Makes Triton 3.6 compile for AMD GPUs with Wavesmith, in place of LLVM's optimizer, back end and linker.
 
 import wavesmith_triton
 wavesmith_triton.enable()
@@ -6,7 +6,7 @@ wavesmith_triton.enable()
 
 import os
 
-from wavesmith_triton._command import Command, WavesmithError
+from wavesmith import WavesmithError
 
 __all__ = ["WavesmithError", "disable", "enable", "is_enabled"]
 
@@ -17,12 +17,12 @@ except ModuleNotFoundError as error:
 
 
 def enable(command: str | os.PathLike[str] | None = None) -> None:
-    """From now on, Wavesmith makes the assembly text and the code object of each kernel for an AMD GPU.
+    """From now on, Wavesmith compiles each kernel for an AMD GPU, in this process.
 
-    `command` is the `wavesmith` program. The default is the one that the variable WAVESMITH names, else the one that
-    this package came with, else the one on PATH. Raises WavesmithError if it cannot be found or run.
+    `command` is the `wavesmith` program whose library is used. The default is the one that the variable WAVESMITH
+    names, else the one that this package came with, else the one on PATH. Raises WavesmithError if it cannot be loaded.
     """
-    _backend.install(Command(command))
+    _backend.install(os.fspath(command or os.environ.get("WAVESMITH", "")))
 
 
 def disable() -> None:

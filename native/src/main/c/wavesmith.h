@@ -23,7 +23,7 @@ typedef enum wavesmith_error_kind {
     WAVESMITH_BAD_INPUT = 1,     /* malformed, unreadable, or not compilable for the target */
     WAVESMITH_BAD_USAGE = 2,     /* an unknown target, option or flag, or a null argument */
     WAVESMITH_OUT_OF_MEMORY = 3, /* or of threads; later calls may succeed */
-    WAVESMITH_FAULT = 4          /* a fault in Wavesmith */
+    WAVESMITH_FAULT = 4          /* a fault in Wavesmith, or a host processor too old for it */
 } wavesmith_error_kind;
 
 typedef struct wavesmith_error {
@@ -88,7 +88,10 @@ WAVESMITH_API void wavesmith_free_compiler(wavesmith_compiler *compiler);
 WAVESMITH_API void wavesmith_free_code(wavesmith_code *code);
 WAVESMITH_API void wavesmith_free_error(wavesmith_error *error);
 
-/* What `wavesmith --version` prints. It differs between any two builds, so it can key a cache. NULL if out of memory. */
+/*
+ * What `wavesmith --version` prints. It differs between any two builds, so it can key a cache. It is NULL if the library
+ * cannot start, and wavesmith_new_compiler then says why.
+ */
 WAVESMITH_API const char *wavesmith_version(void);
 
 #ifdef __cplusplus

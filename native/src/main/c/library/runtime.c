@@ -10,9 +10,8 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <sys/resource.h>
 
-#include "graal_isolate.h"
+#include "guest.h"
 
 uint64_t *wavesmith_java_serve(
     graal_isolatethread_t *thread, int verb, uint64_t compiler, uint32_t flags, const char *name, const void *input,
@@ -43,38 +42,23 @@ __attribute__((constructor)) static void watch_forks(void) {
     pthread_atfork(close_gate, open_gate, renew_gate);
 }
 
-static bool create_isolate(graal_isolatethread_t **thread) {
-    /* The runtime's reference handler would be a thread that stays. */
-    char *options[] = {"wavesmith", "-XX:-AutomaticReferenceHandling", "-Xmn32m"};
-    graal_create_isolate_params_t parameters = {
-        .version = 4, ._reserved_1 = sizeof options / sizeof *options, ._reserved_2 = options};
-
-    /* The runtime raises the limit on open files, which would break a host that uses select. */
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
-    graal_isolate_t *created;
-    bool is_created = graal_create_isolate(&parameters, &created, thread) == 0;
-    setrlimit(RLIMIT_NOFILE, &files);
-
-    isolate = is_created ? created : NULL;
-    return is_created;
-}
-
-static bool attach(graal_isolatethread_t **thread) {
+static int attach(graal_isolatethread_t **thread) {
     pthread_mutex_lock(&isolate_lock);
-    bool is_attached = isolate ? graal_attach_thread(isolate, thread) == 0 : create_isolate(thread);
+    int error = isolate ? graal_attach_thread(isolate, thread) : guest_create(&isolate, thread);
     pthread_mutex_unlock(&isolate_lock);
-    return is_attached;
+    return error;
 }
 
 static void *serve(void *argument) {
-    const struct request *request = argument;
+    struct request *request = argument;
     uint64_t *reply = NULL;
     /* A host that flushes denormals or rounds another way would change how constants are folded. */
     fesetenv(FE_DFL_ENV);
     pthread_rwlock_rdlock(&gate);
     graal_isolatethread_t *thread;
-    if (attach(&thread)) {
+    int error = attach(&thread);
+    request->is_processor_too_old = error == GRAAL_PROCESSOR_TOO_OLD;
+    if (!error) {
         reply = wavesmith_java_serve(
             thread, request->verb, request->compiler, request->flags, request->name, request->input, request->size);
         graal_detach_thread(thread);
@@ -84,20 +68,20 @@ static void *serve(void *argument) {
 }
 
 /* The thread starts with all signals blocked, so the host's handlers run only on the host's threads. */
-static bool start(pthread_t *thread, const struct request *request) {
+static bool start(pthread_t *thread, struct request *request) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     sigset_t all, callers;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &callers);
-    bool is_started = pthread_create(thread, &attributes, serve, (void *)request) == 0;
+    bool is_started = pthread_create(thread, &attributes, serve, request) == 0;
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
     pthread_attr_destroy(&attributes);
     return is_started;
 }
 
-uint64_t *runtime_serve(const struct request *request) {
+uint64_t *runtime_serve(struct request *request) {
     /* The request lies on the caller's stack, which a cancellation would take away. */
     int cancellation;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);

@@ -2,6 +2,7 @@
 #ifndef WAVESMITH_RUNTIME_H
 #define WAVESMITH_RUNTIME_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,9 +16,10 @@ struct request {
     const char *name;
     const void *input;
     size_t size;
+    bool is_processor_too_old; /* set by runtime_serve */
 };
 
-/* Returns the fields that Reply.java wrote, which the caller frees, or NULL for lack of memory or threads. */
-uint64_t *runtime_serve(const struct request *request);
+/* Returns the fields that Reply.java wrote, which the caller frees, or NULL if the runtime lacks something. */
+uint64_t *runtime_serve(struct request *request);
 
 #endif

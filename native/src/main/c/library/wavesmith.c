@@ -19,7 +19,11 @@ struct owned_code {
     const wavesmith_kernel *kernels[];
 };
 
-static wavesmith_error out_of_memory = {WAVESMITH_OUT_OF_MEMORY, "error: out of memory", "out of memory", "", 0, 0};
+#define LASTING_ERROR(kind, reason) {kind, "error: " reason, reason, "", 0, 0}
+
+static wavesmith_error out_of_memory = LASTING_ERROR(WAVESMITH_OUT_OF_MEMORY, "out of memory");
+static wavesmith_error old_processor = LASTING_ERROR(
+    WAVESMITH_FAULT, "this processor lacks instructions that this build of Wavesmith uses, such as AVX2");
 
 static uint64_t next_number(const uint64_t **field) {
     return *(*field)++;
@@ -63,6 +67,10 @@ static uint64_t *ask(struct request request, wavesmith_error **error) {
         *error = NULL;
     }
     uint64_t *reply = runtime_serve(&request);
+    if (request.is_processor_too_old && error) {
+        *error = &old_processor;
+        return NULL;
+    }
     return reply && reply[0] == 0 ? reply : fail(reply, error);
 }
 
@@ -126,12 +134,12 @@ wavesmith_compiler *wavesmith_new_compiler(const char *target, const char *const
 wavesmith_code *wavesmith_compile(
     const wavesmith_compiler *compiler, const char *name, const void *ir, size_t size, uint32_t flags,
     wavesmith_error **error) {
-    return ask_for_code((struct request){COMPILE, (uintptr_t)compiler, flags, name, ir, size}, error);
+    return ask_for_code((struct request){COMPILE, (uintptr_t)compiler, flags, name, ir, .size = size}, error);
 }
 
 wavesmith_code *wavesmith_assemble(
     const wavesmith_compiler *compiler, const char *name, const char *text, size_t size, wavesmith_error **error) {
-    return ask_for_code((struct request){ASSEMBLE, (uintptr_t)compiler, 0, name, text, size}, error);
+    return ask_for_code((struct request){ASSEMBLE, (uintptr_t)compiler, 0, name, text, .size = size}, error);
 }
 
 void wavesmith_free_compiler(wavesmith_compiler *compiler) {
@@ -148,7 +156,7 @@ void wavesmith_free_code(wavesmith_code *code) {
 }
 
 void wavesmith_free_error(wavesmith_error *error) {
-    if (error && error != &out_of_memory) {
+    if (error && error != &out_of_memory && error != &old_processor) {
         free(((struct owned_error *)error)->reply);
         free(error);
     }
