@@ -4,7 +4,7 @@ module wavesmith.isa {
     requires static transitive org.jspecify;
 
     exports wavesmith.isa to wavesmith.compiler, wavesmith.emulator, wavesmith.cli;
-    exports wavesmith.isa.file to wavesmith.compiler, wavesmith.cli;
+    exports wavesmith.isa.file to wavesmith.compiler, wavesmith.emulator, wavesmith.cli;
     exports wavesmith.isa.object to wavesmith.compiler, wavesmith.emulator, wavesmith.cli;
     exports wavesmith.isa.text to wavesmith.compiler, wavesmith.emulator, wavesmith.cli;
 }
