@@ -35,7 +35,7 @@ final class TargetsCommand implements Runnable {
 
     private static String modes(Target target) {
         List<String> modes = new ArrayList<>();
-        if (target.has(Feature.WAVE32)) {
+        if (target.hasWaves(32) && target.hasWaves(64)) {
             modes.add("wavefrontsize64");
         }
         if (target.has(Feature.WORKGROUP_PROCESSOR)) {

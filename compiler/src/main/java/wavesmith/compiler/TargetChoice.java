@@ -1,10 +1,12 @@
 package wavesmith.compiler;
 
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.read.ModuleReader;
 import wavesmith.compiler.settings.SubtargetFeatures;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
 
 /** Turns a user's words for a target into a {@link Target}, or says why there is none. */
@@ -19,10 +21,14 @@ final class TargetChoice {
     static Target parse(String id) {
         int colon = id.indexOf(':');
         String name = colon < 0 ? id : id.substring(0, colon);
-        if (Target.find(name) == null) {
+        if (!isSupported(Target.find(name))) {
             throw new IllegalArgumentException(whyNot(name));
         }
         return Target.parse(id);
+    }
+
+    static boolean isSupported(@Nullable Target target) {
+        return target != null && !target.has(Feature.CLUSTERS);
     }
 
     private static String whyNot(String name) {
@@ -60,7 +66,7 @@ final class TargetChoice {
                 throw new Refusal(
                         function.location(), function + " was built for " + name + ", but others for " + agreed);
             }
-            if (Target.find(name) == null) {
+            if (!isSupported(Target.find(name))) {
                 throw new Refusal(function.location(), whyNot(name));
             }
             agreed = name;

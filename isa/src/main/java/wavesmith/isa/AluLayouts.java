@@ -16,6 +16,8 @@ import static wavesmith.isa.Modifiers.opSel;
 import static wavesmith.isa.Modifiers.opSelHi;
 import static wavesmith.isa.Modifiers.sext;
 
+import java.util.List;
+
 /** The bit layouts of scalar and vector ALU instructions. Between generations, only two prefixes differ. */
 final class AluLayouts {
     // Values of the first source field that announce a further word.
@@ -71,6 +73,23 @@ final class AluLayouts {
             .field(SOURCE0, 32, 9)
             .part(DEF, 1, 49, 7);
 
+    static final Layout WIDE_DUAL_X = new Layout(3, 0b11001111, 8)
+            .field(OPCODE, 18, 6)
+            .field(SOURCE0, 0, 9)
+            .field(SOURCE1, 48, 8)
+            .field(SOURCE2, 56, 8)
+            .field(DEF, 64, 8)
+            .modifier(Modifiers.NEG, 41);
+
+    /** A truth table takes the place of the third source. */
+    static final Layout WIDE_DUAL_Y = new Layout(3, 0b11001111, 8)
+            .field(OPCODE, 12, 6)
+            .field(SOURCE0, 32, 9)
+            .field(SOURCE1, 72, 8)
+            .field(SOURCE2, 80, 8)
+            .field(DEF, 88, 8)
+            .modifier(Modifiers.NEG, 44);
+
     static final Layout DPP8 = extension().modifier(Modifiers.DPP8_LANES, 8);
     static final Layout WIDE_DPP16 = dpp16();
     static final Layout DPP16 = dpp16().modifier(neg(0), 20)
@@ -92,8 +111,18 @@ final class AluLayouts {
     /** In the words that follow {@link #SCALES}: apply them. */
     static final long APPLIES_SCALES = Modifiers.of(Modifiers.ABID, 1);
 
-    private static final AluLayouts GFX9 = new AluLayouts(0b110100, 0b110100111, 0x140);
-    private static final AluLayouts RDNA = new AluLayouts(0b110101, 0b110011000, 0x180);
+    /** As {@link #SCALES} for WMMA, with blocks of 32 and of 16. The table adds 0x100 and 0x200 to their numbers. */
+    static final List<Layout> WMMA_SCALES = List.of(wmmaScales(0xcc35), wmmaScales(0xcc3a));
+
+    static final int WMMA_SCALED_NUMBER = 0x100;
+
+    private static final Layout WMMA_WITH_FORMATS = wmma().modifier(Modifiers.CBSZ, 11)
+            .modifier(Modifiers.of(Modifiers.BLGP, 3), 59)
+            .modifier(Modifiers.of(Modifiers.BLGP, 4), 14);
+    private static final Layout WMMA_AFTER_SCALES = wmma().constant(3, 59).constant(1, 14);
+
+    private static final AluLayouts GFX9 = new AluLayouts(0b110100, 0b110100111, 9, 0x140);
+    private static final AluLayouts RDNA = new AluLayouts(0b110101, 0b11001100, 8, 0x180);
     private static final int FIRST_PROMOTED_VOP2 = 0x100;
 
     final Layout vop3;
@@ -104,7 +133,7 @@ final class AluLayouts {
     private final Layout mixed;
     private final int firstPromotedVop1;
 
-    private AluLayouts(int vop3Prefix, int vop3pPrefix, int firstPromotedVop1) {
+    private AluLayouts(int vop3Prefix, int vop3pPrefix, int vop3pPrefixBits, int firstPromotedVop1) {
         this.firstPromotedVop1 = firstPromotedVop1;
         vop3 = wide(vop3Prefix, 6, 10)
                 .modifier(Modifiers.ABS, 8)
@@ -122,9 +151,9 @@ final class AluLayouts {
                 .modifier(Modifiers.of(Modifiers.TRUTH_TABLE, 0x07), 61)
                 .modifier(Modifiers.of(Modifiers.TRUTH_TABLE, 0x38), 8)
                 .modifier(Modifiers.of(Modifiers.TRUTH_TABLE, 0xc0), 59);
-        vop3p = packed(vop3pPrefix).modifier(Modifiers.NEG_HI, 8);
-        mixed = packed(vop3pPrefix).modifier(Modifiers.ABS, 8);
-        mfma = wide(vop3pPrefix, 9, 7)
+        vop3p = packed(vop3pPrefix, vop3pPrefixBits).modifier(Modifiers.NEG_HI, 8);
+        mixed = packed(vop3pPrefix, vop3pPrefixBits).modifier(Modifiers.ABS, 8);
+        mfma = wide(vop3pPrefix, vop3pPrefixBits, 7)
                 .modifier(Modifiers.CBSZ | Modifiers.ABID, 8)
                 .mode(ACCUMULATOR_DATA, 15)
                 .mode(ACCUMULATOR_SOURCE0 | ACCUMULATOR_SOURCE1, 59)
@@ -164,12 +193,26 @@ final class AluLayouts {
     /** The two-word layout of a VALU opcode. */
     Layout wideOf(Opcode opcode) {
         if (opcode.format() == Format.VOP3P) {
-            return opcode.isMfma() ? mfma : opcode.has(Trait.MIX) ? mixed : vop3p;
+            return opcode.has(Trait.MATRIX) ? matrix(opcode) : opcode.has(Trait.MIX) ? mixed : vop3p;
         }
         if (opcode.has(Trait.TRUTH_TABLE)) {
             return vop3WithTruthTable;
         }
         return opcode.defCount() == 2 && opcode.def(1).isLaneMask() ? vop3WithMask : vop3;
+    }
+
+    private Layout matrix(Opcode opcode) {
+        if (opcode.isMfma()) {
+            return mfma;
+        }
+        return opcode.has(Trait.CHOSEN_FORMATS)
+                ? WMMA_WITH_FORMATS
+                : opcode.has(Trait.SCALED) ? WMMA_AFTER_SCALES : vop3p;
+    }
+
+    /** The two words that come first in a scaled matrix product. */
+    static Layout scalesOf(Opcode opcode, Target target) {
+        return opcode.isMfma() ? SCALES : WMMA_SCALES.get(opcode.number(target) / WMMA_SCALED_NUMBER - 1);
     }
 
     /** The value of the opcode field in the two-word layout. */
@@ -188,8 +231,25 @@ final class AluLayouts {
                 .field(SOURCE2, 50, 9);
     }
 
-    private static Layout packed(int prefix) {
-        return wide(prefix, 9, 7)
+    private static Layout wmma() {
+        return wide(0b11001100, 8, 8).modifier(Modifiers.NEG_HI, 8).modifier(Modifiers.NEG, 61);
+    }
+
+    private static Layout wmmaScales(int prefix) {
+        return new Layout(2, prefix, 16)
+                .modifier(Modifiers.SCALE_FORMAT_B, 8)
+                .modifier(opSel(0), 11)
+                .modifier(Modifiers.REUSE_A, 13)
+                .modifier(Modifiers.REUSE_B, 14)
+                .field(Layout.SOURCE3, 32, 9)
+                .field(Layout.SOURCE4, 41, 9)
+                .constant(OperandCodes.FIRST_VGPR, 50)
+                .modifier(opSelHi(0), 59)
+                .modifier(Modifiers.SCALE_FORMAT_A, 61);
+    }
+
+    private static Layout packed(int prefix, int prefixBits) {
+        return wide(prefix, prefixBits, 16 - prefixBits)
                 .modifier(Modifiers.OP_SEL & ~Modifiers.OP_SEL_DEF, 11)
                 .modifier(opSelHi(2), 14)
                 .modifier(Modifiers.CLAMP, 15)

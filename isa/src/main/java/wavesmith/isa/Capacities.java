@@ -31,6 +31,7 @@ record Capacities(
     static final Capacities RDNA2 = new Capacities(106, 0, 256, 2, 1024, 13, 20, 11, 12, 13, 6, 64);
     static final Capacities RDNA3 = new Capacities(106, 0, 256, 2, 256, 15, 20, 12, 12, 5, 6, 128);
     static final Capacities RDNA4 = new Capacities(106, 0, 256, 2, 256, 18, 23, 23, 23, 5, 6, 128);
+    static final Capacities CDNA5 = new Capacities(106, 0, 1024, 2, 256, 18, 23, 23, 23, 0, 6, 128);
 
     Capacities {
         if (vgprs > Target.MOST_VGPRS) {

@@ -34,6 +34,7 @@ public final class Decoder {
     private final long[] fields = new long[Layout.FIELDS];
     private final int[] words = new int[Encoder.MAX_WORDS];
     private int wordCount;
+    private boolean isLiteralWide;
 
     public Decoder(Target target) {
         this.target = target;
@@ -53,14 +54,22 @@ public final class Decoder {
         for (int i = 0; i < available; i++) {
             words[i / Integer.BYTES] |= (code[at + i] & 0xff) << (i * Byte.SIZE);
         }
+        isLiteralWide = false;
         Instruction instruction = dispatch();
         instruction.implyUpdatedDefs();
         Instruction partner = instruction.partner;
         if (instruction.hasLiteral() || (partner != null && partner.hasLiteral())) {
+            if (wordCount == words.length) {
+                throw new IsaException("a literal is not allowed here");
+            }
             int literal = words[wordCount++];
             instruction.literal = instruction.hasLiteral() ? literal : 0;
             if (partner != null && partner.hasLiteral()) {
                 partner.literal = literal;
+            }
+            instruction.isLiteralWide = isLiteralWide || InstructionCheck.impliesWideLiteral(instruction.opcode);
+            if (instruction.isLiteralWide && wordCount < words.length) {
+                instruction.literalHigh = words[wordCount++];
             }
         }
         if (size() > available) {
@@ -90,6 +99,14 @@ public final class Decoder {
         }
         if (target.has(Opcode.of(Opcodes.V_MFMA_SCALE_F32_16X16X128_F8F6F4)) && unpack(AluLayouts.SCALES)) {
             return scaledProduct();
+        }
+        for (int i = 0; i < AluLayouts.WMMA_SCALES.size() && target.has(Feature.MATRIX_REUSE); i++) {
+            if (unpack(AluLayouts.WMMA_SCALES.get(i))) {
+                return scaledWmma((i + 1) * AluLayouts.WMMA_SCALED_NUMBER);
+            }
+        }
+        if (target.has(Feature.VOPD3) && unpack(AluLayouts.WIDE_DUAL_X)) {
+            return wideDual();
         }
         if (unpack(alu.vop3p)) {
             return wide(find(Format.VOP3P));
@@ -190,6 +207,37 @@ public final class Decoder {
         return vector(index.find(Format.VOP3P, field(OPCODE) + AluLayouts.SCALED_NUMBER), true);
     }
 
+    private Instruction scaledWmma(int firstNumber) {
+        if (!alu.vop3p.matches(words[wordCount])) {
+            throw new IsaException("scales are not followed by a matrix instruction");
+        }
+        long[] product = new long[Layout.FIELDS];
+        alu.vop3p.unpack(words, wordCount, product);
+        Opcode opcode = index.find(Format.VOP3P, firstNumber + (int) product[OPCODE]);
+        alu.wideOf(opcode).unpack(words, wordCount, fields);
+        wordCount += alu.vop3p.words;
+        return vector(opcode, true);
+    }
+
+    private Instruction wideDual() {
+        Instruction x = wideDualHalf();
+        unpack(AluLayouts.WIDE_DUAL_Y);
+        x.partner = wideDualHalf();
+        return x;
+    }
+
+    private Instruction wideDualHalf() {
+        Opcode opcode = index.findDual(field(OPCODE));
+        Instruction half = new Instruction(opcode).withEncoding(Encoding.WIDE_DUAL);
+        half.modifiers = fields[MODIFIERS]
+                | (opcode.has(Trait.TRUTH_TABLE) ? Modifiers.of(Modifiers.TRUTH_TABLE, field(Layout.SOURCE2)) : 0);
+        fields[Layout.SOURCE1] |= FIRST_VGPR;
+        fields[Layout.SOURCE2] |= opcode.sourceCount() == 3 && opcode.source(2).isLaneMask() ? 0 : FIRST_VGPR;
+        vectorDefs(half);
+        sources(half, false);
+        return half;
+    }
+
     private Instruction wide(Opcode opcode) {
         unpack(alu.wideOf(opcode));
         return vector(opcode, true);
@@ -212,6 +260,10 @@ public final class Decoder {
         instruction.modifiers = (fields[MODIFIERS] & ~unused) | (instruction.modifiers & unused);
         vectorDefs(instruction);
         sources(instruction, !wide);
+        for (int i = 0; i < 2 && opcode.has(Trait.CHOSEN_FORMATS); i++) {
+            instruction.sources[i] =
+                    Operand.part(instruction.sources[i], 0, opcode.chosenWidth(instruction.modifiers, i));
+        }
         if (opcode.isMfma()) {
             accumulators(instruction);
         }
@@ -254,9 +306,7 @@ public final class Decoder {
 
     private void accumulators(Instruction instruction) {
         int[] sources = instruction.sources;
-        for (int i = 0; i < 2 && instruction.opcode.has(Trait.CHOSEN_FORMATS); i++) {
-            sources[i] = Operand.part(sources[i], 0, Opcode.chosenWidth(instruction.modifiers, i));
-        }
+
         if (mode(Layout.ACCUMULATOR_DATA) || !target.has(Feature.UNIFIED_REGISTER_FILE)) {
             instruction.defs[0] = asAgpr(instruction.defs[0]);
             int accumulator = instruction.opcode.accumulatorSource();
@@ -288,6 +338,9 @@ public final class Decoder {
         if (unpack(layouts.typedBuffer)) {
             return find(Format.MTBUF);
         }
+        if (target.has(Opcode.of(Opcodes.TENSOR_LOAD_TO_LDS)) && unpack(MemoryLayouts.TENSOR)) {
+            return find(Format.TENSOR);
+        }
         if (unpack(layouts.image) || unpack(layouts.sampledImage)) {
             Opcode opcode = find(Format.MIMG);
             if (layouts.of(opcode).matches(words[0])) {
@@ -313,7 +366,9 @@ public final class Decoder {
             instruction.offset =
                     target.minOffset(format) < 0 ? field(OFFSET) << unusedBits >> unusedBits : field(OFFSET);
         }
-        if (opcode.sourceCount() > 0) {
+        if (format == Format.TENSOR) {
+            descriptorGroups(instruction);
+        } else if (opcode.sourceCount() > 0) {
             dataSources(instruction);
             switch (format) {
                 case SMEM -> scalarAddress(instruction);
@@ -327,12 +382,21 @@ public final class Decoder {
         return instruction;
     }
 
+    private void descriptorGroups(Instruction instruction) {
+        for (int i = 0; i < instruction.sources.length; i++) {
+            int group = operand(field(ADDRESS + i), instruction.opcode.source(i));
+            instruction.sources[i] = Operand.isNull(group) ? Operand.NONE : group;
+        }
+    }
+
     private void dataSources(Instruction instruction) {
         Opcode opcode = instruction.opcode;
         Format format = opcode.format();
         int first = MemoryShapes.dataSource(format);
         if (opcode.tiedSource() >= 0) {
             instruction.sources[first] = instruction.defs[0];
+        } else if (opcode.isCopyToLds()) {
+            instruction.sources[first] = vgpr(DEF, 1);
         } else if (format == Format.MIMG) {
             int width = opcode.has(Trait.STORE) ? MemoryShapes.imageDataWidth(opcode, instruction.modifiers) : 0;
             instruction.sources[first] = data(DATA, format, width);
@@ -365,7 +429,7 @@ public final class Decoder {
         Opcode opcode = instruction.opcode;
         Format format = opcode.format();
         int code = field(BASE);
-        boolean hasScalar = format != Format.FLAT
+        boolean hasScalar = (format != Format.FLAT || target.has(Feature.FLAT_SCALAR_BASE))
                 && !(code == MemoryLayouts.NO_ADDRESS && !target.generation().atLeast(Generation.GFX11))
                 && !(code == OperandCodes.nullCode(target) && target.has(Feature.NULL_REGISTER));
         instruction.sources[1] = hasScalar ? operand(code, opcode.source(1)) : Operand.NONE;
@@ -428,6 +492,10 @@ public final class Decoder {
     }
 
     private int operand(int code, Slot slot) {
+        if (code == OperandCodes.WIDE_LITERAL && target.has(Feature.WIDE_LITERALS)) {
+            isLiteralWide = true;
+            return Operand.LITERAL_MARKER;
+        }
         int operand = OperandCodes.decode(target, code, slot.width(target));
         return slot.allows(Operand.AGPR) && !slot.allows(Operand.VGPR) ? asAgpr(operand) : operand;
     }

@@ -11,14 +11,19 @@ final class DualIssueCheck {
     private DualIssueCheck() {}
 
     /** Why two instructions, each legal as a half, cannot issue together; null if they can. */
-    static @Nullable String problem(Target target, Instruction x, Instruction y) {
-        if (sameBank(x.defs[0], y.defs[0], ACCUMULATOR_BANKS)) {
+    static @Nullable String problem(Target target, Instruction x, Instruction y, Encoding encoding) {
+        boolean isWide = encoding == Encoding.WIDE_DUAL;
+        if (isWide && Operand.overlap(x.defs[0], y.defs[0])) {
+            return "the results of a pair overlap";
+        }
+        if (!isWide && sameBank(x.defs[0], y.defs[0], ACCUMULATOR_BANKS)) {
             return "one result of a pair must be in an even register and the other in an odd one";
         }
         boolean twoMoves = usesThirdPort(target, x, y);
         for (int i = 0; i < Math.min(x.sources.length, y.sources.length) && !twoMoves; i++) {
-            boolean isOneRead = i < 2 && x.sources[i] == y.sources[i];
-            if (!isOneRead && sameBank(x.sources[i], y.sources[i], i < 2 ? SOURCE_BANKS : ACCUMULATOR_BANKS)) {
+            boolean hasOwnPort = i < 2 || isWide;
+            boolean isOneRead = hasOwnPort && x.sources[i] == y.sources[i];
+            if (!isOneRead && sameBank(x.sources[i], y.sources[i], hasOwnPort ? SOURCE_BANKS : ACCUMULATOR_BANKS)) {
                 return "the two halves read the same source from the same register bank";
             }
         }
@@ -44,22 +49,29 @@ final class DualIssueCheck {
                 && y.opcode.id() == Opcodes.V_MOV_B32;
     }
 
-    /** Whether both halves read one VGPR in one position. The hardware allows that, but LLVM 22's assembler does not. */
+    /** Whether both halves read one VGPR in one position. The hardware allows that, but LLVM 22's assembler only with VOPD3. */
     static boolean sharesRead(Target target, Instruction x, Instruction y) {
         boolean shares = false;
         for (int i = 0; i < Math.min(x.sources.length, y.sources.length); i++) {
             shares |= x.sources[i] == y.sources[i] && Operand.isVgpr(x.sources[i]);
         }
-        return shares && !usesThirdPort(target, x, y);
+        return shares && !usesThirdPort(target, x, y) && !target.has(Feature.VOPD3);
     }
 
     /** Whether a pair that can be encoded trips over a fault of the hardware. */
     static boolean meetsErratum(Target target, Instruction x, Instruction y) {
         if (target.has(Feature.DUAL_HALVES_IN_TURN)) {
             for (int source : y.sources) {
-                if (source == x.defs[0]) {
+                if (Operand.overlap(source, x.defs[0])) {
                     return true;
                 }
+            }
+        }
+        for (int i = 0; i < y.sources.length && Operand.width(x.defs[0]) > 1; i++) {
+            // Beside a 64-bit operation, the second half misreads the wave's last VGPR, which ends a granule.
+            if (Operand.isVgpr(y.sources[i])
+                    && (Operand.number(y.sources[i]) + 1) % target.vgprAllocationGranule() == 0) {
+                return true;
             }
         }
         return target.has(Feature.DUAL_SOURCE_PARITY_BUG)
@@ -78,8 +90,12 @@ final class DualIssueCheck {
         return reads;
     }
 
+    /** A 64-bit operand, which starts at an even number, is in two banks. */
     private static boolean sameBank(int a, int b, int banks) {
-        return ((Operand.number(a) ^ Operand.number(b)) & (banks - 1)) == 0 && Operand.isVgpr(a) && Operand.isVgpr(b);
+        int spanned = (Operand.width(a) | Operand.width(b)) >> 1;
+        return ((Operand.number(a) ^ Operand.number(b)) & (banks - 1) & ~spanned) == 0
+                && Operand.isVgpr(a)
+                && Operand.isVgpr(b);
     }
 
     private static boolean isFirstBusRead(Instruction x, Instruction y, int index) {
@@ -99,6 +115,8 @@ final class DualIssueCheck {
         Instruction half = index < x.sources.length ? x : y;
         int source = index < x.sources.length ? index : index - x.sources.length;
         // A select's implied VCC is a read of its own, even if another source names vcc_lo.
-        return half.opcode.source(source).isLaneMask() ? Operand.sgpr(Operand.VCC_LO, 2) : half.sources[source];
+        return half.opcode.source(source).isLaneMask() && half.sources[source] == Operand.sgpr(Operand.VCC_LO, 1)
+                ? Operand.sgpr(Operand.VCC_LO, 2)
+                : half.sources[source];
     }
 }

@@ -36,7 +36,9 @@ public final class Encoder {
     /** The size in bytes of a legal instruction, with its partner if it has one. */
     public int size(Instruction instruction) {
         Instruction partner = instruction.partner;
-        int literal = instruction.hasLiteral() || (partner != null && partner.hasLiteral()) ? 1 : 0;
+        int literal = instruction.hasLiteral() || (partner != null && partner.hasLiteral())
+                ? (instruction.isLiteralWide ? 2 : 1)
+                : 0;
         return Integer.BYTES * (wordsBeforeLiteral(instruction) + literal);
     }
 
@@ -45,7 +47,7 @@ public final class Encoder {
             case E32 -> 1;
             case E64 -> instruction.opcode.has(Trait.SCALED) ? 4 : 2;
             case DPP16, DPP8, SDWA, DUAL -> 2;
-            case E64_DPP16, E64_DPP8 -> 3;
+            case E64_DPP16, E64_DPP8, WIDE_DUAL -> 3;
             case FIXED ->
                 instruction.opcode.isScalarAlu()
                         ? 1
@@ -68,9 +70,10 @@ public final class Encoder {
         System.arraycopy(NO_WORDS, 0, words, 0, MAX_WORDS);
         start(instruction);
         if (partner != null) {
-            halfOfPair(instruction, AluLayouts.DUAL_X);
+            boolean isWide = instruction.encoding == Encoding.WIDE_DUAL;
+            halfOfPair(instruction, isWide ? AluLayouts.WIDE_DUAL_X : AluLayouts.DUAL_X);
             start(partner);
-            halfOfPair(partner, AluLayouts.DUAL_Y);
+            halfOfPair(partner, isWide ? AluLayouts.WIDE_DUAL_Y : AluLayouts.DUAL_Y);
         } else if (instruction.encoding != Encoding.FIXED) {
             vector(instruction);
         } else if (instruction.opcode.isScalarAlu()) {
@@ -81,6 +84,9 @@ public final class Encoder {
         int count = wordsBeforeLiteral(instruction);
         if (instruction.hasLiteral()) {
             words[count++] = instruction.literal;
+            if (instruction.isLiteralWide) {
+                words[count++] = instruction.literalHigh;
+            }
         } else if (partner != null && partner.hasLiteral()) {
             words[count++] = partner.literal;
         }
@@ -111,8 +117,11 @@ public final class Encoder {
     }
 
     private void halfOfPair(Instruction half, Layout layout) {
-        fields[OPCODE] = half.opcode.properties.dualNumber();
-        sourceFields(half, true);
+        fields[OPCODE] = half.opcode.dualNumber(target, half.encoding);
+        int next = sourceFields(half, half.encoding == Encoding.DUAL);
+        if (half.opcode.has(Trait.TRUTH_TABLE)) {
+            fields[next] = Modifiers.get(half.modifiers, Modifiers.TRUTH_TABLE);
+        }
         layout.pack(fields, words, 0);
     }
 
@@ -135,7 +144,9 @@ public final class Encoder {
         for (int i = 0; i < signature.untiedSources(); i++) {
             if (signature.sources[i].hasField(narrow)) {
                 int half = Modifiers.has(halves, Modifiers.opSel(i)) ? AluLayouts.HIGH_HALF : 0;
-                fields[field++] = code(instruction.sources[i]) | half;
+                int source = instruction.sources[i];
+                boolean isWideLiteral = instruction.isLiteralWide && Operand.isLiteral(source);
+                fields[field++] = isWideLiteral ? OperandCodes.WIDE_LITERAL : code(source) | half;
             }
         }
         if (Modifiers.has(halves, Modifiers.OP_SEL_DEF)) {
@@ -158,8 +169,8 @@ public final class Encoder {
         }
         int at = 0;
         if (opcode.has(Trait.SCALED)) {
-            AluLayouts.SCALES.pack(fields, words, 0);
-            fields[MODIFIERS] |= AluLayouts.APPLIES_SCALES;
+            AluLayouts.scalesOf(opcode, target).pack(fields, words, 0);
+            fields[MODIFIERS] |= opcode.isMfma() ? AluLayouts.APPLIES_SCALES : 0;
             at = AluLayouts.SCALES.words;
         }
         layout.pack(fields, words, at);
@@ -219,6 +230,7 @@ public final class Encoder {
             }
             case MUBUF, MTBUF -> bufferAddress(instruction);
             case MIMG -> imageAddress(instruction);
+            case TENSOR -> descriptorGroups(instruction);
             default -> flatAddress(instruction);
         }
         rules.memoryLayouts.of(opcode).pack(fields, words, 0);
@@ -242,6 +254,10 @@ public final class Encoder {
         int scalar = source(instruction, 1);
         fields[MemoryLayouts.SEGMENT] = MemoryLayouts.segment(format);
         fields[ADDRESS] = code(vector);
+        if (instruction.opcode.isCopyToLds()) {
+            fields[DEF] = fields[DATA];
+            fields[DATA] = 0;
+        }
         if (format == Format.SCRATCH && vector != Operand.NONE) {
             fields[MODE] |= Layout.HAS_VECTOR_ADDRESS;
         }
@@ -255,6 +271,13 @@ public final class Encoder {
             fields[BASE] = MemoryLayouts.NO_ADDRESS;
         } else {
             fields[BASE] = OperandCodes.nullCode(target);
+        }
+    }
+
+    private void descriptorGroups(Instruction instruction) {
+        for (int i = 0; i < instruction.sources.length; i++) {
+            int group = instruction.sources[i];
+            fields[ADDRESS + i] = group == Operand.NONE ? OperandCodes.nullCode(target) : code(group);
         }
     }
 

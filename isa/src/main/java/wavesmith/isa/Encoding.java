@@ -14,7 +14,13 @@ public enum Encoding {
     E64_DPP8,
     SDWA,
     /** Half of a VOPD pair; see {@link Instruction#partner}. */
-    DUAL;
+    DUAL,
+    /** Half of a VOPD3 pair, which has three words and no literal. */
+    WIDE_DUAL;
+
+    public boolean isDual() {
+        return this == DUAL || this == WIDE_DUAL;
+    }
 
     public boolean isDpp16() {
         return this == DPP16 || this == E64_DPP16;

@@ -4,6 +4,8 @@ package wavesmith.isa;
 public enum Feature {
     /** Waves may have 32 lanes. */
     WAVE32,
+    /** Waves never have 64 lanes. */
+    WAVE32_ONLY(Kind.LIMIT),
     /** A workgroup may span the two compute units of a workgroup processor. */
     WORKGROUP_PROCESSOR,
     /** There are accumulator registers and MFMA instructions. */
@@ -50,6 +52,36 @@ public enum Feature {
     TRUE16,
     /** Two VALU instructions can issue as one (in wave32 only). */
     VOPD,
+    /** A pair may have three words, and then three sources in each half, negations and more opcodes. */
+    VOPD3,
+    /** The one-word ALU encodings take a literal of 64 bits. */
+    WIDE_LITERALS,
+    /** A flat access can have a scalar base and a vector offset, as a global one can. */
+    FLAT_SCALAR_BASE,
+    /** A memory access can scale the offset in its register by its size, and can be marked as non-volatile. */
+    SCALED_OFFSETS,
+    /** The flat address of scratch memory holds the wave's base and the lane, so that any lane can use it. */
+    GLOBAL_SCRATCH_ADDRESSES,
+    /** A buffer resource has a base of 57 bits and a size of 45, which always counts bytes. */
+    WIDE_BUFFER_RESOURCES,
+    /** Workgroups may form clusters, and then the ids that a wave starts with are those of its cluster. */
+    CLUSTERS,
+    /** A matrix product can say that the next one has the same factors. */
+    MATRIX_REUSE,
+    /** The sources of a memory access must stay until its address is translated, which xcnt counts. */
+    TRANSLATION_COUNTER(Kind.LIMIT),
+    /** An inline real number in a bfloat operand has 32 bits, so that the bfloat is its high half. */
+    WIDE_BFLOAT_CONSTANTS(Kind.LIMIT),
+    /** Both elements of a packed 32-bit source in SGPRs come from the first register. */
+    PACKED_SCALARS_REPEAT(Kind.LIMIT),
+    /** Other VALU instructions overtake a matrix product or a transcendental one, with no check of their registers. */
+    COEXECUTION_HAZARDS(Kind.LIMIT),
+    /** A write of the mode register disturbs the VALU instructions before it, and the choice of VGPR banks. */
+    MODE_WRITE_HAZARD(Kind.LIMIT),
+    /** A read of the flat base of scratch memory may see a recent write of s102 or s103 instead. */
+    SCRATCH_BASE_HAZARD(Kind.LIMIT),
+    /** A wave's first vector memory instruction must not be part of a clause. */
+    FIRST_CLAUSE_BUG(Kind.LIMIT),
     /** Dependencies between ALU instructions are announced with s_delay_alu. */
     DELAY_ALU,
     /** Stores and atomics without a result count on vscnt rather than vmcnt. */

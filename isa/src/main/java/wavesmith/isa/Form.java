@@ -97,6 +97,9 @@ final class Form {
     private static int sourceKinds(Target target, Opcode opcode, Encoding encoding, int source) {
         Slot slot = opcode.source(source);
         int kinds = narrowByTarget(target, opcode, slot.kinds(), source == 2);
+        if (opcode.format() == Format.FLAT && !target.has(Feature.FLAT_SCALAR_BASE)) {
+            return kinds & ~SGPRS;
+        }
         if (encoding == Encoding.FIXED || slot.isLaneMask()) {
             return kinds;
         }
@@ -104,6 +107,7 @@ final class Form {
         boolean dppTakesScalar = target.has(Feature.DPP_SCALAR_SOURCE1) && opcode.format() != Format.VOP3P;
         return switch (encoding) {
             case E32, DUAL -> secondField ? VGPRS : kinds;
+            case WIDE_DUAL -> secondField ? VGPRS : kinds & ~LITERALS;
             case E64 -> target.has(Feature.VOP3_LITERAL) ? kinds : kinds & ~LITERALS;
             case SDWA -> kinds & ~LITERALS;
             case E64_DPP16, E64_DPP8 -> source == 0 || (source == 1 && !dppTakesScalar) ? VGPRS : kinds & ~LITERALS;

@@ -17,7 +17,9 @@ public enum Format {
     VOP3P,
     /** Sources: address, data0, data1. */
     DS,
-    /** Sources: vaddr, saddr (always none), data. */
+    /** Copies of tiles between LDS and memory. Sources: the four groups of a descriptor. */
+    TENSOR,
+    /** Sources: vaddr, saddr, data. */
     FLAT,
     /** Sources: vaddr, saddr, data. */
     GLOBAL,

@@ -11,7 +11,7 @@ public enum Generation {
     GFX10,
     /** RDNA 3 and 3.5. */
     GFX11,
-    /** RDNA 4. */
+    /** RDNA 4 and CDNA 5. */
     GFX12;
 
     public boolean atLeast(Generation other) {

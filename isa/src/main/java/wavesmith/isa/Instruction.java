@@ -27,7 +27,12 @@ public final class Instruction {
     public int offset;
     /** The value of each source that is {@link Operand#LITERAL_MARKER}. */
     public int literal;
-    /** In the X half of a VOPD pair, the Y half. Both have the encoding {@link Encoding#DUAL}. */
+    /** Whether the literal has two words, of which {@link #literal} is the low one. */
+    public boolean isLiteralWide;
+
+    public int literalHigh;
+
+    /** In the X half of a VOPD pair, the Y half. Both have the same encoding. */
     public @Nullable Instruction partner;
     /** Flags for the owner's own use; this module only copies them. */
     public int marks;
@@ -77,7 +82,7 @@ public final class Instruction {
         return new Instruction(opcode, defs, sources);
     }
 
-    /** Sets the immediate field, and returns this instruction; the next three methods are alike. */
+    /** Sets the immediate field, and returns this instruction; the next four methods are alike. */
     public Instruction withOffset(int value) {
         offset = value;
         return this;
@@ -86,6 +91,12 @@ public final class Instruction {
     public Instruction withLiteral(int value) {
         literal = value;
         return this;
+    }
+
+    public Instruction withWideLiteral(long value) {
+        isLiteralWide = true;
+        literalHigh = (int) (value >>> Integer.SIZE);
+        return withLiteral((int) value);
     }
 
     public Instruction withModifiers(long value) {
@@ -116,6 +127,13 @@ public final class Instruction {
         return false;
     }
 
+    /** The bits that the literal gives in a slot of this type. */
+    public long literalValue(SlotType type) {
+        return isLiteralWide && type.constantBits() == Long.SIZE
+                ? (long) literalHigh << Integer.SIZE | Integer.toUnsignedLong(literal)
+                : InlineConstants.literalValue(type, literal);
+    }
+
     /** A copy that shares nothing mutable with this instruction. */
     public Instruction copy() {
         Instruction copy = new Instruction(opcode, defs.clone(), sources.clone());
@@ -123,6 +141,8 @@ public final class Instruction {
         copy.modifiers = modifiers;
         copy.offset = offset;
         copy.literal = literal;
+        copy.isLiteralWide = isLiteralWide;
+        copy.literalHigh = literalHigh;
         copy.marks = marks;
         copy.tag = tag;
         copy.location = location;

@@ -33,10 +33,27 @@ final class InstructionCheck {
         if (problem != null) {
             return problem;
         }
+        if (instruction.isLiteralWide && !takesWideLiteral(instruction, encoding)) {
+            return "a 64-bit literal is not allowed here";
+        }
         if (encoding != Encoding.FIXED) {
             return vector(form, instruction, encoding);
         }
         return opcode.isScalarAlu() ? immediate(instruction) : MemoryCheck.problem(target, instruction);
+    }
+
+    private boolean takesWideLiteral(Instruction instruction, Encoding encoding) {
+        boolean takes = target.has(Feature.WIDE_LITERALS) && (encoding == Encoding.E32 || encoding == Encoding.FIXED);
+        for (int i = 0; i < instruction.sources.length; i++) {
+            takes &= !Operand.isLiteral(instruction.sources[i])
+                    || instruction.opcode.source(i).type().constantBits() == 64;
+        }
+        return takes;
+    }
+
+    /** Whether an opcode always has a literal of two words. */
+    static boolean impliesWideLiteral(Opcode opcode) {
+        return opcode.impliesLiteral() && opcode.def(0).type() == SlotType.F64;
     }
 
     /** Asks only what can differ between the plain encodings of a VALU instruction. */
@@ -125,9 +142,7 @@ final class InstructionCheck {
                 && !Operand.isNull(instruction.sources[0])) {
             return "the register of a wait must be null";
         }
-        int id = instruction.opcode.id();
-        if ((id == Opcodes.S_BARRIER_SIGNAL || id == Opcodes.S_BARRIER_SIGNAL_ISFIRST)
-                && !isBarrierNumber(instruction.sources[0])) {
+        if (instruction.opcode.has(Trait.BARRIER_NUMBER) && !isBarrierNumber(instruction.sources[0])) {
             return "the barrier's number must be an inline integer or M0";
         }
         Immediate immediate = instruction.opcode.immediate();
@@ -158,7 +173,9 @@ final class InstructionCheck {
                 form, source(sources, 0), laneInM0 ? 0 : source(sources, 1), source(sources, 2))) {
             return "it reads more SGPRs and literals than the constant bus carries";
         }
-        String problem = encoding.isWide() || !form.hasMaskOrHalf ? null : narrow(instruction, encoding);
+        String problem = encoding.isWide() || encoding == Encoding.WIDE_DUAL || !form.hasMaskOrHalf
+                ? null
+                : narrow(instruction, encoding);
         return problem != null || form.isOrdinary ? problem : unusual(instruction, encoding);
     }
 
@@ -167,14 +184,37 @@ final class InstructionCheck {
         return !(opcode.has(Trait.CROSS_LANE)
                 || opcode.id() == Opcodes.V_CNDMASK_B16
                 || opcode.has(Trait.TRANS)
+                || impliesWideLiteral(opcode)
+                || isPackedSingles(opcode)
                 || encoding.isDpp16()
                 || encoding == Encoding.SDWA
                 || opcode.has(Trait.EARLY_CLOBBER)
                 || opcode.has(Trait.MATRIX));
     }
 
+    private static boolean isPackedSingles(Opcode opcode) {
+        return opcode.has(Trait.PACKED) && opcode.def(0).type() == SlotType.PACKED_F32;
+    }
+
+    private static boolean selectsSecondSgpr(Instruction instruction) {
+        boolean selects = false;
+        for (int i = 0; i < instruction.sources.length; i++) {
+            int source = instruction.sources[i];
+            selects |= !Operand.isVgpr(source)
+                    && !Operand.isConstant(source)
+                    && Modifiers.has(instruction.modifiers, Modifiers.opSel(i) | Modifiers.opSelHi(i));
+        }
+        return selects;
+    }
+
     private @Nullable String unusual(Instruction instruction, Encoding encoding) {
         Opcode opcode = instruction.opcode;
+        if (impliesWideLiteral(opcode) && !instruction.isLiteralWide) {
+            return "the literal must have 64 bits";
+        }
+        if (isPackedSingles(opcode) && target.has(Feature.PACKED_SCALARS_REPEAT) && selectsSecondSgpr(instruction)) {
+            return "op_sel and op_sel_hi must be 0 for a source in SGPRs";
+        }
         if (opcode.has(Trait.CROSS_LANE) && instruction.defs[0] == Operand.sgpr(Operand.M0, 1)) {
             return "a lane cannot be read into M0";
         }
@@ -226,7 +266,7 @@ final class InstructionCheck {
             return true;
         }
         return Operand.isVgpr(operand)
-                ? Operand.number(operand) < HALF_ADDRESSABLE_VGPRS
+                ? Operand.number(operand) % VgprBanks.SIZE < HALF_ADDRESSABLE_VGPRS
                 : !Modifiers.has(instruction.modifiers, select);
     }
 
@@ -264,9 +304,12 @@ final class InstructionCheck {
         int result = instruction.defs[0];
         int[] sources = instruction.sources;
         for (int i = 0; i < 2 && opcode.has(Trait.CHOSEN_FORMATS); i++) {
-            if (Operand.width(sources[i]) != Opcode.chosenWidth(instruction.modifiers, i)) {
-                return "the widths of the matrices do not match the formats in cbsz and blgp";
+            if (Operand.width(sources[i]) != opcode.chosenWidth(instruction.modifiers, i)) {
+                return "the widths of the matrices do not match their formats";
             }
+        }
+        if (opcode.has(Trait.SCALED) && !opcode.isMfma() && !hasScaleFormats(instruction)) {
+            return "only matrices of 4-bit elements take scales other than E8M0, and two of them take the same";
         }
         int accumulator = opcode.accumulatorSource();
         if (accumulator >= 0
@@ -277,10 +320,21 @@ final class InstructionCheck {
         // The manuals let an MFMA result overlap its factors, and code from Triton's LLVM does that.
         int end = opcode.has(Trait.SCALED) ? accumulator + 1 : sources.length;
         for (int i = opcode.isMfma() ? 2 : 0; i < end && opcode.has(Trait.EARLY_CLOBBER); i++) {
-            if (Operand.overlap(result, sources[i]) && !(i == accumulator && sources[i] == result)) {
+            if (Operand.overlap(result, sources[i])
+                    && !(i == accumulator && Operand.number(sources[i]) == Operand.number(result))) {
                 return "the result overlaps a source";
             }
         }
         return null;
+    }
+
+    private static boolean hasScaleFormats(Instruction instruction) {
+        long modifiers = instruction.modifiers;
+        boolean isChosen = instruction.opcode.has(Trait.CHOSEN_FORMATS);
+        boolean isTinyA = !isChosen || Opcode.chosenBits(modifiers, 0) == 4;
+        boolean isTinyB = !isChosen || Opcode.chosenBits(modifiers, 1) == 4;
+        int a = Modifiers.get(modifiers, Modifiers.SCALE_FORMAT_A);
+        int b = Modifiers.get(modifiers, Modifiers.SCALE_FORMAT_B);
+        return a <= (isTinyA ? 2 : 0) && b <= (isTinyB ? 2 : 0) && (a == b || !isTinyA || !isTinyB);
     }
 }

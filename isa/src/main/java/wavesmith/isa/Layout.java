@@ -63,6 +63,7 @@ final class Layout {
     private int firstModifier;
 
     private long modifierMask;
+    private long constants;
 
     /** A layout whose first word starts, at its high end, with the given bits. */
     Layout(int words, int prefix, int prefixBits) {
@@ -108,6 +109,12 @@ final class Layout {
         return part(MODE, Integer.numberOfTrailingZeros(flag), position, Integer.bitCount(flag));
     }
 
+    /** Bits of the first two words that are written as given, and never read. */
+    Layout constant(long value, int position) {
+        constants |= value << position;
+        return this;
+    }
+
     /** The modifiers that have a place here. */
     long modifierMask() {
         return modifierMask;
@@ -128,6 +135,7 @@ final class Layout {
     /** Sets this layout's bits in the words from {@code at} on, which start as zeros. */
     void pack(long[] values, int[] out, int at) {
         long low = Integer.toUnsignedLong(prefix)
+                | constants
                 | placed(values, OPCODE)
                 | placed(values, DEF)
                 | placed(values, SOURCE0)

@@ -22,7 +22,10 @@ final class MemoryCheck {
         if (target.has(Feature.TEMPORAL_HINTS) && !isTemporalHint(opcode, instruction.modifiers)) {
             return "there is no such temporal hint";
         }
-        String problem = data(instruction);
+        if (Modifiers.has(instruction.modifiers, Modifiers.SCALE_OFFSET) && !hasScalableOffset(instruction)) {
+            return "there is no offset in a register to scale";
+        }
+        String problem = format == Format.TENSOR ? null : data(instruction);
         if (problem != null || opcode.sourceCount() == 0) {
             return problem;
         }
@@ -33,7 +36,8 @@ final class MemoryCheck {
                                 && Operand.number(instruction.sources[0]) % target.tupleAlignment(Operand.VGPR, 2) != 0
                         ? "the register must have an even number"
                         : null;
-            case GLOBAL -> global(instruction);
+            case FLAT, GLOBAL -> global(instruction);
+            case TENSOR -> tensor(instruction.sources);
             case SCRATCH -> scratch(target, instruction.sources);
             case MUBUF, MTBUF -> buffer(instruction);
             case MIMG -> image(target, instruction);
@@ -48,6 +52,21 @@ final class MemoryCheck {
             return hint < 4 || (hint % 2 == 0 && Modifiers.get(modifiers, Modifiers.SCOPE) >= 2);
         }
         return hint < 7 || opcode.has(Trait.STORE);
+    }
+
+    private static boolean hasScalableOffset(Instruction instruction) {
+        int[] sources = instruction.sources;
+        return switch (instruction.opcode.format()) {
+            case SMEM -> Operand.width(sources[0]) == 2;
+            case SCRATCH -> sources[0] != Operand.NONE;
+            default -> sources[0] != Operand.NONE && sources[1] != Operand.NONE;
+        };
+    }
+
+    private static @Nullable String tensor(int[] groups) {
+        return (groups[2] == Operand.NONE) == (groups[3] == Operand.NONE)
+                ? null
+                : "a descriptor has two groups or four";
     }
 
     private static @Nullable String data(Instruction instruction) {

@@ -44,6 +44,13 @@ final class MemoryLayouts {
     /** A field of the flat format, which has no sampler. */
     static final int SEGMENT = SAMPLER;
 
+    /** Tensor copies have the image format, with SGPRs in four of its address fields. */
+    static final Layout TENSOR = furtherAddresses(withPolicy12(0b110100), 72, 3)
+            .modifier(Modifiers.NON_VOLATILE, 7)
+            .constant(1, 0)
+            .constant(1, 22)
+            .constant(Operand.NULL, 56);
+
     final Layout scalar;
     final Layout lds;
     /** Flat, scratch and global accesses differ in a segment number, which is the field {@link #SEGMENT}. */
@@ -66,6 +73,11 @@ final class MemoryLayouts {
         lds = lds();
         flat = isLong ? flat12() : flat();
         buffer = isLong ? buffer12() : buffer();
+        if (target.has(Feature.SCALED_OFFSETS)) {
+            scalar.modifier(Modifiers.NON_VOLATILE, 20).modifier(Modifiers.SCALE_OFFSET, 56);
+            flat.modifier(Modifiers.NON_VOLATILE, 7).modifier(Modifiers.SCALE_OFFSET, 48);
+            buffer.modifier(Modifiers.NON_VOLATILE, 7);
+        }
         typedBuffer = isLong ? buffer : typedBuffer();
         image = switch (generation) {
             case GFX9 -> image9();
@@ -86,6 +98,7 @@ final class MemoryLayouts {
         return switch (opcode.format()) {
             case SMEM -> scalar;
             case DS -> lds;
+            case TENSOR -> TENSOR;
             case FLAT, GLOBAL, SCRATCH -> flat;
             case MUBUF -> buffer;
             case MTBUF -> typedBuffer;
@@ -104,7 +117,7 @@ final class MemoryLayouts {
                 .field(DATA, 6, 7)
                 .field(SCALAR_OFFSET, 57, 7);
         if (generation.atLeast(Generation.GFX12)) {
-            return layout.field(OPCODE, 13, 8)
+            return layout.field(OPCODE, 13, 6)
                     .modifier(SCOPE, 21)
                     .modifier(GLC | SLC, 23)
                     .field(OFFSET, 32, 24);

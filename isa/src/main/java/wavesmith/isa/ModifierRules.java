@@ -9,7 +9,7 @@ import static wavesmith.isa.Modifiers.sext;
 
 /** Works out which modifiers an opcode takes in each encoding. */
 final class ModifierRules {
-    private static final long CACHE_POLICY = Modifiers.TEMPORAL_HINT | Modifiers.SCOPE;
+    private static final long CACHE_POLICY = Modifiers.TEMPORAL_HINT | Modifiers.SCOPE | Modifiers.NON_VOLATILE;
     private static final long DPP16 =
             Modifiers.DPP_CONTROL | Modifiers.ROW_MASK | Modifiers.BANK_MASK | Modifiers.BOUND_CONTROL;
     private static final long DPP8 = Modifiers.DPP8_LANES | Modifiers.FETCH_INACTIVE;
@@ -26,6 +26,7 @@ final class ModifierRules {
         return switch (encoding) {
             case FIXED -> opcode.isScalarAlu() ? 0 : memory(opcode);
             case DUAL -> 0;
+            case WIDE_DUAL -> opcode.signature.signed | ifTrait(opcode, Trait.TRUTH_TABLE, Modifiers.TRUTH_TABLE);
             case E32 -> halves(opcode);
             case E64 -> wide(opcode);
             case DPP16 -> halves(opcode) | negAndAbs(opcode.signature.signed) | dpp16();
@@ -55,7 +56,10 @@ final class ModifierRules {
         allowed |=
                 ifTrait(opcode, Trait.OMOD, Modifiers.OMOD) | ifTrait(opcode, Trait.TRUTH_TABLE, Modifiers.TRUTH_TABLE);
         if (opcode.has(Trait.BYTE_SELECT, target)) {
-            return allowed | opcode.byteSelects();
+            return allowed | opcode.byteSelects() | halves(opcode);
+        }
+        if (opcode.has(Trait.SCALE_SELECT)) {
+            return Modifiers.OP_SEL;
         }
         if (halves(opcode) != 0) {
             return allowed | halves(opcode);
@@ -81,12 +85,23 @@ final class ModifierRules {
             boolean negatesHigh = opcode.def(0).type().isFloat() || target.has(Feature.REPLICATED_WMMA);
             return signed
                     | (negatesHigh ? signed * negHi(0) : 0)
-                    | (opcode.tiedSource() < 0 ? ifTrait(opcode, Trait.OP_SEL, opSel(2)) : indexKey(opcode));
+                    | (opcode.tiedSource() < 0 ? ifTrait(opcode, Trait.OP_SEL, opSel(2)) : indexKey(opcode))
+                    | (target.has(Feature.MATRIX_REUSE) ? formatsAndReuse(opcode) : 0);
         }
         if (!opcode.has(Trait.PACKED)) {
             return 0;
         }
         return signed | signed * negHi(0) | (opcode.has(Trait.DOT) ? ifTrait(opcode, Trait.OP_SEL, selects) : selects);
+    }
+
+    /** Formats take the place of the bits for reuse, unless there are scales, whose words have those too. */
+    private long formatsAndReuse(Opcode opcode) {
+        long formats = ifTrait(opcode, Trait.CHOSEN_FORMATS, Modifiers.CBSZ | Modifiers.BLGP);
+        long reuse = Modifiers.REUSE_A | Modifiers.REUSE_B;
+        if (opcode.has(Trait.SCALED)) {
+            return formats | reuse | Modifiers.scaleByte(0) | Modifiers.SCALE_FORMAT_A | Modifiers.SCALE_FORMAT_B;
+        }
+        return formats != 0 || opcode.id() == Opcodes.V_WMMA_F32_32X16X128_F4 ? formats : reuse;
     }
 
     /** The op_sel bits that choose which part of a register holds a sparse matrix's indices. */
@@ -131,7 +146,12 @@ final class ModifierRules {
             return hasGds ? fields : 0;
         }
         if (!accesses) {
-            return ifTrait(opcode, Trait.SCOPED, format.isBuffer() ? Modifiers.SC0 | Modifiers.SC1 : Modifiers.SCOPE);
+            return ifTrait(
+                    opcode,
+                    Trait.SCOPED,
+                    format.isBuffer()
+                            ? Modifiers.SC0 | Modifiers.SC1
+                            : fields & (Modifiers.SCOPE | Modifiers.NON_VOLATILE));
         }
         if (format == Format.MIMG) {
             return opcode.has(Trait.D16) ? fields : fields & ~Modifiers.D16;
@@ -145,6 +165,7 @@ final class ModifierRules {
                 & (CACHE_POLICY
                         | Modifiers.OFFEN
                         | Modifiers.IDXEN
+                        | Modifiers.SCALE_OFFSET
                         | ifTrait(opcode, Trait.LDS_OPTION, Modifiers.LDS)
                         | (format == Format.MTBUF ? Modifiers.BUFFER_FORMAT : 0)
                         | (reportsStatus ? Modifiers.TFE : 0));

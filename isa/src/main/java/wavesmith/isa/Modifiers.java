@@ -58,6 +58,16 @@ public final class Modifiers {
     /** For f64 on gfx942 and later these bits negate A, B and C. */
     public static final long BLGP = 7L << 53;
 
+    /** WMMA: the next product has the same A. */
+    public static final long REUSE_A = 4L << 9;
+
+    public static final long REUSE_B = 4L << 13;
+
+    /** The format of the scales of A in a scaled WMMA: 0 is E8M0, 1 E5M3 and 2 E4M3. */
+    public static final long SCALE_FORMAT_A = 3L << 56;
+
+    public static final long SCALE_FORMAT_B = 3L << 58;
+
     // Memory.
     public static final long GLC = 1L << 21;
     public static final long SLC = 1L << 22;
@@ -79,6 +89,12 @@ public final class Modifiers {
     public static final long TFE = 1L << 30;
     /** Typed buffers: the unified format, or {@code dfmt | nfmt << 4} on gfx9. */
     public static final long BUFFER_FORMAT = 0x7fL << 31;
+
+    /** The offset in a register counts units of the access's size. */
+    public static final long SCALE_OFFSET = 1L << 51;
+
+    /** The memory does not change while the kernel runs, so fences may leave it in the caches. */
+    public static final long NON_VOLATILE = 1L << 52;
 
     // Images.
     public static final long DMASK = 15L << 38;

@@ -23,6 +23,11 @@ public final class Opcode {
     /** The X half of a VOPD pair has a four-bit opcode. */
     private static final int DUAL_X_NUMBERS = 16;
 
+    private static final int DUAL_Y_NUMBERS = 32;
+
+    /** The numbers that the X half of VOPD3 lacks: the truth table, and the integer maximum and minimum. */
+    private static final long WIDE_Y_ONLY = 1L << 18 | 1L << 23 | 1L << 24;
+
     private static final long HIDDEN_EFFECTS =
             Trait.SIDE_EFFECT.bit() | Trait.READS_M0.bit() | Trait.READS_VCC.bit() | Trait.WRITES_EXEC.bit();
 
@@ -188,9 +193,11 @@ public final class Opcode {
         return PROPERTY_POOL[field(target, PROPERTIES)].passes();
     }
 
-    /** As {@link #passes(Target)}, for given formats: a product whose factors both have 4 or 6 bits takes half as long. */
+    /** As {@link #passes(Target)}, for given formats: a product takes half as long if both factors have 4 bits, or for MFMA 4 or 6. */
     public int passes(Target target, long modifiers) {
-        boolean isQuick = has(Trait.CHOSEN_FORMATS) && chosenWidth(modifiers, 0) < 8 && chosenWidth(modifiers, 1) < 8;
+        int limit = isMfma() ? 8 : 6;
+        boolean isQuick =
+                has(Trait.CHOSEN_FORMATS) && chosenBits(modifiers, 0) < limit && chosenBits(modifiers, 1) < limit;
         return isQuick ? passes(target) / 2 : passes(target);
     }
 
@@ -229,8 +236,13 @@ public final class Opcode {
         return tiedSource() < 0 ? Modifiers.opSel(0) | Modifiers.opSel(1) : Modifiers.opSel(2) | Modifiers.OP_SEL_DEF;
     }
 
-    /** The width of A or B for an opcode with {@link Trait#CHOSEN_FORMATS}: 8-bit, 6-bit or 4-bit elements; 0 for no format. */
-    public static int chosenWidth(long modifiers, int source) {
+    /** The width of A or B, if this has {@link Trait#CHOSEN_FORMATS}; 0 for no format. */
+    public int chosenWidth(long modifiers, int source) {
+        return chosenBits(modifiers, source) * (isMfma() ? 1 : 2);
+    }
+
+    /** The bits of each element of A or B for an opcode with {@link Trait#CHOSEN_FORMATS}; 0 for no format. */
+    public static int chosenBits(long modifiers, int source) {
         return switch (Modifiers.get(modifiers, source == 0 ? Modifiers.CBSZ : Modifiers.BLGP)) {
             case 0, 1 -> 8;
             case 2, 3 -> 6;
@@ -239,19 +251,40 @@ public final class Opcode {
         };
     }
 
+    /** Whether this copies from global memory to the address in LDS that its last source holds. */
+    public boolean isCopyToLds() {
+        return format == Format.GLOBAL && has(Trait.ASYNC) && has(Trait.LOAD);
+    }
+
     /** Whether this is a matrix instruction of CDNA, whose operands may be AGPRs. */
     public boolean isMfma() {
         return has(Trait.MATRIX) && def(0).allows(Operand.AGPR);
     }
 
-    /** Whether this can be the X half of a VOPD pair. */
-    public boolean canBeDualX() {
-        return canBeDualY() && properties.dualNumber() < DUAL_X_NUMBERS;
+    /** Whether this can be the X half of a pair in one of the two encodings for pairs. */
+    public boolean canBeDualX(Target target, Encoding encoding) {
+        int number = dualNumber(target, encoding);
+        return number >= 0 && (encoding == Encoding.DUAL ? number < DUAL_X_NUMBERS : (WIDE_Y_ONLY >> number & 1) == 0);
     }
 
-    /** Whether this can be the Y half of a VOPD pair. */
-    public boolean canBeDualY() {
-        return properties.dualNumber() >= 0;
+    /** As {@link #canBeDualX}, for the Y half. */
+    public boolean canBeDualY(Target target, Encoding encoding) {
+        int number = dualNumber(target, encoding);
+        return number >= 0 && number < DUAL_Y_NUMBERS;
+    }
+
+    /** The number in a pair's opcode field, or -1. The three words of VOPD3 have no room for an implied literal. */
+    int dualNumber(Target target, Encoding encoding) {
+        boolean fits =
+                encoding == Encoding.DUAL ? !has(Trait.WIDE_DUAL) : target.has(Feature.VOPD3) && !impliesLiteral();
+        return fits && properties.dualNumber() >= 0 ? PROPERTY_POOL[field(target, PROPERTIES)].dualNumber() : -1;
+    }
+
+    /** Whether one of the sources is always the literal. */
+    public boolean impliesLiteral() {
+        return format == Format.VOP2
+                && sourceCount == 3
+                && !(source(1).hasField(false) && source(2).hasField(false));
     }
 
     /** The encoding that takes the most operands: E64 for VALU opcodes (E32 if some target has no other), else FIXED. */

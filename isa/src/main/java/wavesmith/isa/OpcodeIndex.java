@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds a target's opcodes by the numbers in their opcode fields. */
 final class OpcodeIndex {
     private static final int NUMBERS = 1024;
-    private static final int DUAL_NUMBERS = 32;
+    private static final int DUAL_NUMBERS = 64;
 
     private final Target target;
     private final Map<Format, @Nullable Opcode[]> byFormat = new EnumMap<>(Format.class);
@@ -26,8 +26,10 @@ final class OpcodeIndex {
             if (format.hasShortEncoding() && target.has(opcode, Encoding.E64)) {
                 numbered(Format.VOP3)[layouts.wideNumber(opcode, target)] = opcode;
             }
-            if (opcode.canBeDualY()) {
-                duals[opcode.properties.dualNumber()] = opcode;
+            int dual =
+                    Math.max(opcode.dualNumber(target, Encoding.DUAL), opcode.dualNumber(target, Encoding.WIDE_DUAL));
+            if (dual >= 0) {
+                duals[dual] = opcode;
             }
         }
     }

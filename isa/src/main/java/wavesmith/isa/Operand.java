@@ -35,6 +35,8 @@ public final class Operand {
     public static final int SGPR_NUMBERS = 128;
 
     // Numbers of kind SPECIAL.
+    public static final int FLAT_SCRATCH_BASE_LO = 230;
+    public static final int FLAT_SCRATCH_BASE_HI = 231;
     public static final int SHARED_BASE = 235;
     public static final int SHARED_LIMIT = 236;
     public static final int PRIVATE_BASE = 237;

@@ -3,6 +3,7 @@ package wavesmith.isa;
 /** Translates between operands and the 9-bit codes of source fields. Narrower fields hold the low bits of the code. */
 final class OperandCodes {
     static final int FIRST_VGPR = 256;
+    static final int WIDE_LITERAL = 254;
 
     private static final int VECTOR_KINDS = 1 << Operand.VGPR | 1 << Operand.AGPR;
 
@@ -13,7 +14,7 @@ final class OperandCodes {
         if ((number | 1) == Operand.M0 && Operand.isSgpr(operand)) {
             return exchangeNullAndM0(target, number);
         }
-        return number + FIRST_VGPR * (VECTOR_KINDS >> Operand.kind(operand) & 1);
+        return number % VgprBanks.SIZE + FIRST_VGPR * (VECTOR_KINDS >> Operand.kind(operand) & 1);
     }
 
     static int nullCode(Target target) {
@@ -63,6 +64,8 @@ final class OperandCodes {
         return switch (code) {
             case Operand.SHARED_BASE, Operand.SHARED_LIMIT, Operand.PRIVATE_BASE, Operand.PRIVATE_LIMIT, Operand.SCC ->
                 true;
+            case Operand.FLAT_SCRATCH_BASE_LO, Operand.FLAT_SCRATCH_BASE_HI ->
+                target.has(Feature.GLOBAL_SCRATCH_ADDRESSES);
             case Operand.POPS_EXITING_WAVE_ID, Operand.VCCZ, Operand.EXECZ -> early;
             default -> false;
         };

@@ -43,13 +43,15 @@ public final class OperandRules {
      */
     public long constant(Slot slot, long bits) {
         SlotType type = slot.type();
-        int inline = InlineConstants.find(type, bits);
+        int inline = inline(type, bits);
         if (inline != Operand.NONE) {
             return inline;
         }
         int literal = type == SlotType.F64 ? (int) (bits >>> 32) : type.isHalf() ? (int) bits & 0xffff : (int) bits;
         if (type.constantBits() == 64
-                && (InlineConstants.literalValue(type, literal) != bits || (type == SlotType.I64 && literal < 0))) {
+                && (InlineConstants.literalValue(type, literal) != bits
+                        || ((type == SlotType.I64 || (type == SlotType.B64 && target.has(Feature.WIDE_LITERALS)))
+                                && literal < 0))) {
             // The manuals have signed operations extend a literal's sign, but LLVM does not rely on it, so nor do we.
             return 0;
         }
@@ -72,7 +74,15 @@ public final class OperandRules {
     }
 
     public boolean isInline(Slot slot, long bits) {
-        return InlineConstants.find(slot.type(), bits) != Operand.NONE;
+        return inline(slot.type(), bits) != Operand.NONE;
+    }
+
+    private int inline(SlotType type, long bits) {
+        int inline = InlineConstants.find(type, bits);
+        boolean isMisplaced = (type == SlotType.BF16 || type == SlotType.PACKED_BF16)
+                && Operand.number(inline) >= InlineConstants.FIRST_FLOAT
+                && target.has(Feature.WIDE_BFLOAT_CONSTANTS);
+        return isMisplaced ? Operand.NONE : inline;
     }
 
     /** The {@link Operand} kinds that a source may have here, as a set with bit {@code 1 << kind} for each. */
@@ -179,14 +189,14 @@ public final class OperandRules {
     public @Nullable String problem(Instruction instruction) {
         Instruction partner = instruction.partner;
         if (partner == null) {
-            return instruction.encoding == Encoding.DUAL
+            return instruction.encoding.isDual()
                     ? "half of a dual-issue pair has no partner"
                     : check.problem(instruction, instruction.encoding);
         }
-        if (instruction.encoding != Encoding.DUAL || partner.encoding != Encoding.DUAL) {
+        if (!instruction.encoding.isDual() || partner.encoding != instruction.encoding) {
             return "both halves of a pair need the dual-issue encoding";
         }
-        return pairProblem(instruction, partner);
+        return pairProblem(instruction, partner, instruction.encoding);
     }
 
     /** Whether a physical VALU instruction would be legal in another encoding, such as E32. */
@@ -204,13 +214,18 @@ public final class OperandRules {
      * writes. That is stricter than {@link #isLegal(Instruction)}, which lets through whatever can be encoded.
      */
     public boolean canPair(Instruction x, Instruction y) {
-        return x.opcode.canBeDualX()
-                && y.opcode.canBeDualY()
+        return x.opcode.canBeDualX(target, Encoding.DUAL)
+                && y.opcode.canBeDualY(target, Encoding.DUAL)
                 && !isFaultyPair(x, y)
-                && DualIssueCheck.problem(target, x, y) == null
+                && DualIssueCheck.problem(target, x, y, Encoding.DUAL) == null
                 && !DualIssueCheck.sharesRead(target, x, y)
                 && check.suits(x, Encoding.DUAL)
                 && check.suits(y, Encoding.DUAL);
+    }
+
+    /** As {@link #canPair}, for the three words of VOPD3 and for legal instructions in any plain encoding. */
+    public boolean canPairWide(Instruction x, Instruction y) {
+        return !isFaultyPair(x, y) && pairProblem(x, y, Encoding.WIDE_DUAL) == null;
     }
 
     /** Whether the hardware may get this pair wrong. */
@@ -218,15 +233,14 @@ public final class OperandRules {
         return DualIssueCheck.meetsErratum(target, x, y);
     }
 
-    private @Nullable String pairProblem(Instruction x, Instruction y) {
-        if (!x.opcode.canBeDualX() || !y.opcode.canBeDualY()) {
+    private @Nullable String pairProblem(Instruction x, Instruction y, Encoding encoding) {
+        if (!x.opcode.canBeDualX(target, encoding) || !y.opcode.canBeDualY(target, encoding)) {
             return "these instructions cannot be paired in this order";
         }
-
-        String problem = DualIssueCheck.problem(target, x, y);
+        String problem = DualIssueCheck.problem(target, x, y, encoding);
         if (problem == null) {
-            problem = check.problem(x, Encoding.DUAL);
+            problem = check.problem(x, encoding);
         }
-        return problem != null ? problem : check.problem(y, Encoding.DUAL);
+        return problem != null ? problem : check.problem(y, encoding);
     }
 }

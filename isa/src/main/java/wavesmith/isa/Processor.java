@@ -62,6 +62,13 @@ record Processor(
             .with(LONG_MEMORY_ENCODINGS, TEMPORAL_HINTS, DUAL_MOVE_ON_THIRD_PORT, TOOLS_HIDE_HALVES)
             .with(SGPR_READ_HAZARD, WAVE_STATE_READ_HAZARD);
 
+    private static final FeatureSet CDNA5 = RDNA4.without(WORKGROUP_PROCESSOR, IMAGES, IMAGE_NSA, CHOSEN_RANGE_CHECK)
+            .without(GETPC_ZERO_EXTENDS, SGPR_READ_HAZARD)
+            .with(WAVE32_ONLY, ALIGNED_VGPRS, KERNARG_PRELOAD, XNACK, SRAM_ECC, VOPD3, WIDE_LITERALS, MATRIX_REUSE)
+            .with(FLAT_SCALAR_BASE, SCALED_OFFSETS, GLOBAL_SCRATCH_ADDRESSES, WIDE_BUFFER_RESOURCES, CLUSTERS)
+            .with(TRANSLATION_COUNTER, WIDE_BFLOAT_CONSTANTS, PACKED_SCALARS_REPEAT)
+            .with(COEXECUTION_HAZARDS, MODE_WRITE_HAZARD, SCRATCH_BASE_HAZARD, FIRST_CLAUSE_BUG);
+
     private static final List<Processor> CHIPS = List.of(
             new Processor("gfx900", 0x2c, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
             new Processor("gfx902", 0x2d, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
@@ -89,7 +96,9 @@ record Processor(
             new Processor("gfx1152", 0x55, InstructionSet.GFX1150, 512, 8, 16, 64, RDNA35_EARLY),
             new Processor("gfx1153", 0x58, InstructionSet.GFX1150, 512, 8, 16, 64, RDNA35),
             new Processor("gfx1200", 0x48, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4),
-            new Processor("gfx1201", 0x4e, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4));
+            new Processor("gfx1201", 0x4e, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4),
+            new Processor("gfx1250", 0x49, InstructionSet.GFX1250, 512, 8, 16, 320, CDNA5),
+            new Processor("gfx1251", 0x5a, InstructionSet.GFX1251, 512, 8, 16, 320, CDNA5));
 
     private static final List<Processor> FAMILIES = List.of(
             family("gfx9-generic", 0x51, InstructionSet.GFX9X, "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c"),

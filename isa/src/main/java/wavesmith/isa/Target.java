@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Target {
     /** The most {@link #addressableVgprs} of any target, for tables that are indexed by register. */
-    public static final int MOST_VGPRS = 256;
+    public static final int MOST_VGPRS = 1024;
+
+    /** The same for {@link #addressableAgprs}. A target that has any has as many VGPRs. */
+    public static final int MOST_AGPRS = 256;
 
     private static final int SIMDS = 4;
     private static final int MACHINE_BITS = 0xff;
@@ -247,10 +250,20 @@ public final class Target {
      * @throws IllegalArgumentException if it has no such waves
      */
     public Target withWaveSize(int lanes) {
-        if (lanes != 64 && !(lanes == 32 && has(Feature.WAVE32))) {
+        if (!hasWaves(lanes)) {
             throw new IllegalArgumentException(name() + " has no waves of " + lanes + " lanes");
         }
         return lanes == waveSize ? this : new Target(processor, lanes, elfFlags, isCuMode, asksForFlatStack, omissions);
+    }
+
+    public boolean hasWaves(int lanes) {
+        return lanes == 64 ? !has(Feature.WAVE32_ONLY) : lanes == 32 && has(Feature.WAVE32);
+    }
+
+    /** The same processor with the waves that a kernel descriptor's bit asks for, if it has a choice. */
+    public Target withWave32(boolean isAskedFor) {
+        int lanes = isAskedFor ? 32 : 64;
+        return hasWaves(lanes) ? withWaveSize(lanes) : this;
     }
 
     public String name() {
@@ -289,7 +302,7 @@ public final class Target {
             case E64_DPP16 -> has(Feature.VOP3_DPP) && opcode.has(Trait.DPP, this) && has(opcode, Encoding.E64);
             case E64_DPP8 -> has(Feature.DPP8) && has(opcode, Encoding.E64_DPP16);
             case SDWA -> has(Feature.SDWA) && format.hasShortEncoding() && opcode.has(Trait.SDWA, this);
-            case DUAL -> issuesPairs() && opcode.canBeDualY();
+            case DUAL, WIDE_DUAL -> issuesPairs() && opcode.dualNumber(this, encoding) >= 0;
         };
     }
 
@@ -368,6 +381,9 @@ public final class Target {
 
     /** The unit in which a kernel descriptor counts vector registers. */
     public int vgprEncodingGranule() {
+        if (has(Feature.WAVE32_ONLY)) {
+            return vgprAllocationGranule();
+        }
         return has(Feature.UNIFIED_REGISTER_FILE) || waveSize == 32 ? 8 : 4;
     }
 
@@ -390,6 +406,11 @@ public final class Target {
     public int scratchBytesPerLane() {
         int waveBytes = capacities.scratchUnit() * ((1 << capacities.scratchBits()) - 1);
         return waveBytes / waveSize;
+    }
+
+    /** The most SGPRs that a wave can start with, beside the system's. */
+    public int maxUserSgprs() {
+        return has(Feature.CLUSTERS) ? 32 : 16;
     }
 
     public int maxWorkgroupSize() {

@@ -84,11 +84,12 @@ public enum Trait {
     BYTE_SELECT,
     /** Takes {@link Modifiers#TRUTH_TABLE}. */
     TRUTH_TABLE,
-    /** An MFMA instruction whose cbsz and blgp choose the element formats of A and B, and so their widths. */
+    /** A matrix instruction whose cbsz and blgp choose the element formats of A and B, and so their widths. */
     CHOSEN_FORMATS,
     /**
-     * An MFMA instruction whose sources 3 and 4 hold the block scales of A and B; see {@link Modifiers#scaleByte}. Two
-     * words that name the scales come before those of the unscaled instruction, whose number is 0x80 less.
+     * A matrix instruction whose sources 3 and 4 hold the block scales of A and B; see {@link Modifiers#scaleByte}. Two
+     * words that name the scales come before those of the unscaled instruction, whose number is 0x80 less for MFMA, and
+     * the low byte for WMMA.
      */
     SCALED,
     /** An atomic that cannot return the old value. */
@@ -97,6 +98,14 @@ public enum Trait {
     ONE_BUS_SLOT,
     /** A cache control that takes the cache bits, to say how far it reaches. */
     SCOPED,
+    /** Moves data between LDS and other memory, or follows such a move, on a counter that only explicit waits watch. */
+    ASYNC,
+    /** Its source names a barrier, as an inline integer or M0. */
+    BARRIER_NUMBER,
+    /** A conversion whose four op_sel bits choose the lanes and the byte that its scale comes from. */
+    SCALE_SELECT,
+    /** Can be half of a pair only in {@link Encoding#WIDE_DUAL}. */
+    WIDE_DUAL,
     /** Has a DPP form. */
     DPP,
     /** Has an SDWA form. */

@@ -10,7 +10,6 @@ import wavesmith.compiler.ir.Parameter;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
-import wavesmith.isa.object.KernelDescriptor;
 
 /** The registers that a kernel's descriptor asks the hardware to fill, and where each of them then is. */
 public final class KernelInputs {
@@ -47,9 +46,8 @@ public final class KernelInputs {
         scratchBase = setsUpScratch ? Operand.sgpr(next, 2) : Operand.NONE;
         next += Operand.width(scratchBase);
         firstPreloadedSgpr = next;
-        preloadedDwords = needed.contains(Input.KERNARG_POINTER)
-                ? preloadable(kernel, KernelDescriptor.MOST_USER_SGPRS - next)
-                : 0;
+        preloadedDwords =
+                needed.contains(Input.KERNARG_POINTER) ? preloadable(kernel, target.maxUserSgprs() - next) : 0;
         next += preloadedDwords;
         if (target.has(Feature.USER_SGPR_INIT16_BUG) && target.waveSize() == 32) {
             next = INITIALIZED_SGPRS;

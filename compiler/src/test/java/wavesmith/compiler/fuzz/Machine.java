@@ -43,6 +43,7 @@ record Machine(Target target, String modes) {
     private static List<Target> relatives(Target target) {
         return Target.all().stream()
                 .filter(other -> other.generation() == target.generation()
+                        && other.has(Feature.CLUSTERS) == target.has(Feature.CLUSTERS)
                         && Stream.of(Feature.AGPRS, Feature.UNIFIED_REGISTER_FILE, Feature.ARCHITECTED_FLAT_SCRATCH)
                                 .allMatch(feature -> other.has(feature) == target.has(feature)))
                 .flatMap(other -> Stream.generate(() -> other).limit(other.isGeneric() ? 4 : 1))

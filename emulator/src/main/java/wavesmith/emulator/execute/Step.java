@@ -139,6 +139,7 @@ public final class Step implements Supplier<String> {
             case SMEM -> ScalarMemory.of(instruction, mnemonic);
             case DS -> DataShare.of(instruction, mnemonic, target);
             case FLAT, GLOBAL, SCRATCH, MUBUF, MTBUF -> VectorMemory.of(instruction, mnemonic, target);
+            case TENSOR -> null;
             case MIMG -> ImageAccess.of(instruction, mnemonic, target);
         };
     }

@@ -7,7 +7,7 @@ import wavesmith.isa.Target;
 public final class Registers {
     public static final int FIRST_VGPR = Operand.SGPR_NUMBERS;
     public static final int FIRST_AGPR = FIRST_VGPR + Target.MOST_VGPRS;
-    public static final int COUNT = FIRST_AGPR + Target.MOST_VGPRS;
+    public static final int COUNT = FIRST_AGPR + Target.MOST_AGPRS;
 
     private Registers() {}
 

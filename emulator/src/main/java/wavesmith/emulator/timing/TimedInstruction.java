@@ -7,6 +7,7 @@ import wavesmith.emulator.check.Channel;
 import wavesmith.emulator.check.Counting;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Registers;
+import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Opcode;
@@ -142,7 +143,7 @@ final class TimedInstruction {
             return architecture.get(Figure.MATRIX_PASS) * step.opcode.passes(target, step.instruction.modifiers);
         } else if (step.isVectorAlu) {
             // What could be half of a dual-issue pair takes both ALUs in wave64.
-            boolean isOnePass = target.has(Feature.VOPD) && step.opcode.canBeDualX();
+            boolean isOnePass = target.has(Feature.VOPD) && step.opcode.canBeDualX(target, Encoding.DUAL);
             return isOnePass || step.opcode.name().startsWith("v_s_") ? issue : issue * halves * passes(architecture);
         }
         return step.stem.equals("sleep") ? issue + SLEEP_CYCLES * (immediate & 0x7f) : issue * step.waitStates;

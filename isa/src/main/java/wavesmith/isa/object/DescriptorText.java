@@ -107,10 +107,10 @@ public final class DescriptorText {
         }
         String count = directive(Field.USER_SGPR_COUNT);
         int filled = descriptor.filledUserSgprs();
-        require(filled <= KernelDescriptor.MOST_USER_SGPRS, count, "cannot hold the " + filled + " that are enabled");
+        require(filled <= target.maxUserSgprs(), count, "cannot hold the " + filled + " that are enabled");
         descriptor.set(
                 Field.USER_SGPR_COUNT,
-                settings.containsKey(count) ? value(count, filled, KernelDescriptor.MOST_USER_SGPRS) : filled);
+                settings.containsKey(count) ? value(count, filled, target.maxUserSgprs()) : filled);
         int mostVgprs = target.vectorRegisters(target.addressableVgprs(), target.addressableAgprs());
         descriptor.grant(
                 withWaves(target, descriptor),
@@ -148,7 +148,7 @@ public final class DescriptorText {
     }
 
     private static Target withWaves(Target target, KernelDescriptor descriptor) {
-        return target.withWaveSize(target.has(Feature.WAVE32) && descriptor.has(Field.WAVEFRONT_SIZE32) ? 32 : 64);
+        return target.withWave32(descriptor.has(Field.WAVEFRONT_SIZE32));
     }
 
     private static String directive(Field field) {

@@ -16,8 +16,6 @@ public final class KernelDescriptor {
     /** Where the distance from the descriptor to the kernel's first instruction stands. */
     public static final int ENTRY_OFFSET_POSITION = 16;
 
-    public static final int MOST_USER_SGPRS = 16;
-
     private static final int RESOURCE_3 = 11;
     private static final int RESOURCE_1 = 12;
     private static final int RESOURCE_2 = 13;
@@ -34,6 +32,8 @@ public final class KernelDescriptor {
         TG_SPLIT(RESOURCE_3, 16, 1),
         SHARED_VGPR_COUNT(RESOURCE_3, 0, 4),
         INST_PREF_SIZE(RESOURCE_3, 4, 8),
+        /** The named barriers of each workgroup, in fours. */
+        NAMED_BARRIER_COUNT(RESOURCE_3, 14, 3),
 
         /** The vector registers granted, in the target's encoding granules, less one. */
         VGPR_BLOCKS(RESOURCE_1, 0, 6),
@@ -53,7 +53,8 @@ public final class KernelDescriptor {
 
         ENABLE_PRIVATE_SEGMENT(RESOURCE_2, 0, 1),
         SYSTEM_SGPR_PRIVATE_SEGMENT_WAVEFRONT_OFFSET(RESOURCE_2, 0, 1),
-        USER_SGPR_COUNT(RESOURCE_2, 1, 5),
+        /** Before gfx1250 the top bit is another, which the loader sets. */
+        USER_SGPR_COUNT(RESOURCE_2, 1, 6),
         SYSTEM_SGPR_WORKGROUP_ID_X(RESOURCE_2, 7, 1),
         SYSTEM_SGPR_WORKGROUP_ID_Y(RESOURCE_2, 8, 1),
         SYSTEM_SGPR_WORKGROUP_ID_Z(RESOURCE_2, 9, 1),
@@ -104,7 +105,9 @@ public final class KernelDescriptor {
                 case INST_PREF_SIZE -> generation.atLeast(Generation.GFX11);
                 case DX10_CLAMP, IEEE_MODE -> target.has(Feature.IEEE_MODE_BITS);
                 case ROUND_ROBIN_SCHEDULING -> generation.atLeast(Generation.GFX12);
-                case WORKGROUP_PROCESSOR_MODE, MEMORY_ORDERED, FORWARD_PROGRESS -> generation.atLeast(Generation.GFX10);
+                case NAMED_BARRIER_COUNT -> target.has(Feature.CLUSTERS);
+                case WORKGROUP_PROCESSOR_MODE -> target.has(Feature.WORKGROUP_PROCESSOR);
+                case MEMORY_ORDERED, FORWARD_PROGRESS -> generation.atLeast(Generation.GFX10);
                 case WAVEFRONT_SIZE32 -> target.has(Feature.WAVE32);
                 case ENABLE_PRIVATE_SEGMENT -> target.has(Feature.ARCHITECTED_FLAT_SCRATCH);
                 case SYSTEM_SGPR_PRIVATE_SEGMENT_WAVEFRONT_OFFSET,

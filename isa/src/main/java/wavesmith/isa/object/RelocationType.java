@@ -8,6 +8,7 @@ public enum RelocationType {
     REL32(4, 4, "@rel32"),
     REL64(5, 8, "@rel64"),
     ABS32(6, 4, ""),
+    GOTPCREL(7, 4, "@gotpcrel"),
     GOTPCREL32_LO(8, 4, "@gotpcrel32@lo"),
     GOTPCREL32_HI(9, 4, "@gotpcrel32@hi"),
     REL32_LO(10, 4, "@rel32@lo"),
@@ -50,14 +51,14 @@ public enum RelocationType {
     /** Whether the value is a distance from the patched place, and so the same wherever the object is loaded. */
     public boolean isPlaceRelative() {
         return switch (this) {
-            case REL32, REL64, REL32_LO, REL32_HI, GOTPCREL32_LO, GOTPCREL32_HI -> true;
+            case REL32, REL64, REL32_LO, REL32_HI, GOTPCREL, GOTPCREL32_LO, GOTPCREL32_HI -> true;
             case ABS32_LO, ABS32_HI, ABS64, ABS32, RELATIVE64 -> false;
         };
     }
 
     /** Whether it leads to the symbol's slot in the global offset table rather than to the symbol. */
     public boolean usesOffsetTable() {
-        return this == GOTPCREL32_LO || this == GOTPCREL32_HI;
+        return this == GOTPCREL || this == GOTPCREL32_LO || this == GOTPCREL32_HI;
     }
 
     /** Writes at {@code bytes[at]}, whose address is {@code place}, this type's view of the address {@code target}. */

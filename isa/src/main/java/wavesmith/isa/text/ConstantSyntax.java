@@ -13,9 +13,17 @@ final class ConstantSyntax {
     private static final String DOUBLE_INVERSE_TWO_PI = "0.15915494309189532";
 
     /** An inline operand, or the literal marker with the literal's value. */
-    record Constant(int operand, int literal) {
+    record Constant(int operand, long literal, boolean isWide) {
+        Constant(int operand, int literal) {
+            this(operand, literal, false);
+        }
+
         static Constant literal(int value) {
             return new Constant(Operand.LITERAL_MARKER, value);
+        }
+
+        static Constant wideLiteral(long value) {
+            return new Constant(Operand.LITERAL_MARKER, value, true);
         }
     }
 
@@ -55,6 +63,23 @@ final class ConstantSyntax {
         out.append(bare ? "0x" : "lit(0x").append(Integer.toHexString(literal)).append(bare ? "" : ")");
     }
 
+    /** Prints a literal of two words, in lit64() if the bare number would be read as something shorter. */
+    static void printWideLiteral(Slot slot, long value, StringBuilder out) {
+        boolean isImplied = !slot.allows(Operand.INLINE);
+        boolean isHighWord = isImplied && (int) value == 0;
+        boolean bare = isHighWord || needsWideLiteral(slot.type(), value) || (isImplied && !fitsWord(value));
+        out.append(bare ? "0x" : "lit64(0x")
+                .append(Long.toHexString(isHighWord ? value >>> Integer.SIZE : value))
+                .append(bare ? "" : ")");
+    }
+
+    /** Whether an integer in the text becomes a literal of two words where there are such. No sign is ever extended. */
+    static boolean needsWideLiteral(SlotType type, long value) {
+        return type.constantBits() == 64
+                && InlineConstants.find(type, value) == Operand.NONE
+                && (type == SlotType.F64 ? !fits(type, value) : value >>> 31 != 0);
+    }
+
     /** Whether {@link #ofInteger} can express the value. */
     static boolean fits(SlotType type, long value) {
         if (type.isHalf()) {
@@ -81,7 +106,7 @@ final class ConstantSyntax {
     }
 
     /** The constant for a number with a decimal point. */
-    static Constant ofReal(Slot slot, double value, TextPosition place) {
+    static Constant ofReal(Slot slot, double value, boolean mayBeWide, TextPosition place) {
         SlotType type = slot.type();
         if (type.constantBits() == 64) {
             long bits = Double.doubleToRawLongBits(value);
@@ -89,6 +114,9 @@ final class ConstantSyntax {
                 return ofInteger(slot, bits);
             }
             if (type != SlotType.F64 || (int) bits != 0) {
+                if (mayBeWide) {
+                    return Constant.wideLiteral(bits);
+                }
                 throw place.error("a literal cannot hold this 64-bit value");
             }
             return Constant.literal((int) (bits >>> 32));

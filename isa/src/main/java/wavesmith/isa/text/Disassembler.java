@@ -13,7 +13,6 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Decoder;
 import wavesmith.isa.Encoder;
-import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.IsaException;
 import wavesmith.isa.Target;
@@ -67,9 +66,8 @@ public final class Disassembler {
             }
         }
         for (CodeObject.Kernel kernel : object.kernels()) {
-            boolean wave32 =
-                    target.has(Feature.WAVE32) && kernel.descriptor().has(KernelDescriptor.Field.WAVEFRONT_SIZE32);
-            kernelTargets.put(kernel.entryAddress(), target.withWaveSize(wave32 ? 32 : 64));
+            boolean wave32 = kernel.descriptor().has(KernelDescriptor.Field.WAVEFRONT_SIZE32);
+            kernelTargets.put(kernel.entryAddress(), target.withWave32(wave32));
         }
     }
 

@@ -136,9 +136,11 @@ final class FileAssembly {
         } else if (value.isAbsolute()) {
             statement.resolveLiteral(value.number());
         } else {
+            // The distance to a slot of the offset table fills only the low word of a wide literal.
+            int size = statement.instruction().isLiteralWide ? Long.BYTES : Integer.BYTES;
             draft.relocate(
-                    new Symbols.Location(end.section(), end.offset() - Integer.BYTES),
-                    Integer.BYTES,
+                    new Symbols.Location(end.section(), end.offset() - size),
+                    value.specifier().equals("gotpcrel") ? Integer.BYTES : size,
                     value,
                     statement.place());
         }

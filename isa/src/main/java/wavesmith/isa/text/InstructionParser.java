@@ -3,6 +3,7 @@ package wavesmith.isa.text;
 import java.util.ArrayList;
 import java.util.List;
 import wavesmith.isa.Encoding;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.MemoryShapes;
@@ -10,6 +11,7 @@ import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
 import wavesmith.isa.OperandRules;
+import wavesmith.isa.SlotType;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
@@ -45,9 +47,22 @@ final class InstructionParser {
         Instruction instruction = half(in, operands);
         if (in.accept("::")) {
             instruction.partner = half(in, operands);
+            encodePair(instruction, instruction.partner, operands.namesMask());
         }
         in.expectEnd();
         return operands.statement(instruction, start);
+    }
+
+    /** A pair takes three words only if it names a lane mask, or if two will not do. */
+    private void encodePair(Instruction x, Instruction y, boolean namesMask) {
+        if (x.encoding.isDual() && y.encoding.isDual() && target.has(Feature.VOPD3)) {
+            x.encoding = Encoding.DUAL;
+            y.encoding = Encoding.DUAL;
+            if ((namesMask || !rules.isLegal(x)) && !x.hasLiteral() && !y.hasLiteral()) {
+                x.encoding = Encoding.WIDE_DUAL;
+                y.encoding = Encoding.WIDE_DUAL;
+            }
+        }
     }
 
     private Instruction half(Cursor in, OperandParser operands) {
@@ -62,6 +77,14 @@ final class InstructionParser {
         if (encodings.size() > 1 && !wantsWide && rules.fits(instruction, encodings.getFirst())) {
             instruction.encoding = encodings.getFirst();
         }
+        if (instruction.isLiteralWide
+                && instruction.encoding.isWide()
+                && opcode.source(0).type() != SlotType.F64
+                && ConstantSyntax.fitsWord(instruction.literalValue(SlotType.B64))) {
+            // These encodings have room for one word only.
+            instruction.isLiteralWide = false;
+            instruction.literalHigh = 0;
+        }
         return instruction;
     }
 
@@ -69,12 +92,26 @@ final class InstructionParser {
     private boolean listsResult(Opcode opcode, Cursor in) {
         boolean optional = opcode.has(Trait.LDS_OPTION)
                 || (opcode.has(Trait.ATOMIC) && opcode.format().isFlatFamily());
+        if (optional && opcode.format() == Format.FLAT) {
+            return in.remainingOperands() >= (endsWithScalar(in) ? 4 : 3);
+        }
         return !optional || in.remainingOperands() >= OperandOrder.of(target, opcode, true).length;
+    }
+
+    private boolean endsWithScalar(Cursor in) {
+        int mark = in.mark();
+        int last;
+        do {
+            last = RegisterSyntax.parse(target, in);
+        } while (last != Operand.NONE && in.accept(','));
+        in.reset(mark);
+        return Operand.isSgpr(last);
     }
 
     /** Narrows the encodings to those of one kind, plain, DPP16, DPP8 or SDWA, by looking ahead at the suffixes. */
     private static List<Encoding> family(List<Encoding> encodings, Instruction instruction, Cursor in) {
-        if (encodings.size() == 1 && !encodings.getFirst().isDpp()) {
+        if ((encodings.size() == 1 && !encodings.getFirst().isDpp())
+                || encodings.getFirst().isDual()) {
             return encodings;
         }
         TextPosition start = in.place();

@@ -59,7 +59,12 @@ record Mnemonic(Opcode opcode, List<Encoding> encodings) {
         }
         String word = written.toLowerCase(Locale.ROOT);
         if (word.startsWith(DUAL_PREFIX)) {
-            return of(target, "v_" + word.substring(DUAL_PREFIX.length()), List.of(Encoding.DUAL), written, start);
+            return of(
+                    target,
+                    "v_" + word.substring(DUAL_PREFIX.length()),
+                    List.of(Encoding.DUAL, Encoding.WIDE_DUAL),
+                    written,
+                    start);
         }
         int index = 0;
         while (!word.endsWith(ENDINGS.get(index).text)) {

@@ -41,6 +41,11 @@ final class OperandOrder {
         return DEF0 - entry;
     }
 
+    /** Whether the text says nothing, rather than "off", for an absent source. */
+    static boolean isLeftOutIfNone(Opcode opcode, int entry) {
+        return opcode.format() == Format.FLAT ? entry == 1 : opcode.format() == Format.TENSOR && entry >= 2;
+    }
+
     private void arithmetic(Target target) {
         boolean immediateFirst = opcode.immediate() == Immediate.HARDWARE_REGISTER && opcode.defCount() == 0;
         boolean onlyExec = opcode.format() == Format.VOPC
@@ -60,6 +65,10 @@ final class OperandOrder {
         if (format == Format.DS) {
             addIf(hasResult, DEF0);
             sources(0, 1, 2);
+        } else if (format == Format.TENSOR) {
+            sources(0, 1, 2, 3);
+        } else if (opcode.isCopyToLds()) {
+            sources(2, 0, 1);
         } else if (format.isFlatFamily()) {
             addIf(hasResult, DEF0);
             sources(0, 2, 1);

@@ -19,6 +19,7 @@ final class OperandParser {
     private final Target target;
     private final ImmediateSyntax immediates;
     private final Cursor in;
+    private boolean namesMask;
     private @Nullable Constant literal;
     private @Nullable Expression pending;
     private @Nullable TextPosition pendingPlace;
@@ -48,9 +49,10 @@ final class OperandParser {
                 (isDef ? instruction.defs : instruction.sources)[index] = target.vcc();
                 continue;
             }
-            if (opcode.format() == Format.SMEM && entry == 1 && leavesOutOffset()) {
+            if (isOptional(opcode, entry) && (opcode.format() == Format.SMEM ? leavesOutOffset() : in.peek() != ',')) {
                 continue;
             }
+            namesMask |= isMask;
             if (in.atEnd() && opcode.immediate() != Immediate.OPTIONAL) {
                 throw in.error("there are too few operands");
             }
@@ -66,8 +68,17 @@ final class OperandParser {
         }
     }
 
+    /** Whether a lane mask was written out, which in a pair asks for VOPD3. */
+    boolean namesMask() {
+        return namesMask;
+    }
+
+    private static boolean isOptional(Opcode opcode, int entry) {
+        return (opcode.format() == Format.SMEM && entry == 1) || OperandOrder.isLeftOutIfNone(opcode, entry);
+    }
+
     private boolean leavesOutOffset() {
-        return in.atEnd() || List.of("glc", "dlc", "scope", "th").contains(in.peekWord());
+        return in.atEnd() || List.of("glc", "dlc", "scope", "th", "nv").contains(in.peekWord());
     }
 
     private void sourceOrImmediate(Instruction instruction, int entry) {
@@ -167,7 +178,11 @@ final class OperandParser {
                 throw start.error("an instruction can have only one literal");
             }
             literal = constant;
-            instruction.literal = constant.literal();
+            if (constant.isWide()) {
+                instruction.withWideLiteral(constant.literal());
+            } else {
+                instruction.literal = (int) constant.literal();
+            }
         }
     }
 
@@ -200,11 +215,18 @@ final class OperandParser {
 
     private Constant constant(Slot slot, boolean betweenBars) {
         TextPosition start = in.place();
+        if (takesWideLiteral(slot) && in.acceptCall("lit64")) {
+            long value = startsReal()
+                    ? Double.doubleToRawLongBits(real())
+                    : in.symbols.absolute(ExpressionParser.parse(in), start);
+            in.expect(')');
+            return Constant.wideLiteral(value);
+        }
         boolean forced = in.acceptCall("lit");
         Slot effective = forced ? new Slot(slot.type(), slot.dwords(), 1 << Operand.LITERAL, false, false) : slot;
         Constant constant;
         if (startsReal()) {
-            constant = ConstantSyntax.ofReal(effective, real(), start);
+            constant = ConstantSyntax.ofReal(effective, real(), takesWideLiteral(slot), start);
         } else {
             Expression expression =
                     betweenBars && !forced ? ExpressionParser.parseTerm(in) : ExpressionParser.parse(in);
@@ -213,7 +235,12 @@ final class OperandParser {
         if (forced) {
             in.expect(')');
         }
-        return constant;
+        boolean isImpliedHighWord = takesWideLiteral(slot) && !slot.allows(Operand.INLINE) && !constant.isWide();
+        return isImpliedHighWord ? Constant.wideLiteral(constant.literal() << Integer.SIZE) : constant;
+    }
+
+    private boolean takesWideLiteral(Slot slot) {
+        return target.has(Feature.WIDE_LITERALS) && slot.type().constantBits() == Long.SIZE;
     }
 
     private Constant integer(Slot slot, Expression expression, TextPosition start) {
@@ -221,10 +248,13 @@ final class OperandParser {
         if (value == null || !value.isAbsolute()) {
             pending = expression;
             pendingPlace = start;
-            return Constant.literal(0);
+            return takesWideLiteral(slot) ? Constant.wideLiteral(0) : Constant.literal(0);
         }
         if (!slot.allows(Operand.INLINE) && ConstantSyntax.fitsWord(value.number())) {
             return Constant.literal((int) value.number());
+        }
+        if (takesWideLiteral(slot) && ConstantSyntax.needsWideLiteral(slot.type(), value.number())) {
+            return Constant.wideLiteral(value.number());
         }
         if (!ConstantSyntax.fits(slot.type(), value.number())) {
             throw start.error("the value does not fit in this operand");

@@ -13,6 +13,7 @@ import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.OperandRules;
 import wavesmith.isa.Slot;
+import wavesmith.isa.SlotType;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
@@ -61,6 +62,9 @@ public final class Printer {
         if (entry == OperandOrder.IMMEDIATE) {
             return instruction.opcode.immediate() == Immediate.OPTIONAL && instruction.offset == 0;
         }
+        if (OperandOrder.isLeftOutIfNone(instruction.opcode, entry)) {
+            return instruction.sources[entry] == Operand.NONE;
+        }
         return instruction.encoding == Encoding.DUAL
                 && entry >= 0
                 && instruction.opcode.source(entry).isLaneMask();
@@ -79,7 +83,7 @@ public final class Printer {
                     case DPP16, DPP8 -> opcode.format() == Format.VOPC ? name : name + "_dpp";
                     case E64_DPP16, E64_DPP8 -> name + "_e64_dpp";
                     case SDWA -> name + "_sdwa";
-                    case DUAL -> "v_dual" + name.substring(1);
+                    case DUAL, WIDE_DUAL -> "v_dual" + name.substring(1);
                 });
     }
 
@@ -128,6 +132,16 @@ public final class Printer {
             register(instruction, operand, index < 3 ? Modifiers.opSel(index) : 0, out);
         } else if (symbol != null) {
             out.append(symbol);
+        } else if (instruction.isLiteralWide) {
+            ConstantSyntax.printWideLiteral(slot, instruction.literalValue(slot.type()), out);
+        } else if (instruction.literal < 0
+                && slot.type() != SlotType.F64
+                && slot.type().constantBits() == Long.SIZE
+                && target.has(Feature.WIDE_LITERALS)
+                && !instruction.encoding.isWide()) {
+            out.append("lit(0x")
+                    .append(Integer.toHexString(instruction.literal))
+                    .append(')');
         } else if (instruction.opcode.format() == Format.SOPK
                 && InlineConstants.find(slot.type(), instruction.literal) != Operand.NONE) {
             // s_setreg_imm32_b32 has only the literal, so the spelling of the inline twin is free.

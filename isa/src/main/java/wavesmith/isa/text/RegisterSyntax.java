@@ -4,6 +4,7 @@ import java.util.List;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
+import wavesmith.isa.VgprBanks;
 
 /** The names of registers and special values, in both directions. */
 final class RegisterSyntax {
@@ -22,6 +23,8 @@ final class RegisterSyntax {
             new Pair("xnack_mask", Operand.XNACK_MASK_LO));
 
     private static final List<Special> SPECIALS = List.of(
+            new Special("flat_scratch_base_lo", Operand.FLAT_SCRATCH_BASE_LO),
+            new Special("flat_scratch_base_hi", Operand.FLAT_SCRATCH_BASE_HI),
             new Special("shared_base", Operand.SHARED_BASE),
             new Special("shared_limit", Operand.SHARED_LIMIT),
             new Special("private_base", Operand.PRIVATE_BASE),
@@ -37,7 +40,13 @@ final class RegisterSyntax {
         int number = Operand.number(operand);
         int width = Operand.width(operand);
         switch (Operand.kind(operand)) {
-            case Operand.VGPR -> printRange("v", number, width, out);
+            case Operand.VGPR -> {
+                printRange("v", number % VgprBanks.SIZE, width, out);
+                if (number >= VgprBanks.SIZE) {
+                    printRange(" /*v", number, width, out);
+                    out.append("*/");
+                }
+            }
             case Operand.AGPR -> printRange("a", number, width, out);
             case Operand.SGPR -> printSgpr(target, number, width, out);
             case Operand.SPECIAL -> {
@@ -100,6 +109,9 @@ final class RegisterSyntax {
         };
         if (operand == Operand.NONE) {
             in.reset(mark);
+        } else if (Operand.number(operand) >= VgprBanks.SIZE) {
+            throw start.error(
+                    "an operand can name only v0 to v255; s_set_vgpr_msb chooses the bank that they stand for");
         }
         return operand;
     }

@@ -35,6 +35,10 @@ record Statement(
 
     /** Sets the pending literal, in both halves of a pair. */
     void resolveLiteral(long value) {
+        if (instruction.isLiteralWide) {
+            instruction.withWideLiteral(value);
+            return;
+        }
         if (!ConstantSyntax.fitsWord(value)) {
             throw place.error("the value does not fit in a 32-bit literal");
         }

@@ -3,6 +3,7 @@ package wavesmith.isa.text;
 import java.util.List;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcode;
 
 /** A modifier that follows an instruction's operands, such as {@code glc} or {@code op_sel:[1,0]}, in both directions. */
 interface Suffix {
@@ -99,7 +100,10 @@ interface Suffix {
                 return false;
             }
             in.accept(prefix);
-            int value = in.choice(values, "a value such as " + prefix + values.getFirst());
+            boolean isNumber = name.startsWith("matrix") && Cursor.isDigit(in.peek());
+            int value = isNumber
+                    ? in.integer(0, values.size() - 1)
+                    : in.choice(values, "a value such as " + prefix + values.getFirst());
             instruction.modifiers = Modifiers.with(instruction.modifiers, mask, value);
             return true;
         }
@@ -173,11 +177,30 @@ interface Suffix {
         }
     }
 
+    /** The op_sel of a conversion between a byte and half a register, which shows only the bit for that half. */
+    record HalfBesideByte() implements Suffix {
+        @Override
+        public void print(Instruction instruction, StringBuilder out) {
+            long half = instruction.modifiers & instruction.opcode.halves();
+            listed(instruction.opcode).print(instruction.copy().withModifiers(half), out);
+        }
+
+        @Override
+        public boolean parse(Cursor in, Instruction instruction) {
+            return listed(instruction.opcode).parse(in, instruction);
+        }
+
+        private static Suffix listed(Opcode opcode) {
+            long sources = Modifiers.opSel(0) | (opcode.tiedSource() < 0 ? 0 : Modifiers.opSel(1));
+            return new Elements("op_sel", sources | Modifiers.OP_SEL_DEF);
+        }
+    }
+
     /** {@code byte_sel:number} for a source. Its high bit is the op_sel of source 0. */
     record SourceByte() implements Suffix {
         @Override
         public void print(Instruction instruction, StringBuilder out) {
-            int selects = Modifiers.get(instruction.modifiers, Modifiers.OP_SEL);
+            int selects = Modifiers.get(instruction.modifiers, instruction.opcode.byteSelects());
             if (selects != 0) {
                 printKey("byte_sel", out).append(reverse(selects));
             }
@@ -188,7 +211,8 @@ interface Suffix {
             if (!acceptKey(in, "byte_sel")) {
                 return false;
             }
-            instruction.modifiers = Modifiers.with(instruction.modifiers, Modifiers.OP_SEL, reverse(in.integer(0, 3)));
+            instruction.modifiers =
+                    Modifiers.with(instruction.modifiers, instruction.opcode.byteSelects(), reverse(in.integer(0, 3)));
             return true;
         }
 

@@ -28,6 +28,9 @@ final class Suffixes {
     private static final List<String> SCOPES = List.of("CU", "SE", "DEV", "SYS");
     private static final List<String> DIMENSIONS =
             List.of("1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY");
+    private static final List<String> FORMATS = List.of("FP8", "BF8", "FP6", "BF6", "FP4");
+    private static final List<String> SCALE_ROWS = List.of("ROW0", "ROW1");
+    private static final List<String> SCALE_FORMATS = List.of("E8", "E5M3", "E4M3");
     private static final int FIRST_TRUTH_TABLE_IN_HEX = 11;
 
     private final Target target;
@@ -100,7 +103,10 @@ final class Suffixes {
     }
 
     private void selects(Encoding encoding) {
-        if (opcode.has(Trait.BYTE_SELECT) && target.generation().atLeast(Generation.GFX12)) {
+        if (opcode.has(Trait.SCALE_SELECT)) {
+            amount("scale_sel", Modifiers.OP_SEL);
+        } else if (opcode.has(Trait.BYTE_SELECT) && target.generation().atLeast(Generation.GFX12)) {
+            add(opcode.halves(), new Suffix.HalfBesideByte());
             list.add(opcode.tiedSource() < 0 ? new Suffix.SourceByte() : new Amount("byte_sel", opcode.byteSelects()));
         } else if (opcode.has(Trait.CROSS_LANE) && opcode.has(Trait.EXCHANGES)) {
             amount("bound_ctrl", Modifiers.opSel(1));
@@ -116,16 +122,31 @@ final class Suffixes {
 
     private void packed() {
         long sources = Modifiers.neg(Math.min(opcode.sourceCount(), 3)) - 1;
-        if (opcode.has(Trait.MATRIX) && opcode.tiedSource() >= 0) {
-            amount("index_key", allowed & Modifiers.OP_SEL);
+        if (opcode.has(Trait.MATRIX) && (opcode.tiedSource() >= 0 || target.has(Feature.MATRIX_REUSE))) {
+            wmma();
         } else {
             elements("op_sel", Modifiers.OP_SEL, sources * Modifiers.opSel(0));
+            elements("op_sel_hi", Modifiers.OP_SEL_HI, sources * Modifiers.opSelHi(0));
         }
-        elements("op_sel_hi", Modifiers.OP_SEL_HI, sources * Modifiers.opSelHi(0));
         if (!opcode.has(Trait.MIX)) {
             elements("neg_lo", Modifiers.NEG, sources);
             elements("neg_hi", Modifiers.NEG_HI, sources * Modifiers.negHi(0));
         }
+    }
+
+    private void wmma() {
+        optional("matrix_a_fmt", Modifiers.CBSZ, "MATRIX_FMT_", FORMATS);
+        optional("matrix_b_fmt", Modifiers.BLGP, "MATRIX_FMT_", FORMATS);
+        if (opcode.has(Trait.SCALED)) {
+            optional("matrix_a_scale", Modifiers.opSel(0), "MATRIX_SCALE_", SCALE_ROWS);
+            optional("matrix_b_scale", Modifiers.opSelHi(0), "MATRIX_SCALE_", SCALE_ROWS);
+            optional("matrix_a_scale_fmt", Modifiers.SCALE_FORMAT_A, "MATRIX_SCALE_FMT_", SCALE_FORMATS);
+            optional("matrix_b_scale_fmt", Modifiers.SCALE_FORMAT_B, "MATRIX_SCALE_FMT_", SCALE_FORMATS);
+        } else {
+            amount("index_key", allowed & (Modifiers.opSel(0) | Modifiers.opSel(1)));
+        }
+        flag("matrix_a_reuse", Modifiers.REUSE_A);
+        flag("matrix_b_reuse", Modifiers.REUSE_B);
     }
 
     private void memory() {
@@ -146,7 +167,9 @@ final class Suffixes {
             // A scalar access prints its offset among the operands.
             list.add(format == Format.SMEM ? new Suffix.Synonym(new Offset("offset", -1)) : new Offset("offset", -1));
         }
+        flag("scale_offset", Modifiers.SCALE_OFFSET);
         cachePolicy();
+        flag("nv", Modifiers.NON_VOLATILE);
         flag("gds", Modifiers.GDS);
         flag("lds", Modifiers.LDS);
         flag("r128", Modifiers.R128);
@@ -160,7 +183,7 @@ final class Suffixes {
     private void cachePolicy() {
         if (target.has(Feature.TEMPORAL_HINTS)) {
             add(Modifiers.TEMPORAL_HINT, new TemporalHintSuffix());
-            add(Modifiers.SCOPE, new Choice("scope", Modifiers.SCOPE, "SCOPE_", SCOPES, false));
+            optional("scope", Modifiers.SCOPE, "SCOPE_", SCOPES);
             return;
         }
         boolean scopes = target.has(Feature.SCOPE_CACHE_BITS) && opcode.format() != Format.SMEM;
@@ -179,6 +202,10 @@ final class Suffixes {
 
     private void choice(String name, long mask, String prefix, List<String> values) {
         add(mask, new Choice(name, mask, prefix, values, true));
+    }
+
+    private void optional(String name, long mask, String prefix, List<String> values) {
+        add(mask, new Choice(name, mask, prefix, values, false));
     }
 
     private void elements(String name, long field, long listed) {

@@ -23,6 +23,8 @@ final class SystemSyntax {
                     + " WAVE_SCRATCH_BASE_LO 21 WAVE_SCRATCH_BASE_HI 23 WAVE_HW_ID1 24 WAVE_HW_ID2 26 WAVE_SCHED_MODE 29"
                     + " SHADER_CYCLES_LO 30 SHADER_CYCLES_HI 31 WAVE_DVGPR_ALLOC_LO 32 WAVE_DVGPR_ALLOC_HI";
 
+    private static final String CDNA5_REGISTERS = " 28 IB_STS2 33 XNACK_STATE_PRIV 34 XNACK_MASK";
+    private static final String CDNA5_MESSAGES = " 10 SAVEWAVE_HAS_TDM 136 RTN_GET_CLUSTER_BARRIER_STATE";
     private static final String HALT_MESSAGES = "5 STALL_WAVE_GEN 6 HALT_WAVES ";
     private static final String EARLY_MESSAGES = HALT_MESSAGES
             + "1 INTERRUPT 4 SAVEWAVE 7 ORDERED_PS_DONE 8 EARLY_PRIM_DEALLOC 9 GS_ALLOC_REQ 10 GET_DOORBELL ";
@@ -53,7 +55,7 @@ final class SystemSyntax {
                                 + (target.has(Feature.SCOPE_CACHE_BITS) ? CDNA3_REGISTERS : "");
                     case GFX10 -> EARLY_REGISTERS + TRAP_REGISTERS + RDNA_REGISTERS + "25 POPS_PACKER";
                     case GFX11 -> EARLY_REGISTERS + RDNA_REGISTERS + GFX11_REGISTERS;
-                    case GFX12 -> GFX12_REGISTERS;
+                    case GFX12 -> GFX12_REGISTERS + (target.has(Feature.CLUSTERS) ? CDNA5_REGISTERS : "");
                 });
         messages = names(
                 "MSG_",
@@ -61,7 +63,8 @@ final class SystemSyntax {
                     case GFX9 -> EARLY_MESSAGES;
                     case GFX10 -> EARLY_MESSAGES + "11 GET_DDID";
                     case GFX11 -> LATE_MESSAGES + HALT_MESSAGES;
-                    case GFX12 -> LATE_MESSAGES + "135 RTN_GET_SE_AID_ID";
+                    case GFX12 ->
+                        LATE_MESSAGES + "135 RTN_GET_SE_AID_ID" + (target.has(Feature.CLUSTERS) ? CDNA5_MESSAGES : "");
                 });
         messageFields =
                 target.generation().atLeast(Generation.GFX11) ? new int[] {0xff, 0, 0} : new int[] {0xf, 0x70, 0x300};

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import wavesmith.isa.Encoder;
@@ -39,9 +40,11 @@ class LlvmAgreementTest {
         assertThat(result.errors().lines().limit(30)).isEmpty();
         List<Sample> theirs = read(result.text());
         assertThat(theirs).hasSameSizeAs(ours);
-        for (int i = 0; i < ours.size(); i++) {
-            assertThat(ours.get(i).bytes).as(ours.get(i).text).isEqualTo(theirs.get(i).bytes);
-        }
+        assertThat(IntStream.range(0, ours.size())
+                        .filter(i -> !ours.get(i).bytes.equals(theirs.get(i).bytes))
+                        .mapToObj(i -> "\n" + ours.get(i) + " against " + theirs.get(i).bytes)
+                        .limit(30))
+                .isEmpty();
     }
 
     /** The texts may differ only where LLVM's own does not give the bytes back. */

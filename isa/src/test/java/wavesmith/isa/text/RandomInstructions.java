@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import wavesmith.isa.Encoding;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Immediate;
 import wavesmith.isa.Instruction;
@@ -17,6 +18,7 @@ import wavesmith.isa.OperandRules;
 import wavesmith.isa.Slot;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
+import wavesmith.isa.VgprBanks;
 
 /** Draws legal instructions with random operands and modifiers, for every opcode and encoding of a target. */
 final class RandomInstructions {
@@ -32,7 +34,7 @@ final class RandomInstructions {
         rules = new OperandRules(target);
         random = new Random(seed);
         for (int id = 0; id < Opcode.count(); id++) {
-            if (target.has(Opcode.of(id), Encoding.DUAL)) {
+            if (target.has(Opcode.of(id), Encoding.DUAL) || target.has(Opcode.of(id), Encoding.WIDE_DUAL)) {
                 dualHalves.add(Opcode.of(id));
             }
         }
@@ -41,12 +43,14 @@ final class RandomInstructions {
     /** A target for each instruction set, and for each generation of RDNA one with waves of 64 lanes. */
     static List<Target> oneOfEachInstructionSet() {
         List<Target> targets = new ArrayList<>();
-        for (String name : "900 9-generic 904 906 908 90a 942 9-4-generic 950 1030 1100 1150 1201".split(" ", -1)) {
+        for (String name :
+                "900 9-generic 904 906 908 90a 942 9-4-generic 950 1030 1100 1150 1201 1250 1251".split(" ", -1)) {
             targets.add(Target.named("gfx" + name));
         }
         for (String name : List.of("gfx1031", "gfx1101", "gfx1200")) {
             targets.add(Target.named(name).withWaveSize(64));
         }
+        targets.removeIf(target -> !target.name().matches(System.getProperty("wavesmith.targets", ".*")));
         return targets;
     }
 
@@ -67,11 +71,16 @@ final class RandomInstructions {
         int attempts = 0;
         do {
             instruction = draw(opcode, encoding);
-            if (encoding == Encoding.DUAL) {
-                Instruction x = draw(dualHalves.get(random.nextInt(dualHalves.size())), encoding);
-                instruction.literal = x.hasLiteral() && instruction.hasLiteral() ? x.literal : instruction.literal;
-                x.partner = instruction;
-                instruction = x;
+            if (encoding.isDual()) {
+                Instruction other = draw(otherHalf(encoding), encoding);
+                instruction.literal =
+                        other.hasLiteral() && instruction.hasLiteral() ? other.literal : instruction.literal;
+                if (opcode.canBeDualY(target, encoding)) {
+                    other.partner = instruction;
+                    instruction = other;
+                } else {
+                    instruction.partner = other;
+                }
             }
         } while ((!rules.isLegal(instruction) || LlvmGaps.covers(target, instruction)) && ++attempts < MOST_ATTEMPTS);
         assertThat(rules.problem(instruction)).as("%s as %s", opcode, encoding).isNull();
@@ -91,7 +100,7 @@ final class RandomInstructions {
         }
         for (int i = 0; i < instruction.sources.length; i++) {
             int width = opcode.has(Trait.CHOSEN_FORMATS) && i < 2
-                    ? Opcode.chosenWidth(instruction.modifiers, i)
+                    ? opcode.chosenWidth(instruction.modifiers, i)
                     : opcode.source(i).width(target);
             instruction.sources[i] = operand(
                     opcode.source(i), rules.kinds(opcode, encoding, i), width == 0 ? 1 + random.nextInt(2) : width);
@@ -102,6 +111,9 @@ final class RandomInstructions {
         tie(instruction);
         instruction.offset = offset(opcode, isMemory);
         instruction.literal = instruction.hasLiteral() ? literal(instruction) : 0;
+        if (instruction.hasLiteral() && target.has(Feature.WIDE_LITERALS) && random.nextBoolean()) {
+            instruction.withWideLiteral(random.nextLong() >> random.nextInt(64) << (32 * random.nextInt(2)));
+        }
         return instruction;
     }
 
@@ -127,8 +139,7 @@ final class RandomInstructions {
             int[] groups = MemoryShapes.rayGroups(opcode, instruction.modifiers);
             instruction.sources = Arrays.copyOf(instruction.sources, Format.IMAGE_ADDRESS + groups.length);
             for (int i = 0; i < groups.length; i++) {
-                instruction.sources[Format.IMAGE_ADDRESS + i] =
-                        register(Operand.VGPR, groups[i], target.addressableVgprs());
+                instruction.sources[Format.IMAGE_ADDRESS + i] = register(Operand.VGPR, groups[i], VgprBanks.SIZE);
             }
             return;
         }
@@ -144,7 +155,7 @@ final class RandomInstructions {
         for (int i = Format.IMAGE_ADDRESS; i < sources.length; i++) {
             int width =
                     i < sources.length - 1 ? 1 : MemoryShapes.addressTupleWidth(registers - (i - Format.IMAGE_ADDRESS));
-            sources[i] = register(Operand.VGPR, width, target.addressableVgprs());
+            sources[i] = register(Operand.VGPR, width, VgprBanks.SIZE);
         }
         instruction.sources = sources;
     }
@@ -169,10 +180,18 @@ final class RandomInstructions {
             case Operand.SPECIAL ->
                 Operand.special(
                         random.nextBoolean()
-                                ? Operand.SHARED_BASE + random.nextInt(5)
+                                ? Operand.FLAT_SCRATCH_BASE_LO + random.nextInt(10)
                                 : Operand.VCCZ + random.nextInt(3));
-            default -> register(kind, width, target.addressableVgprs());
+            default -> register(kind, width, VgprBanks.SIZE);
         };
+    }
+
+    private Opcode otherHalf(Encoding encoding) {
+        Opcode half;
+        do {
+            half = dualHalves.get(random.nextInt(dualHalves.size()));
+        } while (!target.has(half, encoding));
+        return half;
     }
 
     private int namedSgpr(int width) {

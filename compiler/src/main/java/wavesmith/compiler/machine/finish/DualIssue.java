@@ -73,7 +73,8 @@ public final class DualIssue {
             Instruction instruction = block.get(i);
             int now = blockStart + i;
             placed[i] = instruction;
-            if (isCandidate(instruction) && !(pairsMissCrossLane && latestOfSources(pairable, instruction) > now)) {
+            if (isCandidate(instruction, target)
+                    && !(pairsMissCrossLane && latestOfSources(pairable, instruction) > now)) {
                 hasPairs |= place(instruction, now);
             } else if (RegisterEffects.isOpaque(instruction)) {
                 singleCount = 0;
@@ -93,8 +94,10 @@ public final class DualIssue {
         blockStart += size;
     }
 
-    static boolean isCandidate(Instruction instruction) {
-        return instruction.encoding == Encoding.E32 && instruction.opcode.canBeDualY() && instruction.marks == 0;
+    static boolean isCandidate(Instruction instruction, Target target) {
+        return instruction.encoding == Encoding.E32
+                && instruction.opcode.canBeDualY(target, Encoding.DUAL)
+                && instruction.marks == 0;
     }
 
     /** Returns whether the instruction has found a partner. */
@@ -223,12 +226,13 @@ public final class DualIssue {
 
     private @Nullable Instruction join(Instruction first, Instruction second) {
         Instruction pair = joinInOrder(first, second);
-        boolean orderMatters = !first.opcode.canBeDualX() || target.has(Feature.DUAL_HALVES_IN_TURN);
+        boolean orderMatters =
+                !first.opcode.canBeDualX(target, Encoding.DUAL) || target.has(Feature.DUAL_HALVES_IN_TURN);
         return pair == null && orderMatters ? joinInOrder(second, first) : pair;
     }
 
     private @Nullable Instruction joinInOrder(Instruction x, Instruction y) {
-        if (!x.opcode.canBeDualX() || !rules.canPair(x, y)) {
+        if (!x.opcode.canBeDualX(target, Encoding.DUAL) || !rules.canPair(x, y)) {
             return null;
         }
         x.encoding = Encoding.DUAL;

@@ -21,7 +21,7 @@ final class RegisterEffects {
     static final int SPARE_SLOT = 220;
 
     private static final int FIRST_VGPR_SLOT = 256;
-    private static final int FIRST_AGPR_SLOT = FIRST_VGPR_SLOT + Target.MOST_VGPRS;
+    private static final int FIRST_AGPR_SLOT = FIRST_VGPR_SLOT + Target.MOST_AGPRS;
 
     /** By operand kind. Constants have the slots between the SGPRs and the VGPRs. */
     private static final int[] FIRST_SLOTS = {SPARE_SLOT + 1, 0, FIRST_VGPR_SLOT, FIRST_AGPR_SLOT, 0, 0, 0, 0};

@@ -9,6 +9,7 @@ import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
 /**
@@ -25,30 +26,34 @@ public final class SourceTwins {
     private SourceTwins() {}
 
     public static void run(CodeFunction function) {
+        Target target = function.target();
         for (CodeBlock block : function.layout()) {
             BlockEdit edit = new BlockEdit(block);
             int start = 0;
             while (start + FEWEST_READERS < block.size()) {
-                start = hasTwoVectorSources(block.get(start)) ? serveRun(block, start, edit) : start + 1;
+                start = hasTwoVectorSources(block.get(start), target)
+                        ? serveRun(block, start, edit, target)
+                        : start + 1;
             }
             edit.apply();
         }
     }
 
-    private static boolean hasTwoVectorSources(Instruction instruction) {
+    private static boolean hasTwoVectorSources(Instruction instruction, Target target) {
         Opcode swapped = instruction.opcode.swapped();
-        return DualIssue.isCandidate(instruction)
+        return DualIssue.isCandidate(instruction, target)
                 && swapped != null
-                && swapped.canBeDualY()
+                && swapped.canBeDualY(target, Encoding.DUAL)
                 && Operand.isVgpr(instruction.sources[0])
                 && Operand.isVgpr(instruction.sources[1]);
     }
 
     /** Takes the longer of the two runs that start here, and returns its end. */
-    private static int serveRun(CodeBlock block, int start, BlockEdit edit) {
+    private static int serveRun(CodeBlock block, int start, BlockEdit edit, Target target) {
         int[] sources = block.get(start).sources;
-        int shared = sources[endOfRun(block, start, sources[0]) > endOfRun(block, start, sources[1]) ? 0 : 1];
-        int end = endOfRun(block, start, shared);
+        int shared = sources[
+                endOfRun(block, start, sources[0], target) > endOfRun(block, start, sources[1], target) ? 0 : 1];
+        int end = endOfRun(block, start, shared, target);
         int readers = 0;
         for (int i = start; i < end; i++) {
             readers += readsOneParity(block.get(i)) ? 1 : 0;
@@ -69,10 +74,10 @@ public final class SourceTwins {
         return Math.max(end, start + 1);
     }
 
-    private static int endOfRun(CodeBlock block, int start, int shared) {
+    private static int endOfRun(CodeBlock block, int start, int shared, Target target) {
         for (int end = start; end < block.size(); end++) {
             Instruction reader = block.get(end);
-            if (!hasTwoVectorSources(reader) || (reader.sources[0] != shared && reader.sources[1] != shared)) {
+            if (!hasTwoVectorSources(reader, target) || (reader.sources[0] != shared && reader.sources[1] != shared)) {
                 return end;
             }
             if (reader.defs[0] == shared) {

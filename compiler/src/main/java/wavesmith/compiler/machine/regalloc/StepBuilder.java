@@ -234,9 +234,9 @@ final class StepBuilder {
         endInstruction(node);
     }
 
-    private static int pairingFlags(Node node, Opcode opcode) {
+    private int pairingFlags(Node node, Opcode opcode) {
         boolean isFma = opcode.id() == Opcodes.V_FMA_F32;
-        if (!(isFma || opcode.canBeDualY()) || node.modifiers() != opcode.defaultModifiers()) {
+        if (!(isFma || opcode.canBeDualY(target, Encoding.DUAL)) || node.modifiers() != opcode.defaultModifiers()) {
             return 0;
         }
         boolean addsInPlace = isFma
@@ -244,7 +244,7 @@ final class StepBuilder {
                 && !node.arg(1).isConstant()
                 && !node.arg(2).isConstant();
         return Steps.PAIRS
-                | (isFma || opcode.canBeDualX() ? Steps.LEADS_PAIR : 0)
+                | (isFma || opcode.canBeDualX(target, Encoding.DUAL) ? Steps.LEADS_PAIR : 0)
                 | (addsInPlace ? Steps.PAIRS_IN_PLACE : 0);
     }
 
