@@ -23,10 +23,13 @@ final class Cursor {
 
     /** The next character, or {@link #END}. */
     char peek() {
-        while (position < text.length() && text.charAt(position) <= ' ') {
-            position++;
+        for (; position < text.length(); position++) {
+            char next = text.charAt(position);
+            if (next > ' ') {
+                return next;
+            }
         }
-        return charAt(position);
+        return END;
     }
 
     /** The character that is {@code distance} after the next one, with no spaces skipped between them. */
@@ -73,7 +76,7 @@ final class Cursor {
     }
 
     boolean startsWith(String expected) {
-        return text.startsWith(expected, mark());
+        return expected.isEmpty() || (peek() == expected.charAt(0) && text.startsWith(expected, position));
     }
 
     boolean accept(String expected) {
@@ -99,10 +102,25 @@ final class Cursor {
     /** Takes the letters, digits, underscores, dots and dollar signs that come next; there may be none. */
     String word() {
         int start = mark();
-        while (isWordPart(charAt(position))) {
-            position++;
-        }
+        skipWord();
         return text.substring(start, position);
+    }
+
+    private void skipWord() {
+        int end = mark();
+        while (end < text.length() && isWordPart(text.charAt(end))) {
+            end++;
+        }
+        position = end;
+    }
+
+    /** The character that follows the next word. */
+    char afterWord() {
+        int start = mark();
+        skipWord();
+        char after = peek();
+        position = start;
+        return after;
     }
 
     String peekWord() {

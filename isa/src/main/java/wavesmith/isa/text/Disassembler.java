@@ -4,11 +4,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Decoder;
@@ -35,13 +37,21 @@ public final class Disassembler {
     private static final int SHORTEST_RUN = 4;
 
     private static final int KERNEL_ALIGNMENT_POWER = 8;
+    private static final int CHARACTERS_PER_BYTE = 16;
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     /** The tools for one wave size, which decides how wide a lane mask is. */
     private record Tools(Decoder decoder, Encoder encoder, Printer printer) {}
 
     /** A piece of the code: an instruction, or words that are printed as numbers, perhaps with a remark. */
-    private record Piece(int size, @Nullable Instruction instruction, String remark, Printer printer) {}
+    private record Piece(int start, int size, @Nullable Instruction instruction, String remark, Printer printer) {
+        /** Where in the code it branches to, or a negative number. */
+        int destination() {
+            return instruction != null && instruction.opcode.has(Trait.BRANCH)
+                    ? start + size + Integer.BYTES * instruction.offset
+                    : -1;
+        }
+    }
 
     private final CodeObject object;
     private final Target target;
@@ -90,6 +100,8 @@ public final class Disassembler {
         out.append("\t.amdhsa_code_object_version ").append(object.version()).append("\n\t.text\n");
         for (CodeObject.Range range : object.codeRanges()) {
             byte[] code = object.bytes(range.address(), range.size());
+            out.ensureCapacity(
+                    out.length() + (int) Math.min((long) code.length * CHARACTERS_PER_BYTE, Integer.MAX_VALUE / 4));
             list(code, range.address(), cut(code, range.address()));
         }
         for (CodeObject.Kernel kernel : object.kernels()) {
@@ -106,49 +118,61 @@ public final class Disassembler {
         return out.toString();
     }
 
-    /** Cuts code into pieces, by address. No piece spans a symbol. */
-    private NavigableMap<Long, Piece> cut(byte[] code, long base) {
-        NavigableMap<Long, Piece> pieces = new TreeMap<>();
-        int at = 0;
-        while (at < code.length) {
-            Long next = symbols.higherKey(base + at);
-            int end = next == null ? code.length : (int) Math.min(next - base, code.length);
-            Piece piece = piece(code, at, end, base + at);
-            pieces.put(base + at, piece);
-            at += piece.size;
+    /** Cuts code into pieces. No piece spans a symbol or a kernel's entry. */
+    private List<Piece> cut(byte[] code, long base) {
+        List<Piece> pieces = new ArrayList<>();
+        for (int at = 0; at < code.length; ) {
+            long address = base + at;
+            long next = Math.min(keyAfter(symbols, address), keyAfter(kernelTargets, address));
+            int end = (int) Math.clamp(next - base, at + 1L, code.length);
+            long functionEnd = functionEnd(address);
+            Tools tools = toolsAt(address);
+            while (at < end) {
+                Piece piece = piece(tools, code, at, end, base + at < functionEnd);
+                pieces.add(piece);
+                at += piece.size;
+            }
         }
         return pieces;
     }
 
-    private Piece piece(byte[] code, int at, int end, long address) {
-        Tools tools = toolsAt(address);
+    private static long keyAfter(NavigableMap<Long, ?> map, long address) {
+        return Objects.requireNonNullElse(map.higherKey(address), Long.MAX_VALUE);
+    }
+
+    private static Piece piece(Tools tools, byte[] code, int at, int end, boolean isInFunction) {
         if (end - at < Integer.BYTES || at % Integer.BYTES != 0) {
-            return new Piece(1, null, "", tools.printer);
+            return new Piece(at, 1, null, "", tools.printer);
         }
-        int run = isInFunction(address) ? 0 : equalWords(code, at, end);
+        int run = isInFunction ? 0 : equalWords(code, at, end);
         if (run >= SHORTEST_RUN) {
-            return new Piece(run * Integer.BYTES, null, "", tools.printer);
+            return new Piece(at, run * Integer.BYTES, null, "", tools.printer);
         }
         try {
             Instruction instruction = tools.decoder.decode(code, at);
             int size = tools.decoder.size();
             if (at + size > end) {
                 return new Piece(
-                        Integer.BYTES, null, "a symbol stands in the middle of this instruction", tools.printer);
+                        at, Integer.BYTES, null, "a symbol stands in the middle of this instruction", tools.printer);
             }
-            boolean exact = Arrays.equals(tools.encoder.encode(instruction), Arrays.copyOfRange(code, at, at + size));
+            byte[] encoded = tools.encoder.encode(instruction);
+            boolean exact = Arrays.equals(encoded, 0, encoded.length, code, at, at + size);
             return new Piece(
-                    size, exact ? instruction : null, exact ? "" : tools.printer.print(instruction), tools.printer);
+                    at, size, exact ? instruction : null, exact ? "" : tools.printer.print(instruction), tools.printer);
         } catch (IsaException e) {
-            return new Piece(Integer.BYTES, null, String.valueOf(e.getMessage()), tools.printer);
+            return new Piece(at, Integer.BYTES, null, String.valueOf(e.getMessage()), tools.printer);
         }
     }
 
-    private boolean isInFunction(long address) {
+    /** Where the last symbol up to an address ends. One without a size has no end. */
+    private long functionEnd(long address) {
         Map.Entry<Long, List<CodeObject.Symbol>> last = symbols.floorEntry(address);
         return last == null
-                || last.getValue().stream()
-                        .anyMatch(symbol -> symbol.size() == 0 || address < symbol.address() + symbol.size());
+                ? Long.MAX_VALUE
+                : last.getValue().stream()
+                        .mapToLong(symbol -> symbol.size() == 0 ? Long.MAX_VALUE : symbol.address() + symbol.size())
+                        .max()
+                        .orElseThrow();
     }
 
     private static int equalWords(byte[] code, int at, int end) {
@@ -165,29 +189,34 @@ public final class Disassembler {
                 waves -> new Tools(new Decoder(waves), new Encoder(waves), new Printer(waves)));
     }
 
-    private void list(byte[] code, long base, NavigableMap<Long, Piece> pieces) {
-        Map<Long, String> labels = new HashMap<>();
-        pieces.forEach((address, piece) -> {
-            long destination = destination(address, piece);
-            if (pieces.containsKey(destination)) {
-                labels.put(destination, labelPrefix + Long.toHexString(destination));
+    private void list(byte[] code, long base, List<Piece> pieces) {
+        BitSet starts = new BitSet(code.length);
+        BitSet labels = new BitSet(code.length);
+        for (Piece piece : pieces) {
+            starts.set(piece.start);
+            if (piece.destination() >= 0) {
+                labels.set(piece.destination());
             }
-        });
+        }
+        labels.and(starts);
         ByteBuffer words = ByteBuffer.wrap(code).order(ByteOrder.LITTLE_ENDIAN);
-        pieces.forEach((address, piece) -> {
-            symbols.getOrDefault(address, List.of()).forEach(this::symbol);
-            if (labels.containsKey(address)) {
-                out.append(labels.get(address)).append(":\n");
+        long nextSymbol = base;
+        for (Piece piece : pieces) {
+            long address = base + piece.start;
+            if (address == nextSymbol) {
+                symbols.getOrDefault(address, List.of()).forEach(this::symbol);
+                nextSymbol = keyAfter(symbols, address);
             }
-            line(piece, address, words.position((int) (address - base)), labels.get(destination(address, piece)));
-        });
+            if (labels.get(piece.start)) {
+                out.append(label(address)).append(":\n");
+            }
+            int destination = piece.destination();
+            line(piece, address, words, destination >= 0 && labels.get(destination) ? label(base + destination) : null);
+        }
     }
 
-    private static long destination(long address, Piece piece) {
-        Instruction branch = piece.instruction;
-        return branch != null && branch.opcode.has(Trait.BRANCH)
-                ? address + piece.size + (long) Integer.BYTES * branch.offset
-                : -1;
+    private String label(long address) {
+        return labelPrefix + Long.toHexString(address);
     }
 
     private void symbol(CodeObject.Symbol symbol) {
@@ -209,28 +238,30 @@ public final class Disassembler {
     }
 
     private void line(Piece piece, long address, ByteBuffer code, @Nullable String label) {
-        List<String> words = new ArrayList<>();
-        boolean isRun = piece.instruction == null && piece.remark.isEmpty();
-        for (int i = 0; i < (isRun ? Math.min(piece.size / Integer.BYTES, 1) : piece.size / Integer.BYTES); i++) {
-            words.add(HEX.toHexDigits(code.getInt()));
-        }
         int start = out.append('\t').length();
         if (piece.instruction != null) {
             piece.printer.print(piece.instruction, out, label);
-        } else if (words.isEmpty()) {
-            out.append(".byte 0x").append(HEX.toHexDigits(code.get()));
+        } else if (piece.size == 1) {
+            out.append(".byte 0x").append(HEX.toHexDigits(code.get(piece.start)));
+        } else if (piece.remark.isEmpty()) {
+            out.append(".fill ").append(piece.size / Integer.BYTES).append(", 4, 0x");
+            out.append(HEX.toHexDigits(code.getInt(piece.start)));
         } else {
-            out.append(isRun ? ".fill " + piece.size / Integer.BYTES + ", 4, 0x" : ".long 0x")
-                    .append(String.join(", 0x", words));
+            words(piece, code, ".long 0x", ", 0x");
         }
-        out.repeat(' ', Math.max(start + COMMENT_COLUMN - out.length(), 1))
-                .append("// ")
-                .append(HEX.toHexDigits((int) address))
-                .append(':');
-        out.append(
-                        piece.instruction != null
-                                ? " " + String.join(" ", words)
-                                : piece.remark.isEmpty() ? "" : " " + piece.remark)
-                .append('\n');
+        out.repeat(' ', Math.max(start + COMMENT_COLUMN - out.length(), 1));
+        out.append("// ").append(HEX.toHexDigits((int) address)).append(':');
+        if (piece.instruction != null) {
+            words(piece, code, " ", " ");
+        } else if (!piece.remark.isEmpty()) {
+            out.append(' ').append(piece.remark);
+        }
+        out.append('\n');
+    }
+
+    private void words(Piece piece, ByteBuffer code, String opening, String separator) {
+        for (int at = 0; at < piece.size; at += Integer.BYTES) {
+            out.append(at == 0 ? opening : separator).append(HEX.toHexDigits(code.getInt(piece.start + at)));
+        }
     }
 }

@@ -1,7 +1,9 @@
 package wavesmith.isa.text;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
@@ -22,6 +24,7 @@ final class InstructionParser {
     private final Target target;
     private final OperandRules rules;
     private final ImmediateSyntax immediates;
+    private final Map<String, Mnemonic> mnemonics = new HashMap<>();
 
     InstructionParser(Target target) {
         this.target = target;
@@ -66,7 +69,8 @@ final class InstructionParser {
     }
 
     private Instruction half(Cursor in, OperandParser operands) {
-        Mnemonic mnemonic = Mnemonic.parse(target, in);
+        TextPosition start = in.place();
+        Mnemonic mnemonic = mnemonics.computeIfAbsent(in.word(), word -> Mnemonic.of(target, word, start));
         Opcode opcode = mnemonic.opcode();
         Instruction instruction = new Instruction(opcode);
         operands.parse(instruction, OperandOrder.of(target, opcode, listsResult(opcode, in)));

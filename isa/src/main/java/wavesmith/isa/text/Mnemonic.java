@@ -51,9 +51,7 @@ record Mnemonic(Opcode opcode, List<Encoding> encodings) {
         return spellings;
     }
 
-    static Mnemonic parse(Target target, Cursor in) {
-        TextPosition start = in.place();
-        String written = in.word();
+    static Mnemonic of(Target target, String written, TextPosition start) {
         if (written.isEmpty()) {
             throw start.error("expected an instruction");
         }

@@ -161,15 +161,13 @@ final class OperandParser {
         if (slot.allows(Operand.NONE) && in.acceptWord("off")) {
             return;
         }
-        int mark = in.mark();
-        boolean takesConstant = slot.allows(Operand.INLINE) || slot.allows(Operand.LITERAL);
-        boolean isRegister = !takesConstant || RegisterSyntax.parse(target, in) != Operand.NONE;
-        in.reset(mark);
-        if (isRegister) {
-            instruction.sources[index] = register(instruction, slot, index < 3 ? Modifiers.opSel(index) : 0);
+        TextPosition start = in.place();
+        int register = RegisterSyntax.parse(target, in);
+        if (register != Operand.NONE || !(slot.allows(Operand.INLINE) || slot.allows(Operand.LITERAL))) {
+            instruction.sources[index] =
+                    fit(register, start, instruction, slot, index < 3 ? Modifiers.opSel(index) : 0);
             return;
         }
-        TextPosition start = in.place();
         Expression earlier = pending;
         Constant constant = constant(slot, betweenBars);
         instruction.sources[index] = constant.operand();
@@ -188,7 +186,11 @@ final class OperandParser {
 
     private int register(Instruction instruction, Slot slot, long select) {
         TextPosition start = in.place();
-        int operand = RegisterSyntax.parse(target, in);
+        return fit(RegisterSyntax.parse(target, in), start, instruction, slot, select);
+    }
+
+    /** Checks a register against its slot, and takes the .l or .h after it. */
+    private int fit(int operand, TextPosition start, Instruction instruction, Slot slot, long select) {
         if (operand == Operand.NONE) {
             throw start.error("expected a register");
         }

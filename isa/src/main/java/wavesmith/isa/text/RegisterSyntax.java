@@ -90,21 +90,24 @@ final class RegisterSyntax {
         if (in.peek() == '[') {
             return parseList(target, in);
         }
+        if (in.peek() < 'a') {
+            return Operand.NONE;
+        }
         TextPosition start = in.place();
         int mark = in.mark();
-        String word = in.peekWord();
+        String word = in.word();
         String name = word.endsWith(".l") || word.endsWith(".h") ? word.substring(0, word.length() - 2) : word;
-        in.accept(name);
+        in.reset(mark + name.length());
         int digits = name.length();
         while (digits > 0 && Cursor.isDigit(name.charAt(digits - 1))) {
             digits--;
         }
         String prefix = name.substring(0, digits);
         int operand = switch (prefix) {
-            case "v" -> range(in, name.substring(digits), start, Operand.vgpr(0, 0), target.addressableVgprs());
-            case "a", "acc" -> range(in, name.substring(digits), start, Operand.agpr(0, 0), target.addressableAgprs());
-            case "s" -> range(in, name.substring(digits), start, Operand.sgpr(0, 0), target.addressableSgprs());
-            case "ttmp" -> range(in, name.substring(digits), start, Operand.sgpr(Operand.TTMP0, 0), TRAP_TEMPORARIES);
+            case "v" -> range(in, name, digits, start, Operand.vgpr(0, 0), target.addressableVgprs());
+            case "a", "acc" -> range(in, name, digits, start, Operand.agpr(0, 0), target.addressableAgprs());
+            case "s" -> range(in, name, digits, start, Operand.sgpr(0, 0), target.addressableSgprs());
+            case "ttmp" -> range(in, name, digits, start, Operand.sgpr(Operand.TTMP0, 0), TRAP_TEMPORARIES);
             default -> named(target, name, start);
         };
         if (operand == Operand.NONE) {
@@ -116,11 +119,11 @@ final class RegisterSyntax {
         return operand;
     }
 
-    private static int range(Cursor in, String digits, TextPosition start, int file, int fileSize) {
+    private static int range(Cursor in, String name, int digits, TextPosition start, int file, int fileSize) {
         int first;
         int last;
-        if (!digits.isEmpty()) {
-            first = digits.length() > 4 ? fileSize : Integer.parseInt(digits);
+        if (digits < name.length()) {
+            first = name.length() - digits > 4 ? fileSize : Integer.parseInt(name, digits, name.length(), 10);
             last = first;
         } else if (in.accept('[')) {
             first = in.integer(0, Integer.MAX_VALUE);

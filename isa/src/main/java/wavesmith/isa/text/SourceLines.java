@@ -29,9 +29,15 @@ final class SourceLines {
 
     String next() {
         String line = nextVerbatim();
-        StringBuilder code = new StringBuilder(line.length());
-        boolean inString = false;
         int at = 0;
+        while (!inBlockComment && at < line.length() && !mayOpenCommentOrString(line.charAt(at))) {
+            at++;
+        }
+        if (at == line.length()) {
+            return line;
+        }
+        StringBuilder code = new StringBuilder(line.length()).append(line.substring(0, at));
+        boolean inString = false;
         while (at < line.length()) {
             char c = line.charAt(at);
             if (!inString && line.startsWith(inBlockComment ? "*/" : "/*", at)) {
@@ -55,9 +61,13 @@ final class SourceLines {
         return code.toString();
     }
 
+    private static boolean mayOpenCommentOrString(char c) {
+        return c == '/' || c == ';' || c == '#' || c == '"';
+    }
+
     /** Takes the labels at the start of a statement. */
     static void labels(Cursor in, BiConsumer<String, TextPosition> define) {
-        while (in.peek() == '"' || Cursor.isWordPart(in.peek())) {
+        while (in.peek() == '"' || (Cursor.isWordPart(in.peek()) && in.afterWord() == ':')) {
             int mark = in.mark();
             TextPosition start = in.place();
             boolean isQuoted = in.peek() == '"';
