@@ -128,7 +128,21 @@ public final class Compiler {
      * <p>Unless it is {@link #relocatable}, a linked module with kernels is a whole program, and exports no other function.
      */
     public Compiler withLibrary(Source library) {
-        return linking(new Library(library.name(), library.contents(), false));
+        return linking(new Library(library.name(), library.contents(), Library.Role.LIBRARY));
+    }
+
+    /**
+     * Returns a compiler that makes one whole program of a module and these others, which may be none. The object has the
+     * kernels and variables of them all, and exports no other function. Names resolve as with {@link #withLibrary},
+     * but none is left for the loader.
+     */
+    public Compiler wholeProgram(List<Source> others) {
+        Compiler compiler =
+                new Compiler(target, options.withLibraries(options.libraries().whole()), threads, observers);
+        for (Source other : others) {
+            compiler = compiler.linking(new Library(other.name(), other.contents(), Library.Role.PART));
+        }
+        return compiler;
     }
 
     /**

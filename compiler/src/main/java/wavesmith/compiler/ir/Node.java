@@ -21,7 +21,7 @@ public final class Node {
     // so that it mostly lies in one cache line.
     private long modifiers;
     private long immediate;
-    private final int location;
+    private int location;
     private int register;
     private int uses;
     private int flags;
@@ -104,6 +104,11 @@ public final class Node {
     /** The offset in the input of the instruction that this came from. */
     public int location() {
         return location;
+    }
+
+    /** Only for a node whose module is joined to another, before any pass has seen it. */
+    public void shiftLocation(int distance) {
+        location += distance;
     }
 
     // Arguments and uses.

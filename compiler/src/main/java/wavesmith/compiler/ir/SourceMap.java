@@ -1,6 +1,8 @@
 package wavesmith.compiler.ir;
 
 import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,9 @@ public final class SourceMap {
 
     private int stretchShift;
 
+    /** The maps of joined modules, by the location of each one's first byte. */
+    private final TreeMap<Integer, SourceMap> joined = new TreeMap<>();
+
     public SourceMap(Places places) {
         this.places = places;
     }
@@ -39,8 +44,17 @@ public final class SourceMap {
         entries[size++] = (long) location << 32 | key;
     }
 
+    /** Takes in the map of another module, whose locations have been shifted to start at an origin. */
+    public void join(int origin, SourceMap other) {
+        joined.put(origin, other);
+    }
+
     /** The place of the instruction or function at exactly this location. It is for one thread at a time. */
     public @Nullable SourcePlace at(int location) {
+        Map.Entry<Integer, SourceMap> part = joined.isEmpty() ? null : joined.floorEntry(location);
+        if (part != null) {
+            return part.getValue().at(location - part.getKey());
+        }
         if (stretchStarts.length == 0) {
             index();
         }

@@ -23,7 +23,7 @@ public final class DeviceLibraries {
             for (String name : FILES) {
                 Path file = root.resolve(folder).resolve(name);
                 if (Files.isRegularFile(file)) {
-                    libraries.add(new Library(file.toString(), Files.readAllBytes(file), true));
+                    libraries.add(new Library(file.toString(), Files.readAllBytes(file), Library.Role.FALLBACK));
                 }
             }
             if (!libraries.isEmpty()) {

@@ -5,16 +5,25 @@ import wavesmith.compiler.read.LibraryModule;
 
 /** The bytes of a library, which are looked into when a compile first searches it, and then serve all later ones. */
 public final class Library {
+    /** What is taken from it. The search goes in this order. */
+    public enum Role {
+        /** Everything: it is another module of the same program. */
+        PART,
+        /** What the program uses. */
+        LIBRARY,
+        /** What the program uses and nothing before it defines. */
+        FALLBACK
+    }
+
     private final String name;
     private final byte[] contents;
-    private final boolean isFallback;
+    private final Role role;
     private @Nullable LibraryModule module;
 
-    /** A fallback is searched only for names that nothing before it defines. */
-    public Library(String name, byte[] contents, boolean isFallback) {
+    public Library(String name, byte[] contents, Role role) {
         this.name = name;
         this.contents = contents;
-        this.isFallback = isFallback;
+        this.role = role;
     }
 
     public String name() {
@@ -25,8 +34,8 @@ public final class Library {
         return contents;
     }
 
-    public boolean isFallback() {
-        return isFallback;
+    Role role() {
+        return role;
     }
 
     synchronized LibraryModule open() {

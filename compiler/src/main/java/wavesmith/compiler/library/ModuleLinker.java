@@ -54,8 +54,11 @@ public final class ModuleLinker {
         List<Symbol> own = new ArrayList<>(program.functions());
         own.addAll(program.variables());
         new ModuleLinker(program, own, libraries).link(own);
-        if (isLoadable && program.definitions().stream().anyMatch(Function::isKernel)) {
+        if (isLoadable && (libraries.isWhole() || program.definitions().stream().anyMatch(Function::isKernel))) {
             program.functions().forEach(ModuleLinker::closeOff);
+        }
+        if (isLoadable && libraries.isWhole()) {
+            program.variables().forEach(ModuleLinker::keepFromLoader);
         }
         LinkedSymbols.makeNamesUnique(program);
     }
@@ -64,8 +67,13 @@ public final class ModuleLinker {
     private static void closeOff(Function function) {
         if (function.isDefined() && !function.isKernel() && !function.isRetained()) {
             function.setLinkage(Symbol.Linkage.INTERNAL);
-        } else if (!function.isDefined() && function.linkage() == Symbol.Linkage.EXTERNAL) {
-            function.setVisibility(Symbol.Visibility.HIDDEN);
+        }
+        keepFromLoader(function);
+    }
+
+    private static void keepFromLoader(Symbol symbol) {
+        if (!symbol.isDefined() && symbol.linkage() == Symbol.Linkage.EXTERNAL) {
+            symbol.setVisibility(Symbol.Visibility.HIDDEN);
         }
     }
 
@@ -73,7 +81,8 @@ public final class ModuleLinker {
         reached.addAll(own);
         for (Symbol symbol : own) {
             if (!symbol.isDefined()) {
-                declared.put(symbol.name(), symbol);
+                // Each part declares the LDS that a launch adds, with an alignment of its own.
+                declared.merge(symbol.name(), symbol, (a, b) -> a.alignment() >= b.alignment() ? a : b);
             } else if (symbol instanceof Variable variable) {
                 ControlConstants.fix(variable);
             }
@@ -103,7 +112,10 @@ public final class ModuleLinker {
             return;
         }
         reach(winner);
-        if (winner.name().equals(symbol.name())) {
+        if (symbol.isRetained()) {
+            winner.retain();
+        }
+        if (originals.containsKey(winner) && winner.name().equals(symbol.name())) {
             winner.setLinkage(Symbol.Linkage.EXTERNAL);
             winner.setVisibility(symbol.visibility());
         }

@@ -1,11 +1,14 @@
 package wavesmith.compiler.library;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.read.LibraryModule;
+import wavesmith.compiler.read.ModuleReader;
+import wavesmith.isa.Target;
 
 /** A library as one compile sees it, with its offsets turned into that compile's locations. */
 final class OpenLibrary {
@@ -18,12 +21,8 @@ final class OpenLibrary {
         this.start = start;
     }
 
-    String name() {
-        return library.name();
-    }
-
     boolean isFallback() {
-        return library.isFallback();
+        return library.role() == Library.Role.FALLBACK;
     }
 
     int location(int offset) {
@@ -63,7 +62,20 @@ final class OpenLibrary {
             throw new Refusal(
                     location(constructor.location()), "a library cannot have constructors or destructors", advice);
         }
-        int version = module.codeObjectVersion();
+        checkVersion(program, module.codeObjectVersion(), taken);
+        addFormats(program, module.printfFormats(), taken);
+    }
+
+    /** Reads all of the library anew, for a compile that takes all of it. */
+    Program readWhole(Target target) {
+        try {
+            return ModuleReader.read(library.contents(), target);
+        } catch (Refusal refusal) {
+            throw located(refusal);
+        }
+    }
+
+    void checkVersion(Program program, int version, Symbol taken) {
         if (version != LibraryModule.ANY_VERSION && version != program.codeObjectVersion()) {
             throw new Refusal(
                     location(taken.location()),
@@ -71,10 +83,17 @@ final class OpenLibrary {
                             + program.codeObjectVersion(),
                     "with clang, give both the same -mcode-object-version");
         }
-        // The code names its formats by numbers, which each module counts from one.
-        if (!module.printfFormats().isEmpty() && !program.printfFormats().isEmpty()) {
+    }
+
+    void addFormats(Program program, List<String> formats, Symbol taken) {
+        if (areNumbered(formats) && areNumbered(program.printfFormats())) {
             throw new Refusal(location(taken.location()), "only one of the linked modules may have formats for printf");
         }
-        program.printfFormats().addAll(module.printfFormats());
+        program.printfFormats().addAll(formats);
+    }
+
+    /** OpenCL's code names its formats by numbers, which each module counts from one. HIP's has hashes, after a 0. */
+    private static boolean areNumbered(List<String> formats) {
+        return !formats.isEmpty() && !formats.getFirst().startsWith("0:");
     }
 }

@@ -12,7 +12,7 @@ import wavesmith.compiler.read.LibraryModule;
 
 /** Chooses the definition of a name: the only strong one, or else the first. The module comes before its libraries. */
 final class Resolver {
-    /** A library of null is the module itself. */
+    /** A library of null is the module itself, with its parts. */
     record Definition(@Nullable OpenLibrary library, Program.Alias export) {
         boolean isStrong() {
             return export.linkage() == Symbol.Linkage.EXTERNAL;
@@ -25,26 +25,34 @@ final class Resolver {
     }
 
     private final List<OpenLibrary> libraries = new ArrayList<>();
-    private final Map<String, Program.Alias> own = new HashMap<>();
+    private final Map<String, Definition> own = new HashMap<>();
+    private final Libraries given;
 
     Resolver(Program program, List<Symbol> symbols, Libraries given) {
+        this.given = given;
         for (int i = 0; i < given.all().size(); i++) {
-            libraries.add(new OpenLibrary(given.all().get(i), given.start(i)));
+            if (given.all().get(i).role() != Library.Role.PART) {
+                libraries.add(new OpenLibrary(given.all().get(i), given.start(i)));
+            }
         }
         for (Symbol symbol : symbols) {
             if (symbol.isDefined() && !symbol.linkage().isLocal()) {
-                own.put(symbol.name(), LibraryModule.exportOf(symbol));
+                define(LibraryModule.exportOf(symbol));
             }
         }
-        program.aliases().forEach(alias -> own.put(alias.name(), alias));
+        program.aliases().forEach(this::define);
+        program.aliases().removeIf(alias -> !new Definition(null, alias).equals(own.get(alias.name())));
         // A file that is no library is an error even if nothing is wanted from it.
         libraries.stream().filter(library -> !library.isFallback()).forEach(library -> library.find(""));
     }
 
+    private void define(Program.Alias export) {
+        own.merge(export.name(), new Definition(null, export), this::better);
+    }
+
     @Nullable
     Definition resolve(String name) {
-        Program.Alias first = own.get(name);
-        Definition chosen = first == null ? null : new Definition(null, first);
+        Definition chosen = own.get(name);
         for (OpenLibrary library : libraries) {
             Program.Alias export = chosen != null && library.isFallback() ? null : library.find(name);
             if (export != null) {
@@ -54,14 +62,15 @@ final class Resolver {
         return chosen;
     }
 
-    private static Definition better(@Nullable Definition earlier, Definition later) {
+    private Definition better(@Nullable Definition earlier, Definition later) {
         if (earlier != null && earlier.isStrong() && later.isStrong()) {
+            Libraries.Place place = given.placeOf(earlier.location());
             throw new Refusal(
                     later.location(),
                     "@" + later.export().name() + " is defined both here and in "
-                            + (earlier.library() == null
+                            + (place == null
                                     ? "the module being compiled"
-                                    : earlier.library().name()),
+                                    : place.library().name()),
                     "remove one of the two, or make it weak or internal");
         }
         return earlier == null || later.isStrong() ? later : earlier;

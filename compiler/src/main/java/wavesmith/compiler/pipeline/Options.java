@@ -4,6 +4,7 @@ import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.layout.InitArrays;
 import wavesmith.compiler.library.Libraries;
 import wavesmith.compiler.library.ModuleLinker;
+import wavesmith.compiler.library.ModuleParts;
 import wavesmith.compiler.settings.Contraction;
 
 /**
@@ -34,6 +35,7 @@ public record Options(int codeObjectVersion, boolean isRelocatable, Contraction 
     void applyTo(Program program) {
         program.preferCodeObjectVersion(codeObjectVersion);
         program.setRelocatable(isRelocatable);
+        ModuleParts.join(program, libraries);
         contraction.applyTo(program);
         if (isRelocatable) {
             InitArrays.run(program);
@@ -41,7 +43,7 @@ public record Options(int codeObjectVersion, boolean isRelocatable, Contraction 
     }
 
     void linkLibraries(Program program) {
-        if (!libraries.all().isEmpty()) {
+        if (libraries.isWhole() || !libraries.all().isEmpty()) {
             ModuleLinker.run(program, libraries, !isRelocatable);
         }
     }

@@ -42,7 +42,12 @@ public final class LibraryModule {
         program.functions().forEach(this::export);
         program.variables().forEach(this::export);
         program.aliases().forEach(alias -> exported.put(alias.name(), alias));
-        constructor = program.functions().stream()
+        constructor = constructorOf(program);
+    }
+
+    /** A kernel that runs the constructors or destructors of a module's globals, if it has any. */
+    public static @Nullable Function constructorOf(Program program) {
+        return program.functions().stream()
                 .filter(function -> function.isKernel() && function.name().startsWith("amdgcn.device."))
                 .findFirst()
                 .orElse(null);
@@ -72,7 +77,6 @@ public final class LibraryModule {
         }
     }
 
-    /** The kernel that runs the constructors or destructors of the module's globals, if it has any. */
     public @Nullable Function constructor() {
         return constructor;
     }
