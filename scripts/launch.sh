@@ -13,6 +13,8 @@ user_chose() {
 java_options=(-XX:+UseCompactObjectHeaders -XX:-UsePerfData -Xlog:disable)
 user_chose '\+Use[A-Za-z0-9]+GC( |$)' || java_options+=(-XX:+UseSerialGC)
 user_chose '-Xm[nsx]|(Heap|New)Size=|RAM(Percentage)?=' || java_options+=(-Xms512m -Xmn256m -XX:MaxRAMPercentage=50)
+# The decoder of zstd uses Unsafe.
+java_options+=(--sun-misc-unsafe-memory-access=allow)
 [[ $OSTYPE != linux* ]] || java_options+=(-XX:+UseTransparentHugePages)
 
 # A short job ends before the optimizing compiler pays, so the quick one works alone, early and with little inlining.

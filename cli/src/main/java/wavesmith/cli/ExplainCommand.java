@@ -3,6 +3,7 @@ package wavesmith.cli;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,8 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import wavesmith.cli.io.Console;
 import wavesmith.cli.io.InputError;
+import wavesmith.cli.offload.DeviceImage;
+import wavesmith.cli.offload.DeviceImages;
 import wavesmith.cli.report.FiguresJson;
 import wavesmith.cli.report.KernelTables;
 import wavesmith.cli.report.ReportPage;
@@ -26,7 +29,9 @@ import wavesmith.compiler.report.Report;
 /** {@code wavesmith explain}: tells what each kernel uses, and why. */
 @Command(name = "explain", description = "Show each kernel's registers, spills and occupancy, and what limits it.")
 final class ExplainCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "FILE", description = "A module of LLVM IR in either form, or - for standard input.")
+    @Parameters(
+            paramLabel = "FILE",
+            description = "LLVM IR in either form, or a bundle or HIP object that holds IR; - for standard input.")
     private List<String> files = new ArrayList<>();
 
     @Option(names = "-mcpu", paramLabel = "TARGET", description = "The target, if not the one that the IR names.")
@@ -105,8 +110,24 @@ final class ExplainCommand implements Callable<Integer> {
         return libraries.files().addTo(version == null ? compiler : compiler.withCodeObjectVersion(version), console);
     }
 
-    private Compiler ownCompiler(String name, byte[] input) {
-        String processor = Compiler.targetOf(Source.of(name, input))
+    private DeviceImage moduleIn(String name, byte[] contents) {
+        List<DeviceImage> images = new DeviceImages(name, contents).forOneTarget(target, "-mcpu");
+        DeviceImage first = images.getFirst();
+        if (!first.target().isEmpty() && first.isCodeObject()) {
+            throw new InputError(
+                    name,
+                    "its device code is compiled already, and explain needs IR"
+                            + "\n  note: 'wavesmith cc' writes that with --offload-device-only -emit-llvm -c, or with -fgpu-rdc -c");
+        } else if (images.size() > 1) {
+            throw new InputError(name, "it has " + images.size() + " modules; name the object file of one");
+        }
+        return first;
+    }
+
+    private Compiler ownCompiler(DeviceImage module) {
+        String name = module.name();
+        String processor = Optional.ofNullable(module.targetOr(null))
+                .or(() -> Compiler.targetOf(Source.of(name, module.contents())))
                 .orElseThrow(() -> new InputError(name, "this IR names no processor; choose one, as in -mcpu=gfx1100"));
         try {
             return compiler(processor);
@@ -124,8 +145,9 @@ final class ExplainCommand implements Callable<Integer> {
 
     private IntSupplier explain(@Nullable Compiler chosen, String file) {
         String name = Console.displayName(file);
-        byte[] input = console.read(file);
-        Compiler compiler = chosen == null ? ownCompiler(name, input) : chosen;
+        DeviceImage module = moduleIn(name, console.read(file));
+        byte[] input = module.contents();
+        Compiler compiler = chosen == null || !module.target().isEmpty() ? ownCompiler(module) : chosen;
         Report report = Explainer.explain(compiler, name, input, dynamicLdsBytes, page.isWanted());
         if (page.isWanted()) {
             return () -> PageOptions.write(

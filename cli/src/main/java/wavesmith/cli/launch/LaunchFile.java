@@ -1,15 +1,19 @@
 package wavesmith.cli.launch;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import wavesmith.cli.hip.HipDevice;
 import wavesmith.cli.io.Console;
 import wavesmith.cli.io.InputError;
 import wavesmith.cli.io.LibraryFiles;
+import wavesmith.cli.offload.DeviceImage;
+import wavesmith.cli.offload.DeviceImages;
 import wavesmith.compiler.CompileException;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.report.Explainer;
@@ -18,7 +22,6 @@ import wavesmith.emulator.EmulationException;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Launch;
 import wavesmith.isa.file.FileKind;
-import wavesmith.isa.object.CodeObject;
 
 /** A launch file that has been read and found well formed: the code to load, and the launches to run on it. */
 public final class LaunchFile {
@@ -28,7 +31,7 @@ public final class LaunchFile {
     private final @Nullable String target;
     private final LibraryFiles libraries;
     private final List<LaunchCase> launches;
-    private byte @Nullable [] input;
+    private @Nullable DeviceImages images;
 
     /**
      * Reads a launch file.
@@ -62,27 +65,47 @@ public final class LaunchFile {
 
     /** Runs every launch, whatever became of those before it. The settings get each one's name just before it starts. */
     public List<Outcome> run(@Nullable String otherTarget, BiFunction<String, Launch, Launch> settings) {
-        Emulator emulator;
-        try {
-            String wanted = otherTarget != null ? otherTarget : target;
-            emulator = load(codeObject(wanted), wanted);
-        } catch (InputError e) {
-            return launches.stream().map(launch -> launch.failed(e)).toList();
-        }
-        return launches.stream().map(launch -> launch.run(emulator, settings)).toList();
+        String wanted = otherTarget != null ? otherTarget : target;
+        return runEach(wanted, image -> {
+            Emulator emulator = load(codeObject(image, wanted), wanted);
+            return launch -> launch.run(emulator, settings);
+        });
     }
 
     /** Runs every launch on a real GPU. IR is compiled for that GPU, whatever target the file names. */
     public List<Outcome> run(@Nullable String otherTarget, HipDevice gpu) {
-        byte[] codeObject;
-        try {
-            codeObject = codeObject(otherTarget != null ? otherTarget : gpu.target());
+        String wanted = otherTarget != null ? otherTarget : gpu.target();
+        return runEach(wanted, image -> {
+            byte[] codeObject = codeObject(image, wanted);
             // HIP is given no length, so a damaged object must not reach it.
             load(codeObject, otherTarget);
-        } catch (InputError e) {
-            return launches.stream().map(launch -> launch.failed(e)).toList();
+            return launch -> launch.run(gpu, codeObject);
+        });
+    }
+
+    /** Each image is loaded once, whether that succeeds or not. */
+    private List<Outcome> runEach(
+            @Nullable String wanted, Function<DeviceImage, Function<LaunchCase, Outcome>> loader) {
+        Map<DeviceImage, Function<LaunchCase, Outcome>> loaded = new HashMap<>();
+        List<Outcome> outcomes = new ArrayList<>();
+        for (LaunchCase launch : launches) {
+            DeviceImage image;
+            try {
+                image = imageWith(launch.kernel(), wanted);
+            } catch (InputError e) {
+                outcomes.add(launch.failed(e));
+                continue;
+            }
+            if (!loaded.containsKey(image)) {
+                try {
+                    loaded.put(image, loader.apply(image));
+                } catch (InputError e) {
+                    loaded.put(image, each -> each.failed(e));
+                }
+            }
+            outcomes.add(loaded.get(image).apply(launch));
         }
-        return launches.stream().map(launch -> launch.run(gpu, codeObject)).toList();
+        return outcomes;
     }
 
     /** Joins the outcomes of a run on the emulator, of which some have a profile, with what is known of the code. */
@@ -94,24 +117,28 @@ public final class LaunchFile {
                         .add(outcomes.get(i));
             }
         }
-        if (CodeObject.isElf(input())) {
-            return new ProfiledCode(code, load(input(), null).target(), null, byKernel);
+        String wanted = otherTarget != null ? otherTarget : target;
+        DeviceImage image = imageWith(byKernel.keySet().iterator().next(), wanted);
+        if (image.isCodeObject()) {
+            return new ProfiledCode(code, load(image.contents(), null).target(), null, byKernel);
         }
-        Report report = Explainer.explain(compiler(otherTarget != null ? otherTarget : target), code, input(), 0, true);
+        Report report = Explainer.explain(compiler(image.targetOr(wanted)), image.name(), image.contents(), 0, true);
         return new ProfiledCode(code, report.target(), report, byKernel);
     }
 
     /** The code is read once, since it may come from a pipe, or change while the launches run. */
-    private byte[] input() {
-        if (input == null) {
-            input = workspace.read(json.get("code"));
+    private DeviceImage imageWith(String kernel, @Nullable String wanted) {
+        if (images == null) {
+            images = new DeviceImages(code, workspace.read(json.get("code")));
         }
-        return input;
+        return images.withKernel(kernel, wanted, "\"target\" or -mcpu");
     }
 
-    private byte[] codeObject(@Nullable String wanted) {
+    private byte[] codeObject(DeviceImage image, @Nullable String wanted) {
         try {
-            return CodeObject.isElf(input()) ? input() : Explainer.compileWithLines(compiler(wanted), code, input());
+            return image.isCodeObject()
+                    ? image.contents()
+                    : Explainer.compileWithLines(compiler(image.targetOr(wanted)), image.name(), image.contents());
         } catch (CompileException e) {
             throw InputError.worded(e.getMessage());
         }
