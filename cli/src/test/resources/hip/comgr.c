@@ -58,6 +58,18 @@ static void print_node(amd_comgr_metadata_node_t node, const char *path) {
     }
 }
 
+// As HIP does, it asks a bundle for the code object of one processor, which it then moves to the front.
+static size_t unbundle(char *bytes, size_t size, const char *isa) {
+    amd_comgr_data_t bundle;
+    amd_comgr_code_object_info_t found = {.isa = isa};
+    MUST(amd_comgr_create_data(AMD_COMGR_DATA_KIND_FATBIN, &bundle));
+    MUST(amd_comgr_set_data(bundle, size, bytes));
+    MUST(amd_comgr_lookup_code_object(bundle, &found, 1));
+    memmove(bytes, bytes + found.offset, found.size);
+    return found.size;
+}
+
+// A bundle's name is followed by that of the processor to look for.
 int main(int count, char **files) {
     static char bytes[LARGEST_FILE];
     for (int i = 1; i < count; i++) {
@@ -65,9 +77,11 @@ int main(int count, char **files) {
         size_t length = sizeof isa;
         amd_comgr_metadata_node_t root;
         FILE *file = fopen(files[i], "rb");
-        MUST(amd_comgr_create_data(AMD_COMGR_DATA_KIND_EXECUTABLE, &object));
-        MUST(amd_comgr_set_data(object, fread(bytes, 1, sizeof bytes, file), bytes));
+        size_t size = fread(bytes, 1, sizeof bytes, file);
         fclose(file);
+        if (bytes[0] == '_') size = unbundle(bytes, size, files[++i]);
+        MUST(amd_comgr_create_data(AMD_COMGR_DATA_KIND_EXECUTABLE, &object));
+        MUST(amd_comgr_set_data(object, size, bytes));
         MUST(amd_comgr_get_data_isa_name(object, &length, NULL));
         MUST(amd_comgr_get_data_isa_name(object, &length, isa));
         printf("isa = %s\n", isa);

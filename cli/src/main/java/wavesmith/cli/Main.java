@@ -71,6 +71,9 @@ public final class Main {
         if (arguments.length > 0 && arguments[0].equals(LlcCommand.NAME)) {
             return new LlcCommand(main).run(List.of(arguments).subList(1, arguments.length));
         }
+        if (arguments.length > 0 && arguments[0].equals(CcCommand.NAME)) {
+            return new CcCommand(main).run(List.of(arguments).subList(1, arguments.length));
+        }
         OptionalInt status = main.runPlainCompile(List.of(arguments));
         return status.isPresent() ? status.getAsInt() : new ParsedLine(main).run(arguments);
     }
@@ -94,6 +97,7 @@ public final class Main {
         List<Object> all = List.of(
                 new CompileCommand(this),
                 new LlcCommand(this),
+                new CcCommand(this),
                 new RunCommand(this),
                 new ExplainCommand(this),
                 new CheckCommand(this),

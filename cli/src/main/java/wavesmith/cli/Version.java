@@ -1,7 +1,7 @@
 package wavesmith.cli;
 
 import java.io.IOException;
-import java.net.URISyntaxException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -23,6 +23,15 @@ public final class Version {
         return Line.TEXT;
     }
 
+    /** The file that holds this build's code: the jar, or the native library. */
+    static Path file() {
+        return Path.of(URI.create(Version.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString()));
+    }
+
     private static String describe(@Nullable String release) {
         return release == null ? "(development build)" : release + " (build " + checksumOfJar() + ")";
     }
@@ -30,12 +39,8 @@ public final class Version {
     private static String checksumOfJar() {
         CRC32 checksum = new CRC32();
         try {
-            checksum.update(Files.readAllBytes(Path.of(Version.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI())));
-        } catch (IOException | URISyntaxException e) {
+            checksum.update(Files.readAllBytes(file()));
+        } catch (IOException e) {
             throw new IllegalStateException("cannot read Wavesmith's own jar", e);
         }
         return HexFormat.of().toHexDigits((int) checksum.getValue());

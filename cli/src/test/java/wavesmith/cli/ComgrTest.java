@@ -17,13 +17,14 @@ import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
 import wavesmith.isa.object.CodeObject;
 import wavesmith.isa.object.MetadataNode;
+import wavesmith.testing.LlvmTool;
 
 /** Has AMD's libamd_comgr, through which HIP learns all that it knows of a kernel, read Wavesmith's code objects. */
 class ComgrTest {
     @TempDir
     Path folder;
 
-    private List<String> read(List<byte[]> objects) throws IOException {
+    private String buildReader() {
         Path library = rocmFile("lib/libamd_comgr.so");
         String reader = folder.resolve("comgr").toString();
         run(
@@ -34,7 +35,11 @@ class ComgrTest {
                 "-Wl,--allow-shlib-undefined,-rpath," + library.getParent(),
                 "-o",
                 reader);
-        List<String> command = new ArrayList<>(List.of(reader));
+        return reader;
+    }
+
+    private List<String> read(List<byte[]> objects) throws IOException {
+        List<String> command = new ArrayList<>(List.of(buildReader()));
         for (byte[] object : objects) {
             command.add(Files.write(folder.resolve(command.size() + ".hsaco"), object)
                     .toString());
@@ -95,5 +100,22 @@ class ComgrTest {
                         "amdhsa.kernels[0].args[2].value_kind = global_buffer",
                         "amdhsa.kernels[0].args[2].offset = 16",
                         "amdhsa.kernels[0].args[3].value_kind = hidden_block_count_x");
+    }
+
+    @Test
+    void itFindsEachProcessorsCodeInABundle() throws IOException {
+        Files.writeString(folder.resolve("k.hip"), "extern \"C\" __attribute__((global)) void k(int* x) { *x = 1; }");
+        String line = "cc " + LlvmTool.CLANG.require()
+                + " -nogpuinc -nogpulib --genco k.hip -o k.hipfb --offload-arch=gfx1100,gfx90a:xnack+,gfx90a:xnack-";
+        assertThat(Invocation.in(folder, line.split(" ", -1))).isEqualTo(new Invocation(0, "", ""));
+        String bundle = folder.resolve("k.hipfb").toString();
+        String isa = "amdgcn-amd-amdhsa--";
+        assertThat(run(buildReader(), bundle, isa + "gfx90a:sramecc+:xnack-", bundle, isa + "gfx1100")
+                        .lines())
+                .containsSubsequence(
+                        "isa = " + isa + "gfx90a:xnack-",
+                        "k.kd has 64 bytes",
+                        "isa = " + isa + "gfx1100",
+                        "k.kd has 64 bytes");
     }
 }

@@ -18,6 +18,7 @@ import org.opentest4j.TestAbortedException;
  */
 public enum LlvmTool {
     AS("llvm-as-22"),
+    BUNDLER("clang-offload-bundler-22"),
     CLANG("clang-22"),
     CLANG_23("clang-23"),
     DWARFDUMP("llvm-dwarfdump-22"),

@@ -54,7 +54,7 @@ public final class ProgressBar {
 
     /** Java can tell only whether standard input and output are a terminal. Linux also tells of standard error. */
     @SuppressWarnings("SystemConsoleNull") // Since JDK 25 it is null again without a terminal.
-    private static boolean isTerminal(PrintStream stream) {
+    public static boolean isTerminal(PrintStream stream) {
         if (stream != System.err || "dumb".equals(System.getenv("TERM"))) {
             return false;
         }

@@ -6,7 +6,7 @@ import java.util.Set;
  * The flags of llc that steer LLVM's own passes, checks and comments. None can change what a kernel computes or how it
  * is called, so they are passed over. A flag that could, such as {@code -denormal-fp-math}, is not among them.
  */
-final class TuningFlags {
+public final class TuningFlags {
     private static final Set<String> SWITCHES = names("""
         addrsig asm-show-inst asm-verbose data-sections function-sections unique-section-names
         disable-verify verify-machineinstrs verify-coalescing verify-misched verify-regalloc verify-dom-info
@@ -32,6 +32,9 @@ final class TuningFlags {
         amdgpu-set-wave-priority amdgpu-spill-sgpr-to-vgpr amdgpu-spill-vgpr-to-agpr amdgpu-super-align-lds-globals
         amdgpu-unroll-runtime-local amdgpu-use-aa-in-codegen amdgpu-use-amdgpu-trackers
         amdgpu-use-divergent-register-indexing amdgpu-vgpr-index-mode
+        amdgpu-coerce-illegal-types amdgpu-enable-max-ilp-scheduling-strategy amdgpu-sroa enable-noalias-to-md-conversion
+        greedy-regclass-priority-trumps-globalness greedy-reverse-local-assignment lsr-drop-solution
+        unroll-allow-partial unroll-runtime vectorize-loops vectorize-slp
         """);
 
     private static final Set<String> WITH_VALUE = names("""
@@ -48,13 +51,19 @@ final class TuningFlags {
         amdgpu-promote-alloca-to-vector-vgpr-ratio amdgpu-sched-strategy amdgpu-schedule-metric-bias
         amdgpu-scheduler-pending-queue-limit amdgpu-set-wave-priority-valu-insts-threshold
         amdgpu-unroll-max-block-to-analyze amdgpu-unroll-threshold-if amdgpu-unroll-threshold-local
-        amdgpu-unroll-threshold-private
+        amdgpu-unroll-threshold-private inlinehint-threshold pragma-unroll-threshold slp-threshold unroll-count
+        unroll-max-count
         """);
 
     private TuningFlags() {}
 
     private static Set<String> names(String table) {
         return Set.of(table.strip().replace('\n', ' ').split(" ", -1));
+    }
+
+    /** Takes a flag's name, without dashes or a value. */
+    public static boolean includes(String name) {
+        return isSwitch(name) || takesValue(name);
     }
 
     static boolean isSwitch(String name) {
