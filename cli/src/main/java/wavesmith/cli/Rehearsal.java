@@ -17,12 +17,12 @@ import wavesmith.cli.io.Console;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
 
-/** Compiles typical modules for nobody, to record the JVM's ahead-of-time cache. */
+/** Compiles typical modules for nobody, to record the JVM's ahead-of-time cache or a profile for the native build. */
 final class Rehearsal {
     /** More than a wave has registers for. */
     private static final int LIVE_VALUES = 300;
 
-    private static final int TRAINING_ROUNDS = 300;
+    private static final int TRAINING_ROUNDS = Integer.getInteger("wavesmith.rehearsal.rounds", 300);
 
     private record Piece(String target, byte[] module) {}
 
