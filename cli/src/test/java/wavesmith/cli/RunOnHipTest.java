@@ -145,9 +145,9 @@ class RunOnHipTest {
 
     @Test
     void anUnknownGpuIsNamed() {
-        assertThat(Invocation.in(folder, "run", "--device=hip", build("gfx1010", 1, ""), SAXPY)
+        assertThat(Invocation.in(folder, "run", "--device=hip", build("gfx1999", 1, ""), SAXPY)
                         .err())
-                .contains("error:", "gfx1010");
+                .contains("error:", "gfx1999");
     }
 
     @Test

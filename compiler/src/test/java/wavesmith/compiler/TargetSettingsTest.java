@@ -108,7 +108,6 @@ class TargetSettingsTest {
     @CsvSource(delimiter = '|', textBlock = """
         gfx803         | ''               | the oldest targets are those of gfx9
         cypress        | ''               | the oldest targets are those of gfx9
-        gfx1010        | ''               | only the gfx10.3 family
         gfx1250        | ''               | the newest targets are those of gfx12.0
         gfx1100:xnack+ | ''               | gfx1100 has no setting
         gfx942         | +wavefrontsize32 | gfx942 has no waves of 32 lanes

@@ -18,7 +18,7 @@ import static wavesmith.isa.Modifiers.sext;
 
 import java.util.List;
 
-/** The bit layouts of scalar and vector ALU instructions. Between generations, only two prefixes differ. */
+/** The bit layouts of scalar and vector ALU instructions. Between generations, only the two-word ones differ. */
 final class AluLayouts {
     // Values of the first source field that announce a further word.
     static final int DPP8_CODE = 0xe9;
@@ -121,8 +121,9 @@ final class AluLayouts {
             .modifier(Modifiers.of(Modifiers.BLGP, 4), 14);
     private static final Layout WMMA_AFTER_SCALES = wmma().constant(3, 59).constant(1, 14);
 
-    private static final AluLayouts GFX9 = new AluLayouts(0b110100, 0b110100111, 9, 0x140);
-    private static final AluLayouts RDNA = new AluLayouts(0b110101, 0b11001100, 8, 0x180);
+    private static final AluLayouts GFX6 = new AluLayouts(0b110100, 0b110100111, 9, 0x180, true);
+    private static final AluLayouts GFX9 = new AluLayouts(0b110100, 0b110100111, 9, 0x140, false);
+    private static final AluLayouts RDNA = new AluLayouts(0b110101, 0b11001100, 8, 0x180, false);
     private static final int FIRST_PROMOTED_VOP2 = 0x100;
 
     final Layout vop3;
@@ -133,17 +134,19 @@ final class AluLayouts {
     private final Layout mixed;
     private final int firstPromotedVop1;
 
-    private AluLayouts(int vop3Prefix, int vop3pPrefix, int vop3pPrefixBits, int firstPromotedVop1) {
+    private AluLayouts(
+            int vop3Prefix, int vop3pPrefix, int vop3pPrefixBits, int firstPromotedVop1, boolean isFirstDesign) {
         this.firstPromotedVop1 = firstPromotedVop1;
-        vop3 = wide(vop3Prefix, 6, 10)
+        vop3 = (isFirstDesign
+                        ? wide(vop3Prefix, 6, 17, 9).modifier(Modifiers.CLAMP, 11)
+                        : wide(vop3Prefix, 6, 10).modifier(Modifiers.OP_SEL, 11).modifier(Modifiers.CLAMP, 15))
                 .modifier(Modifiers.ABS, 8)
-                .modifier(Modifiers.OP_SEL, 11)
-                .modifier(Modifiers.CLAMP, 15)
                 .modifier(Modifiers.OMOD, 59)
                 .modifier(Modifiers.NEG, 61);
-        vop3WithMask = wide(vop3Prefix, 6, 10)
+        vop3WithMask = (isFirstDesign
+                        ? wide(vop3Prefix, 6, 17, 9)
+                        : wide(vop3Prefix, 6, 10).modifier(Modifiers.CLAMP, 15))
                 .field(MASK, 8, 7)
-                .modifier(Modifiers.CLAMP, 15)
                 .modifier(Modifiers.OMOD, 59)
                 .modifier(Modifiers.NEG, 61);
         vop3WithTruthTable = wide(vop3Prefix, 6, 10)
@@ -161,7 +164,13 @@ final class AluLayouts {
     }
 
     static AluLayouts of(Target target) {
-        return target.generation().atLeast(Generation.GFX10) ? RDNA : GFX9;
+        Generation generation = target.generation();
+        return generation.atLeast(Generation.GFX10) ? RDNA : generation.atLeast(Generation.GFX8) ? GFX9 : GFX6;
+    }
+
+    /** Whether an opcode of VOP3 has the layout of VOP2 instead, with scalars in its vector fields. */
+    boolean isInOneWord(Opcode opcode) {
+        return this == GFX6 && (opcode.id() == Opcodes.V_READLANE_B32 || opcode.id() == Opcodes.V_WRITELANE_B32);
     }
 
     /** The one-word layout of a scalar format, VOP1, VOP2 or VOPC. */
@@ -192,6 +201,9 @@ final class AluLayouts {
 
     /** The two-word layout of a VALU opcode. */
     Layout wideOf(Opcode opcode) {
+        if (isInOneWord(opcode)) {
+            return VOP2;
+        }
         if (opcode.format() == Format.VOP3P) {
             return opcode.has(Trait.MATRIX) ? matrix(opcode) : opcode.has(Trait.MIX) ? mixed : vop3p;
         }
@@ -223,8 +235,12 @@ final class AluLayouts {
     }
 
     private static Layout wide(int prefix, int prefixBits, int opcodeBits) {
+        return wide(prefix, prefixBits, 16, opcodeBits);
+    }
+
+    private static Layout wide(int prefix, int prefixBits, int opcodePosition, int opcodeBits) {
         return new Layout(2, prefix, prefixBits)
-                .field(OPCODE, 16, opcodeBits)
+                .field(OPCODE, opcodePosition, opcodeBits)
                 .field(DEF, 0, 8)
                 .field(SOURCE0, 32, 9)
                 .field(SOURCE1, 41, 9)

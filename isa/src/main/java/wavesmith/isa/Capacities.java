@@ -27,7 +27,11 @@ record Capacities(
         int imageAddresses,
         int lgkmBits,
         int codeLine) {
+    static final Capacities GCN1 = new Capacities(104, 512, 256, 1, 1024, 13, 10, 0, 12, 1, 4, 64);
+    static final Capacities GCN2 = new Capacities(104, 512, 256, 1, 1024, 13, 30, 0, 12, 1, 4, 64);
+    static final Capacities GCN3 = new Capacities(102, 800, 256, 1, 1024, 13, 20, 0, 12, 1, 4, 64);
     static final Capacities VEGA = new Capacities(102, 800, 256, 1, 1024, 13, 20, 12, 12, 1, 4, 64);
+    static final Capacities RDNA1 = new Capacities(106, 0, 256, 2, 1024, 13, 20, 11, 12, 5, 6, 64);
     static final Capacities RDNA2 = new Capacities(106, 0, 256, 2, 1024, 13, 20, 11, 12, 13, 6, 64);
     static final Capacities RDNA3 = new Capacities(106, 0, 256, 2, 256, 15, 20, 12, 12, 5, 6, 128);
     static final Capacities RDNA4 = new Capacities(106, 0, 256, 2, 256, 18, 23, 23, 23, 5, 6, 128);

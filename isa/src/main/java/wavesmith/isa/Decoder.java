@@ -94,7 +94,8 @@ public final class Decoder {
     private Instruction dispatch() {
         for (Format format : NARROW_FORMATS) {
             if (unpack(AluLayouts.narrow(format))) {
-                return format.isScalarAlu() ? scalar(find(format)) : vector(find(format), false);
+                Opcode opcode = find(format);
+                return format.isScalarAlu() ? scalar(opcode) : vector(opcode, alu.isInOneWord(opcode));
             }
         }
         if (target.has(Opcode.of(Opcodes.V_MFMA_SCALE_F32_16X16X128_F8F6F4)) && unpack(AluLayouts.SCALES)) {
@@ -108,7 +109,7 @@ public final class Decoder {
         if (target.has(Feature.VOPD3) && unpack(AluLayouts.WIDE_DUAL_X)) {
             return wideDual();
         }
-        if (unpack(alu.vop3p)) {
+        if (target.generation().atLeast(Generation.GFX9) && unpack(alu.vop3p)) {
             return wide(find(Format.VOP3P));
         }
         if (unpack(alu.vop3)) {
@@ -398,7 +399,8 @@ public final class Decoder {
         } else if (opcode.isCopyToLds()) {
             instruction.sources[first] = vgpr(DEF, 1);
         } else if (format == Format.MIMG) {
-            int width = opcode.has(Trait.STORE) ? MemoryShapes.imageDataWidth(opcode, instruction.modifiers) : 0;
+            int width =
+                    opcode.has(Trait.STORE) ? MemoryShapes.imageDataWidth(target, opcode, instruction.modifiers) : 0;
             instruction.sources[first] = data(DATA, format, width);
         } else {
             for (int i = first; i < opcode.sourceCount(); i++) {
@@ -416,6 +418,14 @@ public final class Decoder {
             instruction.sources[1] =
                     field(SCALAR_OFFSET) == OperandCodes.nullCode(target) ? Operand.NONE : sgpr(SCALAR_OFFSET, 1);
             return;
+        }
+        if (target.has(Feature.SHORT_SCALAR_LOADS)) {
+            boolean isLong = !mode(Layout.HAS_IMMEDIATE) && field(OFFSET) == Operand.number(Operand.LITERAL_MARKER);
+            if (isLong || mode(Layout.HAS_IMMEDIATE)) {
+                int units = isLong ? words[wordCount++] : field(OFFSET);
+                instruction.offset = (int) Math.min(Integer.toUnsignedLong(units) * Integer.BYTES, Integer.MAX_VALUE);
+                return;
+            }
         }
         if (mode(Layout.HAS_SCALAR_OFFSET)) {
             instruction.sources[1] = sgpr(SCALAR_OFFSET, 1);

@@ -45,13 +45,15 @@ public final class Encoder {
     private int wordsBeforeLiteral(Instruction instruction) {
         return switch (instruction.encoding) {
             case E32 -> 1;
-            case E64 -> instruction.opcode.has(Trait.SCALED) ? 4 : 2;
+            case E64 -> instruction.opcode.has(Trait.SCALED) ? 4 : alu.isInOneWord(instruction.opcode) ? 1 : 2;
             case DPP16, DPP8, SDWA, DUAL -> 2;
             case E64_DPP16, E64_DPP8, WIDE_DUAL -> 3;
             case FIXED ->
                 instruction.opcode.isScalarAlu()
                         ? 1
-                        : rules.memoryLayouts.of(instruction.opcode).words + addressWords(instruction);
+                        : rules.memoryLayouts.of(instruction.opcode).words
+                                + addressWords(instruction)
+                                + (hasOffsetWord(instruction) ? 1 : 0);
         };
     }
 
@@ -242,10 +244,33 @@ public final class Encoder {
         }
         int offset = instruction.sources[1];
         fields[BASE] = code(instruction.sources[0]);
+        if (target.has(Feature.ONE_SCALAR_OFFSET)) {
+            oneScalarOffset(instruction);
+            return;
+        }
         fields[MODE] = Layout.HAS_IMMEDIATE | (offset == Operand.NONE ? 0 : Layout.HAS_SCALAR_OFFSET);
         fields[SCALAR_OFFSET] = offset == Operand.NONE && target.has(Feature.NULL_REGISTER)
                 ? OperandCodes.nullCode(target)
                 : code(offset);
+    }
+
+    private void oneScalarOffset(Instruction load) {
+        int units = load.offset / target.scalarOffsetUnit();
+        if (load.sources[1] != Operand.NONE) {
+            fields[OFFSET] = code(load.sources[1]);
+        } else if (hasOffsetWord(load)) {
+            fields[OFFSET] = code(Operand.LITERAL_MARKER);
+            words[1] = units;
+        } else {
+            fields[OFFSET] = units;
+            fields[MODE] = Layout.HAS_IMMEDIATE;
+        }
+    }
+
+    private boolean hasOffsetWord(Instruction access) {
+        return target.has(Feature.SHORT_SCALAR_LOADS)
+                && access.opcode.format() == Format.SMEM
+                && access.offset / Integer.BYTES > 0xff;
     }
 
     private void flatAddress(Instruction instruction) {

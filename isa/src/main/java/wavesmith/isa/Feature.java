@@ -102,6 +102,38 @@ public enum Feature {
     SCRATCH_VECTOR_AND_SCALAR,
     /** The base of scratch memory and the XNACK mask lie in the SGPRs below VCC. */
     FLAT_SCRATCH_IN_SGPRS,
+    /** FLAT_SCRATCH holds a lane's size and the wave's offset in units of 256 bytes, not an address. */
+    FLAT_SCRATCH_AS_OFFSET,
+    /** A buffer instruction can add a vector address of 64 bits to its base, and then has no range check. */
+    BUFFER_ADDRESS64,
+    /** A scalar load has one word, whose offset counts dwords. A longer offset, if the target has any, is a literal. */
+    SHORT_SCALAR_LOADS,
+    /** A scalar access has its offset in a register or in the instruction, but not in both. */
+    ONE_SCALAR_OFFSET(Kind.LIMIT),
+    /** SDWA reads only VGPRs, compares only into VCC, and has no output multiplier. */
+    BASIC_SDWA(Kind.LIMIT),
+    /** 1/(2 pi) is no inline constant, and no real number is one in a 16-bit operand. */
+    FEWER_INLINE_CONSTANTS(Kind.LIMIT),
+    /** Integer instructions cannot saturate. */
+    NO_INTEGER_CLAMP(Kind.LIMIT),
+    /** No register tells the apertures, and the trap handler cannot find the queue: the code reads them from memory. */
+    QUEUE_FACTS_IN_MEMORY(Kind.LIMIT),
+    /** LDS accesses are out of range from the address in M0 on. */
+    LDS_LIMIT_IN_M0(Kind.LIMIT),
+    /** The range of an LDS access is checked before its offset is added, so its register must not be negative. */
+    LDS_BASE_CHECK(Kind.LIMIT),
+    /** Accesses to LDS and scratch must be aligned, and the latter have at most a dword. */
+    ALIGNED_SEGMENTS(Kind.LIMIT),
+    /** Accesses to global memory must be aligned to their size, or to a dword. */
+    ALIGNED_GLOBAL_MEMORY(Kind.LIMIT),
+    /** Sine and cosine take at most 256 turns. */
+    NARROW_ANGLES(Kind.LIMIT),
+    /** A minimum or maximum does not flush denormals, whatever the mode. */
+    EXTREMA_KEEP_DENORMALS(Kind.LIMIT),
+    /** A fused multiply-add in single precision takes longer than a product and a sum. */
+    SLOW_FMA(Kind.LIMIT),
+    /** Each 16-bit channel of a texel has a register of its own. */
+    UNPACKED_SHORT_TEXELS,
     /** A VALU instruction takes four cycles for a wave, on a SIMD of 16 lanes. */
     FOUR_CYCLE_ISSUE,
     /** The 16-bit instructions that gfx8 had too write zeros to the high half of their result. */
@@ -140,6 +172,30 @@ public enum Feature {
     TOOLS_HIDE_HALVES(Kind.LIMIT),
     /** The hardware does not wait for many results, so the code must leave wait states before their uses. */
     MANUAL_WAIT_STATES(Kind.LIMIT),
+    /** An instruction may overwrite a register, or LDS and memory may swap turns, before an earlier one has read its operands. */
+    OVERWRITE_HAZARDS(Kind.LIMIT),
+    /** A branch over exactly 63 words goes astray. */
+    BRANCH_DISTANCE_BUG(Kind.LIMIT),
+    /** A flat access that goes to global memory ignores its offset. */
+    FLAT_OFFSET_BUG(Kind.LIMIT),
+    /** Unless in CU mode, an access to several dwords of LDS must be aligned to its size. */
+    WIDE_LDS_ALIGNMENT_BUG(Kind.LIMIT),
+    /** An image instruction with separate addresses must not stand in a clause. */
+    IMAGE_CLAUSE_BUG(Kind.LIMIT),
+    /** A store reads its data after it has issued, and counts on expcnt until then. */
+    STORES_COUNT_AS_EXPORTS(Kind.LIMIT),
+    /** A scalar load misses a recent write of its operands by the VALU, or of its resource by any unit. */
+    SCALAR_LOAD_HAZARDS(Kind.LIMIT),
+    /** A scalar load that returns may corrupt vccz. */
+    SCALAR_LOAD_VCCZ_BUG(Kind.LIMIT),
+    /** Initial SGPRs arrive wrong unless the kernel asks for exactly {@link Target#FIXED_SGPRS}. */
+    SGPR_INIT_BUG(Kind.LIMIT),
+    /** frexp is wrong for infinities and NaNs, and v_fract_f64 may give one. */
+    FRACTION_BUG(Kind.LIMIT),
+    /** The lane mask of v_div_scale_f64 is unusable. */
+    DIV_SCALE_MASK_BUG(Kind.LIMIT),
+    /** An image store of 16-bit texels counts as reading a register for each channel. */
+    SHORT_STORE_BUG(Kind.LIMIT),
     /** A write of half of VCC leaves vccz stale. */
     STALE_VCCZ_BUG(Kind.LIMIT),
     /** An atomic sees a denormal mode that is set after it. */

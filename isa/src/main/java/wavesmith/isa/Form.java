@@ -109,7 +109,7 @@ final class Form {
             case E32, DUAL -> secondField ? VGPRS : kinds;
             case WIDE_DUAL -> secondField ? VGPRS : kinds & ~LITERALS;
             case E64 -> target.has(Feature.VOP3_LITERAL) ? kinds : kinds & ~LITERALS;
-            case SDWA -> kinds & ~LITERALS;
+            case SDWA -> target.has(Feature.BASIC_SDWA) ? VGPRS : kinds & ~LITERALS;
             case E64_DPP16, E64_DPP8 -> source == 0 || (source == 1 && !dppTakesScalar) ? VGPRS : kinds & ~LITERALS;
             default -> VGPRS;
         };

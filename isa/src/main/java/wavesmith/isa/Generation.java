@@ -5,9 +5,13 @@ package wavesmith.isa;
  * whether one is {@link #atLeast} another. What holds for just one of them is a {@link Feature}.
  */
 public enum Generation {
+    /** GCN 1 and 2, which LLVM calls gfx6 and gfx7. */
+    GFX6,
+    /** GCN 3 and 4. */
+    GFX8,
     /** Vega and all of CDNA. */
     GFX9,
-    /** RDNA 2. What sets it apart from RDNA 1 is in its features. */
+    /** RDNA 1 and 2. */
     GFX10,
     /** RDNA 3 and 3.5. */
     GFX11,

@@ -58,6 +58,19 @@ public final class InlineConstants {
         return Operand.NONE;
     }
 
+    /** As {@link #find(SlotType, long)}, among the constants that a target has. */
+    public static int find(Target target, SlotType type, long bits) {
+        int inline = find(type, bits);
+        return existsOn(target, type, inline) ? inline : Operand.NONE;
+    }
+
+    /** False only for an inline constant that the target lacks in a slot of this type. */
+    public static boolean existsOn(Target target, SlotType type, int operand) {
+        return !target.has(Feature.FEWER_INLINE_CONSTANTS)
+                || !Operand.isInline(operand)
+                || Operand.number(operand) < (type.isHalf() ? FIRST_FLOAT : LAST_FLOAT);
+    }
+
     /** The bits that an inline operand gives in a slot of this type, zero-extended from the type's size. */
     public static long value(SlotType type, int operand) {
         int code = Operand.number(operand);

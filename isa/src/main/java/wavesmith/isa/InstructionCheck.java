@@ -244,7 +244,8 @@ final class InstructionCheck {
 
     private @Nullable String narrow(Instruction instruction, Encoding encoding) {
         Opcode opcode = instruction.opcode;
-        boolean ownMask = encoding == Encoding.SDWA && opcode.format() == Format.VOPC;
+        boolean ownMask =
+                encoding == Encoding.SDWA && opcode.format() == Format.VOPC && !target.has(Feature.BASIC_SDWA);
         for (int i = 0; i < instruction.defs.length && !ownMask; i++) {
             if (!fitsNarrow(instruction, opcode.def(i), instruction.defs[i], Modifiers.OP_SEL_DEF)) {
                 return narrowProblem(opcode.def(i));
@@ -289,7 +290,8 @@ final class InstructionCheck {
     }
 
     private static @Nullable String sdwa(Opcode opcode, long modifiers) {
-        if (opcode.has(Trait.WHOLE_RESULT) && Modifiers.get(modifiers, Modifiers.DST_SEL) != Modifiers.SELECT_DWORD) {
+        if ((opcode.has(Trait.WHOLE_RESULT) || opcode.tiedSource() >= 0)
+                && Modifiers.get(modifiers, Modifiers.DST_SEL) != Modifiers.SELECT_DWORD) {
             return "the instruction cannot write part of its result";
         }
         boolean valid = Modifiers.get(modifiers, Modifiers.DST_SEL) <= Modifiers.SELECT_DWORD

@@ -2,9 +2,9 @@ package wavesmith.isa;
 
 /** A set of instructions that one or more processors have, named after the first of them. The order is that of the generated records. */
 enum InstructionSet {
-    GFX600(Generation.GFX9, Capacities.VEGA),
-    GFX700(Generation.GFX9, Capacities.VEGA),
-    GFX800(Generation.GFX9, Capacities.VEGA),
+    GFX600(Generation.GFX6, Capacities.GCN1),
+    GFX700(Generation.GFX6, Capacities.GCN2),
+    GFX800(Generation.GFX8, Capacities.GCN3),
     GFX900(Generation.GFX9, Capacities.VEGA),
     /** What gfx900 to gfx90c, without CDNA, have in common. */
     GFX9X(Generation.GFX9, Capacities.VEGA),
@@ -16,11 +16,11 @@ enum InstructionSet {
     /** What gfx942 and gfx950 have in common. */
     GFX94X(Generation.GFX9, Capacities.VEGA),
     GFX950(Generation.GFX9, Capacities.VEGA),
-    GFX1010(Generation.GFX10, Capacities.RDNA2),
+    GFX1010(Generation.GFX10, Capacities.RDNA1),
     /** With the dot products, as gfx1012. */
-    GFX1011(Generation.GFX10, Capacities.RDNA2),
+    GFX1011(Generation.GFX10, Capacities.RDNA1),
     /** With ray tracing. */
-    GFX1013(Generation.GFX10, Capacities.RDNA2),
+    GFX1013(Generation.GFX10, Capacities.RDNA1),
     GFX1030(Generation.GFX10, Capacities.RDNA2),
     GFX1100(Generation.GFX11, Capacities.RDNA3),
     GFX1150(Generation.GFX11, Capacities.RDNA3),

@@ -30,7 +30,7 @@ final class MemoryCheck {
             return problem;
         }
         return switch (format) {
-            case SMEM -> scalar(instruction);
+            case SMEM -> scalar(target, instruction);
             case DS ->
                 opcode.has(Trait.NEEDS_GDS)
                                 && Operand.number(instruction.sources[0]) % target.tupleAlignment(Operand.VGPR, 2) != 0
@@ -98,8 +98,11 @@ final class MemoryCheck {
         return null;
     }
 
-    private static @Nullable String scalar(Instruction instruction) {
+    private static @Nullable String scalar(Target target, Instruction instruction) {
         int[] sources = instruction.sources;
+        if (target.has(Feature.ONE_SCALAR_OFFSET) && sources[1] != Operand.NONE && instruction.offset != 0) {
+            return "the offset is a register or a number, but not both";
+        }
         if (Operand.isNull(sources[0])
                 || Operand.isNull(sources[1])
                 || (sources.length > 2 && Operand.number(sources[2]) >= Operand.NULL)) {
@@ -140,6 +143,9 @@ final class MemoryCheck {
         if (Operand.isNull(instruction.sources[1])) {
             return "null is not a resource";
         }
+        if (Modifiers.has(modifiers, Modifiers.ADDR64) && Modifiers.has(modifiers, Modifiers.OFFEN | Modifiers.IDXEN)) {
+            return "addr64 goes with neither idxen nor offen";
+        }
         if (Modifiers.has(modifiers, Modifiers.LDS) && Modifiers.has(modifiers, Modifiers.TFE)) {
             return "a load to LDS cannot have tfe";
         }
@@ -156,7 +162,8 @@ final class MemoryCheck {
         if (Operand.isNull(sources[0]) || Operand.isNull(sources[1])) {
             return "null is not a resource";
         }
-        if (opcode.has(Trait.STORE) && Operand.width(sources[2]) != MemoryShapes.imageDataWidth(opcode, modifiers)) {
+        if (opcode.has(Trait.STORE)
+                && Operand.width(sources[2]) != MemoryShapes.imageDataWidth(target, opcode, modifiers)) {
             return "the width of the data does not match dmask, d16 and tfe";
         }
         if (opcode.has(Trait.GATHER) && Integer.bitCount(mask) != 1) {
@@ -204,6 +211,9 @@ final class MemoryCheck {
             if (Operand.width(sources[i]) != 1) {
                 return "only the last address can be a tuple";
             }
+        }
+        if (last > 1 && count > 1 && !target.endsImageAddressesWithTuple()) {
+            return "a separate address cannot be a tuple";
         }
         if (last > 1 && count < limit && (count > 1 || target.has(Feature.LONG_MEMORY_ENCODINGS))) {
             return "the last address can be a tuple only when no more separate addresses fit";

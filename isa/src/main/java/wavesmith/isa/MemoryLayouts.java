@@ -15,6 +15,7 @@ import static wavesmith.isa.Layout.SAMPLER;
 import static wavesmith.isa.Layout.SCALAR_OFFSET;
 import static wavesmith.isa.Layout.SECOND_DATA;
 import static wavesmith.isa.Modifiers.A16;
+import static wavesmith.isa.Modifiers.ADDR64;
 import static wavesmith.isa.Modifiers.BUFFER_FORMAT;
 import static wavesmith.isa.Modifiers.D16;
 import static wavesmith.isa.Modifiers.DA;
@@ -80,6 +81,8 @@ final class MemoryLayouts {
         }
         typedBuffer = isLong ? buffer : typedBuffer();
         image = switch (generation) {
+            case GFX6 -> image6();
+            case GFX8 -> image6().modifier(D16, 63);
             case GFX9 -> image9();
             case GFX10 -> image10();
             case GFX11 -> image11();
@@ -112,6 +115,14 @@ final class MemoryLayouts {
     }
 
     private Layout scalar() {
+        if (target.has(Feature.SHORT_SCALAR_LOADS)) {
+            return new Layout(1, 0b11000, 5)
+                    .field(OFFSET, 0, 8)
+                    .mode(HAS_IMMEDIATE, 8)
+                    .part(BASE, 1, 9, 6)
+                    .field(DATA, 15, 7)
+                    .field(OPCODE, 22, 5);
+        }
         Layout layout = new Layout(2, generation.atLeast(Generation.GFX10) ? 0b111101 : 0b110000, 6)
                 .part(BASE, 1, 0, 6)
                 .field(DATA, 6, 7)
@@ -124,7 +135,8 @@ final class MemoryLayouts {
         }
         layout.field(OPCODE, 18, 8).field(OFFSET, 32, 21);
         return switch (generation) {
-            case GFX9 -> layout.mode(HAS_SCALAR_OFFSET, 14).modifier(GLC, 16).mode(HAS_IMMEDIATE, 17);
+            case GFX8, GFX9 ->
+                layout.mode(HAS_SCALAR_OFFSET, 14).modifier(GLC, 16).mode(HAS_IMMEDIATE, 17);
             case GFX10 -> layout.modifier(DLC, 14).modifier(GLC, 16);
             default -> layout.modifier(DLC, 13).modifier(GLC, 14);
         };
@@ -138,8 +150,8 @@ final class MemoryLayouts {
                 .field(SECOND_DATA, 48, 8)
                 .field(DEF, 56, 8);
         return switch (generation) {
-            case GFX9 -> layout.modifier(GDS, 16).field(OPCODE, 17, 8).mode(ACCUMULATOR_DATA, 25);
-            case GFX10, GFX11 -> layout.modifier(GDS, 17).field(OPCODE, 18, 8);
+            case GFX8, GFX9 -> layout.modifier(GDS, 16).field(OPCODE, 17, 8).mode(ACCUMULATOR_DATA, 25);
+            case GFX6, GFX10, GFX11 -> layout.modifier(GDS, 17).field(OPCODE, 18, 8);
             case GFX12 -> layout.field(OPCODE, 18, 8);
         };
     }
@@ -164,7 +176,11 @@ final class MemoryLayouts {
                     .field(SEGMENT, 16, 2)
                     .mode(HAS_VECTOR_ADDRESS, 55);
         }
-        layout.field(SEGMENT, 14, 2).modifier(GLC | SLC, 16);
+        layout.modifier(GLC | SLC, 16);
+        if (!generation.atLeast(Generation.GFX9)) {
+            return layout;
+        }
+        layout.field(SEGMENT, 14, 2);
         if (generation.atLeast(Generation.GFX10)) {
             return layout.field(OFFSET, 0, 12).modifier(DLC, 12).modifier(LDS, 13);
         }
@@ -187,7 +203,7 @@ final class MemoryLayouts {
     private Layout buffer() {
         Layout layout = anyBuffer(0b111000);
         if (!generation.atLeast(Generation.GFX10)) {
-            layout.field(OPCODE, 18, 7).modifier(LDS, 16).modifier(SLC, 17);
+            layout.field(OPCODE, 18, 7).modifier(LDS, 16).modifier(SLC, generation.atLeast(Generation.GFX8) ? 17 : 54);
             return target.has(Feature.SCOPE_CACHE_BITS) ? layout.modifier(SC1, 15) : layout;
         }
         layout.field(OPCODE, 18, 8);
@@ -200,7 +216,8 @@ final class MemoryLayouts {
             layout.modifier(SC1, 53);
         }
         return switch (generation) {
-            case GFX9 -> layout.field(OPCODE, 15, 4).modifier(SLC, 54);
+            case GFX6 -> layout.field(OPCODE, 16, 3).modifier(SLC, 54);
+            case GFX8, GFX9 -> layout.field(OPCODE, 15, 4).modifier(SLC, 54);
             case GFX10 -> layout.field(OPCODE, 16, 3).part(OPCODE, 3, 53, 1);
             case GFX11, GFX12 -> layout.field(OPCODE, 15, 4);
         };
@@ -210,7 +227,8 @@ final class MemoryLayouts {
         Layout layout =
                 withResource(prefix).field(OFFSET, 0, 12).modifier(GLC, 14).field(SCALAR_OFFSET, 56, 8);
         return switch (generation) {
-            case GFX9 -> statusOrAccumulator(layout.modifier(OFFEN | IDXEN, 12), 55);
+            case GFX6 -> layout.modifier(OFFEN | IDXEN, 12).modifier(ADDR64, 15).modifier(TFE, 55);
+            case GFX8, GFX9 -> statusOrAccumulator(layout.modifier(OFFEN | IDXEN, 12), 55);
             case GFX10 ->
                 layout.modifier(OFFEN | IDXEN, 12)
                         .modifier(DLC, 15)
@@ -229,8 +247,13 @@ final class MemoryLayouts {
                 .field(OFFSET, 72, 24);
     }
 
+    private static Layout image6() {
+        return earlyImage().modifier(DA, 14).modifier(R128, 15).modifier(TFE, 16);
+    }
+
     private Layout image9() {
-        return statusOrAccumulator(earlyImage().modifier(DA, 14).modifier(A16, 15), 16);
+        return statusOrAccumulator(
+                earlyImage().modifier(D16, 63).modifier(DA, 14).modifier(A16, 15), 16);
     }
 
     private static Layout image10() {
@@ -241,7 +264,8 @@ final class MemoryLayouts {
                 .modifier(DLC, 7)
                 .modifier(R128, 15)
                 .modifier(TFE, 16)
-                .modifier(A16, 62);
+                .modifier(A16, 62)
+                .modifier(D16, 63);
         return furtherAddresses(layout, 64, 12);
     }
 
@@ -253,8 +277,7 @@ final class MemoryLayouts {
                 .modifier(LWE, 17)
                 .field(OPCODE, 18, 7)
                 .modifier(SLC, 25)
-                .part(SAMPLER, 2, 53, 5)
-                .modifier(D16, 63);
+                .part(SAMPLER, 2, 53, 5);
     }
 
     private static Layout image11() {

@@ -16,13 +16,16 @@ public final class MemoryShapes {
 
     /** The width of a buffer instruction's vector address; 0 if it has none. */
     public static int bufferAddressWidth(long modifiers) {
-        return Long.bitCount(modifiers & (Modifiers.OFFEN | Modifiers.IDXEN));
+        return Modifiers.has(modifiers, Modifiers.ADDR64)
+                ? 2
+                : Long.bitCount(modifiers & (Modifiers.OFFEN | Modifiers.IDXEN));
     }
 
     /** The width of an image instruction's data or result. */
-    public static int imageDataWidth(Opcode opcode, long modifiers) {
+    public static int imageDataWidth(Target target, Opcode opcode, long modifiers) {
         int channels = opcode.has(Trait.GATHER) ? 4 : Math.max(Long.bitCount(modifiers & Modifiers.DMASK), 1);
-        return (Modifiers.has(modifiers, Modifiers.D16) ? (channels + 1) / 2 : channels) + statusWidth(modifiers);
+        boolean isPacked = Modifiers.has(modifiers, Modifiers.D16) && !target.has(Feature.UNPACKED_SHORT_TEXELS);
+        return (isPacked ? (channels + 1) / 2 : channels) + statusWidth(modifiers);
     }
 
     /** The registers in all of an image instruction's addresses. On gfx9, whose encoding does not say, what LLVM assumes. */
@@ -82,7 +85,7 @@ public final class MemoryShapes {
     /** The width of a memory instruction's def 0, if it has one. */
     public static int resultWidth(Target target, Opcode opcode, long modifiers) {
         return opcode.format() == Format.MIMG && !opcode.has(Trait.BVH)
-                ? imageDataWidth(opcode, modifiers)
+                ? imageDataWidth(target, opcode, modifiers)
                 : opcode.def(0).width(target) + statusWidth(modifiers);
     }
 

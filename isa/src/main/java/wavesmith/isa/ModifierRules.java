@@ -46,7 +46,7 @@ final class ModifierRules {
     }
 
     private long wide(Opcode opcode) {
-        long allowed = ifTrait(opcode, Trait.CLAMP, Modifiers.CLAMP);
+        long allowed = takesClamp(opcode) ? Modifiers.CLAMP : 0;
         long signed = opcode.signature.signed;
         if (opcode.format() == Format.VOP3P) {
             return allowed | (opcode.isMfma() ? mfma(opcode) : packed(opcode));
@@ -64,7 +64,17 @@ final class ModifierRules {
         if (halves(opcode) != 0) {
             return allowed | halves(opcode);
         }
-        return allowed | ifTrait(opcode, Trait.OP_SEL, opcode.selects());
+        return allowed
+                | (target.generation().atLeast(Generation.GFX9) ? ifTrait(opcode, Trait.OP_SEL, opcode.selects()) : 0);
+    }
+
+    /** Where integers cannot saturate, a second result also takes the place of the bit. */
+    private boolean takesClamp(Opcode opcode) {
+        return opcode.has(Trait.CLAMP, target)
+                && !(target.has(Feature.NO_INTEGER_CLAMP)
+                        && (opcode.defCount() == 2
+                                || !(opcode.def(0).type().isFloat()
+                                        || opcode.source(0).type().isFloat())));
     }
 
     private long mfma(Opcode opcode) {
@@ -131,7 +141,7 @@ final class ModifierRules {
                 | Modifiers.DST_SEL
                 | Modifiers.DST_UNUSED
                 | Modifiers.CLAMP
-                | (opcode.def(0).type().isFloat() ? Modifiers.OMOD : 0);
+                | (opcode.def(0).type().isFloat() && !target.has(Feature.BASIC_SDWA) ? Modifiers.OMOD : 0);
     }
 
     private long memory(Opcode opcode) {
@@ -166,6 +176,7 @@ final class ModifierRules {
                         | Modifiers.OFFEN
                         | Modifiers.IDXEN
                         | Modifiers.SCALE_OFFSET
+                        | Modifiers.ADDR64
                         | ifTrait(opcode, Trait.LDS_OPTION, Modifiers.LDS)
                         | (format == Format.MTBUF ? Modifiers.BUFFER_FORMAT : 0)
                         | (reportsStatus ? Modifiers.TFE : 0));

@@ -87,6 +87,9 @@ public final class Modifiers {
 
     public static final long GDS = 1L << 29;
     public static final long TFE = 1L << 30;
+    /** See {@link Feature#BUFFER_ADDRESS64}. */
+    public static final long ADDR64 = 1L << 53;
+
     /** Typed buffers: the unified format, or {@code dfmt | nfmt << 4} on gfx9. */
     public static final long BUFFER_FORMAT = 0x7fL << 31;
 

@@ -22,7 +22,7 @@ final class OpcodeIndex {
                 continue;
             }
             Format format = opcode.format(target);
-            numbered(format)[opcode.number(target)] = opcode;
+            numbered(layouts.isInOneWord(opcode) ? Format.VOP2 : format)[opcode.number(target)] = opcode;
             if (format.hasShortEncoding() && target.has(opcode, Encoding.E64)) {
                 numbered(Format.VOP3)[layouts.wideNumber(opcode, target)] = opcode;
             }

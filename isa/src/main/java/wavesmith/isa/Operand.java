@@ -19,9 +19,7 @@ public final class Operand {
     /** The kind of a read-only hardware value, such as an aperture base. */
     public static final int SPECIAL = 6;
 
-    /** On gfx9 only; later generations have ordinary SGPRs here. */
-    public static final int FLAT_SCRATCH_LO = 102;
-    /** On gfx9 only; later generations have ordinary SGPRs here. */
+    /** On gfx8 and gfx9 only; other generations have ordinary SGPRs here. */
     public static final int XNACK_MASK_LO = 104;
 
     public static final int VCC_LO = 106;

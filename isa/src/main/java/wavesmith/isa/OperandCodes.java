@@ -43,7 +43,8 @@ final class OperandCodes {
             case Operand.VGPR -> end <= target.addressableVgprs();
             case Operand.AGPR -> end <= target.addressableAgprs();
             case Operand.SGPR -> end <= target.addressableSgprs() || namedSgprExists(target, first, end);
-            case Operand.INLINE -> InlineConstants.isCode(first);
+            case Operand.INLINE ->
+                InlineConstants.isCode(first) && InlineConstants.existsOn(target, SlotType.B32, operand);
             case Operand.SPECIAL -> specialExists(target, first);
             default -> true;
         };
@@ -53,13 +54,25 @@ final class OperandCodes {
         if (first == Operand.NULL) {
             return target.has(Feature.NULL_REGISTER) && end - first <= 2;
         }
-        if (first >= Operand.TTMP0 && first < Operand.NULL) {
+        if (first >= target.firstTrapTemporary() && first < Operand.NULL) {
             return end <= Operand.NULL;
+        }
+        if (first < Operand.VCC_LO && !hasPairAt(target, first & ~1)) {
+            return false;
         }
         return first >= target.addressableSgprs() && end <= (first | 1) + 1 && end <= Operand.SGPR_NUMBERS;
     }
 
+    private static boolean hasPairAt(Target target, int number) {
+        return number == target.addressableSgprs()
+                ? target.has(Feature.FLAT_SCRATCH_IN_SGPRS)
+                : target.has(Feature.XNACK) || target.generation().atLeast(Generation.GFX9);
+    }
+
     private static boolean specialExists(Target target, int code) {
+        if (code < Operand.VCCZ && target.has(Feature.QUEUE_FACTS_IN_MEMORY)) {
+            return false;
+        }
         boolean early = !target.generation().atLeast(Generation.GFX11);
         return switch (code) {
             case Operand.SHARED_BASE, Operand.SHARED_LIMIT, Operand.PRIVATE_BASE, Operand.PRIVATE_LIMIT, Operand.SCC ->

@@ -78,7 +78,7 @@ public final class OperandRules {
     }
 
     private int inline(SlotType type, long bits) {
-        int inline = InlineConstants.find(type, bits);
+        int inline = InlineConstants.find(target, type, bits);
         boolean isMisplaced = (type == SlotType.BF16 || type == SlotType.PACKED_BF16)
                 && Operand.number(inline) >= InlineConstants.FIRST_FLOAT
                 && target.has(Feature.WIDE_BFLOAT_CONSTANTS);

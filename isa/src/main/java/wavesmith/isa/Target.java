@@ -16,6 +16,9 @@ public final class Target {
     /** The same for {@link #addressableAgprs}. A target that has any has as many VGPRs. */
     public static final int MOST_AGPRS = 256;
 
+    /** The SGPRs, special ones included, that each kernel must ask for with {@link Feature#SGPR_INIT_BUG}. */
+    public static final int FIXED_SGPRS = 96;
+
     private static final int SIMDS = 4;
     private static final int MACHINE_BITS = 0xff;
     /** The first edition of a generic target, in the top byte of the flags. */
@@ -75,7 +78,7 @@ public final class Target {
     /** As {@link #named}, but null for an unknown name. */
     public static @Nullable Target find(String name) {
         for (Processor processor : Processor.ALL) {
-            if (processor.name().equals(name)) {
+            if (processor.name().equals(Processor.numbered(name))) {
                 return of(processor);
             }
         }
@@ -158,7 +161,7 @@ public final class Target {
             case "wavefrontsize64" -> withWaveSize(on || !has(Feature.WAVE32) ? 64 : 32);
             case "wavefrontsize32" -> withWaveSize(on ? 32 : 64);
             case "cumode" -> with(elfFlags, on && has(Feature.WORKGROUP_PROCESSOR), asksForFlatStack);
-            case "enable-flat-scratch" -> with(elfFlags, isCuMode, on);
+            case "enable-flat-scratch" -> with(elfFlags, isCuMode, on && stackFormat() == Format.SCRATCH);
             case "xnack" -> with(Setting.XNACK, on);
             case "sramecc" -> with(Setting.SRAM_ECC, on);
             default -> throw new IllegalArgumentException("unknown attribute '" + attribute + "'");
@@ -237,6 +240,20 @@ public final class Target {
     /** Whether a workgroup stays on one compute unit, although the processor could spread it over two. */
     public boolean isCuMode() {
         return isCuMode;
+    }
+
+    /** The instructions that reach global memory through a pointer. */
+    public Format globalFormat() {
+        return generation.atLeast(Generation.GFX9) ? Format.GLOBAL : hasFlatAddresses() ? Format.FLAT : Format.MUBUF;
+    }
+
+    /** The instructions with which this compiler reaches the stack. */
+    public Format stackFormat() {
+        return generation.atLeast(Generation.GFX9) ? Format.SCRATCH : Format.MUBUF;
+    }
+
+    public boolean hasFlatAddresses() {
+        return processor.set() != InstructionSet.GFX600;
     }
 
     /** Whether calls pass the stack as a buffer resource and a stack pointer that counts the bytes of a whole wave. */
@@ -360,7 +377,22 @@ public final class Target {
 
     /** The SGPRs that a wave is given beyond its ordinary ones, for VCC and on gfx9 the XNACK mask and scratch base. */
     public int extraSgprs() {
-        return has(Feature.FLAT_SCRATCH_IN_SGPRS) ? 6 : 2;
+        return has(Feature.FLAT_SCRATCH_IN_SGPRS) ? Operand.TTMP0 - addressableSgprs() : 2;
+    }
+
+    /** The operand for the pair that follows the ordinary SGPRs with {@link Feature#FLAT_SCRATCH_IN_SGPRS}. */
+    public int flatScratch() {
+        return Operand.sgpr(addressableSgprs(), 2);
+    }
+
+    /** The ordinary SGPRs that a kernel can be given. */
+    public int usableSgprs() {
+        return has(Feature.SGPR_INIT_BUG) ? FIXED_SGPRS - extraSgprs() : addressableSgprs();
+    }
+
+    /** The number of ttmp0. Before gfx9 the trap handler's two addresses come first. */
+    public int firstTrapTemporary() {
+        return Operand.TTMP0 + (generation.atLeast(Generation.GFX9) ? 0 : 4);
     }
 
     /** The number that the first register of a tuple must be a multiple of; {@code kind} is an {@link Operand} kind. */
@@ -431,7 +463,10 @@ public final class Target {
     /** The occupancy that a count of ordinary SGPRs allows. */
     public int occupancyForSgprs(int sgprs) {
         return capacities.sgprFile() > 0
-                ? Math.clamp(capacities.sgprFile() / (sgprs + extraSgprs()), 1, maxOccupancy())
+                ? Math.clamp(
+                        capacities.sgprFile() / (has(Feature.SGPR_INIT_BUG) ? FIXED_SGPRS : sgprs + extraSgprs()),
+                        1,
+                        maxOccupancy())
                 : maxOccupancy();
     }
 
@@ -440,7 +475,10 @@ public final class Target {
         if (bytes == 0) {
             return maxOccupancy();
         }
-        int shared = has(Feature.WORKGROUP_PROCESSOR) && !isCuMode ? 2 * ldsBytes() : ldsBytes();
+        // A compute unit of gfx6 has twice what one workgroup can have, as a workgroup processor does.
+        int shared = (has(Feature.WORKGROUP_PROCESSOR) && !isCuMode) || processor.set() == InstructionSet.GFX600
+                ? 2 * ldsBytes()
+                : ldsBytes();
         int waves = shared / bytes * Math.ceilDiv(workgroupSize, waveSize);
         return Math.clamp(Math.ceilDiv(waves, simds()), 1, maxOccupancy());
     }
@@ -459,15 +497,15 @@ public final class Target {
 
     /** The most ordinary SGPRs that keep an occupancy. */
     public int sgprBudget(int occupancy) {
-        return capacities.sgprFile() > 0
+        return capacities.sgprFile() > 0 && !has(Feature.SGPR_INIT_BUG)
                 ? Math.min(capacities.sgprFile() / occupancy - extraSgprs(), addressableSgprs())
-                : addressableSgprs();
+                : usableSgprs();
     }
 
     /** The lowest immediate offset of a memory format. Scalar buffer loads take no negative offset. */
     public int minOffset(Format format) {
         return switch (format) {
-            case SMEM, GLOBAL, SCRATCH -> -maxOffset(format) - 1;
+            case SMEM, GLOBAL, SCRATCH -> generation.atLeast(Generation.GFX9) ? -maxOffset(format) - 1 : 0;
             case FLAT -> has(Feature.LONG_MEMORY_ENCODINGS) ? -maxOffset(format) - 1 : 0;
             default -> 0;
         };
@@ -486,12 +524,24 @@ public final class Target {
     }
 
     public boolean offsetFits(Format format, long offset) {
-        return offset >= minOffset(format) && offset <= maxOffset(format);
+        return offset >= minOffset(format)
+                && offset <= maxOffset(format)
+                && ((offset & 3) == 0 || format != Format.SMEM || !has(Feature.SHORT_SCALAR_LOADS));
     }
 
-    /** The most separate address operands of an image instruction. From gfx11 on, the last may be a tuple. */
+    /** Whether the last of several separate addresses of an image instruction may be a tuple of all that remain. */
+    public boolean endsImageAddressesWithTuple() {
+        return generation.atLeast(Generation.GFX11);
+    }
+
+    /** The most separate address operands of an image instruction. */
     public int maxImageAddresses() {
         return capacities.imageAddresses();
+    }
+
+    /** The bytes that the text of a scalar access counts its offset in. */
+    public int scalarOffsetUnit() {
+        return has(Feature.SHORT_SCALAR_LOADS) ? Integer.BYTES : 1;
     }
 
     /** The bytes in a line of the instruction cache. */

@@ -17,7 +17,7 @@ public enum WaitCounter {
     /** The highest count, which means no wait. */
     public int limit(Target target) {
         return switch (this) {
-            case VM -> 63;
+            case VM -> target.generation().atLeast(Generation.GFX9) ? 63 : 15;
             case EXP -> 7;
             case LGKM -> (1 << target.capacities().lgkmBits()) - 1;
         };
@@ -26,7 +26,7 @@ public enum WaitCounter {
     /** This counter's count in an immediate. */
     public int unpack(Target target, int immediate) {
         if (isSplit(target)) {
-            return (immediate & 15) | (immediate >> 10 & 0x30);
+            return ((immediate & 15) | (immediate >> 10 & 0x30)) & limit(target);
         }
         return immediate >> shift(target) & limit(target);
     }

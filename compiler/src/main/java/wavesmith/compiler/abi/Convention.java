@@ -5,6 +5,7 @@ import java.util.Set;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
 import wavesmith.isa.Feature;
+import wavesmith.isa.Format;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 
@@ -12,7 +13,7 @@ import wavesmith.isa.Target;
  * The registers that LLVM's calling convention for AMDGPU gives a meaning.
  *
  * <p>On a target with a {@linkplain Target#hasBufferStack buffer stack}, LLVM's code reaches the stack with buffer
- * instructions. Ours reaches the same bytes with scratch instructions, but keeps that convention at every call: it
+ * instructions. From gfx9 on, ours reaches the same bytes with scratch instructions, but keeps that convention at every call: it
  * leaves {@link #STACK_RESOURCE} alone, and passes a stack pointer that is scaled by the wave size.
  */
 public final class Convention {
@@ -51,12 +52,15 @@ public final class Convention {
     /** Whether {@link #STACK_RESOURCE} may hold what a caller or a callee needs, from the function's start to its end. */
     public static boolean keepsStackResource(Function function) {
         return function.target().hasBufferStack()
-                && (!function.isKernel() || function.resources().inputs().contains(Input.STACK_RESOURCE));
+                && (!function.isKernel()
+                        || function.target().stackFormat() == Format.MUBUF
+                        || function.resources().inputs().contains(Input.STACK_RESOURCE));
     }
 
     /** Whether a function has told other compilers' kernels that they need not set up FLAT_SCRATCH for it. */
     public static boolean waivesScratchBase(Function function) {
         return function.target().hasBufferStack()
+                && function.target().stackFormat() == Format.SCRATCH
                 && !function.isKernel()
                 && function.attributes().has("amdgpu-no-flat-scratch-init");
     }

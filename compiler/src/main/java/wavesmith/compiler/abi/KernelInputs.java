@@ -42,7 +42,7 @@ public final class KernelInputs {
             }
         }
         // Whether there is a stack is known only after register allocation, too late to move the other inputs.
-        boolean setsUpScratch = !target.has(Feature.ARCHITECTED_FLAT_SCRATCH);
+        boolean setsUpScratch = target.hasFlatAddresses() && !target.has(Feature.ARCHITECTED_FLAT_SCRATCH);
         scratchBase = setsUpScratch ? Operand.sgpr(next, 2) : Operand.NONE;
         next += Operand.width(scratchBase);
         firstPreloadedSgpr = next;

@@ -1,5 +1,6 @@
 package wavesmith.compiler.abi;
 
+import wavesmith.compiler.analysis.AccessWidths;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
@@ -9,6 +10,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Opcodes;
 
 /** Builds the addresses of, and the accesses to, a function's stack. It grows upwards, in bytes of one lane. */
@@ -67,18 +69,27 @@ final class Stack {
 
     Node load(Node base, int offset, int bytes) {
         Type type = Type.dwords(Math.ceilDiv(bytes, 4));
-        return builder.withDetail(Op.LOAD, type, Access.plain(AddressSpace.PRIVATE, bytes, 1), add(base, offset));
+        return builder.withDetail(Op.LOAD, type, accessOf(bytes), add(base, offset));
     }
 
     void store(Node base, int offset, int bytes, Node value) {
-        builder.withDetail(Op.STORE, Type.VOID, Access.plain(AddressSpace.PRIVATE, bytes, 1), add(base, offset), value);
+        builder.withDetail(Op.STORE, Type.VOID, accessOf(bytes), add(base, offset), value);
+    }
+
+    private Access accessOf(int bytes) {
+        return Access.plain(
+                AddressSpace.PRIVATE,
+                bytes,
+                function.target().has(Feature.ALIGNED_SEGMENTS) ? Math.min(bytes, Integer.BYTES) : 1);
     }
 
     /** Copies an argument that is passed by value. */
     void copy(Node source, Node base, int offset, int bytes) {
+        // The source may have any alignment.
+        int longest = Math.min(COPY_STEP, AccessWidths.widest(function.target(), AddressSpace.PRIVATE, 1));
         int done = 0;
         while (done < bytes) {
-            int step = Math.min(COPY_STEP, Integer.highestOneBit(bytes - done));
+            int step = Math.min(longest, Integer.highestOneBit(bytes - done));
             store(base, offset + done, step, load(source, done, step));
             done += step;
         }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
@@ -326,6 +327,11 @@ public final class Function extends Symbol {
         return attributes.floatMode().flushes32()
                 && !target.has(Opcode.of(Opcodes.V_FMAC_F32))
                 && target.has(Opcode.of(Opcodes.V_MAD_F32));
+    }
+
+    /** Whether a fused multiply-add on floats of this many bits is no slower than its two steps. */
+    public boolean hasQuickFma(int bits) {
+        return bits == 32 ? !target.has(Feature.SLOW_FMA) : bits == 64 || target.has(Opcode.of(Opcodes.V_ADD_F16));
     }
 
     /** The registers that a legalized value takes. */

@@ -134,6 +134,7 @@ final class ControlConstants {
         String member = switch (name) {
             case "gfx9-generic" -> "gfx900";
             case "gfx9-4-generic" -> "gfx942";
+            case "gfx10-1-generic" -> "gfx1010";
             case "gfx10-3-generic" -> "gfx1030";
             case "gfx11-generic" -> "gfx1103";
             case "gfx12-generic" -> "gfx1200";

@@ -41,8 +41,8 @@ final class AddressShapes {
         }
         if (address.type().dwords() == 2
                 && builder.isDivergent(rest)
-                && !builder.target().offsetFits(Format.GLOBAL, offset)) {
-            long near = offset & builder.target().maxOffset(Format.GLOBAL);
+                && !builder.target().offsetFits(builder.target().globalFormat(), offset)) {
+            long near = offset & builder.target().maxOffset(builder.target().globalFormat());
             rest = addFar(rest, builder.i64(offset - near));
             offset = near;
         }

@@ -6,6 +6,8 @@ import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 
 /** Recognizes shifts, masks and ors that only move the bytes of two values, and makes one permutation of them. */
 final class BytePermutation {
@@ -50,7 +52,7 @@ final class BytePermutation {
             }
         }
         // One shift or mask fuses with an or anyway, and needs no register for selectors.
-        return partCount >= (root.is(Op.PERM32) ? 1 : 2)
+        return partCount >= (root.is(Op.PERM32) ? 1 : 2) && builder.target().has(Opcode.of(Opcodes.V_PERM_B32))
                 ? builder.op(Op.PERM32, sources[sourceCount - 1], sources[0], builder.i32(selectors))
                 : null;
     }

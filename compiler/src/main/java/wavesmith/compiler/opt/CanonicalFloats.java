@@ -4,9 +4,11 @@ import wavesmith.compiler.ir.Attributes.FloatMode;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.SlotType;
+import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
 /** Tells which floats are neither a signalling NaN nor a denormal that the mode would flush. */
@@ -17,18 +19,21 @@ final class CanonicalFloats {
     private final SlotType format;
     private final boolean keepsDenormals;
     private final boolean quietens;
+    private final boolean extremaAreCanonical;
     /** The phis being looked through. A cycle of them brings in no other value. */
     private final Node[] path = new Node[MAX_DEPTH];
 
-    private CanonicalFloats(SlotType format, FloatMode mode) {
+    private CanonicalFloats(SlotType format, FloatMode mode, Target target) {
         this.format = format;
         keepsDenormals = mode.keepsDenormals(format == SlotType.F32 ? 32 : 64);
         quietens = mode.ieee();
+        extremaAreCanonical = quietens && (keepsDenormals || !target.has(Feature.EXTREMA_KEEP_DENORMALS));
     }
 
     /** Whether the value is canonical in the format in which the user takes it. */
     static boolean holds(FloatMode mode, Node user, Node value) {
-        CanonicalFloats floats = new CanonicalFloats(formatOf(user), mode);
+        CanonicalFloats floats = new CanonicalFloats(
+                formatOf(user), mode, user.block().function().target());
         return (floats.keepsDenormals && user.has(Flags.NO_NANS)) || floats.holds(value, 0);
     }
 
@@ -77,7 +82,7 @@ final class CanonicalFloats {
             case PHI -> holdsForPhi(value, depth);
             case EXTRACT -> format == SlotType.F32 && isMatrixOfFloats(value.arg(0));
             case FMIN16, FMIN32, FMIN64, FMIN2X16, FMAX16, FMAX32, FMAX64, FMAX2X16 ->
-                formatOf(value) == format && quietens;
+                formatOf(value) == format && extremaAreCanonical;
             default -> formatOf(value) == format;
         };
     }
@@ -97,6 +102,7 @@ final class CanonicalFloats {
             case Opcodes.DS_BPERMUTE_B32 -> holds(node.arg(1), depth + 1);
             case Opcodes.V_MOV_B32, Opcodes.V_PERMLANE16_B32, Opcodes.V_PERMLANEX16_B32, Opcodes.DS_SWIZZLE_B32 ->
                 holds(node.arg(0), depth + 1) && holds(node.arg(node.argCount() - 1), depth + 1);
+            case Opcodes.V_MED3_F32 -> extremaAreCanonical && formatOf(node) == format;
             default -> quietens && formatOf(node) == format;
         };
     }

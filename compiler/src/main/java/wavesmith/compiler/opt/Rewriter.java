@@ -8,7 +8,6 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
-import wavesmith.isa.Format;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 
@@ -114,7 +113,7 @@ abstract class Rewriter extends SimplifyingBuilder {
 
     /** Whether two constants are the parts into which {@link AddressShapes} splits an offset that is too large. */
     final boolean isFarAndNear(Node base, long far, long near) {
-        long field = target().maxOffset(Format.GLOBAL);
+        long field = target().maxOffset(target().globalFormat());
         return base.type().dwords() == 2 && isDivergent(base) && (far & field) == 0 && (near & ~field) == 0;
     }
 
@@ -216,7 +215,9 @@ abstract class Rewriter extends SimplifyingBuilder {
     /** Where the selector has an unfused instruction for a product with one use, that one is the shorter. */
     final boolean fuses(Node sum, Node product) {
         return mayContract(sum, product)
-                && !(sum.is(Op.FADD32) && product.uses() == 1 && function().prefersUnfusedMad());
+                && !(sum.is(Op.FADD32)
+                        && (!function().hasQuickFma(32)
+                                || (product.uses() == 1 && function().prefersUnfusedMad())));
     }
 
     /** Whether a product of halves may be done in the sum's precision, by an instruction that extends its sources. */

@@ -25,14 +25,17 @@ import wavesmith.compiler.layout.SectionBounds;
 import wavesmith.compiler.layout.SpaceInference;
 import wavesmith.compiler.layout.StackLayout;
 import wavesmith.compiler.legalize.Legalizer;
+import wavesmith.compiler.machine.finish.BranchDistances;
 import wavesmith.compiler.machine.finish.ByteEmitter;
 import wavesmith.compiler.machine.finish.Clauses;
 import wavesmith.compiler.machine.finish.DelayHints;
 import wavesmith.compiler.machine.finish.DualIssue;
 import wavesmith.compiler.machine.finish.ForwardingHazards;
 import wavesmith.compiler.machine.finish.Jumps;
+import wavesmith.compiler.machine.finish.LdsLimit;
 import wavesmith.compiler.machine.finish.LongBranches;
 import wavesmith.compiler.machine.finish.NopInsertion;
+import wavesmith.compiler.machine.finish.OverwriteHazards;
 import wavesmith.compiler.machine.finish.RegisterIndexing;
 import wavesmith.compiler.machine.finish.ReplayBreaks;
 import wavesmith.compiler.machine.finish.ScalarHazards;
@@ -132,6 +135,7 @@ public final class Passes {
             // To bytes. Nothing moves or goes once the waits are in, so each later step keeps true what the earlier
             // ones arranged.
             onCode("jumps", Jumps::run),
+            onCode("lds-limit", LdsLimit::run, having(Feature.LDS_LIMIT_IN_M0)),
             onCode("repeats", ScalarRepeats::run),
             onCode("peepholes", ScalarPeepholes::run),
             onCode("shrink", Shrinker::run),
@@ -148,11 +152,13 @@ public final class Passes {
                     "forwarding",
                     ForwardingHazards::run,
                     target -> target.generation().atLeast(Generation.GFX11)),
+            onCode("overwrites", OverwriteHazards::run, having(Feature.OVERWRITE_HAZARDS)),
             onCode("scalar-hazards", ScalarHazards::run, having(Feature.SGPR_READ_HAZARD)),
             onCode("clauses", Clauses::run, target -> target.generation().atLeast(Generation.GFX10)),
             onCode("delays", DelayHints::run, having(Feature.DELAY_ALU)),
             onCode("index-registers", RegisterIndexing::run),
             onCode("long-branches", LongBranches::run),
+            onCode("branch-distances", BranchDistances::run, having(Feature.BRANCH_DISTANCE_BUG)),
             new Pass.Encode("encode", ByteEmitter::emit),
             new Pass.Link("link", Linker::link));
 

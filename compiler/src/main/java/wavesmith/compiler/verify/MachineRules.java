@@ -34,7 +34,7 @@ final class MachineRules {
         boolean isInstruction = node.is(Op.MACHINE) && !node.has(Flags.SOFT_WAIT);
         if (isInstruction) {
             require(
-                    function.target().has(node.opcode()) || node.isIndexedMove(),
+                    function.target().has(node.opcode()) || node.isIndexedMove() || node.isMachine(Opcodes.V_SWAP_B32),
                     node,
                     "the target does not have this instruction");
             require(node.argCount() >= node.opcode().sourceCount(), node, "a source is missing");
@@ -55,7 +55,9 @@ final class MachineRules {
         if (isInstruction) {
             checkWidths(node);
         }
-        if (isInstruction && hasReached(Function.Stage.VECTORS_ALLOCATED)) {
+        if (isInstruction
+                && hasReached(Function.Stage.VECTORS_ALLOCATED)
+                && function.target().has(node.opcode())) {
             checkOperands(node);
         }
     }

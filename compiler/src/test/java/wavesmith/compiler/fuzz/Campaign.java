@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 /** Tries a long run of seeds on all cores, taking the targets in turn, and saves failures, shrunk, as files. */
 public final class Campaign {
     /** One of each family and generation. */
-    static final List<String> TARGETS =
-            List.of("gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201");
+    static final List<String> TARGETS = List.of(
+            "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201", "gfx1010");
 
     private static final Map<String, Contender> OPTIONS =
             Map.of("--llvm", Contender.LLVM, "--opt", Contender.WAVESMITH_AFTER_OPT);

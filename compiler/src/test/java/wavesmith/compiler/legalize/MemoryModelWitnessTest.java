@@ -15,6 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Target;
 import wavesmith.testing.LlvmTool;
 
 /**
@@ -78,6 +80,7 @@ class MemoryModelWitnessTest {
         gfx90a, ''
         gfx942, ''
         gfx950, ''
+        gfx1010, -cumode
         gfx1030, -cumode
         gfx1030, +cumode
         gfx1100, -cumode
@@ -99,7 +102,7 @@ class MemoryModelWitnessTest {
         Map<String, String> ours = functions(compiler.compileToAssembly(Source.of("model.ll", module.toString())));
         Map<String, String> llvms =
                 functions(LlvmTool.LLC.text(module.toString(), "-mcpu=" + target, "-mattr=" + mode, "-O1"));
-        boolean countsStoresApart = !target.startsWith("gfx9");
+        boolean countsStoresApart = Target.named(target).has(Feature.STORE_COUNTER);
         List<String> differences = new ArrayList<>();
         for (int i = 0; i < operations.size(); i++) {
             String difference = difference(

@@ -8,6 +8,8 @@ import wavesmith.isa.Operand;
 enum AluCounter {
     SCALAR_WRITES("sa_sdst", 0x0001),
     VECTOR_WRITES_OF_VCC("va_vcc", 0x0002),
+    /** Not of writes, but of vector accesses that have yet to read their sources. */
+    MEMORY_READS("vm_vsrc", 0x001c),
     VECTOR_WRITES_OF_SGPRS("va_sdst", 0x0e00),
     VECTOR_WRITES_OF_VGPRS("va_vdst", 0xf000);
 

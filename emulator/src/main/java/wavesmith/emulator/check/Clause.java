@@ -41,6 +41,9 @@ final class Clause {
     }
 
     private void checkMember(Step step) {
+        if (step.opcode.format() == Format.MIMG && step.instruction.sources.length > Format.IMAGE_ADDRESS + 1) {
+            errata.report(Erratum.IMAGE_IN_CLAUSE, step);
+        }
         if (firstAccess == null) {
             firstAccess = step.isMemory ? step : null;
         } else if (!step.isMemory && !step.isHint && !step.stem.equals("nop")) {

@@ -45,6 +45,12 @@ public final class Counting {
         };
     }
 
+    /** As {@link #ldsChannel}, for code that is not run. Where flat accesses serve for global ones, they are taken for those. */
+    @Nullable
+    Channel likelyLdsChannel(Step step) {
+        return step.opcode.format() == target.globalFormat() ? null : ldsChannel(step);
+    }
+
     /** Returns the channel on which an instruction reaches anything else, if it is counted. */
     @Nullable
     public Channel memoryChannel(Step step) {
@@ -53,7 +59,9 @@ public final class Counting {
             return opcode.format() == Format.SMEM || step.stem.equals("sendmsg_rtn") ? Channel.SCALAR : null;
         } else if (step.stem.startsWith("gl")) {
             return null;
-        } else if (opcode.format() == Format.FLAT && target.has(Feature.UNORDERED_FLAT_COUNTS)) {
+        } else if (opcode.format() == Format.FLAT
+                && target.has(Feature.UNORDERED_FLAT_COUNTS)
+                && target.globalFormat() != Format.FLAT) {
             return Channel.FLAT_MEMORY;
         } else if (opcode.has(Trait.BVH) && target.has(Feature.SPLIT_WAIT_COUNTERS)) {
             return Channel.RAY;
@@ -69,7 +77,9 @@ public final class Counting {
         int count = step.instruction.offset & 0xffff;
         switch (step.stem) {
             case "waitcnt" -> {
-                vectorMemory(wait, WaitCounter.VM.unpack(target, count));
+                // The highest count asks for no wait.
+                int loads = WaitCounter.VM.unpack(target, count);
+                vectorMemory(wait, loads == WaitCounter.VM.limit(target) ? LIMIT : loads);
                 ldsAndScalar(wait, WaitCounter.LGKM.unpack(target, count));
             }
             case "waitcnt_vmcnt", "wait_loadcnt" -> vectorMemory(wait, count);

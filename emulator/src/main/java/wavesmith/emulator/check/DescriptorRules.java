@@ -34,6 +34,9 @@ public final class DescriptorRules {
                 && declared + system < 16) {
             throw new Fault("on this processor a wave32 kernel must declare 16 user and system SGPRs, not "
                     + (declared + system));
+        } else if (target.has(Feature.SGPR_INIT_BUG)
+                && (descriptor.get(Field.SGPR_BLOCKS) + 1) * target.sgprEncodingGranule() != Target.FIXED_SGPRS) {
+            throw new Fault("on this processor a kernel must ask for exactly " + Target.FIXED_SGPRS + " SGPRs");
         } else if (kernel.entryAddress() % ENTRY_ALIGNMENT != 0) {
             throw new Fault("the kernel's code must start at a multiple of 256 bytes, not at 0x%x"
                     .formatted(kernel.entryAddress()));

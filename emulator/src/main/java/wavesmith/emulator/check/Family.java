@@ -10,6 +10,7 @@ final class Family {
     private static final Map<String, String> MEMBERS = Map.of(
             "gfx9-generic", "gfx90[02469c]",
             "gfx9-4-generic", "gfx9[45].",
+            "gfx10-1-generic", "gfx101.",
             "gfx10-3-generic", "gfx103.",
             "gfx11-generic", "gfx11..",
             "gfx12-generic", "gfx120.");

@@ -40,8 +40,17 @@ public interface FlowRule<R extends FlowRule<R>> {
         if (target.has(Feature.STALE_VCCZ_BUG)) {
             rules.add(new StaleZeroFlag());
         }
+        if (target.has(Feature.SCALAR_LOAD_VCCZ_BUG)) {
+            rules.add(new CorruptZeroFlag(target));
+        }
+        if (target.has(Feature.STORES_COUNT_AS_EXPORTS)) {
+            rules.add(new UnreadStoreData(target));
+        }
         if (target.has(Feature.WAVE64_FORWARDING_HAZARDS) && target.waveSize() == 64) {
             rules.add(new MaskWriteHazards());
+        }
+        if (target.has(Feature.OVERWRITE_HAZARDS)) {
+            rules.add(new LateReaders(target));
         }
         if (target.has(Feature.SGPR_READ_HAZARD)) {
             rules.add(new ScalarReadHazards());

@@ -52,6 +52,12 @@ public final class InstructionErrata {
             checkNegativeScratchOffset(step);
         } else if (step.opcode.id() == Opcodes.DS_ORDERED_COUNT && instruction.defs[0] == instruction.sources[0]) {
             errata.report(Erratum.ORDERED_COUNT_OVERLAP, step);
+        } else if (step.opcode.has(Trait.BRANCH) && instruction.offset == 0x3f) {
+            errata.report(Erratum.BRANCH_DISTANCE, step);
+        } else if (step.opcode.format() == Format.FLAT && instruction.offset != 0) {
+            errata.report(Erratum.FLAT_OFFSET, step);
+        } else if (step.opcode.id() == Opcodes.S_SET_INST_PREFETCH_DISTANCE) {
+            errata.report(Erratum.PREFETCH_HANG, step);
         }
     }
 

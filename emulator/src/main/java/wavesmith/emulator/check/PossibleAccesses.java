@@ -75,7 +75,7 @@ public final class PossibleAccesses implements FlowRule<PossibleAccesses> {
         if (step.isVectorAlu) {
             return;
         }
-        issue(step, counting.ldsChannel(step), accessesLds(step) ? Kind.LDS : null);
+        issue(step, counting.likelyLdsChannel(step), accessesLds(step) ? Kind.LDS : null);
         issue(step, counting.memoryChannel(step), kindInMemory(step));
         counting.awaited(step, this::retire);
         mayHaveStored |= step.opcode.has(Trait.STORE) && isShared(step);

@@ -73,7 +73,7 @@ public final class PossibleLoads implements FlowRule<PossibleLoads> {
         if (step.isVectorAlu) {
             return;
         }
-        issue(step, counting.ldsChannel(step));
+        issue(step, counting.likelyLdsChannel(step));
         issue(step, counting.memoryChannel(step));
         counting.awaited(step, this::retire);
     }

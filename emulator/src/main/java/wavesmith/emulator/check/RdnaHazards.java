@@ -29,11 +29,15 @@ final class RdnaHazards implements TimedHazards {
     private final boolean missesTransResults;
     private final boolean misreadsWideFactors;
     private final boolean checksNeighbours;
+    private final boolean permutesByOldExec;
     private final boolean seesLaterDenormalMode;
 
     private final RdnaErrata errata;
     private final Clause clause;
     private final @Nullable PartialForwarding wave64;
+    /** LLVM keeps only the runs of scalar accesses safe here, so vector ones are not held against it. */
+    private final @Nullable ReplayClause scalarRun;
+
     private final History transResults = new History();
     private @Nullable Step previous;
     private @Nullable Step lastVectorAlu;
@@ -50,7 +54,9 @@ final class RdnaHazards implements TimedHazards {
     RdnaHazards(Target target, Errata errata) {
         this.errata = new RdnaErrata(errata);
         this.clause = new Clause(errata);
+        this.scalarRun = target.has(Feature.XNACK) ? new ReplayClause() : null;
         this.seesLaterDenormalMode = target.has(Feature.ATOMIC_DENORMAL_MODE_BUG);
+        this.permutesByOldExec = target.has(Feature.OVERWRITE_HAZARDS);
         this.missesTransResults = target.has(Feature.TRANS_USE_HAZARD);
         this.misreadsWideFactors = target.has(Feature.MAD64_OVERLAP_BUG);
         this.checksNeighbours = target.generation().atLeast(Generation.GFX11);
@@ -62,6 +68,11 @@ final class RdnaHazards implements TimedHazards {
     @Override
     public void check(Step step) {
         clause.add(step);
+        if (scalarRun != null && step.opcode.format() == Format.SMEM) {
+            scalarRun.add(step);
+        } else if (scalarRun != null) {
+            scalarRun.end();
+        }
         errata.check(step, now, drainedAt);
         if (checksNeighbours) {
             checkRelease(step);
@@ -98,6 +109,9 @@ final class RdnaHazards implements TimedHazards {
         floatAtomic = null;
         errata.reset();
         clause.end();
+        if (scalarRun != null) {
+            scalarRun.end();
+        }
     }
 
     /** The manual does not say so, but LLVM and Mesa both keep the release apart from earlier work. */
@@ -127,7 +141,7 @@ final class RdnaHazards implements TimedHazards {
     }
 
     private void checkVectorAlu(Step step) {
-        if (checksNeighbours && lastVectorAlu != null) {
+        if (lastVectorAlu != null && (checksNeighbours || permutesByOldExec)) {
             checkNeighbours(lastVectorAlu, step);
         }
         if (missesTransResults) {

@@ -9,6 +9,7 @@ import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
+import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
@@ -28,6 +29,7 @@ final class WaitStates implements TimedHazards {
     /** CDNA 3 dropped several interlocks between VALU instructions. */
     private final boolean forwardsLate;
 
+    private final Target target;
     private final History writes = new History();
 
     /** Registers that an instruction goes on reading after it has issued. */
@@ -45,6 +47,7 @@ final class WaitStates implements TimedHazards {
                 ? new MatrixWaitStates(target)
                 : new AccumulatorWaitStates(target);
         this.clause = target.has(Feature.XNACK) ? new ReplayClause() : null;
+        this.target = target;
         this.forwardsLate = target.has(Feature.FORWARDING_HAZARDS);
         this.errata = new WaitStateErrata(errata, matrix, writes);
     }
@@ -73,7 +76,7 @@ final class WaitStates implements TimedHazards {
                 lastDoubleMatrix = step;
                 lastDoubleMatrixTime = now;
             }
-        } else if (step.opcode.has(Trait.STORE)) {
+        } else if (step.opcode.has(Trait.STORE) && !target.has(Feature.STORES_COUNT_AS_EXPORTS)) {
             lateReads.record(Registers.of(wideStoreData(step)), step, now);
         }
     }
@@ -154,7 +157,9 @@ final class WaitStates implements TimedHazards {
     }
 
     private int afterScalarWrite(Step writer, Step reader, int register) {
-        if (!writer.isVectorAlu && register != Operand.M0) {
+        if (reader.opcode.format() == Format.SMEM && target.has(Feature.SCALAR_LOAD_HAZARDS)) {
+            return writer.isVectorAlu || (!writer.isMemory && reader.stem.equals("buffer_load")) ? 4 : 0;
+        } else if (!writer.isVectorAlu && register != Operand.M0) {
             return 0;
         } else if (!writer.isVectorAlu) {
             boolean counts = reader.stem.equals("append") || reader.stem.equals("consume");
@@ -163,9 +168,17 @@ final class WaitStates implements TimedHazards {
                     || (reader.isRelative && !reader.isVectorAlu);
             boolean implicit =
                     Arrays.stream(reader.instruction.sources).noneMatch(source -> Registers.contains(source, register));
-            return needsM0Early && implicit ? 1 : 0;
+            // LLVM leaves no wait state here before gfx8, and on gfx8 only for messages and GDS.
+            boolean isGlobal =
+                    reader.stem.startsWith("sendmsg") || Modifiers.has(reader.instruction.modifiers, Modifiers.GDS);
+            return needsM0Early && implicit && target.generation().atLeast(isGlobal ? Generation.GFX8 : Generation.GFX9)
+                    ? 1
+                    : 0;
         } else if (!reader.isVectorAlu) {
-            return reader.opcode.format().isVectorMemory() ? 5 : 0;
+            return reader.opcode.format().isVectorMemory()
+                            && target.generation().atLeast(Generation.GFX8)
+                    ? 5
+                    : 0;
         }
         int[] sources = reader.instruction.sources;
         boolean selectsLane = isLaneAccess(reader) && sources.length > 1 && Registers.contains(sources[1], register);
@@ -191,11 +204,12 @@ final class WaitStates implements TimedHazards {
     }
 
     private void checkHardwareRegister(Step step) {
+        int needed = target.generation().atLeast(Generation.GFX8) ? 2 : 1;
         if (lastSetreg != null
                 && ((lastSetreg.instruction.offset ^ step.instruction.offset) & 63) == 0
-                && now - lastSetregTime < 2) {
-            throw new Fault("hazard: needs 2 wait states after %s, which sets the same hardware register, but has %d"
-                    .formatted(lastSetreg.get(), now - lastSetregTime));
+                && now - lastSetregTime < needed) {
+            throw new Fault("hazard: needs %d wait states after %s, which sets the same hardware register, but has %d"
+                    .formatted(needed, lastSetreg.get(), now - lastSetregTime));
         } else if (step.stem.startsWith("setreg")) {
             lastSetreg = step;
             lastSetregTime = now + 1;

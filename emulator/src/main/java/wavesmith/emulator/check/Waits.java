@@ -94,7 +94,7 @@ public final class Waits {
     }
 
     private void issue(Step step, @Nullable IssuedAccess access, @Nullable Channel channel) {
-        if (access == null || channel == null) {
+        if (access == null || channel == null || (channel == Channel.FLAT_LDS && !access.used)) {
             return;
         }
 

@@ -50,7 +50,11 @@ final class InitialState {
         addPair(Field.USER_SGPR_QUEUE_PTR, queue);
         addPair(Field.USER_SGPR_KERNARG_SEGMENT_PTR, arguments.address());
         addPair(Field.USER_SGPR_DISPATCH_ID, 0);
-        addPair(Field.USER_SGPR_FLAT_SCRATCH_INIT, SCRATCH_BASE);
+        addPair(
+                Field.USER_SGPR_FLAT_SCRATCH_INIT,
+                target.has(Feature.FLAT_SCRATCH_AS_OFFSET)
+                        ? Wave.join(GlobalMemory.SCRATCH_DISPATCH_OFFSET, scratchBytes)
+                        : SCRATCH_BASE);
         if (descriptor.has(Field.USER_SGPR_PRIVATE_SEGMENT_SIZE)) {
             userSgprs.add(scratchBytes);
         }
@@ -77,6 +81,10 @@ final class InitialState {
             wave.sgprs[i] = userSgprs.get(i);
         }
         setSystemSgprs(wave, id, index, Math.ceilDiv(items, lanes));
+        if (target.has(Feature.LDS_LIMIT_IN_M0)) {
+            // Garbage would mostly pass for a limit.
+            wave.sgprs[Operand.M0] = 0;
+        }
         for (int lane = 0; lane < active; lane++) {
             setWorkItemId(wave, lane, index * lanes + lane, extent);
         }

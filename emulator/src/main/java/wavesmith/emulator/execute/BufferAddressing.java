@@ -1,6 +1,7 @@
 package wavesmith.emulator.execute;
 
 import org.jspecify.annotations.Nullable;
+import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.LaneAddress;
 import wavesmith.emulator.state.Wave;
@@ -15,6 +16,7 @@ final class BufferAddressing implements LaneAddressing {
     private final int resource;
     private final int indexRegister;
     private final int offsetRegister;
+    private final int addressRegisters;
     private final ScalarSource scalarOffset;
     private final int immediate;
     private final Target target;
@@ -27,6 +29,7 @@ final class BufferAddressing implements LaneAddressing {
         this.offsetRegister = Modifiers.has(instruction.modifiers, Modifiers.OFFEN)
                 ? Operand.part(address, indexed ? 1 : 0, 1)
                 : Operand.NONE;
+        this.addressRegisters = Modifiers.has(instruction.modifiers, Modifiers.ADDR64) ? address : Operand.NONE;
         this.scalarOffset = new ScalarSource(instruction, 2);
         this.immediate = instruction.offset;
         this.target = target;
@@ -35,10 +38,18 @@ final class BufferAddressing implements LaneAddressing {
     @Override
     public @Nullable LaneAddress locate(Wave wave, int lane, int distance, int bytes) {
         BufferResource buffer = BufferResource.at(wave, resource);
+        if (addressRegisters != Operand.NONE) {
+            long address =
+                    buffer.base() + wave.lane(addressRegisters, lane) + scalarOffset.read(wave) + immediate + distance;
+            return buffer.isBound(target) ? LaneAddress.global(wave, address & Bits.mask(48)) : null;
+        }
         long index =
                 (indexRegister == Operand.NONE ? 0 : wave.lane(indexRegister, lane)) + (buffer.addsLane() ? lane : 0);
         long own = offsetRegister == Operand.NONE ? 0 : wave.lane(offsetRegister, lane);
         long offset = Integer.toUnsignedLong((int) (own + immediate + distance));
+        if (own > offset && buffer.addsLane() && target.has(Feature.ALIGNED_SEGMENTS)) {
+            throw new Fault("on this processor the vector part of a scratch address must not be negative");
+        }
         long shared = scalarOffset.read(wave);
         int element = buffer.swizzledElement(target);
         if (!buffer.isBound(target) || !isInRange(buffer, index, offset + bytes, shared, element != 0)) {
@@ -53,6 +64,7 @@ final class BufferAddressing implements LaneAddressing {
                     + index % group * element
                     + offset % element;
         }
+        address &= target.has(Feature.BUFFER_ADDRESS64) ? Bits.mask(48) : -1;
         return address >>> Integer.SIZE == GlobalMemory.SCRATCH_BACKING
                 ? unswizzle(wave, (int) address)
                 : LaneAddress.global(wave, address);

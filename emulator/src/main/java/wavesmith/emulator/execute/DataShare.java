@@ -50,20 +50,21 @@ final class DataShare {
             case "bvh_stack_rtn", "bvh_stack_push8_pop1_rtn", "bvh_stack_push8_pop2_rtn" -> null;
             case "append" -> wave -> count(wave, instruction, 1);
             case "consume" -> wave -> count(wave, instruction, -1);
-            default -> instruction.opcode.has(Trait.CROSS_LANE) ? null : access(instruction, mnemonic.without("_rtn"));
+            default ->
+                instruction.opcode.has(Trait.CROSS_LANE) ? null : access(instruction, mnemonic.without("_rtn"), target);
         };
     }
 
-    private static @Nullable Operation access(Instruction instruction, OpcodeName mnemonic) {
+    private static @Nullable Operation access(Instruction instruction, OpcodeName mnemonic, Target target) {
         Opcode opcode = instruction.opcode;
         int def = operand(instruction.defs, 0);
         int address = operand(instruction.sources, 0);
         int data = operand(instruction.sources, 1);
         int second = operand(instruction.sources, 2);
         if (opcode.has(Trait.TWO_OFFSETS)) {
-            return twoAddresses(instruction, mnemonic);
+            return twoAddresses(instruction, mnemonic, target);
         }
-        LaneAddressing addressing = addressing(address, instruction.offset);
+        LaneAddressing addressing = checked(instruction, addressing(address, instruction.offset), target);
         if (opcode.has(Trait.ATOMIC)) {
             return AtomicUpdates.of(addressing, mnemonic, def, data, second);
         } else if (opcode.has(Trait.LOAD)) {
@@ -72,7 +73,7 @@ final class DataShare {
         return opcode.has(Trait.STORE) ? Transfer.store(addressing, Transfer.pieces(data, 0), mnemonic) : null;
     }
 
-    private static @Nullable Operation twoAddresses(Instruction instruction, OpcodeName mnemonic) {
+    private static @Nullable Operation twoAddresses(Instruction instruction, OpcodeName mnemonic, Target target) {
         Opcode opcode = instruction.opcode;
         int dwords = opcode.accessBytes() / Integer.BYTES;
         int unit = opcode.accessBytes() * (mnemonic.stem().contains("stride64") ? 64 : 1);
@@ -85,7 +86,7 @@ final class DataShare {
             }
             stored.addAll(Transfer.pieces(operand(instruction.sources, 1 + i), distance));
         }
-        LaneAddressing addressing = addressing(instruction.sources[0], 0);
+        LaneAddressing addressing = checked(instruction, addressing(instruction.sources[0], 0), target);
         if (opcode.has(Trait.ATOMIC)) {
             return Transfer.exchange(addressing, loaded, stored);
         }
@@ -117,6 +118,24 @@ final class DataShare {
                 }
                 wave.setLane(def, lane, column);
             }
+        };
+    }
+
+    /** Hardware drops an access that is out of range, which no program wants. */
+    private static LaneAddressing checked(Instruction instruction, LaneAddressing addressing, Target target) {
+        LaneAddressing aligned = AlignmentRules.enforce(addressing, instruction.opcode, target);
+        if (!target.has(Feature.LDS_LIMIT_IN_M0)) {
+            return aligned;
+        }
+        return (wave, lane, distance, bytes) -> {
+            LaneAddress place = aligned.locate(wave, lane, distance, bytes);
+            if (place != null && place.address() >= Integer.toUnsignedLong(wave.m0())) {
+                throw new Fault("the address 0x%x is not below the limit of LDS in m0, 0x%x"
+                        .formatted(place.address(), wave.m0()));
+            } else if (target.has(Feature.LDS_BASE_CHECK) && (int) wave.lane(instruction.sources[0], lane) < 0) {
+                throw new Fault("on this processor the register of an LDS address must not be negative");
+            }
+            return place;
         };
     }
 

@@ -7,10 +7,42 @@ import wavesmith.emulator.number.Approximations;
 import wavesmith.emulator.number.Division;
 import wavesmith.emulator.number.FloatFormat;
 import wavesmith.emulator.number.FloatUnit;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Target;
 
 /** The vector unit's floating-point instructions, in every format. */
 final class FloatFunctions {
     private FloatFunctions() {}
+
+    static @Nullable LaneFunction of(OpcodeName mnemonic, Target target) {
+        LaneFunction function = of(mnemonic);
+        return function == null
+                ? null
+                : switch (mnemonic.stem()) {
+                    case "sin", "cos" -> target.has(Feature.NARROW_ANGLES) ? withinTurns(function) : function;
+                    case "min", "max" ->
+                        target.has(Feature.EXTREMA_KEEP_DENORMALS) ? keepingDenormals(function, mnemonic) : function;
+                    default -> function;
+                };
+    }
+
+    /** A finite angle of more than 256 turns counts as none. */
+    private static LaneFunction withinTurns(LaneFunction function) {
+        return (lane, a, b, c) -> {
+            double turns = Math.abs(lane.unit.read(a));
+            return function.apply(lane, turns > 256 && Double.isFinite(turns) ? 0 : a, b, c);
+        };
+    }
+
+    private static LaneFunction keepingDenormals(LaneFunction function, OpcodeName mnemonic) {
+        FloatFormat format = mnemonic.source().format();
+        boolean isMaximum = mnemonic.stem().equals("max");
+        return (lane, a, b, c) -> {
+            double x = format.value(a);
+            double y = format.value(b);
+            return x < y || x > y ? (x > y == isMaximum ? a : b) : x == y && x != 0 ? a : function.apply(lane, a, b, c);
+        };
+    }
 
     static @Nullable LaneFunction of(OpcodeName mnemonic) {
         LaneFunction function = arithmetic(mnemonic);
@@ -73,6 +105,8 @@ final class FloatFunctions {
         return switch (mnemonic.stem()) {
             case "min" -> (lane, a, b, _) -> lane.unit.min(a, b);
             case "max" -> (lane, a, b, _) -> lane.unit.max(a, b);
+            case "min_legacy" -> (lane, a, b, _) -> lane.unit.read(a) < lane.unit.read(b) ? a : b;
+            case "max_legacy" -> (lane, a, b, _) -> lane.unit.read(a) >= lane.unit.read(b) ? a : b;
             case "min3" -> (lane, a, b, c) -> lane.unit.min(lane.unit.min(a, b), c);
             case "max3" -> (lane, a, b, c) -> lane.unit.max(lane.unit.max(a, b), c);
             case "minmax" -> (lane, a, b, c) -> lane.unit.max(lane.unit.min(a, b), c);
@@ -99,6 +133,11 @@ final class FloatFunctions {
             case "frexp_exp" -> (lane, a, _, _) -> lane.sourceUnit.frexpExponent(a);
             case "rcp", "rcp_iflag" -> estimate(x -> 1 / x);
             case "rsq" -> estimate(x -> 1 / Math.sqrt(x));
+            case "rcp_legacy" -> estimate(x -> x == 0 ? x : 1 / x);
+            case "rsq_legacy" -> estimate(x -> x == 0 ? x : 1 / Math.sqrt(x));
+            case "rcp_clamp" -> finite(mnemonic, x -> 1 / x);
+            case "rsq_clamp" -> finite(mnemonic, x -> 1 / Math.sqrt(x));
+            case "log_clamp" -> finite(mnemonic, Approximations::log2);
             case "sqrt" -> estimate(Math::sqrt);
             case "exp", "exp_legacy" -> estimate(x -> StrictMath.pow(2, x));
             case "log", "log_legacy" -> estimate(Approximations::log2);
@@ -114,6 +153,11 @@ final class FloatFunctions {
 
     private static LaneFunction estimate(DoubleUnaryOperator function) {
         return (lane, a, _, _) -> Approximations.estimate(lane.unit, a, function);
+    }
+
+    private static LaneFunction finite(OpcodeName mnemonic, DoubleUnaryOperator function) {
+        double largest = mnemonic.result().bits() == 64 ? Double.MAX_VALUE : Float.MAX_VALUE;
+        return estimate(x -> Math.clamp(function.applyAsDouble(x), -largest, largest));
     }
 
     private static long unfused(FloatUnit unit, long a, long b, long c) {

@@ -93,7 +93,8 @@ final class ImageAccess {
         }
         int[] values =
                 sampler(wave, lane, image).gather(wave, image, position, Integer.numberOfTrailingZeros(channels));
-        new TexelRegisters(instruction.defs[0], 15, has(Modifiers.D16)).write(wave, lane, image.format(), values);
+        new TexelRegisters(instruction.defs[0], 15, has(Modifiers.D16), !target.has(Feature.UNPACKED_SHORT_TEXELS))
+                .write(wave, lane, image.format(), values);
     }
 
     private void describe(Wave wave, int lane, Image image) {
@@ -193,7 +194,7 @@ final class ImageAccess {
     }
 
     private TexelRegisters data(int tuple) {
-        return new TexelRegisters(tuple, channels, has(Modifiers.D16));
+        return new TexelRegisters(tuple, channels, has(Modifiers.D16), !target.has(Feature.UNPACKED_SHORT_TEXELS));
     }
 
     private boolean has(long modifier) {

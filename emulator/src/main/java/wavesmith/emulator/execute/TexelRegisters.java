@@ -8,17 +8,18 @@ import wavesmith.emulator.texture.TexelFormat;
  * The registers that hold some channels of a texel, one after the other.
  *
  * @param channels one bit for each channel that takes part
- * @param halves whether two channels share a register
+ * @param halves whether a channel has 16 bits
+ * @param isPacked whether two such channels share a register
  */
-record TexelRegisters(int tuple, int channels, boolean halves) {
+record TexelRegisters(int tuple, int channels, boolean halves, boolean isPacked) {
     void write(Wave wave, int lane, TexelFormat format, int[] values) {
         int next = 0;
         for (int channel = 0; channel < 4; channel++) {
             if (Bits.isSet(channels, channel)) {
-                int[] words = wave.vector(Registers.first(tuple) + (halves ? next / 2 : next));
-                int shift = 16 * (next++ % 2);
+                int[] words = wave.vector(register(next));
+                int shift = shift(next++);
                 words[lane] = halves
-                        ? (words[lane] & ~(0xffff << shift)) | format.narrow(values[channel]) << shift
+                        ? (isPacked ? words[lane] & ~(0xffff << shift) : 0) | format.narrow(values[channel]) << shift
                         : values[channel];
             }
         }
@@ -30,11 +31,19 @@ record TexelRegisters(int tuple, int channels, boolean halves) {
         int next = 0;
         for (int channel = 0; channel < 4; channel++) {
             if (Bits.isSet(channels, channel)) {
-                int word = wave.vector(Registers.first(tuple) + (halves ? next / 2 : next))[lane];
-                values[channel] = halves ? format.widen(word >>> (16 * (next % 2))) : word;
+                int word = wave.vector(register(next))[lane];
+                values[channel] = halves ? format.widen(word >>> shift(next)) : word;
                 next++;
             }
         }
         return values;
+    }
+
+    private int register(int position) {
+        return Registers.first(tuple) + (halves && isPacked ? position / 2 : position);
+    }
+
+    private int shift(int position) {
+        return isPacked ? 16 * (position % 2) : 0;
     }
 }

@@ -10,6 +10,7 @@ import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
+import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -90,7 +91,7 @@ final class VectorAlu {
             return ConversionFunctions.of(name);
         }
         return name.source().isFloat()
-                ? FloatFunctions.of(name)
+                ? FloatFunctions.of(name, target)
                 : VectorIntegerFunctions.of(name, instruction.modifiers);
     }
 
@@ -237,7 +238,9 @@ final class VectorAlu {
         boolean redefined = !target.has(opcode, Encoding.E32)
                 || Set.of("mac", "madak", "madmk").contains(mnemonic.stem());
         return target.has(Feature.ZEROES_HIGH_HALF)
-                && (!redefined || mnemonic.stem().endsWith("legacy"));
+                && (!redefined
+                        || !target.generation().atLeast(Generation.GFX9)
+                        || mnemonic.stem().endsWith("legacy"));
     }
 
     private Part sdwaPart(long field, boolean signed) {

@@ -86,6 +86,9 @@ final class VectorIntegerFunctions {
             case "and_or" -> (_, a, b, c) -> (a & b) | c;
             case "bitop3" -> (_, a, b, c) -> truthTable(Modifiers.get(modifiers, Modifiers.TRUTH_TABLE), a, b, c);
             case "lshl_or" -> (_, a, b, c) -> a << (b & 31) | c;
+            case "lshl" -> (_, a, b, _) -> a << (b & last);
+            case "lshr" -> (_, a, b, _) -> a >>> (b & last);
+            case "ashr" -> (_, a, b, _) -> a >> (b & last);
             case "lshlrev" -> (_, a, b, _) -> b << (a & last);
             case "lshrrev" -> (_, a, b, _) -> b >>> (a & last);
             case "ashrrev" -> (_, a, b, _) -> b >> (a & last);

@@ -31,12 +31,13 @@ final class VectorMemory {
         } else if (opcode.accessBytes() == 0) {
             return formatted(instruction, mnemonic.stem(), target);
         }
-        LaneAddressing addressing = switch (opcode.format()) {
+        LaneAddressing places = switch (opcode.format()) {
             case FLAT -> flat(instruction, target);
             case GLOBAL -> global(instruction);
             case SCRATCH -> scratch(instruction, target);
             default -> new BufferAddressing(instruction, target);
         };
+        LaneAddressing addressing = AlignmentRules.enforce(places, opcode, target);
         if (opcode.has(Trait.TO_LDS) || Modifiers.has(instruction.modifiers, Modifiers.LDS)) {
             return Transfer.loadToLds(addressing, mnemonic.result(), instruction.offset);
         } else if (!opcode.has(Trait.STORE)) {
@@ -61,7 +62,7 @@ final class VectorMemory {
         boolean typed = instruction.opcode.format() == Format.MTBUF;
         int channels = (int) Bits.mask(stem.length() - stem.lastIndexOf('_') - 1);
         TexelRegisters data = new TexelRegisters(
-                loads ? instruction.defs[0] : instruction.sources[3], channels, stem.contains("d16"));
+                loads ? instruction.defs[0] : instruction.sources[3], channels, stem.contains("d16"), true);
         LaneAddressing addressing = new BufferAddressing(instruction, target);
         return Transfer.eachLane((wave, lane) -> {
             BufferResource buffer = BufferResource.at(wave, Operand.number(instruction.sources[1]));
@@ -121,9 +122,16 @@ final class VectorMemory {
     }
 
     private static LaneAddress scratchPlace(Wave wave, int lane, long address, Target target) {
-        if (!target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
+        if (target.has(Feature.FLAT_SCRATCH_AS_OFFSET)) {
+            long sizeAndOffset = wave.scalar(target.flatScratch());
+            if (sizeAndOffset >>> Integer.SIZE
+                            != (GlobalMemory.SCRATCH_DISPATCH_OFFSET + GlobalMemory.SCRATCH_WAVE_OFFSET) / 256
+                    || (int) sizeAndOffset != wave.scratch(lane).size()) {
+                throw new Fault("FLAT_SCRATCH has not been set to a lane's size and the wave's offset");
+            }
+        } else if (!target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
             long base = target.has(Feature.FLAT_SCRATCH_IN_SGPRS)
-                    ? wave.scalar(Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2))
+                    ? wave.scalar(target.flatScratch())
                     : Wave.join(wave.scratchBase[0], wave.scratchBase[1]);
             if (base != Wave.join(0, GlobalMemory.SCRATCH_BACKING)) {
                 throw new Fault("FLAT_SCRATCH has not been set to the scratch base plus the wave's offset");

@@ -74,7 +74,9 @@ final class Grants {
         if (target.sgprEncodingGranule() == 0 || target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
             return 0;
         }
-        return writes(Operand.FLAT_SCRATCH_LO) ? target.extraSgprs() : writes(Operand.VCC_LO) ? 2 : 0;
+        return target.hasFlatAddresses() && writes(Operand.number(target.flatScratch()))
+                ? target.extraSgprs()
+                : writes(Operand.VCC_LO) ? 2 : 0;
     }
 
     private boolean writes(int register) {

@@ -22,6 +22,9 @@ public final class GlobalMemory {
     /** What a kernel must add to the scratch base that it is given, where hardware leaves that to it. The sum carries. */
     public static final int SCRATCH_WAVE_OFFSET = 0x400;
 
+    /** Where the scratch of a dispatch starts in that of its queue, which gfx7 and gfx8 are told in place of an address. */
+    public static final int SCRATCH_DISPATCH_OFFSET = 0x12000;
+
     /** Where the code object is loaded. Its text and its constants usually fall on either side of a carry. */
     public static final long IMAGE_BASE = slotAddress(0) - 0x1000;
 

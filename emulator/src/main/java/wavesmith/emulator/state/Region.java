@@ -38,7 +38,7 @@ public final class Region {
         return base;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 

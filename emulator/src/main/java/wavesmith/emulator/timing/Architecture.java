@@ -16,6 +16,7 @@ enum Architecture {
 
     static Architecture of(Target target) {
         return switch (target.generation()) {
+            case GFX6, GFX8 -> GCN5;
             case GFX9 -> {
                 if (target.has(Feature.FORWARDING_HAZARDS)) {
                     yield target.has(Feature.OCP_BYTE_FLOATS) ? CDNA4 : CDNA3;

@@ -88,7 +88,7 @@ public final class DescriptorText {
     private boolean isDirective(String name) {
         return switch (name) {
             case NEXT_FREE_VGPR, NEXT_FREE_SGPR, RESERVE_VCC, RESERVE_XNACK_MASK -> true;
-            case RESERVE_FLAT_SCRATCH -> !target.has(Feature.ARCHITECTED_FLAT_SCRATCH);
+            case RESERVE_FLAT_SCRATCH -> target.hasFlatAddresses() && !target.has(Feature.ARCHITECTED_FLAT_SCRATCH);
             default ->
                 fields(target).stream().anyMatch(field -> directive(field).equals(name));
         };
@@ -121,8 +121,8 @@ public final class DescriptorText {
 
     /** VCC, the XNACK mask and the scratch base lie in this order, so that reserving one reserves those before it. */
     private int reservedSgprs() {
-        if (reserves(RESERVE_FLAT_SCRATCH)) {
-            return 6;
+        if (target.hasFlatAddresses() && reserves(RESERVE_FLAT_SCRATCH)) {
+            return target.extraSgprs();
         }
         return target.has(Feature.XNACK) && reserves(RESERVE_XNACK_MASK) ? 4 : reserves(RESERVE_VCC) ? 2 : 0;
     }

@@ -108,6 +108,7 @@ public final class KernelDescriptor {
                 case NAMED_BARRIER_COUNT -> target.has(Feature.CLUSTERS);
                 case WORKGROUP_PROCESSOR_MODE -> target.has(Feature.WORKGROUP_PROCESSOR);
                 case MEMORY_ORDERED, FORWARD_PROGRESS -> generation.atLeast(Generation.GFX10);
+                case FP16_OVERFLOW -> generation.atLeast(Generation.GFX9);
                 case WAVEFRONT_SIZE32 -> target.has(Feature.WAVE32);
                 case ENABLE_PRIVATE_SEGMENT -> target.has(Feature.ARCHITECTED_FLAT_SCRATCH);
                 case SYSTEM_SGPR_PRIVATE_SEGMENT_WAVEFRONT_OFFSET,
@@ -170,7 +171,8 @@ public final class KernelDescriptor {
     /** Asks for at least these registers. The scalar count includes the target's {@link Target#extraSgprs}. */
     public void grant(Target target, int vectorRegisters, int sgprs) {
         set(Field.VGPR_BLOCKS, blocks(vectorRegisters, target.vgprEncodingGranule()));
-        set(Field.SGPR_BLOCKS, target.sgprEncodingGranule() == 0 ? 0 : blocks(sgprs, target.sgprEncodingGranule()));
+        int asked = target.has(Feature.SGPR_INIT_BUG) ? Target.FIXED_SGPRS : sgprs;
+        set(Field.SGPR_BLOCKS, target.sgprEncodingGranule() == 0 ? 0 : blocks(asked, target.sgprEncodingGranule()));
     }
 
     private static int blocks(int registers, int granule) {

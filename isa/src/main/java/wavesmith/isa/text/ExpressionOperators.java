@@ -2,6 +2,7 @@ package wavesmith.isa.text;
 
 import java.util.Arrays;
 import wavesmith.isa.Feature;
+import wavesmith.isa.Generation;
 import wavesmith.isa.Target;
 
 /** The operators of expressions, and the functions that LLVM's output uses to add up a kernel's resources. */
@@ -56,7 +57,7 @@ final class ExpressionOperators {
             if (usesFlatScratch || target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
                 return target.extraSgprs();
             }
-            if (usesXnack) {
+            if (usesXnack && target.generation().atLeast(Generation.GFX8)) {
                 return 4;
             }
         }

@@ -35,7 +35,7 @@ final class ImmediateSyntax {
     private boolean printFields(Immediate kind, int bits, StringBuilder out) {
         return switch (kind) {
             case COUNTERS -> WaitSyntax.printCounters(target, bits, out);
-            case DEPENDENCIES -> WaitSyntax.printDependencies(bits, out);
+            case DEPENDENCIES -> WaitSyntax.printDependencies(target, bits, out);
             case DELAY -> WaitSyntax.printDelay(bits, out);
             default -> false;
         };
@@ -45,7 +45,8 @@ final class ImmediateSyntax {
     int parse(Immediate kind, Cursor in) {
         return switch (kind) {
             case COUNTERS -> WaitSyntax.startsCounters(in) ? WaitSyntax.parseCounters(target, in) : number(in);
-            case DEPENDENCIES -> WaitSyntax.startsDependencies(in) ? WaitSyntax.parseDependencies(in) : number(in);
+            case DEPENDENCIES ->
+                WaitSyntax.startsDependencies(in) ? WaitSyntax.parseDependencies(target, in) : number(in);
             case DELAY -> WaitSyntax.startsDelay(in) ? WaitSyntax.parseDelay(in) : number(in);
             case HARDWARE_REGISTER -> in.acceptCall("hwreg") ? system.parseRegister(in) : number(in);
             case MESSAGE -> in.acceptCall("sendmsg") ? system.parseMessage(in) : number(in);

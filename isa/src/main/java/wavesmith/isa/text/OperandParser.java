@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Immediate;
+import wavesmith.isa.InlineConstants;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -102,7 +103,8 @@ final class OperandParser {
     private void scalarOffset(Instruction instruction) {
         int register = RegisterSyntax.parse(target, in);
         if (register == Operand.NONE) {
-            instruction.offset = in.integer(Integer.MIN_VALUE, Integer.MAX_VALUE);
+            int unit = target.scalarOffsetUnit();
+            instruction.offset = unit * in.integer(Integer.MIN_VALUE / unit, Integer.MAX_VALUE / unit);
         } else if (!Operand.isNull(register) || !target.has(Feature.NULL_REGISTER)) {
             instruction.sources[1] = register;
         }
@@ -236,6 +238,13 @@ final class OperandParser {
         }
         if (forced) {
             in.expect(')');
+        }
+        if (!InlineConstants.existsOn(target, slot.type(), constant.operand())) {
+            long bits = InlineConstants.value(slot.type(), constant.operand());
+            if (!ConstantSyntax.fitsWord(bits)) {
+                throw start.error("a literal cannot hold this 64-bit value");
+            }
+            return Constant.literal((int) bits);
         }
         boolean isImpliedHighWord = takesWideLiteral(slot) && !slot.allows(Operand.INLINE) && !constant.isWide();
         return isImpliedHighWord ? Constant.wideLiteral(constant.literal() << Integer.SIZE) : constant;

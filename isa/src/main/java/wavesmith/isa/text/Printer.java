@@ -82,7 +82,8 @@ public final class Printer {
                     case E64 -> target.has(opcode, Encoding.E32) ? name + "_e64" : name;
                     case DPP16, DPP8 -> opcode.format() == Format.VOPC ? name : name + "_dpp";
                     case E64_DPP16, E64_DPP8 -> name + "_e64_dpp";
-                    case SDWA -> name + "_sdwa";
+                    case SDWA ->
+                        opcode.format() == Format.VOPC && target.has(Feature.BASIC_SDWA) ? name : name + "_sdwa";
                     case DUAL, WIDE_DUAL -> "v_dual" + name.substring(1);
                 });
     }
@@ -171,7 +172,7 @@ public final class Printer {
 
     private void scalarOffset(Instruction instruction, StringBuilder out) {
         int register = instruction.sources[1];
-        int offset = instruction.offset;
+        int offset = instruction.offset / target.scalarOffsetUnit();
         boolean omitsZero = target.has(Feature.NULL_REGISTER) && !target.has(Feature.LONG_MEMORY_ENCODINGS);
         if (register == Operand.NONE && offset == 0 && omitsZero) {
             out.append("null");
@@ -179,7 +180,7 @@ public final class Printer {
         }
         if (register != Operand.NONE) {
             RegisterSyntax.print(target, register, out);
-            if (offset == 0 && omitsZero) {
+            if (offset == 0 && (omitsZero || target.has(Feature.ONE_SCALAR_OFFSET))) {
                 return;
             }
             out.append(" offset:");

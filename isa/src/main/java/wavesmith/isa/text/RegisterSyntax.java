@@ -9,18 +9,33 @@ import wavesmith.isa.VgprBanks;
 /** The names of registers and special values, in both directions. */
 final class RegisterSyntax {
     private static final int MOST_REGISTERS = 32;
-    private static final int TRAP_TEMPORARIES = Operand.NULL - Operand.TTMP0;
 
     /** A register pair with a name, whose halves add _lo and _hi to it. */
-    private record Pair(String name, int number) {}
+    private record Pair(String name, int number) {
+        /** The number of its low half, or -1 if the target gives that another meaning. */
+        int numberOn(Target target) {
+            if (number == AFTER_ORDINARY) {
+                return target.has(Feature.FLAT_SCRATCH_IN_SGPRS) ? target.addressableSgprs() : -1;
+            }
+            boolean isTaken = number < Operand.VCC_LO
+                    ? number <= target.addressableSgprs()
+                    : number >= target.firstTrapTemporary() && number < Operand.NULL;
+            return isTaken ? -1 : number;
+        }
+    }
 
     private record Special(String name, int code) {}
+
+    /** The number of a pair that comes right after the ordinary SGPRs, however many those are. */
+    private static final int AFTER_ORDINARY = -1;
 
     private static final List<Pair> PAIRS = List.of(
             new Pair("vcc", Operand.VCC_LO),
             new Pair("exec", Operand.EXEC_LO),
-            new Pair("flat_scratch", Operand.FLAT_SCRATCH_LO),
-            new Pair("xnack_mask", Operand.XNACK_MASK_LO));
+            new Pair("flat_scratch", AFTER_ORDINARY),
+            new Pair("xnack_mask", Operand.XNACK_MASK_LO),
+            new Pair("tba", Operand.TTMP0),
+            new Pair("tma", Operand.TTMP0 + 2));
 
     private static final List<Special> SPECIALS = List.of(
             new Special("flat_scratch_base_lo", Operand.FLAT_SCRATCH_BASE_LO),
@@ -65,12 +80,12 @@ final class RegisterSyntax {
             printRange("s", number, width, out);
         } else if (number == Operand.NULL || number == Operand.M0) {
             out.append(number == Operand.NULL ? "null" : "m0");
-        } else if (number >= Operand.TTMP0 && number < Operand.NULL) {
-            printRange("ttmp", number - Operand.TTMP0, width, out);
+        } else if (number >= target.firstTrapTemporary() && number < Operand.NULL) {
+            printRange("ttmp", number - target.firstTrapTemporary(), width, out);
         } else {
             for (Pair pair : PAIRS) {
-                if (pair.number == (number & ~1)) {
-                    out.append(pair.name).append(width > 1 ? "" : number == pair.number ? "_lo" : "_hi");
+                if (pair.numberOn(target) == (number & ~1)) {
+                    out.append(pair.name).append(width > 1 ? "" : number % 2 == 0 ? "_lo" : "_hi");
                 }
             }
         }
@@ -107,7 +122,14 @@ final class RegisterSyntax {
             case "v" -> range(in, name, digits, start, Operand.vgpr(0, 0), target.addressableVgprs());
             case "a", "acc" -> range(in, name, digits, start, Operand.agpr(0, 0), target.addressableAgprs());
             case "s" -> range(in, name, digits, start, Operand.sgpr(0, 0), target.addressableSgprs());
-            case "ttmp" -> range(in, name, digits, start, Operand.sgpr(Operand.TTMP0, 0), TRAP_TEMPORARIES);
+            case "ttmp" ->
+                range(
+                        in,
+                        name,
+                        digits,
+                        start,
+                        Operand.sgpr(target.firstTrapTemporary(), 0),
+                        Operand.NULL - target.firstTrapTemporary());
             default -> named(target, name, start);
         };
         if (operand == Operand.NONE) {
@@ -146,10 +168,13 @@ final class RegisterSyntax {
         String whole = isHalf ? name.substring(0, name.length() - 3) : name;
         for (Pair pair : PAIRS) {
             if (pair.name.equals(whole)) {
-                if (pair.number < Operand.VCC_LO && !target.has(Feature.FLAT_SCRATCH_IN_SGPRS)) {
+                if (pair.numberOn(target) < 0) {
+                    if (pair.number >= Operand.TTMP0) {
+                        return Operand.NONE;
+                    } // Later targets leave these names to symbols.
                     throw start.error("the target has no such register");
                 }
-                return Operand.sgpr(pair.number + (name.endsWith("_hi") ? 1 : 0), isHalf ? 1 : 2);
+                return Operand.sgpr(pair.numberOn(target) + (name.endsWith("_hi") ? 1 : 0), isHalf ? 1 : 2);
             }
         }
         String bare = name.startsWith("src_") ? name.substring("src_".length()) : name;

@@ -154,6 +154,7 @@ final class Suffixes {
         add(Modifiers.BUFFER_FORMAT, new BufferFormatSuffix(target));
         flag("idxen", Modifiers.IDXEN);
         flag("offen", Modifiers.OFFEN);
+        flag("addr64", Modifiers.ADDR64);
         if (format == Format.MIMG) {
             list.add(new Amount("dmask", Modifiers.DMASK, 0, false));
             choice("dim", Modifiers.DIM, "SQ_RSRC_IMG_", DIMENSIONS);

@@ -9,10 +9,11 @@ import wavesmith.isa.Target;
 
 /** The immediates that name hardware registers and messages on one target. */
 final class SystemSyntax {
-    private static final String EARLY_REGISTERS =
-            "1 MODE 2 STATUS 3 TRAPSTS 5 GPR_ALLOC 6 LDS_ALLOC 7 IB_STS 15 SH_MEM_BASES ";
+    private static final String FIRST_REGISTERS = "1 MODE 2 STATUS 3 TRAPSTS 5 GPR_ALLOC 6 LDS_ALLOC 7 IB_STS ";
+    private static final String EARLY_REGISTERS = FIRST_REGISTERS + "15 SH_MEM_BASES ";
     private static final String TRAP_REGISTERS = "16 TBA_LO 17 TBA_HI 18 TMA_LO 19 TMA_HI ";
-    private static final String RDNA_REGISTERS = "20 FLAT_SCR_LO 21 FLAT_SCR_HI 23 HW_ID1 24 HW_ID2 29 SHADER_CYCLES ";
+    private static final String RDNA_REGISTERS = "20 FLAT_SCR_LO 21 FLAT_SCR_HI 23 HW_ID1 24 HW_ID2 ";
+    private static final String CYCLE_REGISTER = "29 SHADER_CYCLES ";
     private static final String CDNA3_REGISTERS = "20 XCC_ID 21 SQ_PERF_SNAPSHOT_DATA 22 SQ_PERF_SNAPSHOT_DATA1 "
             + "23 SQ_PERF_SNAPSHOT_PC_LO 24 SQ_PERF_SNAPSHOT_PC_HI";
     private static final String GFX11_REGISTERS = "18 PERF_SNAPSHOT_PC_LO 19 PERF_SNAPSHOT_PC_HI 27 PERF_SNAPSHOT_DATA";
@@ -50,16 +51,21 @@ final class SystemSyntax {
         registers = names(
                 "HW_REG_",
                 switch (target.generation()) {
+                    case GFX6, GFX8 -> FIRST_REGISTERS + "4 HW_ID";
                     case GFX9 ->
                         EARLY_REGISTERS + TRAP_REGISTERS + "4 HW_ID "
                                 + (target.has(Feature.SCOPE_CACHE_BITS) ? CDNA3_REGISTERS : "");
-                    case GFX10 -> EARLY_REGISTERS + TRAP_REGISTERS + RDNA_REGISTERS + "25 POPS_PACKER";
-                    case GFX11 -> EARLY_REGISTERS + RDNA_REGISTERS + GFX11_REGISTERS;
+                    case GFX10 ->
+                        EARLY_REGISTERS + TRAP_REGISTERS + RDNA_REGISTERS + "25 POPS_PACKER "
+                                + (target.has(Feature.OVERWRITE_HAZARDS) ? "22 XNACK_MASK" : CYCLE_REGISTER);
+                    case GFX11 -> EARLY_REGISTERS + RDNA_REGISTERS + CYCLE_REGISTER + GFX11_REGISTERS;
                     case GFX12 -> GFX12_REGISTERS + (target.has(Feature.CLUSTERS) ? CDNA5_REGISTERS : "");
                 });
         messages = names(
                 "MSG_",
                 switch (target.generation()) {
+                    case GFX6 -> "1 INTERRUPT";
+                    case GFX8 -> "1 INTERRUPT 4 SAVEWAVE";
                     case GFX9 -> EARLY_MESSAGES;
                     case GFX10 -> EARLY_MESSAGES + "11 GET_DDID";
                     case GFX11 -> LATE_MESSAGES + HALT_MESSAGES;

@@ -1,6 +1,7 @@
 package wavesmith.isa.text;
 
 import java.util.List;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
 import wavesmith.isa.WaitCounter;
 
@@ -81,14 +82,15 @@ final class WaitSyntax {
         return WaitCounter.pack(target, counts[0], counts[1], counts[2]);
     }
 
-    static boolean printDependencies(int value, StringBuilder out) {
-        if ((value & ~NO_DEPENDENCY) != 0) {
+    static boolean printDependencies(Target target, int value, StringBuilder out) {
+        int none = noDependency(target);
+        if ((value & ~none) != 0) {
             return false;
         }
         String separator = "";
         for (int i = 0; i < DEPENDENCY_MASKS.length; i++) {
             int mask = DEPENDENCY_MASKS[i];
-            if (value == NO_DEPENDENCY || (value & mask) != mask) {
+            if ((none & mask) != 0 && (value == none || (value & mask) != mask)) {
                 out.append(separator)
                         .append(DEPENDENCY_NAMES.get(i))
                         .append('(')
@@ -104,10 +106,19 @@ final class WaitSyntax {
         return in.startsWith("depctr_");
     }
 
-    static int parseDependencies(Cursor in) {
-        int value = NO_DEPENDENCY;
+    /** gfx10.1 lacks the first counter. */
+    private static int noDependency(Target target) {
+        return target.has(Feature.OVERWRITE_HAZARDS) ? NO_DEPENDENCY & ~DEPENDENCY_MASKS[0] : NO_DEPENDENCY;
+    }
+
+    static int parseDependencies(Target target, Cursor in) {
+        int value = noDependency(target);
         do {
+            TextPosition start = in.place();
             int mask = DEPENDENCY_MASKS[in.choice(DEPENDENCY_NAMES, "the name of a dependency counter")];
+            if ((noDependency(target) & mask) == 0) {
+                throw start.error("the target has no such counter");
+            }
             value = (value & ~mask) | Integer.expand(argument(in, Integer.compress(mask, mask)), mask);
         } while (continues(in));
         return value;

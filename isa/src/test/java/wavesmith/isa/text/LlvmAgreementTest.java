@@ -1,6 +1,7 @@
 package wavesmith.isa.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -51,6 +52,7 @@ class LlvmAgreementTest {
     @ParameterizedTest
     @MethodSource("targets")
     void llvmDisassemblesOurBytesToOurText(Target target) {
+        assumeTrue(target.generation().atLeast(Generation.GFX8), "LLVM has no disassembler for gfx6 and gfx7");
         List<Instruction> instructions = new RandomInstructions(target, SEED + 1).everyForm(SAMPLES);
         // For gfx12 its disassembler does not know the high halves of the 32-bit encodings, nor the moves of halves.
         instructions.removeIf(each -> target.generation() == Generation.GFX12

@@ -44,7 +44,8 @@ final class RandomInstructions {
     static List<Target> oneOfEachInstructionSet() {
         List<Target> targets = new ArrayList<>();
         for (String name :
-                "900 9-generic 904 906 908 90a 942 9-4-generic 950 1030 1100 1150 1201 1250 1251".split(" ", -1)) {
+                "900 9-generic 904 906 908 90a 942 9-4-generic 950 1010 1012 1013 1030 1100 1150 1201 1250 1251"
+                        .split(" ", -1)) {
             targets.add(Target.named("gfx" + name));
         }
         for (String name : List.of("gfx1031", "gfx1101", "gfx1200")) {
@@ -150,7 +151,7 @@ final class RandomInstructions {
             sources[2] = operand(
                     opcode.source(2),
                     rules.kinds(opcode, Encoding.FIXED, 2),
-                    MemoryShapes.imageDataWidth(opcode, instruction.modifiers));
+                    MemoryShapes.imageDataWidth(target, opcode, instruction.modifiers));
         }
         for (int i = Format.IMAGE_ADDRESS; i < sources.length; i++) {
             int width =
@@ -209,7 +210,8 @@ final class RandomInstructions {
             return 0;
         }
         if (isMemory) {
-            return random.nextInt(target.minOffset(opcode.format()), target.maxOffset(opcode.format()) + 1);
+            int offset = random.nextInt(target.minOffset(opcode.format()), target.maxOffset(opcode.format()) + 1);
+            return opcode.format() == Format.SMEM ? offset & -target.scalarOffsetUnit() : offset;
         }
         int bits = random.nextInt(1 << (1 + random.nextInt(16)));
         return opcode.immediate().isSigned() ? (short) bits : bits;

@@ -62,13 +62,14 @@ final class CachePolicies {
     private long bitsOf(int policy) {
         boolean hasSystemBit = code.target().has(Feature.SCOPE_CACHE_BITS) && (policy & 16) != 0;
         return switch (code.target().generation()) {
-            case GFX9 -> Modifiers.of(Modifiers.GLC | Modifiers.SLC, policy & 3) | (hasSystemBit ? Modifiers.SC1 : 0);
+            case GFX6, GFX8, GFX9 ->
+                Modifiers.of(Modifiers.GLC | Modifiers.SLC, policy & 3) | (hasSystemBit ? Modifiers.SC1 : 0);
             case GFX10, GFX11 -> Modifiers.of(Modifiers.GLC | Modifiers.SLC | Modifiers.DLC, policy & 7);
             case GFX12 -> Modifiers.of(Modifiers.TEMPORAL_HINT | Modifiers.SCOPE, policy & 31);
         };
     }
 
-    private OperandRules rules() {
+    OperandRules rules() {
         if (rules == null) {
             rules = new OperandRules(code.target());
         }

@@ -1,6 +1,7 @@
 package wavesmith.compiler.legalize.intrinsics;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +12,7 @@ import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.legalize.operations.Packing;
 import wavesmith.compiler.legalize.operations.SizedBuilder;
+import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
@@ -157,10 +159,14 @@ final class ImageIntrinsics {
         boolean samples = form.opcode.has(Trait.SAMPLER);
         int resource = form.resource();
         int channels = form.opcode.has(Trait.GATHER) ? 4 : Integer.bitCount(mask);
-        int dwords = isShort(form, type) ? (channels + 1) / 2 : channels;
+        boolean isUnpacked = isShort(form, type) && code.target().has(Feature.UNPACKED_SHORT_TEXELS);
+        int dwords = isShort(form, type) && !isUnpacked ? (channels + 1) / 2 : channels;
         Node data = switch (form.dataOperands()) {
             case 0 -> code.none();
-            case 1 -> resized(call.argument(0), dwords);
+            case 1 ->
+                resized(
+                        isUnpacked ? unpacked(call) : call.argument(0),
+                        code.target().has(Feature.SHORT_STORE_BUG) ? channels : dwords);
             default -> code.tuple(call.argument(0), call.argument(1));
         };
         Node sampler = samples ? call.argument(resource + 1) : code.none();
@@ -174,14 +180,28 @@ final class ImageIntrinsics {
                 | dimensionBits(form.dimension)
                 | (isShort(form, type) ? Modifiers.D16 : 0)
                 | (isUnnormalized ? Modifiers.UNORM : 0);
+        if ((modifiers
+                        & (Modifiers.A16 | Modifiers.D16)
+                        & ~policies.rules().encodableModifiers(form.opcode, Encoding.FIXED))
+                != 0) {
+            throw call.absent();
+        }
         boolean claimsAll = form.opcode.has(Trait.GATHER) && code.target().has(Feature.SHORT_GATHER_BUG);
         Type result = form.opcode.has(Trait.LOAD) ? Type.dwords(claimsAll ? channels : dwords) : Type.VOID;
         Node node = code.machine(call.require(opcodeFor(call, form)), result, sources.toArray(new Node[0]));
         node.setModifiers(node.modifiers() | modifiers);
         policies.apply(call, node, 0);
-        if (!node.type().isVoid()) {
+        if (isUnpacked && !node.type().isVoid()) {
+            call.giveElements(code.words(resized(node, type.lanes())));
+        } else if (!node.type().isVoid()) {
             call.give(resized(node, type.dwords()));
         }
+    }
+
+    private Node unpacked(IntrinsicCall call) {
+        Node[] channels = call.elements(0).clone();
+        Arrays.setAll(channels, i -> code.zeroExtend(channels[i], 16));
+        return code.tuple(channels);
     }
 
     private long dimensionBits(Dimension dimension) {

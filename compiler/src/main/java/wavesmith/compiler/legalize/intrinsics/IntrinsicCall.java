@@ -82,7 +82,7 @@ final class IntrinsicCall {
 
     /** Gives the opcode back if the target has it. */
     int require(int opcodeId) {
-        if (!code.has(opcodeId)) {
+        if (!code.offers(opcodeId)) {
             throw absent();
         }
         return opcodeId;

@@ -8,6 +8,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Feature;
 
 /** Quotients, remainders and square roots: correctly rounded, unless the operation allows less. */
 public final class FloatDivision {
@@ -130,20 +131,28 @@ public final class FloatDivision {
         Node quotient = floats.multiply(dividend, inverse);
         quotient = isDouble ? quotient : improve(floats, quotient, dividend, divisor, inverse);
         Node rest = floats.residual(divisor, quotient, dividend);
-        Node wasScaled = code.result(dividend, 1, Type.I1);
+        Node wasScaled = isDouble && code.target().has(Feature.DIV_SCALE_MASK_BUG)
+                ? code.op(
+                        Op.XORB,
+                        code.test(Predicate.EQ, code.high(dividend), code.high(a)),
+                        code.test(Predicate.EQ, code.high(divisor), code.high(b)))
+                : code.result(dividend, 1, Type.I1);
         Node rounded = code.machine(isDouble ? V_DIV_FMAS_F64 : V_DIV_FMAS_F32, rest, inverse, quotient, wasScaled);
         return code.machine(isDouble ? V_DIV_FIXUP_F64 : V_DIV_FIXUP_F32, rounded, b, a);
     }
 
     /** Where denormals are flushed, the steps of {@link #scaled} would lose bits; those between mantissas cannot. */
     private Node unscaled(Node a, Node b) {
-        Node dividend = single.mantissa(a);
-        Node divisor = single.mantissa(b);
+        Node dividend = single.mantissaOfFinite(a);
+        Node divisor = single.mantissaOfFinite(b);
         Node inverse = refine(single, single.reciprocal(divisor), divisor);
         Node quotient = improve(single, single.multiply(dividend, inverse), dividend, divisor, inverse);
         quotient = improve(single, quotient, dividend, divisor, inverse);
         return code.machine(
-                V_DIV_FIXUP_F32, single.scale(quotient, code.minus(single.exponent(a), single.exponent(b))), b, a);
+                V_DIV_FIXUP_F32,
+                single.scale(quotient, code.minus(single.exponentOfFinite(a), single.exponentOfFinite(b))),
+                b,
+                a);
     }
 
     /**

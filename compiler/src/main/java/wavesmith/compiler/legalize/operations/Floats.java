@@ -7,6 +7,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Feature;
 
 /** Elementwise in one of the hardware's floating-point formats. */
 public final class Floats {
@@ -126,7 +127,10 @@ public final class Floats {
     /** Rounded once or twice. */
     Node multiplyAdd(Node a, Node b, Node c, int flags) {
         boolean isUnfused = bits == 32 && code.function().prefersUnfusedMad();
-        return isUnfused ? code.machine(V_MAD_F32, a, b, c) : fma(a, b, c, flags);
+        if (isUnfused) {
+            return code.machine(V_MAD_F32, a, b, c);
+        }
+        return code.function().hasQuickFma(bits) ? fma(a, b, c, flags) : add(multiply(a, b, flags), c, flags);
     }
 
     /** {@code c - a * b}, rounded once. */
@@ -243,11 +247,25 @@ public final class Floats {
 
     /** A number from one half up to one; zeros, infinities and NaNs stay as they are. */
     Node mantissa(Node a) {
+        return ifFinite(a, mantissaOfFinite(a), a);
+    }
+
+    Node mantissaOfFinite(Node a) {
         return code.machine(pick(V_FREXP_MANT_F16, V_FREXP_MANT_F32, V_FREXP_MANT_F64), a);
     }
 
     /** The signed dword that goes with {@link #mantissa}. */
     Node exponent(Node a) {
+        return ifFinite(a, exponentOfFinite(a), code.i32(0));
+    }
+
+    private Node ifFinite(Node a, Node part, Node otherwise) {
+        return code.target().has(Feature.FRACTION_BUG)
+                ? code.select(compare(Predicate.F_OLT, absolute(a), Double.POSITIVE_INFINITY), part, otherwise)
+                : part;
+    }
+
+    Node exponentOfFinite(Node a) {
         Node exponent = code.machine(pick(V_FREXP_EXP_I16_F16, V_FREXP_EXP_I32_F32, V_FREXP_EXP_I32_F64), a);
         return bits == 16 ? code.signExtend(exponent, 16) : exponent;
     }

@@ -158,8 +158,8 @@ final class IntegerFunctions {
     /** {@link Op#ADD} or {@link Op#SUB}. */
     Node saturating(Op op, Node a, Node b, int bits, boolean isSigned) {
         boolean adds = op == Op.ADD;
-        if (bits == 16) {
-            int opcode = isSigned ? (adds ? V_ADD_NC_I16 : V_SUB_NC_I16) : (adds ? V_ADD_NC_U16 : V_SUB_NC_U16);
+        int opcode = isSigned ? (adds ? V_ADD_NC_I16 : V_SUB_NC_I16) : (adds ? V_ADD_NC_U16 : V_SUB_NC_U16);
+        if (bits == 16 && code.has(opcode)) {
             return code.modified(opcode, Modifiers.CLAMP, a, b);
         }
         if (bits < 32) {

@@ -1,6 +1,7 @@
 package wavesmith.compiler.legalize.operations;
 
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.AccessWidths;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Node;
@@ -132,7 +133,11 @@ public final class Memory {
         }
     }
 
-    private static int longestAccess(Place place) {
+    private int longestAccess(Place place) {
+        int widest = AccessWidths.widest(code.target(), place.access.space(), place.access.alignment());
+        if (widest < Integer.BYTES) {
+            return widest;
+        }
         return place.access.space() == AddressSpace.BUFFER_FAT_POINTER ? BufferOpcodes.MAX_BYTES : MAX_BYTES;
     }
 

@@ -96,7 +96,7 @@ public final class MemoryModel {
 
     private long nonTemporalBits(boolean isStore) {
         return switch (code.target().generation()) {
-            case GFX9 -> hasScopeBits ? Modifiers.NT : Modifiers.GLC | Modifiers.SLC;
+            case GFX6, GFX8, GFX9 -> hasScopeBits ? Modifiers.NT : Modifiers.GLC | Modifiers.SLC;
             case GFX10 -> Modifiers.SLC | (isStore ? Modifiers.GLC : 0);
             case GFX11 -> Modifiers.SLC | Modifiers.DLC | (isStore ? Modifiers.GLC : 0);
             case GFX12 -> Modifiers.of(Modifiers.TEMPORAL_HINT, NON_TEMPORAL_HINT);
@@ -205,7 +205,7 @@ public final class MemoryModel {
             if (scope == Access.Scope.SYSTEM && code.has(BUFFER_INVL2)) {
                 code.machine(BUFFER_INVL2);
             }
-            code.machine(BUFFER_WBINVL1_VOL);
+            code.machine(code.has(BUFFER_WBINVL1_VOL) ? BUFFER_WBINVL1_VOL : BUFFER_WBINVL1);
         } else {
             // A load that is still under way could bring back a line from before the invalidation.
             waitFor(Accesses.VECTOR_LOADS);

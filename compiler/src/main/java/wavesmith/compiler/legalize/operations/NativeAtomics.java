@@ -68,7 +68,7 @@ public final class NativeAtomics {
             case USUB_COND -> isWide ? ABSENT : GLOBAL_ATOMIC_COND_SUB_U32;
             case USUB_SAT ->
                 isWide ? ABSENT : bySpace(space, DS_SUB_CLAMP_U32, FLAT_ATOMIC_CSUB_U32, GLOBAL_ATOMIC_CSUB_U32);
-            default -> GLOBAL_ATOMIC_ADD_U32;
+            default -> BUFFER_ATOMIC_ADD_U32;
         };
     }
 

@@ -50,8 +50,11 @@ final class PackedArithmetic {
         return values.fromWords(type, results);
     }
 
-    private static boolean covers(Node node, String name, Value a, Value b) {
+    private boolean covers(Node node, String name, Value a, Value b) {
         Type element = node.type().scalar();
+        if (!code.has(V_PK_ADD_F16) && !isOnBits(node.op(), name)) {
+            return false;
+        }
         return switch (node.op()) {
             case AND, OR, XOR -> element.bits() == 16 || isInWords(a) || isInWords(b);
             case ADD, SUB, MUL, SHL, LSHR, ASHR, FNEG -> element.bits() == 16;
@@ -85,6 +88,16 @@ final class PackedArithmetic {
                 };
             default -> false;
         };
+    }
+
+    private static boolean isOnBits(Op op, String name) {
+        return op == Op.AND
+                || op == Op.OR
+                || op == Op.XOR
+                || op == Op.FNEG
+                || name.equals("fabs")
+                || name.equals("copysign")
+                || name.equals("bswap");
     }
 
     private static boolean isInWords(Value value) {
@@ -162,7 +175,11 @@ final class PackedArithmetic {
     Value foldPairs(Node reduction, String name, Value vector) {
         Type element = vector.type.scalar();
         boolean isOrdered = reduction.argCount() == 2 && !reduction.has(Flags.REASSOCIATE);
-        if (element.bits() != 16 || element.kind() == Type.Kind.BFLOAT || vector.type.lanes() % 2 != 0 || isOrdered) {
+        if (!code.has(V_PK_ADD_F16)
+                || element.bits() != 16
+                || element.kind() == Type.Kind.BFLOAT
+                || vector.type.lanes() % 2 != 0
+                || isOrdered) {
             return vector;
         }
         Op op = Elementwise.operatorNamed(name);

@@ -11,6 +11,7 @@ import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.ir.Variable;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Operand;
 
 /** Addresses: those of symbols, their arithmetic, and casts between address spaces. */
@@ -127,6 +128,9 @@ public final class Pointers {
 
     /** The high dword of the flat addresses that lead to LDS or private memory. Only a 64-bit read gives it. */
     private Node aperture(int space) {
+        if (code.target().has(Feature.QUEUE_FACTS_IN_MEMORY)) {
+            return QueueFacts.aperture(code, space == AddressSpace.LDS);
+        }
         int register = Operand.special(space == AddressSpace.LDS ? Operand.SHARED_BASE : Operand.PRIVATE_BASE);
         return code.high(code.machine(S_MOV_B64, code.function().register(register, Type.I64)));
     }

@@ -18,6 +18,7 @@ import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 
 /**
  * Makes the sized nodes that stand for one source node, just before it. Its arithmetic on dwords folds constants, so
@@ -25,12 +26,32 @@ import wavesmith.isa.Opcode;
  */
 public final class SizedBuilder extends Builder {
 
+    private final @Nullable Substitutes substitutes;
     private @Nullable Boolean hasWholeWaveCode;
     private @Nullable KnownBits known;
     private @Nullable Node source;
 
     public SizedBuilder(Function function) {
         super(function);
+        substitutes = has(Opcodes.V_FMA_F16) ? null : new Substitutes(this);
+    }
+
+    @Override
+    public Node add(Op op, Type type, long immediate, Node... arguments) {
+        Node substitute = substitutes == null ? null : substitutes.operation(op, immediate, arguments);
+        return substitute != null ? substitute : super.add(op, type, immediate, arguments);
+    }
+
+    @Override
+    public Node machine(int opcodeId, Type type, Node... arguments) {
+        return substitutes == null || has(opcodeId)
+                ? super.machine(opcodeId, type, arguments)
+                : substitutes.instruction(Opcode.of(opcodeId), arguments);
+    }
+
+    /** Whether the target has an instruction, or another that can stand for it. */
+    public boolean offers(int opcodeId) {
+        return has(opcodeId) || (substitutes != null && substitutes.hasCounterpart(opcodeId));
     }
 
     /** If so, an expansion must not branch on its operands: only the active lanes have a say in where the wave goes. */

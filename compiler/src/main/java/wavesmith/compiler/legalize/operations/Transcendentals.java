@@ -7,6 +7,7 @@ import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
+import wavesmith.isa.Feature;
 
 /**
  * Exponentials, logarithms and trigonometry in half and single precision. The hardware has base two only, and in single
@@ -149,6 +150,10 @@ final class Transcendentals {
     /** The hardware measures angles in turns. */
     Node sine(Floats floats, Node a, boolean isCosine, int flags) {
         Node turns = floats.multiply(a, floats.constant(0.5 / Math.PI), flags);
+        if (code.target().has(Feature.NARROW_ANGLES)) {
+            // Unlike the fraction, this keeps the precision of a small negative angle.
+            turns = floats.subtract(turns, floats.roundToEven(turns), 0);
+        }
         return code.machine(
                 floats == half ? (isCosine ? V_COS_F16 : V_SIN_F16) : (isCosine ? V_COS_F32 : V_SIN_F32), turns);
     }

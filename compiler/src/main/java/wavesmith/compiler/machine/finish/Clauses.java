@@ -3,6 +3,8 @@ package wavesmith.compiler.machine.finish;
 import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.compiler.object.code.Marks;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
@@ -31,15 +33,18 @@ public final class Clauses {
 
     public static void run(CodeFunction function) {
         boolean joinsStores = function.target().generation().atLeast(Generation.GFX11);
+        boolean joinsLongImages = !function.target().has(Feature.IMAGE_CLAUSE_BUG);
         for (CodeBlock block : function.layout()) {
             BlockEdit edit = new BlockEdit(block);
             for (int start = 0, end; start < block.size(); start = end) {
-                Type type = joinsStores || block.get(start).opcode.has(Trait.LOAD) ? type(block.get(start)) : Type.NONE;
+                Type type = joinsStores || block.get(start).opcode.has(Trait.LOAD)
+                        ? type(block.get(start), joinsLongImages)
+                        : Type.NONE;
                 end = start + 1;
                 while (type != Type.NONE
                         && end < block.size()
                         && end - start < LONGEST
-                        && type(block.get(end)) == type) {
+                        && type(block.get(end), joinsLongImages) == type) {
                     end++;
                 }
                 if (end - start > 1) {
@@ -50,7 +55,7 @@ public final class Clauses {
         }
     }
 
-    private static Type type(Instruction instruction) {
+    private static Type type(Instruction instruction, boolean joinsLongImages) {
         Opcode opcode = instruction.opcode;
         boolean load = opcode.has(Trait.LOAD);
         if (load == opcode.has(Trait.STORE) || Marks.has(instruction, Marks.INLINE_ASSEMBLY)) {
@@ -61,12 +66,19 @@ public final class Clauses {
             case GLOBAL, SCRATCH, MUBUF, MTBUF -> load ? Type.LOAD : Type.STORE;
             case FLAT -> load ? Type.FLAT_LOAD : Type.FLAT_STORE;
             case MIMG ->
-                opcode.has(Trait.BVH)
-                        ? Type.RAY_TEST
-                        : RegisterEffects.isSample(opcode)
-                                ? Type.IMAGE_SAMPLE
-                                : load ? Type.IMAGE_LOAD : Type.IMAGE_STORE;
+                joinsLongImages || instruction.sources.length == Format.IMAGE_ADDRESS + 1
+                        ? imageType(opcode)
+                        : Type.NONE;
             default -> Type.NONE;
         };
+    }
+
+    private static Type imageType(Opcode opcode) {
+        if (opcode.has(Trait.BVH)) {
+            return Type.RAY_TEST;
+        }
+        return RegisterEffects.isSample(opcode)
+                ? Type.IMAGE_SAMPLE
+                : opcode.has(Trait.LOAD) ? Type.IMAGE_LOAD : Type.IMAGE_STORE;
     }
 }

@@ -47,9 +47,10 @@ final class ExecCompares {
     boolean fold(CodeBlock block, int index, ScalarSet live) {
         Instruction narrowing = block.get(index);
         int source = maskSource(narrowing);
-        // Where v_cmpx also writes a mask, it costs more wait states than it saves.
+        // Where v_cmpx also writes a mask, or must wait for earlier readers of EXEC, it costs more than it saves.
         if (source == NONE
                 || target.has(Feature.CMPX_WRITES_MASK)
+                || target.has(Feature.OVERWRITE_HAZARDS)
                 || (narrowing.opcode.has(Trait.WRITES_SCC) && live.containsAny(ScalarSet.SCC))) {
             return false;
         }

@@ -325,7 +325,7 @@ public final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recen
         return false;
     }
 
-    private static boolean isPermlane(Opcode opcode) {
+    static boolean isPermlane(Opcode opcode) {
         return switch (opcode.id()) {
             case V_PERMLANE16_B32, V_PERMLANEX16_B32, V_PERMLANE64_B32, V_PERMLANE16_VAR_B32, V_PERMLANEX16_VAR_B32 ->
                 true;

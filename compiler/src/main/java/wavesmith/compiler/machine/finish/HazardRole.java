@@ -12,7 +12,7 @@ import wavesmith.isa.Trait;
 
 /** The classes of instruction that {@link HazardTables} speaks of, as bits of a set. */
 final class HazardRole {
-    static final int COUNT = 26;
+    static final int COUNT = 29;
 
     /** Any VALU instruction except the matrix ones. */
     static final int VALU = 1;
@@ -54,6 +54,10 @@ final class HazardRole {
     /** A buffer store that would be a {@link #WIDE_STORE}, if it did not have its offset in an SGPR. */
     static final int WIDE_STORE_AT_SGPR = 1 << 25;
 
+    static final int SALU = 1 << 26;
+    static final int SCALAR_LOAD = 1 << 27;
+    static final int SCALAR_BUFFER_LOAD = 1 << 28;
+
     static final int DGEMM = DGEMM_4X4 | DGEMM_16X16;
     static final int MFMA = XDL | SGEMM | DGEMM;
     static final int MEMORY = VMEM | LDS;
@@ -74,11 +78,15 @@ final class HazardRole {
             boolean isAtSgpr = format.isBuffer() && Operand.isSgpr(instruction.sources[2]);
             return m0 | VMEM | (isAtSgpr ? WIDE_STORE_AT_SGPR : WIDE_STORE);
         }
+        if (format == Format.SMEM && instruction.sources.length > 0) {
+            return SCALAR_LOAD | (Operand.width(instruction.sources[0]) == 4 ? SCALAR_BUFFER_LOAD : 0);
+        }
         return switch (opcode.id()) {
             case S_SETREG_B32, S_SETREG_IMM32_B32 -> SETREG;
-            case S_GETREG_B32 -> GETREG;
+            case S_GETREG_B32 -> GETREG | SALU;
             default ->
                 m0
+                        | (RegisterEffects.isSalu(instruction) ? SALU : 0)
                         | (format == Format.DS
                                 ? LDS
                                 : RegisterEffects.writes(instruction, RegisterEffects.M0) ? WRITES_M0 : 0);

@@ -8,7 +8,7 @@ import java.util.List;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
 
-/** The hazards of each gfx9 design, from the tables of required wait states in its instruction set manual. */
+/** The hazards of each design of GCN and CDNA, from the tables of required wait states in its instruction set manual. */
 final class HazardTables {
     private static final List<Hazard> EVERYWHERE = List.of(
             hazard(SETREG, SETREG | GETREG, SAME_HARDWARE_REGISTER, 2),
@@ -77,6 +77,10 @@ final class HazardTables {
         List<Hazard> table = new ArrayList<>(EVERYWHERE);
         if (target.has(Feature.LATE_STORE_DATA_BUG)) {
             table.add(hazard(WIDE_STORE_AT_SGPR, VALU | MFMA, OVERWRITES_DATA, 2));
+        }
+        if (target.has(Feature.SCALAR_LOAD_HAZARDS)) {
+            table.add(hazard(SCALAR_RESULT, SCALAR_LOAD, READS_SCALAR, 4));
+            table.add(hazard(SALU, SCALAR_BUFFER_LOAD, READS_SCALAR, 4));
         }
         if (!target.has(Feature.AGPRS)) {
             return table;

@@ -110,6 +110,15 @@ final class RegisterEffects {
         return format == Format.DS || format.isVectorMemory();
     }
 
+    static boolean mayReachLds(Instruction instruction) {
+        return instruction.opcode.format() == Format.DS || isGeneric(instruction);
+    }
+
+    /** Whether only its address tells if an access goes to LDS or to memory. */
+    static boolean isGeneric(Instruction instruction) {
+        return instruction.opcode.format() == Format.FLAT && !Marks.has(instruction, Marks.NEVER_LDS);
+    }
+
     /** Whether an image instruction takes the sampler's path, as the load of a multisampled image does too. */
     static boolean isSample(Opcode opcode) {
         return opcode.has(Trait.SAMPLER) || opcode.id() == Opcodes.IMAGE_MSAA_LOAD;

@@ -6,6 +6,7 @@ import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
@@ -119,7 +120,10 @@ final class ScalarLiveness {
             live.addExec(execWidth);
         }
         if (opcode.format().isFlatFamily() && target.has(Feature.FLAT_SCRATCH_IN_SGPRS)) {
-            live.add(Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2));
+            live.add(target.flatScratch());
+        }
+        if (opcode.id() == Opcodes.S_TRAP && target.has(Feature.QUEUE_FACTS_IN_MEMORY)) {
+            live.add(Operand.sgpr(0, 2));
         }
         if (opcode.has(Trait.READS_VCC)) {
             live.add(target.vcc());
@@ -127,7 +131,8 @@ final class ScalarLiveness {
         if (opcode.has(Trait.READS_SCC)) {
             live.add(ScalarSet.SCC);
         }
-        if (RegisterEffects.readsM0(instruction)) {
+        if (RegisterEffects.readsM0(instruction)
+                || (target.has(Feature.LDS_LIMIT_IN_M0) && LdsLimit.obeysLimit(instruction))) {
             live.add(RegisterEffects.M0);
         }
         if (RegisterEffects.isOpaque(instruction) && !opcode.has(Trait.ENDS_PROGRAM)) {

@@ -65,6 +65,7 @@ public final class Shrinker {
             return switch (instruction.opcode.id()) {
                 case V_FMA_F32 -> multiplyAdd(instruction);
                 case V_FMA_F64 -> accumulate(instruction, V_FMAC_F64);
+                case V_MAD_F32 -> accumulate(instruction, V_MAC_F32);
                 default -> {
                     narrow(instruction);
                     yield instruction;
@@ -150,11 +151,11 @@ public final class Shrinker {
         };
     }
 
-    private static Instruction constant(Instruction move) {
+    private Instruction constant(Instruction move) {
         if (move.literal == (short) move.literal) {
             return Instruction.of(S_MOVK_I32, move.defs[0]).withOffset(move.literal);
         }
-        int reversed = InlineConstants.find(SlotType.B32, Integer.reverse(move.literal));
+        int reversed = InlineConstants.find(target, SlotType.B32, Integer.reverse(move.literal));
         return reversed == Operand.NONE ? move : Instruction.of(S_BREV_B32, move.defs[0], reversed);
     }
 

@@ -3,6 +3,7 @@ package wavesmith.compiler.machine.finish;
 import static wavesmith.compiler.machine.finish.Scoreboard.NO_WAIT;
 import static wavesmith.isa.Opcodes.*;
 
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
@@ -26,6 +27,9 @@ final class WaitCounters {
     final Scoreboard stores;
     final Scoreboard lds;
     final Scoreboard scalar;
+    /** The stores that have yet to read their data, where expcnt counts them. */
+    final @Nullable Scoreboard storeData;
+
     /** Each counter once. */
     final Scoreboard[] all;
 
@@ -41,7 +45,12 @@ final class WaitCounters {
         samples = split ? new Scoreboard(SPLIT_LIMIT, slots) : loads;
         rays = split ? new Scoreboard(RAY_LIMIT, slots) : loads;
         scalar = split ? new Scoreboard(SCALAR_LIMIT, slots) : lds;
-        if (split) {
+        storeData = target.has(Feature.STORES_COUNT_AS_EXPORTS)
+                ? new Scoreboard(WaitCounter.EXP.limit(target), slots)
+                : null;
+        if (storeData != null) {
+            all = new Scoreboard[] {loads, lds, storeData};
+        } else if (split) {
             all = new Scoreboard[] {loads, lds, stores, samples, rays, scalar};
         } else {
             all = stores == loads ? new Scoreboard[] {loads, lds} : new Scoreboard[] {loads, lds, stores};
@@ -59,7 +68,12 @@ final class WaitCounters {
 
     /** Covers the {@link RegisterEffects#footprint} of each register that is still being loaded. */
     long footprint() {
-        return loads.footprint() | samples.footprint() | rays.footprint() | lds.footprint() | scalar.footprint();
+        return loads.footprint()
+                | samples.footprint()
+                | rays.footprint()
+                | lds.footprint()
+                | scalar.footprint()
+                | (storeData == null ? 0 : storeData.footprint());
     }
 
     boolean anyRequired() {
@@ -98,9 +112,10 @@ final class WaitCounters {
             emitWait(scalar, S_WAIT_KMCNT, out);
             return;
         }
-        if (loads.required() != NO_WAIT || lds.required() != NO_WAIT) {
+        int exports = storeData == null ? NO_WAIT : storeData.satisfy();
+        if (loads.required() != NO_WAIT || lds.required() != NO_WAIT || exports != NO_WAIT) {
             out.add(Instruction.of(S_WAITCNT)
-                    .withOffset(WaitCounter.pack(target, loads.satisfy(), NO_WAIT, lds.satisfy())));
+                    .withOffset(WaitCounter.pack(target, loads.satisfy(), exports, lds.satisfy())));
         }
         if (stores.required() != NO_WAIT) {
             out.add(Instruction.of(S_WAITCNT_VSCNT, Operand.sgpr(Operand.NULL, 1))

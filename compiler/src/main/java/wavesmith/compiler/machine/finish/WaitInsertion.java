@@ -11,6 +11,7 @@ import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.MemoryShapes;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
@@ -185,10 +186,13 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
     /** Asks for what an instruction needs besides its operands. */
     private void requireUnnamed(Instruction instruction) {
         Opcode opcode = instruction.opcode;
+        if (opcode.id() == S_TRAP && target.has(Feature.QUEUE_FACTS_IN_MEMORY)) {
+            counters.scalar.requireAll();
+        }
         if (opcode.has(Trait.READS_VCC)) {
             counters.scalar.require(counters.scalar.writerOf(RegisterEffects.VCC));
         }
-        if (opcode.format() == Format.DS || opcode.format() == Format.FLAT) {
+        if (RegisterEffects.mayReachLds(instruction)) {
             counters.loads.requireLds(instruction);
         }
         if (opcode.has(Trait.NEEDS_GDS)) {
@@ -208,6 +212,9 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
                 || (RegisterEffects.isIndexedByM0(instruction) && !namesWholeVector(instruction))) {
             requireAccesses(Accesses.VECTOR_LOADS | Accesses.LDS);
             counters.scalar.requireAll();
+            if (counters.storeData != null) {
+                counters.storeData.requireAll();
+            }
         } else if (opcode.id() == S_BARRIER && !target.has(Feature.BARRIER_LEAVES_COUNTERS)) {
             requireAccesses(Accesses.ALL);
         }
@@ -226,7 +233,7 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
         int unread = inOrder && !instruction.opcode.has(Trait.STORE) ? instruction.opcode.tiedSource() : -1;
         int youngest = 0;
         for (Instruction half = instruction; half != null; half = half.partner) {
-            for (int i = 0; i < half.sources.length; i++) {
+            for (int i = 0; i < half.sources.length && counter != counters.storeData; i++) {
                 youngest = i == unread ? youngest : Math.max(youngest, counter.writerOf(half.sources[i]));
             }
             for (int i = 0; i < half.defs.length && !inOrder; i++) {
@@ -240,7 +247,7 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
     private boolean fillsInOrder(Instruction instruction) {
         Opcode opcode = instruction.opcode;
         return opcode.format().isVectorMemory()
-                && opcode.format() != Format.FLAT
+                && !RegisterEffects.isGeneric(instruction)
                 && !target.has(Feature.SPLIT_WAIT_COUNTERS)
                 && !(RegisterEffects.isSample(opcode) && target.has(Feature.POINT_SAMPLE_SHORTCUT))
                 && !counters.loads.has(UNORDERED | ((SAMPLED | UNSAMPLED | RAY) & ~loadKind(opcode)));
@@ -292,8 +299,11 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
         Opcode opcode = instruction.opcode;
         Format format = opcode.format();
         // A flat access goes either to LDS or to memory, and lowers the other counter at once.
-        int order = format == Format.FLAT ? UNORDERED : 0;
-        if (format == Format.FLAT) {
+        int order = RegisterEffects.isGeneric(instruction) ? UNORDERED : 0;
+        if (counters.storeData != null && opcode.has(Trait.STORE)) {
+            counters.storeData.issue(ANY, new int[] {instruction.sources[MemoryShapes.dataSource(format)]});
+        }
+        if (order != 0) {
             counters.lds.issue(UNORDERED, instruction.defs);
         }
         if (opcode.has(Trait.CACHE_CONTROL)) {

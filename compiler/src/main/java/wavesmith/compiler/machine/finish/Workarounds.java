@@ -12,12 +12,15 @@ import wavesmith.isa.Instruction;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
+import wavesmith.isa.WaitCounter;
 
 /**
  * Works around the faults of the hardware that no wait cures.
  *
  * <ul>
  *   <li>gfx9 does not update vccz when half of VCC is written, so VCC is moved onto itself before a branch on it.
+ *   <li>On gfx6 and gfx7 a scalar load may corrupt vccz, so the same move follows a wait for all of them. Only inline
+ *       assembly branches on vccz there.
  *   <li>From gfx90a to gfx950 a 64-bit shift misreads an amount in the last register that the wave has, so the amount
  *       lies elsewhere for the time of the shift.
  *   <li>On gfx10 a floating-point atomic can see a denormal mode that is set up to three instructions after it.
@@ -35,6 +38,7 @@ public final class Workarounds {
     private final Target target;
     private final int lastVgpr;
     private boolean writesHalfOfVcc;
+    private boolean testsCorruptFlag;
     private boolean hasAtomics;
     private boolean hasLongImages;
     private boolean setsWaveState;
@@ -56,6 +60,7 @@ public final class Workarounds {
             }
         }
         if (errata.writesHalfOfVcc
+                || errata.testsCorruptFlag
                 || errata.hasAtomics
                 || errata.hasLongImages
                 || errata.setsWaveState
@@ -67,6 +72,7 @@ public final class Workarounds {
 
     private void survey(Instruction instruction) {
         writesHalfOfVcc |= target.has(Feature.STALE_VCCZ_BUG) && writesHalfOfVcc(instruction);
+        testsCorruptFlag |= target.has(Feature.SCALAR_LOAD_VCCZ_BUG) && branchesOnVcc(instruction);
         hasAtomics |= target.has(Feature.ATOMIC_DENORMAL_MODE_BUG) && instruction.opcode.has(Trait.ATOMIC);
         hasLongImages |= target.has(Feature.IMAGE_AFTER_EXEC_BUG) && isLongImage(instruction);
         setsWaveState |= target.has(Feature.WAVE_STATE_READ_HAZARD) && setsWaveState(instruction);
@@ -78,6 +84,10 @@ public final class Workarounds {
         return instruction.defs.length > 0
                 && Operand.width(instruction.defs[0]) == 1
                 && Operand.overlap(instruction.defs[0], RegisterEffects.VCC);
+    }
+
+    private static boolean branchesOnVcc(Instruction instruction) {
+        return instruction.opcode.id() == S_CBRANCH_VCCZ || instruction.opcode.id() == S_CBRANCH_VCCNZ;
     }
 
     private static boolean isLongImage(Instruction instruction) {
@@ -114,7 +124,11 @@ public final class Workarounds {
         for (int i = 0; i < block.size(); i++) {
             Instruction instruction = block.get(i);
             int opcode = instruction.opcode.id();
-            if (flagIsStale && (opcode == S_CBRANCH_VCCZ || opcode == S_CBRANCH_VCCNZ)) {
+            if ((flagIsStale || testsCorruptFlag) && branchesOnVcc(instruction)) {
+                if (testsCorruptFlag) {
+                    out.add(Instruction.of(S_WAITCNT)
+                            .withOffset(WaitCounter.pack(target, Scoreboard.NO_WAIT, Scoreboard.NO_WAIT, 0)));
+                }
                 out.add(Instruction.of(S_MOV_B64, RegisterEffects.VCC, RegisterEffects.VCC));
             } else if (hasAtomics && opcode == S_DENORM_MODE) {
                 out.add(Instruction.of(S_NOP).withOffset(2));

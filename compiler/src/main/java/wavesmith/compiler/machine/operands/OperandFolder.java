@@ -63,7 +63,7 @@ public final class OperandFolder {
             indexedMove(node);
             return;
         }
-        if (builder.target().omitsAny()) {
+        if (builder.target().omitsAny() || !builder.target().has(Feature.DPP)) {
             requireOffered(node);
         }
         if (ConditionCodes.fold(node) || OutputModifiers.fold(node, builder.rules())) {
@@ -159,6 +159,7 @@ public final class OperandFolder {
         int count = image.argCount() - FIRST_IMAGE_ADDRESS;
         int fields = MemoryShapes.maxAddresses(builder.target(), image.opcode());
         if (count > fields) {
+            fields = builder.target().endsImageAddressesWithTuple() ? fields : 1;
             int last = FIRST_IMAGE_ADDRESS + fields - 1;
             builder.before(image);
             Node[] arguments = Arrays.copyOf(image.args(), last + 1);

@@ -205,7 +205,7 @@ final class SourceLegality {
         }
         if (literal < 0
                 || node.modifiers() != 0
-                || opcode.defCount() != 1
+                || !(opcode.defCount() == 1 || dropsCarry(node))
                 || opcode.def(0).isLaneMask()) {
             return false;
         }
@@ -220,6 +220,13 @@ final class SourceLegality {
         }
         Opcode form = literal == 0 ? opcode : opcode.swapped();
         return opcode.sourceCount() <= 2 && form != null && tryShortForm(node, form, literal);
+    }
+
+    /** Whether this is a sum whose carry nobody reads, so that it may as well go to VCC. */
+    private boolean dropsCarry(Node node) {
+        return (node.isMachine(Opcodes.V_ADD_CO_U32) || node.isMachine(Opcodes.V_SUB_CO_U32))
+                && !builder.has(Opcodes.V_ADD_NC_U32)
+                && node.result(1) == null;
     }
 
     /** Source {@code first} of the node is to be source 0 of the form. */

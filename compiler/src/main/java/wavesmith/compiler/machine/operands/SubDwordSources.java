@@ -36,8 +36,7 @@ final class SubDwordSources {
         int first = selector(node.arg(0), opcode.source(0));
         int second = opcode.sourceCount() > 1 ? selector(node.arg(1), opcode.source(1)) : WHOLE;
         long allowed = builder.rules().allowedModifiers(opcode, Encoding.SDWA);
-        boolean gains =
-                (first != WHOLE || second != WHOLE) && (node.modifiers() & ~allowed) == 0 && !needsLiteral(node);
+        boolean gains = (first != WHOLE || second != WHOLE) && (node.modifiers() & ~allowed) == 0 && !needsMove(node);
         boolean isDemanded = isDemanded(opcode, builder.target());
         if (!gains && !isDemanded) {
             return;
@@ -51,8 +50,11 @@ final class SubDwordSources {
         node.setModifiers(node.modifiers() | (selects & allowed));
     }
 
-    private boolean needsLiteral(Node node) {
+    private boolean needsMove(Node node) {
         for (int i = 0; i < node.argCount(); i++) {
+            if (node.arg(i).bank() != Bank.VECTOR && builder.target().has(Feature.BASIC_SDWA)) {
+                return true;
+            }
             if (node.arg(i).isConstant()
                     && !builder.rules()
                             .isInline(node.opcode().source(i), node.arg(i).immediate())) {

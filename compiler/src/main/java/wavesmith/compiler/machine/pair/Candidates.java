@@ -23,6 +23,7 @@ import wavesmith.isa.Trait;
 final class Candidates {
     private final Function function;
     private final boolean pairsFloats;
+    private final boolean pairsHalves;
     private final List<Node> operations = new ArrayList<>();
     private final List<Node> joins = new ArrayList<>();
     private int[] levels = {};
@@ -38,6 +39,7 @@ final class Candidates {
     Candidates(Function function) {
         this.function = function;
         this.pairsFloats = function.target().has(Opcode.of(Opcodes.V_PK_FMA_F32));
+        this.pairsHalves = function.target().has(Opcode.of(Opcodes.V_PK_FMA_F16));
         boolean hasHalves = false;
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
@@ -68,7 +70,7 @@ final class Candidates {
     boolean includes(Node node) {
         return Element.packedForm(node.op()) != null
                 && node.bank() == Bank.VECTOR
-                && (pairsFloats || Element.of(node) == Element.HALF);
+                && (Element.of(node) == Element.HALF ? pairsHalves : pairsFloats);
     }
 
     static boolean narrows(Node node) {

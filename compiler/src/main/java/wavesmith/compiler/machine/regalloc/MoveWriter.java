@@ -105,7 +105,8 @@ final class MoveWriter {
     private boolean formPair(int low, int high) {
         Node source = values.source(low);
         if (source.isConstant() && values.source(high).isConstant()) {
-            return InlineConstants.find(SlotType.B64, values.constantBits(low) | values.constantBits(high) << 32)
+            return InlineConstants.find(
+                            function.target(), SlotType.B64, values.constantBits(low) | values.constantBits(high) << 32)
                     != Operand.NONE;
         }
         return source == values.source(high)

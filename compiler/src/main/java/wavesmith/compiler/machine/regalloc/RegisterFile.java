@@ -102,7 +102,7 @@ final class RegisterFile {
 
     /** Goes beyond the attributes, for an instruction whose operands alone need more. Tells whether there is more. */
     boolean raiseCeiling() {
-        int addressable = bank == Bank.SCALAR ? target.addressableSgprs() : size;
+        int addressable = bank == Bank.SCALAR ? target.usableSgprs() : size;
         if (ceiling >= addressable) {
             return false;
         }

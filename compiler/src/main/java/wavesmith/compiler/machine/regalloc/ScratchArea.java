@@ -7,6 +7,7 @@ import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
@@ -48,7 +49,7 @@ final class ScratchArea implements SpillArea {
         int done = 0;
         while (done < Operand.width(registers)) {
             int cell = firstCell + done;
-            int width = cell < agprs || needsVgpr(builder, registers)
+            int width = cell < agprs || needsVgpr(builder, registers) || usesBuffer()
                     ? 1
                     : Math.min(Operand.width(registers) - done, LOADS.length);
             if ((Operand.number(registers) + done) % function.target().tupleAlignment(Operand.VGPR, width) != 0) {
@@ -70,11 +71,13 @@ final class ScratchArea implements SpillArea {
     }
 
     private void access(PhysicalBuilder builder, int registers, int offset, boolean stores) {
-        int near = offset & function.target().maxOffset(Format.SCRATCH);
+        int near = offset & function.target().maxOffset(function.target().stackFormat());
         Node base = base(builder, offset - near);
         int width = Operand.width(registers);
         Node access;
-        if (stores) {
+        if (usesBuffer()) {
+            access = bufferAccess(builder, registers, base, stores);
+        } else if (stores) {
             Node data = builder.register(registers);
             data = needsVgpr(builder, registers) ? builder.copy(Bank.VECTOR, data) : data;
             access = builder.machine(STORES[width - 1], Type.VOID, builder.none(), base, data);
@@ -90,10 +93,35 @@ final class ScratchArea implements SpillArea {
         access.addFlags(Flags.PINNED);
     }
 
+    private boolean usesBuffer() {
+        return function.target().stackFormat() == Format.MUBUF;
+    }
+
+    /** The scalar offset counts the bytes of a whole wave. */
+    private Node bufferAccess(PhysicalBuilder builder, int register, Node base, boolean stores) {
+        Node resource = builder.register(Convention.STACK_RESOURCE);
+        Node scaled = builder.i32(0);
+        if (!base.is(Op.NONE)) {
+            scaled = builder.machine(
+                    Opcodes.S_MUL_I32, base, builder.i32(function.target().waveSize()));
+            scaled.setBank(Bank.SCALAR);
+        }
+        return stores
+                ? builder.machine(
+                        Opcodes.BUFFER_STORE_B32,
+                        Type.VOID,
+                        builder.none(),
+                        resource,
+                        scaled,
+                        builder.register(register))
+                : builder.write(Opcodes.BUFFER_LOAD_B32, register, builder.none(), resource, scaled);
+    }
+
     /** Vector moves never stand where SCC is live, and the scalar round that follows finds the address a register. */
     private Node base(PhysicalBuilder builder, int offset) {
         if (function.isKernel()) {
-            boolean needsNone = offset == 0 && function.target().has(Feature.SCRATCH_OFFSET_ONLY);
+            boolean needsNone =
+                    offset == 0 && (usesBuffer() || function.target().has(Feature.SCRATCH_OFFSET_ONLY));
             return needsNone ? builder.none() : builder.copy(Bank.SCALAR, builder.i32(offset));
         }
         Node frame = builder.register(Convention.frameBase(function));

@@ -311,7 +311,8 @@ final class StepBuilder {
 
     private void describeMask(Node node, int operand) {
         Format format = node.opcode().format();
-        boolean namesMask = node.encoding().isWide() || (node.encoding() == Encoding.SDWA && format == Format.VOPC);
+        boolean namesMask = node.encoding().isWide()
+                || (node.encoding() == Encoding.SDWA && format == Format.VOPC && !target.has(Feature.BASIC_SDWA));
         if (format.isVectorAlu() && !namesMask) {
             steps.setFixed(operand, Operand.VCC_LO);
         } else if (format.hasShortEncoding() && node.encoding() != Encoding.SDWA) {

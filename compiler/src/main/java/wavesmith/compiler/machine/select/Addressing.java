@@ -1,5 +1,6 @@
 package wavesmith.compiler.machine.select;
 
+import wavesmith.compiler.abi.Convention;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Flags;
@@ -16,11 +17,13 @@ final class Addressing {
     private final BankedBuilder builder;
     private final Target target;
     private final Node none;
+    private final PointerResources resources;
 
     Addressing(BankedBuilder builder) {
         this.builder = builder;
         this.target = builder.target();
         this.none = builder.none();
+        this.resources = new PointerResources(builder);
     }
 
     Address of(Node access) {
@@ -29,10 +32,23 @@ final class Addressing {
             case AddressSpace.GLOBAL, AddressSpace.CONSTANT ->
                 access.bank() == Bank.SCALAR
                         ? scalarMemory(address, Math.min(access.access().bytes(), 4))
-                        : global(address);
+                        : switch (target.globalFormat()) {
+                            case FLAT -> new Address(Format.FLAT, address, none, none, 0);
+                            case MUBUF -> throughResource(access);
+                            default -> global(address);
+                        };
             case AddressSpace.LDS -> lds(address, target.maxOffset(Format.DS), 1);
             case AddressSpace.PRIVATE -> scratch(address);
-            case AddressSpace.FLAT -> flat(address);
+            case AddressSpace.FLAT -> {
+                if (!target.hasFlatAddresses()) {
+                    throw new Refusal(
+                            access.location(),
+                            "an access through a generic pointer needs flat instructions, which " + target
+                                    + " does not have",
+                            "give the pointer its address space, or compile for gfx700 or later");
+                }
+                yield flat(address);
+            }
             default ->
                 throw new Refusal(
                         access.location(),
@@ -78,6 +94,24 @@ final class Addressing {
         return new Address(Format.GLOBAL, base, none, none, offset);
     }
 
+    /** A uniform part of the address becomes the base of a buffer without bounds. */
+    private Address throughResource(Node access) {
+        Node address = access.arg(0);
+        long addend = addend(address);
+        long folded = addend > 0 && addend <= Integer.MAX_VALUE ? addend : 0;
+        Node rest = folded == 0 ? address : address.arg(0);
+        int near = (int) folded & target.maxOffset(Format.MUBUF);
+        Node base = rest.bank() == Bank.VECTOR ? builder.i64(0) : rest;
+        Node vector = rest.bank() == Bank.VECTOR ? rest : none;
+        for (int i = 0; rest.is(Op.ADD64) && i < 2; i++) {
+            if (rest.arg(i).bank() == Bank.VECTOR && rest.arg(1 - i).bank() == Bank.SCALAR) {
+                base = rest.arg(1 - i);
+                vector = builder.known().fitsUnsigned(rest.arg(i), 31) ? builder.low(rest.arg(i)) : rest.arg(i);
+            }
+        }
+        return new Address(Format.MUBUF, vector, resources.at(base, access), builder.i32(folded - near), near);
+    }
+
     /** Whether a sum is of a scalar base and this argument, which is an unsigned dword. */
     private boolean isIndex(Node sum, int argument) {
         return sum.arg(1 - argument).bank() == Bank.SCALAR && builder.known().fitsUnsigned(sum.arg(argument), 32);
@@ -87,9 +121,17 @@ final class Addressing {
     private Address scalarMemory(Node address, int unit) {
         long addend = addend(address);
         boolean folds = addend > 0 && addend % unit == 0 && target.offsetFits(Format.SMEM, addend);
+        if (!folds
+                && addend > 0
+                && addend == (int) addend
+                && addend % unit == 0
+                && target.has(Feature.SHORT_SCALAR_LOADS)) {
+            return new Address(Format.SMEM, none, address.arg(0), builder.i32(addend), 0);
+        }
         Node base = folds ? address.arg(0) : address;
         int offset = folds ? (int) addend : 0;
-        for (int i = 0; base.is(Op.ADD64) && i < 2; i++) {
+        boolean takesRegister = offset == 0 || !target.has(Feature.ONE_SCALAR_OFFSET);
+        for (int i = 0; takesRegister && base.is(Op.ADD64) && i < 2; i++) {
             if (isIndex(base, i) && (builder.known().possible(base.arg(i)) & (unit - 1)) == 0) {
                 return new Address(Format.SMEM, none, base.arg(1 - i), builder.low(base.arg(i)), offset);
             }
@@ -100,7 +142,10 @@ final class Addressing {
     /** The offset is at most {@code limit}, and a multiple of {@code step}. */
     Address lds(Node address, int limit, int step) {
         long addend = address.isConstant() ? address.immediate() : addend(address);
-        if (addend <= 0 || addend > limit || addend % step != 0) {
+        if (addend <= 0
+                || addend > limit
+                || addend % step != 0
+                || (target.has(Feature.LDS_BASE_CHECK) && !address.isConstant() && !keepsBaseUnsigned(address))) {
             return new Address(Format.DS, address, none, none, 0);
         }
         return new Address(Format.DS, address.isConstant() ? builder.i32(0) : address.arg(0), none, none, (int) addend);
@@ -108,23 +153,40 @@ final class Addressing {
 
     /** The register part of a scratch address is unsigned, so an offset may only come off a sum that does not wrap. */
     private Address scratch(Node address) {
+        Format format = target.stackFormat();
         Node base = address;
         long offset = 0;
         for (long addend = addend(base);
-                addend > 0 && target.offsetFits(Format.SCRATCH, offset + addend) && keepsBaseUnsigned(base);
+                addend > 0 && target.offsetFits(format, offset + addend) && keepsBaseUnsigned(base);
                 addend = addend(base)) {
             offset += addend;
             base = base.arg(0);
         }
         if (base.isConstant() && base.signedValue() >= 0) {
             long whole = base.immediate() + offset;
-            int near = (int) whole & target.maxOffset(Format.SCRATCH);
+            int near = (int) whole & target.maxOffset(format);
+            if (format == Format.MUBUF) {
+                return stackBuffer(none, (whole - near) << Convention.stackShift(target), near);
+            }
             boolean isAlone = whole == near && target.has(Feature.SCRATCH_OFFSET_ONLY);
             return new Address(Format.SCRATCH, none, isAlone ? none : builder.i32(whole - near), none, near);
+        }
+        if (format == Format.MUBUF) {
+            return stackBuffer(base, 0, (int) offset);
         }
         return base.bank() == Bank.VECTOR
                 ? new Address(Format.SCRATCH, base, none, none, (int) offset)
                 : new Address(Format.SCRATCH, none, base, none, (int) offset);
+    }
+
+    /** The scalar offset counts the bytes of a whole wave, and the other two those of a lane. */
+    private Address stackBuffer(Node vector, long waveBytes, int offset) {
+        return new Address(
+                Format.MUBUF,
+                vector,
+                builder.function().register(Convention.STACK_RESOURCE),
+                builder.i32(waveBytes),
+                offset);
     }
 
     private boolean keepsBaseUnsigned(Node sum) {
@@ -137,7 +199,10 @@ final class Addressing {
     /** The hardware picks the kind of memory from the register alone, so that must point into the same object. */
     private Address flat(Node address) {
         long addend = addend(address);
-        boolean folds = addend != 0 && address.has(Flags.IN_BOUNDS) && target.offsetFits(Format.FLAT, addend);
+        boolean folds = addend != 0
+                && address.has(Flags.IN_BOUNDS)
+                && target.offsetFits(Format.FLAT, addend)
+                && !target.has(Feature.FLAT_OFFSET_BUG);
         return new Address(Format.FLAT, folds ? address.arg(0) : address, none, none, folds ? (int) addend : 0);
     }
 }

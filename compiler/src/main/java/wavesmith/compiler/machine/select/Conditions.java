@@ -8,6 +8,7 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.machine.operands.BankedBuilder;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 
@@ -74,7 +75,7 @@ final class Conditions {
             return maskOf(scc(node));
         }
         int predicate = (int) node.immediate();
-        Node narrow = node.is(Op.ICMP32) ? compareHalves(node) : null;
+        Node narrow = node.is(Op.ICMP32) && builder.has(Opcodes.V_CMP_EQ_U16) ? compareHalves(node) : null;
         if (narrow != null) {
             return narrow;
         }
@@ -167,7 +168,9 @@ final class Conditions {
             branch.block().successors().add(branch.block().successors().removeFirst());
         }
         // A vector compare can go to VCC, which a branch tests directly.
-        if (!branch.isDivergent() && !isClearInInactiveLanes(branch.arg(0))) {
+        boolean testsVcc =
+                isClearInInactiveLanes(branch.arg(0)) && !builder.target().has(Feature.SCALAR_LOAD_VCCZ_BUG);
+        if (!branch.isDivergent() && !testsVcc) {
             branch.setArg(0, scc(branch.arg(0)));
         }
     }
@@ -221,6 +224,11 @@ final class Conditions {
         int opcode;
         if (compare.is(Op.FCMP32) || compare.is(Op.FCMP16)) {
             opcode = (compare.is(Op.FCMP32) ? SCALAR_FLOAT_32 : SCALAR_FLOAT_16)[(int) compare.immediate()];
+        } else if (compare.is(Op.ICMP64) && !builder.has(Opcodes.S_CMP_EQ_U64)) {
+            Node difference = y.isConstant(0) ? x : builder.machine(Opcodes.S_XOR_B64, x, y);
+            opcode = pick(SCALAR_32, compare.immediate());
+            x = builder.machine(Opcodes.S_OR_B32, builder.low(difference), builder.high(difference));
+            y = builder.i32(0);
         } else if (compare.is(Op.ICMP64)) {
             opcode = isEqual ? Opcodes.S_CMP_EQ_U64 : Opcodes.S_CMP_LG_U64;
         } else if (Predicate.isEquality(compare.immediate()) && y.isConstant(0) && isSingleBit(x)) {

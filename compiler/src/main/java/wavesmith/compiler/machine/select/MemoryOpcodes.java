@@ -15,7 +15,8 @@ final class MemoryOpcodes {
     private static final Map<Format, MemoryOpcodes> BY_FORMAT = new EnumMap<>(Format.class);
 
     static {
-        for (Format format : new Format[] {Format.SMEM, Format.DS, Format.FLAT, Format.GLOBAL, Format.SCRATCH}) {
+        for (Format format :
+                new Format[] {Format.SMEM, Format.DS, Format.FLAT, Format.GLOBAL, Format.SCRATCH, Format.MUBUF}) {
             BY_FORMAT.put(format, new MemoryOpcodes(format));
         }
     }
@@ -30,7 +31,9 @@ final class MemoryOpcodes {
 
     private MemoryOpcodes(Format format) {
         this.format = format;
-        this.prefix = format == Format.SMEM ? "s" : format.name().toLowerCase(Locale.ROOT);
+        this.prefix = format == Format.SMEM
+                ? "s"
+                : format == Format.MUBUF ? "buffer" : format.name().toLowerCase(Locale.ROOT);
         this.highLoad = Opcode.named(format == Format.DS ? "ds_load_u16_d16_hi" : prefix + "_load_d16_hi_b16");
         for (int bytes : new int[] {1, 2, 4, 8, 12, 16, 32, 64}) {
             int bits = 8 * bytes;

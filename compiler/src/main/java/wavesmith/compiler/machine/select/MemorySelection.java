@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.AccessWidths;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.AtomicOp;
@@ -22,7 +23,6 @@ import wavesmith.isa.Opcodes;
 
 /** Selects loads, stores and atomics, and first splits those that no one instruction can do. */
 final class MemorySelection {
-    private static final int WIDEST_VECTOR_ACCESS = 16;
     private static final int MAX_HALF_DISTANCE = 128;
     private static final int LAST_PAIR_OFFSET = 254;
 
@@ -75,6 +75,7 @@ final class MemorySelection {
                 || load.bank() != Bank.VECTOR
                 || load.has(Flags.PINNED)
                 || load.block() != pack.block()
+                || !builder.has(Opcodes.DS_LOAD_U16_D16_HI)
                 || builder.target().halfLoadsOverwrite()) {
             return null;
         }
@@ -129,7 +130,10 @@ final class MemorySelection {
             int opcode = bytes == 8 ? Opcodes.DS_STORE_2ADDR_B32 : Opcodes.DS_STORE_2ADDR_B64;
             return ldsPair(store, opcode, builder.extract(value, 0, half), builder.extract(value, half, half));
         }
-        boolean isHigh = bytes < 4 && value.is(Op.LSHR32) && value.arg(1).isConstant(16);
+        boolean isHigh = bytes < 4
+                && value.is(Op.LSHR32)
+                && value.arg(1).isConstant(16)
+                && builder.has(Opcodes.DS_STORE_B16_D16_HI);
         Address address = addressing.of(store);
         int opcode = MemoryOpcodes.of(address.format()).store(bytes, isHigh);
         return instruction(store, opcode, Type.VOID, address, isHigh ? value.arg(0) : value);
@@ -172,7 +176,13 @@ final class MemorySelection {
         if (node.bank() == Bank.SCALAR) {
             return hasScalarLoad(rest) ? rest : Integer.highestOneBit(rest);
         }
-        int piece = Math.min(rest, WIDEST_VECTOR_ACCESS);
+        if (access.ordering() != Access.Ordering.NOT_ATOMIC && access.space() == AddressSpace.FLAT) {
+            return rest;
+        }
+        int piece = Math.min(rest, AccessWidths.widest(builder.target(), access.space(), access.alignment()));
+        if (piece == 12 && !builder.has(Opcodes.DS_LOAD_B96)) {
+            return 8;
+        }
         // LDS is slow where a wide access is not aligned. Below four bytes nothing is gained by splitting.
         if (access.space() == AddressSpace.LDS && piece > 8 && access.alignment() >= 4) {
             return access.alignment() >= (piece == 12 ? 16 : 8) ? piece : 8;
@@ -180,8 +190,11 @@ final class MemorySelection {
         return piece;
     }
 
-    private static boolean isLdsPair(Access access) {
-        return access.space() == AddressSpace.LDS && access.bytes() >= 8 && access.alignment() * 2 == access.bytes();
+    private boolean isLdsPair(Access access) {
+        return access.space() == AddressSpace.LDS
+                && access.bytes() >= 8
+                && (access.alignment() * 2 == access.bytes()
+                        || (access.bytes() == 16 && !builder.has(Opcodes.DS_LOAD_B128)));
     }
 
     private Node split(Node node) {
@@ -246,6 +259,7 @@ final class MemorySelection {
         Node[] place = switch (address.format()) {
             case SMEM -> new Node[] {address.scalar(), address.scalarOffset()};
             case DS -> new Node[] {address.vector()};
+            case MUBUF -> new Node[] {address.vector(), address.scalar(), address.scalarOffset()};
             default -> new Node[] {address.vector(), address.scalar()};
         };
         Node[] arguments = new Node[Opcode.of(opcode).sourceCount()];
@@ -256,8 +270,8 @@ final class MemorySelection {
         instruction.setImmediate(address.offset());
         instruction.addFlags(original.flags() & (Flags.EFFECTS | Flags.DIVERGENT));
         instruction.setDetail(original.access());
-        if (address.format().isFlatFamily()) {
-            instruction.setModifiers(original.modifiers());
+        if (address.format().isVectorMemory()) {
+            instruction.setModifiers(original.modifiers() | address.modifiers());
         }
         return instruction;
     }

@@ -149,7 +149,7 @@ abstract class Selection {
      * beats an extension, a 64-bit shift and two additions, but not v_lshl_add_u64.
      */
     final boolean multipliesCheaply(long shift, Node base) {
-        return (shift > 4 || !has(Opcodes.V_LSHL_ADD_U64)) && isWhole(base);
+        return (shift > 4 || !has(Opcodes.V_LSHL_ADD_U64)) && isWhole(base) && has(Opcodes.V_MAD_U64_U32);
     }
 
     final boolean has(int opcodeId) {
@@ -216,6 +216,10 @@ abstract class Selection {
 
     static float asFloat(long bits) {
         return Float.intBitsToFloat((int) bits);
+    }
+
+    final boolean has(Feature feature) {
+        return function.target().has(feature);
     }
 
     final boolean clampsNanToZero() {

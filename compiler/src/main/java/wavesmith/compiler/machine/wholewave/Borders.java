@@ -84,7 +84,8 @@ final class Borders extends Builder {
 
     /** The mask of the active lanes is all that fits on the narrowest constant bus. */
     private Node inVgpr(Node dword, Bank bank) {
-        boolean isInline = dword.isConstant() && InlineConstants.find(SlotType.B32, dword.immediate()) != Operand.NONE;
+        boolean isInline =
+                dword.isConstant() && InlineConstants.find(target(), SlotType.B32, dword.immediate()) != Operand.NONE;
         return isInline || dword.is(Op.UNDEF) || dword.bank() == bank
                 ? dword
                 : ordinary(bank, add(Op.COPY, Type.I32, 0, dword));

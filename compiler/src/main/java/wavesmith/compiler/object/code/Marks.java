@@ -25,6 +25,9 @@ public final class Marks {
      */
     public static final int COPY_KINDS = 1 << 5;
 
+    /** A flat access whose address is known to be global, so that it counts in order. */
+    public static final int NEVER_LDS = 1 << 6;
+
     public static final int MAX_COPY_KINDS = 8;
 
     private Marks() {}

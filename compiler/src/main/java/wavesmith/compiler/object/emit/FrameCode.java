@@ -173,6 +173,10 @@ final class FrameCode {
 
     /** Four registers go in one access where they form a tuple. */
     private void transfer(List<Integer> registers, int start, boolean saves) {
+        if (target.stackFormat() == Format.MUBUF) {
+            transferThroughBuffer(registers, start, saves);
+            return;
+        }
         int index = 0;
         while (index < registers.size()) {
             int first = registers.get(index);
@@ -193,6 +197,24 @@ final class FrameCode {
                             isQuad ? Opcodes.SCRATCH_LOAD_B128 : Opcodes.SCRATCH_LOAD_B32, tuple, Operand.NONE, base);
             code.add(access.withOffset(near));
             index += Operand.width(tuple);
+        }
+    }
+
+    /** The scalar offset counts the bytes of a whole wave. */
+    private void transferThroughBuffer(List<Integer> registers, int start, boolean saves) {
+        int base = Operand.sgpr(temporaries + 2, 1);
+        if (!registers.isEmpty()) {
+            addWithConstant(Instruction.of(Opcodes.S_ADD_I32, base, STACK_POINTER), 1, start);
+            code.add(Instruction.of(
+                    Opcodes.S_LSHL_B32, base, base, Operand.inlineInteger(Convention.stackShift(target))));
+        }
+        for (int i = 0; i < registers.size(); i++) {
+            Instruction access = saves
+                    ? Instruction.of(
+                            Opcodes.BUFFER_STORE_B32, Operand.NONE, Convention.STACK_RESOURCE, base, registers.get(i))
+                    : Instruction.of(
+                            Opcodes.BUFFER_LOAD_B32, registers.get(i), Operand.NONE, Convention.STACK_RESOURCE, base);
+            code.add(access.withOffset(4 * i));
         }
     }
 

@@ -42,6 +42,10 @@ final class MachineInstructions {
             code.addSoftWait((int) node.immediate());
             return;
         }
+        if (node.isMachine(Opcodes.V_SWAP_B32) && !target.has(node.opcode())) {
+            exchange(node.register(), node.arg(0).register());
+            return;
+        }
         Opcode opcode = node.opcode();
         Instruction instruction = new Instruction(opcode, defs(node), new int[MachineOperands.sourceCount(node)]);
         instruction.encoding = node.encoding();
@@ -66,18 +70,35 @@ final class MachineInstructions {
         if (opcode.format() == Format.SMEM && mayBeOverwritten(node)) {
             instruction.marks |= Marks.OVERWRITTEN_LATER;
         }
+        if (opcode.format() == Format.FLAT
+                && node.detail() instanceof Access access
+                && access.space() != AddressSpace.FLAT) {
+            instruction.marks |= Marks.NEVER_LDS;
+        }
         copies.mark(node, instruction);
+        if (opcode.format() == Format.MIMG && opcode.has(Trait.STORE) && target.has(Feature.SHORT_STORE_BUG)) {
+            // It may claim more registers than it reads.
+            code.reserve(instruction.sources[2]);
+            instruction.sources[2] = Operand.part(
+                    instruction.sources[2], 0, MemoryShapes.imageDataWidth(target, opcode, node.modifiers()));
+        }
         if (opcode.has(Trait.GATHER)) {
             // It may claim more registers than it fills.
             code.reserve(node.register());
             instruction.defs[0] =
-                    Operand.part(node.register(), 0, MemoryShapes.imageDataWidth(opcode, node.modifiers()));
+                    Operand.part(node.register(), 0, MemoryShapes.imageDataWidth(target, opcode, node.modifiers()));
         }
         code.add(instruction);
         if (opcode.id() == Opcodes.S_GETPC_B64 && target.has(Feature.GETPC_ZERO_EXTENDS)) {
             int high = Operand.part(node.register(), 1, 1);
             code.add(Instruction.of(Opcodes.S_SEXT_I32_I16, high, high));
         }
+    }
+
+    private void exchange(int a, int b) {
+        code.add(Instruction.of(Opcodes.V_XOR_B32, a, a, b));
+        code.add(Instruction.of(Opcodes.V_XOR_B32, b, a, b));
+        code.add(Instruction.of(Opcodes.V_XOR_B32, a, a, b));
     }
 
     private int[] defs(Node node) {

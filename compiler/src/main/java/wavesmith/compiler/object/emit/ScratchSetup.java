@@ -16,13 +16,13 @@ import wavesmith.isa.Operand;
 
 /**
  * Points a wave at its own scratch memory, where the hardware does not. Scratch and flat instructions find it through
- * FLAT_SCRATCH, an SGPR pair on gfx9 and later a hardware register. Buffer instructions find it through a resource.
+ * FLAT_SCRATCH, an SGPR pair up to gfx9 and later a hardware register. Buffer instructions find it through a resource.
  */
 final class ScratchSetup {
     /** All 32 bits of hardware register 20, as s_setreg names them. The high half is the next register. */
     private static final int WHOLE_FLAT_SCRATCH_LO = 31 << 11 | 20;
 
-    private static final int FLAT_SCRATCH = Operand.sgpr(Operand.FLAT_SCRATCH_LO, 2);
+    private static final int OFFSET_UNIT_BITS = 8;
 
     /** A resource starts with an address of 48 bits. */
     private static final int RESOURCE_BASE = Operand.part(Convention.STACK_RESOURCE, 0, 2);
@@ -44,9 +44,13 @@ final class ScratchSetup {
             return;
         }
         KernelInputs inputs = new KernelInputs(function);
-        int sum = isSgprPair ? FLAT_SCRATCH : inputs.scratchBase();
-        addWaveOffset(sum, inputs.scratchBase(), inputs);
-        setHardwareRegister(sum);
+        if (function.target().has(Feature.FLAT_SCRATCH_AS_OFFSET)) {
+            setSizeAndOffset(inputs);
+        } else if (inputs.scratchBase() != Operand.NONE) {
+            int sum = isSgprPair ? function.target().flatScratch() : inputs.scratchBase();
+            addWaveOffset(sum, inputs.scratchBase(), inputs);
+            setHardwareRegister(sum);
+        }
         if (inputs.has(Input.STACK_RESOURCE)) {
             addWaveOffset(RESOURCE_BASE, RESOURCE_BASE, inputs);
         }
@@ -59,11 +63,20 @@ final class ScratchSetup {
                 || !mayReachScratch()) {
             return;
         }
-        int base = isSgprPair ? FLAT_SCRATCH : Operand.sgpr(freePair, 2);
+        int base = isSgprPair ? function.target().flatScratch() : Operand.sgpr(freePair, 2);
         code.add(Instruction.of(Opcodes.S_MOV_B32, half(base, 0), half(RESOURCE_BASE, 0)));
         code.add(Instruction.of(Opcodes.S_AND_B32, half(base, 1), half(RESOURCE_BASE, 1), Operand.LITERAL_MARKER)
                 .withLiteral(HIGH_ADDRESS_BITS));
         setHardwareRegister(base);
+    }
+
+    /** The input is the dispatch's offset and then a lane's size. */
+    private void setSizeAndOffset(KernelInputs inputs) {
+        int pair = function.target().flatScratch();
+        int offset = half(inputs.scratchBase(), 0);
+        code.add(Instruction.of(Opcodes.S_MOV_B32, half(pair, 0), half(inputs.scratchBase(), 1)));
+        code.add(Instruction.of(Opcodes.S_ADD_U32, offset, offset, inputs.scratchWaveOffset()));
+        code.add(Instruction.of(Opcodes.S_LSHR_B32, half(pair, 1), offset, Operand.inlineInteger(OFFSET_UNIT_BITS)));
     }
 
     private boolean mayReachScratch() {

@@ -86,7 +86,7 @@ final class ForeignCallees {
 
     private static Demand registers(Target target, int vgprs, int agprs) {
         return new Demand(
-                target.addressableSgprs(),
+                target.usableSgprs(),
                 Math.min(vgprs, target.addressableVgprs()),
                 Math.min(agprs, target.addressableAgprs()),
                 true,

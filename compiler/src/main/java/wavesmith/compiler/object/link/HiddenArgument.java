@@ -9,6 +9,7 @@ import wavesmith.compiler.ir.Input;
 import wavesmith.compiler.ir.Parameter;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
+import wavesmith.isa.Feature;
 
 /** What a launcher can put after a kernel's own arguments, with its place from code object version 5 on. */
 enum HiddenArgument {
@@ -32,6 +33,8 @@ enum HiddenArgument {
     DEFAULT_QUEUE(104, 8),
     COMPLETION_ACTION(112, 8),
     DYNAMIC_LDS_SIZE(120, 4),
+    PRIVATE_BASE(192, 4),
+    SHARED_BASE(196, 4),
     QUEUE_PTR(200, 8);
 
     static final List<HiddenArgument> ALL = List.of(values());
@@ -86,8 +89,10 @@ enum HiddenArgument {
             case DEFAULT_QUEUE -> !attributes.has("amdgpu-no-default-queue");
             case COMPLETION_ACTION -> !attributes.has("amdgpu-no-completion-action");
             case DYNAMIC_LDS_SIZE -> kernel.resources().usesDynamicLds() || takesLdsPointer(kernel);
+            case PRIVATE_BASE, SHARED_BASE -> kernel.target().has(Feature.QUEUE_FACTS_IN_MEMORY);
             case QUEUE_PTR ->
-                !attributes.has("amdgpu-no-queue-ptr")
+                kernel.target().has(Feature.QUEUE_FACTS_IN_MEMORY)
+                        || !attributes.has("amdgpu-no-queue-ptr")
                         || kernel.resources().inputs().contains(Input.QUEUE_POINTER);
             default -> true;
         };

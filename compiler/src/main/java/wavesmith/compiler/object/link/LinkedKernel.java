@@ -37,7 +37,7 @@ public final class LinkedKernel {
         this.arguments = new KernelArguments(function);
         require(ldsBytes(), target.ldsBytes(), "bytes of LDS");
         require(this.demand.stackBytes(), target.scratchBytesPerLane(), "bytes of scratch memory for each work item");
-        require(demand.sgprs(), target.addressableSgprs(), "SGPRs");
+        require(demand.sgprs(), target.usableSgprs(), "SGPRs");
         require(demand.vgprs(), target.addressableVgprs(), "VGPRs");
         require(demand.agprs(), target.addressableAgprs(), "AGPRs");
         descriptor = KernelDescriptor.defaults(target);

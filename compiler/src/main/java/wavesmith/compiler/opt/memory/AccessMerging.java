@@ -3,6 +3,7 @@ package wavesmith.compiler.opt.memory;
 import java.util.Arrays;
 import java.util.List;
 import wavesmith.compiler.abi.KernelArguments;
+import wavesmith.compiler.analysis.AccessWidths;
 import wavesmith.compiler.analysis.Addresses;
 import wavesmith.compiler.analysis.KnownBits;
 import wavesmith.compiler.analysis.LikelyDivergence;
@@ -165,8 +166,8 @@ public final class AccessMerging extends AccessGroups {
         return best;
     }
 
-    private static boolean isOneInstruction(int space, long bytes, int alignment) {
-        if (bytes > WIDEST_VECTOR_ACCESS || (bytes != 2 && bytes % 4 != 0)) {
+    private boolean isOneInstruction(int space, long bytes, int alignment) {
+        if (bytes > AccessWidths.widest(builder.target(), space, alignment) || (bytes != 2 && bytes % 4 != 0)) {
             return false;
         }
         return switch (space) {

@@ -2,12 +2,14 @@ package wavesmith.compiler.opt.memory;
 
 import java.util.List;
 import wavesmith.compiler.ir.Access;
+import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcodes;
 
@@ -23,7 +25,10 @@ public final class BufferMerging extends AccessGroups {
     }
 
     public static void run(Function function) {
-        new BufferMerging(function).mergeAll();
+        // The alignment of a buffer is not known.
+        if (!function.target().has(Feature.ALIGNED_GLOBAL_MEMORY)) {
+            new BufferMerging(function).mergeAll();
+        }
     }
 
     private static int opcodeFor(boolean stores, long bytes) {
@@ -42,6 +47,7 @@ public final class BufferMerging extends AccessGroups {
                 && access.bytes() == node.opcode().accessBytes()
                 && access.isSimple()
                 && !access.is(Access.SWIZZLED)
+                && access.space() != AddressSpace.PRIVATE
                 && !node.has(Flags.PINNED)
                 && !Modifiers.has(node.modifiers(), Modifiers.IDXEN | Modifiers.LDS | Modifiers.TFE);
     }

@@ -8,6 +8,7 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 
 /** Makes one instruction with two offsets of two LDS loads or stores through the same register. */
@@ -112,7 +113,8 @@ public final class LdsPairing extends AccessGroups {
             return builder.i32(base.immediate() + bytes);
         }
         builder.before(earliestOf(users));
-        Node sum = builder.machine(Opcodes.V_ADD_NC_U32, base, builder.i32(bytes));
+        boolean needsCarry = !builder.target().has(Opcode.of(Opcodes.V_ADD_NC_U32));
+        Node sum = builder.machine(needsCarry ? Opcodes.V_ADD_CO_U32 : Opcodes.V_ADD_NC_U32, base, builder.i32(bytes));
         sum.setBank(Bank.VECTOR);
         sum.addFlags(base.flags() & Flags.DIVERGENT);
         return sum;

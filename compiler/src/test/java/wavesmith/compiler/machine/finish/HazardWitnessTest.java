@@ -32,7 +32,7 @@ class HazardWitnessTest {
     private static final int PROBES = Integer.getInteger("wavesmith.probes", 250);
 
     private static final Set<String> CURING_STEPS =
-            Set.of("errata", "replay", "wait-states", "forwarding", "scalar-hazards");
+            Set.of("errata", "replay", "wait-states", "forwarding", "overwrites", "scalar-hazards");
 
     @ParameterizedTest
     @CsvSource(textBlock = """
@@ -42,6 +42,7 @@ class HazardWitnessTest {
         gfx90a, 64
         gfx942, 64
         gfx950, 64
+        gfx1010, 32
         gfx1030, 32
         gfx1100, 32
         gfx1100, 64
@@ -95,7 +96,7 @@ class HazardWitnessTest {
     }
 
     private static boolean isCure(String line) {
-        return line.matches("(s_nop|s_waitcnt_depctr|s_wait_alu).*|v_nop|v_mov_b32_e.. (v\\d+), \\2");
+        return line.matches("(s_nop|s_waitcnt_depctr|s_wait_alu).*|s_mov_b32 null, 0|v_nop|v_mov_b32_e.. (v\\d+), \\2");
     }
 
     private static List<String> bare(List<String> code) {

@@ -15,7 +15,6 @@ import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
-import wavesmith.isa.Format;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 
@@ -185,7 +184,7 @@ public final class AllocationCheck {
     /** Follows the demands through an instruction that the allocator made. */
     private void move(Node node) {
         int to = node.register();
-        if (node.opcode().format() == Format.SCRATCH) {
+        if (node.opcode().format() == function.target().stackFormat()) {
             moveThroughStack(node);
         } else if (node.isMachine(Opcodes.V_WRITELANE_B32)) {
             pass(lane(to, node.arg(1)), Place.of(node.arg(0).register(), 0));
@@ -222,8 +221,9 @@ public final class AllocationCheck {
 
     private void moveThroughStack(Node access) {
         boolean isStore = access.type().isVoid();
-        int registers = isStore ? access.arg(2).register() : access.register();
-        Node base = access.arg(1);
+        int registers = isStore ? access.arg(access.argCount() - 1).register() : access.register();
+        Node base = access.arg(access.opcode().format().isBuffer() ? 2 : 1);
+        base = base.isMachine(Opcodes.S_MUL_I32) ? base.arg(0) : base;
         long offset = access.immediate()
                 + (base.isPlaced() ? base.arg(base.argCount() - 1).immediate() : 0);
         if (offset + 4L * Operand.width(registers) > function.frame().size()) {
