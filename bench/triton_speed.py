@@ -65,6 +65,7 @@ def main() -> int:
     if "WAVESMITH" not in os.environ:
         must(PROJECT / "scripts/native")
         os.environ["WAVESMITH"] = str(PROJECT / "target/native/wavesmith")
+    conda.in_triton("compileall", "-q", *PROJECT.glob("python/wavesmith*"))  # As pip does when it installs them.
     passed = []
     for target in options.targets:
         with tempfile.TemporaryDirectory() as folder:

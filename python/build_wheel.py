@@ -46,16 +46,17 @@ def build_editable(wheel_directory: str, config_settings: object = None, metadat
     return write(Path(wheel_directory), {"wavesmith.pth": bytes(SOURCES) + b"\n"})
 
 
-def licences() -> list[Path]:
-    """The library holds a Java runtime. A checkout keeps the notice of that in another place than the archive."""
-    names = ("LICENSE", "THIRD-PARTY.md", "release/THIRD-PARTY.md")
-    return [file for name in names if (file := SOURCES.parent / name).is_file()]
+def licences() -> dict[str, Path]:
+    """The library holds a Java runtime. The archive has that one's licences too, and a checkout only names them."""
+    patterns = ("LICENSE", "THIRD-PARTY.md", "release/THIRD-PARTY.md", "share/legal/*")
+    home = SOURCES.parent
+    return {str(file.relative_to(home)): file for pattern in patterns for file in sorted(home.glob(pattern))}
 
 
 def write(folder: Path, contents: dict[str, bytes]) -> str:
     version = version_of(own().command).split()[1]
     about = f"wavesmith-{version}.dist-info"
-    contents |= {f"{about}/licenses/{file.name}": file.read_bytes() for file in licences()}
+    contents |= {f"{about}/licenses/{name}": file.read_bytes() for name, file in licences().items()}
     contents[f"{about}/METADATA"] = METADATA.format(version=version).encode()
     contents[f"{about}/WHEEL"] = (
         f"Wheel-Version: 1.0\nGenerator: wavesmith\nRoot-Is-Purelib: false\nTag: {TAG}\n".encode()

@@ -21,6 +21,7 @@ except ModuleNotFoundError as absence:
     raise unittest.SkipTest("Triton or NumPy is not installed") from absence
 
 from triton.backends.compiler import GPUTarget
+from triton.experimental import gluon
 from triton.runtime.cache import get_override_manager
 
 import wavesmith_triton
@@ -98,9 +99,11 @@ class TritonTest(FolderTest):
     def test_switching_back_uses_neither_cache(self) -> None:
         ours = compile_kernel()
         kernels.multiply_add.device_caches[0] = "compiled kernels"
+        derived = gluon.jit(kernels.multiply_add.fn)
+        derived.device_caches[0] = "compiled kernels"
         wavesmith_triton.disable()
         self.assertFalse(wavesmith_triton.is_enabled())
-        self.assertFalse(kernels.multiply_add.device_caches)
+        self.assertFalse(kernels.multiply_add.device_caches or derived.device_caches)
         self.assertIn(b"LLD", compile_kernel().kernel)
         wavesmith_triton.enable()
         self.assertTrue(wavesmith_triton.is_enabled())

@@ -113,6 +113,10 @@ def is_installed() -> bool:
 def switch_to(backend: Any) -> None:
     """Functions keep their compiled kernels whatever the back end is, and Triton has no list of functions."""
     backends["amd"] = backend
-    for each in gc.get_objects():
+    for each in gc.get_referrers(*with_subclasses(triton.JITFunction)):  # An object refers to its class.
         if issubclass(type(each), triton.JITFunction):
             getattr(each, "device_caches", {}).clear()
+
+
+def with_subclasses(kind: type) -> list[type]:
+    return [kind, *(each for subclass in kind.__subclasses__() for each in with_subclasses(subclass))]
