@@ -78,7 +78,7 @@ public final class Target {
     /** As {@link #named}, but null for an unknown name. */
     public static @Nullable Target find(String name) {
         for (Processor processor : Processor.ALL) {
-            if (processor.name().equals(Processor.numbered(name))) {
+            if (processor.name().equals(name)) {
                 return of(processor);
             }
         }
