@@ -48,4 +48,10 @@ public final class Frontier {
         heap[place] = moved;
         return first;
     }
+
+    public void clear() {
+        while (size > 0) {
+            isMember[heap[--size]] = false;
+        }
+    }
 }

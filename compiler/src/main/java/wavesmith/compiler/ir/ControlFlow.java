@@ -92,21 +92,16 @@ public final class ControlFlow {
     private void findDominators() {
         dominators = new int[blocks.size()];
         Arrays.fill(dominators, 1, dominators.length, -1);
-        refineDominators();
+        followForwardEdges();
         recordDominance();
         if (!isReducible(function)) {
-            boolean changed;
-            do {
-                changed = refineDominators();
-            } while (changed);
+            dominators = IrreducibleDominators.of(blocks);
             recordDominance();
         }
     }
 
-    /** Tells whether any has changed. */
-    private boolean refineDominators() {
+    private void followForwardEdges() {
         int[] climbedFor = new int[blocks.size()];
-        boolean changed = false;
         for (int i = 1; i < dominators.length; i++) {
             int common = -1;
             List<Block> predecessors = blocks.get(i).predecessors();
@@ -116,10 +111,8 @@ public final class ControlFlow {
                     common = common < 0 ? source : intersect(common, source, climbedFor, i);
                 }
             }
-            changed |= dominators[i] != common;
             dominators[i] = common;
         }
-        return changed;
     }
 
     private void recordDominance() {

@@ -35,6 +35,9 @@ public final class Banks {
         boolean hasChanged;
         do {
             uniformity = Uniformity.run(function);
+            if (FarBools.run(function, uniformity)) {
+                uniformity = Uniformity.run(function);
+            }
             hasChanged = LoopClosing.run(function, uniformity);
             hasChanged |= ScalarDemands.run(uniformity.instructions());
         } while (hasChanged);

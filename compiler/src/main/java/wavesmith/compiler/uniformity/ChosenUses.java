@@ -12,6 +12,7 @@ final class ChosenUses {
     private final int[] firsts;
 
     private int[] nexts = new int[64];
+    private int[] positions = new int[64];
     private Node[] users = new Node[64];
     private int size = END + 1;
 
@@ -19,13 +20,16 @@ final class ChosenUses {
         firsts = new int[function.nodeCount()];
     }
 
-    void add(Node value, Node user) {
+    void add(Node user, int position) {
+        Node value = user.arg(position);
         if (size == users.length) {
             nexts = Arrays.copyOf(nexts, 2 * size);
+            positions = Arrays.copyOf(positions, 2 * size);
             users = Arrays.copyOf(users, 2 * size);
         }
         nexts[size] = firsts[value.id()];
         users[size] = user;
+        positions[size] = position;
         firsts[value.id()] = size++;
     }
 
@@ -36,6 +40,11 @@ final class ChosenUses {
 
     int next(int use) {
         return nexts[use];
+    }
+
+    /** Which of its user's arguments it is. */
+    int position(int use) {
+        return positions[use];
     }
 
     Node user(int use) {

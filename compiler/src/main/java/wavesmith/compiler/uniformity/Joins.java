@@ -16,6 +16,11 @@ import wavesmith.compiler.ir.Loop;
  * and Hack, "An Abstract Interpretation for SPMD Divergence on Reducible Control Flow Graphs" (POPL 2021).
  */
 public final class Joins {
+    /** The steps that the search may take for each block and each branch. Only a tangle of thousands of edges needs more. */
+    private static final int STEPS = 32;
+
+    private static final int SPARE_STEPS = 4096;
+
     private final List<Block> blocks;
     private final Consumer<Block> onJoin;
     private final Consumer<Loop> onDivergentLoop;
@@ -29,6 +34,10 @@ public final class Joins {
     private final int[] labels;
     private final Frontier frontier;
     private boolean continuesLoop;
+    private long stepsLeft;
+
+    /** From this block on, every meeting of two edges has been taken for a join. */
+    private int firstAssumed;
 
     /** The function must be prepared. The listeners hear of each join and each loop once. */
     public Joins(Function function, Consumer<Block> onJoin, Consumer<Loop> onDivergentLoop) {
@@ -40,6 +49,8 @@ public final class Joins {
         this.reunions = new int[blocks.size()];
         this.frontier = new Frontier(blocks.size());
         this.labels = new int[blocks.size()];
+        this.stepsLeft = SPARE_STEPS + (long) STEPS * blocks.size();
+        this.firstAssumed = blocks.size();
     }
 
     /**
@@ -88,10 +99,15 @@ public final class Joins {
     public void diverge(Block branch) {
         Loop loop = branch.loop();
         continuesLoop = false;
+        stepsLeft = Math.max(0, stepsLeft) + STEPS;
         for (Block successor : branch.successors()) {
             follow(branch, successor, successor.index(), branch);
         }
         while (frontier.size() + (continuesLoop ? 1 : 0) > 1) {
+            if (stepsLeft < 0) {
+                assumeWorst(branch);
+                return;
+            }
             if (loop != null && frontier.first() >= loop.end()) {
                 leave(loop);
                 loop = loop.parent();
@@ -116,6 +132,7 @@ public final class Joins {
     }
 
     private void follow(Block from, Block to, int label, Block branch) {
+        stepsLeft--;
         int index = to.index();
         if (index <= from.index()) {
             continuesLoop |= index <= branch.index();
@@ -131,14 +148,37 @@ public final class Joins {
         if (!continuesLoop) {
             return;
         }
+        if (isDivergent(loop) && exits(loop).size() > stepsLeft) {
+            stepsLeft = -1;
+            return;
+        }
         continuesLoop = false;
         for (Block exit : exits(loop)) {
             follow(loop.header(), exit, exit.index(), loop.header());
-            join(exit);
+            labels[exit.index()] = exit.index();
         }
+        markDivergent(loop);
+    }
+
+    private void markDivergent(Loop loop) {
         if (!isDivergent(loop)) {
+            exits(loop).forEach(this::join);
             headsDivergentLoop[loop.header().index()] = true;
             onDivergentLoop.accept(loop);
+        }
+    }
+
+    /** Gives up the search, whose time could grow with the square of the blocks, for an answer that is always safe. */
+    private void assumeWorst(Block branch) {
+        frontier.clear();
+        for (Loop loop = branch.loop(); loop != null; loop = loop.parent()) {
+            markDivergent(loop);
+        }
+        while (firstAssumed > branch.index() + 1) {
+            Block block = blocks.get(--firstAssumed);
+            if (block.predecessors().size() > (block.isLoopHeader() ? 2 : 1)) {
+                join(block);
+            }
         }
     }
 

@@ -58,7 +58,7 @@ public final class LoopClosing {
                 for (int i = 0; i < node.argCount(); i++) {
                     Loop loop = node.arg(i).isPlaced() ? node.arg(i).block().loop() : null;
                     if (loop != null && !loop.contains(block)) {
-                        uses.add(node.arg(i), node);
+                        uses.add(node, i);
                     }
                 }
             }
@@ -83,15 +83,13 @@ public final class LoopClosing {
         Node copy = null;
         for (int use = uses.first(value); use != ChosenUses.END; use = uses.next(use)) {
             Node user = uses.user(use);
-            for (int i = 0; i < user.argCount() && !loop.contains(user.block()); i++) {
-                if (user.arg(i) == value) {
-                    if (copy == null) {
-                        builder.after(value);
-                        copy = builder.add(Op.COPY, value.type(), 0, value);
-                        copy.addFlags(Flags.CONVERGENT | Flags.DIVERGENT);
-                    }
-                    user.setArg(i, copy);
+            if (!loop.contains(user.block()) && user.arg(uses.position(use)) == value) {
+                if (copy == null) {
+                    builder.after(value);
+                    copy = builder.add(Op.COPY, value.type(), 0, value);
+                    copy.addFlags(Flags.CONVERGENT | Flags.DIVERGENT);
                 }
+                user.setArg(uses.position(use), copy);
             }
         }
     }

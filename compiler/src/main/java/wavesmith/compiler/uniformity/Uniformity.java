@@ -88,7 +88,7 @@ public final class Uniformity {
         }
         for (int i = 0; i < node.argCount(); i++) {
             if (node.arg(i).isPlaced()) {
-                uses.add(node.arg(i), node);
+                uses.add(node, i);
             }
         }
     }

@@ -23,6 +23,10 @@ final class Masks {
         exec = function.register(function.target().exec(), Type.I1);
     }
 
+    Builder builder() {
+        return builder;
+    }
+
     /** Goes to the last point of a block at which SCC is free. */
     void atEndOf(Block block) {
         before(block.terminator());
@@ -64,6 +68,10 @@ final class Masks {
     Node withActive(Node mask, Node condition, boolean value) {
         Node added = value ? activePart(condition) : make(opcodes.andNot(), exec, condition);
         return mask.isConstant(0) ? added : make(opcodes.or(), mask, added);
+    }
+
+    Node without(Node mask, Node lanes) {
+        return make(opcodes.andNot(), mask, lanes);
     }
 
     /** The mask with the bits of the active lanes taken from another. */

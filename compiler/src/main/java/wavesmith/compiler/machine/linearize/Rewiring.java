@@ -1,6 +1,7 @@
 package wavesmith.compiler.machine.linearize;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,9 @@ final class Rewiring {
         boolean getsAllLanes;
         boolean followsOneBranch;
         int firstPending;
+
+        /** What the lanes that wait for the block hold among the {@link Tickets}; 0 if a mask names them. */
+        int ticket;
 
         /** The wave's blocks from which the edges to the successors leave. */
         final List<Block> departures = new ArrayList<>(2);
@@ -57,7 +61,7 @@ final class Rewiring {
 
         /** Whether the lanes for this block are gathered edge by edge, for want of a shorter way to name them. */
         boolean gathersLanes() {
-            return isGuarded() && !getsAllLanes && !followsOneBranch;
+            return ticket != 0 || (isGuarded() && !getsAllLanes && !followsOneBranch);
         }
     }
 
@@ -67,6 +71,7 @@ final class Rewiring {
     private final Site[] siteById;
     private final List<Block> order = new ArrayList<>();
     private final Escapes escapes;
+    private final @Nullable Tickets tickets;
 
     Rewiring(Function function) {
         this.function = function;
@@ -74,6 +79,7 @@ final class Rewiring {
         this.siteById = new Site[function.blockCount()];
         this.escapes = new Escapes(function, masks);
         WaveGraph graph = new WaveGraph(function);
+        this.tickets = Tickets.ifNeeded(function, graph, masks);
         for (Block block : graph.blocks()) {
             Site site = new Site(block);
             site.firstPending = graph.firstPending(block);
@@ -82,6 +88,7 @@ final class Rewiring {
                 site.origin = WaveGraph.origin(block);
                 site.getsAllLanes = graph.getsAllLanes(block);
                 site.followsOneBranch = comesOnlyFrom(block, site.origin) && WaveGraph.parts(site.origin);
+                site.ticket = tickets != null && tickets.serves(block) ? block.index() : 0;
             }
             sites.add(site);
             siteById[block.id()] = site;
@@ -111,6 +118,10 @@ final class Rewiring {
                 rebuildPhis(site);
                 switchLanesOn(site);
             }
+        }
+        if (tickets != null) {
+            sites.forEach(site -> handOut(tickets, site));
+            tickets.finish();
         }
         escapes.rebuild();
     }
@@ -203,7 +214,7 @@ final class Rewiring {
         for (Node phi = site.body.first(); phi != null && phi.is(Op.PHI); phi = phi.next()) {
             Node[] values = new Node[phi.argCount()];
             for (int i = 0; i < values.length; i++) {
-                values[site.body.predecessors().indexOf(departure(site.predecessors[i], site))] = phi.arg(i);
+                values[site.body.edgeFrom(departure(site.predecessors[i], site))] = phi.arg(i);
             }
             phi.setArgs(values);
         }
@@ -228,7 +239,9 @@ final class Rewiring {
     // EXEC.
 
     private void switchLanesOn(Site site) {
-        if (site.followsOneBranch) {
+        if (tickets != null && site.ticket != 0) {
+            tickets.call(site.guard, site.ticket);
+        } else if (site.followsOneBranch) {
             Site origin = site(site.origin);
             boolean isNext = comesOnlyFrom(site.guard, origin.body);
             Node lanes = isNext ? masks.exec() : lanesOf(origin);
@@ -261,5 +274,19 @@ final class Rewiring {
             });
         }
         return waiting.resolve(site.guard);
+    }
+
+    private void handOut(Tickets tickets, Site from) {
+        int[] numbers = new int[from.successors.length];
+        Arrays.setAll(numbers, i -> site(from.successors[i]).ticket);
+        if (from.condition != null && numbers[0] != 0 && numbers[1] != 0) {
+            tickets.takeEither(from.body, from.condition, numbers[0], numbers[1]);
+            return;
+        }
+        for (int i = 0; i < numbers.length; i++) {
+            if (numbers[i] != 0) {
+                tickets.take(from.departures.get(i), numbers[i], from.condition, i == 0);
+            }
+        }
     }
 }

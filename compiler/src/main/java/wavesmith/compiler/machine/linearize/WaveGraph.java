@@ -19,38 +19,6 @@ final class WaveGraph {
     /** In place of a block: there is none. */
     static final int NOWHERE = Integer.MAX_VALUE;
 
-    /** A rising list of blocks. Lists share their tails, so that a deep nest costs no more than a flat one. */
-    private static final class Pending {
-        static final Pending NONE = new Pending();
-
-        final int first;
-        Pending rest = this;
-
-        private Pending() {
-            first = NOWHERE;
-        }
-
-        Pending(int first) {
-            this.first = first;
-            rest = NONE;
-        }
-
-        Pending union(Pending other) {
-            Pending start = new Pending(0);
-            Pending last = start;
-            Pending a = this;
-            Pending b = other;
-            while (a != b && a != NONE && b != NONE) {
-                last.rest = new Pending(Math.min(a.first, b.first));
-                last = last.rest;
-                a = a.first == last.first ? a.rest : a;
-                b = b.first == last.first ? b.rest : b;
-            }
-            last.rest = a == NONE ? b : a;
-            return start.rest;
-        }
-    }
-
     private final List<Block> blocks;
 
     /** For each block, the later ones at which lanes may be waiting while it runs. */
@@ -98,7 +66,7 @@ final class WaveGraph {
 
     /** The earliest block at which lanes may be waiting while this one runs. */
     int firstPending(Block block) {
-        return pending[block.index()].first;
+        return pending[block.index()].first();
     }
 
     /** The nearest dominator that is in no loop that the block is not in. */
@@ -127,7 +95,7 @@ final class WaveGraph {
         for (Block successor : block.successors()) {
             if (successor.index() > block.index()) {
                 isGuarded[successor.index()] |= successor.index() > firstPending(block);
-                proceed(waiting.union(new Pending(successor.index())));
+                proceed(waiting.with(successor.index()));
             }
         }
     }
@@ -137,7 +105,7 @@ final class WaveGraph {
         for (Block target : targets) {
             if (target.index() > from.index()) {
                 isGuarded[target.index()] = true;
-                all = all.union(new Pending(target.index()));
+                all = all.with(target.index());
             }
         }
         return all;
@@ -145,8 +113,9 @@ final class WaveGraph {
 
     /** The wave goes to the first of these blocks, and the others stay pending. */
     private void proceed(Pending targets) {
-        if (targets.rest != Pending.NONE) {
-            pending[targets.first] = pending[targets.first].union(targets.rest);
+        int first = targets.first();
+        if (first != NOWHERE) {
+            pending[first] = pending[first].union(targets.above(first));
         }
     }
 

@@ -1,150 +1,136 @@
 package wavesmith.compiler.opt.flow;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import wavesmith.compiler.analysis.StrongComponents;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Edges;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
+import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
 
 /**
- * Gives each cycle with several entries a single one, without copying code: every edge to an entry goes to a new header
- * instead, which branches on by flags that tell where the edge led. Cycles are found from the outside in, as in
- * Steensgaard, "Sequentializing Program Dependence Graphs for Irreducible Programs". Every definition still dominates
- * its uses afterwards, since each entry could be reached from outside the cycle already.
+ * Gives each cycle with several entries a single one, without copying code.
+ *
+ * <p>Let each block stand for all that it dominates. A graph is then irreducible exactly where siblings in the dominator
+ * tree form a cycle. Each strong component of siblings gets one new header, which takes over the edges that enter the
+ * component or lead back in it, and branches on by a number that tells where the edge led. No edge is moved twice, and
+ * natural loops stay as they are. Siblings see none of each other's values, so every definition still dominates its uses.
  */
 final class SingleEntry {
     private final Function function;
-    private final Deque<List<Block>> regions = new ArrayDeque<>();
+    private final Builder builder;
+    private final Block header;
 
-    private SingleEntry(Function function) {
+    /** The blocks that the header leads to. */
+    private final List<Block> entries;
+
+    /** For each entry, the first of the header's edges that led to it; then the number of all. */
+    private final int[] firstEdges;
+
+    private SingleEntry(Function function, List<Block> entries) {
         this.function = function;
+        this.builder = new Builder(function);
+        this.header = function.newBlock();
+        this.entries = entries;
+        this.firstEdges = new int[entries.size() + 1];
+        builder.setLocation(entries.getFirst().terminator().location());
     }
 
+    /** The function must be analysed. */
     static void run(Function function) {
-        SingleEntry pass = new SingleEntry(function);
-        pass.regions.add(List.copyOf(function.blocks()));
-        while (!pass.regions.isEmpty()) {
-            for (List<Block> cycle : cycles(pass.regions.remove())) {
-                pass.open(cycle);
-            }
-        }
-    }
-
-    private static BitSet setOf(List<Block> blocks) {
-        BitSet set = new BitSet();
-        for (Block block : blocks) {
-            set.set(block.id());
-        }
-        return set;
-    }
-
-    /** The strongly connected components of more than one block, by Kosaraju's two searches. */
-    private static List<List<Block>> cycles(List<Block> region) {
-        BitSet unassigned = setOf(region);
-        List<List<Block>> cycles = new ArrayList<>();
-        for (Block root : postorder(region).reversed()) {
-            if (!unassigned.get(root.id())) {
+        List<Block> blocks = List.copyOf(function.blocks());
+        int[][] sources = siblingSources(blocks);
+        boolean[] isMember = new boolean[blocks.size()];
+        for (int[] component : StrongComponents.of(sources)) {
+            if (component.length == 1) {
                 continue;
             }
-            unassigned.clear(root.id());
-            List<Block> component = new ArrayList<>(List.of(root));
-            for (int i = 0; i < component.size(); i++) {
-                for (Block predecessor : component.get(i).predecessors()) {
-                    if (unassigned.get(predecessor.id())) {
-                        unassigned.clear(predecessor.id());
-                        component.add(predecessor);
-                    }
+            Arrays.sort(component);
+            List<Block> entries = new ArrayList<>();
+            // Only earlier members are marked, so an edge that leads back looks like one from outside.
+            for (int member : component) {
+                isMember[member] = true;
+                boolean isEntry = false;
+                for (int source : sources[member]) {
+                    isEntry |= !isMember[source];
+                }
+                if (isEntry) {
+                    entries.add(blocks.get(member));
                 }
             }
-            if (component.size() > 1) {
-                cycles.add(component);
+            for (int member : component) {
+                isMember[member] = false;
             }
+            new SingleEntry(function, entries).build();
         }
-        return cycles;
     }
 
-    private static List<Block> postorder(List<Block> region) {
-        BitSet unvisited = setOf(region);
-        List<Block> order = new ArrayList<>();
-        List<Block> path = new ArrayList<>();
-        for (Block root : region) {
-            if (unvisited.get(root.id())) {
-                unvisited.clear(root.id());
-                path.add(root);
-            }
-            while (!path.isEmpty()) {
-                int depth = path.size();
-                for (Block successor : path.getLast().successors()) {
-                    if (path.size() == depth && unvisited.get(successor.id())) {
-                        unvisited.clear(successor.id());
-                        path.add(successor);
-                    }
-                }
-                if (path.size() == depth) {
-                    order.add(path.removeLast());
-                }
+    /** For each edge into each block: the block's dominator if it starts there, or else that one's child above its start. */
+    private static int[][] siblingSources(List<Block> blocks) {
+        int[][] sources = new int[blocks.size()][];
+        int[] depths = new int[blocks.size()];
+        int[] firstChildren = new int[blocks.size()];
+        int[] nextSiblings = new int[blocks.size()];
+        for (Block block : blocks) {
+            sources[block.index()] = new int[block.predecessors().size()];
+            Block parent = block.dominator();
+            if (parent != null) {
+                depths[block.index()] = depths[parent.index()] + 1;
+                nextSiblings[block.index()] = firstChildren[parent.index()];
+                firstChildren[parent.index()] = block.index();
             }
         }
-        return order;
+        int[] path = new int[blocks.size()];
+        List<Block> work = new ArrayList<>(List.of(blocks.getFirst()));
+        while (!work.isEmpty()) {
+            Block block = work.removeLast();
+            int depth = depths[block.index()];
+            path[depth] = block.index();
+            for (Block target : block.successors()) {
+                sources[target.index()][target.edgeFrom(block)] = path[Math.min(depth, depths[target.index()])];
+            }
+            for (int child = firstChildren[block.index()]; child != 0; child = nextSiblings[child]) {
+                work.add(blocks.get(child));
+            }
+        }
+        return sources;
     }
 
-    /** Makes a cycle a natural loop, and queues what is left of it without its entries. */
-    private void open(List<Block> cycle) {
-        BitSet members = setOf(cycle);
-        List<Block> entries = new ArrayList<>();
-        List<Block> inner = new ArrayList<>();
-        for (Block block : cycle) {
-            boolean isEntry = false;
-            for (Block predecessor : block.predecessors()) {
-                isEntry |= !members.get(predecessor.id());
-            }
-            (isEntry ? entries : inner).add(block);
-        }
-        if (entries.size() > 1) {
-            dispatch(entries);
-        }
-        regions.add(inner);
-    }
-
-    private void dispatch(List<Block> entries) {
-        Block header = function.newBlock();
-        int[] firstEdges = new int[entries.size() + 1];
+    private void build() {
+        List<boolean[]> moved = new ArrayList<>();
         for (int i = 0; i < entries.size(); i++) {
-            divert(entries.get(i), header);
+            moved.add(divert(entries.get(i)));
             firstEdges[i + 1] = header.predecessors().size();
         }
-        Builder builder = new Builder(function);
-        builder.setLocation(entries.getFirst().terminator().location());
-        Block test = header;
+        Node[] numbers = new Node[header.predecessors().size()];
         for (int i = 0; i < entries.size(); i++) {
-            for (Node phi : Edges.phis(entries.get(i))) {
-                Node[] values = filled(header, function.undef(phi.type()));
-                System.arraycopy(phi.args(), 0, values, firstEdges[i], phi.argCount());
-                phi.setArgs(values);
-                header.prepend(phi);
-            }
-            if (i + 1 < entries.size()) {
-                Node[] flags = filled(header, builder.bool(false));
-                Arrays.fill(flags, firstEdges[i], firstEdges[i + 1], builder.bool(true));
-                Block otherwise = i + 2 < entries.size() ? function.newBlock() : entries.getLast();
-                builder.atEnd(test);
-                builder.branch(builder.phi(header, Type.I1, flags), entries.get(i), otherwise);
-                test = otherwise;
-            }
+            Arrays.fill(numbers, firstEdges[i], firstEdges[i + 1], builder.i32(i));
+        }
+        dispatch(header, builder.phi(header, Type.I32, numbers), 0, entries.size());
+        Map<Type, List<Node>> carriers = new HashMap<>();
+        for (int i = 0; i < entries.size(); i++) {
+            carryPhis(i, moved.get(i), carriers);
         }
     }
 
-    /** Moves an entry's incoming edges to the header, in their order. */
-    private static void divert(Block entry, Block header) {
-        for (int i = 0; i < entry.predecessors().size(); i++) {
+    /** Moves an entry's edges to the header, in their order, apart from those of its own loop. Tells which it moved. */
+    private boolean[] divert(Block entry) {
+        boolean[] isMoved = new boolean[entry.predecessors().size()];
+        List<Block> kept = new ArrayList<>();
+        for (int i = 0; i < isMoved.length; i++) {
             Block source = entry.predecessor(i);
+            isMoved[i] = !entry.dominates(source);
+            if (!isMoved[i]) {
+                kept.add(source);
+                continue;
+            }
             if (source.successors().contains(header)) {
                 source = source.splitEdge(source.successors().indexOf(entry));
             }
@@ -152,11 +138,48 @@ final class SingleEntry {
             header.predecessors().add(source);
         }
         entry.predecessors().clear();
+        entry.predecessors().addAll(kept);
+        return isMoved;
     }
 
-    private static Node[] filled(Block header, Node value) {
-        Node[] values = new Node[header.predecessors().size()];
-        Arrays.fill(values, value);
-        return values;
+    /** Ends an open block with a search among two or more entries. */
+    private void dispatch(Block block, Node number, int from, int to) {
+        int middle = (from + to) / 2;
+        Block below = middle - from == 1 ? entries.get(from) : function.newBlock();
+        Block above = to - middle == 1 ? entries.get(middle) : function.newBlock();
+        builder.atEnd(block);
+        builder.branch(builder.compare(Op.ICMP, Predicate.ULT, number, builder.i32(middle)), below, above);
+        if (middle - from > 1) {
+            dispatch(below, number, from, middle);
+        }
+        if (to - middle > 1) {
+            dispatch(above, number, middle, to);
+        }
+    }
+
+    /** A lane is bound for one entry only, so all entries share the header's phis, which are listed by type. */
+    private void carryPhis(int position, boolean[] isMoved, Map<Type, List<Node>> carriers) {
+        Block entry = entries.get(position);
+        Map<Type, Integer> used = new HashMap<>();
+        for (Node phi : Edges.phis(entry)) {
+            List<Node> alike = carriers.computeIfAbsent(phi.type(), _ -> new ArrayList<>());
+            int slot = used.merge(phi.type(), 1, Integer::sum) - 1;
+            if (slot == alike.size()) {
+                Node[] unknown = new Node[header.predecessors().size()];
+                Arrays.fill(unknown, function.undef(phi.type()));
+                alike.add(builder.phi(header, phi.type(), unknown));
+            }
+            List<Node> kept = new ArrayList<>();
+            for (int i = 0, edge = firstEdges[position]; i < isMoved.length; i++) {
+                if (isMoved[i]) {
+                    alike.get(slot).setArg(edge++, phi.arg(i));
+                } else {
+                    kept.add(phi.arg(i));
+                }
+            }
+            kept.add(alike.get(slot));
+            phi.setArgs(kept.toArray(new Node[0]));
+        }
+        Edges.dropTrivialPhis(entry);
     }
 }
