@@ -2,6 +2,8 @@ package wavesmith.compiler.analysis;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -156,14 +158,42 @@ public final class CallGraph {
         return reached;
     }
 
-    /** Every definition that may run during a kernel, apart from the kernel itself. */
-    public Set<Function> reachableFrom(Function kernel) {
-        Set<Function> reached = withCallees(List.of(kernel));
-        if (reached.stream().anyMatch(function -> callsPointer(function) || !function.isDefined())) {
-            reached.addAll(
-                    withCallees(vertices.keySet().stream().filter(this::escapes).toList()));
+    /**
+     * For each function, the union of the sets of all that may run during it, itself included. Equal sets are one object,
+     * which must not be changed.
+     */
+    public Map<Function, BitSet> gather(Map<Function, BitSet> own) {
+        List<Vertex> all = List.copyOf(vertices.values());
+        int unknown = all.size();
+        int[][] edges = new int[unknown + 1][];
+        edges[unknown] = new int[unknown];
+        for (Vertex vertex : all) {
+            int[] callees = new int[vertex.callees.size() + 1];
+            int last = vertex.callsPointer || !vertex.function.isDefined() ? unknown : -1;
+            Arrays.setAll(callees, i -> i < vertex.callees.size() ? vertex.callees.get(i).number : last);
+            edges[vertex.number] = callees;
+            edges[unknown][vertex.number] = escapes(vertex.function) ? vertex.number : -1;
         }
-        reached.removeIf(function -> function == kernel || !function.isDefined());
-        return reached;
+        BitSet[] unions = new BitSet[edges.length];
+        Map<BitSet, BitSet> distinct = new HashMap<>();
+        for (int[] component : StrongComponents.of(edges)) {
+            BitSet union = new BitSet();
+            for (int member : component) {
+                if (member != unknown && own.containsKey(all.get(member).function)) {
+                    union.or(own.get(all.get(member).function));
+                }
+                for (int callee : edges[member]) {
+                    if (callee >= 0 && unions[callee] != null) {
+                        union.or(unions[callee]);
+                    }
+                }
+            }
+            for (int member : component) {
+                unions[member] = distinct.computeIfAbsent(union, first -> first);
+            }
+        }
+        Map<Function, BitSet> gathered = new HashMap<>();
+        all.forEach(vertex -> gathered.put(vertex.function, unions[vertex.number]));
+        return gathered;
     }
 }

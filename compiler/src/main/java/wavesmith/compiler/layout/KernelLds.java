@@ -1,9 +1,6 @@
 package wavesmith.compiler.layout;
 
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
+import java.util.Collection;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,50 +12,53 @@ import wavesmith.compiler.ir.Variable;
 final class KernelLds {
     final Function kernel;
     final Set<Variable> own;
-    final Set<Variable> shared = new LinkedHashSet<>();
-    final Map<Variable, Long> addresses = new LinkedHashMap<>();
+    final SharedLds shared;
+    final LdsMap map = new LdsMap();
 
     /** Stands for the start of the dynamic LDS in a table, and moves on if variables are added before it. */
     final @Nullable Variable dynamicStart;
 
-    long end;
-
-    KernelLds(Function kernel, @Nullable Variable dynamicStart) {
+    KernelLds(Function kernel, SharedLds shared, Collection<Variable> inTables, @Nullable Variable dynamicStart) {
         this.kernel = kernel;
         this.own = LdsVariables.variablesOf(kernel);
+        this.shared = shared;
         this.dynamicStart = dynamicStart;
         Integer size = LdsSettings.size(kernel);
-        if (size != null && size > 0) {
-            put(LdsVariables.unnamed(kernel, size), 0);
+        if (size == null) {
+            // A kernel that does not state its size may use any row of a table.
+            own.addAll(inTables);
+        } else if (size > 0) {
+            map.put(LdsVariables.unnamed(kernel, size), 0);
         }
         if (dynamicStart != null) {
             own.add(dynamicStart);
         }
+        map.putPlaced(own);
+        if (!map.addresses.isEmpty()) {
+            shared.obstacles.add(map);
+        }
         kernel.resources().setLdsKernelId(Objects.requireNonNullElse(LdsSettings.kernelId(kernel), 0));
     }
 
-    /** A kernel that does not state its size may use any row of a table. */
-    void addTables(LdsTables tables, Function function) {
-        if (LdsSettings.size(kernel) == null) {
-            own.addAll(tables.reachedBy(function));
-        }
-    }
-
-    void putPlaced() {
-        for (Set<Variable> variables : List.of(own, shared)) {
-            for (Variable variable : variables) {
-                if (variable.hasAbsoluteAddress()) {
-                    put(variable, variable.absoluteAddress());
-                }
-            }
-        }
+    long end() {
+        return Math.max(map.end, shared.map.end);
     }
 
     void startDynamicAt(long start) {
         if (dynamicStart != null) {
             dynamicStart.setAbsoluteAddress(start);
         }
-        for (Variable variable : addresses.keySet()) {
+        requireDynamicAt(start, own);
+        if (shared.dynamicAlignment > 0) {
+            requireDynamicAt(start, shared.variables);
+        }
+        for (Variable variable : own) {
+            map.addresses.putIfAbsent(variable, start);
+        }
+    }
+
+    private void requireDynamicAt(long start, Collection<Variable> variables) {
+        for (Variable variable : variables) {
             if (LdsVariables.isDynamic(variable)
                     && variable.hasAbsoluteAddress()
                     && variable.absoluteAddress() != start) {
@@ -68,13 +68,5 @@ final class KernelLds {
                                 + kernel + " starts at " + start);
             }
         }
-        for (Variable variable : own) {
-            addresses.putIfAbsent(variable, start);
-        }
-    }
-
-    void put(Variable variable, long address) {
-        addresses.put(variable, address);
-        end = Math.max(end, address + variable.type().size());
     }
 }

@@ -2,9 +2,11 @@ package wavesmith.compiler.layout;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import wavesmith.compiler.analysis.CallGraph;
 import wavesmith.compiler.analysis.KnownBits;
@@ -24,47 +26,30 @@ import wavesmith.compiler.ir.Variable;
  */
 public final class LdsLayout {
     /** Among more variables than this, no gaps are looked for. */
-    private static final int MAX_SEARCHED = 100;
+    private static final int MAX_SEARCHED = 200;
 
     private final List<KernelLds> layouts = new ArrayList<>();
     private final Map<Variable, Long> sharedAddresses = new HashMap<>();
-    private final LdsTables tables;
+    private final List<SharedLds> groups = new ArrayList<>();
 
-    private LdsLayout(Program program) {
-        tables = new LdsTables(program);
-    }
+    private LdsLayout() {}
 
     public static void run(Program program) {
-        LdsLayout pass = new LdsLayout(program);
         Map<String, Variable> placed = new HashMap<>();
         for (Variable variable : program.variables()) {
             if (variable.hasAbsoluteAddress()) {
                 placed.put(variable.name(), variable);
             }
         }
-        List<Function> callables = new ArrayList<>();
-        for (Function function : program.definitions()) {
-            if (function.isKernel()) {
-                pass.layouts.add(new KernelLds(function, placed.get(LdsSettings.dynamicStart(function))));
-                pass.layouts.getLast().addTables(pass.tables, function);
-            } else {
-                askKernelForStaticSize(function);
-                callables.add(function);
-            }
-        }
-        callables.removeIf(function -> LdsVariables.variablesOf(function).isEmpty()
-                && pass.tables.reachedBy(function).isEmpty());
-        if (!callables.isEmpty()) {
-            pass.share(program, callables);
-        }
-        pass.layouts.forEach(KernelLds::putPlaced);
+        LdsLayout pass = new LdsLayout();
+        Set<Function> users = pass.survey(program, placed);
         pass.placeShared();
         pass.layouts.forEach(LdsLayout::placeOwn);
         pass.placeDynamic();
         for (KernelLds layout : pass.layouts) {
-            substitute(layout.kernel, layout.addresses);
+            substitute(layout.kernel, layout.map.addresses);
         }
-        for (Function function : callables) {
+        for (Function function : users) {
             substitute(function, pass.sharedAddresses);
         }
         program.variables().removeIf(variable -> variable.addressSpace() == AddressSpace.LDS);
@@ -73,31 +58,54 @@ public final class LdsLayout {
         }
     }
 
-    /** Finds the variables that each kernel shares with the callable functions that use LDS. */
-    private void share(Program program, List<Function> users) {
-        CallGraph calls = new CallGraph(program);
-        for (KernelLds layout : layouts) {
-            for (Function callee : calls.reachableFrom(layout.kernel)) {
-                layout.shared.addAll(LdsVariables.variablesOf(callee));
-                layout.addTables(tables, callee);
+    /** Finds the variables that each kernel can reach, and gives the callable functions that use LDS. */
+    private Set<Function> survey(Program program, Map<String, Variable> placed) {
+        LdsTables tables = new LdsTables(program);
+        List<Function> kernels = new ArrayList<>();
+        Map<Function, Set<Variable>> named = new LinkedHashMap<>();
+        Map<Function, Set<Variable>> loaded = new LinkedHashMap<>();
+        for (Function function : program.definitions()) {
+            if (function.isKernel()) {
+                kernels.add(function);
+                continue;
+            }
+            askKernelForStaticSize(function);
+            Set<Variable> variables = LdsVariables.variablesOf(function);
+            Set<Variable> inTables = tables.reachedBy(function);
+            if (!variables.isEmpty() || !inTables.isEmpty()) {
+                named.put(function, variables);
+                loaded.put(function, inTables);
             }
         }
-        if (program.isRelocatable()) {
-            List<Function> unplaced = new ArrayList<>(users);
+        CallGraph calls = named.isEmpty() ? null : new CallGraph(program);
+        CalleeVariables shared = new CalleeVariables(named, calls);
+        CalleeVariables sharedInTables = new CalleeVariables(loaded, calls);
+        IdentityHashMap<List<Variable>, SharedLds> groupsByList = new IdentityHashMap<>();
+        for (Function kernel : kernels) {
+            SharedLds group = groupsByList.computeIfAbsent(shared.of(kernel), this::newGroup);
+            List<Variable> inTables = new ArrayList<>(tables.reachedBy(kernel));
+            inTables.addAll(sharedInTables.of(kernel));
+            layouts.add(new KernelLds(kernel, group, inTables, placed.get(LdsSettings.dynamicStart(kernel))));
+        }
+        if (calls != null && program.isRelocatable()) {
+            List<Function> unplaced = new ArrayList<>(named.keySet());
             unplaced.removeIf(
                     function -> LdsVariables.variablesOf(function).stream().allMatch(Variable::hasAbsoluteAddress));
             ExportedLds.protect(program, calls, unplaced);
         }
+        return named.keySet();
+    }
+
+    private SharedLds newGroup(List<Variable> variables) {
+        groups.add(new SharedLds(variables));
+        return groups.getLast();
     }
 
     private static void placeOwn(KernelLds layout) {
         for (Variable variable : inOrder(layout.own)) {
-            if (!layout.addresses.containsKey(variable)) {
-                long address = layout.addresses.size() < MAX_SEARCHED
-                        ? firstGap(variable, List.of(layout))
-                        : Type.alignUp(layout.end, alignment(variable));
-                layout.put(variable, address);
-            }
+            Long address = layout.shared.map.addresses.get(variable);
+            layout.map.put(
+                    variable, address != null ? address : firstGap(variable, List.of(layout.shared.map, layout.map)));
         }
     }
 
@@ -139,18 +147,19 @@ public final class LdsLayout {
     }
 
     private void placeShared() {
-        Set<Variable> shared = new LinkedHashSet<>();
-        for (KernelLds layout : layouts) {
-            shared.addAll(layout.shared);
-        }
-        for (Variable variable : inOrder(shared)) {
-            List<KernelLds> users = new ArrayList<>(layouts);
-            users.removeIf(layout -> !layout.shared.contains(variable));
-            long address = firstGap(variable, users);
-            sharedAddresses.put(variable, address);
-            for (KernelLds layout : users) {
-                layout.put(variable, address);
+        Map<Variable, List<SharedLds>> users = new LinkedHashMap<>();
+        for (SharedLds group : groups) {
+            for (Variable variable : group.variables) {
+                users.computeIfAbsent(variable, _ -> new ArrayList<>()).add(group);
             }
+        }
+        for (Variable variable : inOrder(users.keySet())) {
+            List<SharedLds> sharers = Objects.requireNonNull(users.get(variable));
+            List<LdsMap> obstacles = new ArrayList<>();
+            sharers.forEach(group -> obstacles.addAll(group.obstacles));
+            long address = firstGap(variable, obstacles);
+            sharedAddresses.put(variable, address);
+            sharers.forEach(group -> group.map.put(variable, address));
         }
     }
 
@@ -163,12 +172,19 @@ public final class LdsLayout {
                         first.type().size() % alignment != 0, second.type().size() % alignment != 0);
     }
 
-    /** The lowest address at which a variable is clear of all others in these layouts. */
-    private static long firstGap(Variable variable, List<KernelLds> users) {
-        List<Map.Entry<Variable, Long>> taken = new ArrayList<>();
-        for (KernelLds layout : users) {
-            taken.addAll(layout.addresses.entrySet());
+    /** The lowest address at which a variable is clear of all others in these maps. */
+    private static long firstGap(Variable variable, List<LdsMap> maps) {
+        long count = 0;
+        long highest = 0;
+        for (LdsMap map : maps) {
+            count += map.addresses.size();
+            highest = Math.max(highest, map.end);
         }
+        if (count >= MAX_SEARCHED) {
+            return Type.alignUp(highest, alignment(variable));
+        }
+        List<Map.Entry<Variable, Long>> taken = new ArrayList<>();
+        maps.forEach(map -> taken.addAll(map.addresses.entrySet()));
         taken.sort((a, b) -> Long.compare(a.getValue(), b.getValue()));
         long address = 0;
         for (Map.Entry<Variable, Long> other : taken) {
@@ -185,31 +201,25 @@ public final class LdsLayout {
         long commonStart = 0;
         int commonAlignment = 1;
         for (KernelLds layout : layouts) {
-            if (dynamicAlignment(layout.shared) > 0) {
-                commonStart = Math.max(commonStart, layout.end);
+            if (layout.shared.dynamicAlignment > 0) {
+                commonStart = Math.max(commonStart, layout.end());
                 commonAlignment = Math.max(
-                        commonAlignment, Math.max(dynamicAlignment(layout.shared), dynamicAlignment(layout.own)));
+                        commonAlignment,
+                        Math.max(layout.shared.dynamicAlignment, LdsVariables.dynamicAlignment(layout.own)));
             }
         }
         for (KernelLds layout : layouts) {
-            boolean isCommon = dynamicAlignment(layout.shared) > 0;
-            int alignment = isCommon ? commonAlignment : dynamicAlignment(layout.own);
-            long start = Type.alignUp(isCommon ? commonStart : layout.end, Math.max(1, alignment));
+            boolean isCommon = layout.shared.dynamicAlignment > 0;
+            int alignment = isCommon ? commonAlignment : LdsVariables.dynamicAlignment(layout.own);
+            long start = Type.alignUp(isCommon ? commonStart : layout.end(), Math.max(1, alignment));
             layout.startDynamicAt(start);
-            for (Variable variable : layout.shared) {
-                sharedAddresses.putIfAbsent(variable, start);
-            }
             layout.kernel.resources().setLds(Math.clamp(start, 0, Integer.MAX_VALUE), alignment > 0);
         }
-    }
-
-    /** 0 if none is dynamic. */
-    private static int dynamicAlignment(Set<Variable> variables) {
-        int alignment = 0;
-        for (Variable variable : variables) {
-            alignment = LdsVariables.isDynamic(variable) ? Math.max(alignment, variable.alignment()) : alignment;
+        for (SharedLds group : groups) {
+            for (Variable variable : group.variables) {
+                sharedAddresses.putIfAbsent(variable, Type.alignUp(commonStart, commonAlignment));
+            }
         }
-        return alignment;
     }
 
     /** A variable without an address belongs to a function that no kernel reaches, which therefore never runs. */

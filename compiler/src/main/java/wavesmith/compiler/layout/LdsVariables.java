@@ -1,5 +1,6 @@
 package wavesmith.compiler.layout;
 
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import wavesmith.compiler.ir.AddressSpace;
@@ -45,5 +46,14 @@ final class LdsVariables {
 
     static Variable unnamed(Function owner, long bytes) {
         return new Variable("", owner.location(), Type.array(Type.I8, bytes), AddressSpace.LDS);
+    }
+
+    /** 0 if none is dynamic. */
+    static int dynamicAlignment(Collection<Variable> variables) {
+        int alignment = 0;
+        for (Variable variable : variables) {
+            alignment = isDynamic(variable) ? Math.max(alignment, variable.alignment()) : alignment;
+        }
+        return alignment;
     }
 }

@@ -6,6 +6,7 @@ import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.compiler.ir.Symbol;
 
 /** Finds an earlier node that gives the same value as another, for nodes that come in the order of the blocks. */
 public final class ValueTable {
@@ -86,6 +87,9 @@ public final class ValueTable {
     /** The first two arguments count alike, since they may commute. */
     private static int hash(Node node) {
         int hash = start(node.op(), node.immediate());
+        if (node.detail() instanceof Symbol symbol) {
+            hash += symbol.name().hashCode();
+        }
         for (int i = 0; i < node.argCount(); i++) {
             hash += mix(node.arg(i)) * (i | 1);
         }

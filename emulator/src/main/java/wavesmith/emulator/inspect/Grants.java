@@ -1,6 +1,5 @@
 package wavesmith.emulator.inspect;
 
-import java.util.List;
 import java.util.function.Consumer;
 import wavesmith.emulator.check.Allocation;
 import wavesmith.emulator.check.DescriptorRules;
@@ -18,14 +17,15 @@ import wavesmith.isa.object.KernelDescriptor.Field;
 /** Holds a kernel and its callees against what its descriptor grants. */
 final class Grants {
     private final CodeObject.Kernel kernel;
-    private final List<Routine> routines;
+    private final Routine own;
+    private final Callees callees;
     private final Target target;
 
-    /** Takes the routines with the kernel's own first. */
-    Grants(CodeObject.Kernel kernel, List<Routine> routines) {
+    Grants(CodeObject.Kernel kernel, Routine own, Callees callees) {
         this.kernel = kernel;
-        this.routines = routines;
-        this.target = routines.getFirst().target();
+        this.own = own;
+        this.callees = callees;
+        this.target = own.target();
     }
 
     void check(Consumer<Defect> report) {
@@ -37,7 +37,7 @@ final class Grants {
             report.accept(new Defect(name, kernel.descriptorAddress(), null, fault.reason()));
         }
         Allocation allocation = Allocation.of(kernel.descriptor(), target).reserving(specialSgprs());
-        for (Routine routine : routines) {
+        for (Routine routine : callees.notYetHeldAgainst(allocation, own)) {
             InstructionErrata errata = new InstructionErrata(routine.errata());
             for (Step step : routine.graph().steps()) {
                 try {
@@ -50,8 +50,7 @@ final class Grants {
                 }
             }
         }
-        routines.getFirst()
-                .solve(new RegisterOrigins(kernel, target))
+        own.solve(new RegisterOrigins(kernel, target))
                 .check((step, fault) -> report.accept(new Defect(name, step.address, step, fault.reason())));
     }
 
@@ -74,21 +73,9 @@ final class Grants {
         if (target.sgprEncodingGranule() == 0 || target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
             return 0;
         }
-        return target.hasFlatAddresses() && writes(Operand.number(target.flatScratch()))
-                ? target.extraSgprs()
-                : writes(Operand.VCC_LO) ? 2 : 0;
-    }
-
-    private boolean writes(int register) {
-        for (Routine routine : routines) {
-            for (Step step : routine.graph().steps()) {
-                for (int written : step.writes) {
-                    if (written == register) {
-                        return true;
-                    }
-                }
-            }
+        if (target.hasFlatAddresses() && callees.mayWrite(own, Operand.number(target.flatScratch()))) {
+            return target.extraSgprs();
         }
-        return false;
+        return callees.mayWrite(own, Operand.VCC_LO) ? 2 : 0;
     }
 }

@@ -1,14 +1,12 @@
 package wavesmith.emulator.inspect;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import wavesmith.emulator.check.Channel;
@@ -64,8 +62,9 @@ public final class Inspection {
             routine.checkHazards(reporter(routine, defects));
             routine.checkInstructions();
         }
+        Callees callees = new Callees(routines);
         for (CodeObject.Kernel kernel : object.kernels()) {
-            new Grants(kernel, reachable(kernel.entryAddress()))
+            new Grants(kernel, Objects.requireNonNull(routines.get(kernel.entryAddress())), callees)
                     .check(defect -> defects.putIfAbsent(defect.address(), defect));
         }
         List<Defect> all = new ArrayList<>(defects.values());
@@ -96,18 +95,5 @@ public final class Inspection {
     private static BiConsumer<Step, Fault> reporter(Routine routine, Map<Long, Defect> defects) {
         return (step, fault) ->
                 defects.putIfAbsent(step.address, new Defect(routine.name(), step.address, step, fault.reason()));
-    }
-
-    /** Returns a kernel, and after it the functions that it calls directly or through others. */
-    private List<Routine> reachable(long entry) {
-        Set<Routine> found = new LinkedHashSet<>();
-        ArrayDeque<Long> work = new ArrayDeque<>(List.of(entry));
-        while (!work.isEmpty()) {
-            Routine routine = routines.get(work.pop());
-            if (routine != null && found.add(routine) && routine.graph().calls()) {
-                work.addAll(routine.graph().referenced());
-            }
-        }
-        return List.copyOf(found);
     }
 }
