@@ -78,6 +78,10 @@ class LimitsTest {
         refuses("@g = global " + "{".repeat(DEEP) + "i8" + "}".repeat(DEEP) + " zeroinitializer", nested);
         refuses("@g = global i64 " + "add (i64 ".repeat(DEEP) + "1" + ", i64 1)".repeat(DEEP), nested);
         refuses("@g = global i64 " + "9".repeat(10 * DEEP), "999...' is not a constant of type i64");
+        refuses(
+                "%t0 = type {}\n" + repeated(60, "\n", i -> "%%t%d = type {%%t%d, %%t%2$d}".formatted(i + 1, i)) + "\n"
+                        + kernel("store %t60 zeroinitializer, ptr addrspace(1) %p"),
+                "a struct may have at most 4194304 fields");
         refuses("@g = external global i65537", "1 to 65536 bits");
         refuses("@g = external global <65537 x i8>", "1 to 65536 elements");
         refuses(kernel("load volatile [65537 x i32], ptr addrspace(1) %p"), "is too large");

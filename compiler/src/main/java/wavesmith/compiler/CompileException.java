@@ -24,6 +24,9 @@ public final class CompileException extends RuntimeException {
     /** How much of a long line is shown on each side of the place. */
     private static final int CONTEXT = 60;
 
+    /** A reason may spell out a type or a name, and those can take megabytes. */
+    private static final int LONGEST_REASON = 1000;
+
     private final String file;
     private final int line;
     private final int column;
@@ -53,10 +56,17 @@ public final class CompileException extends RuntimeException {
         file = source.name();
         line = lines;
         column = (isBitcode ? refusal.location() : before.codePointCount(0, before.length())) + 1;
-        reason = printable(String.valueOf(refusal.getMessage()));
+        reason = printable(abridged(String.valueOf(refusal.getMessage())));
         details = (isText(text, lineStart, lineEnd) ? excerpt(before.stripLeading(), after.stripTrailing()) : "")
                 + note(printable(Origin.describe(source.contents(), refusal.location())))
                 + note(refusal.note());
+    }
+
+    private static String abridged(String text) {
+        int half = LONGEST_REASON / 2;
+        return text.length() <= LONGEST_REASON
+                ? text
+                : text.substring(0, half) + "..." + text.substring(text.length() - half);
     }
 
     private static boolean isText(byte[] bytes, int start, int end) {

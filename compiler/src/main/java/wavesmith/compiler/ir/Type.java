@@ -59,6 +59,7 @@ public final class Type {
     private final long[] offsets;
     private final long size;
     private final int alignment;
+    private final int parts;
 
     private Type(Kind kind, int bits, long number, List<Type> members, long[] offsets, long bytes, int alignment) {
         this.kind = kind;
@@ -69,6 +70,11 @@ public final class Type {
         this.offsets = offsets;
         this.size = alignUp(bytes, alignment);
         this.alignment = alignment;
+        long count = 1;
+        for (int i = 0; i < members.size(); i++) {
+            count += members.get(i).parts;
+        }
+        this.parts = (int) Math.min(count, Integer.MAX_VALUE);
     }
 
     private static Type scalar(Kind kind, int bits, int space) {
@@ -189,6 +195,11 @@ public final class Type {
             case STRUCT -> members.size();
             default -> 1;
         };
+    }
+
+    /** How many types it takes to spell this one out. With named structs that can double in each line of the input. */
+    public int parts() {
+        return parts;
     }
 
     /** The length of a vector; 1 for anything else. */

@@ -22,6 +22,7 @@ public final class Types {
     private static final int MAX_INTEGER_BITS = 1 << 16;
     private static final int MAX_DEPTH = 200;
     private static final int MAX_LANES = 1 << 16;
+    private static final int MAX_PARTS = 1 << 22;
 
     private final @Nullable Type[] recentVectors = new Type[64];
 
@@ -129,7 +130,13 @@ public final class Types {
             requireSized(field, location);
         }
         try {
-            return Type.struct(fields, isPacked);
+            Type struct = Type.struct(fields, isPacked);
+            if (struct.parts() > MAX_PARTS) {
+                throw new Refusal(
+                        location,
+                        "a struct may have at most " + MAX_PARTS + " fields, counting those of the structs in it");
+            }
+            return struct;
         } catch (ArithmeticException overflow) {
             throw tooLarge(location);
         }
