@@ -11,7 +11,6 @@ import wavesmith.isa.object.KernelMetadata;
 /** What a kernel's descriptor must satisfy, whatever the code does. */
 public final class DescriptorRules {
     private static final int ENTRY_ALIGNMENT = 256;
-    private static final int LARGEST_SCRATCH = 256 * 1024;
 
     private DescriptorRules() {}
 
@@ -45,9 +44,9 @@ public final class DescriptorRules {
         } else if (metadata.groupSegmentFixedSize() != descriptor.get(Field.GROUP_SEGMENT_FIXED_SIZE)
                 || metadata.privateSegmentFixedSize() != scratch) {
             throw new Fault("the kernel descriptor and the metadata disagree on the size of LDS or of scratch");
-        } else if (scratch > LARGEST_SCRATCH) {
-            throw new Fault("the kernel needs %d bytes of scratch for each work item, more than any processor has"
-                    .formatted(scratch));
+        } else if (scratch > target.scratchBytesPerLane()) {
+            throw new Fault("the kernel needs %d bytes of scratch for each work item, but %s has at most %d in wave%d"
+                    .formatted(scratch, target.name(), target.scratchBytesPerLane(), target.waveSize()));
         }
     }
 }
