@@ -11,11 +11,16 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Uses the pages of {@code run --html} through {@code profile-visitor.js}: of IR, of its object, and of one without lines. */
+@ParameterizedClass
+@EnumSource(Browser.class)
 class ProfilePageTest {
     /** All lanes of the loop meet in one bank of LDS. */
     private static final String KERNELS = """
@@ -53,14 +58,19 @@ class ProfilePageTest {
     private static final List<Browser.Seen> SEEN = new ArrayList<>();
     private static final List<String> PRINTED = new ArrayList<>();
 
-    @BeforeAll
-    static void visit(@TempDir Path folder) throws IOException, InterruptedException {
+    @Parameter
+    Browser browser;
+
+    @BeforeParameterizedClassInvocation
+    static void visit(Browser browser, @TempDir Path folder) throws IOException, InterruptedException {
+        SEEN.clear();
+        PRINTED.clear();
         Files.writeString(folder.resolve("<b>.ll"), KERNELS + HungryKernel.metadata("<i>:1.cl"));
         Files.writeString(folder.resolve("<i>:1.cl"), HungryKernel.SOURCE.replace("between();", Browser.HOSTILE));
         Files.writeString(folder.resolve("bare.ll"), KERNELS.replaceAll(",? !dbg !\\d", ""));
         Invocation.in(folder, "compile", "-mcpu=gfx1100", "<b>.ll", "-o", "lines.hsaco");
         Invocation.in(folder, "compile", "-mcpu=gfx1100", "bare.ll", "-o", "bare.hsaco");
-        SEEN.addAll(Browser.visit(
+        SEEN.addAll(browser.visit(
                 folder,
                 page(folder, "<b>.ll", 390),
                 page(folder, "lines.hsaco", 640),

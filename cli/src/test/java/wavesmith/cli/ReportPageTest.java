@@ -7,19 +7,28 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** Opens one page in headless Chromium, where {@code report-visitor.js} clicks through it and tells what it saw. */
+/** Opens one page in each browser, where {@code report-visitor.js} clicks through it and tells what it saw. */
+@ParameterizedClass
+@EnumSource(Browser.class)
 class ReportPageTest {
     private static final String HOSTILE = Browser.HOSTILE;
     private static final int LARGE = 2000;
 
     private static final List<Browser.Seen> SEEN = new ArrayList<>();
 
-    @BeforeAll
-    static void visit(@TempDir Path folder) throws IOException, InterruptedException {
+    @Parameter
+    Browser browser;
+
+    @BeforeParameterizedClassInvocation
+    static void visit(Browser browser, @TempDir Path folder) throws IOException, InterruptedException {
+        SEEN.clear();
         StringBuilder ir = new StringBuilder("; " + HOSTILE + "\n");
         ir.append(HungryKernel.function(HOSTILE, 40, "", "\"amdgpu-num-vgpr\"=\"32\""));
         ir.append(HungryKernel.function("large", LARGE, "", ""));
@@ -30,7 +39,7 @@ class ReportPageTest {
         Files.writeString(folder.resolve("<i>.cl"), HungryKernel.SOURCE.replace("load();", HOSTILE));
         String html = Invocation.in(folder, "explain", "-mcpu=gfx1100", "<b>.ll", "--html", "-")
                 .out();
-        SEEN.addAll(Browser.visit(
+        SEEN.addAll(browser.visit(
                 folder,
                 new Browser.Visit(html, 1400, "report-visitor.js"),
                 new Browser.Visit(html, 640, "report-visitor.js"),
