@@ -1,6 +1,8 @@
 """Shows how compile time and memory grow when a kernel of some shape becomes ten times as large."""
 
 import argparse
+import itertools
+import random
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -111,6 +113,84 @@ def heavy_spilling(size: int) -> Iterator[str]:
     yield "%result = add i32 %x0, %n"
 
 
+def loop_exits(size: int) -> Iterator[str]:
+    """Lanes leave one loop at many places, each for a block of its own."""
+    steps = size // 6
+    yield f"br label %b0\nb0:\n%i = phi i32 [0, %entry], [%j, %b{steps}]"
+    for i in range(steps):
+        yield f"%l{i} = load volatile i32, ptr addrspace(1) %q\n%c{i} = icmp eq i32 %l{i}, %i"
+        yield f"br i1 %c{i}, label %e{i}, label %b{i + 1}"
+        yield f"e{i}:\nstore volatile i32 {i}, ptr addrspace(1) %q\nbr label %exit\nb{i + 1}:"
+    yield "%j = add i32 %i, 1\nbr label %b0"
+    yield "exit:\n%result = phi i32 " + ", ".join(f"[%l{i}, %e{i}]" for i in range(steps))
+
+
+def loop_breaks(size: int) -> Iterator[str]:
+    """Lanes leave one loop at many places, all for the same block."""
+    steps = size // 4
+    yield f"br label %b0\nb0:\n%i = phi i32 [0, %entry], [%j, %b{steps}]"
+    for i in range(steps):
+        yield f"%l{i} = load volatile i32, ptr addrspace(1) %q\n%c{i} = icmp eq i32 %l{i}, %i"
+        yield f"br i1 %c{i}, label %exit, label %b{i + 1}\nb{i + 1}:"
+    yield "%j = add i32 %i, 1\nbr label %b0"
+    yield "exit:\n%result = phi i32 " + ", ".join(f"[%l{i}, %b{i}]" for i in range(steps))
+
+
+def graph(edges: list[tuple[int, int]]) -> Iterator[str]:
+    """Each block hands a value to one of two others, as each lane chooses. The block past the last is the exit."""
+    incoming = [["[%x0, %entry]"], *([] for _ in edges)]
+    for i, targets in enumerate(edges):
+        for target in targets:
+            incoming[target].append(f"[%w{i}, %b{i}]")
+    yield "br label %b0"
+    for i, (first, second) in enumerate(edges):
+        yield f"b{i}:\n%v{i} = phi i32 {', '.join(incoming[i])}\n%l{i} = load volatile i32, ptr addrspace(1) %q"
+        yield f"%w{i} = add i32 %v{i}, %l{i}\n%c{i} = icmp ult i32 %w{i}, %n"
+        yield f"br i1 %c{i}, label %b{first}, label %b{second}"
+    yield f"b{len(edges)}:\n%result = phi i32 {', '.join(incoming[-1])}"
+
+
+def random_graph(size: int, only_forward: bool) -> Iterator[str]:
+    count = size // 30
+    choice = random.Random(1)
+    return graph([(i + 1, choice.randint(i + 1 if only_forward else 0, count)) for i in range(count)])
+
+
+def two_way_chain(size: int) -> Iterator[str]:
+    """Each block leads to both neighbours, and the chain is entered at both ends, as is each part of it."""
+    count = size // 30
+    return graph([(1, count - 1), *((i + 1, i - 1) for i in range(1, count))])
+
+
+def many_globals(size: int) -> str:
+    names = [f"@g{i}" for i in range(2 * size // 3)]
+    stores = [*(f"store i32 %x0, ptr addrspace(1) {name}" for name in names), "%result = add i32 %x0, %n"]
+    return "".join(f"{name} = addrspace(1) global i32 0\n" for name in names) + kernel(iter(stores))
+
+
+def callers(count: int) -> str:
+    return "".join(kernel(iter(["%result = call i32 @f0(i32 %x0)"]), f"k{i}") for i in range(count))
+
+
+def call_chain(length: int, uses_lds: bool) -> str:
+    lines = []
+    for i in range(length):
+        lines += [f"@s{i} = internal addrspace(3) global i32 poison"] if uses_lds else []
+        lines += [f"define internal i32 @f{i}(i32 %x) noinline {{"]
+        lines += [f"store volatile i32 %x, ptr addrspace(3) @s{i}"] if uses_lds else []
+        lines += [f"%y = call i32 @f{i + 1}(i32 %x)" if i + 1 < length else "%y = mul i32 %x, %x"]
+        lines += ["%z = xor i32 %y, %x\nret i32 %z\n}\n"]
+    return "\n".join(lines)
+
+
+def empty_structs(size: int) -> str:
+    """Each type has twice the members of the one before, and no bytes. A value may not be deeper."""
+    depth = min(12, (size // 8).bit_length())
+    types = "%t0 = type {}\n" + "".join(f"%t{i + 1} = type {{%t{i}, %t{i}}}\n" for i in range(depth))
+    copy = [f"%s = load %t{depth}, ptr addrspace(1) %p", f"store %t{depth} %s, ptr addrspace(1) %q"]
+    return types + kernel(itertools.chain(copy, long_block(size)))
+
+
 SHAPES: dict[str, Callable[[int], str]] = {
     "long-block": lambda size: kernel(long_block(size)),
     "many-blocks": lambda size: kernel(many_blocks(size)),
@@ -120,6 +200,19 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "large-switch": lambda size: kernel(large_switch(size)),
     "heavy-spilling": lambda size: kernel(heavy_spilling(size)),
     "many-functions": lambda size: "".join(kernel(long_block(44), f"k{i}") for i in range(size // 50)),
+    "loop-exits": lambda size: kernel(loop_exits(size)),
+    "loop-breaks": lambda size: kernel(loop_breaks(size)),
+    "forward-graph": lambda size: kernel(random_graph(size, only_forward=True)),
+    "irreducible-graph": lambda size: kernel(random_graph(size, only_forward=False)),
+    "two-way-chain": lambda size: kernel(two_way_chain(size)),
+    "many-globals": many_globals,
+    "shared-lds": lambda size: callers(size // 10) + call_chain(1, uses_lds=True),
+    "shared-chain": lambda size: callers(size // 10) + call_chain(size // 10, uses_lds=False),
+    "shared-lds-chain": lambda size: callers(size // 10) + call_chain(size // 10, uses_lds=True),
+    "empty-structs": empty_structs,
+    # Of these the probe times `check`, not the compile.
+    "check-shared-chain": lambda size: callers(size // 10) + call_chain(size // 10, uses_lds=False),
+    "check-irreducible-graph": lambda size: kernel(random_graph(size, only_forward=False)),
 }
 
 
@@ -131,14 +224,14 @@ class Cost:
     memory: dict[str, float] = field(default_factory=dict)
 
 
-def costs(target: str, texts: list[str], rounds: int, heap: str) -> list[Cost]:
-    """Compiles the modules in one JVM, on one thread."""
+def costs(target: str, cases: list[tuple[str, int]], rounds: int, heap: str) -> list[Cost]:
+    """Compiles each shape at its size, in one JVM and on one thread."""
     java, classes = built_program()
-    measured = [Cost() for _ in texts]
+    measured = [Cost() for _ in cases]
     with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder, f"{index}.ll") for index in range(len(texts))]
-        for file, text in zip(files, texts, strict=True):
-            file.write_text(text)
+        files = [Path(folder, f"{shape}-{size}.ll") for shape, size in cases]
+        for file, (shape, size) in zip(files, cases, strict=True):
+            file.write_text(SHAPES[shape](size))
         options = ["-XX:+UseSerialGC", f"-Xms{heap}", f"-Xmx{heap}", "-XX:+UseTransparentHugePages"]
         for line in must(java, *options, "-cp", classes, PROBE, target, str(rounds), *files).splitlines():
             index, name, nanoseconds, allocated = line.split()
@@ -156,7 +249,7 @@ def growth(small: dict[str, float], large: dict[str, float], unit: str) -> tuple
 
 
 def compare(target: str, shapes: list[str], size: int, rounds: int) -> bool:
-    measured = costs(target, [SHAPES[shape](n) for shape in shapes for n in (size, 10 * size)], rounds, HEAP)
+    measured = costs(target, [(shape, n) for shape in shapes for n in (size, 10 * size)], rounds, HEAP)
     holds = True
     for shape, small, large in zip(shapes, measured[::2], measured[1::2], strict=True):
         time, memory = growth(small.time, large.time, "ms"), growth(small.memory, large.memory, "MB")
@@ -179,7 +272,7 @@ def main() -> int:
         return 0 if compare(options.target, shapes, options.size, options.rounds) else 1
     # The bare nest would need more lane masks than registers can hold. The filled one stands for it.
     for shape in options.shape or [name for name in SHAPES if name != "loop-nest"]:
-        (cost,) = costs(options.target, [SHAPES[shape](1_000_000)], 1, HEAP)
+        (cost,) = costs(options.target, [(shape, 1_000_000)], 1, HEAP)
         slowest = max(cost.time, key=cost.time.__getitem__)
         seconds = sum(cost.time.values()) / 1000
         print(f"ok   {shape}: {seconds:.1f} s ({slowest} {cost.time[slowest] / 1000:.1f})", flush=True)

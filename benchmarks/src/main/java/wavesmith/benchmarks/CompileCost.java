@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Map;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
+import wavesmith.emulator.Emulator;
 
 /**
  * Prints the processor time and the allocation of each pass, which a busy machine disturbs far less than the clock's time.
  * The arguments are a target, a number of rounds and files. A line holds a file's position, a pass, nanoseconds and bytes.
+ * A file whose name starts with {@code check} is compiled first, and then only the check of its object counts.
  */
 public final class CompileCost {
     private record Cost(long nanoseconds, long bytes) {
@@ -62,8 +64,22 @@ public final class CompileCost {
     }
 
     private Map<String, Cost> measure(Compiler compiler, Source source) {
+        if (Path.of(source.name()).getFileName().toString().startsWith("check")) {
+            return measureCheck(compiler.compile(source).codeObject());
+        }
         var _ = compiler.timingPasses((pass, _) -> charge(pass)).compile(source).codeObject();
         charge("write");
+        return passes;
+    }
+
+    private Map<String, Cost> measureCheck(byte[] object) {
+        last = spent();
+        Emulator emulator = Emulator.load(object);
+        charge("load");
+        var _ = emulator.check();
+        charge("check");
+        var _ = emulator.checkOrdering();
+        charge("ordering");
         return passes;
     }
 
