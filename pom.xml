@@ -24,7 +24,7 @@
     <module>compiler</module>
     <module>cli</module>
     <module>native</module>
-    <module>benchmarks</module>
+    <module>bench/jvm</module>
   </modules>
 
   <properties>

@@ -1,4 +1,4 @@
-"""Measures Wavesmith beside LLVM 22 on real programs. docs/benchmarks.md explains the figures."""
+"""Measures Wavesmith beside LLVM 22 on real programs. docs/reference/benchmarks.md explains the figures."""
 
 import argparse
 import re

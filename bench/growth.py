@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench.tools import PROJECT, built_program, must
 
-PROBE = PROJECT / "benchmarks/src/main/java/wavesmith/benchmarks/CompileCost.java"
+PROBE = PROJECT / "bench/jvm/src/main/java/wavesmith/benchmarks/CompileCost.java"
 MOST_GROWTH = 13
 HEAP = "2g"
 # A work item has scratch memory for little more.

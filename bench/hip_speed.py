@@ -1,4 +1,4 @@
-"""Times the device code of ggml's mmq source through `wavesmith cc` and clang alone. docs/hip.md has the figures."""
+"""Times the device code of ggml's mmq source through `wavesmith cc` and clang alone."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-"""Writes launch files (see docs/launch-files.md), and runs them on any compiler's code."""
+"""Writes launch files (see docs/reference/launch-files.md), and runs them on any compiler's code."""
 
 import json
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Times wavesmith.compile, and watches memory over many compiles from many threads. docs/python.md has the figures."""
+"""Times wavesmith.compile, and watches memory over many compiles from many threads."""
 
 import argparse
 import statistics

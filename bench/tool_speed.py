@@ -1,4 +1,4 @@
-"""Times each command beside its peer in LLVM, on a small and a large input. docs/benchmarks.md has the figures."""
+"""Times each command beside its peer in LLVM, on a small and a large input."""
 
 import argparse
 import os

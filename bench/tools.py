@@ -22,7 +22,7 @@ def run(*command: str | Path, folder: Path | None = None, stdin: str | None = No
             command, cwd=folder, input=stdin, capture_output=True, text=True, errors="replace", check=False
         )
     except FileNotFoundError:
-        sys.exit(f"{command[0]} is not installed; docs/benchmarks.md lists what is needed")
+        sys.exit(f"{command[0]} is not installed; docs/reference/benchmarks.md lists what is needed")
 
 
 def must(*command: str | Path, folder: Path | None = None, stdin: str | None = None) -> str:

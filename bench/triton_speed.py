@@ -1,4 +1,4 @@
-"""Times real Triton's whole compile with and without Wavesmith, and runs the code. docs/triton.md has the figures."""
+"""Times real Triton's whole compile with and without Wavesmith, and runs the code."""
 
 import argparse
 import json

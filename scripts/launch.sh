@@ -3,7 +3,7 @@
 #   java   the program that starts a JVM
 #   jar    Wavesmith's classes
 #   cache  the file of the JVM's ahead-of-time cache, which may be missing
-# Starts a built Wavesmith. docs/performance.md gives the reasons for the JVM's options.
+# Starts a built Wavesmith. docs/contributing/performance.md gives the reasons for the JVM's options.
 
 # A JVM refuses to start with two collectors or with sizes that disagree, so the user's choice takes the place of ours.
 user_chose() {

@@ -111,7 +111,7 @@ class ArchitectureTest {
 
     private static List<Path> mainSources() throws IOException {
         List<Path> sources = new ArrayList<>();
-        for (String module : List.of("isa", "compiler", "emulator", "cli", "generator", "testing", "benchmarks")) {
+        for (String module : List.of("isa", "compiler", "emulator", "cli", "generator", "testing", "bench/jvm")) {
             try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java"))) {
                 files.filter(file -> file.toString().endsWith(".java")).forEach(sources::add);
             }

@@ -37,7 +37,7 @@ class SupportTableTest {
                 table.append('\n');
             }
         }
-        assertThat(Files.readString(Path.of("../docs/support.md"))).contains(table + "\n");
+        assertThat(Files.readString(Path.of("../docs/reference/support.md"))).contains(table + "\n");
     }
 
     private static boolean compiles(String target, String body) {

@@ -6,7 +6,7 @@ import wavesmith.isa.Target;
 
 /**
  * Code that some processors may get wrong although it looks right, and that other compilers may therefore write. Each row
- * names the processors and words the finding; docs/errata.md has the sources.
+ * names the processors and words the finding; docs/reference/errata.md has the sources.
  */
 public enum Erratum {
     PAIR_PARITY("gfx11..", "the halves read %s and %s, VGPRs of one parity, in the same position, so one may be stale"),

@@ -2,7 +2,7 @@ package wavesmith.emulator.timing;
 
 /**
  * Every figure of the model, in cycles unless its name says otherwise. The columns are GCN 5 (as gfx906), CDNA 1 to 4
- * and RDNA 2 to 4. "Traces" are those of gfx1100 and gfx1200 that docs/timing.md describes; RDNA 2 is assumed to equal them.
+ * and RDNA 2 to 4. "Traces" are those of gfx1100 and gfx1200 that docs/reference/timing.md describes; RDNA 2 is assumed to equal them.
  */
 enum Figure {
     /** From one instruction of a wave to its next, and a VALU pass. Manuals. */

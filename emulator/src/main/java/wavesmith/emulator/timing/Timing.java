@@ -13,7 +13,7 @@ import wavesmith.isa.Target;
 
 /**
  * The time of one launch. It records a sample of the workgroups while they run, replays them on a full compute unit,
- * and scales the cycles of an instruction there to the whole launch. docs/timing.md has the method.
+ * and scales the cycles of an instruction there to the whole launch. docs/reference/timing.md has the method.
  */
 public final class Timing {
     private static final int SAMPLED_WORKGROUPS = 16;

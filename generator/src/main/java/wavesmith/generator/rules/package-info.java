@@ -1,4 +1,4 @@
-/** Compiles files of rewrite rules into Java matchers; docs/rules.md describes the language. */
+/** Compiles files of rewrite rules into Java matchers; docs/contributing/rules.md describes the language. */
 @NullMarked
 package wavesmith.generator.rules;
 
