@@ -6,6 +6,7 @@ import java.util.Set;
 /** What a function needs from its launch, counting everything that it calls. Whole-program passes fill this in. */
 public final class Resources {
     private final Set<Input> inputs = EnumSet.noneOf(Input.class);
+    private int hiddenReads;
     private int ldsBytes;
     private boolean usesDynamicLds;
     private int ldsKernelId;
@@ -18,6 +19,15 @@ public final class Resources {
 
     public Set<Input> inputs() {
         return inputs;
+    }
+
+    /** A bit for each word of 64 bits that may be read of the hidden arguments. */
+    public int hiddenReads() {
+        return hiddenReads;
+    }
+
+    public void addHiddenReads(int words) {
+        hiddenReads |= words;
     }
 
     /** A kernel's static LDS, padded to where its dynamic LDS starts. */

@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import wavesmith.compiler.abi.ConventionLowering;
+import wavesmith.compiler.abi.HiddenReads;
 import wavesmith.compiler.abi.InputNeeds;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Function;
@@ -101,6 +102,7 @@ public final class Passes {
             onFunction("lay-out-stack", SOURCE, StackLayout::run),
             onFunction("find-objects", SOURCE, MemoryObjects::run),
             onProgram("lay-out-lds", SOURCE, LdsLayout::run),
+            onProgram("find-hidden-reads", SOURCE, HiddenReads::run),
 
             // From LLVM's operations to good sized ones.
             onFunction("legalize", SOURCE, Legalizer::run).giving(SIZED),

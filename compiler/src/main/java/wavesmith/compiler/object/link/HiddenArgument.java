@@ -2,6 +2,7 @@ package wavesmith.compiler.object.link;
 
 import java.util.List;
 import java.util.Locale;
+import wavesmith.compiler.abi.HiddenReads;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Attributes;
 import wavesmith.compiler.ir.Function;
@@ -83,11 +84,11 @@ enum HiddenArgument {
         Attributes attributes = kernel.attributes();
         return switch (this) {
             case PRINTF_BUFFER -> !program.printfFormats().isEmpty();
-            case HOSTCALL_BUFFER -> !attributes.has("amdgpu-no-hostcall-ptr");
-            case MULTIGRID_SYNC_ARG -> !attributes.has("amdgpu-no-multigrid-sync-arg");
-            case HEAP_V1 -> !attributes.has("amdgpu-no-heap-ptr");
-            case DEFAULT_QUEUE -> !attributes.has("amdgpu-no-default-queue");
-            case COMPLETION_ACTION -> !attributes.has("amdgpu-no-completion-action");
+            case HOSTCALL_BUFFER -> isRead(kernel, program, "amdgpu-no-hostcall-ptr");
+            case MULTIGRID_SYNC_ARG -> isRead(kernel, program, "amdgpu-no-multigrid-sync-arg");
+            case HEAP_V1 -> isRead(kernel, program, "amdgpu-no-heap-ptr");
+            case DEFAULT_QUEUE -> isRead(kernel, program, "amdgpu-no-default-queue");
+            case COMPLETION_ACTION -> isRead(kernel, program, "amdgpu-no-completion-action");
             case DYNAMIC_LDS_SIZE -> kernel.resources().usesDynamicLds() || takesLdsPointer(kernel);
             case PRIVATE_BASE, SHARED_BASE -> kernel.target().has(Feature.QUEUE_FACTS_IN_MEMORY);
             case QUEUE_PTR ->
@@ -96,6 +97,12 @@ enum HiddenArgument {
                         || kernel.resources().inputs().contains(Input.QUEUE_POINTER);
             default -> true;
         };
+    }
+
+    private boolean isRead(Function kernel, Program program, String waiver) {
+        int place = program.codeObjectVersion() > 4 ? offset : SLOTS_OF_VERSION_4.indexOf(this) * Long.BYTES;
+        return !kernel.attributes().has(waiver)
+                && (kernel.resources().hiddenReads() & HiddenReads.wordsAt(place, size)) != 0;
     }
 
     private static boolean takesLdsPointer(Function kernel) {

@@ -13,13 +13,18 @@ define amdgpu_kernel void @opencl(ptr addrspace(1) noalias readonly %in, ptr add
   ret void
 }
 
+; These two let the pointer escape, so that any hidden argument may be read.
 define amdgpu_kernel void @hidden(i8 %x) #1 {
+  %hidden = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
+  store volatile ptr addrspace(4) %hidden, ptr addrspace(3) @dynamic
   store volatile i8 %x, ptr addrspace(3) @dynamic
   store volatile i8 %x, ptr addrspace(3) @fixed
   ret void
 }
 
 define amdgpu_kernel void @everything_hidden(ptr addrspace(3) %local) {
+  %hidden = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
+  store volatile ptr addrspace(4) %hidden, ptr addrspace(3) %local
   ret void
 }
 
