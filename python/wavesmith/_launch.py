@@ -61,7 +61,7 @@ def run(
         (folder / "code.hsaco").write_bytes(code.object if isinstance(code, Code) else code)
         launch["args"] = [describe(argument, position, folder) for position, argument in enumerate(args)]
         reply = execute({"code": "code.hsaco", "launches": [launch]}, options, folder)
-    update(args, reply["buffers"])
+        update(args, folder)
     return LaunchResult(reply["instructions"], reply["cycles"], reply.get("output", ""), (*reply.get("warnings", ()),))
 
 
@@ -105,7 +105,7 @@ def memory_of(array: NDArray[Any], position: int) -> NDArray[Any]:
 
 
 def execute(file: dict[str, Any], options: list[str], folder: Path) -> dict[str, Any]:
-    line = [str(load().command), "run", "--json", *options, "-"]
+    line = [str(load().command), "run", "--json", "--no-buffers", "--out-dir=.", *options, "-"]
     done = subprocess.run(line, input=json.dumps(file), cwd=folder, capture_output=True, encoding="utf-8", check=False)
     if not done.stdout:
         raise WavesmithError(done.stderr.strip() or f"{line[0]} ended with status {done.returncode}")
@@ -116,12 +116,14 @@ def execute(file: dict[str, Any], options: list[str], folder: Path) -> dict[str,
     return reply
 
 
-def update(args: Sequence[Any], buffers: Sequence[str | None]) -> None:
+def update(args: Sequence[object], folder: Path) -> None:
     """Each array had memory of its own in the launch, so its result is right only if no other array overlaps it."""
     import numpy as np
 
-    arrays = {place: memory_of(args[place], place) for place, buffer in enumerate(buffers) if buffer is not None}
-    results = {place: np.frombuffer(bytes.fromhex(buffers[place] or ""), "u1") for place in arrays}
+    arrays = {
+        place: memory_of(argument, place) for place, argument in enumerate(args) if isinstance(argument, np.ndarray)
+    }
+    results = {place: np.load(folder / f"stdin.0.{place}.npy") for place in arrays}
     written = [place for place in arrays if not np.array_equal(arrays[place], results[place])]
     for place, other in itertools.product(written, arrays):
         if not arrays[place].flags.writeable:

@@ -38,6 +38,9 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print one line of JSON for each launch.")
     private boolean json;
 
+    @Option(names = "--no-buffers", description = "Leave the buffers' bytes out of that line.")
+    private boolean omitsBuffers;
+
     @Option(names = "-mcpu", paramLabel = "TARGET", description = "Use this target in place of the file's.")
     private @Nullable String target;
 
@@ -222,7 +225,7 @@ final class RunCommand implements Callable<Integer> {
             String error = outcome.error();
             console.out().print(json ? "" : outcome.output());
             if (json) {
-                console.out().println(outcome.toJson(file));
+                console.out().println((omitsBuffers ? outcome.withoutBuffers() : outcome).toJson(file));
             } else if (error == null) {
                 String launch = Console.displayName(file) + ": " + Printable.line(String.valueOf(outcome.name()));
                 String how = gpu == null

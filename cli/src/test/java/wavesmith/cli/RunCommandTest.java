@@ -117,6 +117,13 @@ class RunCommandTest {
     }
 
     @Test
+    void buffersCanBeSavedInPlaceOfBeingPrinted() throws IOException {
+        Invocation result = run(file(PUT_7), "--json", "--no-buffers", "--out-dir", "saved");
+        assertThat(result.out()).contains("\"error\": null").endsWith("\"buffers\": []}\n");
+        assertThat(Files.readAllBytes(folder.resolve("saved/a.0.1.npy"))).endsWith(7, 0, 0, 0, -1, -1, -1, -1);
+    }
+
+    @Test
     void runsACodeObjectNamedRelativeToTheLaunchFile() throws IOException {
         Invocation.in(folder, "compile", "-mcpu=gfx942", "--out-dir", "sub", "k.ll");
         String launches = file(PUT_7).replace("k.ll", "k.hsaco");

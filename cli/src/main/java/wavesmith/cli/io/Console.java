@@ -143,7 +143,8 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
         }
     }
 
-    private static String reason(IOException problem) {
+    /** Why a file could not be read or written, in words for a message. */
+    public static String reason(IOException problem) {
         String reason = switch (problem) {
             case NoSuchFileException _ -> "no such file or folder";
             case AccessDeniedException _ -> "permission denied";

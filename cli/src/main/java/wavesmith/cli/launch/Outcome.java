@@ -50,6 +50,10 @@ public record Outcome(
         return new Outcome(name, error, 0, 0, null, List.of(), output, List.of(), List.of());
     }
 
+    public Outcome withoutBuffers() {
+        return new Outcome(name, error, instructions, cycles, profile, List.of(), output, warnings, details);
+    }
+
     /** One line of JSON. */
     public String toJson(String file) {
         Map<String, @Nullable Object> json = new LinkedHashMap<>();
