@@ -6,9 +6,11 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import wavesmith.cli.io.InputError;
 import wavesmith.compiler.CompileException;
 import wavesmith.compiler.KernelResources;
 import wavesmith.isa.AssemblyException;
+import wavesmith.isa.file.Printable;
 
 /**
  * The fields that {@code wavesmith.c} reads. A number takes eight bytes. A text is its size, its bytes, and one to eight
@@ -47,22 +49,23 @@ final class Reply {
     }
 
     static byte[] refusal(String file, AssemblyException e) {
-        String reason = String.valueOf(e.getMessage()).replaceAll("\\p{Cc}", "?");
-        String message = file + ":" + e.line() + ":" + e.column() + ": error: " + reason;
+        String reason = Printable.report(String.valueOf(e.getMessage()));
+        String message = new InputError(file, e.line(), e.column(), reason).report();
         return error(BAD_INPUT, message, reason, file, e.line(), e.column());
     }
 
     static byte[] badInput(String file, String reason) {
-        return error(BAD_INPUT, file + ": error: " + reason, reason, file, 0, 0);
+        return error(BAD_INPUT, new InputError(file, reason).report(), reason, file, 0, 0);
     }
 
     static byte[] badUsage(String reason) {
-        return error(BAD_USAGE, "error: " + reason, reason, "", 0, 0);
+        return error(BAD_USAGE, "error: " + Printable.report(reason), reason, "", 0, 0);
     }
 
     static byte[] fault(String file, Throwable problem) {
         String note = "\n  note: this is a fault in Wavesmith; please report it with the input";
-        return error(FAULT, file + ": internal error: " + problem + note, problem.toString(), file, 0, 0);
+        return error(
+                FAULT, Printable.line(file + ": internal error: " + problem) + note, problem.toString(), file, 0, 0);
     }
 
     private static byte[] error(int kind, String message, String reason, String file, int line, int column) {

@@ -1,11 +1,9 @@
 package wavesmith.capi;
 
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import wavesmith.cli.io.Console;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
 import wavesmith.isa.Target;
@@ -19,17 +17,8 @@ record Toolchain(Compiler compiler, Target target) {
         final String file;
 
         UnreadableLibrary(String file, IOException cause) {
-            super("cannot read the library: " + reason(cause), cause);
+            super("cannot read the library: " + Console.reason(cause), cause);
             this.file = file;
-        }
-
-        private static String reason(IOException cause) {
-            return switch (cause) {
-                case FileSystemException known when known.getReason() != null -> known.getReason();
-                case NoSuchFileException _ -> "there is no such file";
-                case AccessDeniedException _ -> "permission denied";
-                default -> String.valueOf(cause.getMessage());
-            };
         }
     }
 
