@@ -19,7 +19,7 @@ import wavesmith.isa.Trait;
 
 /**
  * Why LLVM wrote an instruction that no rule asks for. Each is told from the neighbouring code alone, without the
- * check's help. docs/reference/checking.md says why each is safe to leave unreported.
+ * check's help. docs/contributing/hazard-evidence.md says why each is safe to leave unreported.
  */
 @SuppressWarnings("ImmutableEnumChecker") // The predicates hold no state.
 enum Reason {

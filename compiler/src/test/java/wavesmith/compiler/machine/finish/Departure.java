@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Where the checker follows AMD's manuals rather than LLVM. docs/reference/checking.md gives the reasons. */
+/** Where the checker follows AMD's manuals rather than LLVM. docs/contributing/hazard-evidence.md gives the reasons. */
 enum Departure {
     PACKED_RESULT("gfx9[45].", "v_pk_add.*; s_nop 0; .*", CHECKER_ASKS_LESS),
     LOAD_INTO_LDS("gfx9..", "global_load.*; s_nop 0; buffer_load.* lds", CHECKER_ASKS_LESS),
