@@ -32,6 +32,26 @@ public final class DeadCode {
         search.finish();
     }
 
+    /** Removes one node if nothing needs it, and then what only it has used. */
+    public static void removeIfUnused(Node value) {
+        if (!value.isDead() || !value.isPlaced()) {
+            return;
+        }
+        List<Node> unused = new ArrayList<>(4);
+        unused.add(value);
+        while (!unused.isEmpty()) {
+            Node node = unused.removeLast();
+            if (node.isPlaced() && node.isDead()) {
+                for (int i = 0; i < node.argCount(); i++) {
+                    if (node.arg(i).uses() <= node.argCount()) {
+                        unused.add(node.arg(i));
+                    }
+                }
+                node.remove();
+            }
+        }
+    }
+
     private void walk(Block block) {
         for (Node node = block.last(); node != null; node = node.previous()) {
             if (states[node.id()] == NEEDED || node.has(Flags.WRITES | Flags.PINNED)) {

@@ -21,14 +21,32 @@ public final class Variables {
 
         private Node value;
 
+        /** Whether a read may see another write than the latest in a preorder of the dominator tree. */
+        private boolean isMerged;
+
         private Cell(Node undefined) {
             this.type = undefined.type();
             this.value = undefined;
         }
 
         private void assign(Node newValue, Block block, List<Overwritten> history) {
-            history.add(new Overwritten(block, this, value));
+            if (isMerged) {
+                history.add(new Overwritten(block, this, value));
+            }
             value = newValue;
+        }
+
+        /** Most variables are written before they are read in each block, or in one block that comes before all others. */
+        private boolean needsMerging() {
+            for (int i = 0; i < readers.size(); i++) {
+                Block reader = readers.get(i);
+                if (writers.size() != 1
+                        || writers.getFirst() == reader
+                        || !writers.getFirst().dominates(reader)) {
+                    return true;
+                }
+            }
+            return false;
         }
     }
 
@@ -38,7 +56,7 @@ public final class Variables {
     private final Builder builder;
     private final List<Cell> cells = new ArrayList<>();
 
-    /** The reads and writes in the order of the blocks, so that renaming need not walk past other nodes. */
+    /** The reads and writes. {@link #resolve} puts them in the order of the blocks, so that renaming need not walk past other nodes. */
     private final List<Node> accesses = new ArrayList<>();
 
     public Variables(Builder builder) {
@@ -52,23 +70,40 @@ public final class Variables {
     }
 
     public Node read(Cell cell) {
-        return builder.withDetail(Op.LOAD, cell.type, cell);
+        accesses.add(builder.withDetail(Op.LOAD, cell.type, cell));
+        return accesses.getLast();
     }
 
     public void write(Cell cell, Node value) {
-        builder.withDetail(Op.STORE, Type.VOID, cell, value);
+        accesses.add(builder.withDetail(Op.STORE, Type.VOID, cell, value));
     }
 
     /** Makes a load or store one of the variable. */
     public void redirect(Node access, Cell cell) {
         access.become(access.op(), access.is(Op.LOAD) ? Node.NO_ARGUMENTS : new Node[] {access.arg(1)});
         access.setDetail(cell);
+        accesses.add(access);
+    }
+
+    /** Must be told of each copy of a node that may be a read or a write. */
+    public void adopt(Node copy) {
+        if (cellOf(copy) != null) {
+            accesses.add(copy);
+        }
+    }
+
+    private static @Nullable Cell cellOf(Node node) {
+        return (node.is(Op.LOAD) || node.is(Op.STORE)) && node.detail() instanceof Cell cell ? cell : null;
     }
 
     public void resolve() {
         ControlFlow.analyse(function);
-        int[] starts = findAccesses();
-        List<Node> phis = placePhis();
+        int[] starts = sortAccesses();
+        for (Cell cell : cells) {
+            cell.isMerged = cell.needsMerging();
+        }
+        cells.removeIf(cell -> !cell.isMerged);
+        List<Node> phis = cells.isEmpty() ? List.of() : placePhis();
         List<Overwritten> history = new ArrayList<>();
         for (Block block : dominatorPreorder()) {
             while (!history.isEmpty() && !history.getLast().block().dominates(block)) {
@@ -86,19 +121,26 @@ public final class Variables {
     }
 
     /** Gives the position at which each block's accesses start. */
-    private int[] findAccesses() {
-        accesses.clear();
+    private int[] sortAccesses() {
         int[] starts = new int[function.blocks().size() + 1];
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if ((node.is(Op.LOAD) || node.is(Op.STORE)) && node.detail() instanceof Cell cell) {
+        for (int i = 0; i < accesses.size(); i++) {
+            if (accesses.get(i).isPlaced()) {
+                starts[accesses.get(i).block().index() + 1]++;
+            }
+        }
+        accesses.clear();
+        for (int index = 0; index < starts.length - 1; index++) {
+            Block block = function.blocks().get(index);
+            starts[index + 1] += starts[index];
+            for (Node node = block.first(); node != null && accesses.size() < starts[index + 1]; node = node.next()) {
+                Cell cell = cellOf(node);
+                if (cell != null) {
                     accesses.add(node);
                     if (cell.writers.isEmpty() || cell.writers.getLast() != block) {
                         (node.is(Op.STORE) ? cell.writers : cell.readers).add(block);
                     }
                 }
             }
-            starts[block.index() + 1] = accesses.size();
         }
         return starts;
     }
@@ -112,8 +154,9 @@ public final class Variables {
             Block block = cell.readers.removeLast();
             if (live[block.index()] != cell) {
                 live[block.index()] = cell;
-                for (Block predecessor : block.predecessors()) {
-                    if (written[predecessor.index()] != cell) {
+                for (int edge = 0; edge < block.predecessors().size(); edge++) {
+                    Block predecessor = block.predecessor(edge);
+                    if (written[predecessor.index()] != cell && live[predecessor.index()] != cell) {
                         cell.readers.add(predecessor);
                     }
                 }
@@ -188,12 +231,12 @@ public final class Variables {
                 access.remove();
             }
         }
-        for (Block successor : block.successors()) {
-            int position = successor.edgeFrom(block);
+        for (int edge = 0; edge < block.successors().size(); edge++) {
+            Block successor = block.successor(edge);
             for (Node phi = successor.first();
                     phi != null && phi.detail() instanceof Cell cell && phi.is(Op.PHI);
                     phi = phi.next()) {
-                phi.setArg(position, cell.value);
+                phi.setArg(successor.edgeFrom(block), cell.value);
             }
         }
     }

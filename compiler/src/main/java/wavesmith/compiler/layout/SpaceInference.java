@@ -38,16 +38,28 @@ public final class SpaceInference extends PointerFlow {
 
     public static void run(Function function) {
         List<Node> pointers = new ArrayList<>();
+        List<Node> users = new ArrayList<>();
         for (Block block : function.blocks()) {
             for (Node node = block.first(); node != null; node = node.next()) {
                 if (isFlat(node)) {
                     pointers.add(node);
                 }
+                if (mayTakeTwin(node)) {
+                    users.add(node);
+                }
             }
         }
         if (!pointers.isEmpty()) {
-            new SpaceInference(function).rewrite(pointers);
+            new SpaceInference(function).rewrite(pointers, users);
         }
+    }
+
+    private static boolean mayTakeTwin(Node node) {
+        return switch (node.op()) {
+            case LOAD, STORE, ATOMIC, CMPXCHG, ADDRSPACECAST, ICMP -> isFlat(node.arg(0));
+            case INTRINSIC -> node.has(Flags.EFFECTS);
+            default -> false;
+        };
     }
 
     @SuppressWarnings("ReferenceEquality") // There is only one such type.
@@ -102,7 +114,7 @@ public final class SpaceInference extends PointerFlow {
         return isFlat(pointer) && of(pointer) > AddressSpace.FLAT;
     }
 
-    private void rewrite(List<Node> pointers) {
+    private void rewrite(List<Node> pointers, List<Node> users) {
         solve(pointers);
         List<Node> known = new ArrayList<>(pointers);
         known.removeIf(pointer -> !isKnown(pointer));
@@ -119,14 +131,20 @@ public final class SpaceInference extends PointerFlow {
                 }
             }
         }
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.id() < twins.length) {
-                    useTwins(node);
-                }
+        users.forEach(this::useTwins);
+        removeUnused(known);
+    }
+
+    /** Either of a pointer and its twin may be left without users. Only phis can keep each other alive in vain. */
+    private void removeUnused(List<Node> known) {
+        for (Node pointer : known.reversed()) {
+            if (pointer.is(Op.PHI)) {
+                DeadCode.remove(function);
+                return;
             }
+            DeadCode.removeIfUnused(Objects.requireNonNull(twins[pointer.id()]));
+            DeadCode.removeIfUnused(pointer);
         }
-        DeadCode.remove(function);
     }
 
     private Node makeTwin(Node pointer, Type type) {

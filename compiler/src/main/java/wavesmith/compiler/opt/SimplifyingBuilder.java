@@ -32,7 +32,7 @@ abstract class SimplifyingBuilder extends Builder {
         super(function);
         divergence = new LikelyDivergence(function);
         known = new KnownBits(function);
-        values = new ValueTable(function.nodeCount());
+        values = new ValueTable(function.nodeCount(), known);
     }
 
     /** What the first rule that applies gives, or null. */
@@ -142,11 +142,7 @@ abstract class SimplifyingBuilder extends Builder {
 
     /** An equal earlier node, or this one. It must not read memory that changes. */
     final Node share(Node node) {
-        if (node.has(Flags.CONVERGENT)) {
-            return values.intern(node, node.block().id() + 2);
-        }
-        // What was concluded from a promise cannot be taken back for a user that was made none.
-        return values.intern(node, known.restsOnPromise(node) ? 1 : 0);
+        return values.intern(node, node.has(Flags.CONVERGENT) ? node.block().id() + 1 : 0);
     }
 
     private @Nullable Node improve(Node node) {

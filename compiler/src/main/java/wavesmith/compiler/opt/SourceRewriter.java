@@ -12,6 +12,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.opt.address.IndexedAddress;
 
 /** What the rules for source operations say beyond the {@link Rewriter}'s words. Their operands may be vectors. */
 abstract class SourceRewriter extends Rewriter {
@@ -187,6 +188,11 @@ abstract class SourceRewriter extends Rewriter {
         return b.isInsideSlot() && a.base() == b.base()
                 ? bool(Evaluator.compares(predicate, a.offset(), b.offset()))
                 : null;
+    }
+
+    final @Nullable Node constantLast(Node address) {
+        IndexedAddress indexed = IndexedAddress.of(address);
+        return indexed != null && indexed.sum().arg(1).isConstant() ? indexed.separate(1, this) : null;
     }
 
     final Node stepTwice(Node base, long bytes, Node inner, Node outer) {

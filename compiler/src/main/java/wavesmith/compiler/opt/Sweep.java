@@ -42,7 +42,6 @@ final class Sweep {
 
     /** What a sweep came across that other passes can make something of. */
     static final class Findings {
-        boolean decidedBranch;
         boolean hasLoop;
 
         /** A phi takes a constant, which may decide a later branch for that edge. */
@@ -138,7 +137,6 @@ final class Sweep {
         Node branch = block.terminator();
         if (isSource && branch.is(Op.BRANCH) && branch.arg(0).isConstant()) {
             Edges.keepOnly(block, branch.arg(0).isConstant(0) ? 1 : 0);
-            findings.decidedBranch = true;
         }
     }
 

@@ -102,7 +102,7 @@ final class SourceInterpreter {
                         (node.is(Op.LSHR) ? a : signedA).shiftRight(b.intValue()),
                         a.mod(BigInteger.ONE.shiftLeft(b.intValue())));
             case AND -> a.and(b);
-            case OR -> a.or(b);
+            case OR -> node.has(Flags.DISJOINT) && a.and(b).signum() != 0 ? null : a.or(b);
             case XOR -> a.xor(b);
             case PTRADD -> a.add(b);
             case ICMP ->

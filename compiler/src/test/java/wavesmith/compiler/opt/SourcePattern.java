@@ -130,6 +130,7 @@ final class SourcePattern {
         fits &= isWellTyped(op, type.scalar(), other.scalar());
         if (op.isBetween(Op.ADD, Op.XOR)) {
             node.addFlags(random.nextInt() & (Flags.NO_SIGNED_WRAP | Flags.NO_UNSIGNED_WRAP | Flags.EXACT));
+            node.addFlags(op == Op.OR ? random.nextInt() & Flags.DISJOINT : 0);
         }
         return node;
     }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.OutsideUses;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Edges;
@@ -30,21 +31,21 @@ public final class Duplication {
     private final Variables variables;
     private final List<Request> requests = new ArrayList<>();
 
-    /** By a block's id. */
-    private final boolean[] isCopied;
+    /** Each block that is copied is one of its own, as {@link OutsideUses} takes them. */
+    private final int[] regions;
 
     public Duplication(Function function) {
         this.function = function;
         this.builder = new Builder(function);
         this.variables = new Variables(builder);
-        this.isCopied = new boolean[function.blockCount()];
+        this.regions = new int[function.blocks().size()];
     }
 
     /** Asks for a copy of blocks that come in the function's order. */
     public void request(Block source, List<Block> region) {
         requests.add(new Request(source, region));
         for (Block block : region) {
-            isCopied[block.id()] = true;
+            regions[block.index()] = block.index() + 1;
         }
     }
 
@@ -73,11 +74,15 @@ public final class Duplication {
         return true;
     }
 
+    private boolean isCopied(Block block) {
+        return regions[block.index()] != OutsideUses.NONE;
+    }
+
     private void demotePhis() {
         for (Block block : function.blocks()) {
-            boolean isTouched = isCopied[block.id()];
+            boolean isTouched = isCopied(block);
             for (Block predecessor : block.predecessors()) {
-                isTouched |= isCopied[predecessor.id()];
+                isTouched |= isCopied(predecessor);
             }
             for (Node phi : isTouched ? Edges.phis(block) : List.<Node>of()) {
                 Variables.Cell cell = variables.add(phi.type());
@@ -94,18 +99,10 @@ public final class Duplication {
     /** Afterwards a value of a region is used in its own block alone, so each block can be copied by itself. */
     private void demoteValues() {
         Variables.@Nullable Cell[] cells = new Variables.Cell[function.nodeCount()];
-        for (Block block : function.blocks()) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                for (int i = 0; i < node.argCount(); i++) {
-                    Node value = node.arg(i);
-                    Block place = node.is(Op.PHI) ? block.predecessor(i) : block;
-                    if (value.isPlaced() && isCopied[value.block().id()] && value.block() != place) {
-                        Variables.Cell cell = cellOf(value, cells);
-                        builder.before(node.is(Op.PHI) ? place.terminator() : node);
-                        node.setArg(i, variables.read(cell));
-                    }
-                }
-            }
+        for (OutsideUses.Use use : OutsideUses.of(function, regions)) {
+            Variables.Cell cell = cellOf(use.value(), cells);
+            builder.before(use.position());
+            use.user().setArg(use.argument(), variables.read(cell));
         }
     }
 
@@ -148,6 +145,7 @@ public final class Duplication {
             twin.copyPayload(node);
             copy.append(twin);
             twins.put(node, twin);
+            variables.adopt(twin);
         }
         return copy;
     }

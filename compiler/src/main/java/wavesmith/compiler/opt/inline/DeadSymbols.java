@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Program;
@@ -18,6 +19,11 @@ public final class DeadSymbols {
     private DeadSymbols() {}
 
     public static void remove(Program program) {
+        remove(program, _ -> {});
+    }
+
+    /** Takes a step for each function that is reached, before it looks at what that function still mentions. */
+    static void remove(Program program, Consumer<Function> step) {
         DeadSymbols search = new DeadSymbols();
         for (Function function : program.functions()) {
             if (isRoot(function)) {
@@ -30,7 +36,11 @@ public final class DeadSymbols {
             }
         }
         while (!search.pending.isEmpty()) {
-            search.follow(search.pending.removeLast());
+            Symbol symbol = search.pending.removeLast();
+            if (symbol instanceof Function function && function.isDefined()) {
+                step.accept(function);
+            }
+            search.follow(symbol);
         }
         program.functions().retainAll(search.live);
         program.variables().retainAll(search.live);

@@ -50,13 +50,11 @@ public final class Inliner {
 
     /** Leaves the program without dead symbols. */
     public static void run(Program program) {
-        DeadSymbols.remove(program);
         // Branches that are decided at once take many callees with them, such as a library's for other processors.
         Map<Function, Optimizer> optimizers = new HashMap<>();
-        for (Function function : program.definitions()) {
-            optimizers.computeIfAbsent(function, Optimizer::new).simplify();
-        }
-        DeadSymbols.remove(program);
+        DeadSymbols.remove(
+                program,
+                function -> optimizers.computeIfAbsent(function, Optimizer::new).simplify());
         Inliner inliner = new Inliner();
         CallGraph calls = new CallGraph(program);
         List<Function> order = calls.calleesFirst();

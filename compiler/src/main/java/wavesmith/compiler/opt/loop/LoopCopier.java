@@ -7,6 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.Evaluator;
 import wavesmith.compiler.analysis.Loops;
+import wavesmith.compiler.analysis.OutsideUses;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.ControlFlow;
@@ -101,30 +102,16 @@ final class LoopCopier {
     /** Afterwards a loop's values are used outside it only by the phis of its exits, on the edges from it. */
     private void carryValuesOut(List<Loop> loops) {
         @Nullable Loop[] owners = new Loop[function.blocks().size()];
-        int first = owners.length;
+        int[] regions = new int[owners.length];
         for (Loop each : loops) {
             Arrays.fill(owners, each.header().index(), each.end(), each);
-            first = Math.min(first, each.header().index());
+            Arrays.fill(regions, each.header().index(), each.end(), each.end());
         }
-        for (Block block : function.blocks()) {
-            for (Node node = block.first();
-                    node != null && (block.index() >= first || node.is(Op.PHI));
-                    node = node.next()) {
-                for (int i = 0; i < node.argCount(); i++) {
-                    Node value = node.arg(i);
-                    Loop owner = value.isPlaced() ? owners[value.block().index()] : null;
-                    Node user = owner != null && node.is(Op.PHI)
-                            ? block.predecessor(i).terminator()
-                            : node;
-                    if (owner != null && !owner.defines(user)) {
-                        Variables.Cell cell = cellOf(value);
-                        // What is invariant in a later loop stays so.
-                        Loop later = owners[user.block().index()];
-                        builder.before(later == null ? user : later.preheader().terminator());
-                        node.setArg(i, variables.read(cell));
-                    }
-                }
-            }
+        for (OutsideUses.Use use : OutsideUses.of(function, regions)) {
+            // What is invariant in a later loop stays so.
+            Loop later = owners[use.position().block().index()];
+            builder.before(later == null ? use.position() : later.preheader().terminator());
+            use.user().setArg(use.argument(), variables.read(cellOf(use.value())));
         }
     }
 

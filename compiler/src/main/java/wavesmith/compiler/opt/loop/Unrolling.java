@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import wavesmith.compiler.analysis.DeadCode;
 import wavesmith.compiler.analysis.Evaluator;
 import wavesmith.compiler.analysis.Induction;
 import wavesmith.compiler.analysis.KnownBits;
@@ -13,12 +14,14 @@ import wavesmith.compiler.analysis.Sizes;
 import wavesmith.compiler.analysis.TripCount;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Builder;
 import wavesmith.compiler.ir.Edges;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Variable;
+import wavesmith.compiler.opt.address.IndexedAddress;
 import wavesmith.compiler.opt.flow.Assumption;
 
 /** Replaces a loop by its iterations, if their number has a small bound. */
@@ -49,14 +52,19 @@ public final class Unrolling {
     private record Plan(Loop loop, int passes, @Nullable TripCount count, long sure) {}
 
     private final KnownBits known;
+    private final Builder builder;
 
     /** By a node's id: whether it is a constant in each iteration. */
     private final BitSet folds = new BitSet();
+
+    /** The steps by a variable in the loop that is being planned. */
+    private final List<Node> steps = new ArrayList<>();
 
     private long nodes;
 
     private Unrolling(Function function) {
         known = new KnownBits(function);
+        builder = new Builder(function);
         nodes = function.nodeCount();
     }
 
@@ -82,14 +90,14 @@ public final class Unrolling {
                 passes = bound;
             }
         }
-        if (count == null && !startsWithConstant(loop)) {
+        if (count == null && !(startsWithConstant(loop) && decidesFirstTest(loop, blocks))) {
             return null;
         }
         int most = request.asks() || request.factor() > 0 ? UnrollRequest.BUDGET : SLOT_BUDGET;
         int size = Math.max(1, sizeOfCopy(loop, blocks, most));
         int limit = request.factor() > 0
                 ? Math.min(request.factor(), UnrollRequest.BUDGET / size)
-                : (request.asks() || size > most ? most : budget(loop, blocks)) / size;
+                : (request.asks() || size > most ? most : budget(loop)) / size;
         limit = Math.min(limit, MAX_ITERATIONS) + (Loops.isExiting(Loops.latchOf(loop), loop) ? 0 : 1);
         long least = count == null ? 0 : count.least(known);
         if (count == null) {
@@ -101,6 +109,7 @@ public final class Unrolling {
             return null;
         }
         nodes += passes * size;
+        separateOffsets(loop);
         Plan plan = new Plan(loop, (int) passes, count, least - 1);
         return copier -> unroll(plan, copier);
     }
@@ -133,11 +142,15 @@ public final class Unrolling {
     /** The size of an iteration without what its counters turn into constants. Counting stops above a limit. */
     private int sizeOfCopy(Loop loop, List<Block> blocks, int limit) {
         int size = 0;
+        steps.clear();
         for (Block block : blocks) {
             for (Node node = block.first(); node != null && size <= limit; node = node.next()) {
                 boolean isFolded = node.is(Op.PHI) ? isConstantCounter(node, loop) : hasFoldedArguments(node, loop);
                 folds.set(node.id(), isFolded);
                 size += isFolded ? 0 : Sizes.ofCopy(node, loop);
+                if (node.is(Op.PTRADD) && node.arg(1).isPlaced()) {
+                    steps.add(node);
+                }
             }
         }
         return size;
@@ -151,17 +164,53 @@ public final class Unrolling {
     private boolean hasFoldedArguments(Node node, Loop loop) {
         boolean isFolded = node.is(Op.BRANCH) || Evaluator.covers(node);
         for (int i = 0; isFolded && i < node.argCount(); i++) {
-            isFolded = node.arg(i).isConstant()
-                    || (loop.defines(node.arg(i)) && folds.get(node.arg(i).id()));
+            isFolded = isFolded(node.arg(i), loop);
         }
         return isFolded;
+    }
+
+    private boolean isFolded(Node value, Loop loop) {
+        return value.isConstant() || (folds.get(value.id()) && loop.defines(value));
+    }
+
+    /** Gives what the counters add to an address a step of its own, so that the copies share the rest from the start. */
+    private void separateOffsets(Loop loop) {
+        for (Node address : steps) {
+            IndexedAddress indexed = address.isPlaced() ? IndexedAddress.of(address) : null;
+            if (indexed != null
+                    && isFolded(indexed.sum().arg(0), loop)
+                            != isFolded(indexed.sum().arg(1), loop)) {
+                builder.before(address);
+                address.replaceWith(indexed.separate(isFolded(indexed.sum().arg(0), loop) ? 0 : 1, builder));
+                DeadCode.removeIfUnused(indexed.step());
+            }
+        }
+    }
+
+    /** The blocks that each iteration passes and that may end the loop. */
+    private static List<Block> testsOf(Loop loop, List<Block> blocks) {
+        Block latch = Loops.latchOf(loop);
+        List<Block> tests = new ArrayList<>(blocks);
+        tests.removeIf(block -> block.loop() != loop || !block.dominates(latch) || !Loops.isExiting(block, loop));
+        return tests;
+    }
+
+    /** This spares most loops without a count from being measured. */
+    private static boolean decidesFirstTest(Loop loop, List<Block> blocks) {
+        Assumption assumption = new Assumption(loop.header().function());
+        assumption.follow(loop.preheader(), loop.header());
+        for (Block test : testsOf(loop, blocks)) {
+            if (assumption.successorOf(test) != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** How often the header runs at most, found by running the loop's constants; 0 if that is above the limit. */
     private static int passes(Loop loop, List<Block> blocks, int limit) {
         Block latch = Loops.latchOf(loop);
-        List<Block> tests = new ArrayList<>(blocks);
-        tests.removeIf(block -> block.loop() != loop || !block.dominates(latch) || !Loops.isExiting(block, loop));
+        List<Block> tests = testsOf(loop, blocks);
         Assumption assumption = new Assumption(latch.function());
         assumption.follow(loop.preheader(), loop.header());
         for (int pass = 1; pass <= limit && !tests.isEmpty(); pass++) {
@@ -178,17 +227,15 @@ public final class Unrolling {
         return 0;
     }
 
-    private static int budget(Loop loop, List<Block> blocks) {
+    private int budget(Loop loop) {
         int budget = BUDGET;
         for (Node start : Edges.incoming(loop.header(), loop.preheader())) {
             budget = Math.max(
                     budget, start.type().isPointer() ? budgetFor(Place.of(start).root()) : 0);
         }
-        for (Block block : blocks) {
-            for (Node node = block.first(); node != null; node = node.next()) {
-                if (node.is(Op.PTRADD) && node.type().isPointer() && followsCounter(node.arg(1), loop, 5)) {
-                    budget = Math.max(budget, budgetFor(Place.of(node).root()));
-                }
+        for (Node step : steps) {
+            if (step.type().isPointer() && followsCounter(step.arg(1), loop, 5)) {
+                budget = Math.max(budget, budgetFor(Place.of(step).root()));
             }
         }
         return budget;
