@@ -100,4 +100,12 @@ public final class MemoryShapes {
     private static int statusWidth(long modifiers) {
         return Modifiers.has(modifiers, Modifiers.TFE) ? 1 : 0;
     }
+
+    /** Whether a load of an image or a buffer may write a status after its data. It does so only if it fails. */
+    public static boolean reportsStatus(Opcode opcode, long modifiers) {
+        Format format = opcode.format();
+        return format == Format.MIMG
+                ? Modifiers.has(modifiers, Modifiers.TFE | Modifiers.LWE)
+                : format == Format.MUBUF && Modifiers.has(modifiers, Modifiers.TFE);
+    }
 }

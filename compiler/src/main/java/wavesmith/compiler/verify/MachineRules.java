@@ -9,6 +9,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Format;
+import wavesmith.isa.MemoryShapes;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
@@ -149,6 +150,10 @@ final class MachineRules {
             boolean isAllowed = (rules.kinds(opcode, encoding, i) >> kind & 1) != 0
                     || source.is(Op.UNDEF)
                     || source.is(Op.NONE)
+                    || (kind == Operand.VGPR
+                            && i == 2
+                            && opcode.format() == Format.MIMG
+                            && MemoryShapes.reportsStatus(opcode, node.modifiers()))
                     || (source.isConstant()
                             && opcode.source(i).allows(Operand.LITERAL)
                             && !opcode.source(i).allows(Operand.INLINE));

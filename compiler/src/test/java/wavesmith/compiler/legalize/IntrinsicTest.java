@@ -3,6 +3,7 @@ package wavesmith.compiler.legalize;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -204,5 +205,52 @@ class IntrinsicTest {
                 "gfx942",
                 "call float @llvm.amdgcn.image.load.1d(i32 1, i32 0, <8 x i32> poison, i32 0, i32 0)",
                 "llvm.amdgcn.image.load.1d needs image instructions, which gfx942 does not have");
+    }
+
+    @Test
+    void namedRegistersAreWrittenAndRead() {
+        check("""
+    call void @llvm.write_register.i32(metadata !{!"m0"}, i32 %five)
+    %r = call i32 @llvm.read_register.i32(metadata !{!"m0"})""", (_, _) -> 5);
+        check("""
+    %slot = alloca i32, addrspace(5)
+    store volatile i32 1, ptr addrspace(5) %slot
+    %all = call i32 @llvm.read_register.i32(metadata !{!"exec_lo"})
+    %some = and i32 %all, 255
+    call void @llvm.write_register.i32(metadata !{!"exec_lo"}, i32 %some)
+    store volatile i32 2, ptr addrspace(5) %slot
+    call void @llvm.write_register.i32(metadata !{!"exec_lo"}, i32 %all)
+    %r = load volatile i32, ptr addrspace(5) %slot""", (lane, _) -> lane < 8 ? 2 : 1);
+    }
+
+    @Test
+    void theScratchBaseIsWrittenOnlyWhereSoftwareSetsIt() {
+        String module = kernel("""
+    call void @llvm.write_register.i64(metadata !{!"flat_scratch"}, i64 30064771072)
+    %r = call i32 @llvm.read_register.i32(metadata !{!"flat_scratch_hi"})""");
+        for (String target : List.of("gfx900", "gfx1030")) {
+            int[] results = new int[2];
+            Trials.compile(target, module)
+                    .run(Launch.of("k").global(2).local(2).arguments(Argument.buffer(results), Argument.value(5)));
+            assertThat(results[1]).as(target).isEqualTo(7);
+        }
+        assertThatThrownBy(() -> Trials.compile("gfx1100", module)).hasMessageContaining("only the hardware sets");
+    }
+
+    @Test
+    void aLoadThatSucceedsHasAStatusOfZero() {
+        String module = kernel("""
+    %buffer = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr addrspace(1) %out, i16 0, i64 128, i32 822243328)
+    %pair = call { i32, i32 } @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) %buffer, i32 8, i32 0, i32 0)
+    %data = extractvalue { i32, i32 } %pair, 0
+    %status = extractvalue { i32, i32 } %pair, 1
+    %r = sub i32 %data, %status""");
+        for (String target : List.of("gfx900", "gfx1030", "gfx1100", "gfx1201")) {
+            int[] results = {0, 0, 77};
+            Trials.compile(target, module)
+                    .run(Launch.of("k").global(2).local(2).arguments(Argument.buffer(results), Argument.value(5)));
+            assertThat(results[1]).as(target).isEqualTo(77);
+        }
+        assertThatThrownBy(() -> Trials.compile("gfx942", module)).hasMessageContaining("asks for a status");
     }
 }

@@ -16,7 +16,7 @@ import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
-/** Image loads, stores, atomics, samples and gathers, on images with one mip level. */
+/** Image loads, stores, atomics, samples and gathers, on images with one mip level. No page is missing, so none writes a status. */
 final class ImageAccess {
     /** By dimension: 1D, 2D, 3D, cube, 1D array and 2D array. */
     private static final int[] COORDINATES = {1, 2, 3, 3, 2, 3};
@@ -44,7 +44,7 @@ final class ImageAccess {
 
     static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
         ImageAccess access = new ImageAccess(instruction, target);
-        if (access.has(Modifiers.TFE | Modifiers.LWE | Modifiers.R128)) {
+        if (access.has(Modifiers.R128)) {
             return null;
         }
         return switch (mnemonic.stem()) {

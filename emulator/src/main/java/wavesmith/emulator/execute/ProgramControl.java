@@ -113,8 +113,11 @@ final class ProgramControl {
     private static long hardwareValue(Wave wave, int register) {
         return switch (register) {
             case MODE_REGISTER -> Integer.toUnsignedLong(wave.mode.bits());
-            // HW_ID, XCC_ID, HW_ID1 and HW_ID2: every wave runs in the first slot of the first unit.
-            case 4, 20, 23, 24 -> 0;
+            // HW_ID, HW_ID1 and HW_ID2: every wave runs in the first slot of the first unit.
+            case 4, 23, 24 -> 0;
+            // Zero where software does not set it, which also suits XCC_ID, as CDNA 3 calls the first.
+            case SCRATCH_BASE_LOW, SCRATCH_BASE_HIGH ->
+                Integer.toUnsignedLong(wave.scratchBase[register - SCRATCH_BASE_LOW]);
             // SH_MEM_BASES: the top 16 bits of each aperture.
             case 15 -> Bits.halves(GlobalMemory.PRIVATE_APERTURE >> 16, GlobalMemory.SHARED_APERTURE >> 16);
             // SHADER_CYCLES.

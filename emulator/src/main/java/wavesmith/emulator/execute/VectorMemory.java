@@ -26,7 +26,7 @@ final class VectorMemory {
             boolean invalidatesNearest =
                     mnemonic.stem().contains("inv") && !mnemonic.stem().equals("gl1_inv");
             return invalidatesNearest ? wave -> wave.barriersAtInvalidation = wave.barriers : Operation.NOTHING;
-        } else if (opcode.has(Trait.CROSS_LANE) || Modifiers.has(instruction.modifiers, Modifiers.TFE)) {
+        } else if (opcode.has(Trait.CROSS_LANE)) {
             return null;
         } else if (opcode.accessBytes() == 0) {
             return formatted(instruction, mnemonic.stem(), target);
@@ -41,7 +41,9 @@ final class VectorMemory {
         if (opcode.has(Trait.TO_LDS) || Modifiers.has(instruction.modifiers, Modifiers.LDS)) {
             return Transfer.loadToLds(addressing, mnemonic.result(), instruction.offset);
         } else if (!opcode.has(Trait.STORE)) {
-            return Transfer.load(addressing, Transfer.pieces(instruction.defs[0], 0), mnemonic);
+            // No page is ever missing, so a status stays as it was.
+            int data = Operand.part(instruction.defs[0], 0, opcode.def(0).width(target));
+            return Transfer.load(addressing, Transfer.pieces(data, 0), mnemonic);
         }
         int data = instruction.sources[opcode.format().isBuffer() ? 3 : 2];
         if (!opcode.has(Trait.ATOMIC)) {

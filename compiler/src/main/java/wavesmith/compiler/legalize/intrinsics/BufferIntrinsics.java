@@ -75,8 +75,12 @@ final class BufferIntrinsics {
         String address = (hasIndex(call) ? "qwww" : "qww") + (isTyped ? "##" : "#");
         switch (operation) {
             case "load", "load.ptr", "load.format" -> {
-                call.expect("T:" + address);
-                call.give(converts ? formatted(call, call.type(), isTyped, null) : load(call));
+                call.expect((call.hasStatus() && !isTyped ? "Tw:" : "T:") + address);
+                if (call.hasStatus()) {
+                    loadWithStatus(call, converts);
+                } else {
+                    call.give(converts ? formatted(call, call.type(), isTyped, null) : load(call));
+                }
             }
             case "store", "store.format" -> {
                 call.expect(":T" + address);
@@ -163,6 +167,27 @@ final class BufferIntrinsics {
             return piece;
         });
         return call.type().isBool() ? code.testBits(bits, 1) : bits;
+    }
+
+    /** One status stands for all the data, so they must come in one instruction. */
+    private void loadWithStatus(IntrinsicCall call, boolean converts) {
+        Type type = call.loadedType();
+        int bytes = (int) type.storeSize();
+        call.check(converts
+                || (!type.isBool() && Opcode.of(BufferOpcodes.load(bytes)).accessBytes() == bytes));
+        int dwords = type.dwords();
+        Node zeros = TexelStatus.zeros(code, dwords + 1);
+        Node load = converts
+                ? formatted(call, type, false, null)
+                : instruction(call, BufferOpcodes.load(bytes), 0, 0, null);
+        if (!converts) {
+            policies.apply(call, load, bytes);
+        }
+
+        load.setType(Type.dwords(dwords + 1));
+        load.setModifiers(load.modifiers() | TexelStatus.modifier(code, call));
+        load.addArg(zeros);
+        call.givePair(code.extract(load, 0, dwords), code.extract(load, dwords, 1));
     }
 
     private void store(IntrinsicCall call) {

@@ -22,7 +22,7 @@ import wavesmith.isa.Trait;
 /** The intrinsics {@code amdgcn.image.OPERATION.DIMENSION}. */
 final class ImageIntrinsics {
     private static final String PREFIX = "amdgcn.image.";
-    private static final String NO_STATUS = "asks for a status of the texture, which is not supported";
+    private static final String NO_RESULT = ".nortn";
 
     /** A kind of image, with its number in the hardware and the sizes of its address. */
     private record Dimension(String name, int number, int coordinates, int gradients, boolean isArray) {}
@@ -81,7 +81,9 @@ final class ImageIntrinsics {
     }
 
     boolean lower(IntrinsicCall call) {
-        Form form = call.name().startsWith(PREFIX) ? known.computeIfAbsent(call.name(), ImageIntrinsics::parse) : null;
+        Form form = call.name().startsWith(PREFIX)
+                ? known.computeIfAbsent(call.name(), name -> parse(name.replace(NO_RESULT, "")))
+                : null;
         if (form == null) {
             return false;
         }
@@ -91,7 +93,13 @@ final class ImageIntrinsics {
                     "llvm." + call.name() + " needs image instructions, which " + code.target() + " does not have",
                     "compile for a target that has them, such as gfx1100; 'wavesmith targets' lists them");
         }
-        lower(call, form);
+        if (call.name().endsWith(NO_RESULT)) {
+            // A sample without a result only warms the cache.
+            call.check(form.opcode.has(Trait.SAMPLER));
+            call.expect(form.shape().substring(1));
+        } else {
+            lower(call, form);
+        }
         return true;
     }
 
@@ -126,7 +134,7 @@ final class ImageIntrinsics {
         if (opcode.has(Trait.GATHER) && Integer.bitCount(mask) != 1) {
             throw call.refusal("must gather exactly one channel");
         }
-        if (mask == 0 && data == 0) {
+        if (mask == 0 && data == 0 && !call.hasStatus()) {
             call.give(code.function().undef(SizedBuilder.sized(type)));
         } else {
             access(call, form, type, Math.max(mask, 1));
@@ -136,14 +144,13 @@ final class ImageIntrinsics {
     private static Type checkedDataType(IntrinsicCall call, Form form, String shape) {
         Opcode opcode = form.opcode;
         boolean isAtomic = opcode.has(Trait.ATOMIC);
-        if (call.type().isAggregate()) {
-            throw call.refusal(NO_STATUS);
+        boolean hasStatus = call.hasStatus() && form.dataOperands() == 0;
+        call.expect(hasStatus ? "Tw" + shape.substring(1) : shape);
+        long statusBits = call.immediate(call.count() - 2);
+        if (statusBits >>> 2 != 0 || hasStatus != (statusBits != 0)) {
+            throw call.refusal("must be a load with a second result of i32 exactly if its texfailctrl is 1, 2 or 3");
         }
-        call.expect(shape);
-        if (call.immediate(call.count() - 2) != 0) {
-            throw call.refusal(NO_STATUS);
-        }
-        Type type = form.dataOperands() > 0 ? call.type(0) : call.type();
+        Type type = form.dataOperands() > 0 ? call.type(0) : call.loadedType();
         boolean hasForm = isShort(form, type) ? opcode.has(Trait.D16) : type.bits() % 32 == 0;
         if (!hasForm || type.dwords() > (isAtomic ? 2 : 4)) {
             throw call.malformed();
@@ -161,8 +168,11 @@ final class ImageIntrinsics {
         int channels = form.opcode.has(Trait.GATHER) ? 4 : Integer.bitCount(mask);
         boolean isUnpacked = isShort(form, type) && code.target().has(Feature.UNPACKED_SHORT_TEXELS);
         int dwords = isShort(form, type) && !isUnpacked ? (channels + 1) / 2 : channels;
+        boolean claimsAll = form.opcode.has(Trait.GATHER) && code.target().has(Feature.SHORT_GATHER_BUG);
+        long status = statusBits(call, samples);
+        int claimed = (claimsAll ? channels : dwords) + (status != 0 ? 1 : 0);
         Node data = switch (form.dataOperands()) {
-            case 0 -> code.none();
+            case 0 -> status != 0 ? TexelStatus.zeros(code, claimed) : code.none();
             case 1 ->
                 resized(
                         isUnpacked ? unpacked(call) : call.argument(0),
@@ -179,22 +189,29 @@ final class ImageIntrinsics {
                 | Modifiers.of(Modifiers.DMASK, mask)
                 | dimensionBits(form.dimension)
                 | (isShort(form, type) ? Modifiers.D16 : 0)
-                | (isUnnormalized ? Modifiers.UNORM : 0);
+                | (isUnnormalized ? Modifiers.UNORM : 0)
+                | status;
         if ((modifiers
                         & (Modifiers.A16 | Modifiers.D16)
                         & ~policies.rules().encodableModifiers(form.opcode, Encoding.FIXED))
                 != 0) {
             throw call.absent();
         }
-        boolean claimsAll = form.opcode.has(Trait.GATHER) && code.target().has(Feature.SHORT_GATHER_BUG);
-        Type result = form.opcode.has(Trait.LOAD) ? Type.dwords(claimsAll ? channels : dwords) : Type.VOID;
+        Type result = form.opcode.has(Trait.LOAD) ? Type.dwords(claimed) : Type.VOID;
         Node node = code.machine(call.require(opcodeFor(call, form)), result, sources.toArray(new Node[0]));
         node.setModifiers(node.modifiers() | modifiers);
         policies.apply(call, node, 0);
-        if (isUnpacked && !node.type().isVoid()) {
-            call.giveElements(code.words(resized(node, type.lanes())));
-        } else if (!node.type().isVoid()) {
-            call.give(resized(node, type.dwords()));
+        if (node.type().isVoid()) {
+            return;
+        }
+        Node texel = code.extract(node, 0, dwords);
+        Node value = isUnpacked
+                ? code.tuple(Packing.pack(code, code.words(resized(texel, type.lanes())), 16))
+                : resized(texel, type.dwords());
+        if (call.hasStatus()) {
+            call.givePair(value, status != 0 ? code.extract(node, dwords, 1) : code.i32(0));
+        } else {
+            call.give(value);
         }
     }
 
@@ -202,6 +219,13 @@ final class ImageIntrinsics {
         Node[] channels = call.elements(0).clone();
         Arrays.setAll(channels, i -> code.zeroExtend(channels[i], 16));
         return code.tuple(channels);
+    }
+
+    /** Only a sampler warns of a level of detail. */
+    private long statusBits(IntrinsicCall call, boolean samples) {
+        long asked = call.immediate(call.count() - 2);
+        return ((asked & 1) != 0 ? TexelStatus.modifier(code, call) : 0)
+                | ((asked & 2) != 0 && samples ? Modifiers.LWE : 0);
     }
 
     private long dimensionBits(Dimension dimension) {

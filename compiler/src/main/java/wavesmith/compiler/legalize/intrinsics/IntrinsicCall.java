@@ -49,6 +49,18 @@ final class IntrinsicCall {
         return node.type();
     }
 
+    /** Whether a load gives a status beside its data. */
+    boolean hasStatus() {
+        return type().kind() == Type.Kind.STRUCT
+                && type().count() == 2
+                && type().member(1).equals(Type.I32);
+    }
+
+    /** What a load gives, without its status. */
+    Type loadedType() {
+        return hasStatus() ? type().member(0) : type();
+    }
+
     Type type(int index) {
         return node.arg(index).type();
     }

@@ -96,7 +96,8 @@ public final class Intrinsics {
             case "debugtrap" -> system.debugTrap(call);
             case "convert.from.fp16" -> convertHalf(call, "F:h", Type.HALF, call.type());
             case "convert.to.fp16" -> convertHalf(call, "h:F", call.count() == 1 ? call.type(0) : Type.VOID, Type.HALF);
-            case "read_register", "read_volatile_register" -> system.readRegister(call);
+            case "read_register", "read_volatile_register" -> new NamedRegisters(code, call).read();
+            case "write_register", "write_volatile_register" -> new NamedRegisters(code, call).write();
             case "readcyclecounter" -> system.readClock(call, false);
             case "readsteadycounter" -> system.readClock(call, true);
             default -> {

@@ -158,10 +158,9 @@ final class LaneIntrinsics {
 
     private void swap(IntrinsicCall call, int opcode) {
         call.expect("ww:ww##");
-        if (permutationFlags(call) != 0) {
-            throw call.refusal("is supported only with both flags clear");
-        }
-        Node swap = crossing(code.machine(call.require(opcode), call.argument(1), call.argument(0)));
+
+        Node swap = crossing(
+                code.modified(call.require(opcode), permutationFlags(call), call.argument(1), call.argument(0)));
         call.givePair(swap, code.result(swap, 1, Type.I32));
     }
 

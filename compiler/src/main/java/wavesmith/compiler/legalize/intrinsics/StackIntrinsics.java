@@ -42,7 +42,7 @@ final class StackIntrinsics {
                 memory.storeBytes(list(call, 0, true), next);
             }
             case "va_end" -> call.expect(":p");
-            case "stacksave" -> {
+            case "stacksave", "stackaddress" -> {
                 call.expect("p:");
                 givePrivate(call, code.add(Op.ALLOCA, Type.I32, 1, code.i32(0)));
             }

@@ -244,21 +244,4 @@ final class SystemIntrinsics {
             call.give(code.tuple(code.effect(S_GETREG_B32, hardwareField(SHADER_CYCLES, 20)), code.i32(0)));
         }
     }
-
-    void readRegister(IntrinsicCall call) {
-        call.expect("n:*");
-        String name = call.text(0);
-        if (call.type().bits() != (name.equals("exec") ? 64 : 32)) {
-            throw call.refusal("cannot read the register '" + name + "' as " + call.type());
-        }
-        Node active = code.ballot(code.bool(true));
-        Node high = code.target().waveSize() == 64 ? code.high(active) : code.i32(0);
-        switch (name) {
-            case "exec" -> call.giveWords(code.low(active), high);
-            case "exec_lo" -> call.give(code.low(active));
-            case "exec_hi" -> call.give(high);
-            case "m0" -> call.give(code.effect(S_MOV_B32, 0, code.function().register(Operand.sgpr(Operand.M0, 1))));
-            default -> throw call.refusal("cannot read the register '" + name + "'");
-        }
-    }
 }

@@ -6,6 +6,7 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
+import wavesmith.isa.MemoryShapes;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
@@ -154,7 +155,7 @@ final class SourceLegality {
 
     private void enforceImplicit(Node node, int index) {
         Node value = node.arg(index);
-        if (node.encoding().isDpp()) {
+        if (node.encoding().isDpp() || MemoryShapes.reportsStatus(node.opcode(), node.modifiers())) {
             node.setArg(index, moves.toVector(value));
         } else if (value.bank() == Bank.VECTOR
                 || (value.isConstant() && node.opcode().has(Trait.READS_VCC))) {

@@ -2,6 +2,7 @@ package wavesmith.compiler.machine.regalloc;
 
 import wavesmith.compiler.ir.Node;
 import wavesmith.isa.Format;
+import wavesmith.isa.MemoryShapes;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Trait;
@@ -39,7 +40,8 @@ public final class MachineOperands {
             return opcode.tiedSource();
         }
         Format format = opcode.format();
-        if (opcode.has(Trait.ATOMIC) && !node.type().isVoid()) {
+        // A load that reports a status starts from zeros, which stand where the data of an atomic do.
+        if (opcode.has(Trait.ATOMIC) ? !node.type().isVoid() : MemoryShapes.reportsStatus(opcode, node.modifiers())) {
             return format.isBuffer() ? 3 : format == Format.MIMG || format == Format.SMEM ? 2 : -1;
         }
         // DPP and SDWA can leave lanes or bytes as they were; their old value comes last.

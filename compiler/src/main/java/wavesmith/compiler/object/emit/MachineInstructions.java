@@ -82,7 +82,9 @@ final class MachineInstructions {
             instruction.sources[2] = Operand.part(
                     instruction.sources[2], 0, MemoryShapes.imageDataWidth(target, opcode, node.modifiers()));
         }
-        if (opcode.has(Trait.GATHER)) {
+        if (opcode.format() == Format.MIMG
+                && (opcode.has(Trait.GATHER) || MemoryShapes.reportsStatus(opcode, node.modifiers()))) {
+            instruction.sources[2] = Operand.NONE;
             // It may claim more registers than it fills.
             code.reserve(node.register());
             instruction.defs[0] =
