@@ -2,6 +2,7 @@ package wavesmith.compiler.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Target;
 
 /** One module of LLVM IR: what becomes one code object. */
@@ -17,6 +18,7 @@ public final class Program {
     private final List<Variable> variables = new ArrayList<>();
     private final List<Alias> aliases = new ArrayList<>();
     private final List<String> printfFormats = new ArrayList<>();
+    private ModuleAssembly.@Nullable Contents assembly;
     private int codeObjectVersion;
     private boolean isRelocatable;
     private List<Integer> openClVersion = List.of();
@@ -56,6 +58,15 @@ public final class Program {
 
     public List<Alias> aliases() {
         return aliases;
+    }
+
+    /** The code and data of {@code module asm}, if it has any. */
+    public ModuleAssembly.@Nullable Contents assembly() {
+        return assembly;
+    }
+
+    void setAssembly(ModuleAssembly.Contents assembly) {
+        this.assembly = assembly;
     }
 
     public List<String> printfFormats() {

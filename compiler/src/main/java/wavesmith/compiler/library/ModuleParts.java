@@ -42,6 +42,7 @@ public final class ModuleParts {
 
     private void add(OpenLibrary file) {
         Program part = file.readWhole(program.target());
+        file.refuse(part.assembly());
         List<Symbol> symbols = new ArrayList<>(part.functions());
         symbols.addAll(part.variables());
         if (symbols.isEmpty()) {

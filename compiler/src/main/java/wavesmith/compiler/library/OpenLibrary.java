@@ -3,6 +3,7 @@ package wavesmith.compiler.library;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Symbol;
@@ -62,8 +63,18 @@ final class OpenLibrary {
             throw new Refusal(
                     location(constructor.location()), "a library cannot have constructors or destructors", advice);
         }
+        refuse(module.assembly());
         checkVersion(program, module.codeObjectVersion(), taken);
         addFormats(program, module.printfFormats(), taken);
+    }
+
+    void refuse(ModuleAssembly.@Nullable Contents assembly) {
+        if (assembly != null) {
+            throw new Refusal(
+                    location(assembly.location()),
+                    "only the main module can have code or data in module assembly",
+                    "join the two with llvm-link");
+        }
     }
 
     /** Reads all of the library anew, for a compile that takes all of it. */

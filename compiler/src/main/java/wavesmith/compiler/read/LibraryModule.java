@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.read.bitcode.BitcodeReader;
@@ -83,6 +84,10 @@ public final class LibraryModule {
 
     public int codeObjectVersion() {
         return program.codeObjectVersion();
+    }
+
+    public ModuleAssembly.@Nullable Contents assembly() {
+        return program.assembly();
     }
 
     public List<String> printfFormats() {

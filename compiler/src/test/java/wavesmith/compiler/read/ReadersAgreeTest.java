@@ -110,14 +110,54 @@ class ReadersAgreeTest {
     }
 
     @Test
-    void aKernelThatTheDeviceWouldEnqueueIsRefused() {
-        String text =
-                "@handle = addrspace(1) global [2 x i64] zeroinitializer, section \".amdgpu.kernel.runtime.handle\"";
+    void aKernelThatTheDeviceEnqueuesIsExportedWithItsHandle() {
+        String text = """
+    @handle = internal addrspace(1) externally_initialized constant [2 x i64] zeroinitializer,
+        section ".amdgpu.kernel.runtime.handle"
+    @other = internal addrspace(1) constant i64 0
+    define internal amdgpu_kernel void @child() !associated !{ptr addrspace(1) @handle} {
+      ret void
+    }
+    define amdgpu_kernel void @plain() !associated !{ptr addrspace(1) @other} {
+      ret void
+    }
+    """;
         for (byte[] input : List.of(text.getBytes(UTF_8), bitcode(text))) {
-            assertThatExceptionOfType(CompileException.class)
-                    .isThrownBy(() -> compile(input))
-                    .withMessageContaining("enqueue_kernel");
+            assertThat(COMPILER.compileToAssembly(Source.of("input", input)))
+                    .containsOnlyOnce(".device_enqueue_symbol")
+                    .containsPattern("device_enqueue_symbol: +handle")
+                    .contains(".globl handle", ".globl child", ".protected child");
         }
+    }
+
+    @Test
+    void anInvokeIsACall() {
+        String text = """
+    declare i32 @personality(...)
+    define internal i32 @twice(i32 %x) noinline {
+      %y = add i32 %x, %x
+      ret i32 %y
+    }
+    define amdgpu_kernel void @k(ptr addrspace(1) %p) personality ptr @personality {
+    entry:
+      %y = invoke i32 @twice(i32 21) to label %done unwind label %thrown
+    done:
+      store i32 %y, ptr addrspace(1) %p
+      invoke void @llvm.donothing() to label %end unwind label %thrown
+    end:
+      ret void
+    thrown:
+      %from = phi i32 [1, %entry], [2, %done]
+      %pad = landingpad { ptr, i32 } cleanup catch ptr null filter [0 x ptr] zeroinitializer
+      store i32 %from, ptr addrspace(1) %p
+      resume { ptr, i32 } %pad
+    }
+    """;
+        byte[] code = compile(text.getBytes(UTF_8));
+        assertThat(compile(bitcode(text))).isEqualTo(code);
+        int[] out = {0};
+        Emulator.load(code).run(Launch.of("k").global(1).arguments(Argument.buffer(out)));
+        assertThat(out).containsExactly(42);
     }
 
     @Test

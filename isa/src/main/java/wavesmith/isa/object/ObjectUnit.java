@@ -189,6 +189,38 @@ public final class ObjectUnit {
         relocations.add(relocation);
     }
 
+    /** Appends the sections of another unit, with their symbols and relocations. What it only uses is left to be added. */
+    public void append(ObjectUnit part) {
+        long[] starts = new long[alignments.length];
+        for (Section section : Section.values()) {
+            if (part.uses(section)) {
+                align(section, part.alignment(section));
+                starts[section.ordinal()] = size(section);
+                if (section == Section.ZEROED) {
+                    appendZeros(section, part.zeroedSize);
+                } else {
+                    contents(section).put(part.contents(section));
+                }
+            }
+        }
+        for (Symbol own : part.symbols.values()) {
+            if (own.section != null) {
+                add(new Symbol(
+                        own.name,
+                        own.type,
+                        own.binding,
+                        own.visibility,
+                        own.section,
+                        starts[own.section.ordinal()] + own.offset,
+                        own.size));
+            }
+        }
+        for (Relocation own : part.relocations) {
+            add(new Relocation(
+                    own.section, (int) starts[own.section.ordinal()] + own.offset, own.type, own.symbol, own.addend));
+        }
+    }
+
     /** The priority that ends the name of a part of an array. */
     public static int priorityIn(String name) {
         String suffix = name.substring(name.lastIndexOf('.') + 1);
@@ -259,7 +291,7 @@ public final class ObjectUnit {
     }
 
     /** Whether a section has contents or a symbol. */
-    boolean uses(Section section) {
+    public boolean uses(Section section) {
         boolean used = size(section) > 0;
         for (Symbol symbol : symbols.values()) {
             used |= symbol.section == section;
@@ -296,7 +328,8 @@ public final class ObjectUnit {
         return alignments[section.ordinal()];
     }
 
-    Map<String, Symbol> symbols() {
+    /** By name, with those that it only uses if they were added. */
+    public Map<String, Symbol> symbols() {
         return symbols;
     }
 

@@ -1,15 +1,16 @@
 package wavesmith.isa.text;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.AssemblyException;
 import wavesmith.isa.Encoder;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Target;
+import wavesmith.isa.object.ObjectUnit;
 
 /** Reads assembly text in LLVM 22's syntax. For one thread at a time. */
 public final class Assembler {
-    private static final String ONLY_DEFINITIONS = "only macros and variables can be defined outside of functions";
 
     private final Target target;
     private final InstructionParser parser;
@@ -45,7 +46,17 @@ public final class Assembler {
      * @throws AssemblyException at the first fault
      */
     public byte[] assemble(String text) {
-        return new FileAssembly(target, parser, encoder, text).assemble();
+        return new FileAssembly(target, parser, encoder, text, new AssemblyScope()).assemble();
+    }
+
+    /**
+     * The code and data of a module's text outside of functions. Its macros and variables go into the scope.
+     *
+     * @param isDefinedBeside whether the rest of the module defines a name
+     * @throws AssemblyException at the first fault
+     */
+    public ObjectUnit assembleOutside(String text, AssemblyScope scope, Predicate<String> isDefinedBeside) {
+        return new FileAssembly(target, parser, encoder, text, scope).assemblePart(isDefinedBeside);
     }
 
     /**
@@ -71,19 +82,11 @@ public final class Assembler {
     /**
      * The scope in which the functions of a module start.
      *
-     * @param outside the text outside of functions, which can only define macros and variables
+     * @param outside what the text outside of functions has defined
      * @param statements those of all functions. A function can use what they define, unless they disagree about it
-     * @throws AssemblyException at the first fault of the text outside
      */
-    public AssemblyScope moduleScope(String outside, List<String> statements) {
-        AssemblyScope scope = new AssemblyScope();
-        Preprocessor lines = new Preprocessor(outside, new ObjectDraft(target, scope).symbols, (_, place) -> {
-            throw place.error(ONLY_DEFINITIONS);
-        });
-        Cursor other = lines.next();
-        if (other != null) {
-            throw other.error(ONLY_DEFINITIONS);
-        }
+    public AssemblyScope moduleScope(AssemblyScope outside, List<String> statements) {
+        AssemblyScope scope = outside.copy();
         AssemblyScope survey = scope.survey();
         for (String statement : statements) {
             Symbols symbols = new ObjectDraft(target, survey).symbols;

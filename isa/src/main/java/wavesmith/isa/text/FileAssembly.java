@@ -4,11 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import wavesmith.isa.Encoder;
 import wavesmith.isa.Immediate;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
+import wavesmith.isa.object.ObjectUnit;
 import wavesmith.isa.object.ObjectUnit.Binding;
 import wavesmith.isa.object.ObjectUnit.Section;
 import wavesmith.isa.object.ObjectUnit.Visibility;
@@ -37,11 +39,11 @@ final class FileAssembly {
     private final DataDirectives data;
     private final KernelBlocks blocks;
 
-    FileAssembly(Target target, InstructionParser parser, Encoder encoder, String text) {
+    FileAssembly(Target target, InstructionParser parser, Encoder encoder, String text, AssemblyScope scope) {
         this.target = target;
         this.parser = parser;
         this.encoder = encoder;
-        draft = new ObjectDraft(target, new AssemblyScope());
+        draft = new ObjectDraft(target, scope);
         lines = new Preprocessor(text, draft.symbols, this::label);
         data = new DataDirectives(draft);
         blocks = new KernelBlocks(target, draft, lines);
@@ -52,12 +54,25 @@ final class FileAssembly {
     }
 
     byte[] assemble() {
+        read();
+        return draft.link(lines.place());
+    }
+
+    /** For text that goes into an object beside other code, which defines the names that a predicate accepts. */
+    ObjectUnit assemblePart(Predicate<String> isDefinedBeside) {
+        read();
+        if (draft.metadata != null) {
+            throw lines.place().error("kernels with metadata need an assembly file of their own");
+        }
+        return draft.finish(lines.place(), isDefinedBeside);
+    }
+
+    private void read() {
         raise(NEXT_FREE_SGPR, 0);
         raise(NEXT_FREE_VGPR, 0);
         for (Cursor in = lines.next(); in != null; in = lines.next()) {
             statement(in);
         }
-        return draft.link(lines.place());
     }
 
     private void label(String name, TextPosition place) {

@@ -5,6 +5,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import wavesmith.isa.Target;
 import wavesmith.isa.object.MetadataNode;
@@ -114,12 +115,25 @@ final class ObjectDraft {
     }
 
     byte[] link(TextPosition end) {
+        try {
+            return finish(end, _ -> false).link();
+        } catch (ObjectFormatException e) {
+            throw end.error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    ObjectUnit finish(TextPosition end, Predicate<String> isDefinedBeside) {
+        for (String name : attributes.keySet()) {
+            if (isDefinedBeside.test(name)) {
+                throw end.error("'" + name + "' is defined outside of this text, which cannot change it");
+            }
+        }
         deferred.forEach(Runnable::run);
         ObjectUnit unit = new ObjectUnit(elfFlags, version);
         sections.values().forEach(contents -> contents.copyTo(unit));
         unit.setLines(lines.table());
         for (Use use : uses) {
-            check(use);
+            check(use, isDefinedBeside.test(use.relocation.symbol()));
             unit.add(use.relocation);
         }
         for (String label : symbols.labels().keySet()) {
@@ -131,19 +145,15 @@ final class ObjectDraft {
         if (metadata != null) {
             unit.setMetadata(metadata);
         }
-        try {
-            return unit.link();
-        } catch (ObjectFormatException e) {
-            throw end.error(String.valueOf(e.getMessage()));
-        }
+        return unit;
     }
 
     /** The linker refuses the same things, but does not know where they stand. */
-    private void check(Use use) {
+    private void check(Use use, boolean isDefinedBeside) {
         String name = use.relocation.symbol();
         RelocationType type = use.relocation.type();
         Attributes said = attributes(name);
-        if (symbols.locate(name) == null) {
+        if (symbols.locate(name) == null && !isDefinedBeside) {
             boolean loaderCanSupply = (type.usesOffsetTable() || type == RelocationType.ABS64)
                     && said.visibility == Visibility.DEFAULT
                     && !name.startsWith(Symbols.TEMPORARY_PREFIX);
@@ -162,6 +172,12 @@ final class ObjectDraft {
             return;
         }
         Symbols.Location location = symbols.locate(name);
+        if (location == null
+                && !symbols.evaluate(new Expression.Reference(name, ""), end)
+                        .symbol()
+                        .equals(name)) {
+            throw end.error("'" + name + "' is another name for something that this text does not define");
+        }
         Binding binding = said.binding != null ? said.binding : location == null ? Binding.GLOBAL : Binding.LOCAL;
         unit.add(new ObjectUnit.Symbol(
                 name,

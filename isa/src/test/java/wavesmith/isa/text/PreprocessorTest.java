@@ -165,7 +165,9 @@ class PreprocessorTest {
     @Test
     void aFunctionBorrowsOnlyWhatAllStatementsAgreeOn() {
         Assembler assembler = new Assembler(TARGET);
-        AssemblyScope scope = assembler.moduleScope("a = 1", List.of("b = a + 1", "c = 1", "c = 2", "d = 1", "d = $0"));
+        AssemblyScope outside = new AssemblyScope();
+        assembler.assembleOutside("a = 1", outside, _ -> false);
+        AssemblyScope scope = assembler.moduleScope(outside, List.of("b = a + 1", "c = 1", "c = 2", "d = 1", "d = $0"));
         assertThat(assembler.assembleInline("s_nop a + b", scope.copy()).getFirst().offset)
                 .isEqualTo(3);
         assertThat(assembler.assembleInline(".ifdef b\ns_nop 0\n.endif", scope.copy()))

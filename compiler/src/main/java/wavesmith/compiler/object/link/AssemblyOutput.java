@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
@@ -87,6 +88,15 @@ final class AssemblyOutput implements Output {
         out.append("\t; " + kernel.vgprs() + " VGPRs, " + (kernel.agprs() > 0 ? kernel.agprs() + " AGPRs, " : ""))
                 .append(kernel.sgprs() + " SGPRs, occupancy " + kernel.occupancy() + "\n");
         DescriptorText.print(kernel.function().target(), spell(kernel.name()), kernel.descriptor(), out);
+    }
+
+    @Override
+    public void assembly(ModuleAssembly.Contents contents) {
+        enter(Section.TEXT);
+        out.append(contents.text()).append('\n');
+        section = "";
+        enter(Section.TEXT);
+        directive(".p2align", "2, 0");
     }
 
     @Override

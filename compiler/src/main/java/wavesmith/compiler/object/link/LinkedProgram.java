@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
@@ -88,6 +89,13 @@ public final class LinkedProgram {
         // Descriptors come first: some loaders look for a lone kernel's at the start of the section.
         for (LinkedKernel kernel : kernels) {
             output.descriptor(kernel);
+        }
+        ModuleAssembly.Contents assembly = program.assembly();
+        if (assembly != null) {
+            output.assembly(assembly);
+            if (assembly.unit().uses(Section.TEXT)) {
+                padCode(output);
+            }
         }
         writeData(output);
         for (Program.Alias alias : program.aliases()) {

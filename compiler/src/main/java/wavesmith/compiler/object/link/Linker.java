@@ -8,6 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Symbol;
@@ -53,6 +54,10 @@ public final class Linker {
     }
 
     private LinkedProgram link(List<FinishedFunction> finished) {
+        ModuleAssembly.Contents assembly = program.assembly();
+        if (assembly != null) {
+            join(assembly);
+        }
         List<Code> code = new ArrayList<>();
         List<LinkedKernel> kernels = new ArrayList<>();
         Demand[] demands = CallGraphDemands.of(finished);
@@ -89,6 +94,38 @@ public final class Linker {
         }
         contracts.terms().keySet().removeIf(symbols::containsKey);
         return new LinkedProgram(program, code, kernels, data, List.copyOf(externals.values()), contracts.terms());
+    }
+
+    private void join(ModuleAssembly.Contents assembly) {
+        List<String> names = new ArrayList<>();
+        program.aliases().forEach(alias -> names.add(alias.name()));
+        for (Symbol symbol : symbols.values()) {
+            if (symbol.isDefined()) {
+                names.add(symbol.name());
+            }
+            if (symbol instanceof Function function && function.isKernel()) {
+                names.add(symbol.name() + ".kd");
+            }
+        }
+        for (String name : names) {
+            if (assembly.defines(name)) {
+                throw new Refusal(assembly.location(), "module assembly defines '" + name + "', and so does the IR");
+            }
+        }
+        assembly.used().forEach((name, symbol) -> {
+            if (symbols.get(name) != symbol) {
+                throw new Refusal(
+                        assembly.location(), "module assembly names '" + name + "', which another module defines too");
+            }
+            if (symbol.isPreemptible()) {
+                symbol.setVisibility(Symbol.Visibility.PROTECTED);
+            }
+        });
+    }
+
+    private boolean isInAssembly(Symbol symbol) {
+        ModuleAssembly.Contents assembly = program.assembly();
+        return assembly != null && assembly.defines(symbol.name());
     }
 
     private void checkDescriptorName(Function kernel) {
@@ -216,7 +253,7 @@ public final class Linker {
 
     private void use(Fixup fixup, Function user) {
         Symbol symbol = symbol(fixup.symbol());
-        if (program.isRelocatable() && symbol instanceof Function callee) {
+        if (program.isRelocatable() && symbol instanceof Function callee && !isInAssembly(callee)) {
             if (!callee.isDefined()) {
                 contracts.require(callee, user);
             }
@@ -232,7 +269,7 @@ public final class Linker {
     }
 
     private void use(Symbol symbol) {
-        if (symbol.isDefined()) {
+        if (symbol.isDefined() || isInAssembly(symbol)) {
             return;
         }
         if (symbol.visibility() != Symbol.Visibility.DEFAULT && !program.isRelocatable()) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Function;
+import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
@@ -85,6 +86,11 @@ final class ObjectOutput implements Output {
                 kernel.descriptor(),
                 binding(function.linkage()),
                 visibility(function.visibility()));
+    }
+
+    @Override
+    public void assembly(ModuleAssembly.Contents contents) {
+        unit.append(contents.unit());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package wavesmith.compiler.object.link;
 
+import wavesmith.compiler.ir.ModuleAssembly;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Variable;
@@ -14,6 +15,8 @@ interface Output {
     void padCode(int instruction, int alignment, int bytes);
 
     void descriptor(LinkedKernel kernel);
+
+    void assembly(ModuleAssembly.Contents contents);
 
     void variable(Variable variable, Section section);
 

@@ -120,6 +120,10 @@ final class ProgramMetadata {
         if (hint != null && hint.size() == 2) {
             entry.put(".vec_type_hint", openClType(hint.get(0), !hint.get(1).equals("0")));
         }
+        List<String> handle = attributes.metadata().get("associated");
+        if (handle != null) {
+            entry.put(".device_enqueue_symbol", handle.getFirst());
+        }
         if (attributes.has("device-init") || attributes.has("device-fini")) {
             entry.put(".kind", attributes.has("device-init") ? "init" : "fini");
         }

@@ -45,11 +45,14 @@ final class BitcodeInstructions {
     private static final int INDIRECT_BRANCH = 31;
     private static final int CALL = 34;
     private static final int FENCE = 36;
+    private static final int RESUME = 39;
+
     private static final int ATOMIC_LOAD = 41;
     private static final int ELEMENT_ADDRESS = 43;
     private static final int STORE = 44;
     private static final int ATOMIC_STORE = 45;
     private static final int COMPARE_AND_SWAP = 46;
+    private static final int LANDING_PAD = 47;
     private static final int NEGATE = 56;
     private static final int ASSEMBLY_BRANCH = 57;
     private static final int FREEZE = 58;
@@ -117,7 +120,9 @@ final class BitcodeInstructions {
             case COMPARE_AND_SWAP -> compareAndSwap();
             case FENCE -> builder.fence(order());
             case VARIADIC_ARGUMENT -> builder.nextVariadic(operands.value(types.sized(record)), types.sized(record));
-            case INVOKE -> throw builder.unsupported("invoke");
+            case INVOKE -> invoke();
+            case LANDING_PAD -> builder.function().undef(types.sized(record));
+            case RESUME -> builder.add(Op.UNREACHABLE, Type.VOID, 0);
             default -> throw builder.unsupported("number " + record.code());
         };
     }
@@ -236,6 +241,19 @@ final class BitcodeInstructions {
         if ((properties & CALL_HAS_FLAGS) != 0) {
             withFlags(Op.CALL);
         }
+        return call(list, (properties & CALL_MUST_TAIL) != 0);
+    }
+
+    private Node invoke() {
+        int list = module.attributes().list(record);
+        CallBuilder.checkConvention(builder, CallingConventions.isKernel(record.next() & 0x3ff, record.location()));
+        Block normal = operands.block(record.next());
+        Block unwind = operands.block(record.next());
+        return body.invoke(call(list, false), normal, unwind);
+    }
+
+    /** Reads on from the callee's type. */
+    private @Nullable Node call(int list, boolean mustTail) {
         Types.Prototype prototype = types.prototype(record);
         BitcodeOperands.Reference target = operands.reference();
         Object entry = module.values().get(target.id());
@@ -259,7 +277,7 @@ final class BitcodeInstructions {
         Node[] array = arguments.toArray(new Node[0]);
         if (callee != null) {
             Node call = CallBuilder.call(builder, callee, site, array);
-            return (properties & CALL_MUST_TAIL) != 0 ? CallBuilder.asTailCall(call) : call;
+            return mustTail ? CallBuilder.asTailCall(call) : call;
         }
         return entry instanceof BitcodeValues.Assembly assembly
                 ? statement(assembly, list, site, array)

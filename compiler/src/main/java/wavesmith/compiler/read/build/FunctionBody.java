@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Block;
 import wavesmith.compiler.ir.ControlFlow;
 import wavesmith.compiler.ir.Detail;
@@ -78,6 +79,12 @@ public final class FunctionBody {
         TypeRules.checkSame(Type.I1, condition.type(), "the condition", builder.location());
         builder.branch(condition, checked(ifTrue), checked(ifFalse));
         return builder.block().terminator();
+    }
+
+    /** Ends the block after the call of an invoke. Nothing throws on a GPU. Gives the value, or else the terminator. */
+    public Node invoke(@Nullable Node call, Block normal, Block unwind) {
+        Node branch = branch(builder.bool(true), normal, unwind);
+        return call == null || call.type().isVoid() ? branch : call;
     }
 
     /** The first target is the default. */

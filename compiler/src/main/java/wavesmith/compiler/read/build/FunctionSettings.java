@@ -29,6 +29,7 @@ public final class FunctionSettings {
                 || kind.equals(REQUIRED_SIZE)
                 || kind.equals("work_group_size_hint")
                 || kind.equals("vec_type_hint")
+                || kind.equals(RuntimeHandles.ASSOCIATED)
                 || kind.equals("llvm.amdgcn.lds.kernel.id");
     }
 
@@ -41,6 +42,8 @@ public final class FunctionSettings {
             }
             metadata.put(attachment.getKey(), operands);
         }
+        String handle = RuntimeHandles.exportKernel(function, attachments);
+        metadata.compute(RuntimeHandles.ASSOCIATED, (_, _) -> handle == null ? null : List.of(handle));
         FunctionSettings settings = new FunctionSettings(function, withImplied(all));
         function.setTarget(settings.target());
         function.setAttributes(settings.attributes(metadata, attachments.get(REQUIRED_SIZE)));

@@ -82,9 +82,7 @@ public final class ModuleBuilder {
 
     /** The code object has no sections of the program's own, so those that a runtime looks for are refused. */
     public static void setSection(Symbol symbol, String name, int location) {
-        if (name.equals(".amdgpu.kernel.runtime.handle")) {
-            throw new Refusal(location, "enqueue_kernel, which launches a kernel from the device, is not supported");
-        }
+
         if (name.startsWith(".init_array") || name.startsWith(".fini_array")) {
             throw new Refusal(
                     location,
@@ -95,7 +93,8 @@ public final class ModuleBuilder {
     }
 
     public Program finish() {
-        assembly.check(program.target());
+        assembly.assemble(program);
+        RuntimeHandles.exportHandles(program);
         for (Function function : processor.isEmpty() ? List.<Function>of() : program.definitions()) {
             Attributes attributes = function.attributes();
             Map<String, String> all = new LinkedHashMap<>(attributes.all());

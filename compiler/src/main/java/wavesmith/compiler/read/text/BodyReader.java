@@ -179,6 +179,12 @@ final class BodyReader {
             case CALL, TAIL, NOTAIL -> calls.read(flags);
             case MUSTTAIL -> CallBuilder.asTailCall(calls.read(flags));
             case CALLBR -> assemblyBranch();
+            case INVOKE -> body.invoke(calls.read(flags), labelAfter(Keyword.TO), labelAfter(Keyword.UNWIND));
+            case LANDINGPAD -> landingPad();
+            case RESUME -> {
+                typed();
+                yield builder.add(Op.UNREACHABLE, Type.VOID, 0);
+            }
             case LOAD -> load();
             case STORE -> store();
             case ICMP -> comparison(Op.ICMP);
@@ -306,11 +312,24 @@ final class BodyReader {
     private Node assemblyBranch() {
         Node statement = calls.readBranching();
         List<Block> targets = new ArrayList<>();
-        lexer.expect(Keyword.TO);
-        lexer.expect(Keyword.LABEL);
-        targets.add(locals.block());
+        targets.add(labelAfter(Keyword.TO));
         labelList(() -> targets.add(locals.block()));
         return body.assemblyBranch(statement, targets);
+    }
+
+    private Block labelAfter(Keyword word) {
+        lexer.expect(word);
+        lexer.expect(Keyword.LABEL);
+        return locals.block();
+    }
+
+    private Node landingPad() {
+        Type type = types.sized();
+        lexer.accept(Keyword.CLEANUP);
+        while (lexer.accept(Keyword.CATCH) || lexer.accept(Keyword.FILTER)) {
+            module.constants().typed();
+        }
+        return function.undef(type);
     }
 
     private Node indirectBranch() {
