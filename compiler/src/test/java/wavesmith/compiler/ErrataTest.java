@@ -142,6 +142,25 @@ class ErrataTest {
         assertThat(matches("v_dot2\\w+ v\\d+, [sv]\\d+, [sv]\\d+", code)).hasSize(2);
     }
 
+    /** The other constants are 1/(2 pi) and the smallest denormal. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        gfx906  | -2.0               | -2.0  | 1
+        gfx1100 | 0.5                | 0.5   | 1
+        gfx950  | 0x3FC45F3060000000 | s\\d+ | 0
+        gfx1201 | 0x36A0000000000000 | s\\d+ | 0
+        """)
+    void theMixedFmaTakesAnInlineConstantOnlyAsAHalf(String target, String constant, String operand, int isHalf) {
+        String code = assembly(target, """
+            define float @f(half %%a, float %%b) {
+              %%wide = fpext half %%a to float
+              %%sum = call float @llvm.fma.f32(float %%wide, float %%b, float %s)
+              ret float %%sum
+            }
+            """.formatted(constant));
+        assertThat(code).containsPattern("v_fma_mix_f32 .*, " + operand + " op_sel_hi:\\[\\d,\\d," + isHalf + "]");
+    }
+
     @ParameterizedTest
     @CsvSource({"0x40000000, 'v\\[.*'", "0, 0"})
     void aShortMatrixAccumulatorIsInlineOnlyAsZero(String bits, String operand) {

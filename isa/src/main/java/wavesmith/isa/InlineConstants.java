@@ -64,6 +64,13 @@ public final class InlineConstants {
         return existsOn(target, type, inline) ? inline : Operand.NONE;
     }
 
+    /** Whether an operand is one of the inline constants from 0.5 to -4, which halves and floats both hold exactly. */
+    public static boolean isPowerOfTwo(int operand) {
+        return Operand.isInline(operand)
+                && Operand.number(operand) >= FIRST_FLOAT
+                && Operand.number(operand) < LAST_FLOAT;
+    }
+
     /** False only for an inline constant that the target lacks in a slot of this type. */
     public static boolean existsOn(Target target, SlotType type, int operand) {
         return !target.has(Feature.FEWER_INLINE_CONSTANTS)

@@ -6,6 +6,7 @@ import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
+import wavesmith.isa.InlineConstants;
 import wavesmith.isa.MemoryShapes;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -38,6 +39,8 @@ final class SourceLegality {
         Opcode opcode = node.opcode();
         if (opcode.has(Trait.DOT)) {
             avoidShortInlines(node);
+        } else if (opcode.has(Trait.MIX)) {
+            avoidInexactInlines(node);
         }
         if (isLegalArithmetic(node)) {
             return;
@@ -82,6 +85,22 @@ final class SourceLegality {
                     && hasShortElements(slot)
                     && rules.isInline(slot, value.immediate())) {
                 dot.setArg(i, moves.toScalar(value));
+            }
+        }
+    }
+
+    /**
+     * Accounts differ on whether the mixed FMA reads an inline constant as a half or as a float. Zero is the same in both,
+     * and the emitter marks a power of two as a half.
+     */
+    private void avoidInexactInlines(Node fma) {
+        for (int i = 0; i < SHARED_SOURCES; i++) {
+            Node value = fma.arg(i);
+            if (value.isConstant() && !value.isConstant(0)) {
+                int operand = OperandRules.operand(candidate(fma, i));
+                if (Operand.isInline(operand) && !InlineConstants.isPowerOfTwo(operand)) {
+                    fma.setArg(i, moves.toScalar(value));
+                }
             }
         }
     }

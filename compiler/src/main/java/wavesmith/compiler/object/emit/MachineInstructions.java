@@ -10,8 +10,10 @@ import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.compiler.object.code.Marks;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
+import wavesmith.isa.InlineConstants;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.MemoryShapes;
+import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
@@ -138,6 +140,10 @@ final class MachineInstructions {
                         : (int) argument.immediate();
             } else {
                 instruction.sources[index] = OperandRules.operand(constant);
+                if (instruction.opcode.has(Trait.MIX) && InlineConstants.isPowerOfTwo(instruction.sources[index])) {
+                    // As a half, it has one value by every account of this instruction.
+                    instruction.modifiers |= Modifiers.opSelHi(index);
+                }
             }
         } else {
             throw new IllegalStateException(argument + " has no register in " + instruction);
