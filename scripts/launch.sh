@@ -27,7 +27,7 @@ readonly long_job_options=(-XX:FreqInlineSize=100 -XX:InlineSmallCode=600 -XX:Ma
     -XX:-UseProfiledLoopPredicate -XX:-UseLoopPredicate -XX:-RangeCheckElimination -XX:-UseSuperWord)
 # Over many files, loops are soon entered again in compiled code. One huge kernel would stay in the interpreter.
 readonly many_files_options=(-XX:-UseOnStackReplacement)
-readonly short_job_bytes=4000000 short_job_arguments=100
+readonly short_job_kilobytes=4000 short_job_arguments=100
 
 # Records the classes, call sites and profiles of typical compiles (JEP 483, 514 and 515). Without them, starts are slower.
 train_cache() {
@@ -43,12 +43,13 @@ is_short_job() {
     local argument files=() sizes
     [[ ${1:-} != run && $# -le $short_job_arguments ]] || return
     for argument; do
-        [[ ! -f $argument || $argument == /dev/* ]] || files+=("$argument")
+        [[ ! -f $argument ]] || files+=("$argument")
     done
     ((${#files[@]} > 0)) || return 0
-    sizes=$(wc -c -- "${files[@]}" 2>/dev/null) || return 0
+    # wc would read them, and would wait for ever on a link to its own output.
+    sizes=$(du -ckL -- "${files[@]}" 2>/dev/null) || return 0
     # The last line has the total.
-    [[ ${sizes##*$'\n'} =~ [0-9]+ ]] && ((BASH_REMATCH[0] <= short_job_bytes))
+    [[ ${sizes##*$'\n'} =~ [0-9]+ ]] && ((BASH_REMATCH[0] <= short_job_kilobytes))
 }
 
 launch() {
