@@ -33,7 +33,9 @@ SUITES = {
     "darktable": Suite(build_darktable, build_unlinked=partial(build_darktable, optimized=False)),
     "hashcat": Suite(build_hashcat, build_unlinked=partial(build_hashcat, optimized=False)),
     "triton": Suite(
-        partial(in_triton, "bench.triton_suite"), REGISTER_FILES.keys() - {"gfx900", "gfx906"}, has_expected_values=True
+        partial(in_triton, "bench.triton_suite"),
+        REGISTER_FILES.keys() - {"gfx803", "gfx900", "gfx906", "gfx1010"},
+        has_expected_values=True,
     ),
     "serving": Suite(partial(in_triton, "bench.production.serving"), ("gfx942", "gfx950", "gfx1100", "gfx1201")),
     "ggml": Suite(

@@ -14,8 +14,9 @@ PADDING = ("s_code_end", "s_nop 0")
 HINT = re.compile(r"s_(delay_alu|clause|set_inst_prefetch_distance|inst_prefetch|setprio)|s_sendmsg .*DEALLOC_VGPRS")
 # vector registers per SIMD lane, allocation step, most waves
 REGISTER_FILES = {
-    **dict.fromkeys(("gfx900", "gfx906", "gfx908"), (256, 4, 10)),
+    **dict.fromkeys(("gfx803", "gfx900", "gfx906", "gfx908"), (256, 4, 10)),
     **dict.fromkeys(("gfx90a", "gfx942", "gfx950"), (512, 8, 8)),
+    "gfx1010": (1024, 8, 20),
     "gfx1030": (1024, 16, 16),
     **dict.fromkeys(("gfx1100", "gfx1201"), (1536, 24, 16)),
 }

@@ -117,7 +117,7 @@ class LlcCommandTest {
         -denormal-fp-math-f32=preserve-sign  | unknown option: '-denormal-fp-math-f32'
         -O4                                  | unknown option: '-O4'
         -mcpu                                | -mcpu needs a value
-        -mcpu=gfx803                         | the oldest targets
+        -mcpu=cypress                        | the oldest targets
         -filetype=exe                        | it takes asm, obj, null
         -global-isel=maybe                   | -global-isel cannot be 'maybe'
         -march=r600                          | -march cannot be 'r600'

@@ -11,8 +11,7 @@ import wavesmith.isa.Target;
 
 /** Turns a user's words for a target into a {@link Target}, or says why there is none. */
 final class TargetChoice {
-    private static final String BEFORE_GFX9 = "gfx[678]\\d\\d|tahiti|pitcairn|verde|oland|hainan|kaveri|hawaii|kabini"
-            + "|mullins|bonaire|carrizo|iceland|tonga|fiji|polaris1[01]|stoney|tongapro";
+
     private static final String R600 =
             "r6\\d\\d|r[sv][6-8]\\d\\d|cedar|cypress|juniper|redwood|sumo|barts|caicos|cayman|turks";
 
@@ -32,8 +31,8 @@ final class TargetChoice {
     }
 
     private static String whyNot(String name) {
-        if (name.matches(BEFORE_GFX9) || name.matches(R600)) {
-            return name + " is not supported: the oldest targets are those of gfx9";
+        if (name.matches(R600)) {
+            return name + " is not supported: the oldest targets are those of gfx6";
         } else if (name.matches("gfx125\\d")) {
             return name + " is not supported: the newest targets are those of gfx12.0";
         }

@@ -1,10 +1,15 @@
 package wavesmith.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import wavesmith.compiler.harness.Execution;
 import wavesmith.emulator.Emulator;
 
 /** What gfx10.1 and the processors before gfx9 need done in ways of their own. */
@@ -16,6 +21,82 @@ class OlderTargetsTest {
                         .check())
                 .isEmpty();
         return compiler.compileToAssembly(Source.of("o.ll", ir));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx600", "gfx803"})
+    void aSineTakesMoreThan256Turns(String target) {
+        int[] bits = Execution.values("""
+            define i32 @f(i32 %lane) {
+              %n = add i32 %lane, 2000
+              %x = uitofp i32 %n to float
+              %s = call afn float @llvm.sin.f32(float %x)
+              %r = bitcast float %s to i32
+              ret i32 %r
+            }
+            """, target, 4);
+        for (int lane = 0; lane < bits.length; lane++) {
+            assertThat(Float.intBitsToFloat(bits[lane])).isCloseTo((float) Math.sin(2000 + lane), within(1e-3f));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gfx600, false", "gfx700, true"})
+    void gfx6DistrustsNegativeLdsBasesFrexpAndTheMaskOfDivScale(String target, boolean trusts) {
+        String load = assembly(target, """
+            define i32 @f(ptr addrspace(3) %p) {
+              %q = getelementptr i8, ptr addrspace(3) %p, i32 8
+              %v = load i32, ptr addrspace(3) %q
+              ret i32 %v
+            }
+            """);
+        String split = assembly(target, """
+            define {float, i32} @f(float %x) {
+              %r = call {float, i32} @llvm.frexp.f32.i32(float %x)
+              ret {float, i32} %r
+            }
+            """);
+        String division = assembly(target, """
+            define double @f(double %x, double %y) {
+              %r = fdiv double %x, %y
+              ret double %r
+            }
+            """);
+        assertThat(load.contains("offset:8")).isEqualTo(trusts);
+        assertThat(split.contains("v_cndmask")).isNotEqualTo(trusts);
+        assertThat(division.contains("v_cmp_eq_u32")).isNotEqualTo(trusts);
+    }
+
+    @Test
+    void gfx6RefusesAnAccessThroughAGenericPointer() {
+        assertThatThrownBy(() -> assembly("gfx600", "define void @f(ptr %p) {\nstore i32 0, ptr %p\nret void\n}"))
+                .isInstanceOf(CompileException.class)
+                .hasMessageContaining("o.ll:2")
+                .hasMessageContaining("needs flat instructions");
+    }
+
+    @Test
+    void aKernelForTongaAsksFor96Sgprs() {
+        // The checker objects to any other number.
+        assertThat(assembly("tonga", "define amdgpu_kernel void @k() {\nret void\n}"))
+                .contains("gfx802");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gfx803, 3", "gfx810, 1"})
+    void halfTexelsArePackedFromGfx810On(String target, int lastRegister) {
+        String code = assembly(target, """
+            define void @f(<4 x half> %t, <8 x i32> inreg %i, <4 x i32> inreg %b, i32 %x) {
+              call void @llvm.amdgcn.image.store.1d.v4f16.i32(<4 x half> %t, i32 15, i32 %x, <8 x i32> %i, i32 0, i32 0)
+              call void @llvm.amdgcn.raw.buffer.store.format.v4f16(<4 x half> %t, <4 x i32> %b, i32 %x, i32 0, i32 0)
+              ret void
+            }
+            """);
+        assertThat(Pattern.compile("store\\w* v\\[(\\d+):(\\d+)]")
+                        .matcher(code)
+                        .results()
+                        .map(data -> Integer.parseInt(data.group(2)) - Integer.parseInt(data.group(1))))
+                .containsExactly(lastRegister, lastRegister);
     }
 
     @ParameterizedTest

@@ -42,7 +42,7 @@ class TargetSettingsTest {
         for (String target : Compiler.targets()) {
             assertThat(lanes(compile(Compiler.forTarget(target), kernel("k", ""))))
                     .as(target)
-                    .isEqualTo(target.startsWith("gfx9") ? 64 : 32);
+                    .isEqualTo(target.matches("gfx[6-9].*") ? 64 : 32);
         }
     }
 
@@ -106,8 +106,7 @@ class TargetSettingsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        gfx803         | ''               | the oldest targets are those of gfx9
-        cypress        | ''               | the oldest targets are those of gfx9
+        cypress        | ''               | the oldest targets are those of gfx6
         gfx1250        | ''               | the newest targets are those of gfx12.0
         gfx1100:xnack+ | ''               | gfx1100 has no setting
         gfx942         | +wavefrontsize32 | gfx942 has no waves of 32 lanes

@@ -38,7 +38,7 @@ public final class Snippet {
         if (this.target.has(Feature.WORKGROUP_PROCESSOR)) {
             descriptor.set(Field.WORKGROUP_PROCESSOR_MODE, true);
         } else {
-            descriptor.set(Field.SGPR_BLOCKS, 3);
+            descriptor.set(Field.SGPR_BLOCKS, this.target.has(Feature.SGPR_INIT_BUG) ? 11 : 3);
             descriptor.set(Field.ACCUM_OFFSET, 11);
         }
     }

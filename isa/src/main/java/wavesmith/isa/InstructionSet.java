@@ -5,6 +5,8 @@ enum InstructionSet {
     GFX600(Generation.GFX6, Capacities.GCN1),
     GFX700(Generation.GFX6, Capacities.GCN2),
     GFX800(Generation.GFX8, Capacities.GCN3),
+    /** With two 16-bit channels of a texel in a register. */
+    GFX810(Generation.GFX8, Capacities.GCN3),
     GFX900(Generation.GFX9, Capacities.VEGA),
     /** What gfx900 to gfx90c, without CDNA, have in common. */
     GFX9X(Generation.GFX9, Capacities.VEGA),

@@ -70,11 +70,11 @@ final class ModifierRules {
 
     /** Where integers cannot saturate, a second result also takes the place of the bit. */
     private boolean takesClamp(Opcode opcode) {
-        return opcode.has(Trait.CLAMP, target)
-                && !(target.has(Feature.NO_INTEGER_CLAMP)
-                        && (opcode.defCount() == 2
-                                || !(opcode.def(0).type().isFloat()
-                                        || opcode.source(0).type().isFloat())));
+        if (!opcode.has(Trait.CLAMP, target) || !target.has(Feature.NO_INTEGER_CLAMP)) {
+            return opcode.has(Trait.CLAMP, target);
+        }
+        return opcode.defCount() == 1
+                && (opcode.def(0).type().isFloat() || opcode.id() == Opcodes.V_CVT_PK_RTZ_F16_F32);
     }
 
     private long mfma(Opcode opcode) {

@@ -25,6 +25,22 @@ record Processor(
         int ldsKilobytes,
         FeatureSet features,
         List<Processor> members) {
+    private static final FeatureSet EARLY_GCN = FeatureSet.of(
+                    IMAGES, CMPX_WRITES_MASK, FOUR_CYCLE_ISSUE, IEEE_MODE_BITS)
+            .with(MANUAL_WAIT_STATES, UNORDERED_FLAT_COUNTS, STALE_VCCZ_BUG, ONE_SCALAR_OFFSET, QUEUE_FACTS_IN_MEMORY)
+            .with(LDS_LIMIT_IN_M0, ALIGNED_SEGMENTS, NARROW_ANGLES, EXTREMA_KEEP_DENORMALS, SLOW_FMA, ZEROES_HIGH_HALF);
+    private static final FeatureSet BEFORE_GCN3 = EARLY_GCN
+            .with(BUFFER_ADDRESS64, SHORT_SCALAR_LOADS, SCALAR_LOAD_VCCZ_BUG)
+            .with(FEWER_INLINE_CONSTANTS, NO_INTEGER_CLAMP);
+    private static final FeatureSet GCN1 = BEFORE_GCN3
+            .with(LDS_BASE_CHECK, ALIGNED_GLOBAL_MEMORY, STORES_COUNT_AS_EXPORTS)
+            .with(SCALAR_LOAD_HAZARDS, FRACTION_BUG, DIV_SCALE_MASK_BUG);
+    private static final FeatureSet GCN2 = BEFORE_GCN3.with(FLAT_SCRATCH_IN_SGPRS, FLAT_SCRATCH_AS_OFFSET);
+    private static final FeatureSet GCN3 = EARLY_GCN
+            .with(FLAT_SCRATCH_IN_SGPRS, FLAT_SCRATCH_AS_OFFSET)
+            .with(SDWA, BASIC_SDWA, DPP, DPP_WAVE_SHIFTS, DPP_SHIFT_BUG, UNPACKED_SHORT_TEXELS);
+    private static final FeatureSet STONEY =
+            GCN3.without(UNPACKED_SHORT_TEXELS).with(XNACK, SHORT_GATHER_BUG, SHORT_STORE_BUG);
     private static final FeatureSet GFX9 = FeatureSet.of(
                     XNACK, SDWA, DPP, DPP_WAVE_SHIFTS, CMPX_WRITES_MASK, DPP_SHIFT_BUG)
             .with(FLAT_SCRATCH_IN_SGPRS, FOUR_CYCLE_ISSUE, ZEROES_HIGH_HALF, IEEE_MODE_BITS)
@@ -73,6 +89,28 @@ record Processor(
             .with(COEXECUTION_HAZARDS, MODE_WRITE_HAZARD, SCRATCH_BASE_HAZARD, FIRST_CLAUSE_BUG);
 
     private static final List<Processor> CHIPS = List.of(
+            new Processor("gfx600", 0x20, InstructionSet.GFX600, 256, 4, 10, 32, GCN1.without(SLOW_FMA)),
+            new Processor("gfx601", 0x21, InstructionSet.GFX600, 256, 4, 10, 32, GCN1),
+            new Processor("gfx602", 0x3a, InstructionSet.GFX600, 256, 4, 10, 32, GCN1),
+            new Processor("gfx700", 0x22, InstructionSet.GFX700, 256, 4, 10, 64, GCN2),
+            new Processor("gfx701", 0x23, InstructionSet.GFX700, 256, 4, 10, 64, GCN2.without(SLOW_FMA)),
+            new Processor("gfx702", 0x24, InstructionSet.GFX700, 256, 4, 10, 64, GCN2.without(SLOW_FMA)),
+            new Processor("gfx703", 0x25, InstructionSet.GFX700, 256, 4, 10, 64, GCN2),
+            new Processor("gfx704", 0x26, InstructionSet.GFX700, 256, 4, 10, 64, GCN2),
+            new Processor("gfx705", 0x3b, InstructionSet.GFX700, 256, 4, 10, 64, GCN2),
+            new Processor(
+                    "gfx801",
+                    0x28,
+                    InstructionSet.GFX800,
+                    256,
+                    4,
+                    10,
+                    64,
+                    GCN3.without(SLOW_FMA).with(XNACK)),
+            new Processor("gfx802", 0x29, InstructionSet.GFX800, 256, 4, 10, 64, GCN3.with(SGPR_INIT_BUG)),
+            new Processor("gfx803", 0x2a, InstructionSet.GFX800, 256, 4, 10, 64, GCN3),
+            new Processor("gfx805", 0x3c, InstructionSet.GFX800, 256, 4, 10, 64, GCN3.with(SGPR_INIT_BUG)),
+            new Processor("gfx810", 0x2b, InstructionSet.GFX810, 256, 4, 10, 64, STONEY),
             new Processor("gfx900", 0x2c, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
             new Processor("gfx902", 0x2d, InstructionSet.GFX900, 256, 4, 10, 64, VEGA),
             new Processor("gfx904", 0x2e, InstructionSet.GFX904, 256, 4, 10, 64, VEGA),
@@ -124,6 +162,25 @@ record Processor(
             family("gfx12-generic", 0x59, InstructionSet.GFX1200, "gfx1200 gfx1201"));
 
     static final List<Processor> ALL = chipsAndFamilies();
+
+    /** The code names by which LLVM also knows the first processors. */
+    static String numbered(String name) {
+        return switch (name) {
+            case "tahiti" -> "gfx600";
+            case "pitcairn", "verde" -> "gfx601";
+            case "hainan", "oland" -> "gfx602";
+            case "kaveri" -> "gfx700";
+            case "hawaii" -> "gfx701";
+            case "kabini", "mullins" -> "gfx703";
+            case "bonaire" -> "gfx704";
+            case "carrizo" -> "gfx801";
+            case "iceland", "tonga" -> "gfx802";
+            case "fiji", "polaris10", "polaris11" -> "gfx803";
+            case "tongapro" -> "gfx805";
+            case "stoney" -> "gfx810";
+            default -> name;
+        };
+    }
 
     private Processor(
             String name,

@@ -78,7 +78,7 @@ public final class Target {
     /** As {@link #named}, but null for an unknown name. */
     public static @Nullable Target find(String name) {
         for (Processor processor : Processor.ALL) {
-            if (processor.name().equals(name)) {
+            if (processor.name().equals(Processor.numbered(name))) {
                 return of(processor);
             }
         }
@@ -387,7 +387,9 @@ public final class Target {
 
     /** The ordinary SGPRs that a kernel can be given. */
     public int usableSgprs() {
-        return has(Feature.SGPR_INIT_BUG) ? FIXED_SGPRS - extraSgprs() : addressableSgprs();
+        // Before gfx8 the special ones count against the limit.
+        int special = generation.atLeast(Generation.GFX8) ? 0 : extraSgprs();
+        return has(Feature.SGPR_INIT_BUG) ? FIXED_SGPRS - extraSgprs() : addressableSgprs() - special;
     }
 
     /** The number of ttmp0. Before gfx9 the trap handler's two addresses come first. */
@@ -464,7 +466,10 @@ public final class Target {
     public int occupancyForSgprs(int sgprs) {
         return capacities.sgprFile() > 0
                 ? Math.clamp(
-                        capacities.sgprFile() / (has(Feature.SGPR_INIT_BUG) ? FIXED_SGPRS : sgprs + extraSgprs()),
+                        capacities.sgprFile()
+                                / (has(Feature.SGPR_INIT_BUG)
+                                        ? FIXED_SGPRS
+                                        : Math.ceilDiv(sgprs + extraSgprs(), sgprStep()) * sgprStep()),
                         1,
                         maxOccupancy())
                 : maxOccupancy();
@@ -498,8 +503,13 @@ public final class Target {
     /** The most ordinary SGPRs that keep an occupancy. */
     public int sgprBudget(int occupancy) {
         return capacities.sgprFile() > 0 && !has(Feature.SGPR_INIT_BUG)
-                ? Math.min(capacities.sgprFile() / occupancy - extraSgprs(), addressableSgprs())
+                ? Math.min((capacities.sgprFile() / occupancy & -sgprStep()) - extraSgprs(), usableSgprs())
                 : usableSgprs();
+    }
+
+    /** The steps in which SGPRs count against occupancy. */
+    private int sgprStep() {
+        return generation.atLeast(Generation.GFX8) ? 1 : sgprEncodingGranule();
     }
 
     /** The lowest immediate offset of a memory format. Scalar buffer loads take no negative offset. */

@@ -71,7 +71,8 @@ class TargetTest {
     void waitCountsUnpackAsTheyWerePacked() {
         for (Target target : Target.all()) {
             int immediate = WaitCounter.pack(target, 37, 1000, 9);
-            assertThat(WaitCounter.VM.unpack(target, immediate)).isEqualTo(37);
+            assertThat(WaitCounter.VM.unpack(target, immediate))
+                    .isEqualTo(target.generation().atLeast(Generation.GFX9) ? 37 : 15);
             assertThat(WaitCounter.EXP.unpack(target, immediate)).isEqualTo(7);
             assertThat(WaitCounter.LGKM.unpack(target, immediate)).isEqualTo(9);
         }

@@ -23,7 +23,20 @@ import wavesmith.isa.Target;
 /** Executes what each generation does in a way of its own: the stack, the ids, and work on the scalar unit. */
 class GenerationsTest {
     static List<Target> targets() {
-        return Stream.of("900", "908", "90a", "950", "1010", "1030", "1100", "1150", "1201", "9-generic", "12-generic")
+        return Stream.of(
+                        "700",
+                        "803",
+                        "900",
+                        "908",
+                        "90a",
+                        "950",
+                        "1010",
+                        "1030",
+                        "1100",
+                        "1150",
+                        "1201",
+                        "9-generic",
+                        "12-generic")
                 .map(name -> Target.named("gfx" + name))
                 .toList();
     }

@@ -62,7 +62,9 @@ final class Accesses {
 
     /** Any object that may be changed. */
     Pointer object() {
-        return choose.oneIn(6) ? new Pointer(AddressSpace.FLAT, scope.read(roving)) : oneOf(writable);
+        return choose.oneIn(6) && choose.mayUseGenericPointers()
+                ? new Pointer(AddressSpace.FLAT, scope.read(roving))
+                : oneOf(writable);
     }
 
     private void writeStatement() {
@@ -97,7 +99,10 @@ final class Accesses {
             return first;
         }
         Pointer second = choose.among(objects);
-        return first.space() == second.space() ? either(first, second) : either(first.flat(draft), second.flat(draft));
+        if (first.space() == second.space()) {
+            return either(first, second);
+        }
+        return choose.mayUseGenericPointers() ? either(first.flat(draft), second.flat(draft)) : first;
     }
 
     private static List<Pointer> within(List<Pointer> objects, Integer... spaces) {

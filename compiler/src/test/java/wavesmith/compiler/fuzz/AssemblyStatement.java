@@ -6,9 +6,10 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Opcode;
 
 /**
- * Inline assembly that every target takes, with what it computes.
+ * Inline assembly, with what it computes.
  *
  * @param constraints any one of which will do, with spaces between them
  * @param meaning from the inputs to the outputs
@@ -52,7 +53,15 @@ record AssemblyStatement(
     /** Inputs in scalar registers are made from the i32 that is given. */
     static void writeAny(Scope scope, String uniform) {
         scope.subject();
-        scope.choose.among(ALL).write(scope, uniform);
+        scope.choose
+                .among(ALL.stream().filter(each -> each.isFor(scope.choose)).toList())
+                .write(scope, uniform);
+    }
+
+    private boolean isFor(Choices choose) {
+        return !text.startsWith("v_")
+                || choose.mayUse(
+                        Opcode.named(text.substring(0, text.indexOf(' '))).id());
     }
 
     private void write(Scope scope, String uniform) {

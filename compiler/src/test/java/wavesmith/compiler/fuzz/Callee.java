@@ -36,7 +36,7 @@ final class Callee {
         this.extensions = parameters.stream()
                 .map(type -> type.isInteger() && type.bits() < 32 ? choose.word(" signext zeroext") : "")
                 .toList();
-        this.takesObject = choose.uses(Topic.MEMORY);
+        this.takesObject = choose.uses(Topic.MEMORY) && choose.mayUseGenericPointers();
         boolean isConvergent = (choose.uses(Topic.LANES) || choose.uses(Topic.WHOLE_WAVE)) && !choose.oneIn(3);
         this.company = isConvergent ? Company.SAME_WAY : Company.UNKNOWN;
         write(name, choose.word("noinline noinline alwaysinline nounwind"), earlier, furnishing);

@@ -9,6 +9,10 @@ import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
+import wavesmith.isa.Target;
 
 /** Seeded choices, which lean towards the types and values at which compilers go wrong. */
 final class Choices {
@@ -68,17 +72,36 @@ final class Choices {
     private final SplittableRandom random;
     private final Set<Topic> topics = EnumSet.noneOf(Topic.class);
 
+    private Target target = Target.named("gfx900");
+
     Choices(long seed) {
         random = new SplittableRandom(seed);
     }
 
-    /** Chooses the topics of a kernel, each so many times more seldom than usual. */
-    void chooseTopics(int thinning) {
+    /** Chooses the topics of a kernel for a target, each so many times more seldom than usual. */
+    void chooseTopics(Target target, int thinning) {
+        this.target = target;
         for (Topic topic : Topic.values()) {
             if ((oneIn(topic.rarity * thinning) || FORCED.contains(topic.name())) && !FORCED.contains("-" + topic)) {
                 topics.add(topic);
             }
         }
+        if (!mayUseGenericPointers()) {
+            topics.remove(Topic.VARIADIC_CALLS);
+        }
+    }
+
+    /** Whether the target has the instruction, without which its intrinsic is refused. */
+    boolean mayUse(int opcodeId) {
+        return target.has(Opcode.of(opcodeId));
+    }
+
+    boolean mayUseGenericPointers() {
+        return mayUse(Opcodes.FLAT_LOAD_B32);
+    }
+
+    boolean mayUseDpp() {
+        return target.has(Feature.DPP);
     }
 
     boolean uses(Topic topic) {

@@ -7,6 +7,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Opcodes;
 
 /**
  * Writes random expressions that have exactly one right value: no poison is used, and neither the payload of a NaN nor
@@ -170,7 +171,7 @@ final class Expressions {
     }
 
     private String native32(String left, int depth) {
-        if (choose.oneIn(2)) {
+        if (choose.oneIn(2) || !choose.mayUse(Opcodes.V_PERM_B32)) {
             int offset = choose.below(32);
             String width = "" + choose.below(Math.min(32, 33 - offset));
             return draft.intrinsic(choose.word("amdgcn.ubfe amdgcn.sbfe"), Type.I32, left, "" + offset, width);

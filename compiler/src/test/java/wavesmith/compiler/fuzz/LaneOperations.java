@@ -2,6 +2,7 @@ package wavesmith.compiler.fuzz;
 
 import java.util.List;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Opcodes;
 
 /** Writes votes, moves and reductions among the active lanes of a wave. */
 final class LaneOperations {
@@ -27,7 +28,13 @@ final class LaneOperations {
             case 0 -> scope.absorb(type, call(type, "readfirstlane", operand(type)));
             case 1, 2 -> writeVote();
             case 3 -> writeShuffle();
-            case 4, 5 -> writeRowMove();
+            case 4, 5 -> {
+                if (choose.mayUseDpp()) {
+                    writeRowMove();
+                } else {
+                    writeShuffle();
+                }
+            }
             case 6 -> {
                 Type integer = choose.oneIn(3) ? Type.I64 : Type.I32;
                 String op = choose.word("add and or xor min max umin umax");
@@ -74,7 +81,7 @@ final class LaneOperations {
 
     /** Some processors exchange values only within each half of 64 lanes. */
     private void writeShuffle() {
-        if (choose.oneIn(2)) {
+        if (choose.oneIn(2) || !choose.mayUse(Opcodes.DS_BPERMUTE_B32)) {
             scope.absorb(Type.I32, call(Type.I32, "ds.swizzle", operand(Type.I32), "i32 " + choose.below(1 << 15)));
             return;
         }
@@ -87,7 +94,7 @@ final class LaneOperations {
         scope.absorb(Type.I32, draft.select(Type.I32, draft.cast("trunc", Type.I64, bit, Type.I1), value, "0"));
     }
 
-    /** A DPP control that every target has. */
+    /** A DPP control that every target with DPP has. */
     static int rowControl(Choices choose) {
         return switch (choose.below(4)) {
             case 0 -> choose.below(LaneSemantics.ROW_SHIFTS);

@@ -27,7 +27,12 @@ record Machine(Target target, String modes) {
         int waveSize = hasChoice && !choose.oneIn(3) ? 32 : 64;
         List<String> modes = new ArrayList<>(List.of(
                 "+wavefrontsize" + waveSize,
-                choose.word(hasChoice ? "-cumode -cumode +cumode" : "+wavefrontsize64 -xnack +xnack")));
+                choose.word(
+                        hasChoice
+                                ? "-cumode -cumode +cumode"
+                                : target.has(Feature.XNACK)
+                                        ? "+wavefrontsize64 -xnack +xnack"
+                                        : "+wavefrontsize64 -xnack")));
         if (choose.oneIn(4)) {
             modes.add("+enable-flat-scratch");
         }
@@ -44,7 +49,12 @@ record Machine(Target target, String modes) {
         return Target.all().stream()
                 .filter(other -> other.generation() == target.generation()
                         && other.has(Feature.CLUSTERS) == target.has(Feature.CLUSTERS)
-                        && Stream.of(Feature.AGPRS, Feature.UNIFIED_REGISTER_FILE, Feature.ARCHITECTED_FLAT_SCRATCH)
+                        && other.hasFlatAddresses() == target.hasFlatAddresses()
+                        && Stream.of(
+                                        Feature.AGPRS,
+                                        Feature.UNIFIED_REGISTER_FILE,
+                                        Feature.ARCHITECTED_FLAT_SCRATCH,
+                                        Feature.OVERWRITE_HAZARDS)
                                 .allMatch(feature -> other.has(feature) == target.has(feature)))
                 .flatMap(other -> Stream.generate(() -> other).limit(other.isGeneric() ? 4 : 1))
                 .toList();

@@ -30,7 +30,7 @@ final class MaskedAccesses {
                         + start.plus(draft, "", "" + type.scalar(), indices + " " + offsets)
                                 .name();
             }
-            default -> start.flat(draft).promising(size);
+            default -> (scope.choose.mayUseGenericPointers() ? start.flat(draft) : start).promising(size);
         };
         Type bools = type.withScalar(Type.I1);
         String mask = bools + " " + scope.expressions.ofOrConstant(bools, 1);

@@ -55,7 +55,7 @@ final class RandomKernel {
         scope = new Scope(choose, draft);
         isTangled = seed % TANGLED == 0;
         isCrowded = choose.oneIn(isTangled ? 20 : 5);
-        choose.chooseTopics(isTangled ? 3 : 1);
+        choose.chooseTopics(target, isTangled ? 3 : 1);
         dialect = Dialect.random(choose);
         boolean multiplies =
                 choose.uses(Topic.MATRICES) && !MatrixShape.of(target).isEmpty();

@@ -47,8 +47,11 @@ final class RecordCallee {
     RecordCallee(Choices choose, Draft draft, List<Type> types) {
         this.choose = choose;
         this.draft = draft;
-        this.arguments = Stream.generate(
-                        () -> new Argument(choose.among(types), choose.among(List.of(Manner.values()))))
+        this.arguments = Stream.generate(() -> new Argument(
+                        choose.among(types),
+                        choose.among(Stream.of(Manner.values())
+                                .filter(manner -> manner != Manner.POINTER || choose.mayUseGenericPointers())
+                                .toList())))
                 .limit(1 + choose.below(3))
                 .toList();
         this.result = choose.among(types);

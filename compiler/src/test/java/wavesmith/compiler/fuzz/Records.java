@@ -87,6 +87,9 @@ final class Records {
         List<Place> fitting =
                 live.stream().filter(each -> each.type.equals(type)).toList();
         Place first = choose.among(fitting);
+        if (!choose.mayUseGenericPointers()) {
+            return first;
+        }
         if (choose.oneIn(6)) {
             Pointer other = choose.among(fitting).pointer.flat(draft);
             String either = draft.value(

@@ -45,11 +45,11 @@ final class RestrictedAccesses {
         ArrayView view = arrays.view(ArrayView::isWritable);
         Pointer entry = subscripts.entry(view, 2);
         int ahead = choose.below(2);
-        boolean isRestricted = !choose.oneIn(3);
+        boolean isRestricted = !choose.oneIn(3) || !choose.mayUseGenericPointers();
         Place to = view.neighbour(scope, choose.oneIn(3) ? entry : disguised(entry), ahead);
         Place from =
                 isRestricted ? view.neighbour(scope, entry, 1 - ahead) : view.within(scope, subscripts.entry(view, 1));
-        if (!isRestricted || choose.oneIn(2)) {
+        if (!isRestricted || (choose.oneIn(2) && choose.mayUseGenericPointers())) {
             String arguments = to.pointer().flat(draft) + ", " + from.pointer().flat(draft);
             scope.absorb(Type.I8, draft.value("call i8 " + (isRestricted ? RESTRICTED : FREE) + "(" + arguments + ")"));
             return;

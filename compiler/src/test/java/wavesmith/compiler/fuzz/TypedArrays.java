@@ -115,6 +115,9 @@ final class TypedArrays {
         }
         ArrayView other = view(view -> view.entry().equals(array.entry()));
         boolean isFlat = other.start().space() != array.start().space() || choose.oneIn(4);
+        if (isFlat && !choose.mayUseGenericPointers()) {
+            return array;
+        }
         Pointer first = isFlat ? array.start().flat(draft) : array.start();
         Pointer second = isFlat ? other.start().flat(draft) : other.start();
         Set<Integer> objects = new HashSet<>(array.objects());

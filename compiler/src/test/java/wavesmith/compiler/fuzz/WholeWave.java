@@ -152,6 +152,9 @@ final class WholeWave {
     }
 
     private String rowMove(Type type, String typed) {
+        if (!choose.mayUseDpp()) {
+            return call(type, "readlane", typed, "i32 " + choose.below(target.waveSize()));
+        }
         int control = LaneOperations.rowControl(choose);
         int rows = choose.oneIn(4) ? choose.below(16) : 15;
         if (choose.oneIn(3) && target.has(Feature.DPP_ROW_SHARE)) {

@@ -74,6 +74,9 @@ class MemoryModelWitnessTest {
 
     @ParameterizedTest
     @CsvSource(textBlock = """
+        gfx600, ''
+        gfx700, ''
+        gfx803, ''
         gfx900, ''
         gfx906, ''
         gfx908, ''
@@ -90,6 +93,8 @@ class MemoryModelWitnessTest {
         """)
     void isAtLeastAsStrongAsLlvms(String target, String mode) {
         List<Operation> operations = operations();
+        operations.removeIf(
+                operation -> operation.space == 0 && !Target.named(target).hasFlatAddresses());
         Collections.shuffle(operations, new Random((target + mode).hashCode()));
         operations = operations.subList(0, Math.min(OPERATIONS, operations.size()));
         StringBuilder module = new StringBuilder("target triple = \"amdgcn-amd-amdhsa\"\n" + METADATA);

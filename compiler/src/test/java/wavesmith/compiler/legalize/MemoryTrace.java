@@ -1,5 +1,6 @@
 package wavesmith.compiler.legalize;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,10 +13,14 @@ import java.util.stream.Collectors;
 
 /**
  * What the assembly of a function without branches does for the memory model: its accesses with their cache bits, its cache
- * operations, and what is complete when each of them issues. An access is known by its offset.
+ * operations, and what is complete when each of them issues. An access is known by its offset, which may have been added to its address.
  */
 final class MemoryTrace {
     private static final Pattern OFFSET = Pattern.compile("offset:(\\d+)");
+    private static final Pattern SUM =
+            Pattern.compile("v_add_(?:co_)?[iu]32\\S* v(\\d+), \\S+, (?:v\\d+, )?(\\d+)(, v\\d+)?");
+    private static final Pattern ADDRESS = Pattern.compile(
+            "(?:(?:ds_\\w*(?:read|rtn)|buffer_)\\w* v\\d+, v|ds_\\w+ v|flat_\\w+ (?:v\\d+, )?v\\[)(\\d+)");
     private static final Pattern CACHE_BITS = Pattern.compile("\\b(glc|slc|dlc|sc0|sc1|nt|th:\\w+|scope:\\w+)\\b");
     private static final Pattern COUNTER =
             Pattern.compile("(vm|lgkm|vs|load|store|ds)cnt(\\(0\\)|(?=\\S* (null, )?(0x)?0$))");
@@ -27,6 +32,7 @@ final class MemoryTrace {
     final Map<String, Event> events = new LinkedHashMap<>();
 
     private final boolean countsStoresApart;
+    private final Map<String, Integer> addendsByVgpr = new HashMap<>();
     private final Set<String> issued = new TreeSet<>();
     private final Set<String> complete = new TreeSet<>();
 
@@ -38,10 +44,22 @@ final class MemoryTrace {
             if (line.startsWith("s_wait")) {
                 COUNTER.matcher(line).results().forEach(counter -> drain(counter.group(1)));
             } else if (line.matches("(global|flat|buffer|scratch|ds)_.*")) {
-                Matcher offset = OFFSET.matcher(line);
-                issue(offset.find() ? namesByOffset.get(Integer.valueOf(offset.group(1))) : line, line);
+                issue(namesByOffset.getOrDefault(offset(line), line), line);
+            } else {
+                SUM.matcher(line)
+                        .results()
+                        .forEach(sum -> addendsByVgpr.put(sum.group(1), Integer.valueOf(sum.group(2))));
             }
         }
+    }
+
+    private int offset(String access) {
+        Matcher offset = OFFSET.matcher(access);
+        if (offset.find()) {
+            return Integer.parseInt(offset.group(1));
+        }
+        Matcher address = ADDRESS.matcher(access);
+        return address.lookingAt() ? addendsByVgpr.getOrDefault(address.group(1), 0) : 0;
     }
 
     private void drain(String counter) {

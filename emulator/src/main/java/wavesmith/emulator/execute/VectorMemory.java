@@ -64,7 +64,10 @@ final class VectorMemory {
         boolean typed = instruction.opcode.format() == Format.MTBUF;
         int channels = (int) Bits.mask(stem.length() - stem.lastIndexOf('_') - 1);
         TexelRegisters data = new TexelRegisters(
-                loads ? instruction.defs[0] : instruction.sources[3], channels, stem.contains("d16"), true);
+                loads ? instruction.defs[0] : instruction.sources[3],
+                channels,
+                stem.contains("d16"),
+                !target.has(Feature.UNPACKED_SHORT_TEXELS));
         LaneAddressing addressing = new BufferAddressing(instruction, target);
         return Transfer.eachLane((wave, lane) -> {
             BufferResource buffer = BufferResource.at(wave, Operand.number(instruction.sources[1]));

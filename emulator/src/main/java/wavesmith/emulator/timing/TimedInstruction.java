@@ -11,6 +11,7 @@ import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
@@ -39,6 +40,11 @@ final class TimedInstruction {
     }
 
     private static final int SLEEP_CYCLES = 64;
+
+    // Most chips before gfx9 have a quarter of the rate for a fused product, and a sixteenth in double precision.
+    private static final int SLOW_FMA_PASSES = 4;
+    private static final int SLOW_DOUBLE_PASSES = 16;
+
     private static final int[] NONE = {};
 
     final Step step;
@@ -144,12 +150,17 @@ final class TimedInstruction {
         } else if (step.isVectorAlu) {
             // What could be half of a dual-issue pair takes both ALUs in wave64.
             boolean isOnePass = target.has(Feature.VOPD) && step.opcode.canBeDualX(target, Encoding.DUAL);
-            return isOnePass || step.opcode.name().startsWith("v_s_") ? issue : issue * halves * passes(architecture);
+            return isOnePass || step.opcode.name().startsWith("v_s_")
+                    ? issue
+                    : issue * halves * passes(architecture, target);
         }
         return step.stem.equals("sleep") ? issue + SLEEP_CYCLES * (immediate & 0x7f) : issue * step.waitStates;
     }
 
-    private int passes(Architecture architecture) {
+    private int passes(Architecture architecture, Target target) {
+        if (target.has(Feature.SLOW_FMA) && (step.isDouble || step.opcode.id() == Opcodes.V_FMA_F32)) {
+            return step.isDouble ? SLOW_DOUBLE_PASSES : SLOW_FMA_PASSES;
+        }
         String name = step.opcode.name();
         int transcendental = architecture.get(Figure.TRANSCENDENTAL_PASSES);
         if (step.isDouble) {

@@ -35,6 +35,8 @@ record BufferFormatSuffix(Target target) implements Suffix {
             "RESERVED_15");
     private static final List<String> NUMBERS =
             List.of("UNORM", "SNORM", "USCALED", "SSCALED", "UINT", "SINT", "RESERVED_6", "FLOAT");
+    private static final List<String> FIRST_NUMBERS =
+            List.of("UNORM", "SNORM", "USCALED", "SSCALED", "UINT", "SINT", "SNORM_OGL", "FLOAT");
 
     // Unified formats count the combinations that exist: here, the set of number formats for each data format.
     private static final List<String> GFX10 =
@@ -54,6 +56,10 @@ record BufferFormatSuffix(Target target) implements Suffix {
         return List.copyOf(names);
     }
 
+    private List<String> numberNames() {
+        return target.generation().atLeast(Generation.GFX8) ? NUMBERS : FIRST_NUMBERS;
+    }
+
     private List<String> unifiedNames() {
         return target.generation().atLeast(Generation.GFX11) ? GFX11 : GFX10;
     }
@@ -71,7 +77,8 @@ record BufferFormatSuffix(Target target) implements Suffix {
             return;
         }
         String data = format % DATA.size() == DEFAULT ? "" : DATA_PREFIX + DATA.get(format % DATA.size());
-        String number = format < DATA.size() ? "" : NUMBER_PREFIX + NUMBERS.get(format / DATA.size());
+        String number =
+                format < DATA.size() ? "" : NUMBER_PREFIX + numberNames().get(format / DATA.size());
         out.append('[')
                 .append(data)
                 .append(data.isEmpty() || number.isEmpty() ? "" : ",")
@@ -104,7 +111,7 @@ record BufferFormatSuffix(Target target) implements Suffix {
             if (in.accept(DATA_PREFIX)) {
                 data = in.choice(DATA, "a data format");
             } else if (in.accept(NUMBER_PREFIX)) {
-                number = in.choice(NUMBERS, "a number format");
+                number = in.choice(numberNames(), "a number format");
             } else {
                 throw in.error("expected a buffer format of this target");
             }

@@ -44,7 +44,7 @@ final class RandomInstructions {
     static List<Target> oneOfEachInstructionSet() {
         List<Target> targets = new ArrayList<>();
         for (String name :
-                "900 9-generic 904 906 908 90a 942 9-4-generic 950 1010 1012 1013 1030 1100 1150 1201 1250 1251"
+                "600 700 803 810 900 9-generic 904 906 908 90a 942 9-4-generic 950 1010 1012 1013 1030 1100 1150 1201 1250 1251"
                         .split(" ", -1)) {
             targets.add(Target.named("gfx" + name));
         }

@@ -7,8 +7,10 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.legalize.operations.BufferOpcodes;
 import wavesmith.compiler.legalize.operations.NativeAtomics;
+import wavesmith.compiler.legalize.operations.Packing;
 import wavesmith.compiler.legalize.operations.Pieces;
 import wavesmith.compiler.legalize.operations.SizedBuilder;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
@@ -147,17 +149,20 @@ final class BufferIntrinsics {
     }
 
     private Node formatted(IntrinsicCall call, Type type, boolean isTyped, @Nullable Node data) {
-        Opcode opcode = BufferOpcodes.formatted(type, isTyped, data != null);
+        boolean isUnpacked =
+                type.scalar().bits() == 16 && type.lanes() > 1 && code.target().has(Feature.UNPACKED_SHORT_TEXELS);
+        Opcode opcode = BufferOpcodes.formatted(type, isTyped, data != null, isUnpacked);
         if (opcode == null) {
             throw call.malformed();
         }
-        Node node = instruction(call, opcode.id(), data == null ? 0 : 1, 0, data);
+        Node node = instruction(
+                call, opcode.id(), data == null ? 0 : 1, 0, isUnpacked && data != null ? call.unpackedHalves(0) : data);
         if (isTyped) {
             long format = call.field(call.count() - 2, Modifiers.BUFFER_FORMAT);
             node.setModifiers((node.modifiers() & ~Modifiers.BUFFER_FORMAT) | format);
         }
         policies.apply(call, node, 0);
-        return node;
+        return isUnpacked && data == null ? code.tuple(Packing.pack(code, code.words(node), 16)) : node;
     }
 
     private Node load(IntrinsicCall call) {

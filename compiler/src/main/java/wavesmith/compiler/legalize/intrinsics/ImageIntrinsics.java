@@ -1,7 +1,6 @@
 package wavesmith.compiler.legalize.intrinsics;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -175,7 +174,7 @@ final class ImageIntrinsics {
             case 0 -> status != 0 ? TexelStatus.zeros(code, claimed) : code.none();
             case 1 ->
                 resized(
-                        isUnpacked ? unpacked(call) : call.argument(0),
+                        isUnpacked ? call.unpackedHalves(0) : call.argument(0),
                         code.target().has(Feature.SHORT_STORE_BUG) ? channels : dwords);
             default -> code.tuple(call.argument(0), call.argument(1));
         };
@@ -213,12 +212,6 @@ final class ImageIntrinsics {
         } else {
             call.give(value);
         }
-    }
-
-    private Node unpacked(IntrinsicCall call) {
-        Node[] channels = call.elements(0).clone();
-        Arrays.setAll(channels, i -> code.zeroExtend(channels[i], 16));
-        return code.tuple(channels);
     }
 
     /** Only a sampler warns of a level of detail. */

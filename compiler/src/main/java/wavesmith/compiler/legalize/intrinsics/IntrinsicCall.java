@@ -1,5 +1,6 @@
 package wavesmith.compiler.legalize.intrinsics;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Detail;
 import wavesmith.compiler.ir.Function;
@@ -90,6 +91,13 @@ final class IntrinsicCall {
         if (!isWellFormed) {
             throw malformed();
         }
+    }
+
+    /** An argument's 16-bit elements, each in a dword of its own. */
+    Node unpackedHalves(int index) {
+        Node[] halves = elements(index).clone();
+        Arrays.setAll(halves, i -> code.zeroExtend(halves[i], 16));
+        return code.tuple(halves);
     }
 
     /** Gives the opcode back if the target has it. */

@@ -67,12 +67,12 @@ public final class BufferOpcodes {
     }
 
     /** The access that converts by a format, for up to four elements of 16 or 32 bits; null for any other type. */
-    public static @Nullable Opcode formatted(Type type, boolean isTyped, boolean isStore) {
+    public static @Nullable Opcode formatted(Type type, boolean isTyped, boolean isStore, boolean isUnpacked) {
         int bits = type.scalar().bits();
         if (type.lanes() > CHANNELS.size() || (bits != 16 && bits != 32)) {
             return null;
         }
         String stem = (isTyped ? "tbuffer" : "buffer") + (isStore ? "_store" : "_load") + (bits == 16 ? "_d16" : "");
-        return Opcode.named(stem + "_format_" + CHANNELS.get(type.lanes() - 1));
+        return Opcode.named(stem + (isUnpacked ? "_unpacked" : "") + "_format_" + CHANNELS.get(type.lanes() - 1));
     }
 }

@@ -43,7 +43,7 @@ final class HazardProbes {
     }
 
     private boolean isRdna() {
-        return target.generation() != Generation.GFX9;
+        return target.generation().atLeast(Generation.GFX10);
     }
 
     private String forWaveSize(String template) {

@@ -36,6 +36,9 @@ class HazardWitnessTest {
 
     @ParameterizedTest
     @CsvSource(textBlock = """
+        gfx600, 64
+        gfx700, 64
+        gfx803, 64
         gfx900, 64
         gfx906, 64
         gfx908, 64
@@ -88,7 +91,7 @@ class HazardWitnessTest {
         HazardProbes source = new HazardProbes(target);
         Random random = new Random(1);
         List<String> probes = source.pairs();
-        if (target.generation() != Generation.GFX9) {
+        if (target.generation().atLeast(Generation.GFX10)) {
             probes.addAll(source.triples(2 * probes.size(), random));
         }
         Collections.shuffle(probes, random);
@@ -103,14 +106,14 @@ class HazardWitnessTest {
         return code.stream().filter(line -> !isCure(line)).toList();
     }
 
-    /** Counts wait states on gfx9. Later designs have several cures for one hazard, so there any counts as one. */
+    /** Counts wait states up to gfx9. Later designs have several cures for one hazard, so there any counts as one. */
     private static int strength(Target target, List<String> code) {
         int waitStates = code.stream()
                 .filter(HazardWitnessTest::isCure)
                 .mapToInt(
                         line -> line.startsWith("s_nop") ? Integer.parseInt(line.substring("s_nop ".length())) + 1 : 1)
                 .sum();
-        return target.generation() == Generation.GFX9 ? waitStates : Math.min(waitStates, 1);
+        return target.generation().atLeast(Generation.GFX10) ? Math.min(waitStates, 1) : waitStates;
     }
 
     private static List<String> weaken(Target target, List<String> code) {
