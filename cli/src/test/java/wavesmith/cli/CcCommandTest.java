@@ -181,6 +181,14 @@ class CcCommandTest {
     }
 
     @Test
+    void resourcesAreRemarkedOnForEachTarget() {
+        Invocation result = attempt("-O2 --offload-arch=gfx1100,gfx942 -Rpass-analysis=kernel-resource-usage -c a.hip");
+        assertThat(result.status()).isZero();
+        assertThat(result.err())
+                .matches("gfx1100: remark: triple: \\d+ VGPRs.*\ngfx942: remark: triple: .*occupancy 8\n");
+    }
+
+    @Test
     void contractionFollowsTheFlag() throws IOException {
         write("f.hip", "__global__ void f(float* x) { x[0] = x[1] * x[2] + x[3]; }");
         cc("-O2 --offload-arch=gfx90a -c f.hip");

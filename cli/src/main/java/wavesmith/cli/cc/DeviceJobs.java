@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import wavesmith.cli.io.Console;
 import wavesmith.cli.io.InputError;
 import wavesmith.cli.offload.Archive;
+import wavesmith.compiler.Compilation;
 import wavesmith.compiler.CompileException;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
@@ -25,14 +26,14 @@ final class DeviceJobs {
 
     private final Console console;
     private final Scratch scratch;
-    private final Set<String> unlinkedTargets;
+    private final HipLine line;
     private final int threads;
 
     /** The IR that each object or assembly file of the plan stands for. */
     private final Map<String, Source> modules = new ConcurrentHashMap<>();
 
-    DeviceJobs(Console console, Scratch scratch, Set<String> unlinkedTargets, int threads) {
-        this.unlinkedTargets = unlinkedTargets;
+    DeviceJobs(Console console, Scratch scratch, HipLine line, int threads) {
+        this.line = line;
         this.console = console;
         this.scratch = scratch;
         this.threads = threads;
@@ -61,8 +62,7 @@ final class DeviceJobs {
     JobResult run(Job job) {
         try {
             if (job.isDeviceLink()) {
-                link(job);
-                return JobResult.DONE;
+                return JobResult.of(0, remarks(link(job), job));
             }
             return makesCode(job) ? compile(job) : scratch.run(frontEndOf(job));
         } catch (CompileException e) {
@@ -109,7 +109,7 @@ final class DeviceJobs {
         return frontEnd;
     }
 
-    private void link(Job job) {
+    private Compilation link(Job job) {
         List<Source> parts = new ArrayList<>();
         Set<ByteBuffer> seen = new HashSet<>();
         for (String file : DeviceFlags.linkedFiles(job)) {
@@ -125,15 +125,26 @@ final class DeviceJobs {
                 }
             }
         }
-        if (parts.isEmpty() && !unlinkedTargets.isEmpty()) {
+        if (parts.isEmpty() && !line.unlinkedTargets().isEmpty()) {
             throw new InputError(
                     "wavesmith",
                     "the link is for " + DeviceFlags.processor(job) + ", but its inputs have device code only for "
-                            + String.join(", ", unlinkedTargets) + "; give it their --offload-arch");
+                            + String.join(", ", line.unlinkedTargets()) + "; give it their --offload-arch");
         }
         Source first = parts.isEmpty() ? Source.of("", "target triple = \"amdgcn-amd-amdhsa\"") : parts.removeFirst();
         Compiler compiler = DeviceFlags.compilerFor(job).withThreads(threads).wholeProgram(parts);
-        scratch.write(job.output(), compiler.compile(first).codeObject());
+        Compilation program = compiler.compile(first);
+        scratch.write(job.output(), program.codeObject());
+        return program;
+    }
+
+    private String remarks(Compilation program, Job link) {
+        StringBuilder text = new StringBuilder();
+        if (line.has("-Rpass-analysis=kernel-resource-usage")) {
+            program.kernels()
+                    .forEach(kernel -> text.append(DeviceFlags.processor(link) + ": remark: " + kernel + "\n"));
+        }
+        return text.toString();
     }
 
     private List<Archive.Member> membersOf(String file) {

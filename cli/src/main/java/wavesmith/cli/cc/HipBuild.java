@@ -42,8 +42,7 @@ public final class HipBuild {
                 .map(DeviceFlags::processor)
                 .distinct()
                 .count();
-        device = new DeviceJobs(
-                console, scratch, line.unlinkedTargets(), Math.max(1, line.jobLimit() / (int) Math.max(1, targets)));
+        device = new DeviceJobs(console, scratch, line, Math.max(1, line.jobLimit() / (int) Math.max(1, targets)));
     }
 
     /**
