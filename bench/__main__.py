@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import corpus, correctness, cycles, drop_in, objects, quality, speed
+from bench import chart, corpus, correctness, cycles, drop_in, objects, quality, speed
 from bench.corpus import GENERAL, PRODUCTION
 from bench.measurement import Report, Workload
 
@@ -42,7 +42,10 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--suite", action="append", choices=corpus.SUITES, help="may be repeated")
     parser.add_argument("--only", default="", metavar="REGEX", help="take only the modules whose names match")
     parser.add_argument("--raw", action="store_true", help="give Wavesmith the IR from before LLVM's optimizer")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw the figures of speed")
     options = parser.parse_args()
+    if options.chart and options.measurement != "speed":
+        parser.error("only speed draws a chart")
     measurement = MEASUREMENTS[options.measurement]
     defaults = measurement.raw_suites if options.raw else measurement.suites
     if not defaults:
@@ -62,18 +65,21 @@ def measure(options: argparse.Namespace, target: str, suite: str) -> Report | No
 
 def main() -> int:
     options = parse_options()
-    reports = []
+    reports = {}
     for target in options.targets:
         for suite in options.suite:
             if report := measure(options, target, suite):
-                reports.append(report)
+                reports[f"{target} {suite}"] = report
                 print(f"{target} {suite}: {report.figures}")
                 for line in report.failures[:FAILURES_SHOWN] + report.remarks:
                     print(f"  {line}")
                 sys.stdout.flush()
-    failed = any(report.failures for report in reports)
-    if timings := [timing for report in reports for timing in report.timings]:
+    failed = any(report.failures for report in reports.values())
+    if timings := [timing for report in reports.values() for timing in report.timings]:
         print(f"all{', without the launches that failed' if failed else ''}: {cycles.summary(timings)}")
+    if options.chart and reports and not failed:
+        rows = {name: report.speed_ups for name, report in reports.items()}
+        options.chart.write_text(chart.draw("Times as fast to compile as LLVM 22 at -O3, on one thread", rows), "utf-8")
     if not reports:
         print("there is nothing to measure in these modules", file=sys.stderr)
     return 1 if failed or not reports else 0

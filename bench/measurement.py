@@ -52,3 +52,4 @@ class Report:
     failures: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     timings: list[Timing] = field(default_factory=list)
+    speed_ups: dict[str, float] = field(default_factory=dict)

@@ -63,7 +63,10 @@ def measure(work: Workload) -> Report:
         "warm": [theirs / warm for theirs in work_alone],
         "command": [mean_ratio(level, commands) for level in levels],
     }
-    return Report(", ".join(f"{name} {o3:.2f}x (against -O0 {o0:.2f}x)" for name, (o3, o0) in ratios.items()))
+    return Report(
+        ", ".join(f"{name} {o3:.2f}x (against -O0 {o0:.2f}x)" for name, (o3, o0) in ratios.items()),
+        speed_ups={"in a running process": ratios["warm"][0], "as one whole command": ratios["command"][0]},
+    )
 
 
 def mean_ratio(theirs: list[float], ours: list[float]) -> float:
