@@ -156,4 +156,43 @@ class ImageDimensionTest {
     private static String operands(String type, String values) {
         return type + " " + values.replace(" ", ", " + type + " ");
     }
+
+    /** In an image of 4 by 4, the position is the centre of texel 6. The sampler's comparison is "less". */
+    @ParameterizedTest
+    @CsvSource({"gfx900, float", "gfx900, half", "gfx1030, half", "gfx1100, float", "gfx1201, float", "gfx1201, half"})
+    void aSampleTakesOffsetsReferencesAndGradients(String target, String real) {
+        String gradients = "{real} 0.5, ".repeat(4);
+        List<String> samples = List.of(
+                "lz.o.2d(i32 1, i32 575, {at}",
+                "c.lz.2d(i32 1, float 5.5, {at}",
+                "c.l.o.2d(i32 1, i32 63, float 5.5, {at}, {real} 0.0",
+                "b.cl.2d(i32 1, {real} 1.0, {at}, {real} 2.0",
+                "d.2d(i32 1, " + gradients + "{at}",
+                "c.d.cl.o.2d(i32 1, i32 1, float 6.5, " + gradients + "{at}, {real} 2.0");
+        StringBuilder ir = new StringBuilder("""
+    define amdgpu_kernel void @k(ptr addrspace(4) %image, ptr addrspace(4) %how, ptr addrspace(1) %out) {
+      %r = load <8 x i32>, ptr addrspace(4) %image
+      %given = load <4 x i32>, ptr addrspace(4) %how
+      %s = or <4 x i32> %given, <i32 4096, i32 0, i32 0, i32 0>
+    """);
+        for (int i = 0; i < samples.size(); i++) {
+            ir.append("""
+    %v# = call float @llvm.amdgcn.image.sample.{sample}, <8 x i32> %r, <4 x i32> %s, i1 false, i32 0, i32 0)
+    %p# = getelementptr float, ptr addrspace(1) %out, i32 #
+    store float %v#, ptr addrspace(1) %p#
+    """.replace("#", "" + i).replace("{sample}", samples.get(i)));
+        }
+        float[] texels = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+        float[] read = new float[samples.size()];
+        String text = (ir + "ret void\n}\n")
+                .replace("{at}", "{real} 0.625, {real} 0.375")
+                .replace("{real}", real);
+        Emulator.load(LlvmTool.compile(target, text))
+                .run(Launch.of("k")
+                        .arguments(
+                                Argument.buffer(texels).asImage(ChannelType.FLOAT, 1, 4, 4),
+                                Argument.sampler(NORMALIZED_NEAREST_BORDER),
+                                Argument.buffer(read)));
+        assertThat(read).containsExactly(13, 1, 0, 6, 6, 1);
+    }
 }

@@ -21,6 +21,8 @@ final class ImageAccess {
     /** By dimension: 1D, 2D, 3D, cube, 1D array and 2D array. */
     private static final int[] COORDINATES = {1, 2, 3, 3, 2, 3};
 
+    private static final int[] GRADIENTS = {1, 2, 3, 2, 1, 2};
+
     private static final int CUBE = 3;
     private static final int ARRAY_1D = 4;
     private static final int FACES = 6;
@@ -36,7 +38,11 @@ final class ImageAccess {
     private final Target target;
     private final int channels;
 
+    /** The words of the opcode's name. Those of a sample say what comes before its coordinates. */
+    private final List<String> words;
+
     private ImageAccess(Instruction instruction, Target target) {
+        this.words = List.of(instruction.opcode.name().split("_", -1));
         this.instruction = instruction;
         this.target = target;
         this.channels = Modifiers.get(instruction.modifiers, Modifiers.DMASK);
@@ -47,11 +53,11 @@ final class ImageAccess {
         if (access.has(Modifiers.R128)) {
             return null;
         }
-        return switch (mnemonic.stem()) {
+        return switch (mnemonic.stem().replaceAll("_(lz?|c?d|cl?|b|o|g16)(?=_|$)", "")) {
             case "load", "load_mip" -> access.eachLane(access::load);
             case "store", "store_mip" -> access.eachLane(access::store);
-            case "sample", "sample_lz", "sample_l" -> access.eachLane(access::sample);
-            case "gather4", "gather4_lz", "gather4_l" -> access.eachLane(access::gather);
+            case "sample" -> access.eachLane(access::sample);
+            case "gather4" -> access.eachLane(access::gather);
             case "bvh_intersect_ray", "bvh64_intersect_ray" -> RayIntersection.of(instruction, target);
             case "get_resinfo" -> access.eachLane(access::describe);
             default -> instruction.opcode.has(Trait.ATOMIC) ? access.atomic(mnemonic.without("atomic_")) : null;
@@ -127,10 +133,36 @@ final class ImageAccess {
     }
 
     private Sampler sampler(Wave wave, int lane, Image image) {
-        boolean minifies = real(level(wave, lane, image)) > 0;
-        Sampler stored = Sampler.at(wave.sgprs, Operand.number(instruction.sources[1]), minifies);
-        Sampler given = dimension(image) == CUBE ? stored.withinFace() : stored;
-        return has(Modifiers.UNORM) ? new Sampler(given.wrapModes(), false, given.isLinear()) : given;
+        int first = Operand.number(instruction.sources[1]);
+        Sampler sampler = Sampler.at(wave.sgprs, first, real(level(wave, lane, image)) > 0);
+        if ((words.contains("b") || words.contains("cl") || hasGradients())
+                && !Sampler.at(wave.sgprs, first, true).equals(Sampler.at(wave.sgprs, first, false))) {
+            throw new Fault(
+                    "the emulator does not work out the level of detail, by which this sampler chooses its filter");
+        }
+        sampler = dimension(image) == CUBE ? sampler.withinFace() : sampler;
+        sampler = words.contains("o") ? sampler.shifted(addressWord(wave, lane, 0)) : sampler;
+        if (words.contains("c")) {
+            sampler = sampler.comparing(
+                    wave.sgprs[first], Float.intBitsToFloat(addressWord(wave, lane, arguments() - 1)));
+        }
+        return has(Modifiers.UNORM) ? sampler.unnormalized() : sampler;
+    }
+
+    /** The offsets, the bias and the reference lead the address, in this order and in a register each. */
+    private int arguments() {
+        return (words.contains("o") ? 1 : 0) + (words.contains("b") ? 1 : 0) + (words.contains("c") ? 1 : 0);
+    }
+
+    private boolean hasGradients() {
+        return words.contains("d") || words.contains("cd");
+    }
+
+    /** Before gfx10 the gradients are as wide as the coordinates. */
+    private int firstCoordinate(Image image) {
+        int gradients = hasGradients() ? GRADIENTS[dimension(image)] : 0;
+        boolean areShort = words.contains("g16") || (has(Modifiers.A16) && !target.has(Feature.IMAGE_DIMENSION_FIELD));
+        return arguments() + 2 * (areShort ? Math.ceilDiv(gradients, 2) : gradients);
     }
 
     /** On gfx9 only the resource knows the dimension. */
@@ -145,10 +177,10 @@ final class ImageAccess {
     }
 
     private float[] position(Wave wave, int lane, Image image) {
-        int[] words = coordinates(wave, lane, image);
+        int[] bits = coordinates(wave, lane, image);
         float[] position = new float[COORDINATES[dimension(image)]];
         for (int axis = 0; axis < position.length; axis++) {
-            position[axis] = real(words[axis]);
+            position[axis] = real(bits[axis]);
         }
         return dimension(image) == CUBE ? onFace(position) : position;
     }
@@ -171,26 +203,26 @@ final class ImageAccess {
 
     /** Returns the bits of the mip level or level of detail, which follows the coordinates. */
     private int level(Wave wave, int lane, Image image) {
-        return instruction.opcode.has(Trait.LEVEL) ? addressPart(wave, lane, COORDINATES[dimension(image)]) : 0;
+        return instruction.opcode.has(Trait.LEVEL) ? addressPart(wave, lane, image, COORDINATES[dimension(image)]) : 0;
     }
 
     private int[] coordinates(Wave wave, int lane, Image image) {
         int[] coordinates = new int[3];
         for (int axis = 0; axis < COORDINATES[dimension(image)]; axis++) {
-            coordinates[axis] = addressPart(wave, lane, axis);
+            coordinates[axis] = addressPart(wave, lane, image, axis);
         }
         return coordinates;
     }
 
-    private int addressPart(Wave wave, int lane, int index) {
-        int word = wave.vector(addressRegister(has(Modifiers.A16) ? index / 2 : index))[lane];
+    private int addressPart(Wave wave, int lane, Image image, int index) {
+        int word = addressWord(wave, lane, firstCoordinate(image) + (has(Modifiers.A16) ? index / 2 : index));
         return has(Modifiers.A16) ? word >>> (16 * (index % 2)) & 0xffff : word;
     }
 
     /** The last address operand goes on for as many registers as are needed: gfx9 does not encode their number. */
-    private int addressRegister(int index) {
+    private int addressWord(Wave wave, int lane, int index) {
         int source = Math.min(3 + index, instruction.sources.length - 1);
-        return Registers.first(instruction.sources[source]) + 3 + index - source;
+        return wave.vector(Registers.first(instruction.sources[source]) + 3 + index - source)[lane];
     }
 
     private TexelRegisters data(int tuple) {

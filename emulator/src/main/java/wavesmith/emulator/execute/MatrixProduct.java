@@ -57,9 +57,7 @@ final class MatrixProduct implements Operation {
         String[] shape = words[1].split("x", -1);
         // Here A fills only half of the lanes, and the manual does not say where its indices lie.
         boolean isHalfEmpty = target.waveSize() == 64 && mnemonic.name().equals("v_swmmac_i32_16x16x32_iu4");
-        if (mnemonic.types().size() < 2
-                || isHalfEmpty
-                || (words[0].equals("smfmac") && Operand.width(instruction.sources[0]) > 2)) {
+        if (mnemonic.types().size() < 2 || isHalfEmpty) {
             return null;
         }
         return new MatrixProduct(instruction, mnemonic, target, Integer.parseInt(shape[0]), Integer.parseInt(shape[2]));
@@ -68,7 +66,9 @@ final class MatrixProduct implements Operation {
     @Override
     public void execute(Wave wave) {
         double[][] a = isSparse ? expand(wave, factor(wave, 0)) : factor(wave, 0);
-        double[][] b = factor(wave, 1);
+        double[][] b = isSparse && !isWmma && Operand.width(instruction.sources[1]) == 8
+                ? inRuns(factor(wave, 1))
+                : factor(wave, 1);
         int def = instruction.defs[0];
         int items = Operand.width(def) * Integer.SIZE / resultStride;
         long[][] sums = new long[items][wave.lanes];
@@ -134,6 +134,22 @@ final class MatrixProduct implements Operation {
             }
         }
         return dense;
+    }
+
+    /** In CDNA 4's deepest products a lane has one run of A, but two of B: one from each half of the depth. Gives B as A lies. */
+    private double[][] inRuns(double[][] given) {
+        int slices = layout.slices();
+        int size = given.length / slices;
+        int run = given[0].length / 2;
+        double[][] ordered = new double[given.length][2 * run];
+        for (int lane = 0; lane < given.length; lane++) {
+            for (int half = 0; half < 2; half++) {
+                int position = half * slices + lane / size;
+                System.arraycopy(
+                        given[lane], half * run, ordered[position / 2 * size + lane % size], position % 2 * run, run);
+            }
+        }
+        return ordered;
     }
 
     /** The index register has room for the indices of several matrices. */

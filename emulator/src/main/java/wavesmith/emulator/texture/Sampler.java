@@ -1,15 +1,29 @@
 package wavesmith.emulator.texture;
 
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.Wave;
 
-/** A sampler resource: how coordinates wrap, and whether neighbouring texels are blended. Borders are transparent black. */
-public record Sampler(int wrapModes, boolean isNormalized, boolean isLinear) {
+/** A sampler resource: how coordinates wrap, and whether neighbouring texels are blended. Borders are transparent black.
+ *
+ * @param offsets what an instruction adds to the texel's coordinates: six signed bits in each byte
+ * @param comparison what becomes of the first channel of each texel, if an instruction compares depths
+ */
+public record Sampler(
+        int wrapModes,
+        boolean isNormalized,
+        boolean isLinear,
+        int offsets,
+        @Nullable IntUnaryOperator comparison) {
     private static final int WRAP = 0;
     private static final int MIRROR = 1;
     private static final int CLAMP_TO_EDGE = 2;
     private static final int CLAMP_TO_BORDER = 6;
+    /** The first of three bits that pass a reference which is less, equal and greater. */
+    private static final int COMPARISONS = 12;
+
     private static final int UNNORMALIZED = 1 << 15;
     private static final int MAGNIFY_LINEAR = 1 << 20;
     private static final int MINIFY_LINEAR = 1 << 22;
@@ -21,12 +35,30 @@ public record Sampler(int wrapModes, boolean isNormalized, boolean isLinear) {
     /** Reads the resource in the four SGPRs from {@code first} on, with its filter for minifying or for magnifying. */
     public static Sampler at(int[] sgprs, int first, boolean minifies) {
         int linear = minifies ? MINIFY_LINEAR : MAGNIFY_LINEAR;
-        return new Sampler(sgprs[first] & 0x1ff, (sgprs[first] & UNNORMALIZED) == 0, (sgprs[first + 2] & linear) != 0);
+        return new Sampler(
+                sgprs[first] & 0x1ff, (sgprs[first] & UNNORMALIZED) == 0, (sgprs[first + 2] & linear) != 0, 0, null);
     }
 
     /** Returns this sampler as it applies to a face of a cube, which has no border and does not repeat. */
     public Sampler withinFace() {
-        return new Sampler(CLAMP_TO_EDGE * EVERY_AXIS, isNormalized, isLinear);
+        return new Sampler(CLAMP_TO_EDGE * EVERY_AXIS, isNormalized, isLinear, offsets, comparison);
+    }
+
+    public Sampler unnormalized() {
+        return new Sampler(wrapModes, false, isLinear, offsets, comparison);
+    }
+
+    public Sampler shifted(int packedOffsets) {
+        return new Sampler(wrapModes, isNormalized, isLinear, packedOffsets, comparison);
+    }
+
+    /** Returns a sampler that sees 1 where a reference stands to a texel as the resource's first word asks, and else 0. */
+    public Sampler comparing(int firstWord, float reference) {
+        return new Sampler(wrapModes, isNormalized, isLinear, offsets, bits -> {
+            float depth = Float.intBitsToFloat(bits);
+            int outcome = reference < depth ? 0 : reference == depth ? 1 : 2;
+            return Float.floatToRawIntBits(firstWord >> (COMPARISONS + outcome) & 1);
+        });
     }
 
     /** Returns the resource for the bits of an OpenCL {@code sampler_t}. */
@@ -65,7 +97,7 @@ public record Sampler(int wrapModes, boolean isNormalized, boolean isLinear) {
                     weight *= 1 - Math.abs(exact - 0.5 - (left + step));
                 }
             }
-            int[] values = image.load(wave, texel);
+            int[] values = load(wave, image, texel);
             if (!blends) {
                 return values;
             }
@@ -88,13 +120,22 @@ public record Sampler(int wrapModes, boolean isNormalized, boolean isLinear) {
                 int left = (int) Math.floor(texels(image, position, axis) - 0.5);
                 texel[axis] = wrap(wrapModes >> (3 * axis) & 7, left + step, image.size()[axis]);
             }
-            values[corner] = image.load(wave, texel)[channel];
+            values[corner] = load(wave, image, texel)[channel];
+        }
+        return values;
+    }
+
+    private int[] load(Wave wave, Image image, int[] texel) {
+        int[] values = image.load(wave, texel);
+        if (comparison != null) {
+            Arrays.fill(values, comparison.applyAsInt(values[0]));
         }
         return values;
     }
 
     private double texels(Image image, float[] position, int axis) {
-        return Math.rint(position[axis] * (isNormalized ? image.size()[axis] : 1.0) * SUBTEXELS) / SUBTEXELS;
+        int offset = offsets << (26 - Byte.SIZE * axis) >> 26;
+        return offset + Math.rint(position[axis] * (isNormalized ? image.size()[axis] : 1.0) * SUBTEXELS) / SUBTEXELS;
     }
 
     private static int layer(Image image, float[] position, int axis) {

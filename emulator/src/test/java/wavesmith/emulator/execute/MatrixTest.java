@@ -126,6 +126,52 @@ class MatrixTest {
         checkResult(bench, types.result(), expected);
     }
 
+    /** B lies as the tables in section 7.5.1 of CDNA 4's manual have it. */
+    @ParameterizedTest
+    @CsvSource({
+        "v_smfmac_f32_16x16x64_f16, 16, 64",
+        "v_smfmac_f32_32x32x32_bf16, 32, 32",
+        "v_smfmac_i32_16x16x128_i8, 16, 128",
+        "v_smfmac_i32_32x32x64_i8, 32, 64"
+    })
+    void multipliesSparselyOnCdna4(String name, int size, int depth) {
+        OpcodeName types = OpcodeName.of(Opcode.named(name));
+        Bench bench = new Bench("gfx950");
+        int perLane = depth * size / 64;
+        int run = perLane / 2;
+        int[][] expected = new int[size * size / 64][64];
+        for (int lane = 0; lane < 64; lane++) {
+            int line = lane % size;
+            int stored = 0;
+            long indices = 0;
+            for (int item = 0; item < perLane; item++) {
+                put(
+                        bench,
+                        B,
+                        types.source(),
+                        item,
+                        lane,
+                        b(item / run * depth / 2 + lane / size * run + item % run, line));
+                int k = lane / size * perLane + item;
+                if (isKept(line, k)) {
+                    indices |= (long) (k % 4) << (2 * stored);
+                    put(bench, A, types.source(), stored++, lane, a(line, k));
+                }
+            }
+            bench.wave.setLane(Operand.vgpr(40, 1), lane, indices);
+            for (int item = 0; item < expected.length; item++) {
+                int row = item % 4 + 4 * (lane / size + 64 / size * (item / 4));
+                put(bench, C, types.result(), item, lane, 0);
+                expected[item][lane] = IntStream.range(0, depth)
+                        .filter(k -> isKept(row, k))
+                        .map(k -> a(row, k) * b(k, line))
+                        .sum();
+            }
+        }
+        bench.run("%s v[16:%d], v[0:3], v[8:15], v40".formatted(name, 15 + expected.length));
+        checkResult(bench, types.result(), expected);
+    }
+
     /** Two of every four, in a pattern that changes from group to group. */
     private static boolean isKept(int row, int k) {
         int[] patterns = {0b0011, 0b0101, 0b0110, 0b1001, 0b1010, 0b1100};
