@@ -73,6 +73,9 @@ public final class AssemblyLowering {
     private final Detail.AssemblyText text;
     private final AssemblyBuilder builder;
     private final List<SourceOperand> operands = new ArrayList<>();
+    /** As in LLVM, the text can name these registers by the numbers after those of the operands. */
+    private final List<String> clobbered = new ArrayList<>();
+
     private int effects;
     private int labels;
 
@@ -172,6 +175,7 @@ public final class AssemblyLowering {
         for (AssemblyConstraint constraint : constraints) {
             if (constraint.role() == Role.CLOBBER) {
                 addClobber(constraint);
+                clobbered.add(constraint.register());
             } else if (constraint.role() == Role.LABEL) {
                 operands.add(new SourceOperand(constraint, null, Type.VOID));
                 operands.getLast().spelling = AssemblyBuilder.label(++label);
@@ -370,7 +374,11 @@ public final class AssemblyLowering {
             }
             return Integer.toString(statement.id());
         }
-        SourceOperand operand = operands.get(index(number));
+        int index = index(number);
+        if (index >= operands.size()) {
+            return clobbered.get(index - operands.size());
+        }
+        SourceOperand operand = operands.get(index);
         if (operand.constant.isPresent() && List.of("", "c", "r", "a", "n", "s").contains(modifier)) {
             long value = operand.constant.getAsLong();
             return Long.toString(modifier.equals("n") ? -value : modifier.equals("s") ? -value & 31 : value);
@@ -385,7 +393,7 @@ public final class AssemblyLowering {
     private int index(String number) {
         try {
             int index = Integer.parseInt(number);
-            if (index >= 0 && index < operands.size()) {
+            if (index >= 0 && index < operands.size() + clobbered.size()) {
                 return index;
             }
         } catch (NumberFormatException malformed) {

@@ -9,7 +9,7 @@ import wavesmith.isa.Target;
 /** The most registers that a function's workgroup size and attributes allow. */
 public final class Budget {
     /** A request for fewer registers than this is raised to it, since ordinary instructions would not fit. */
-    private static final int FEWEST = 8;
+    static final int FEWEST = 8;
 
     private Budget() {}
 

@@ -60,7 +60,11 @@ public final class VectorAllocation {
 
     private void allocateVgprs() {
         boolean isUnified = target.has(Feature.UNIFIED_REGISTER_FILE);
-        int ceiling = Math.min(isUnified && agprs > 0 ? (budget - agprs) & -4 : budget, Budget.vgprs(function));
+        int beside = (budget - agprs) & -4;
+        // Inline assembly may name AGPRs beyond the budget, which then cannot be kept.
+        int ceiling = Math.min(
+                !isUnified || agprs == 0 ? budget : beside < Budget.FEWEST ? budget / 2 : beside,
+                Budget.vgprs(function));
         RegisterFile file = new RegisterFile(function, Bank.VECTOR, ceiling);
         BankAllocation allocation = new BankAllocation(function, file, tally.vectors());
         boolean hasUnusedAgprs = agprs == 0 && Accumulators.haveRoom(function);
@@ -110,6 +114,22 @@ public final class VectorAllocation {
                 count--;
             }
         }
+        if (function.frame().isShortOfLanes()) {
+            reserveUnclobbered(file, vgpr, ceiling);
+        }
         return vgpr;
+    }
+
+    /** Inline assembly may overwrite all of the highest VGPRs. Then the highest that it spares is kept as well. */
+    private void reserveUnclobbered(RegisterFile file, int lowestKept, int ceiling) {
+        UsedRegisters used = new UsedRegisters(function);
+        for (int vgpr = ceiling - 1; vgpr >= 0; vgpr--) {
+            if (SpillLanes.canHoldLanes(function, vgpr) && !used.isNamed(Operand.VGPR, vgpr)) {
+                if (vgpr < lowestKept) {
+                    file.reserve(vgpr);
+                }
+                return;
+            }
+        }
     }
 }
