@@ -77,7 +77,7 @@ public final class InitArrays {
 
     /** A kernel that does more than call a row of functions is the producer's own, and stays as it is. */
     private void rewrite() {
-        if (kernel.blocks().size() != 1) {
+        if (kernel.blocks().size() != 1 || program.variables().stream().anyMatch(part -> sectionOf(part) == section)) {
             return;
         }
         Node end = kernel.entry().terminator();
@@ -93,19 +93,24 @@ public final class InitArrays {
             int priority = Math.clamp(call.immediate(), 0, ObjectUnit.LAST_PRIORITY);
             byPriority.computeIfAbsent(priority, _ -> new ArrayList<>()).add(call);
         }
-        byPriority.forEach(this::addPart);
+        byPriority.forEach((priority, row) -> addPart(
+                program,
+                section,
+                priority,
+                row.stream().map(call -> call.arg(0).detail(Symbol.class)).toList()));
         calls.forEach(Node::remove);
         addLoop(kernel.entry().splitBefore(end));
     }
 
-    private void addPart(int priority, List<Node> calls) {
-        Variable array = addVariable(PREFIX + section.elfName(priority), calls.size());
+    /** Lists the functions of one priority. The parts of a section must be added from the lowest priority up. */
+    public static void addPart(Program program, Section section, int priority, List<Symbol> callees) {
+        Variable array = addVariable(
+                program, PREFIX + section.elfName(priority), callees.getFirst().location(), callees.size());
         array.define(new byte[0], false);
         array.setLinkage(Symbol.Linkage.PRIVATE);
         array.retain();
-        for (int i = 0; i < calls.size(); i++) {
-            Symbol callee = calls.get(i).arg(0).detail(Symbol.class);
-            array.references().add(new Variable.Reference(i * Long.BYTES, Long.BYTES, callee, 0));
+        for (int i = 0; i < callees.size(); i++) {
+            array.references().add(new Variable.Reference(i * Long.BYTES, Long.BYTES, callees.get(i), 0));
         }
     }
 
@@ -128,13 +133,13 @@ public final class InitArrays {
     }
 
     private Node bound(String name) {
-        Variable bound = addVariable(name, 0);
+        Variable bound = addVariable(program, name, kernel.location(), 0);
         bound.setVisibility(Symbol.Visibility.HIDDEN);
         return kernel.global(ENTRY, bound, 0);
     }
 
-    private Variable addVariable(String name, int entries) {
-        Variable variable = new Variable(name, kernel.location(), Type.array(FUNCTION, entries), AddressSpace.GLOBAL);
+    private static Variable addVariable(Program program, String name, int location, int entries) {
+        Variable variable = new Variable(name, location, Type.array(FUNCTION, entries), AddressSpace.GLOBAL);
         program.variables().add(variable);
         return variable;
     }

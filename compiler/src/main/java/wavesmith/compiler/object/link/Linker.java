@@ -272,7 +272,8 @@ public final class Linker {
         if (symbol.isDefined() || isInAssembly(symbol)) {
             return;
         }
-        if (symbol.visibility() != Symbol.Visibility.DEFAULT && !program.isRelocatable()) {
+        boolean isBound = symbol instanceof Variable variable && InitArrays.isBound(variable);
+        if (symbol.visibility() != Symbol.Visibility.DEFAULT && !program.isRelocatable() && !isBound) {
             throw new Refusal(
                     symbol.location(),
                     symbol + " is used but not defined",

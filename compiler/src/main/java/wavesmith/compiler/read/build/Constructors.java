@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Attributes;
 import wavesmith.compiler.ir.Builder;
@@ -15,6 +16,9 @@ import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Type;
+import wavesmith.compiler.layout.InitArrays;
+import wavesmith.isa.object.ObjectUnit;
+import wavesmith.isa.object.ObjectUnit.Section;
 
 /**
  * Turns the lists of constructors and destructors of globals into the two kernels that a runtime launches with one work
@@ -23,6 +27,10 @@ import wavesmith.compiler.ir.Type;
 final class Constructors {
     private static final String CONSTRUCTORS = "llvm.global_ctors";
     private static final String DESTRUCTORS = "llvm.global_dtors";
+
+    private static final String KERNEL = "amdgcn.device.";
+
+    private static final Detail.CallSite SITE = new Detail.CallSite(List.of(), Parameter.of(Type.VOID), 0);
 
     private record Entry(long priority, Function function) {}
 
@@ -36,45 +44,90 @@ final class Constructors {
         List<Entry> entries = new ArrayList<>();
         for (Constant member : members) {
             if (!(member instanceof Constant.Zero)) {
-                entries.add(entry(list, member));
+                entries.add(entry(program, list, member));
             }
         }
         entries.sort(Comparator.comparingLong(Entry::priority));
         boolean constructs = list.name().equals(CONSTRUCTORS);
-        Function kernel = kernel(program, constructs ? "init" : "fini", list.location());
+        String kind = constructs ? "init" : "fini";
+        if (hasKernel(program, KERNEL + kind)) {
+            addArray(program, constructs ? Section.INIT_ARRAY : Section.FINI_ARRAY, entries);
+            return;
+        }
+        Function kernel = kernel(program, kind, list.location());
         Builder builder = new Builder(kernel);
         builder.atEnd(kernel.newBlock());
         builder.setLocation(list.location());
-        Detail.CallSite site = new Detail.CallSite(List.of(), Parameter.of(Type.VOID), 0);
+
         for (Entry entry : constructs ? entries : entries.reversed()) {
             builder.withDetail(
-                            Op.CALL, Type.VOID, site, kernel.global(Type.pointer(AddressSpace.FLAT), entry.function, 0))
+                            Op.CALL, Type.VOID, SITE, kernel.global(Type.pointer(AddressSpace.FLAT), entry.function, 0))
                     .setImmediate(entry.priority);
         }
         builder.add(Op.RETURN, Type.VOID, 0);
     }
 
-    private static Entry entry(Symbol list, Constant member) {
+    private static boolean hasKernel(Program program, String name) {
+        for (Function function : program.functions()) {
+            if (function.name().equals(name)) {
+                if (!function.isKernel()) {
+                    throw new Refusal(
+                            function.location(), function + " has the name of a kernel that the compiler adds");
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A module that has been through LLVM's lowering has the kernel already, which walks over an array of the functions. */
+    private static void addArray(Program program, Section section, List<Entry> entries) {
+        Map<Integer, List<Symbol>> byPriority = new TreeMap<>();
+        for (Entry entry : entries) {
+            byPriority
+                    .computeIfAbsent(Math.clamp(entry.priority, 0, ObjectUnit.LAST_PRIORITY), _ -> new ArrayList<>())
+                    .add(entry.function);
+        }
+        byPriority.forEach((priority, functions) -> InitArrays.addPart(program, section, priority, functions));
+    }
+
+    private static Entry entry(Program program, Symbol list, Constant member) {
         if (member instanceof Constant.Members(Type _, List<Constant> fields)
                 && fields.size() >= 2
-                && fields.get(0) instanceof Constant.Bits(Type _, long priority)
-                && ModuleBuilder.withoutCasts(fields.get(1))
-                        instanceof Constant.Address(Type _, Function function, long _)
-                && !function.isKernel()
-                && function.parameters().isEmpty()) {
-            return new Entry(priority, function);
+                && fields.get(0) instanceof Constant.Bits(Type _, long priority)) {
+            Constant callee = fields.get(1);
+            Constant.Address address = ModuleBuilder.withoutCasts(callee);
+            if (address != null
+                    && address.symbol() instanceof Function function
+                    && !function.isKernel()
+                    && function.parameters().isEmpty()) {
+                return new Entry(priority, function);
+            } else if (address == null
+                    && callee instanceof Constant.Expression
+                    && callee.type().equals(Type.pointer(AddressSpace.FLAT))) {
+                return new Entry(priority, callerOf(program, callee, list));
+            }
         }
         throw new Refusal(
                 list.location(), "each entry of " + list + " must be a priority and a function without parameters");
     }
 
+    /** An array holds symbols, so a computed address gets a function that calls it. */
+    private static Function callerOf(Program program, Constant callee, Symbol list) {
+        Function caller = new Function("amdgcn.entry." + program.functions().size(), list.location(), program.target());
+        caller.declare(false, List.of(), Parameter.of(Type.VOID), false);
+        caller.setLinkage(Symbol.Linkage.INTERNAL);
+        Builder builder = new Builder(caller);
+        builder.atEnd(caller.newBlock());
+        builder.setLocation(list.location());
+        builder.withDetail(Op.CALL, Type.VOID, SITE, new ConstantNodes(caller).of(callee, list.location()));
+        builder.add(Op.RETURN, Type.VOID, 0);
+        program.functions().add(caller);
+        return caller;
+    }
+
     private static Function kernel(Program program, String kind, int location) {
-        Function kernel = new Function("amdgcn.device." + kind, location, program.target());
-        for (Function function : program.functions()) {
-            if (function.name().equals(kernel.name())) {
-                throw new Refusal(function.location(), function + " has the name of a kernel that the compiler adds");
-            }
-        }
+        Function kernel = new Function(KERNEL + kind, location, program.target());
         kernel.declare(true, List.of(), Parameter.of(Type.VOID), false);
         kernel.setLinkage(Symbol.Linkage.WEAK);
         kernel.setAttributes(new Attributes(

@@ -87,6 +87,25 @@ class LinkerTest {
     }
 
     @Test
+    void aConstructorMayBeAComputedAddress() throws IOException {
+        String computed =
+                "ptr inttoptr (i64 add (i64 ptrtoint (ptr getelementptr (i8, ptr @two, i64 8) to i64), i64 -8) to ptr), ptr null";
+        int[] out = new int[1];
+        Emulator.load(compile("gfx1100", module("constructors.ll").replace("ptr @two, ptr null", computed)))
+                .run(Launch.of("read").arguments(Argument.buffer(out)));
+        assertThat(out).containsExactly(9123);
+    }
+
+    @Test
+    void constructorsThatLlvmHasLoweredRunToo() throws IOException {
+        String lowered = LlvmTool.OPT.text(
+                module("constructors.ll"), "-S", "-mtriple=amdgcn-amd-amdhsa", "-passes=amdgpu-lower-ctor-dtor");
+        int[] out = new int[1];
+        Emulator.load(compile("gfx1100", lowered)).run(Launch.of("read").arguments(Argument.buffer(out)));
+        assertThat(out).containsExactly(9123);
+    }
+
+    @Test
     void constructorsRunInTheOrderOfTheirPriorities() throws IOException {
         byte[] object = compile("gfx1100", module("constructors.ll"));
         int[] out = new int[1];
