@@ -5,6 +5,7 @@ import wavesmith.compiler.layout.InitArrays;
 import wavesmith.compiler.library.Libraries;
 import wavesmith.compiler.library.ModuleLinker;
 import wavesmith.compiler.library.ModuleParts;
+import wavesmith.compiler.library.OpenClPrintf;
 import wavesmith.compiler.settings.Contraction;
 
 /**
@@ -36,6 +37,7 @@ public record Options(int codeObjectVersion, boolean isRelocatable, Contraction 
         program.preferCodeObjectVersion(codeObjectVersion);
         program.setRelocatable(isRelocatable);
         ModuleParts.join(program, libraries);
+        OpenClPrintf.run(program);
         contraction.applyTo(program);
         if (isRelocatable) {
             InitArrays.run(program);
