@@ -146,10 +146,11 @@ public record Console(InputStream in, PrintStream out, PrintStream err, Path fol
     /** Why a file could not be read or written, in words for a message. */
     public static String reason(IOException problem) {
         String reason = switch (problem) {
+            case FileSystemException e when e.getReason() != null -> e.getReason();
             case NoSuchFileException _ -> "no such file or folder";
             case AccessDeniedException _ -> "permission denied";
             case FileAlreadyExistsException _ -> "a file of that name is in the way";
-            case FileSystemException e -> e.getReason();
+            case FileSystemException _ -> null;
             default -> problem.getMessage();
         };
         return reason == null || reason.isEmpty()
