@@ -52,8 +52,11 @@ static size_t spare_memory(void) {
  */
 int guest_create(graal_isolate_t **isolate, graal_isolatethread_t **thread) {
     char bound[40] = "-XX:MaximumHeapSizePercent=40";
-    /* The reference handler would be a thread that stays. */
-    char *options[] = {"wavesmith", "-XX:-AutomaticReferenceHandling", "-Xmn32m", bound};
+    /*
+     * The reference handler would be a thread that stays. Old objects are collected only above the heap's least size, so
+     * with that just above the young generation's, no garbage piles up.
+     */
+    char *options[] = {"wavesmith", "-XX:-AutomaticReferenceHandling", "-Xmn32m", "-Xms34m", bound};
     graal_create_isolate_params_t parameters = {
         .version = 4, ._reserved_1 = sizeof options / sizeof *options, ._reserved_2 = options};
     size_t spare = spare_memory();
