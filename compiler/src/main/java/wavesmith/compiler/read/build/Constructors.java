@@ -103,7 +103,7 @@ final class Constructors {
                     && function.parameters().isEmpty()) {
                 return new Entry(priority, function);
             } else if (address == null
-                    && callee instanceof Constant.Expression
+                    && (callee instanceof Constant.Expression || callee instanceof Constant.Bits)
                     && callee.type().equals(Type.pointer(AddressSpace.FLAT))) {
                 return new Entry(priority, callerOf(program, callee, list));
             }
