@@ -214,6 +214,16 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "check-shared-chain": lambda size: callers(size // 10) + call_chain(size // 10, uses_lds=False),
     "check-irreducible-graph": lambda size: kernel(random_graph(size, only_forward=False)),
 }
+# The bare nest would need more lane masks than registers can hold. The filled one stands for it.
+MILLION_SHAPES = [
+    "long-block",
+    "many-blocks",
+    "early-exits",
+    "filled-nest",
+    "large-switch",
+    "heavy-spilling",
+    "many-functions",
+]
 
 
 @dataclass
@@ -270,8 +280,7 @@ def main() -> int:
     shapes = options.shape or list(SHAPES)
     if not options.million:
         return 0 if compare(options.target, shapes, options.size, options.rounds) else 1
-    # The bare nest would need more lane masks than registers can hold. The filled one stands for it.
-    for shape in options.shape or [name for name in SHAPES if name != "loop-nest"]:
+    for shape in options.shape or MILLION_SHAPES:
         (cost,) = costs(options.target, [(shape, 1_000_000)], 1, HEAP)
         slowest = max(cost.time, key=cost.time.__getitem__)
         seconds = sum(cost.time.values()) / 1000
