@@ -27,7 +27,8 @@ class ExamplesTest {
             return files.map(file -> file.getFileName().toString())
                     .filter(name -> name.endsWith(".ll"))
                     .sorted()
-                    .flatMap(name -> Stream.of("gfx600", "gfx803", "gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1201")
+                    .flatMap(name -> Stream.of(
+                                    "gfx600", "gfx803", "gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1201", "gfx1250")
                             .map(target -> Arguments.of(name.replace(".ll", ""), target)))
                     .toList();
         }

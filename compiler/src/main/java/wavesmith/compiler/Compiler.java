@@ -42,10 +42,7 @@ public final class Compiler {
 
     /** Returns the names of the processors, and of the generic targets, that code can be compiled for. */
     public static List<String> targets() {
-        return Target.all().stream()
-                .filter(TargetChoice::isSupported)
-                .map(Target::name)
-                .toList();
+        return Target.all().stream().map(Target::name).toList();
     }
 
     /**

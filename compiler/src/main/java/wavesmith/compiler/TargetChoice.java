@@ -1,12 +1,10 @@
 package wavesmith.compiler;
 
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.read.ModuleReader;
 import wavesmith.compiler.settings.SubtargetFeatures;
-import wavesmith.isa.Feature;
 import wavesmith.isa.Target;
 
 /** Turns a user's words for a target into a {@link Target}, or says why there is none. */
@@ -20,21 +18,15 @@ final class TargetChoice {
     static Target parse(String id) {
         int colon = id.indexOf(':');
         String name = colon < 0 ? id : id.substring(0, colon);
-        if (!isSupported(Target.find(name))) {
+        if (Target.find(name) == null) {
             throw new IllegalArgumentException(whyNot(name));
         }
         return Target.parse(id);
     }
 
-    static boolean isSupported(@Nullable Target target) {
-        return target != null && !target.has(Feature.CLUSTERS);
-    }
-
     private static String whyNot(String name) {
         if (name.matches(R600)) {
             return name + " is not supported: the oldest targets are those of gfx6";
-        } else if (name.matches("gfx125\\d")) {
-            return name + " is not supported: the newest targets are those of gfx12.0";
         }
         return "unknown target '" + name + "'; the targets are " + String.join(", ", Compiler.targets());
     }
@@ -63,7 +55,7 @@ final class TargetChoice {
                 throw new Refusal(
                         function.location(), function + " was built for " + name + ", but others for " + agreed);
             }
-            if (!isSupported(Target.find(name))) {
+            if (Target.find(name) == null) {
                 throw new Refusal(function.location(), whyNot(name));
             }
             agreed = name;

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class SupportTableTest {
     private static final List<String> TARGETS = List.of(
             "gfx600", "gfx700", "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1010",
-            "gfx1030", "gfx1100", "gfx1201");
+            "gfx1030", "gfx1100", "gfx1201", "gfx1250");
     private static final String KERNEL = """
         define amdgpu_kernel void @probe(ptr addrspace(1) %%p, ptr addrspace(3) %%lds, ptr addrspace(8) %%buffer,
             <8 x i32> %%image, <4 x i32> %%four) {

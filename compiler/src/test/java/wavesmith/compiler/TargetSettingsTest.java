@@ -107,7 +107,6 @@ class TargetSettingsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         cypress        | ''               | the oldest targets are those of gfx6
-        gfx1250        | ''               | the newest targets are those of gfx12.0
         gfx1100:xnack+ | ''               | gfx1100 has no setting
         gfx942         | +wavefrontsize32 | gfx942 has no waves of 32 lanes
         gfx942         | xnack            | an attribute is + or -

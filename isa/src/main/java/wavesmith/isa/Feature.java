@@ -58,6 +58,18 @@ public enum Feature {
     WIDE_LITERALS,
     /** A flat access can have a scalar base and a vector offset, as a global one can. */
     FLAT_SCALAR_BASE,
+    /** The offset in a VGPR beside a scalar base is signed. */
+    SIGNED_VECTOR_OFFSETS(Kind.LIMIT),
+    /** Every atomic works on any memory, also across PCIe. */
+    ATOMICS_REACH_HOST,
+    /** Firmware never leaves it to the kernel to load its preloaded arguments. */
+    ALWAYS_PRELOADS,
+    /** A cache's write-back may overtake earlier accesses, and later loads its invalidation. */
+    UNORDERED_CACHE_CONTROL(Kind.LIMIT),
+    /** s_getreg does not wait for the instructions before it. */
+    HASTY_STATUS_READS(Kind.LIMIT),
+    /** Matrix products of every kind take 16 cycles or more. */
+    SLOW_MATRIX_UNIT(Kind.LIMIT),
     /** A memory access can scale the offset in its register by its size, and can be marked as non-volatile. */
     SCALED_OFFSETS,
     /** The flat address of scratch memory holds the wave's base and the lane, so that any lane can use it. */
@@ -150,6 +162,8 @@ public enum Feature {
     LONG_MEMORY_ENCODINGS,
     /** The cache bits are a scope and a temporal hint. */
     TEMPORAL_HINTS,
+    /** A plain store at system scope may overtake earlier accesses. */
+    SYSTEM_STORES_OVERTAKE(Kind.LIMIT),
     /** The dlc bit takes a load past the cache of its shader array. Atomics, which never stop there, lack it. */
     DLC_SKIPS_SHARED_CACHE,
     /** The dlc bit keeps an access out of the last cache before memory. */

@@ -1,19 +1,22 @@
 package wavesmith.isa;
 
-/** An immutable set of up to 128 {@link Feature}s. Asking for a constant one comes down to testing a bit. */
-record FeatureSet(long low, long high) {
-    static final FeatureSet NONE = new FeatureSet(0, 0);
+/** An immutable set of up to 192 {@link Feature}s. Asking for a constant one comes down to testing a bit. */
+record FeatureSet(long low, long middle, long high) {
+    static final FeatureSet NONE = new FeatureSet(0, 0, 0);
 
     static FeatureSet of(Feature... features) {
-        long[] words = new long[2];
+        long[] words = new long[3];
         for (Feature feature : features) {
             words[feature.ordinal() / Long.SIZE] |= 1L << feature.ordinal();
         }
-        return new FeatureSet(words[0], words[1]);
+        return new FeatureSet(words[0], words[1], words[2]);
     }
 
     boolean has(Feature feature) {
-        return ((feature.ordinal() < Long.SIZE ? low : high) >>> feature.ordinal() & 1) != 0;
+        return ((feature.ordinal() < Long.SIZE ? low : feature.ordinal() < 2 * Long.SIZE ? middle : high)
+                                >>> feature.ordinal()
+                        & 1)
+                != 0;
     }
 
     FeatureSet with(Feature... features) {
@@ -21,7 +24,7 @@ record FeatureSet(long low, long high) {
     }
 
     FeatureSet with(FeatureSet other) {
-        return new FeatureSet(low | other.low, high | other.high);
+        return new FeatureSet(low | other.low, middle | other.middle, high | other.high);
     }
 
     FeatureSet without(Feature... features) {
@@ -29,10 +32,10 @@ record FeatureSet(long low, long high) {
     }
 
     FeatureSet without(FeatureSet other) {
-        return new FeatureSet(low & ~other.low, high & ~other.high);
+        return new FeatureSet(low & ~other.low, middle & ~other.middle, high & ~other.high);
     }
 
     FeatureSet within(FeatureSet other) {
-        return new FeatureSet(low & other.low, high & other.high);
+        return new FeatureSet(low & other.low, middle & other.middle, high & other.high);
     }
 }

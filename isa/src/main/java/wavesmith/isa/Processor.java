@@ -79,12 +79,14 @@ record Processor(
             .with(DPP_SCALAR_SOURCE1, DUAL_HALVES_IN_TURN)
             .with(ARCHITECTED_SGPRS, GETPC_ZERO_EXTENDS, SPLIT_WAIT_COUNTERS, OCP_BYTE_FLOATS)
             .with(LONG_MEMORY_ENCODINGS, TEMPORAL_HINTS, DUAL_MOVE_ON_THIRD_PORT, TOOLS_HIDE_HALVES)
-            .with(SGPR_READ_HAZARD, WAVE_STATE_READ_HAZARD);
+            .with(SYSTEM_STORES_OVERTAKE, SGPR_READ_HAZARD, WAVE_STATE_READ_HAZARD);
 
     private static final FeatureSet CDNA5 = RDNA4.without(WORKGROUP_PROCESSOR, IMAGES, IMAGE_NSA, CHOSEN_RANGE_CHECK)
-            .without(GETPC_ZERO_EXTENDS, SGPR_READ_HAZARD)
+            .without(GETPC_ZERO_EXTENDS, SYSTEM_STORES_OVERTAKE, SGPR_READ_HAZARD)
             .with(WAVE32_ONLY, ALIGNED_VGPRS, KERNARG_PRELOAD, XNACK, SRAM_ECC, VOPD3, WIDE_LITERALS, MATRIX_REUSE)
             .with(FLAT_SCALAR_BASE, SCALED_OFFSETS, GLOBAL_SCRATCH_ADDRESSES, WIDE_BUFFER_RESOURCES, CLUSTERS)
+            .with(ATOMICS_REACH_HOST)
+            .with(SIGNED_VECTOR_OFFSETS, ALWAYS_PRELOADS, UNORDERED_CACHE_CONTROL, HASTY_STATUS_READS)
             .with(TRANSLATION_COUNTER, WIDE_BFLOAT_CONSTANTS, PACKED_SCALARS_REPEAT)
             .with(COEXECUTION_HAZARDS, MODE_WRITE_HAZARD, SCRATCH_BASE_HAZARD, FIRST_CLAUSE_BUG);
 
@@ -143,7 +145,7 @@ record Processor(
             new Processor("gfx1200", 0x48, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4),
             new Processor("gfx1201", 0x4e, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4),
             new Processor("gfx1250", 0x49, InstructionSet.GFX1250, 512, 8, 16, 320, CDNA5),
-            new Processor("gfx1251", 0x5a, InstructionSet.GFX1251, 512, 8, 16, 320, CDNA5));
+            new Processor("gfx1251", 0x5a, InstructionSet.GFX1251, 512, 8, 16, 320, CDNA5.with(SLOW_MATRIX_UNIT)));
 
     private static final List<Processor> FAMILIES = List.of(
             family("gfx9-generic", 0x51, InstructionSet.GFX9X, "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c"),

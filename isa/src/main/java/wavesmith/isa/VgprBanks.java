@@ -34,6 +34,11 @@ public final class VgprBanks {
         return (ones & zeros) != 0 || ones > MODE_BITS ? NO_MODE : ones;
     }
 
+    /** Whether one mode serves two instructions, as it must the halves of a pair. */
+    public static boolean agree(Instruction first, Instruction second) {
+        return ((mode(first) ^ mode(second)) & fields(first) & fields(second)) == 0;
+    }
+
     /** The bits that must be set, those that must be clear 16 places above them, and both together 32 places above. */
     private static long demands(Instruction instruction) {
         long demands = 0;

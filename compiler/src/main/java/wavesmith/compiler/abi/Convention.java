@@ -8,6 +8,7 @@ import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
+import wavesmith.isa.VgprBanks;
 
 /**
  * The registers that LLVM's calling convention for AMDGPU gives a meaning.
@@ -39,7 +40,7 @@ public final class Convention {
     public static boolean isCalleeSaved(Target target, int kind, int number) {
         return switch (kind) {
             case Operand.SGPR -> number >= 32 && number < Operand.VCC_LO && (number >= 96 || (number & 8) == 0);
-            case Operand.VGPR -> number >= 40 && (number & 8) != 0;
+            case Operand.VGPR -> number >= 40 && number < VgprBanks.SIZE && (number & 8) != 0;
             default -> number >= 32 && target.has(Feature.UNIFIED_REGISTER_FILE);
         };
     }

@@ -24,6 +24,7 @@ final class Incoming {
     private final Builder builder;
     private final @Nullable KernelInputs kernelInputs;
     private final List<Constraint> outputs = new ArrayList<>();
+    private final List<Node> workgroupIds = new ArrayList<>();
     private final Node entry;
     private @Nullable Node lanes;
 
@@ -91,13 +92,21 @@ final class Incoming {
         };
     }
 
+    /** In a cluster it takes several instructions, so it is computed once, where the function starts. */
     private Node architectedId(Input input) {
-        Node register = function.register(Convention.trapTemporary(input));
-        return switch (input.dimension()) {
-            case 0 -> register;
-            case 1 -> builder.op(Op.AND32, register, builder.i32(0xffff));
-            default -> builder.op(Op.LSHR32, register, builder.i32(16));
-        };
+        int dimension = input.dimension();
+        if (!function.target().has(Feature.CLUSTERS)) {
+            return new Clusters(builder).gridId(dimension);
+        }
+        if (workgroupIds.isEmpty()) {
+            Builder atEntry = new Builder(function);
+            atEntry.after(entry);
+            Clusters clusters = new Clusters(atEntry);
+            for (int i = 0; i < 3; i++) {
+                workgroupIds.add(clusters.workgroupId(i));
+            }
+        }
+        return workgroupIds.get(dimension);
     }
 
     private Node workitemId(int dimension) {

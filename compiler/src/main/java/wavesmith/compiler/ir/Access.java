@@ -70,6 +70,8 @@ public record Access(
         SINGLE_THREAD,
         WAVEFRONT,
         WORKGROUP,
+        /** Only on targets that have clusters. */
+        CLUSTER,
         AGENT,
         SYSTEM
     }

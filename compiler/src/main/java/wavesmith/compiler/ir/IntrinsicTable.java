@@ -71,6 +71,9 @@ public final class IntrinsicTable {
             llvm.amdgcn.: set.inactive.chain.arg sffbh sin softwqm sqrt strict.wqm strict.wwm tanh trig.preop ubfe
             llvm.amdgcn.: update.dpp wave.shuffle wmma.bf16.16x16x16.bf16.tied wmma.f16.16x16x16.f16.tied wqm wqm.demote
             llvm.amdgcn.: wqm.vote writelane wwm
+            llvm.amdgcn.: cluster.load.b128 cluster.load.b32 cluster.load.b64 flat.load.monitor.b128
+            llvm.amdgcn.: flat.load.monitor.b32 flat.load.monitor.b64 global.load.monitor.b128
+            llvm.amdgcn.: global.load.monitor.b32 global.load.monitor.b64
             llvm.amdgcn.wave.reduce.: add and fadd fmax fmin fsub max min or sub umax umin xor
             llvm.experimental.constrained.: acos asin atan atan2 ceil cos cosh exp exp2 fadd fcmp fcmps fdiv floor fma
             llvm.experimental.constrained.: fmul fmuladd fpext fptosi fptoui fptrunc frem fsub ldexp llrint llround log

@@ -8,6 +8,7 @@ public final class Resources {
     private final Set<Input> inputs = EnumSet.noneOf(Input.class);
     private int hiddenReads;
     private int ldsBytes;
+    private int namedBarriers;
     private boolean usesDynamicLds;
     private int ldsKernelId;
     private boolean isForeign;
@@ -37,6 +38,15 @@ public final class Resources {
 
     public boolean usesDynamicLds() {
         return usesDynamicLds;
+    }
+
+    /** How many named barriers a kernel and its callees may use. */
+    public int namedBarriers() {
+        return namedBarriers;
+    }
+
+    public void setNamedBarriers(int count) {
+        namedBarriers = count;
     }
 
     /** A kernel's value for {@link Input#LDS_KERNEL_ID}. */

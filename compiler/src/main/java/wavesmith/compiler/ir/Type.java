@@ -51,6 +51,9 @@ public final class Type {
     /** An fp128. Nothing computes with one, so but for its name and alignment it is an integer. */
     public static final Type QUAD = new Type(Kind.INTEGER, 128, 1, List.of(), new long[0], 16, 16);
 
+    /** LLVM's {@code target("amdgcn.named.barrier", 0)}, which is laid out like four dwords. */
+    public static final Type NAMED_BARRIER = struct(List.of(vector(I32, 4)), false);
+
     private final Kind kind;
     private final int bits;
     private final long number; // The address space, the element count, or 1 for a packed struct and an fp128.
@@ -153,6 +156,11 @@ public final class Type {
 
     public boolean isQuad() {
         return kind == Kind.INTEGER && number != 0;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // It equals an ordinary struct.
+    public boolean isNamedBarrier() {
+        return this == NAMED_BARRIER;
     }
 
     public boolean isPointer() {

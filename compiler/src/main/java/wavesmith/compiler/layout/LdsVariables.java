@@ -30,7 +30,7 @@ final class LdsVariables {
                 throw new Refusal(
                         variable.location(), variable + " is in the global data share, which is not supported");
             }
-            if (variable.addressSpace() == AddressSpace.LDS) {
+            if (variable.addressSpace() == AddressSpace.LDS && !NamedBarriers.isBarrier(variable)) {
                 if (variable.type().size() > function.target().ldsBytes()) {
                     throw new Refusal(
                             variable.location(),

@@ -3,6 +3,7 @@ package wavesmith.compiler.opt;
 import wavesmith.compiler.analysis.Addresses;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 
 /**
@@ -34,7 +35,7 @@ final class AddressShapes {
         Node rest = base;
         if (rest.is(Op.ADD64)) {
             rest = separateUniformBase(rest);
-            rest = isFinal ? withUnsignedOffset(rest, 0) : rest;
+            rest = isFinal && !hasSignedOffsets() ? withUnsignedOffset(rest, 0) : rest;
         } else if (addedBits(rest) != 0) {
             offset += addedBits(rest);
             rest = builder.op(Op.XOR32, rest.arg(0), builder.i32(rest.arg(1).immediate() ^ addedBits(rest)));
@@ -104,7 +105,15 @@ final class AddressShapes {
     }
 
     private boolean isBaseAndOffset(Node address) {
-        return address.is(Op.ADD64) && !builder.isDivergent(address.arg(0)) && builder.fitsUnsigned(address.arg(1), 32);
+        return address.is(Op.ADD64)
+                && !builder.isDivergent(address.arg(0))
+                && (hasSignedOffsets()
+                        ? builder.fitsSigned(address.arg(1), 32)
+                        : builder.fitsUnsigned(address.arg(1), 32));
+    }
+
+    private boolean hasSignedOffsets() {
+        return builder.target().has(Feature.SIGNED_VECTOR_OFFSETS);
     }
 
     /** Adds the uniform terms of a sum first, on the scalar unit. */

@@ -22,13 +22,16 @@ import wavesmith.compiler.ir.Function.Stage;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.layout.LdsLayout;
 import wavesmith.compiler.layout.MemoryObjects;
+import wavesmith.compiler.layout.NamedBarriers;
 import wavesmith.compiler.layout.SectionBounds;
 import wavesmith.compiler.layout.SpaceInference;
 import wavesmith.compiler.layout.StackLayout;
 import wavesmith.compiler.legalize.Legalizer;
+import wavesmith.compiler.machine.finish.BankSwitches;
 import wavesmith.compiler.machine.finish.BranchDistances;
 import wavesmith.compiler.machine.finish.ByteEmitter;
 import wavesmith.compiler.machine.finish.Clauses;
+import wavesmith.compiler.machine.finish.CoexecutionHazards;
 import wavesmith.compiler.machine.finish.DelayHints;
 import wavesmith.compiler.machine.finish.DualIssue;
 import wavesmith.compiler.machine.finish.ForwardingHazards;
@@ -44,7 +47,10 @@ import wavesmith.compiler.machine.finish.ScalarPeepholes;
 import wavesmith.compiler.machine.finish.ScalarRepeats;
 import wavesmith.compiler.machine.finish.Shrinker;
 import wavesmith.compiler.machine.finish.SourceTwins;
+import wavesmith.compiler.machine.finish.StateHazards;
+import wavesmith.compiler.machine.finish.TranslationWaits;
 import wavesmith.compiler.machine.finish.WaitInsertion;
+import wavesmith.compiler.machine.finish.WaveStart;
 import wavesmith.compiler.machine.finish.Workarounds;
 import wavesmith.compiler.machine.linearize.Linearizer;
 import wavesmith.compiler.machine.operands.OperandFolder;
@@ -77,6 +83,7 @@ import wavesmith.compiler.uniformity.Banks;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Target;
+import wavesmith.isa.VgprBanks;
 
 /** Every step from a module that was read to a linked program, in order. */
 public final class Passes {
@@ -101,6 +108,7 @@ public final class Passes {
             onFunction("infer-spaces", SOURCE, SpaceInference::run),
             onFunction("lay-out-stack", SOURCE, StackLayout::run),
             onFunction("find-objects", SOURCE, MemoryObjects::run),
+            onProgram("name-barriers", SOURCE, NamedBarriers::run),
             onProgram("lay-out-lds", SOURCE, LdsLayout::run),
             onProgram("find-hidden-reads", SOURCE, HiddenReads::run),
 
@@ -148,7 +156,11 @@ public final class Passes {
             onCode("dual-issue", DualIssue::run, Target::issuesPairs),
             onCode("errata", Workarounds::run),
             onCode("waits", WaitInsertion::run),
-            onCode("replay", ReplayBreaks::run, having(Feature.XNACK)),
+            onCode(
+                    "replay",
+                    ReplayBreaks::run,
+                    target -> target.has(Feature.XNACK) && !target.has(Feature.TRANSLATION_COUNTER)),
+            onCode("coexecution", CoexecutionHazards::run, having(Feature.COEXECUTION_HAZARDS)),
             onCode("wait-states", NopInsertion::run, having(Feature.MANUAL_WAIT_STATES)),
             onCode(
                     "forwarding",
@@ -156,9 +168,13 @@ public final class Passes {
                     target -> target.generation().atLeast(Generation.GFX11)),
             onCode("overwrites", OverwriteHazards::run, having(Feature.OVERWRITE_HAZARDS)),
             onCode("scalar-hazards", ScalarHazards::run, having(Feature.SGPR_READ_HAZARD)),
+            onCode("state-hazards", StateHazards::run, having(Feature.MODE_WRITE_HAZARD)),
+            onCode("vgpr-banks", BankSwitches::run, target -> target.addressableVgprs() > VgprBanks.SIZE),
+            onCode("translations", TranslationWaits::run, having(Feature.TRANSLATION_COUNTER)),
             onCode("clauses", Clauses::run, target -> target.generation().atLeast(Generation.GFX10)),
             onCode("delays", DelayHints::run, having(Feature.DELAY_ALU)),
             onCode("index-registers", RegisterIndexing::run),
+            onCode("wave-start", WaveStart::run, having(Feature.FIRST_CLAUSE_BUG)),
             onCode("long-branches", LongBranches::run),
             onCode("branch-distances", BranchDistances::run, having(Feature.BRANCH_DISTANCE_BUG)),
             new Pass.Encode("encode", ByteEmitter::emit),

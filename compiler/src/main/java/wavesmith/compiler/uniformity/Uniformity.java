@@ -15,6 +15,7 @@ import wavesmith.compiler.ir.Loop;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Trait;
 
@@ -196,6 +197,9 @@ public final class Uniformity {
 
     /** Whether the first def can only be in SGPRs. */
     static boolean definesScalar(Opcode opcode) {
+        if (opcode.id() == Opcodes.S_BARRIER_SIGNAL_ISFIRST) {
+            return true;
+        }
         return opcode.defCount() > 0
                 && !opcode.def(0).allows(Operand.VGPR)
                 && !opcode.def(0).allows(Operand.AGPR);

@@ -23,15 +23,15 @@ record Machine(Target target, String modes) {
     static Machine random(String name, Choices choose) {
         Target named = Target.named(name);
         Target target = choose.oneIn(4) ? choose.among(relatives(named)) : named;
-        boolean hasChoice = target.has(Feature.WAVE32);
-        int waveSize = hasChoice && !choose.oneIn(3) ? 32 : 64;
+        boolean hasChoice = target.hasWaves(32) && target.hasWaves(64);
+        int waveSize = hasChoice && choose.oneIn(3) ? 64 : target.waveSize();
         List<String> modes = new ArrayList<>(List.of(
                 "+wavefrontsize" + waveSize,
                 choose.word(
                         hasChoice
                                 ? "-cumode -cumode +cumode"
                                 : target.has(Feature.XNACK)
-                                        ? "+wavefrontsize64 -xnack +xnack"
+                                        ? "+wavefrontsize" + waveSize + " -xnack +xnack"
                                         : "+wavefrontsize64 -xnack")));
         if (choose.oneIn(4)) {
             modes.add("+enable-flat-scratch");

@@ -90,6 +90,7 @@ class MemoryModelWitnessTest {
         gfx1100, +cumode
         gfx1201, -cumode
         gfx1201, +cumode
+            gfx1250, ''
         """)
     void isAtLeastAsStrongAsLlvms(String target, String mode) {
         List<Operation> operations = operations();
@@ -123,7 +124,7 @@ class MemoryModelWitnessTest {
     }
 
     private static Map<String, String> functions(String assembly) {
-        return Pattern.compile("\n(f\\d+):(.*?)s_setpc_b64", Pattern.DOTALL)
+        return Pattern.compile("\n(f\\d+):(.*?)s_set_?pc_[bi]64", Pattern.DOTALL)
                 .matcher(assembly)
                 .results()
                 .collect(Collectors.toMap(function -> function.group(1), function -> function.group(2)));
@@ -155,7 +156,7 @@ class MemoryModelWitnessTest {
 
     private static List<Operation> operations() {
         List<Operation> operations = new ArrayList<>();
-        for (String scope : List.of("singlethread", "wavefront", "workgroup", "agent", "")) {
+        for (String scope : List.of("singlethread", "wavefront", "workgroup", "cluster", "agent", "")) {
             for (String name : List.of(scope, scope.isEmpty() ? "one-as" : scope + "-one-as")) {
                 String syncscope = "syncscope(\"" + name + "\") ";
                 for (int space : List.of(0, 1, 3)) {

@@ -18,7 +18,10 @@ public enum Channel {
     SCALAR(false, "lgkmcnt(0)", "kmcnt 0"),
     /** On gfx9, a flat access may overtake and be overtaken on both counters. */
     FLAT_MEMORY(false, "vmcnt(0)", ""),
-    FLAT_LDS(false, "lgkmcnt(0)", "");
+    FLAT_LDS(false, "lgkmcnt(0)", ""),
+    /** The copies of gfx125x between memory and LDS. */
+    ASYNC(true, "", "asynccnt"),
+    TENSOR(true, "", "tensorcnt");
 
     final boolean isOrdered;
     private final String sharedCounter;

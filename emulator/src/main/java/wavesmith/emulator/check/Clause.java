@@ -29,7 +29,8 @@ final class Clause {
             left = (step.instruction.offset & 63) + 1;
             firstAccess = null;
             // RDNA 3's manual allows 63, but LLVM stops at 32 there too.
-            int longest = target.generation().atLeast(Generation.GFX11) ? 32 : 63;
+            int longest =
+                    target.generation().atLeast(Generation.GFX11) && !target.has(Feature.TRANSLATION_COUNTER) ? 32 : 63;
             if (left < 2 || left > longest) {
                 errata.report(Erratum.CLAUSE_LENGTH, step, longest);
             }
@@ -57,7 +58,8 @@ final class Clause {
         if (path(first) != path(second)) {
             return false;
         } else if (!first.opcode.format().isVectorMemory()
-                || !target.generation().atLeast(Generation.GFX11)) {
+                || !target.generation().atLeast(Generation.GFX11)
+                || target.has(Feature.TRANSLATION_COUNTER)) {
             return true;
         }
         return first.opcode.has(Trait.LOAD) == second.opcode.has(Trait.LOAD)
@@ -68,7 +70,8 @@ final class Clause {
     /** Returns one format for all those that may share a clause. */
     private Format path(Step step) {
         Format format = step.opcode.format();
-        boolean isApart = format == Format.FLAT || (format == Format.MIMG && target.has(Feature.CLAUSES_OF_ONE_KIND));
+        boolean isApart = (format == Format.FLAT && !target.has(Feature.TRANSLATION_COUNTER))
+                || (format == Format.MIMG && target.has(Feature.CLAUSES_OF_ONE_KIND));
         return format.isVectorMemory() && !isApart ? Format.GLOBAL : format;
     }
 }

@@ -38,6 +38,9 @@ public final class Counting {
     /** Returns the channel on which an instruction reaches LDS, if it can. */
     @Nullable
     public Channel ldsChannel(Step step) {
+        if (step.isHint || step.opcode.has(Trait.ASYNC)) {
+            return null;
+        }
         return switch (step.opcode.format()) {
             case DS -> Channel.LDS;
             case FLAT -> target.has(Feature.UNORDERED_FLAT_COUNTS) ? Channel.FLAT_LDS : Channel.LDS;
@@ -55,8 +58,16 @@ public final class Counting {
     @Nullable
     public Channel memoryChannel(Step step) {
         Opcode opcode = step.opcode;
-        if (!opcode.format().isVectorMemory()) {
-            return opcode.format() == Format.SMEM || step.stem.equals("sendmsg_rtn") ? Channel.SCALAR : null;
+        if (opcode.has(Trait.ASYNC)) {
+            return opcode.format() == Format.TENSOR ? Channel.TENSOR : Channel.ASYNC;
+        } else if (step.isHint) {
+            return null;
+        } else if (!opcode.format().isVectorMemory()) {
+            return opcode.format() == Format.SMEM
+                            || step.stem.equals("sendmsg_rtn")
+                            || step.stem.equals("get_barrier_state")
+                    ? Channel.SCALAR
+                    : null;
         } else if (step.stem.startsWith("gl")) {
             return null;
         } else if (opcode.format() == Format.FLAT
@@ -87,6 +98,10 @@ public final class Counting {
             case "waitcnt_vscnt", "wait_storecnt" -> wait.accept(Channel.STORE, count);
             case "wait_samplecnt" -> wait.accept(Channel.SAMPLE, count);
             case "wait_bvhcnt" -> wait.accept(Channel.RAY, count);
+            case "wait_asynccnt" -> wait.accept(Channel.ASYNC, count);
+            case "wait_tensorcnt" -> wait.accept(Channel.TENSOR, count);
+            // It takes effect after the copies before it, and whoever sees it may rely on those.
+            case "atomic_async_barrier_arrive" -> wait.accept(Channel.ASYNC, 0);
             case "wait_dscnt" -> wait.accept(Channel.LDS, count);
             case "wait_kmcnt" -> wait.accept(Channel.SCALAR, count);
             case "wait_loadcnt_dscnt", "wait_storecnt_dscnt" -> {

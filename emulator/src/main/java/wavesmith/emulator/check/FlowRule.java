@@ -55,6 +55,9 @@ public interface FlowRule<R extends FlowRule<R>> {
         if (target.has(Feature.SGPR_READ_HAZARD)) {
             rules.add(new ScalarReadHazards());
         }
+        if (target.has(Feature.TRANSLATION_COUNTER)) {
+            rules.add(new PendingTranslations());
+        }
         return rules;
     }
 }

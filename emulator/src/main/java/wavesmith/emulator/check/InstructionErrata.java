@@ -65,7 +65,13 @@ public final class InstructionErrata {
     public void checkRoom(Step step, Allocation allocation) {
         Instruction instruction = step.instruction;
         int vgprs = allocation.vgprs();
-        if (isWideShift(step)) {
+        if (instruction.partner != null && Operand.width(instruction.defs[0]) > 1) {
+            for (int source : instruction.partner.sources) {
+                if (source == Operand.vgpr(vgprs - 1, 1)) {
+                    errata.report(Erratum.WIDE_PAIR, step, name(source));
+                }
+            }
+        } else if (isWideShift(step)) {
             if (vgprs % target.vgprAllocationGranule() == 0 && instruction.sources[0] == Operand.vgpr(vgprs - 1, 1)) {
                 errata.report(Erratum.SHIFT64_AMOUNT, step);
             }
@@ -93,6 +99,9 @@ public final class InstructionErrata {
         for (int source : y.sources) {
             if (Operand.overlap(x.defs[0], source)) {
                 errata.report(Erratum.PAIR_OVERWRITE, step, name(source));
+                if (Operand.width(x.defs[0]) > 1) {
+                    errata.report(Erratum.WIDE_PAIR, step, name(source));
+                }
             }
         }
     }

@@ -116,7 +116,9 @@ public final class PossibleAccesses implements FlowRule<PossibleAccesses> {
     }
 
     private static boolean isShared(Step step) {
-        return step.opcode.format().isVectorMemory() && step.opcode.format() != Format.SCRATCH;
+        return step.opcode.format().isVectorMemory()
+                && step.opcode.format() != Format.SCRATCH
+                && !step.opcode.has(Trait.ASYNC);
     }
 
     private static boolean accessesLds(Step step) {

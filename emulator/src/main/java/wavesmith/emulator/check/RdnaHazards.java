@@ -34,6 +34,7 @@ final class RdnaHazards implements TimedHazards {
 
     private final RdnaErrata errata;
     private final Clause clause;
+    private final @Nullable Coexecution coexecution;
     private final @Nullable PartialForwarding wave64;
     /** LLVM keeps only the runs of scalar accesses safe here, so vector ones are not held against it. */
     private final @Nullable ReplayClause scalarRun;
@@ -54,6 +55,7 @@ final class RdnaHazards implements TimedHazards {
     RdnaHazards(Target target, Errata errata) {
         this.errata = new RdnaErrata(errata);
         this.clause = new Clause(errata);
+        this.coexecution = target.has(Feature.COEXECUTION_HAZARDS) ? new Coexecution(errata) : null;
         this.scalarRun = target.has(Feature.XNACK) ? new ReplayClause() : null;
         this.seesLaterDenormalMode = target.has(Feature.ATOMIC_DENORMAL_MODE_BUG);
         this.permutesByOldExec = target.has(Feature.OVERWRITE_HAZARDS);
@@ -74,7 +76,7 @@ final class RdnaHazards implements TimedHazards {
             scalarRun.end();
         }
         errata.check(step, now, drainedAt);
-        if (checksNeighbours) {
+        if (checksNeighbours && coexecution == null) {
             checkRelease(step);
         }
         if (seesLaterDenormalMode) {
@@ -97,12 +99,15 @@ final class RdnaHazards implements TimedHazards {
 
     @Override
     public int horizon() {
+        if (coexecution != null) {
+            return Coexecution.LONGEST;
+        }
         return missesTransResults || wave64 != null ? LONGEST : Math.max(2, errata.horizon());
     }
 
     @Override
     public void reset() {
-        now += LONGEST;
+        now += Math.max(LONGEST, Coexecution.LONGEST);
         drainedAt = now;
         previous = null;
         lastVectorAlu = null;
@@ -114,7 +119,7 @@ final class RdnaHazards implements TimedHazards {
         }
     }
 
-    /** The manual does not say so, but LLVM and Mesa both keep the release apart from earlier work. */
+    /** The manual does not say so, but LLVM and Mesa both keep the release apart from earlier work, except on gfx125x. */
     private void checkRelease(Step step) {
         boolean releases = step.opcode.id() == Opcodes.S_SENDMSG && step.instruction.offset == RELEASE_VGPRS_MESSAGE;
         if (releases && previous != null && previous.opcode.id() != Opcodes.S_NOP) {
@@ -141,6 +146,9 @@ final class RdnaHazards implements TimedHazards {
     }
 
     private void checkVectorAlu(Step step) {
+        if (coexecution != null) {
+            coexecution.check(step, now);
+        }
         if (lastVectorAlu != null && (checksNeighbours || permutesByOldExec)) {
             checkNeighbours(lastVectorAlu, step);
         }

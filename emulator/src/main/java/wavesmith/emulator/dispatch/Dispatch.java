@@ -5,6 +5,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import wavesmith.emulator.check.Hazards;
 import wavesmith.emulator.execute.DecodedCode;
 import wavesmith.emulator.host.Hostcalls;
 import wavesmith.emulator.host.PrintfBuffer;
+import wavesmith.emulator.state.Barriers;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalDataShare;
 import wavesmith.emulator.state.GlobalMemory;
@@ -129,7 +131,7 @@ public final class Dispatch {
 
     private void runGrid() {
         memory.forgetWriters();
-        boolean mayShare = request.threads() > 1 && hostcalls == null && request.trace() == null;
+        boolean mayShare = request.threads() > 1 && hostcalls == null && request.trace() == null && !grid.hasClusters();
         for (Position position = new Position(0, 0); position != null; position = after(position)) {
             if (mayShare && instructions() >= SOLO_INSTRUCTIONS && after(position) != null) {
                 if (runConcurrently(position)) {
@@ -137,7 +139,13 @@ public final class Dispatch {
                 }
                 mayShare = false;
             }
-            runWorkgroup(start(position, gds), () -> {});
+            Barriers.Counter barrier = grid.hasClusters() ? Barriers.Counter.of(grid.clusterSize()) : null;
+            List<Interpreter> cluster = start(position, gds, barrier);
+            for (int i = 1; i < grid.clusterSize(); i++) {
+                position = Objects.requireNonNull(after(position));
+                cluster.addAll(start(position, gds, barrier));
+            }
+            runTogether(cluster, () -> {});
         }
         if (printfBuffer != null) {
             printfBuffer.print(request.output());
@@ -159,8 +167,9 @@ public final class Dispatch {
 
         List<Errata.Occurrence> errataBefore = errata();
         GlobalDataShare closed = GlobalDataShare.closed();
-        boolean succeeded = shift.run(request.threads(), at -> runWorkgroup(start(at, closed), shift::requireAlive))
-                && instructions() <= request.instructionLimit();
+        boolean succeeded =
+                shift.run(request.threads(), at -> runTogether(start(at, closed, null), shift::requireAlive))
+                        && instructions() <= request.instructionLimit();
         memory.endSharing(succeeded);
         if (!succeeded) {
             instructions.set(instructionsBefore);
@@ -193,20 +202,26 @@ public final class Dispatch {
         return Math.ceilDiv(extent[0] * extent[1] * extent[2], program.target().waveSize());
     }
 
-    private List<Interpreter> start(Position position, GlobalDataShare share) {
+    private List<Interpreter> start(Position position, GlobalDataShare share, Barriers.@Nullable Counter cluster) {
         Target target = program.target();
         boolean spans = descriptor.has(
                 target.has(Feature.WORKGROUP_PROCESSOR) ? Field.WORKGROUP_PROCESSOR_MODE : Field.TG_SPLIT);
         long number = position.workgroup();
         Region lds = Region.uninitialized("LDS", (int) arguments.ldsBytes(), number);
+        int named = Field.NAMED_BARRIER_COUNT.existsOn(target) ? 4 * descriptor.get(Field.NAMED_BARRIER_COUNT) : 0;
+        Barriers barriers = new Barriers(named, cluster, (int) (number % grid.clusterSize()));
         Workgroup workgroup =
-                new Workgroup(number, memory, share, lds, scratchBytes, spans, target.has(Feature.SRAM_ECC));
+                new Workgroup(number, memory, share, barriers, lds, scratchBytes, spans, target.has(Feature.SRAM_ECC));
         long[] id = grid.id(number);
         WorkgroupRecord record = timing.record(number);
         List<Interpreter> started = new ArrayList<>();
         for (int index = 0, count = waves(position); index < count; index++) {
             Wave wave = initialState.start(workgroup, id, grid.extent(id), index, position.firstWave() + index);
             share.enqueue(wave);
+            barriers.add(wave);
+            if (cluster != null) {
+                InitialState.enterCluster(wave, id, grid);
+            }
             Consumer<String> trace = wave.number == request.tracedWave() ? request.trace() : null;
             WaveRecord timed = record == null ? null : record.addWave();
             started.add(new Interpreter(
@@ -224,7 +239,7 @@ public final class Dispatch {
     }
 
     /** Waves take long turns, so that a missing barrier shows, but not endless ones, so that one may wait for another. */
-    private void runWorkgroup(List<Interpreter> running, Runnable betweenRounds) {
+    private void runTogether(List<Interpreter> running, Runnable betweenRounds) {
         long limit = request.instructionLimit();
         while (!running.isEmpty()) {
             for (Interpreter interpreter : running) {
@@ -235,8 +250,24 @@ public final class Dispatch {
             }
             betweenRounds.run();
             running.removeIf(Interpreter::hasEnded);
-            if (running.stream().allMatch(Interpreter::isAtBarrier)) {
-                running.forEach(Interpreter::leaveBarrier);
+            releaseBarriers(running);
+            if (!running.isEmpty() && running.stream().allMatch(wave -> wave.isAtBarrier() || wave.isBlocked())) {
+                throw new Fault("deadlock: all waves wait at barriers that nothing will complete");
+            }
+        }
+    }
+
+    /** The waves of a workgroup stand together in the list. */
+    private static void releaseBarriers(List<Interpreter> running) {
+        for (int first = 0, end = 0; first < running.size(); first = end) {
+            Workgroup workgroup = running.get(first).workgroup();
+            while (end < running.size() && running.get(end).workgroup().number() == workgroup.number()) {
+                end++;
+            }
+            List<Interpreter> waves = running.subList(first, end);
+            if (waves.stream().allMatch(Interpreter::isAtBarrier)) {
+                waves.forEach(Interpreter::leaveBarrier);
+                workgroup.barriers().releaseWorkgroup();
             }
         }
     }

@@ -9,15 +9,21 @@ import wavesmith.isa.object.KernelMetadata;
 final class Grid {
     private static final long LARGEST_SIZE = 0xffff_ffffL;
 
+    private static final int MOST_IN_CLUSTER = 16;
+
     private final int dimensions;
     private final long[] global;
     private final long[] local;
     private final long[] offset;
+    private final long[] cluster;
+    private final boolean hasClusters;
 
     Grid(Request request, KernelMetadata kernel) {
         this.dimensions = request.global().size();
         this.global = threeOf(request.global(), 1);
         this.offset = threeOf(request.offset(), 0);
+        this.cluster = threeOf(kernel.clusterSize(), 1);
+        this.hasClusters = !kernel.clusterSize().isEmpty();
         long[] required = threeOf(kernel.requiredWorkgroupSize(), 1);
         boolean isFixed = !kernel.requiredWorkgroupSize().isEmpty();
         this.local =
@@ -34,6 +40,9 @@ final class Grid {
         for (int axis = 0; axis < 3; axis++) {
             if (global[axis] > LARGEST_SIZE) {
                 throw new Fault("a global size cannot exceed " + LARGEST_SIZE);
+            } else if (cluster[axis] < 1 || cluster[axis] > MOST_IN_CLUSTER || groups(axis) % cluster[axis] != 0) {
+                throw new Fault("the kernel requires whole clusters, but %d workgroups are no multiple of %d"
+                        .formatted(groups(axis), cluster[axis]));
             } else if (kernel.uniformWorkgroupSize() && global[axis] % local[axis] != 0) {
                 throw new Fault("the kernel requires whole workgroups, but %d is no multiple of %d"
                         .formatted(global[axis], local[axis]));
@@ -61,7 +70,7 @@ final class Grid {
         return Math.ceilDiv(global[axis], local[axis]);
     }
 
-    /** Returns whether there is a workgroup of this number. They are counted along x, then y, then z. */
+    /** Returns whether there is a workgroup of this number. Clusters are counted along x, then y, then z, and so are their workgroups. */
     boolean has(long workgroup) {
         return id(workgroup)[2] < groups(2);
     }
@@ -72,8 +81,29 @@ final class Grid {
     }
 
     long[] id(long workgroup) {
-        long row = workgroup / groups(0);
-        return new long[] {workgroup % groups(0), row % groups(1), row / groups(1)};
+        long[] id = new long[3];
+        long outer = workgroup / clusterSize();
+        long inner = workgroup % clusterSize();
+        for (int axis = 0; axis < 3; axis++) {
+            long clusters = axis == 2 ? Long.MAX_VALUE : groups(axis) / cluster[axis];
+            id[axis] = outer % clusters * cluster[axis] + inner % cluster[axis];
+            outer /= clusters;
+            inner /= cluster[axis];
+        }
+        return id;
+    }
+
+    boolean hasClusters() {
+        return hasClusters;
+    }
+
+    int cluster(int axis) {
+        return (int) cluster[axis];
+    }
+
+    /** Returns the workgroups of a cluster, which is 1 if there are no clusters. */
+    int clusterSize() {
+        return cluster(0) * cluster(1) * cluster(2);
     }
 
     /** Returns a workgroup's sizes. The last one along an axis may be smaller. */

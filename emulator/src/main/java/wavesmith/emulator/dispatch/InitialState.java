@@ -42,7 +42,9 @@ final class InitialState {
         this.descriptor = kernel.descriptor();
         this.target = target;
         int preloaded = descriptor.get(Field.USER_SGPR_KERNARG_PRELOAD_LENGTH);
-        this.entry = GlobalMemory.IMAGE_BASE + kernel.entryAddress() + (preloaded > 0 ? PRELOAD_HEADER_BYTES : 0);
+        this.entry = GlobalMemory.IMAGE_BASE
+                + kernel.entryAddress()
+                + (preloaded > 0 && !target.has(Feature.ALWAYS_PRELOADS) ? PRELOAD_HEADER_BYTES : 0);
         this.mode = new FloatMode(modeBits());
         addPair(Field.USER_SGPR_PRIVATE_SEGMENT_BUFFER, SCRATCH_BASE | Wave.join(0, swizzleBit()));
         addPair(Field.USER_SGPR_PRIVATE_SEGMENT_BUFFER, Wave.join(-1, scratchResourceFlags()));
@@ -89,6 +91,18 @@ final class InitialState {
             setWorkItemId(wave, lane, index * lanes + lane, extent);
         }
         return wave;
+    }
+
+    /** Turns the ids of a wave's workgroup into those of its cluster, and its place in that. */
+    static void enterCluster(Wave wave, long[] id, Grid grid) {
+        int fields = (grid.clusterSize() - 1) << 24;
+        for (int axis = 0; axis < 3; axis++) {
+            fields |= ((int) (id[axis] % grid.cluster(axis)) | (grid.cluster(axis) - 1) << 12) << (4 * axis);
+        }
+        wave.sgprs[Operand.TTMP0 + 6] = fields;
+        wave.sgprs[Operand.TTMP0 + 9] = (int) (id[0] / grid.cluster(0));
+        wave.sgprs[Operand.TTMP0 + 7] =
+                (int) (id[1] / grid.cluster(1)) | ((wave.sgprs[Operand.TTMP0 + 7] >>> 16) / grid.cluster(2)) << 16;
     }
 
     private void setSystemSgprs(Wave wave, long[] id, int index, int waves) {

@@ -12,6 +12,7 @@ import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Touches;
 import wavesmith.emulator.state.Wave;
+import wavesmith.emulator.state.Workgroup;
 import wavesmith.emulator.timing.WaveRecord;
 import wavesmith.isa.Opcodes;
 
@@ -55,7 +56,9 @@ final class Interpreter {
     /** Runs the wave for a while, and returns how many instructions it executed. */
     long takeTurn(long allowance, long limit) {
         long start = wave.executed;
-        if (wave.status == Wave.Status.SLEEPING) {
+        if (wave.status == Wave.Status.AT_OTHER_BARRIER && !isBlocked()) {
+            wave.workgroup.barriers().pass(wave);
+        } else if (wave.status == Wave.Status.SLEEPING) {
             wave.status = Wave.Status.RUNNING;
         }
         try {
@@ -82,6 +85,16 @@ final class Interpreter {
         return wave.status == Wave.Status.AT_BARRIER;
     }
 
+    /** Returns whether the wave waits for a named barrier or that of its cluster, which has not completed. */
+    boolean isBlocked() {
+        return wave.status == Wave.Status.AT_OTHER_BARRIER
+                && !wave.workgroup.barriers().letsPass(wave);
+    }
+
+    Workgroup workgroup() {
+        return wave.workgroup;
+    }
+
     void leaveBarrier() {
         wave.status = Wave.Status.RUNNING;
         wave.barriers++;
@@ -89,7 +102,7 @@ final class Interpreter {
 
     private void advance() {
         Step previous = current;
-        current = program.at(wave.pc - GlobalMemory.IMAGE_BASE);
+        current = program.at(wave.pc - GlobalMemory.IMAGE_BASE).inBanks(wave.vgprBanks);
         Step step = current.in(wave);
         if (step.opcode.id() == Opcodes.DS_ORDERED_COUNT
                 && !wave.workgroup.gds().isTurnOf(wave)) {

@@ -98,7 +98,7 @@ final class AtomicUpdates {
                 : FloatMode.STANDARD.unit(format);
     }
 
-    private static boolean isLess(DataType type, long a, long b) {
+    static boolean isLess(DataType type, long a, long b) {
         return type.isSigned() ? type.extend(a) < type.extend(b) : Long.compareUnsigned(a, b) < 0;
     }
 }

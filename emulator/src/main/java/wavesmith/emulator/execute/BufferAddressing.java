@@ -37,7 +37,7 @@ final class BufferAddressing implements LaneAddressing {
 
     @Override
     public @Nullable LaneAddress locate(Wave wave, int lane, int distance, int bytes) {
-        BufferResource buffer = BufferResource.at(wave, resource);
+        BufferResource buffer = BufferResource.at(wave, resource, target);
         if (addressRegisters != Operand.NONE) {
             long address =
                     buffer.base() + wave.lane(addressRegisters, lane) + scalarOffset.read(wave) + immediate + distance;
@@ -71,6 +71,11 @@ final class BufferAddressing implements LaneAddressing {
     }
 
     private boolean isInRange(BufferResource buffer, long index, long end, long shared, boolean swizzled) {
+        if (buffer.isWide()) {
+            return swizzled
+                    || (index * buffer.stride() + shared + end <= buffer.records()
+                            && (buffer.rangeCheck() == 0 || shared + end <= buffer.stride()));
+        }
         boolean validIndex = index < buffer.records();
         if (!target.has(Feature.CHOSEN_RANGE_CHECK)) {
             return (indexRegister != Operand.NONE && buffer.stride() != 0)

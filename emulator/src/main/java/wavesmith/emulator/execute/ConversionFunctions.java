@@ -2,7 +2,10 @@ package wavesmith.emulator.execute;
 
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.number.ByteFloat;
+import wavesmith.emulator.number.FloatFormat;
 import wavesmith.emulator.number.Rounding;
+import wavesmith.emulator.number.Scales;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Target;
 
@@ -28,11 +31,34 @@ final class ConversionFunctions {
             case "cvt_nearest" -> (lane, a, _, _) -> to.saturate((long) Math.floor(lane.sourceUnit.read(a) + 0.5));
             case "cvt_floor" -> (lane, a, _, _) -> to.saturate((long) Math.floor(lane.sourceUnit.read(a)));
             case "cvt_norm" -> normalized(to);
+            case "cvt_sr_pk" ->
+                (lane, a, b, c) ->
+                        Bits.halves(withNoise(lane, to, a + (c & 0xffff)), withNoise(lane, to, b + (c >>> 16)));
             case "cvt_pk_norm" -> pair(normalized(to));
             case "cvt_pk_rtz" ->
                 pair((lane, a, _, _) -> lane.unit.rounding(Rounding.TOWARD_ZERO).convert(lane.sourceUnit, a));
             case "cvt_pk", "cvt_pkaccum" -> to.equals(BYTE) ? ConversionFunctions::insertByte : pair(plain(to, from));
             default -> null;
+        };
+    }
+
+    /** Finishes a stochastic rounding, whose random bits have been added to a float's. */
+    private static long withNoise(Lane lane, DataType to, long bits) {
+        return to.format() == FloatFormat.BF16 ? bits >> 16 : lane.unit.convert(lane.sourceUnit, bits & Bits.mask(32));
+    }
+
+    /** The clamp bit of three conversions asks for the format of scales. */
+    private static LaneFunction ofScales(OpcodeName mnemonic, int offset) {
+        return switch (mnemonic.stem()) {
+            case "cvt" -> (lane, a, _, _) -> lane.unit.write(Scales.valueOfE5m3(a >> offset));
+            case "cvt_pk" ->
+                (lane, a, b, _) -> Scales.toE5m3(lane.unit.read(a), Math::rint, lane.unit.saturates())
+                        | Scales.toE5m3(lane.unit.read(b), Math::rint, lane.unit.saturates()) << 8;
+            default ->
+                (lane, a, b, _) -> Scales.toE5m3(
+                        lane.unit.read(a),
+                        units -> Math.floor(units + Math.scalb((double) (b >>> 12), -20)),
+                        lane.unit.saturates());
         };
     }
 
@@ -63,20 +89,27 @@ final class ConversionFunctions {
     }
 
     static @Nullable LaneFunction ofByteFloats(OpcodeName mnemonic, long modifiers, Target target) {
+        // Where there is no SDWA, op_sel picks the half, and then the byte in it.
+        int offset = (Modifiers.has(modifiers, Modifiers.opSel(0)) ? 16 : 0)
+                + (Modifiers.has(modifiers, Modifiers.opSel(1)) ? 8 : 0);
+        if (Modifiers.has(modifiers, Modifiers.CLAMP) && target.has(Feature.MATRIX_REUSE)) {
+            return ofScales(mnemonic, offset);
+        }
         if (mnemonic.source().bits() == 8) {
             ByteFloat from = mnemonic.source().byteFormat(target);
-            // Where there is no SDWA, op_sel picks the half, and then the byte in it.
-            int offset = (Modifiers.has(modifiers, Modifiers.opSel(0)) ? 16 : 0)
-                    + (Modifiers.has(modifiers, Modifiers.opSel(1)) ? 8 : 0);
             return switch (mnemonic.stem()) {
                 case "cvt" -> (lane, a, _, _) -> lane.unit.write(from.value(a >> offset));
                 case "cvt_pk" ->
                     (lane, a, _, _) -> lane.unit.write(from.value(a >> offset))
-                            | lane.unit.write(from.value(a >> (offset + 8))) << 32;
+                            | lane.unit.write(from.value(a >> (offset + 8)))
+                                    << mnemonic.result().bits();
                 default -> null;
             };
         }
         ByteFloat to = mnemonic.result().byteFormat(target);
+        if (mnemonic.source().bits() == 16) {
+            return ofHalves(to, mnemonic.stem());
+        }
         return switch (mnemonic.stem()) {
             case "cvt_pk" ->
                 (lane, a, b, _) -> to.nearest(lane.unit.read(a), lane.unit.saturates())
@@ -84,5 +117,16 @@ final class ConversionFunctions {
             case "cvt_sr" -> (lane, a, b, _) -> to.stochastic(lane.unit.read(a), b, lane.unit.saturates());
             default -> null;
         };
+    }
+
+    private static LaneFunction ofHalves(ByteFloat to, String stem) {
+        if (stem.equals("cvt_pk")) {
+            return (lane, a, _, _) -> to.nearest(FloatFormat.F16.value(a), lane.unit.saturates())
+                    | to.nearest(FloatFormat.F16.value(a >> 16), lane.unit.saturates()) << 8;
+        }
+        return (lane, a, b, _) -> to.round(
+                FloatFormat.F16.value(a),
+                units -> Math.floor(units + Math.scalb((double) b, -32)),
+                lane.unit.saturates());
     }
 }

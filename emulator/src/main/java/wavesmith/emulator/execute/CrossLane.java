@@ -1,5 +1,6 @@
 package wavesmith.emulator.execute;
 
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
@@ -26,6 +27,9 @@ final class CrossLane {
             case "permlanex16", "permlanex16_var" -> permuteRows(instruction, 16);
             case "permlane16_swap" -> swapRows(instruction, 16);
             case "permlane32_swap" -> swapRows(instruction, 32);
+            case "permlane_bcast", "permlane_up", "permlane_down", "permlane_xor" ->
+                permuteGroups(instruction, mnemonic.stem());
+            case "perm_pk16" -> lookUp(instruction, mnemonic.result().bits());
             case "permlane64" -> {
                 LaneShuffle halves = new LaneShuffle(lane -> lane ^ 32, -1, true, false);
                 yield wave -> shuffle(wave, instruction.sources[0], instruction.defs[0], halves);
@@ -74,10 +78,44 @@ final class CrossLane {
         };
     }
 
+    /** Moves values within groups of lanes. A lane whose source would lie beyond its group keeps its own. */
+    private static Operation permuteGroups(Instruction instruction, String stem) {
+        ScalarSource control = new ScalarSource(instruction, 1);
+        ScalarSource size = new ScalarSource(instruction, 2);
+        return wave -> {
+            long amount = control.read(wave) & Bits.mask(32);
+            int last = (int) size.read(wave) - 1;
+            IntUnaryOperator source = lane -> (int)
+                    switch (stem) {
+                        case "permlane_bcast" -> (lane & ~last) + (amount & last);
+                        case "permlane_up" -> (lane & last) < amount ? lane : lane - amount;
+                        case "permlane_down" -> (lane & last) + amount > last ? lane : lane + amount;
+                        default -> (lane ^ amount) > (lane | last) ? lane : lane ^ amount;
+                    };
+            shuffle(wave, instruction.sources[0], instruction.defs[0], new LaneShuffle(source, -1, true, true));
+        };
+    }
+
+    /** Looks up 16 indices of four bits in a table, whose high half is the first source. */
+    private static Operation lookUp(Instruction instruction, int bits) {
+        return Transfer.eachLane((wave, lane) -> {
+            BigInteger table = Items.whole(instruction, wave, lane, 0)
+                    .shiftLeft(Integer.SIZE * instruction.opcode.source(1).dwords())
+                    .or(Items.whole(instruction, wave, lane, 1));
+            long indices = Items.whole(instruction, wave, lane, 2).longValue();
+            long[] entries = new long[16];
+            Arrays.setAll(
+                    entries,
+                    i -> table.shiftRight(bits * (int) Bits.field(indices, 4 * i, 4, false))
+                            .longValue());
+            Items.write(wave, instruction.defs[0], lane, entries, bits);
+        });
+    }
+
     /** Exchanges the odd groups of lanes of one register with the even groups of another. */
     private static Operation swapRows(Instruction instruction, int group) {
         return wave -> {
-            if (wave.exec() != -1) {
+            if (wave.exec() != Bits.mask(wave.lanes)) {
                 throw new Fault("the emulator implements this instruction only with all lanes on");
             }
             int[] odd = wave.vector(Registers.first(instruction.defs[0]));

@@ -48,6 +48,9 @@ final class DataShare {
             case "load_tr" -> mnemonic.source().bits() < 8 ? null : transposedLoad(instruction, mnemonic);
             // The manuals leave open how the stack's address is decoded and updated.
             case "bvh_stack_rtn", "bvh_stack_push8_pop1_rtn", "bvh_stack_push8_pop2_rtn" -> null;
+            case "load_tr4", "load_tr6", "load_tr8", "load_tr16" ->
+                TransposingLoad.of(instruction, mnemonic, addressing(instruction.sources[0], instruction.offset));
+            case "atomic_barrier_arrive_rtn", "atomic_async_barrier_arrive" -> LdsBarrier.of(instruction);
             case "append" -> wave -> count(wave, instruction, 1);
             case "consume" -> wave -> count(wave, instruction, -1);
             default ->

@@ -60,11 +60,12 @@ final class FloatFunctions {
     /** Returns a multiply-add in single precision, of which the sources in the set {@code halves} are f16. */
     static LaneFunction mixed(OpcodeName mnemonic, int halves) {
         boolean fused = mnemonic.stem().startsWith("fma");
+        FloatFormat narrow = mnemonic.source().format() == FloatFormat.BF16 ? FloatFormat.BF16 : FloatFormat.F16;
         return (lane, a, b, c) -> {
             FloatUnit single = lane.wave.mode.unit(FloatFormat.F32);
-            long x = widen(lane, a, Bits.isSet(halves, 0));
-            long y = widen(lane, b, Bits.isSet(halves, 1));
-            long z = widen(lane, c, Bits.isSet(halves, 2));
+            long x = widen(lane, narrow, a, Bits.isSet(halves, 0));
+            long y = widen(lane, narrow, b, Bits.isSet(halves, 1));
+            long z = widen(lane, narrow, c, Bits.isSet(halves, 2));
             return lane.unit.convert(single, fused ? single.fma(x, y, z) : unfused(single, x, y, z));
         };
     }
@@ -141,6 +142,7 @@ final class FloatFunctions {
             case "sqrt" -> estimate(Math::sqrt);
             case "exp", "exp_legacy" -> estimate(x -> StrictMath.pow(2, x));
             case "log", "log_legacy" -> estimate(Approximations::log2);
+            case "tanh" -> exactly(StrictMath::tanh);
             case "sin" -> exactly(Approximations::sine);
             case "cos" -> exactly(Approximations::cosine);
             default -> null;
@@ -165,8 +167,8 @@ final class FloatFunctions {
         return flushing.add(flushing.multiply(a, b), c);
     }
 
-    private static long widen(Lane lane, long bits, boolean half) {
-        return half ? lane.wave.mode.unit(FloatFormat.F32).convert(lane.wave.mode.unit(FloatFormat.F16), bits) : bits;
+    private static long widen(Lane lane, FloatFormat narrow, long bits, boolean half) {
+        return half ? lane.wave.mode.unit(FloatFormat.F32).convert(lane.wave.mode.unit(narrow), bits) : bits;
     }
 
     /** DirectX 9's product, or the lowest finite number if the second factor is no higher or the guard is not positive. */

@@ -7,9 +7,12 @@ import wavesmith.emulator.number.FloatMode;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Wave;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
+import wavesmith.isa.VgprBanks;
 
 /** Branches, calls, barriers, messages and the hardware registers. */
 final class ProgramControl {
@@ -28,12 +31,13 @@ final class ProgramControl {
                 || (instruction.opcode.name().equals("s_sendmsg") && instruction.offset == DEALLOCATE_VGPRS_MESSAGE);
     }
 
-    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic) {
+    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
         if (isHint(instruction) || instruction.opcode.has(Trait.WAIT)) {
             return Operation.NOTHING;
         }
         Operation transfer = transfer(instruction, mnemonic.stem());
-        return transfer != null ? transfer : waveState(instruction, mnemonic.stem());
+        transfer = transfer != null ? transfer : BarrierOperations.of(instruction, mnemonic.stem());
+        return transfer != null ? transfer : waveState(instruction, mnemonic.stem(), target);
     }
 
     private static @Nullable Operation transfer(Instruction instruction, String stem) {
@@ -50,11 +54,13 @@ final class ProgramControl {
             case "setpc" -> call(Operand.NONE, new ScalarSource(instruction, 0)::read);
             case "swappc" -> call(instruction.defs[0], new ScalarSource(instruction, 0)::read);
             case "call" -> call(instruction.defs[0], wave -> wave.pc + distance);
-            case "endpgm" -> wave -> wave.status = Wave.Status.ENDED;
-            // gfx12 splits the barrier. Arriving only at the wait is one of the orders that hardware allows.
-            case "barrier_signal" -> Operation.NOTHING;
-            case "barrier", "barrier_wait" -> wave -> wave.status = Wave.Status.AT_BARRIER;
-            case "sleep", "sleep_var" -> wave -> wave.status = Wave.Status.SLEEPING;
+            case "endpgm" ->
+                wave -> {
+                    wave.status = Wave.Status.ENDED;
+                    wave.workgroup.barriers().remove();
+                };
+            case "barrier" -> wave -> wave.status = Wave.Status.AT_BARRIER;
+            case "sleep", "sleep_var", "monitor_sleep" -> wave -> wave.status = Wave.Status.SLEEPING;
             case "trap" ->
                 instruction.offset == DEBUG_TRAP ? Operation.NOTHING : Operation.failing("the kernel trapped");
             case "sethalt", "sendmsghalt" -> Operation.failing("the wave halts, and nothing will resume it");
@@ -63,16 +69,19 @@ final class ProgramControl {
         };
     }
 
-    private static @Nullable Operation waveState(Instruction instruction, String stem) {
+    private static @Nullable Operation waveState(Instruction instruction, String stem, Target target) {
         int immediate = instruction.offset & 0xffff;
         return switch (stem) {
             case "nop", "wakeup", "icache_inv", "incperflevel", "decperflevel", "version" -> Operation.NOTHING;
 
             case "sendmsg_rtn" ->
                 immediate == REAL_TIME_MESSAGE ? wave -> wave.setScalar(instruction.defs[0], wave.executed) : null;
+            case "setprio_inc_wg" -> Operation.NOTHING;
+            case "get_shader_cycles" -> wave -> wave.setScalar(instruction.defs[0], wave.executed);
+            case "set_vgpr_msb" -> wave -> wave.vgprBanks = immediate & VgprBanks.MODE_BITS;
             case "round_mode" -> wave -> setMode(wave, 0, 4, immediate);
             case "denorm_mode" -> wave -> setMode(wave, 4, 4, immediate);
-            case "getreg", "setreg", "setreg_imm32" -> hardwareRegister(instruction, stem);
+            case "getreg", "setreg", "setreg_imm32" -> hardwareRegister(instruction, stem, target);
             case "set_gpr_idx_off" -> wave -> wave.mode = new FloatMode(wave.mode.bits() & ~Wave.GPR_INDEXING);
             case "set_gpr_idx_mode" -> wave -> setM0(wave, 12, 4, immediate);
             case "set_gpr_idx_idx", "set_gpr_idx_on" -> setIndex(instruction, stem.endsWith("on"));
@@ -92,7 +101,7 @@ final class ProgramControl {
         };
     }
 
-    private static Operation hardwareRegister(Instruction instruction, String stem) {
+    private static Operation hardwareRegister(Instruction instruction, String stem, Target target) {
         int register = instruction.offset & 63;
         int offset = instruction.offset >> 6 & 31;
         int width = (instruction.offset >> 11 & 31) + 1;
@@ -104,10 +113,17 @@ final class ProgramControl {
             return wave -> wave.scratchBase[register - SCRATCH_BASE_LOW] = (int) half.read(wave);
         } else if (register != MODE_REGISTER) {
             return Operation.failing("the emulator can set no hardware register other than MODE");
-        } else if (stem.equals("setreg_imm32")) {
-            return wave -> setMode(wave, offset, width, instruction.literal);
         }
-        return wave -> setMode(wave, offset, width, wave.scalar(instruction.sources[0]));
+        ScalarSource value = new ScalarSource(instruction, 0);
+        boolean setsBanks = target.has(Feature.MODE_WRITE_HAZARD);
+        return wave -> {
+            long bits = value.read(wave);
+            setMode(wave, offset, width, bits);
+            if (setsBanks) {
+                // Whatever the field, these bits of the data choose the banks, that of the result first.
+                wave.vgprBanks = (int) (Bits.field(bits, 14, 6, false) | Bits.field(bits, 12, 2, false) << 6);
+            }
+        };
     }
 
     private static long hardwareValue(Wave wave, int register) {
@@ -120,6 +136,8 @@ final class ProgramControl {
                 Integer.toUnsignedLong(wave.scratchBase[register - SCRATCH_BASE_LOW]);
             // SH_MEM_BASES: the top 16 bits of each aperture.
             case 15 -> Bits.halves(GlobalMemory.PRIVATE_APERTURE >> 16, GlobalMemory.SHARED_APERTURE >> 16);
+            // IB_STS2.
+            case 28 -> wave.workgroup.barriers().clusterStatus();
             // SHADER_CYCLES.
             case 29 -> wave.executed & 0xf_ffff;
             default -> throw new Fault("the emulator does not model hardware register " + register);

@@ -8,13 +8,14 @@ import wavesmith.emulator.state.Wave;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Operand;
+import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
 /** Loads through the scalar cache. */
 final class ScalarMemory {
     private ScalarMemory() {}
 
-    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic) {
+    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
         if (instruction.opcode.has(Trait.CACHE_CONTROL)) {
             return wave -> wave.invalidatesScalarCache = true;
         }
@@ -23,7 +24,7 @@ final class ScalarMemory {
                 wave -> load(wave, instruction, mnemonic.result(), wave.scalar(instruction.sources[0]), Long.MAX_VALUE);
             case "buffer_load" ->
                 wave -> {
-                    BufferResource buffer = BufferResource.at(wave, Operand.number(instruction.sources[0]));
+                    BufferResource buffer = BufferResource.at(wave, Operand.number(instruction.sources[0]), target);
                     load(
                             wave,
                             instruction,
@@ -37,7 +38,7 @@ final class ScalarMemory {
     }
 
     private static void load(Wave wave, Instruction instruction, DataType type, long base, long limit) {
-        long offset = wave.scalar(instruction.sources[1]) + instruction.offset;
+        long offset = wave.scalar(instruction.sources[1]) * VectorMemory.offsetScale(instruction) + instruction.offset;
         int def = instruction.defs[0];
         int dwords = Operand.width(def);
         if (offset >= limit) {

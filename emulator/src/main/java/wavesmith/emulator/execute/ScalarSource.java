@@ -31,7 +31,7 @@ final class ScalarSource {
         };
         this.constant = Operand.isInline(operand)
                 ? InlineConstants.value(whole, operand)
-                : Operand.isLiteral(operand) ? InlineConstants.literalValue(whole, instruction.literal) : 0;
+                : Operand.isLiteral(operand) ? instruction.literalValue(whole) : 0;
     }
 
     long read(Wave wave) {
@@ -48,6 +48,9 @@ final class ScalarSource {
             case Operand.SHARED_LIMIT -> aperture(GlobalMemory.SHARED_APERTURE, -1);
             case Operand.PRIVATE_BASE -> aperture(GlobalMemory.PRIVATE_APERTURE, 0);
             case Operand.PRIVATE_LIMIT -> aperture(GlobalMemory.PRIVATE_APERTURE, -1);
+            case Operand.FLAT_SCRATCH_BASE_LO -> wave.flatScratchBase();
+            case Operand.FLAT_SCRATCH_BASE_HI ->
+                wide ? wave.flatScratchBase() : wave.flatScratchBase() >>> Integer.SIZE;
             case Operand.VCCZ -> Bits.of(wave.vcc() == 0);
             case Operand.EXECZ -> Bits.of(wave.exec() == 0);
             case Operand.SCC -> Bits.of(wave.scc);

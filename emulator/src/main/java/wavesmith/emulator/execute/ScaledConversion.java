@@ -1,30 +1,31 @@
 package wavesmith.emulator.execute;
 
 import java.math.BigInteger;
+import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.number.ByteFloat;
 import wavesmith.emulator.number.FloatUnit;
+import wavesmith.emulator.number.Scales;
 import wavesmith.emulator.number.TinyFloat;
 import wavesmith.emulator.state.Registers;
 import wavesmith.emulator.state.Wave;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
-import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
+import wavesmith.isa.Trait;
 
 /**
- * gfx950's {@code v_cvt_scalef32} instructions, which convert 1, 2 or 32 values to or from a float of 4, 6 or 8 bits. The
+ * The {@code v_cvt_scale} instructions, which convert from 1 to 32 values to or from a float of 4, 6 or 8 bits. The
  * narrow value times the power of two in the last source is the wide one.
  */
 final class ScaledConversion {
-    private static final int EXPONENT_BIAS = 127;
-    private static final int NOT_A_SCALE = 255;
 
     private final Instruction instruction;
     private final DataType to;
     private final DataType from;
     private final int count;
     private final int scaleSource;
+    private final boolean isStochastic;
     private final ByteFloat byteFormat;
     private final @Nullable TinyFloat tinyFormat;
 
@@ -32,7 +33,8 @@ final class ScaledConversion {
         this.instruction = instruction;
         this.to = mnemonic.result();
         this.from = mnemonic.source();
-        this.count = mnemonic.stem().endsWith("pk") ? 2 : mnemonic.stem().contains("pk") ? 32 : 1;
+        this.count = count(mnemonic.stem());
+        this.isStochastic = mnemonic.stem().contains("_sr");
         this.scaleSource = instruction.sources.length - (instruction.opcode.tiedSource() < 0 ? 1 : 2);
         DataType narrow = to.bits() < from.bits() ? to : from;
         this.byteFormat = narrow.byteFormat(target);
@@ -43,22 +45,60 @@ final class ScaledConversion {
         };
     }
 
-    /** The manual does not say which random bits the stochastic forms use, so those are left out. */
+    private static int count(String stem) {
+        return switch (stem.substring(stem.lastIndexOf('_') + 1)) {
+            case "pk" -> 2;
+            case "pk8" -> 8;
+            case "pk16" -> 16;
+            case "pk32", "2xpk16" -> 32;
+            default -> 1;
+        };
+    }
+
+    /** CDNA 4's manual does not say which random bits its stochastic forms use, so those are left out. */
     static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
-        return mnemonic.stem().contains("_sr")
+        return mnemonic.stem().contains("_sr") && !mnemonic.stem().matches(".*_pk(8|16)")
                 ? null
                 : Transfer.eachLane(new ScaledConversion(instruction, mnemonic, target)::convert);
     }
 
     private void convert(Wave wave, int lane) {
-        int exponent = (int) Bits.field(read(wave, lane, scaleSource).longValue(), 23, 8, false);
-        double scale = exponent == NOT_A_SCALE ? Double.NaN : Math.scalb(1.0, exponent - EXPONENT_BIAS);
+        double scale = Scales.powerOfTwo(
+                instruction.opcode.has(Trait.SCALE_SELECT)
+                        ? selectedScale(wave, lane)
+                        : read(wave, lane, scaleSource).longValue() >> 23);
         BigInteger result = BigInteger.ZERO;
         for (int i = 0; i < count; i++) {
             long element = to.bits() > from.bits() ? widen(wave, lane, i, scale) : narrow(wave, lane, i, scale);
             result = result.or(BigInteger.valueOf(element).shiftLeft(i * to.bits()));
         }
         write(wave, lane, result);
+    }
+
+    /** Both halves of the wave take their scales from the lanes of one, and perhaps each another byte. */
+    private long selectedScale(Wave wave, int lane) {
+        int select = Modifiers.get(instruction.modifiers, Modifiers.OP_SEL);
+        int half = lane / 16;
+        int chosen;
+        if (from.bits() == Byte.SIZE) {
+            chosen = (select & 2) + (Bits.isSet(select, 3) ? half : select >> 2);
+        } else {
+            chosen = Bits.isSet(select, 2) ? (select >> 1 & 1) + 2 * half : (select & 2) + half;
+        }
+        return read(wave, lane % 16 + 16 * (select & 1), scaleSource).longValue() >> (Byte.SIZE * chosen);
+    }
+
+    /** Each element has 16 random bits, and after every two the generator takes a step. */
+    private DoubleUnaryOperator rounding(Wave wave, int lane, int index) {
+        if (!isStochastic) {
+            return Math::rint;
+        }
+        long random = read(wave, lane, 1).longValue();
+        for (int i = 0; i < index / 2; i++) {
+            random = VectorIntegerFunctions.nextRandom(random);
+        }
+        double noise = Math.scalb((double) Bits.field(random, 16 * (index % 2), 16, false), -16);
+        return units -> Math.floor(units + noise);
     }
 
     private long widen(Wave wave, int lane, int index, double scale) {
@@ -74,27 +114,22 @@ final class ScaledConversion {
     /** Two sources give the elements in turn. */
     private long narrow(Wave wave, int lane, int index, double scale) {
         FloatUnit unit = wave.mode.unit(from.format());
-        int source = index % scaleSource;
+        int sources = isStochastic ? 1 : scaleSource;
+        int source = index % sources;
         long bits = read(wave, lane, source)
-                .shiftRight(index / scaleSource * from.bits())
+                .shiftRight(index / sources * from.bits())
                 .longValue();
         double value = unit.read(bits & Bits.mask(from.bits()));
         value = Modifiers.has(instruction.modifiers, Modifiers.abs(source)) ? Math.abs(value) : value;
         value = (Modifiers.has(instruction.modifiers, Modifiers.neg(source)) ? -value : value) / scale;
-        return tinyFormat != null ? tinyFormat.nearest(value) : byteFormat.nearest(value, unit.saturates());
+        DoubleUnaryOperator rounding = rounding(wave, lane, index);
+        return tinyFormat != null
+                ? tinyFormat.round(value, rounding)
+                : byteFormat.round(value, rounding, unit.saturates());
     }
 
     private BigInteger read(Wave wave, int lane, int source) {
-        int operand = instruction.sources[source];
-        if (!Registers.isVectorOperand(operand)) {
-            return BigInteger.valueOf(new ScalarSource(instruction, source).read(wave));
-        }
-        BigInteger bits = BigInteger.ZERO;
-        for (int word = Operand.width(operand) - 1; word >= 0; word--) {
-            long dword = Integer.toUnsignedLong(wave.vector(Registers.first(operand) + word)[lane]);
-            bits = bits.shiftLeft(Integer.SIZE).or(BigInteger.valueOf(dword));
-        }
-        return bits;
+        return Items.whole(instruction, wave, lane, source);
     }
 
     /** A result of less than a dword goes to the part that op_sel chooses. */

@@ -3,6 +3,7 @@ package wavesmith.emulator.execute;
 import java.util.function.LongToDoubleFunction;
 import wavesmith.emulator.number.ByteFloat;
 import wavesmith.emulator.number.FloatFormat;
+import wavesmith.emulator.number.Scales;
 import wavesmith.emulator.number.TinyFloat;
 import wavesmith.emulator.state.Registers;
 import wavesmith.emulator.state.Wave;
@@ -22,13 +23,10 @@ final class ScaledMatrixProduct implements Operation {
     /** The elements that share a scale, and also those that one lane holds. */
     private static final int BLOCK = 32;
 
-    private static final int SCALE_BIAS = 127;
-    private static final int SCALE_NAN = 0xff;
-
-    private record Format(int bits, LongToDoubleFunction value) {}
+    record Format(int bits, LongToDoubleFunction value) {}
 
     /** By their numbers in cbsz and blgp. */
-    private static final Format[] FORMATS = {
+    static final Format[] FORMATS = {
         new Format(8, ByteFloat.OCP_FP8::value),
         new Format(8, ByteFloat.OCP_BF8::value),
         new Format(6, TinyFloat.FP6::value),
@@ -78,19 +76,12 @@ final class ScaledMatrixProduct implements Operation {
         for (int lane = 0; lane < LANES; lane++) {
             for (int item = 0; item < BLOCK; item++) {
                 int k = item / run * depth / 2 + lane / size * run + item % run;
-                double value = format.value.applyAsDouble(element(wave, source, lane, item, format.bits));
+                double value = format.value.applyAsDouble(
+                        Items.read(wave, instruction.sources[source], lane, item, format.bits));
                 lines[lane % size][k] = value * scale(wave, source, lane % size + k / BLOCK * size);
             }
         }
         return lines;
-    }
-
-    /** An element of six bits may lie across two registers. */
-    private long element(Wave wave, int source, int lane, int item, int bits) {
-        int offset = item * bits % Integer.SIZE;
-        int dwords = offset + bits > Integer.SIZE ? 2 : 1;
-        int registers = Operand.part(instruction.sources[source], item * bits / Integer.SIZE, dwords);
-        return Bits.field(wave.lane(registers, lane), offset, bits, false);
     }
 
     private double scale(Wave wave, int source, int lane) {
@@ -98,8 +89,7 @@ final class ScaledMatrixProduct implements Operation {
             return 1;
         }
         int index = (int) Long.compress(instruction.modifiers, Modifiers.scaleByte(source));
-        int exponent = (int) Bits.field(wave.lane(instruction.sources[3 + source], lane), 8 * index, 8, false);
-        return exponent == SCALE_NAN ? Double.NaN : Math.scalb(1.0, exponent - SCALE_BIAS);
+        return Scales.powerOfTwo(wave.lane(instruction.sources[3 + source], lane) >>> (8 * index));
     }
 
     private double accumulator(Wave wave, int item, int lane) {

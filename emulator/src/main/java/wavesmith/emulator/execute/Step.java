@@ -14,12 +14,15 @@ import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
+import wavesmith.isa.VgprBanks;
 import wavesmith.isa.object.SourceLine;
 import wavesmith.isa.text.Printer;
 
 /** One decoded instruction, with its operation and the registers that it touches. It is immutable. */
 public final class Step implements Supplier<String> {
     static final Operation UNKNOWN = Operation.failing("the emulator does not implement this instruction");
+
+    private record Banked(int banks, Step step) {}
 
     /** The address in the code object. */
     public final long address;
@@ -52,6 +55,9 @@ public final class Step implements Supplier<String> {
     public final boolean isRelative;
 
     private final Target target;
+    /** The last result of {@link #inBanks}. Threads may race to set it. */
+    private @Nullable Banked banked;
+
     private final int[] registersNeeded = new int[Operand.AGPR + 1];
 
     Step(long address, @Nullable SourceLine line, int size, Instruction instruction, Target target) {
@@ -74,6 +80,7 @@ public final class Step implements Supplier<String> {
                         && (stem.startsWith("mul_lo")
                                 || stem.equals("mul_hi")
                                 || opcode.name().startsWith("v_mad_u64")
+                                || stem.equals("mad_nc")
                                 || opcode.name().startsWith("v_mad_i64")));
         this.isVectorAlu = opcode.format().isVectorAlu();
         this.isMemory = !isVectorAlu && !opcode.format().isScalarAlu();
@@ -90,6 +97,19 @@ public final class Step implements Supplier<String> {
     /** Returns what really executes in a wave: this instruction, with M0 added to the register numbers that it applies to. */
     public Step in(Wave wave) {
         return isRelative || (isVectorAlu && (wave.mode.bits() & Wave.GPR_INDEXING) != 0) ? indexed(wave) : this;
+    }
+
+    /** Returns this instruction with the registers that it means in a mode of {@link VgprBanks}. */
+    public Step inBanks(int banks) {
+        if (banks == 0) {
+            return this;
+        }
+        Banked known = banked;
+        if (known == null || known.banks != banks) {
+            known = new Banked(banks, new Step(address, line, size, VgprBanks.resolve(instruction, banks), target));
+            banked = known;
+        }
+        return known.step;
     }
 
     private Step indexed(Wave wave) {
@@ -132,14 +152,14 @@ public final class Step implements Supplier<String> {
     private static @Nullable Operation operation(Instruction instruction, OpcodeName mnemonic, Target target) {
         return switch (instruction.opcode.format()) {
             case SOP1, SOP2, SOPK, SOPC, SOPP -> {
-                Operation control = ProgramControl.of(instruction, mnemonic);
+                Operation control = ProgramControl.of(instruction, mnemonic, target);
                 yield control != null ? control : ScalarAlu.of(instruction, mnemonic);
             }
             case VOP1, VOP2, VOPC, VOP3, VOP3P -> VectorAlu.of(instruction, mnemonic, target);
-            case SMEM -> ScalarMemory.of(instruction, mnemonic);
+            case SMEM -> ScalarMemory.of(instruction, mnemonic, target);
             case DS -> DataShare.of(instruction, mnemonic, target);
             case FLAT, GLOBAL, SCRATCH, MUBUF, MTBUF -> VectorMemory.of(instruction, mnemonic, target);
-            case TENSOR -> null;
+            case TENSOR -> new TensorCopy(instruction);
             case MIMG -> ImageAccess.of(instruction, mnemonic, target);
         };
     }

@@ -6,6 +6,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.LaneDestination.Rest;
 import wavesmith.emulator.execute.LaneSource.Part;
+import wavesmith.emulator.number.FloatFormat;
 import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
@@ -37,11 +38,13 @@ final class VectorAlu {
     }
 
     static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
-        if (instruction.opcode.has(Trait.CHOSEN_FORMATS)) {
+        if (instruction.opcode.has(Trait.MATRIX) && target.has(Feature.MATRIX_REUSE)) {
+            return new DeepMatrixProduct(instruction, mnemonic, target);
+        } else if (instruction.opcode.has(Trait.CHOSEN_FORMATS)) {
             return new ScaledMatrixProduct(instruction);
         } else if (instruction.opcode.has(Trait.MATRIX)) {
             return MatrixProduct.of(instruction, mnemonic, target);
-        } else if (mnemonic.stem().startsWith("cvt_scalef32")) {
+        } else if (mnemonic.stem().startsWith("cvt_scale")) {
             return ScaledConversion.of(instruction, mnemonic, target);
         }
         VectorAlu builder = new VectorAlu(instruction, mnemonic, target);
@@ -114,7 +117,7 @@ final class VectorAlu {
     }
 
     private @Nullable Operation packed() {
-        LaneFunction function = function(mnemonic.without("pk_"));
+        LaneFunction function = function(mnemonic.without("pk_").without("_num"));
         if (function == null) {
             return null;
         }
@@ -135,7 +138,10 @@ final class VectorAlu {
 
     private LaneSource element(int index, boolean high, boolean neg) {
         DataType type = mnemonic.source();
-        Part part = new Part(high ? type.bits() : 0, type.bits(), type.isSigned());
+        boolean repeats = type.bits() == Integer.SIZE
+                && target.has(Feature.PACKED_SCALARS_REPEAT)
+                && !Operand.isVgpr(instruction.sources[index]);
+        Part part = new Part(high && !repeats ? type.bits() : 0, type.bits(), type.isSigned());
         return new LaneSource(
                 instruction, index, opcode.source(index).type(), part, part, false, neg && type.isFloat());
     }
@@ -155,7 +161,9 @@ final class VectorAlu {
             return new LaneSource(
                     instruction,
                     i,
-                    half ? SlotType.F16 : SlotType.F32,
+                    !half
+                            ? SlotType.F32
+                            : mnemonic.source().format() == FloatFormat.BF16 ? SlotType.BF16 : SlotType.F16,
                     part,
                     part,
                     has(Modifiers.abs(i)),
@@ -190,7 +198,11 @@ final class VectorAlu {
                 factor && mnemonic.source().bits() == 24 ? 24 : bits,
                 mnemonic.source().isSigned());
         boolean tied = index == opcode.tiedSource();
-        boolean high = bits == 16 && has(tied ? Modifiers.OP_SEL_DEF : Modifiers.opSel(index));
+        if (mnemonic.source().isByteFloat() && slot.type().isHalf()) {
+            // The conversion picks its bytes itself.
+            element = new Part(0, 32, false);
+        }
+        boolean high = element.bits() == 16 && has(tied ? Modifiers.OP_SEL_DEF : Modifiers.opSel(index));
         Part part = high ? new Part(16, 16, false) : element;
         if (instruction.encoding == Encoding.SDWA && factor) {
             part = sdwaPart(index == 0 ? Modifiers.SRC0_SEL : Modifiers.SRC1_SEL, has(Modifiers.sext(index)));
@@ -212,7 +224,7 @@ final class VectorAlu {
         int first = Registers.first(instruction.defs[0]);
         Slot slot = opcode.def(0);
         String stem = mnemonic.stem();
-        if (mnemonic.result().isByteFloat()) {
+        if (mnemonic.result().isByteFloat() && !slot.type().isHalf()) {
             int select = Modifiers.get(instruction.modifiers, Modifiers.OP_SEL) >> 2;
             return stem.equals("cvt_sr")
                     ? new LaneDestination(first, 8 * select, 8, Rest.PRESERVED)
@@ -260,8 +272,13 @@ final class VectorAlu {
                     && type.bits() <= 32
                     && !mnemonic.source().isFloat()
                     && !mnemonic.stem().contains("pk_u");
+            if (clamps && mnemonic.stem().matches("(pk_)?add_m(in|ax)")) {
+                return (lane, a, b, c) -> Math.max(0, function.apply(lane, a, b, c));
+            }
             return saturates ? (lane, a, b, c) -> type.saturate(function.apply(lane, a, b, c)) : function;
-        } else if (mnemonic.stem().startsWith("cvt_pk") || opcode.has(Trait.DOT)) {
+        } else if (mnemonic.stem().matches("cvt_(pk|sr).*")
+                || mnemonic.source().isByteFloat()
+                || opcode.has(Trait.DOT)) {
             return function;
         }
         double factor = OUTPUT_FACTORS[Modifiers.get(instruction.modifiers, Modifiers.OMOD)];

@@ -9,7 +9,7 @@ final class VectorIntegerFunctions {
     private VectorIntegerFunctions() {}
 
     static @Nullable LaneFunction of(OpcodeName mnemonic, long modifiers) {
-        if (mnemonic.stem().equals("mad")
+        if (mnemonic.stem().matches("mad(_nc)?")
                 && mnemonic.result().bits() == 64
                 && Modifiers.has(modifiers, Modifiers.CLAMP)) {
             return mnemonic.result().isSigned()
@@ -45,9 +45,11 @@ final class VectorIntegerFunctions {
             case "subrev_co_ci" -> (_, a, b, c) -> b - a - c;
             case "mul", "mul_lo" -> (_, a, b, _) -> a * b;
             case "mul_hi" -> (_, a, b, _) -> (a * b) >> 32;
-            case "mad", "mad_legacy" -> (_, a, b, c) -> a * b + c;
-            case "min" -> (_, a, b, _) -> Math.min(a, b);
-            case "max" -> (_, a, b, _) -> Math.max(a, b);
+            case "mad", "mad_legacy", "mad_nc" -> (_, a, b, c) -> a * b + c;
+            case "min" -> (_, a, b, _) -> AtomicUpdates.isLess(mnemonic.source(), a, b) ? a : b;
+            case "max" -> (_, a, b, _) -> AtomicUpdates.isLess(mnemonic.source(), a, b) ? b : a;
+            case "add_min" -> (_, a, b, c) -> Math.min(mnemonic.result().saturate(a + b), c);
+            case "add_max" -> (_, a, b, c) -> Math.max(mnemonic.result().saturate(a + b), c);
             case "min3" -> (_, a, b, c) -> Math.min(Math.min(a, b), c);
             case "max3" -> (_, a, b, c) -> Math.max(Math.max(a, b), c);
             case "minmax" -> (_, a, b, c) -> Math.max(Math.min(a, b), c);
@@ -85,6 +87,8 @@ final class VectorIntegerFunctions {
             case "xor3" -> (_, a, b, c) -> a ^ b ^ c;
             case "and_or" -> (_, a, b, c) -> (a & b) | c;
             case "bitop3" -> (_, a, b, c) -> truthTable(Modifiers.get(modifiers, Modifiers.TRUTH_TABLE), a, b, c);
+            case "bitop2" -> (_, a, b, _) -> truthTable(Modifiers.get(modifiers, Modifiers.TRUTH_TABLE), a, b, 0);
+            case "permlane_idx_gen" -> (lane, a, b, _) -> ((a & 63 & (b - 1)) + (lane.index & -b)) << 2;
             case "lshl_or" -> (_, a, b, c) -> a << (b & 31) | c;
             case "lshl" -> (_, a, b, _) -> a << (b & last);
             case "lshr" -> (_, a, b, _) -> a >>> (b & last);
@@ -95,7 +99,7 @@ final class VectorIntegerFunctions {
             case "bfe" -> (_, a, b, c) -> Bits.field(a, (int) b & 31, (int) c & 31, signed);
             case "bfi" -> (_, a, b, c) -> (a & b) | (~a & c);
             case "bfm" -> (_, a, b, _) -> Bits.mask(a & 31) << (b & 31);
-            case "prng" -> (_, a, _, _) -> a << 1 ^ (Bits.isSet(a, 31) ? 197 : 0);
+            case "prng" -> (_, a, _, _) -> nextRandom(a);
             case "bfrev" -> (_, a, _, _) -> Integer.reverse((int) a);
             case "alignbit" -> (_, a, b, c) -> (a << 32 | b) >>> (c & 31);
             case "alignbyte" -> (_, a, b, c) -> (a << 32 | b) >>> (8 * (c & 3));
@@ -115,6 +119,9 @@ final class VectorIntegerFunctions {
             case "perm" -> (_, a, b, c) -> fields(8, 4, i -> permutedByte(a << 32 | b, (int) byteOf(c, i)));
             case "lerp" -> (_, a, b, c) -> fields(8, 4, i -> (byteOf(a, i) + byteOf(b, i) + (byteOf(c, i) & 1)) >> 1);
             case "sat_pk" -> (_, a, _, _) -> fields(8, 2, i -> Math.clamp(Bits.field(a, 16 * i, 16, true), 0, 255));
+            case "sat_pk4" ->
+                (_, a, _, _) -> fields(
+                        4, 4, i -> mnemonic.result().saturate(mnemonic.source().extend(a >> (8 * i))));
             case "ashr_pk" ->
                 (_, a, b, c) -> fields(8, 2, i -> mnemonic.result().saturate((i == 0 ? a : b) >> (c & 31)));
             case "sad" -> (_, a, b, c) -> differences(a, b, bits, false) + c;
@@ -126,6 +133,10 @@ final class VectorIntegerFunctions {
                 (_, a, b, c) -> fields(16, 4, i -> differences(a >>> (8 * i), b, 8, true) + (c >>> (16 * i)));
             default -> null;
         };
+    }
+
+    static long nextRandom(long seed) {
+        return seed << 1 ^ (Bits.isSet(seed, 31) ? 197 : 0);
     }
 
     private static boolean overflows(long a, long b) {

@@ -1,5 +1,6 @@
 package wavesmith.emulator.execute;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.GlobalMemory;
@@ -18,6 +19,14 @@ import wavesmith.isa.Trait;
 
 /** Flat, global, scratch and buffer instructions. */
 final class VectorMemory {
+    private static final int SCRATCH_LANE_SHIFT = 52;
+    private static final int MOST_LDS = 320 * 1024;
+
+    @FunctionalInterface
+    private interface Base {
+        long of(Wave wave, int lane);
+    }
+
     private VectorMemory() {}
 
     static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
@@ -26,6 +35,10 @@ final class VectorMemory {
             boolean invalidatesNearest =
                     mnemonic.stem().contains("inv") && !mnemonic.stem().equals("gl1_inv");
             return invalidatesNearest ? wave -> wave.barriersAtInvalidation = wave.barriers : Operation.NOTHING;
+        } else if (opcode.has(Trait.HINT)) {
+            return Operation.NOTHING;
+        } else if (opcode.has(Trait.CROSS_LANE) && target.waveSize() == 32) {
+            return TransposingLoad.of(instruction, mnemonic, global(instruction, target));
         } else if (opcode.has(Trait.CROSS_LANE)) {
             return null;
         } else if (opcode.accessBytes() == 0) {
@@ -33,12 +46,14 @@ final class VectorMemory {
         }
         LaneAddressing places = switch (opcode.format()) {
             case FLAT -> flat(instruction, target);
-            case GLOBAL -> global(instruction);
+            case GLOBAL -> global(instruction, target);
             case SCRATCH -> scratch(instruction, target);
             default -> new BufferAddressing(instruction, target);
         };
         LaneAddressing addressing = AlignmentRules.enforce(places, opcode, target);
-        if (opcode.has(Trait.TO_LDS) || Modifiers.has(instruction.modifiers, Modifiers.LDS)) {
+        if (opcode.has(Trait.ASYNC)) {
+            return asynchronousCopy(instruction, addressing);
+        } else if (opcode.has(Trait.TO_LDS) || Modifiers.has(instruction.modifiers, Modifiers.LDS)) {
             return Transfer.loadToLds(addressing, mnemonic.result(), instruction.offset);
         } else if (!opcode.has(Trait.STORE)) {
             // No page is ever missing, so a status stays as it was.
@@ -70,7 +85,7 @@ final class VectorMemory {
                 !target.has(Feature.UNPACKED_SHORT_TEXELS));
         LaneAddressing addressing = new BufferAddressing(instruction, target);
         return Transfer.eachLane((wave, lane) -> {
-            BufferResource buffer = BufferResource.at(wave, Operand.number(instruction.sources[1]));
+            BufferResource buffer = BufferResource.at(wave, Operand.number(instruction.sources[1]), target);
             int code = typed ? Modifiers.get(instruction.modifiers, Modifiers.BUFFER_FORMAT) : buffer.format(target);
             TexelFormat format = TexelFormat.of(target, code);
             LaneAddress element = addressing.locate(wave, lane, 0, format.size());
@@ -82,29 +97,84 @@ final class VectorMemory {
         });
     }
 
-    private static LaneAddressing flat(Instruction instruction, Target target) {
+    /** The immediate offset counts on both sides. A load for a whole cluster brings each workgroup that asks the same data. */
+    private static Operation asynchronousCopy(Instruction instruction, LaneAddressing global) {
+        int size = instruction.opcode.accessBytes();
+        int bytes = Math.min(size, Integer.BYTES);
+        boolean loads = instruction.opcode.has(Trait.LOAD);
+        return Transfer.eachLane((wave, lane) -> {
+            for (int distance = 0; distance < size; distance += bytes) {
+                int near = (int) wave.lane(instruction.sources[2], lane) + instruction.offset + distance;
+                if (!loads) {
+                    Objects.requireNonNull(global.locate(wave, lane, distance, bytes))
+                            .store(bytes, LaneAddress.lds(wave, near).load(bytes));
+                } else if (near >= 0 && near < MOST_LDS) {
+                    // The hardware drops a write outside LDS, and Triton masks lanes with an address beyond any.
+                    LaneAddress.lds(wave, near)
+                            .store(
+                                    bytes,
+                                    Objects.requireNonNull(global.locate(wave, lane, distance, bytes))
+                                            .load(bytes));
+                }
+            }
+        });
+    }
+
+    /** Returns what the offset in an instruction's register is multiplied by. */
+    static int offsetScale(Instruction instruction) {
+        return Modifiers.has(instruction.modifiers, Modifiers.SCALE_OFFSET) ? instruction.opcode.accessBytes() : 1;
+    }
+
+    /** Returns a lane's address without the immediate offset: a pair of VGPRs, or one as an offset from a pair of SGPRs. */
+    private static Base base(Instruction instruction, Target target) {
         int vector = instruction.sources[0];
+        int scalar = instruction.sources[1];
+        int scale = offsetScale(instruction);
+        if (vector == Operand.NONE) {
+            return (wave, lane) -> wave.scalar(scalar) + (long) Integer.BYTES * lane;
+        } else if (Operand.width(vector) == 1 && target.has(Feature.SIGNED_VECTOR_OFFSETS)) {
+            return (wave, lane) -> wave.scalar(scalar) + (long) scale * (int) wave.lane(vector, lane);
+        }
+        return (wave, lane) -> wave.scalar(scalar) + wave.lane(vector, lane);
+    }
+
+    /** The address names the lane, which need not be the one that asks. */
+    private static LaneAddress sharedScratchPlace(Wave wave, long address) {
+        long distance = address - wave.flatScratchBase();
+        long offset = distance & Bits.mask(SCRATCH_LANE_SHIFT);
+        if (offset >>> Integer.SIZE != 0 || distance >>> SCRATCH_LANE_SHIFT >= wave.lanes) {
+            throw new Fault("the address 0x%x lies outside this wave's scratch, and the emulator reaches no other"
+                    .formatted(address));
+        }
+        return LaneAddress.scratch(wave, (int) (distance >>> SCRATCH_LANE_SHIFT), offset);
+    }
+
+    private static LaneAddressing flat(Instruction instruction, Target target) {
+        Base registers = base(instruction, target);
+        boolean namesLane = target.has(Feature.GLOBAL_SCRATCH_ADDRESSES);
         int offset = instruction.offset;
         boolean offsetCounts = target.generation().atLeast(Generation.GFX12);
         return (wave, lane, distance, _) -> {
-            long base = wave.lane(vector, lane);
+            long base = registers.of(wave, lane);
             long address = base + offset + distance;
+            if (namesLane && address >>> GlobalMemory.SCRATCH_TAG_SHIFT == GlobalMemory.SCRATCH_TAG) {
+                return sharedScratchPlace(wave, address);
+            }
             return switch ((int) ((offsetCounts ? address : base) >>> Integer.SIZE)) {
                 case GlobalMemory.SHARED_APERTURE -> LaneAddress.lds(wave, (int) address);
-                case GlobalMemory.PRIVATE_APERTURE -> scratchPlace(wave, lane, address & 0xffff_ffffL, target);
+                case GlobalMemory.PRIVATE_APERTURE ->
+                    namesLane
+                            ? LaneAddress.global(wave, address)
+                            : scratchPlace(wave, lane, address & 0xffff_ffffL, target);
                 default -> LaneAddress.global(wave, address);
             };
         };
     }
 
-    private static LaneAddressing global(Instruction instruction) {
-        int vector = instruction.sources[0];
-        int scalar = instruction.sources[1];
+    private static LaneAddressing global(Instruction instruction, Target target) {
+        Base registers = base(instruction, target);
         int offset = instruction.offset;
-        return (wave, lane, distance, _) -> {
-            long own = vector == Operand.NONE ? (long) Integer.BYTES * lane : wave.lane(vector, lane);
-            return LaneAddress.global(wave, wave.scalar(scalar) + own + offset + distance);
-        };
+        return (wave, lane, distance, _) -> LaneAddress.global(wave, registers.of(wave, lane) + offset + distance);
     }
 
     /** Before gfx12 the registers are unsigned and the sum does not wrap, so a negative base is out of bounds. */
@@ -115,7 +185,7 @@ final class VectorMemory {
         boolean signed = target.generation().atLeast(Generation.GFX12);
         boolean losesCarry = target.has(Feature.SCRATCH_CARRY_BUG) && vector != Operand.NONE && Operand.isSgpr(scalar);
         return (wave, lane, distance, _) -> {
-            long own = vector == Operand.NONE ? 0 : wave.lane(vector, lane);
+            long own = vector == Operand.NONE ? 0 : wave.lane(vector, lane) * offsetScale(instruction);
             long shared = wave.scalar(scalar) + offset;
             if (losesCarry && (own & 3) + (shared & 3) > 3) {
                 throw new Fault(

@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.DecodedCode;
 import wavesmith.emulator.execute.Step;
 import wavesmith.emulator.state.Fault;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Trait;
+import wavesmith.isa.VgprBanks;
 import wavesmith.isa.object.CodeObject;
 
 /** The basic blocks that can be reached from a function's entry, without going into its callees. */
@@ -42,6 +44,7 @@ final class FlowGraph {
     private final TreeMap<Long, Step> reached = new TreeMap<>();
     private final TreeMap<Long, Block> blocks = new TreeMap<>();
     private final Map<Long, List<Long>> exits = new HashMap<>();
+    private final Map<Long, Integer> banksAtStart = new HashMap<>();
     private final Set<Long> referenced = new TreeSet<>();
     private final Map<Long, String> invalid = new TreeMap<>();
 
@@ -92,20 +95,25 @@ final class FlowGraph {
     private List<Long> follow(long start) {
         RelativeAddresses addresses = new RelativeAddresses();
         long address = start;
+        int banks = banksAtStart.getOrDefault(start, 0);
         // Code that cannot be reached, such as that after a call that never returns, may be left out at the end.
         while (!reached.containsKey(address) && address != range.address() + range.size()) {
             Step step;
             try {
-                step = program.at(address);
+                step = program.at(address).inBanks(banks);
             } catch (Fault fault) {
                 invalid.put(address, fault.reason());
                 break;
             }
             reached.put(address, step);
+            banks = step.opcode.id() == Opcodes.S_SET_VGPR_MSB ? step.instruction.offset & VgprBanks.MODE_BITS : banks;
             addresses.advance(step, referenced::add);
             List<Long> destinations = destinations(step, addresses);
             if (destinations != null) {
                 exits.put(address, destinations);
+                for (long destination : destinations) {
+                    banksAtStart.putIfAbsent(destination, banks);
+                }
                 return destinations;
             }
             address += step.size;

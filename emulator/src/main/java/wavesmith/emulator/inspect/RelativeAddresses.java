@@ -25,7 +25,7 @@ final class RelativeAddresses {
         if (step.stem.equals("getpc")) {
             values.put(register, step.address + step.size);
         } else if (known != null
-                && step.stem.equals("add")
+                && (step.stem.equals("add") || step.stem.equals("add_nc"))
                 && instruction.sources[0] == instruction.defs[0]
                 && instruction.hasLiteral()) {
             values.put(register, known + instruction.literal);

@@ -1,5 +1,7 @@
 package wavesmith.emulator.number;
 
+import java.util.function.DoubleUnaryOperator;
+
 /** The 8-bit formats: CDNA 3's, whose one NaN takes the place of negative zero, and the Open Compute Project's. */
 public enum ByteFloat {
     FP8(3, 8, 0x7f),
@@ -43,6 +45,11 @@ public enum ByteFloat {
         int dropped = FloatFormat.F32.fractionBits - fractionBits;
         double noise = Math.scalb((double) (random & ((1 << dropped) - 1)), -dropped);
         return encode(value, Math.floor(units(value) + noise), saturate);
+    }
+
+    /** As {@link #nearest}, with another way to take a number of units in the last place to a whole one. */
+    public int round(double value, DoubleUnaryOperator rounding, boolean saturate) {
+        return encode(value, rounding.applyAsDouble(units(value)), saturate);
     }
 
     private double units(double value) {

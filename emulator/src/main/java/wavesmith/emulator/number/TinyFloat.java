@@ -1,5 +1,7 @@
 package wavesmith.emulator.number;
 
+import java.util.function.DoubleUnaryOperator;
+
 /** The Open Compute Project's formats of four and six bits. They have neither infinities nor NaNs, and saturate. */
 public enum TinyFloat {
     FP4(4, 1, 1),
@@ -26,8 +28,13 @@ public enum TinyFloat {
 
     /** Returns the nearest value, or of two the even one. The manual does not say what NaN gives; here it saturates. */
     public int nearest(double value) {
+        return round(value, Math::rint);
+    }
+
+    /** As {@link #nearest}, with another way to take a number of units in the last place to a whole one. */
+    public int round(double value, DoubleUnaryOperator rounding) {
         int exponent = Math.max(Math.getExponent(value), 1 - bias);
-        double units = Math.rint(Math.scalb(Math.abs(value), fractionBits - exponent));
+        double units = rounding.applyAsDouble(Math.scalb(Math.abs(value), fractionBits - exponent));
         double magnitude = ((exponent + bias - 1) << fractionBits) + units;
         return (Math.copySign(1, value) < 0 ? sign : 0) | (magnitude < sign ? (int) magnitude : sign - 1);
     }

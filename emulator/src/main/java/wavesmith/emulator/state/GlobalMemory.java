@@ -16,6 +16,11 @@ public final class GlobalMemory {
 
     public static final int PRIVATE_APERTURE = 0x2_0000;
 
+    /** The top bits of the flat addresses of scratch, where those name a wave and a lane. */
+    public static final int SCRATCH_TAG = 5;
+
+    public static final int SCRATCH_TAG_SHIFT = 58;
+
     /** The high half of the address at which a buffer resource finds the wave's scratch. */
     public static final int SCRATCH_BACKING = 0x7fff;
 

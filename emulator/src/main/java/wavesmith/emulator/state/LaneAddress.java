@@ -108,7 +108,9 @@ public record LaneAddress(Wave wave, Region region, long address, Space space) {
             if (space == Space.LDS && !writer.passesThroughLds && writer.isInFlight()) {
                 throw new Fault("missing wait: reads LDS that " + writer.origin.get() + " may not have filled yet");
             }
-        } else if (writer.barriersAtCompletion >= wave.barriers
+        } else if ((wave.workgroup.barriers().areOthersInUse()
+                        ? writer.isInFlight()
+                        : writer.barriersAtCompletion >= wave.barriers)
                 && (space == Space.LDS || wave.workgroup.spansComputeUnits())) {
             throw new Fault("missing wait: reads what wave %d stored with %s and did not wait for before the barrier"
                     .formatted(writer.wave, writer.origin.get()));

@@ -14,6 +14,8 @@ public final class Wave {
         RUNNING,
         SLEEPING,
         AT_BARRIER,
+        /** At a named barrier, or that of the cluster. */
+        AT_OTHER_BARRIER,
         ENDED
     }
 
@@ -34,6 +36,9 @@ public final class Wave {
     public boolean scc;
     public FloatMode mode;
     public Status status = Status.RUNNING;
+
+    /** The mode of {@link wavesmith.isa.VgprBanks}. */
+    public int vgprBanks;
 
     /** The instructions executed so far, without hints. It also serves as the wave's clock. */
     public long executed;
@@ -132,6 +137,13 @@ public final class Wave {
 
     public int m0() {
         return sgprs[Operand.M0];
+    }
+
+    /** Returns the flat address of the first lane's scratch, where that names the wave. Adding to it soon carries. */
+    public long flatScratchBase() {
+        return (long) GlobalMemory.SCRATCH_TAG << GlobalMemory.SCRATCH_TAG_SHIFT
+                | (number & 0xffff) << 33
+                | 0xffff_fff0L;
     }
 
     public Region scratch(int lane) {

@@ -13,6 +13,7 @@ public record Workgroup(
         long number,
         GlobalMemory memory,
         GlobalDataShare gds,
+        Barriers barriers,
         Region lds,
         int scratchBytes,
         boolean spansComputeUnits,

@@ -12,7 +12,9 @@ enum Architecture {
     CDNA4,
     RDNA2,
     RDNA3,
-    RDNA4;
+    RDNA4,
+    /** It has no column, but departs from RDNA 4 where its manual says so. */
+    CDNA5;
 
     static Architecture of(Target target) {
         return switch (target.generation()) {
@@ -25,12 +27,20 @@ enum Architecture {
             }
             case GFX10 -> RDNA2;
             case GFX11 -> RDNA3;
-            case GFX12 -> RDNA4;
+            case GFX12 -> target.has(Feature.COEXECUTION_HAZARDS) ? CDNA5 : RDNA4;
         };
     }
 
     int get(Figure figure) {
-        return figure.in(this);
+        if (this != CDNA5) {
+            return figure.in(this);
+        }
+        return switch (figure) {
+            case TRANSCENDENTAL_PASSES -> 2;
+            case SIMDS_PER_CACHE -> 4;
+            case LDS_BANKS, VECTOR_CACHE_KILOBYTES -> 64;
+            default -> figure.in(RDNA4);
+        };
     }
 
     /** GCN visits a wave every fourth cycle, which hides the latency of its ALUs. RDNA does not. */

@@ -6,12 +6,14 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.check.Channel;
 import wavesmith.emulator.check.Counting;
 import wavesmith.emulator.execute.Step;
+import wavesmith.emulator.state.Barriers;
 import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
+import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
@@ -116,8 +118,13 @@ final class TimedInstruction {
             case "delay_alu" -> Kind.DELAY;
             case "wait_alu", "waitcnt_depctr" -> Kind.ALU_WAIT;
             case "setprio" -> Kind.PRIORITY;
-            case "barrier_signal" -> Kind.BARRIER_SIGNAL;
-            case "barrier", "barrier_wait" -> Kind.BARRIER;
+            // The model leaves out the waits for named barriers and for clusters.
+            case "barrier_signal", "barrier_signal_isfirst" ->
+                step.instruction.sources[0] == Operand.inlineInteger(Barriers.WORKGROUP)
+                        ? Kind.BARRIER_SIGNAL
+                        : Kind.OTHER;
+            case "barrier_wait" -> (short) step.instruction.offset == Barriers.WORKGROUP ? Kind.BARRIER : Kind.OTHER;
+            case "barrier" -> Kind.BARRIER;
             case "sendmsg" -> step.isHint ? Kind.RELEASE : Kind.OTHER;
             case "sendmsg_rtn" -> Kind.SCALAR_MEMORY;
             case "endpgm" -> Kind.END;
@@ -174,6 +181,10 @@ final class TimedInstruction {
     }
 
     private int vectorCycles(Architecture architecture, Target target) {
+        if (kind == Kind.MATRIX && target.has(Feature.COEXECUTION_HAZARDS)) {
+            // Other instructions get every second cycle.
+            return cycles / 2;
+        }
         if (kind == Kind.MATRIX) {
             String name = step.opcode.name();
             boolean keepsValu = architecture.exposesLatency()

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import wavesmith.emulator.Snippet;
 import wavesmith.emulator.number.FloatMode;
+import wavesmith.emulator.state.Barriers;
 import wavesmith.emulator.state.GlobalDataShare;
 import wavesmith.emulator.state.GlobalMemory;
 import wavesmith.emulator.state.Region;
@@ -25,6 +26,7 @@ final class Bench {
                 0,
                 new GlobalMemory(List.of()),
                 new GlobalDataShare(),
+                new Barriers(0, null, 0),
                 Region.uninitialized("LDS", 0, 0),
                 0,
                 false,

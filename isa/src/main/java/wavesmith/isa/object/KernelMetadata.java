@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param symbol the name of the kernel's descriptor
  * @param requiredWorkgroupSize three numbers, or none if any size will do
+ * @param clusterSize the workgroups of a cluster in three dimensions, or none
  * @param vgprCount the vector registers used, accumulators included
  * @param initializer whether a loader runs it once, with one work item, before any other kernel
  */
@@ -23,6 +24,7 @@ public record KernelMetadata(
         int wavefrontSize,
         int maxFlatWorkgroupSize,
         List<Integer> requiredWorkgroupSize,
+        List<Integer> clusterSize,
         boolean uniformWorkgroupSize,
         int sgprCount,
         int vgprCount,
@@ -60,6 +62,7 @@ public record KernelMetadata(
                 kernel.count(".wavefront_size"),
                 kernel.count(".max_flat_workgroup_size"),
                 kernel.counts(".reqd_workgroup_size"),
+                kernel.counts(".cluster_dims"),
                 kernel.flag(".uniform_work_group_size"),
                 kernel.count(".sgpr_count"),
                 kernel.count(".vgpr_count"),

@@ -37,6 +37,9 @@ final class AluIntrinsics {
 
     /** The instruction whose sources are the operands, by the format of the first. */
     private static int overloadedOpcode(IntrinsicCall call) {
+        if (call.count() == 1 && call.type(0).kind() == Type.Kind.BFLOAT) {
+            return onBfloat(call.name());
+        }
         return switch (call.name()) {
             case "amdgcn.rcp" -> byFormat(call, V_RCP_F16, V_RCP_F32, V_RCP_F64);
             case "amdgcn.rsq" -> byFormat(call, V_RSQ_F16, V_RSQ_F32, V_RSQ_F64);
@@ -52,9 +55,24 @@ final class AluIntrinsics {
             case "amdgcn.div.fixup" -> byFormat(call, V_DIV_FIXUP_F16, V_DIV_FIXUP_F32, V_DIV_FIXUP_F64);
             case "amdgcn.trig.preop" -> byFormat(call, NONE, NONE, V_TRIG_PREOP_F64);
             case "amdgcn.fmad.ftz" -> byFormat(call, V_MAD_F16, V_MAD_F32, NONE);
+            case "amdgcn.tanh" -> byFormat(call, V_TANH_F16, V_TANH_F32, NONE);
             case "amdgcn.sffbh" -> V_CLS_I32;
             case "amdgcn.s.quadmask" -> call.type().bits() == 64 ? S_QUADMASK_B64 : S_QUADMASK_B32;
             case "amdgcn.s.wqm" -> call.type().bits() == 64 ? S_WQM_B64 : S_WQM_B32;
+            default -> NONE;
+        };
+    }
+
+    private static int onBfloat(String name) {
+        return switch (name) {
+            case "amdgcn.rcp" -> V_RCP_BF16;
+            case "amdgcn.rsq" -> V_RSQ_BF16;
+            case "amdgcn.sqrt" -> V_SQRT_BF16;
+            case "amdgcn.exp2" -> V_EXP_BF16;
+            case "amdgcn.log" -> V_LOG_BF16;
+            case "amdgcn.sin" -> V_SIN_BF16;
+            case "amdgcn.cos" -> V_COS_BF16;
+            case "amdgcn.tanh" -> V_TANH_BF16;
             default -> NONE;
         };
     }
@@ -102,6 +120,19 @@ final class AluIntrinsics {
             case "cvt.off.f32.i4" -> V_CVT_OFF_F32_I4;
             case "ashr.pk.i8.i32" -> V_ASHR_PK_I8_I32;
             case "ashr.pk.u8.i32" -> V_ASHR_PK_U8_I32;
+            case "sat.pk4.i4.i8" -> V_SAT_PK4_I4_I8;
+            case "sat.pk4.u4.u8" -> V_SAT_PK4_U4_U8;
+            case "perm.pk16.b4.u4" -> V_PERM_PK16_B4_U4;
+            case "perm.pk16.b6.u4" -> V_PERM_PK16_B6_U4;
+            case "perm.pk16.b8.u4" -> V_PERM_PK16_B8_U4;
+            case "add.max.i32" -> V_ADD_MAX_I32;
+            case "add.max.u32" -> V_ADD_MAX_U32;
+            case "add.min.i32" -> V_ADD_MIN_I32;
+            case "add.min.u32" -> V_ADD_MIN_U32;
+            case "pk.add.max.i16" -> V_PK_ADD_MAX_I16;
+            case "pk.add.max.u16" -> V_PK_ADD_MAX_U16;
+            case "pk.add.min.i16" -> V_PK_ADD_MIN_I16;
+            case "pk.add.min.u16" -> V_PK_ADD_MIN_U16;
             case "prng.b32" -> V_PRNG_B32;
             case "s.bitreplicate" -> S_BITREPLICATE_B64_B32;
             case "fdot2" -> V_DOT2_F32_F16;
@@ -122,9 +153,9 @@ final class AluIntrinsics {
         };
     }
 
-    /** The slots say what the operands must be. A dot product that can clamp has one more, which says whether to. */
+    /** The slots say what the operands must be. A dot product or a bounded sum that can clamp has one more, which says whether to. */
     private Node instruction(IntrinsicCall call, Opcode opcode) {
-        boolean takesClamp = opcode.has(Trait.DOT) && opcode.has(Trait.CLAMP);
+        boolean takesClamp = (opcode.has(Trait.DOT) || call.name().contains("add.m")) && opcode.has(Trait.CLAMP);
         Node[] sources = new Node[opcode.sourceCount()];
         if (call.count() != sources.length + (takesClamp ? 1 : 0) || !IntrinsicCall.fits(call.type(), opcode.def(0))) {
             throw call.malformed();

@@ -58,13 +58,30 @@ final class BufferIntrinsics {
     private void makeResource(IntrinsicCall call) {
         call.expect("p:dhnw");
         Node base = call.argument(0);
-        Node high = code.or(code.zeroExtend(code.high(base), 16), code.shl(call.argument(1), 16));
-        Node resource = code.tuple(code.low(base), high, call.words(2)[0], call.argument(3));
+        Node resource =
+                code.target().has(Feature.WIDE_BUFFER_RESOURCES) ? wideResource(call, base) : resource(call, base);
         switch (call.type().addressSpace()) {
             case AddressSpace.BUFFER_RESOURCE -> call.give(resource);
             case AddressSpace.BUFFER_FAT_POINTER -> call.give(code.tuple(code.i32(0), resource));
             default -> throw call.malformed();
         }
+    }
+
+    private Node resource(IntrinsicCall call, Node base) {
+        Node high = code.or(code.zeroExtend(code.high(base), 16), code.shl(call.argument(1), 16));
+        return code.tuple(code.low(base), high, call.words(2)[0], call.argument(3));
+    }
+
+    /** From the lowest bit up: 57 bits of the base, 45 of the size, 6 unused, 16 of the stride and 4 of the flags. */
+    private Node wideResource(IntrinsicCall call, Node base) {
+        Node[] size = call.words(2);
+        Node sizeHigh = size.length > 1 ? code.zeroExtend(size[1], 13) : code.i32(0);
+        Node fields = code.or(code.shl(code.zeroExtend(call.argument(1), 16), 12), code.shl(call.argument(3), 28));
+        return code.tuple(
+                code.low(base),
+                code.or(code.zeroExtend(code.high(base), 25), code.shl(size[0], 25)),
+                code.or(code.lshr(size[0], 7), code.shl(sizeHigh, 25)),
+                code.or(code.lshr(sizeHigh, 7), fields));
     }
 
     private static boolean hasIndex(IntrinsicCall call) {

@@ -29,8 +29,13 @@ final class CachePolicies {
 
     /** Gives an instruction its cache bits and an {@link Access} of this many bytes, or of any number for 0. */
     void apply(IntrinsicCall call, Node node, int bytes) {
+        apply(call, call.count() - 1, node, bytes);
+    }
+
+    /** The same, where the policy is not the last operand. */
+    void apply(IntrinsicCall call, int operand, Node node, int bytes) {
         Opcode opcode = node.opcode();
-        long policy = call.immediate(call.count() - 1);
+        long policy = call.immediate(operand);
         long bits = bitsOf((int) policy);
         boolean isAtomic = opcode.has(Trait.ATOMIC);
         if (isAtomic) {
@@ -65,7 +70,11 @@ final class CachePolicies {
             case GFX6, GFX8, GFX9 ->
                 Modifiers.of(Modifiers.GLC | Modifiers.SLC, policy & 3) | (hasSystemBit ? Modifiers.SC1 : 0);
             case GFX10, GFX11 -> Modifiers.of(Modifiers.GLC | Modifiers.SLC | Modifiers.DLC, policy & 7);
-            case GFX12 -> Modifiers.of(Modifiers.TEMPORAL_HINT | Modifiers.SCOPE, policy & 31);
+            case GFX12 ->
+                Modifiers.of(Modifiers.TEMPORAL_HINT | Modifiers.SCOPE, policy & 31)
+                        | (code.target().has(Feature.SCALED_OFFSETS) && (policy & 32) != 0
+                                ? Modifiers.NON_VOLATILE
+                                : 0);
         };
     }
 

@@ -30,6 +30,7 @@ public final class Intrinsics {
     private final BufferIntrinsics buffers;
     private final ImageIntrinsics images;
     private final SpecialLoads loads;
+    private final CachePolicies policies;
 
     public Intrinsics(
             SizedBuilder code, Values values, ScalarOperations scalars, Elementwise arithmetic, Memory memory) {
@@ -42,7 +43,7 @@ public final class Intrinsics {
         this.alu = new AluIntrinsics(code, scalars);
         this.lanes = new LaneIntrinsics(code, scalars);
         this.matrices = new MatrixIntrinsics(code);
-        CachePolicies policies = new CachePolicies(code, memory.model());
+        this.policies = new CachePolicies(code, memory.model());
         this.buffers = new BufferIntrinsics(code, policies);
         this.images = new ImageIntrinsics(code, policies);
         this.loads = new SpecialLoads(code, policies);
@@ -72,7 +73,9 @@ public final class Intrinsics {
                 || alu.lower(call)
                 || loads.lower(call)
                 || new SmallFloatIntrinsics(code).lower(call)
-                || new DataShareIntrinsics(code).lower(call);
+                || new DataShareIntrinsics(code).lower(call)
+                || new BarrierIntrinsics(code).lower(call)
+                || new CopyIntrinsics(code, policies).lower(call);
     }
 
     private boolean lowerGeneric(IntrinsicCall call) {

@@ -64,6 +64,11 @@ final class LaneIntrinsics {
                 call.give(swizzle);
             }
             case "amdgcn.permlane16.swap" -> swap(call, V_PERMLANE16_SWAP_B32);
+            case "amdgcn.permlane.bcast" -> permuteGroups(call, V_PERMLANE_BCAST_B32);
+            case "amdgcn.permlane.up" -> permuteGroups(call, V_PERMLANE_UP_B32);
+            case "amdgcn.permlane.down" -> permuteGroups(call, V_PERMLANE_DOWN_B32);
+            case "amdgcn.permlane.xor" -> permuteGroups(call, V_PERMLANE_XOR_B32);
+            case "amdgcn.permlane.idx.gen" -> permute(call, V_PERMLANE_IDX_GEN_B32);
             case "amdgcn.permlane32.swap" -> swap(call, V_PERMLANE32_SWAP_B32);
             default -> {
                 return call.name().startsWith(REDUCTION)
@@ -121,6 +126,15 @@ final class LaneIntrinsics {
     private void permute(IntrinsicCall call, int opcode) {
         call.expect("w:ww");
         call.give(crossing(code.machine(call.require(opcode), call.arguments())));
+    }
+
+    private void permuteGroups(IntrinsicCall call, int opcode) {
+        call.expect("T:Tww");
+        Node[] words = call.words(0).clone();
+        for (int i = 0; i < words.length; i++) {
+            words[i] = crossing(code.machine(call.require(opcode), words[i], call.argument(1), call.argument(2)));
+        }
+        call.giveWords(words);
     }
 
     private void shuffle(IntrinsicCall call) {

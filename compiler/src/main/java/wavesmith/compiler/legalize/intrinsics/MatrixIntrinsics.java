@@ -39,7 +39,7 @@ public final class MatrixIntrinsics {
         }
         if (call.name().startsWith("amdgcn.mfma.scale.")) {
             multiplySmallFloats(call);
-        } else {
+        } else if (!DeepProducts.lower(code, call)) {
             multiply(call);
         }
         return true;

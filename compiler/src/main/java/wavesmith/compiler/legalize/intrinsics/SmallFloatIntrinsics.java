@@ -1,14 +1,17 @@
 package wavesmith.compiler.legalize.intrinsics;
 
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.legalize.operations.SizedBuilder;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 import wavesmith.isa.Trait;
 
 /** The amdgcn intrinsics that convert to and from floating-point formats of 4, 6 and 8 bits, or that round at random. */
 final class SmallFloatIntrinsics {
     private static final String PREFIX = "llvm.amdgcn.";
+    private static final String OF_SCALES = ".e5m3";
     private static final long SOURCE_BYTE = Modifiers.opSel(0) | Modifiers.opSel(1);
     private static final long RESULT_BYTE = Modifiers.opSel(2) | Modifiers.OP_SEL_DEF;
 
@@ -25,12 +28,26 @@ final class SmallFloatIntrinsics {
             case "cvt.pk.f32.fp8", "cvt.pk.f32.bf8" -> fromPart(call, "d:w#", 16);
             case "cvt.pk.fp8.f32", "cvt.pk.bf8.f32" -> intoPart(call, Modifiers.OP_SEL_DEF);
             case "cvt.sr.fp8.f32", "cvt.sr.bf8.f32" -> intoPart(call, RESULT_BYTE);
-            case "cvt.sr.f16.f32", "cvt.sr.bf16.f32" -> withSelectors(call, opcodeOf(call));
+            case "cvt.f32.fp8.e5m3" -> fromPart(call, "w:w#", 8);
+            case "cvt.f16.fp8", "cvt.f16.bf8" -> fromPart(call, "h:w#", 8);
+            case "cvt.pk.fp8.f32.e5m3" -> intoPart(call, Modifiers.OP_SEL_DEF);
+            case "cvt.sr.fp8.f32.e5m3", "cvt.sr.fp8.f16", "cvt.sr.bf8.f16" -> intoPart(call, RESULT_BYTE);
+            case "cvt.pk.f16.fp8",
+                    "cvt.pk.f16.bf8",
+                    "cvt.pk.fp8.f16",
+                    "cvt.pk.bf8.f16",
+                    "cvt.sr.pk.f16.f32",
+                    "cvt.sr.pk.bf16.f32",
+                    "cvt.sr.f16.f32",
+                    "cvt.sr.bf16.f32" -> withSelectors(call, opcodeOf(call));
             default -> {
-                if (!name.startsWith("cvt.scalef32.")) {
+                if (name.startsWith("cvt.scale.pk")) {
+                    withChosenScale(call, opcodeOf(call));
+                } else if (name.startsWith("cvt.scalef32.")) {
+                    withSelectors(call, opcodeOf(call));
+                } else {
                     return false;
                 }
-                withSelectors(call, opcodeOf(call));
             }
         }
         return true;
@@ -38,25 +55,53 @@ final class SmallFloatIntrinsics {
 
     /** Each of these intrinsics is named like its instruction. */
     private static Opcode opcodeOf(IntrinsicCall call) {
-        Opcode opcode =
-                Opcode.named("v_" + call.fullName().substring(PREFIX.length()).replace('.', '_'));
+        Opcode opcode = Opcode.named("v_"
+                + call.fullName()
+                        .substring(PREFIX.length())
+                        .replace(OF_SCALES, "")
+                        .replace('.', '_'));
         if (opcode == null) {
             throw call.absent();
         }
         return Opcode.of(call.require(opcode.id()));
     }
 
+    /** The clamp bit asks for the unsigned format of scales. */
+    private static long formatBit(IntrinsicCall call) {
+        if (!call.fullName().endsWith(OF_SCALES)) {
+            return 0;
+        }
+        call.require(Opcodes.V_CVT_SCALE_PK8_F32_FP8);
+        return Modifiers.CLAMP;
+    }
+
+    /** The scale comes from another lane, which the last operand chooses. */
+    private void withChosenScale(IntrinsicCall call, Opcode opcode) {
+        call.expect("T:*w#");
+        call.check(IntrinsicCall.fits(call.type(), opcode.def(0)));
+        Node values = code.modified(
+                opcode.id(), call.field(2, Modifiers.OP_SEL), call.source(0, opcode.source(0)), call.argument(1));
+        values.addFlags(Flags.DIVERGENT | Flags.CONVERGENT);
+        call.give(values);
+    }
+
     private void fromPart(IntrinsicCall call, String shape, int bits) {
         call.expect(shape);
-        call.give(code.machine(
-                opcodeOf(call).id(), code.lshr(call.argument(0), (int) (bits * call.immediate(1)) & 31)));
+        call.give(code.modified(
+                opcodeOf(call).id(),
+                formatBit(call),
+                code.lshr(call.argument(0), (int) (bits * call.immediate(1)) & 31)));
     }
 
     /** Writes the part of the third operand that the fourth selects. */
     private void intoPart(IntrinsicCall call, long selector) {
-        call.expect("w:www#");
+        call.expect(call.fullName().endsWith("f16") ? "w:hww#" : "w:www#");
         call.give(code.modified(
-                opcodeOf(call).id(), call.field(3, selector), call.argument(0), call.argument(1), call.argument(2)));
+                opcodeOf(call).id(),
+                call.field(3, selector) | formatBit(call),
+                call.argument(0),
+                call.argument(1),
+                call.argument(2)));
     }
 
     /** The size of the result or of the source, whose formats end the instruction's name. */

@@ -34,6 +34,12 @@ final class SpecialLoads {
             case "amdgcn.ds.read.tr6.b96" -> transposed(call, DS_LOAD_B96_TR_B6);
             case "amdgcn.ds.read.tr8.b64" -> transposed(call, DS_LOAD_B64_TR_B8);
             case "amdgcn.ds.read.tr16.b64" -> transposed(call, DS_LOAD_B64_TR_B16);
+            case "amdgcn.ds.load.tr4.b64" -> transposed(call, DS_LOAD_TR4_B64);
+            case "amdgcn.ds.load.tr6.b96" -> transposed(call, DS_LOAD_TR6_B96);
+            case "amdgcn.ds.load.tr8.b64" -> transposed(call, DS_LOAD_TR8_B64);
+            case "amdgcn.ds.load.tr16.b128" -> transposed(call, DS_LOAD_TR16_B128);
+            case "amdgcn.global.load.tr4.b64" -> transposed(call, GLOBAL_LOAD_TR4_B64);
+            case "amdgcn.global.load.tr6.b96" -> transposed(call, GLOBAL_LOAD_TR6_B96);
             case "amdgcn.global.load.tr.b64" -> transposed(call, GLOBAL_LOAD_TR_B64);
             case "amdgcn.global.load.tr.b128" -> transposed(call, GLOBAL_LOAD_TR_B128);
             case "amdgcn.raw.buffer.load.lds", "amdgcn.raw.ptr.buffer.load.lds" -> bufferToLds(call, false);

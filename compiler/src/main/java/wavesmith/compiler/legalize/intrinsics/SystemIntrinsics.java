@@ -103,6 +103,8 @@ final class SystemIntrinsics {
             case "amdgcn.s.wait.storecnt" -> withImmediate(call, S_WAIT_STORECNT);
             case "amdgcn.s.wait.samplecnt" -> withImmediate(call, S_WAIT_SAMPLECNT);
             case "amdgcn.s.wait.expcnt" -> withImmediate(call, S_WAIT_EXPCNT);
+            case "amdgcn.s.wait.asynccnt" -> withImmediate(call, S_WAIT_ASYNCCNT);
+            case "amdgcn.s.wait.tensorcnt" -> withImmediate(call, S_WAIT_TENSORCNT);
             case "amdgcn.s.wait.dscnt" -> withImmediate(call, S_WAIT_DSCNT);
             case "amdgcn.s.wait.kmcnt" -> withImmediate(call, S_WAIT_KMCNT);
             case "amdgcn.s.dcache.inv" -> bare(call, ":", S_DCACHE_INV);
@@ -174,6 +176,8 @@ final class SystemIntrinsics {
             case "amdgcn.s.nop" -> withImmediate(call, S_NOP);
             case "amdgcn.s.sleep" -> withImmediate(call, S_SLEEP);
             case "amdgcn.s.setprio" -> withImmediate(call, S_SETPRIO);
+            case "amdgcn.s.setprio.inc.wg" -> withImmediate(call, S_SETPRIO_INC_WG);
+            case "amdgcn.s.monitor.sleep" -> withImmediate(call, S_MONITOR_SLEEP);
             case "amdgcn.s.sethalt" -> withImmediate(call, S_SETHALT);
             case "amdgcn.s.incperflevel" -> withImmediate(call, S_INCPERFLEVEL);
             case "amdgcn.s.decperflevel" -> withImmediate(call, S_DECPERFLEVEL);
@@ -234,6 +238,8 @@ final class SystemIntrinsics {
             call.give(code.effect(isSteady ? S_MEMREALTIME : S_MEMTIME, 0));
         } else if (isSteady) {
             call.give(code.effect(S_SENDMSG_RTN_B64, GET_REAL_TIME));
+        } else if (code.has(S_GET_SHADER_CYCLES_U64)) {
+            call.give(code.effect(S_GET_SHADER_CYCLES_U64, 0));
         } else if (code.target().generation().atLeast(Generation.GFX12)) {
             // If the low half wraps around between the reads, the moment at which it did is as good a time as any.
             Node before = code.effect(S_GETREG_B32, hardwareField(SHADER_CYCLES_HIGH, 32));

@@ -124,7 +124,10 @@ public final class Atomics {
             return shared.get();
         }
         Node isPrivate = scalars.pointers.isIn(place.address(), AddressSpace.PRIVATE);
-        return code.choose(isPrivate, () -> updateAlone(code.low(place.address()), access, change), shared);
+        return code.choose(
+                isPrivate,
+                () -> updateAlone(scalars.pointers.offsetIn(place.address(), AddressSpace.PRIVATE), access, change),
+                shared);
     }
 
     private Node updateAlone(Node address, Access access, UnaryOperator<Node> change) {

@@ -80,6 +80,7 @@ public final class MemoryModel {
         int level = switch (scope) {
             case SINGLE_THREAD, WAVEFRONT -> 0;
             case WORKGROUP -> hasScopeBits || workgroupSpansCaches ? 1 : 0;
+            case CLUSTER -> 1;
             case AGENT -> 2;
             case SYSTEM -> 3;
         };
@@ -114,7 +115,7 @@ public final class MemoryModel {
     }
 
     private boolean leavesFirstCache(Access.Scope scope) {
-        return reaches(scope, workgroupSpansCaches ? Access.Scope.WORKGROUP : Access.Scope.AGENT);
+        return reaches(scope, workgroupSpansCaches ? Access.Scope.WORKGROUP : Access.Scope.CLUSTER);
     }
 
     // Ordering.
@@ -173,7 +174,7 @@ public final class MemoryModel {
 
     private int pending(Access.Scope scope, boolean ordersGlobal, boolean ordersLds) {
         // RDNA's waves see one another's accesses in order only through their shared cache, which others may not use.
-        boolean isUnordered = code.target().has(Feature.WORKGROUP_PROCESSOR)
+        boolean isUnordered = code.target().has(Feature.STORE_COUNTER)
                 ? reaches(scope, Access.Scope.WORKGROUP)
                 : leavesFirstCache(scope);
         return (ordersGlobal && isUnordered ? VECTOR_MEMORY : 0)
@@ -182,12 +183,20 @@ public final class MemoryModel {
 
     /** Waits for a set of {@link Accesses}. With none, it only keeps accesses from moving across. */
     public void waitFor(int accesses) {
-        code.effect(S_WAITCNT, accesses).addFlags(Flags.SOFT_WAIT);
+        code.effect(code.has(S_WAITCNT) ? S_WAITCNT : S_WAIT_IDLE, accesses).addFlags(Flags.SOFT_WAIT);
+    }
+
+    /** Such a target has several outer caches, so it also writes back for the other waves of its own agent. */
+    private boolean mayReorderCacheControl(Access.Scope scope) {
+        return code.target().has(Feature.UNORDERED_CACHE_CONTROL) && reaches(scope, Access.Scope.AGENT);
     }
 
     private void writeBack(Access.Scope scope) {
         if (hasScopeBits && reaches(scope, Access.Scope.AGENT)) {
             code.modified(BUFFER_WBL2, scopeBits(scope));
+        } else if (mayReorderCacheControl(scope)) {
+            waitFor(VECTOR_MEMORY);
+            code.modified(GLOBAL_WB, scopeBits(scope));
         } else if (scope == Access.Scope.SYSTEM && code.has(BUFFER_WBL2)) {
             code.machine(BUFFER_WBL2);
         } else if (scope == Access.Scope.SYSTEM && code.has(GLOBAL_WB)) {
@@ -201,6 +210,9 @@ public final class MemoryModel {
         }
         if (hasScopeBits || hasTemporalHints) {
             code.modified(hasScopeBits ? BUFFER_INV : GLOBAL_INV, scopeBits(scope));
+            if (mayReorderCacheControl(scope)) {
+                waitFor(Accesses.VECTOR_LOADS);
+            }
         } else if (!code.has(BUFFER_GL0_INV)) {
             if (scope == Access.Scope.SYSTEM && code.has(BUFFER_INVL2)) {
                 code.machine(BUFFER_INVL2);

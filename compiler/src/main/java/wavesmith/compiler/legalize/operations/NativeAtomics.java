@@ -85,6 +85,7 @@ public final class NativeAtomics {
         boolean reachesRemoteMemory =
                 target.has(Feature.SCOPE_CACHE_BITS) || target.generation().atLeast(Generation.GFX12);
         boolean isSafe = access.is(Access.NO_FINE_GRAINED_MEMORY)
+                || target.has(Feature.ATOMICS_REACH_HOST)
                 || (reachesRemoteMemory && access.scope() != Access.Scope.SYSTEM);
         if (type.isInteger()) {
             // Before the flat form came, the saturating subtraction existed only with a result.

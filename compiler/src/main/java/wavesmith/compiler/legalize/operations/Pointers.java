@@ -5,6 +5,7 @@ import static wavesmith.isa.Opcodes.*;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Flags;
+import wavesmith.compiler.ir.LaneNumber;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
@@ -18,6 +19,10 @@ import wavesmith.isa.Operand;
 public final class Pointers {
     /** Null in LDS and private memory, where zero is a valid address. */
     private static final long SEGMENT_NULL = -1;
+
+    // In the high dword of a flat address of scratch memory: where the lane stands, and the bits that all such share.
+    private static final int LANE_SHIFT = 20;
+    private static final int SCRATCH_TAG_SHIFT = 26;
 
     private static final int OFFSET_PROMISES = Flags.NO_UNSIGNED_WRAP | Flags.NO_SIGNED_WRAP | Flags.IN_BOUNDS;
 
@@ -84,7 +89,7 @@ public final class Pointers {
             return pointer;
         }
         if (isSegment(from) && to == AddressSpace.FLAT) {
-            Node flat = code.tuple(pointer, aperture(from));
+            Node flat = hasLaneAddresses(from) ? laneAddress(pointer) : code.tuple(pointer, aperture(from));
             boolean isValid = !mayBeNull || isObject(pointer);
             return isValid ? flat : code.select(code.test(Predicate.NE, pointer, SEGMENT_NULL), flat, code.i64(0));
         }
@@ -93,7 +98,7 @@ public final class Pointers {
                 return code.i32(SEGMENT_NULL);
             }
             Node isValid = mayBeNull ? integers.compare(Predicate.NE, pointer, code.i64(0)) : code.bool(true);
-            return code.select(isValid, code.low(pointer), code.i32(SEGMENT_NULL));
+            return code.select(isValid, offsetIn(pointer, to), code.i32(SEGMENT_NULL));
         }
         if (from == AddressSpace.CONSTANT_32 && toBits == 64) {
             return widen(pointer);
@@ -135,7 +140,30 @@ public final class Pointers {
         return code.high(code.machine(S_MOV_B64, code.function().register(register, Type.I64)));
     }
 
+    /** Whether the flat addresses of a space name a wave and a lane, rather than lying in one aperture for all. */
+    private boolean hasLaneAddresses(int space) {
+        return space == AddressSpace.PRIVATE && code.target().has(Feature.GLOBAL_SCRATCH_ADDRESSES);
+    }
+
+    private Node scratchBase() {
+        return code.machine(
+                S_MOV_B64, code.function().register(Operand.special(Operand.FLAT_SCRATCH_BASE_LO), Type.I64));
+    }
+
+    private Node laneAddress(Node pointer) {
+        return code.op(Op.ADD64, scratchBase(), code.tuple(pointer, code.shl(LaneNumber.of(code), LANE_SHIFT)));
+    }
+
+    /** The address in LDS or private memory for a flat one that leads there. */
+    Node offsetIn(Node flat, int space) {
+        return hasLaneAddresses(space) ? code.minus(code.low(flat), code.low(scratchBase())) : code.low(flat);
+    }
+
     public Node isIn(Node flat, int space) {
+        if (hasLaneAddresses(space)) {
+            return code.test(
+                    Predicate.ULT, code.xor(code.high(flat), code.high(scratchBase())), 1L << SCRATCH_TAG_SHIFT);
+        }
         return code.test(Predicate.EQ, code.high(flat), aperture(space));
     }
 }

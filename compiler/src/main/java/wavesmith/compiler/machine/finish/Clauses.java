@@ -58,7 +58,10 @@ public final class Clauses {
     private static Type type(Instruction instruction, boolean joinsLongImages) {
         Opcode opcode = instruction.opcode;
         boolean load = opcode.has(Trait.LOAD);
-        if (load == opcode.has(Trait.STORE) || Marks.has(instruction, Marks.INLINE_ASSEMBLY)) {
+        if (load == opcode.has(Trait.STORE)
+                || opcode.has(Trait.HINT)
+                || opcode.has(Trait.ASYNC)
+                || Marks.has(instruction, Marks.INLINE_ASSEMBLY)) {
             return Type.NONE;
         }
         return switch (opcode.format()) {

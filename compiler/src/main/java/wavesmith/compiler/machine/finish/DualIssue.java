@@ -7,11 +7,14 @@ import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.Modifiers;
+import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.OperandRules;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
+import wavesmith.isa.VgprBanks;
 
 /**
  * Joins independent VALU instructions into VOPD pairs. Each candidate looks back at the ones that are still single, and
@@ -29,6 +32,7 @@ public final class DualIssue {
     private final Target target;
     private final OperandRules rules;
     private final boolean pairsMissCrossLane;
+    private final boolean hasWidePairs;
     private final int[] lastWrite;
     private final int[] lastRead;
     /** The earliest time to which a reader of each register may rise. */
@@ -51,6 +55,7 @@ public final class DualIssue {
         readable = new int[slots];
         pairable = new int[slots];
         pairsMissCrossLane = target.has(Feature.DUAL_CROSS_LANE_HAZARD);
+        hasWidePairs = target.has(Feature.VOPD3);
         this.target = target;
         this.rules = new OperandRules(target);
     }
@@ -73,7 +78,7 @@ public final class DualIssue {
             Instruction instruction = block.get(i);
             int now = blockStart + i;
             placed[i] = instruction;
-            if (isCandidate(instruction, target)
+            if ((isCandidate(instruction, target) || (hasWidePairs && isWideCandidate(instruction)))
                     && !(pairsMissCrossLane && latestOfSources(pairable, instruction) > now)) {
                 hasPairs |= place(instruction, now);
             } else if (RegisterEffects.isOpaque(instruction)) {
@@ -100,6 +105,24 @@ public final class DualIssue {
                 && instruction.marks == 0;
     }
 
+    /** The times kept here are those of single registers, so 64-bit operations stay alone. */
+    private boolean isWideCandidate(Instruction instruction) {
+        return (instruction.opcode.canBeDualY(target, Encoding.WIDE_DUAL) || truthTable(instruction) != 0)
+                && Shrinker.isPlain(instruction)
+                && (instruction.modifiers & ~Modifiers.NEG) == 0
+                && instruction.marks == 0;
+    }
+
+    /** The table with which a second half does what a bitwise instruction does, or 0. */
+    private static int truthTable(Instruction instruction) {
+        return switch (instruction.opcode.id()) {
+            case Opcodes.V_AND_B32 -> 0x40;
+            case Opcodes.V_OR_B32 -> 0x54;
+            case Opcodes.V_XOR_B32 -> 0x14;
+            default -> 0;
+        };
+    }
+
     /** Returns whether the instruction has found a partner. */
     private boolean place(Instruction instruction, int now) {
         int def = RegisterEffects.slot(instruction.defs[0]);
@@ -110,7 +133,7 @@ public final class DualIssue {
             int then = singles[i];
             // Each is negative for a reason not to pair. One test of them all spares many mispredicted branches.
             int tooFar = MOST_DISTANCE - (now - then);
-            int sameParity = ((singleDefs[i] ^ def) & 1) - 1;
+            int sameParity = hasWidePairs ? 0 : ((singleDefs[i] ^ def) & 1) - 1;
             int neitherMoves = (then - earliest) & (then - lastRead[singleDefs[i]]);
             if ((tooFar | sameParity | neitherMoves) < 0) {
                 continue;
@@ -232,12 +255,29 @@ public final class DualIssue {
     }
 
     private @Nullable Instruction joinInOrder(Instruction x, Instruction y) {
-        if (!x.opcode.canBeDualX(target, Encoding.DUAL) || !rules.canPair(x, y)) {
+        if (hasWidePairs) {
+            return joinInEitherWidth(x, y);
+        }
+        return x.opcode.canBeDualX(target, Encoding.DUAL) && rules.canPair(x, y) ? link(x, y, Encoding.DUAL) : null;
+    }
+
+    private @Nullable Instruction joinInEitherWidth(Instruction x, Instruction y) {
+        if (!VgprBanks.agree(x, y)) {
             return null;
         }
-        x.encoding = Encoding.DUAL;
-        y.encoding = Encoding.DUAL;
-        x.partner = y;
-        return x;
+        if (x.encoding == Encoding.E32 && y.encoding == Encoding.E32 && rules.canPair(x, y)) {
+            return link(x, y, Encoding.DUAL);
+        }
+        Instruction second = y;
+        if (truthTable(y) != 0) {
+            second = y.copy().withModifiers(Modifiers.of(Modifiers.TRUTH_TABLE, truthTable(y)));
+            second.opcode = Opcode.of(Opcodes.V_BITOP2_B32);
+        }
+        return rules.canPairWide(x, second) ? link(x, second, Encoding.WIDE_DUAL) : null;
+    }
+
+    private static Instruction link(Instruction x, Instruction y, Encoding encoding) {
+        x.partner = y.withEncoding(encoding);
+        return x.withEncoding(encoding);
     }
 }

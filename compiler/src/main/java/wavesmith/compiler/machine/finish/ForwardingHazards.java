@@ -157,7 +157,7 @@ public final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recen
             if (holdsUnwrittenResult()) {
                 emit(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_VALU), out);
             }
-            if (!latestMasks.isEmpty()) {
+            if (!latestMasks.isEmpty() && wave64) {
                 emit(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_SALU), out);
                 latestMasks.clear();
             }
@@ -327,8 +327,17 @@ public final class ForwardingHazards extends ForwardFlow<ForwardingHazards.Recen
 
     static boolean isPermlane(Opcode opcode) {
         return switch (opcode.id()) {
-            case V_PERMLANE16_B32, V_PERMLANEX16_B32, V_PERMLANE64_B32, V_PERMLANE16_VAR_B32, V_PERMLANEX16_VAR_B32 ->
-                true;
+            case V_PERMLANE16_B32,
+                    V_PERMLANEX16_B32,
+                    V_PERMLANE64_B32,
+                    V_PERMLANE16_VAR_B32,
+                    V_PERMLANEX16_VAR_B32,
+                    V_PERMLANE16_SWAP_B32,
+                    V_PERMLANE_BCAST_B32,
+                    V_PERMLANE_UP_B32,
+                    V_PERMLANE_DOWN_B32,
+                    V_PERMLANE_XOR_B32,
+                    V_PERMLANE_IDX_GEN_B32 -> true;
             default -> false;
         };
     }

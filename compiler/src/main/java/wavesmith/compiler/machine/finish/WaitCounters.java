@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
+import wavesmith.isa.Opcode;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.WaitCounter;
@@ -89,7 +90,9 @@ final class WaitCounters {
     void emitOpeningWait(CodeBlock out) {
         if (split) {
             for (int opcode : new int[] {S_WAIT_LOADCNT_DSCNT, S_WAIT_SAMPLECNT, S_WAIT_BVHCNT, S_WAIT_KMCNT}) {
-                out.add(Instruction.of(opcode));
+                if (target.has(Opcode.of(opcode))) {
+                    out.add(Instruction.of(opcode));
+                }
             }
         } else {
             out.add(Instruction.of(S_WAITCNT).withOffset(WaitCounter.pack(target, 0, 0, 0)));

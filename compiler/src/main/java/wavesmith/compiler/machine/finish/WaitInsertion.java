@@ -98,8 +98,9 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
                     waitBefore(block, i, edit.at(i));
                 }
                 issue(instruction);
-                mustWait =
-                        instruction.opcode.has(Trait.NEEDS_GDS) || instruction.opcode.id() == S_BARRIER_SIGNAL_ISFIRST;
+                mustWait = instruction.opcode.has(Trait.NEEDS_GDS)
+                        || instruction.opcode.id() == S_BARRIER_SIGNAL_ISFIRST
+                        || instruction.opcode.id() == S_BARRIER_LEAVE;
             }
         }
         counters.emitWaits(edit.at(block.size()));
@@ -202,7 +203,9 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
         if (opcode.has(Trait.STORE) && opcode.format() != Format.DS) {
             requireOvertakeable();
             // gfx12 needs all earlier accesses to be complete before a plain store at system scope.
-            if (!opcode.has(Trait.ATOMIC) && Modifiers.get(instruction.modifiers, Modifiers.SCOPE) == SYSTEM_SCOPE) {
+            if (!opcode.has(Trait.ATOMIC)
+                    && target.has(Feature.SYSTEM_STORES_OVERTAKE)
+                    && Modifiers.get(instruction.modifiers, Modifiers.SCOPE) == SYSTEM_SCOPE) {
                 requireAccesses(Accesses.VECTOR_LOADS | Accesses.VECTOR_STORES);
                 counters.scalar.requireAll();
             }
@@ -259,6 +262,10 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
 
     private void issue(Instruction instruction) {
         Opcode opcode = instruction.opcode;
+        if (opcode.has(Trait.ASYNC) || opcode.has(Trait.HINT)) {
+            // Only the program's own waits watch a copy, and nothing counts a prefetch.
+            return;
+        }
         if (opcode.format().isVectorMemory()) {
             issueVectorMemory(instruction);
         } else if (opcode.format() == Format.DS) {
@@ -274,9 +281,9 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
         } else {
             switch (opcode.id()) {
                 case S_SWAPPC_B64 -> crossCall();
-                case S_SENDMSG, S_SENDMSGHALT, S_SENDMSG_RTN_B32, S_SENDMSG_RTN_B64 ->
+                case S_GET_BARRIER_STATE, S_SENDMSG, S_SENDMSGHALT, S_SENDMSG_RTN_B32, S_SENDMSG_RTN_B64 ->
                     counters.scalar.issue(UNORDERED, instruction.defs);
-                case S_BARRIER_SIGNAL_ISFIRST -> {
+                case S_BARRIER_SIGNAL_ISFIRST, S_BARRIER_LEAVE -> {
                     // Its answer arrives in SCC like a scalar load's, and nearly any scalar instruction touches that.
                     counters.scalar.issue(UNORDERED, NO_DEFS);
                     counters.scalar.requireAll();

@@ -26,12 +26,14 @@ final class SourceLegality {
     private final Moves moves;
     private final boolean wideFormsTakeLiterals;
     private final boolean hasAgprs;
+    private final boolean readsScalarsInPart;
 
     SourceLegality(BankedBuilder builder, Moves moves) {
         this.builder = builder;
         this.rules = builder.rules();
         this.moves = moves;
         this.wideFormsTakeLiterals = builder.target().has(Feature.VOP3_LITERAL);
+        this.readsScalarsInPart = builder.target().has(Feature.PACKED_SCALARS_REPEAT);
         this.hasAgprs = builder.target().has(Feature.AGPRS);
     }
 
@@ -41,6 +43,9 @@ final class SourceLegality {
             avoidShortInlines(node);
         } else if (opcode.has(Trait.MIX)) {
             avoidInexactInlines(node);
+        }
+        if (readsScalarsInPart) {
+            avoidPartialReads(node);
         }
         if (isLegalArithmetic(node)) {
             return;
@@ -101,6 +106,26 @@ final class SourceLegality {
                 if (Operand.isInline(operand) && !InlineConstants.isPowerOfTwo(operand)) {
                     fma.setArg(i, moves.toScalar(value));
                 }
+            }
+        }
+    }
+
+    /**
+     * Of an SGPR, a scaled product reads only one scale, and of a pair a packed instruction only the low element. The constant
+     * zero stays: it asks for no scaling.
+     */
+    private void avoidPartialReads(Node node) {
+        Opcode opcode = node.opcode();
+        for (int i = 0; opcode.format() == Format.VOP3P && i < opcode.sourceCount(); i++) {
+            Node value = node.arg(i);
+            boolean isScale = opcode.has(Trait.SCALED) && i > opcode.accumulatorSource();
+            boolean readsHigh = opcode.has(Trait.PACKED)
+                    && opcode.source(i).dwords() == 2
+                    && Modifiers.has(node.modifiers(), Modifiers.opSel(i) | Modifiers.opSelHi(i));
+            if (((isScale && !value.isConstant(0)) || readsHigh)
+                    && value.bank() != Bank.VECTOR
+                    && !value.is(Op.UNDEF)) {
+                node.setArg(i, moves.toVector(value));
             }
         }
     }

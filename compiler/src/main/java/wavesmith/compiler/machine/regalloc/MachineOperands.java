@@ -26,7 +26,12 @@ public final class MachineOperands {
         }
         boolean loadsToLds =
                 opcode.has(Trait.TO_LDS) || (opcode.has(Trait.LDS_OPTION) && (node.modifiers() & Modifiers.LDS) != 0);
-        return opcode.has(Trait.READS_M0) || loadsToLds || opcode.format() == Format.DS ? index : -1;
+        return opcode.has(Trait.READS_M0)
+                        || opcode.has(Trait.BARRIER_NUMBER)
+                        || loadsToLds
+                        || opcode.format() == Format.DS
+                ? index
+                : -1;
     }
 
     static int vccArgument(Node node) {

@@ -1,6 +1,9 @@
 package wavesmith.compiler.machine.regalloc;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Bindings;
 import wavesmith.compiler.ir.Bindings.Constraint;
@@ -19,9 +22,14 @@ import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
+import wavesmith.isa.VgprBanks;
 
 /** Turns a function into the {@link Steps} of one bank. All that the hardware demands of operands is stated here. */
 final class StepBuilder {
+    /** For the scales of each factor of a matrix product. */
+    private static final int SCALE_REGISTERS = 16;
+
+    private final List<Map<Node, Integer>> scaleTurns = List.of(new HashMap<>(), new HashMap<>());
     private final Function function;
     private final Target target;
     private final Bank bank;
@@ -280,7 +288,12 @@ final class StepBuilder {
 
     private void describeUse(Node node, int index, int use) {
         Opcode opcode = node.opcode();
-        if (bank != Bank.SCALAR) {
+        if (bank == Bank.VECTOR
+                && opcode.has(Trait.SCALED)
+                && !VgprBanks.reachesAllBanks(opcode, index)
+                && Budget.vgprs(function) > VgprBanks.SIZE) {
+            steps.setFixed(use, scaleRegister(node, index));
+        } else if (bank != Bank.SCALAR) {
             if (index == 2 && (opcode.id() == Opcodes.V_FMA_F32 || opcode.id() == Opcodes.V_FMA_F16)) {
                 steps.addFlags(use, Steps.HINTS_DEF);
                 if (target.issuesPairs() && continuesSum(node)) {
@@ -293,6 +306,16 @@ final class StepBuilder {
         } else if (index < opcode.sourceCount() && opcode.source(index).isLaneMask()) {
             describeMask(node, use);
         }
+    }
+
+    /** Scales must lie in the first bank. They take turns at its first registers, so that none is replaced while a product reads it. */
+    private int scaleRegister(Node product, int source) {
+        int factor = source - product.opcode().accumulatorSource() - 1;
+        Map<Node, Integer> turns = scaleTurns.get(factor);
+        turns.putIfAbsent(product.arg(source), turns.size());
+        int turn = Objects.requireNonNull(turns.get(product.arg(source)));
+        int width = function.width(product.arg(source));
+        return factor * SCALE_REGISTERS + turn * width % SCALE_REGISTERS;
     }
 
     private static boolean continuesSum(Node node) {

@@ -1,5 +1,6 @@
 package wavesmith.compiler.machine.select;
 
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.abi.Convention;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Bank;
@@ -31,11 +32,11 @@ final class Addressing {
         return switch (access.access().space()) {
             case AddressSpace.GLOBAL, AddressSpace.CONSTANT ->
                 access.bank() == Bank.SCALAR
-                        ? scalarMemory(address, Math.min(access.access().bytes(), 4))
+                        ? scalarMemory(address, Math.min(access.access().bytes(), 4), scaleOf(access))
                         : switch (target.globalFormat()) {
                             case FLAT -> new Address(Format.FLAT, address, none, none, 0);
                             case MUBUF -> throughResource(access);
-                            default -> global(address);
+                            default -> global(address, scaleOf(access));
                         };
             case AddressSpace.LDS -> lds(address, target.maxOffset(Format.DS), 1);
             case AddressSpace.PRIVATE -> scratch(address);
@@ -47,7 +48,7 @@ final class Addressing {
                                     + " does not have",
                             "give the pointer its address space, or compile for gfx700 or later");
                 }
-                yield flat(address);
+                yield flat(address, scaleOf(access));
             }
             default ->
                 throw new Refusal(
@@ -67,31 +68,64 @@ final class Addressing {
         return adds ? address.arg(1).signedValue() : 0;
     }
 
-    private Address global(Node address) {
+    /** Returns the size by which the instruction can multiply its offset, or 0. */
+    private int scaleOf(Node access) {
+        boolean isPlain = access.is(Op.LOAD) || access.is(Op.STORE) || (access.is(Op.ATOMIC) && access.argCount() == 2);
+        return isPlain && target.has(Feature.SCALED_OFFSETS) ? access.access().bytes() : 0;
+    }
+
+    private Address global(Node address, int scale) {
         long addend = addend(address);
         if (addend != 0 && target.offsetFits(Format.GLOBAL, addend)) {
-            return global(address.arg(0), (int) addend);
+            return withBase(Format.GLOBAL, address.arg(0), (int) addend, scale);
         }
         if (addend > 0 && addend <= Integer.MAX_VALUE && address.arg(0).bank() == Bank.SCALAR) {
             int near = (int) addend & target.maxOffset(Format.GLOBAL);
             return new Address(Format.GLOBAL, builder.i32(addend - near), address.arg(0), none, near);
         }
-        return global(address, 0);
+        return withBase(Format.GLOBAL, address, 0, scale);
     }
 
-    private Address global(Node base, int offset) {
-        if (base.bank() == Bank.SCALAR && base.is(Op.ADD64) && base.uses() == 1 && isIndex(base, 1)) {
-            return new Address(Format.GLOBAL, builder.low(base.arg(1)), base.arg(0), none, offset);
-        }
-        if (base.bank() != Bank.VECTOR) {
-            return new Address(Format.GLOBAL, builder.i32(0), base, none, offset);
-        }
-        for (int i = 0; base.is(Op.ADD64) && i < 2; i++) {
-            if (isIndex(base, i)) {
-                return new Address(Format.GLOBAL, builder.low(base.arg(i)), base.arg(1 - i), none, offset);
+    /** Takes a scalar base and an offset in a VGPR out of an address where it can. */
+    Address withBase(Format format, Node base, int offset, int scale) {
+        boolean isSigned = target.has(Feature.SIGNED_VECTOR_OFFSETS);
+        int firstIndex = base.bank() == Bank.VECTOR ? 0 : base.bank() == Bank.SCALAR && base.uses() == 1 ? 1 : 2;
+        for (int i = firstIndex; base.is(Op.ADD64) && i < 2; i++) {
+            Node elements = elementsOf(base, i, scale, isSigned);
+            if (elements != null) {
+                return new Address(format, elements, base.arg(1 - i), none, offset, true);
+            } else if (isIndex(base, i, isSigned)) {
+                return new Address(format, builder.low(base.arg(i)), base.arg(1 - i), none, offset);
             }
         }
-        return new Address(Format.GLOBAL, base, none, none, offset);
+        return base.bank() == Bank.VECTOR
+                ? new Address(format, base, none, none, offset)
+                : new Address(format, builder.i32(0), base, none, offset);
+    }
+
+    /** Returns the dword that, times the scale, is this argument of a sum with a scalar base; else null. */
+    private @Nullable Node elementsOf(Node sum, int argument, int scale, boolean isSigned) {
+        if (Integer.bitCount(scale) != 1 || sum.arg(1 - argument).bank() != Bank.SCALAR) {
+            return null;
+        }
+        Node bytes = sum.arg(argument);
+        int shift = Integer.numberOfTrailingZeros(scale);
+        if (bytes.is(Op.SHL64) && bytes.arg(1).isConstant(shift) && fitsDword(bytes.arg(0), isSigned)) {
+            return builder.low(bytes.arg(0));
+        }
+        boolean isShortShift = bytes.is(Op.TUPLE)
+                && bytes.arg(0).is(Op.SHL32)
+                && bytes.arg(0).arg(1).isConstant(shift)
+                && bytes.arg(1).isConstant(0);
+        return isShortShift
+                        && shift > 0
+                        && builder.known().fitsUnsigned(bytes.arg(0).arg(0), Integer.SIZE - shift)
+                ? bytes.arg(0).arg(0)
+                : null;
+    }
+
+    private boolean fitsDword(Node pair, boolean isSigned) {
+        return isSigned ? builder.known().fitsSigned(pair, 32) : builder.known().fitsUnsigned(pair, 32);
     }
 
     /** A uniform part of the address becomes the base of a buffer without bounds. */
@@ -112,13 +146,13 @@ final class Addressing {
         return new Address(Format.MUBUF, vector, resources.at(base, access), builder.i32(folded - near), near);
     }
 
-    /** Whether a sum is of a scalar base and this argument, which is an unsigned dword. */
-    private boolean isIndex(Node sum, int argument) {
-        return sum.arg(1 - argument).bank() == Bank.SCALAR && builder.known().fitsUnsigned(sum.arg(argument), 32);
+    /** Whether a sum is of a scalar base and this argument, which fits a dword. */
+    private boolean isIndex(Node sum, int argument, boolean isSigned) {
+        return sum.arg(1 - argument).bank() == Bank.SCALAR && fitsDword(sum.arg(argument), isSigned);
     }
 
     /** The hardware drops the low bits of each part, so each must be a multiple of the access's unit by itself. */
-    private Address scalarMemory(Node address, int unit) {
+    private Address scalarMemory(Node address, int unit, int scale) {
         long addend = addend(address);
         boolean folds = addend > 0 && addend % unit == 0 && target.offsetFits(Format.SMEM, addend);
         if (!folds
@@ -132,7 +166,11 @@ final class Addressing {
         int offset = folds ? (int) addend : 0;
         boolean takesRegister = offset == 0 || !target.has(Feature.ONE_SCALAR_OFFSET);
         for (int i = 0; takesRegister && base.is(Op.ADD64) && i < 2; i++) {
-            if (isIndex(base, i) && (builder.known().possible(base.arg(i)) & (unit - 1)) == 0) {
+            Node elements = elementsOf(base, i, scale, false);
+            if (elements != null) {
+                return new Address(Format.SMEM, none, base.arg(1 - i), elements, offset, true);
+            }
+            if (isIndex(base, i, false) && (builder.known().possible(base.arg(i)) & (unit - 1)) == 0) {
                 return new Address(Format.SMEM, none, base.arg(1 - i), builder.low(base.arg(i)), offset);
             }
         }
@@ -197,8 +235,12 @@ final class Addressing {
     }
 
     /** The hardware picks the kind of memory from the register alone, so that must point into the same object. */
-    private Address flat(Node address) {
+    private Address flat(Node address, int scale) {
         long addend = addend(address);
+        if (target.has(Feature.FLAT_SCALAR_BASE)) {
+            boolean isNear = addend != 0 && address.has(Flags.IN_BOUNDS) && target.offsetFits(Format.FLAT, addend);
+            return withBase(Format.FLAT, isNear ? address.arg(0) : address, isNear ? (int) addend : 0, scale);
+        }
         boolean folds = addend != 0
                 && address.has(Flags.IN_BOUNDS)
                 && target.offsetFits(Format.FLAT, addend)

@@ -65,6 +65,16 @@ final class MemorySelection {
         return load;
     }
 
+    /** The same for a copy to or from LDS. Its immediate offset counts on both sides, and so takes no part of the address. */
+    Node copy(Node copy) {
+        Address address =
+                addressing.withBase(Format.GLOBAL, copy.arg(0), 0, copy.opcode().accessBytes());
+        copy.setArg(0, address.vector());
+        copy.setArg(1, address.scalar());
+        copy.setModifiers(copy.modifiers() | address.modifiers());
+        return copy;
+    }
+
     /** Packs two halves by loading the high one into place; null if it does not come from a load that can. */
     @Nullable
     Node loadHighHalf(Node pack) {
@@ -270,9 +280,9 @@ final class MemorySelection {
         instruction.setImmediate(address.offset());
         instruction.addFlags(original.flags() & (Flags.EFFECTS | Flags.DIVERGENT));
         instruction.setDetail(original.access());
-        if (address.format().isVectorMemory()) {
-            instruction.setModifiers(original.modifiers() | address.modifiers());
-        }
+        instruction.setModifiers(instruction.modifiers()
+                | address.modifiers()
+                | (address.format().isVectorMemory() ? original.modifiers() : 0));
         return instruction;
     }
 }

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.analysis.Addresses;
 import wavesmith.compiler.ir.Bank;
 import wavesmith.compiler.ir.Block;
+import wavesmith.compiler.ir.Flags;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
@@ -11,7 +12,9 @@ import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.machine.operands.BankedBuilder;
 import wavesmith.compiler.machine.operands.PackedSources;
 import wavesmith.compiler.machine.operands.SourceModifiers;
+import wavesmith.isa.Format;
 import wavesmith.isa.Opcodes;
+import wavesmith.isa.Trait;
 
 /**
  * Replaces sized operations with machine instructions, in one sweep from the last node to the first. A node's operands
@@ -70,7 +73,15 @@ public final class Selector {
     private Node select(Node node) {
         boolean isScalar = node.bank() == Bank.SCALAR;
         return switch (node.op()) {
-            case MACHINE -> Addresses.isTransposingLoad(node) ? memory.transposingLoad(node) : node;
+            case MACHINE -> {
+                if (node.opcode().has(Trait.ASYNC) && node.opcode().format() == Format.GLOBAL) {
+                    yield memory.copy(node);
+                } else if (node.isMachine(Opcodes.S_BARRIER_SIGNAL_ISFIRST)
+                        && !node.type().isVoid()) {
+                    yield firstSignal(node);
+                }
+                yield Addresses.isTransposingLoad(node) ? memory.transposingLoad(node) : node;
+            }
             case PHI, RESULT, EXTRACT, COPY, ADDRESS, ENTRY, CALL, INLINE_ASM, JUMP, RETURN, UNREACHABLE -> node;
             case SET_INACTIVE, WHOLE_WAVE -> node;
             case BRANCH -> {
@@ -162,5 +173,12 @@ public final class Selector {
                 && low.arg(0) == high.arg(0)
                 && low.immediate() % 2 == 0
                 && high.immediate() == low.immediate() + 1;
+    }
+
+    /** Until now the signal has had its answer as a value, though that comes in SCC. */
+    private Node firstSignal(Node node) {
+        Node signal = builder.machine(Opcodes.S_BARRIER_SIGNAL_ISFIRST, node.arg(0));
+        signal.addFlags(Flags.EFFECTS);
+        return builder.machine(Opcodes.S_CSELECT_B32, builder.i32(1), builder.i32(0), builder.sccResult(signal));
     }
 }

@@ -28,6 +28,9 @@ public final class Marks {
     /** A flat access whose address is known to be global, so that it counts in order. */
     public static final int NEVER_LDS = 1 << 6;
 
+    /** A volatile or atomic access, which a page fault of an earlier one must not repeat. */
+    public static final int HAPPENS_ONCE = 1 << 7;
+
     public static final int MAX_COPY_KINDS = 8;
 
     private Marks() {}

@@ -48,6 +48,10 @@ final class MachineInstructions {
             exchange(node.register(), node.arg(0).register());
             return;
         }
+        if (node.isMachine(Opcodes.S_BARRIER_SIGNAL_ISFIRST)) {
+            // A wave that is alone in its workgroup gets no answer.
+            code.add(Instruction.of(Opcodes.S_CMP_EQ_U32, Operand.inlineInteger(0), Operand.inlineInteger(0)));
+        }
         Opcode opcode = node.opcode();
         Instruction instruction = new Instruction(opcode, defs(node), new int[MachineOperands.sourceCount(node)]);
         instruction.encoding = node.encoding();
@@ -71,6 +75,12 @@ final class MachineInstructions {
         }
         if (opcode.format() == Format.SMEM && mayBeOverwritten(node)) {
             instruction.marks |= Marks.OVERWRITTEN_LATER;
+        }
+        if (target.has(Feature.TRANSLATION_COUNTER)
+                && opcode.format().isVectorMemory()
+                && node.detail() instanceof Access access
+                && (access.is(Access.VOLATILE) || access.ordering() != Access.Ordering.NOT_ATOMIC)) {
+            instruction.marks |= Marks.HAPPENS_ONCE;
         }
         if (opcode.format() == Format.FLAT
                 && node.detail() instanceof Access access

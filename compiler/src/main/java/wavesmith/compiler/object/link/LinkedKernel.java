@@ -114,6 +114,10 @@ public final class LinkedKernel {
     private void describeMemory() {
         descriptor.set(Field.GROUP_SEGMENT_FIXED_SIZE, ldsBytes());
         descriptor.set(Field.PRIVATE_SEGMENT_FIXED_SIZE, scratchBytes());
+        if (Field.NAMED_BARRIER_COUNT.existsOn(target)) {
+            descriptor.set(
+                    Field.NAMED_BARRIER_COUNT, Math.ceilDiv(function.resources().namedBarriers(), 4));
+        }
         descriptor.set(Field.KERNARG_SIZE, kernargBytes());
         descriptor.set(Field.USES_DYNAMIC_STACK, usesDynamicStack());
         // A kernel that sets up its own scratch base reads the wave's offset even if its callees turn out to need no

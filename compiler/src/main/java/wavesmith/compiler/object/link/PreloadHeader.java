@@ -13,6 +13,7 @@ import wavesmith.compiler.abi.KernelInputs;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Input;
 import wavesmith.isa.Encoder;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
@@ -33,7 +34,7 @@ final class PreloadHeader {
     /** The instructions, without padding; none for a function that needs no header. */
     static List<Instruction> of(Function function) {
         KernelInputs inputs = function.isKernel() ? new KernelInputs(function) : null;
-        if (inputs == null || inputs.preloadedDwords() == 0) {
+        if (inputs == null || inputs.preloadedDwords() == 0 || function.target().has(Feature.ALWAYS_PRELOADS)) {
             return List.of();
         }
         Target target = function.target();

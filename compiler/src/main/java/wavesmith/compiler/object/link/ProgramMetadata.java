@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import wavesmith.compiler.ir.Attributes;
+import wavesmith.compiler.ir.ClusterShape;
 import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Program;
 import wavesmith.compiler.ir.Refusal;
@@ -91,6 +92,10 @@ final class ProgramMetadata {
         entry.put(".max_flat_workgroup_size", kernel.maxWorkgroupSize());
         if (!attributes.requiredWorkgroupSize().isEmpty()) {
             entry.put(".reqd_workgroup_size", numbers(attributes.requiredWorkgroupSize()));
+        }
+        ClusterShape cluster = ClusterShape.of(function);
+        if (cluster.isKnown() && !cluster.mayBeAbsent()) {
+            entry.put(".cluster_dims", numbers(cluster.sizes()));
         }
         if ("true".equals(attributes.get("uniform-work-group-size"))) {
             entry.put(".uniform_work_group_size", 1);

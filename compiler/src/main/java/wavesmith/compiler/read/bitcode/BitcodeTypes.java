@@ -25,6 +25,7 @@ final class BitcodeTypes {
     private static final int METADATA = 16;
     private static final int STRUCT = 18;
     private static final int STRUCT_NAME = 19;
+    private static final int TARGET = 26;
     private static final int NAMED_STRUCT = 20;
     private static final int FUNCTION = 21;
     private static final int TOKEN = 22;
@@ -41,12 +42,16 @@ final class BitcodeTypes {
     private final List<Entry> entries = new ArrayList<>();
     private final Types types = new Types();
     private int depth;
+    /** That of the next named type. */
+    private String name = "";
 
     void read(BitStream stream) {
         stream.enterBlock();
         while (stream.nextRecord()) {
             BitRecord record = stream.record();
-            if (record.code() != COUNT && record.code() != STRUCT_NAME) {
+            if (record.code() == STRUCT_NAME) {
+                name = record.remainingText();
+            } else if (record.code() != COUNT) {
                 entries.add(entry(record));
             }
         }
@@ -97,6 +102,7 @@ final class BitcodeTypes {
                 boolean isPacked = record.next() != 0;
                 yield Types.struct(members(record), isPacked, location);
             }
+            case TARGET -> Types.target(name, location);
             case X86_FP80 -> throw Types.unsupported("x86_fp80", location);
             default -> throw Types.unsupported("with code " + record.code(), location);
         };

@@ -16,6 +16,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Feature;
 
 /** Builds the nodes for LLVM's instructions, whatever form they were read from, and checks their operands. */
 public final class Instructions extends Builder {
@@ -317,7 +318,8 @@ public final class Instructions extends Builder {
         String name = isOneSpace ? scopeName.substring(0, Math.max(0, scopeName.length() - 7)) : scopeName;
         Access.Scope scope = switch (name) {
             case "" -> Access.Scope.SYSTEM;
-            case "agent", "cluster" -> Access.Scope.AGENT;
+            case "agent" -> Access.Scope.AGENT;
+            case "cluster" -> target().has(Feature.CLUSTERS) ? Access.Scope.CLUSTER : Access.Scope.AGENT;
             case "workgroup" -> Access.Scope.WORKGROUP;
             case "wavefront" -> Access.Scope.WAVEFRONT;
             case "singlethread" -> Access.Scope.SINGLE_THREAD;

@@ -145,4 +145,11 @@ public final class Types {
     private static Refusal tooLarge(int location) {
         return new Refusal(location, "the size of this type does not fit in 64 bits");
     }
+
+    public static Type target(String name, int location) {
+        if (!name.equals("amdgcn.named.barrier")) {
+            throw unsupported("target(...)", location);
+        }
+        return Type.NAMED_BARRIER;
+    }
 }

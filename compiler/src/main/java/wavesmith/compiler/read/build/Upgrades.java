@@ -9,6 +9,8 @@ import wavesmith.compiler.ir.Function;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Opcode;
+import wavesmith.isa.Opcodes;
 
 /** Rewrites the intrinsics that LLVM has renamed or replaced since version 14 as what LLVM 22 has in their place, and does the same for the asynchronous copies of LLVM 23. */
 final class Upgrades {
@@ -43,7 +45,13 @@ final class Upgrades {
                     "amdgcn.struct.ptr.buffer.load.async.lds" ->
                 effectful(renamed(builder, "llvm." + intrinsic.replace(".async", ""), type, arguments));
             // Waiting for every copy covers those before any mark.
-            case "amdgcn.wait.asyncmark" -> effectful(renamed(builder, "llvm.amdgcn.s.waitcnt", type, builder.i32(0)));
+            case "amdgcn.wait.asyncmark" -> {
+                if (!builder.target().has(Opcode.of(Opcodes.S_WAIT_ASYNCCNT))) {
+                    yield effectful(renamed(builder, "llvm.amdgcn.s.waitcnt", type, builder.i32(0)));
+                }
+                effectful(renamed(builder, "llvm.amdgcn.s.wait.tensorcnt", type, builder.i32(0)));
+                yield effectful(renamed(builder, "llvm.amdgcn.s.wait.asynccnt", type, builder.i32(0)));
+            }
             default -> null;
         };
     }

@@ -146,9 +146,21 @@ final class TypeReader {
             case TOKEN -> Types.TOKEN;
             case FP128 -> Type.QUAD;
             case X86_FP80, PPC_FP128, X86_AMX -> throw Types.unsupported(lexer.name(), lexer.start());
-            case TARGET -> throw Types.unsupported("target(...)", lexer.start());
+            case TARGET -> targetType();
             default -> throw lexer.expected("a type");
         };
+    }
+
+    /** Stops at the closing parenthesis, as other simple types stop at their word. */
+    private Type targetType() {
+        int location = lexer.start();
+        lexer.next();
+        lexer.expect(Token.OPEN_PARENTHESIS);
+        Type type = Types.target(lexer.string(), location);
+        lexer.expect(Token.COMMA);
+        lexer.expect(Token.INTEGER);
+        lexer.require(Token.CLOSE_PARENTHESIS);
+        return type;
     }
 
     private Type compound() {

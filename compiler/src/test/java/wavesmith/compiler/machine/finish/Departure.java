@@ -23,7 +23,8 @@ enum Departure {
     ACCUMULATOR_OVERWRITTEN("gfx908", "v_accvgpr_write_b32 a0,.*; v_accvgpr_write_b32 a0,.*", CHECKER_ASKS_LESS),
     MASK_PUSHED_OUT(
             "gfx1100", "v_(cndmask|add_co_ci|div_fmas)[^;]*; v_[^;]*, s[^;]*; .*s_waitcnt_depctr.*", CHECKER_ASKS_LESS),
-    DOT_INTO_MATRIX("gfx9..", "v_dot[^;]*; v_s?mfma.*", CHECKER_ASKS_MORE);
+    DOT_INTO_MATRIX("gfx9..", "v_dot[^;]*; v_s?mfma.*", CHECKER_ASKS_MORE),
+    TRANSCENDENTAL_BESIDE_PRODUCT("gfx1250", ".*v_s?wmma[^;]*; v_rcp.*", CHECKER_ASKS_MORE);
 
     enum Side {
         CHECKER_ASKS_LESS,

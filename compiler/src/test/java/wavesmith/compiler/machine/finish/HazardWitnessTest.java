@@ -31,8 +31,16 @@ class HazardWitnessTest {
     /** For each target. With enough, all pairs are tried. */
     private static final int PROBES = Integer.getInteger("wavesmith.probes", 250);
 
-    private static final Set<String> CURING_STEPS =
-            Set.of("errata", "replay", "wait-states", "forwarding", "overwrites", "scalar-hazards");
+    private static final Set<String> CURING_STEPS = Set.of(
+            "errata",
+            "replay",
+            "wait-states",
+            "forwarding",
+            "overwrites",
+            "scalar-hazards",
+            "coexecution",
+            "state-hazards",
+            "translations");
 
     @ParameterizedTest
     @CsvSource(textBlock = """
@@ -50,6 +58,7 @@ class HazardWitnessTest {
         gfx1100, 32
         gfx1100, 64
         gfx1201, 32
+            gfx1250, 32
         """)
     void curesAgreeWithLlvms(String name, int lanes) throws IOException {
         Target target = Target.named(name).withWaveSize(lanes);
