@@ -31,6 +31,7 @@ final class ConversionFunctions {
             case "cvt_nearest" -> (lane, a, _, _) -> to.saturate((long) Math.floor(lane.sourceUnit.read(a) + 0.5));
             case "cvt_floor" -> (lane, a, _, _) -> to.saturate((long) Math.floor(lane.sourceUnit.read(a)));
             case "cvt_norm" -> normalized(to);
+            case "cvt_sr" -> (lane, a, b, _) -> to.format().round(lane.sourceUnit.read(a), Rounding.stochastic(b));
             case "cvt_sr_pk" ->
                 (lane, a, b, c) ->
                         Bits.halves(withNoise(lane, to, a + (c & 0xffff)), withNoise(lane, to, b + (c >>> 16)));
@@ -55,10 +56,7 @@ final class ConversionFunctions {
                 (lane, a, b, _) -> Scales.toE5m3(lane.unit.read(a), Math::rint, lane.unit.saturates())
                         | Scales.toE5m3(lane.unit.read(b), Math::rint, lane.unit.saturates()) << 8;
             default ->
-                (lane, a, b, _) -> Scales.toE5m3(
-                        lane.unit.read(a),
-                        units -> Math.floor(units + Math.scalb((double) (b >>> 12), -20)),
-                        lane.unit.saturates());
+                (lane, a, b, _) -> Scales.toE5m3(lane.unit.read(a), Rounding.stochastic(b), lane.unit.saturates());
         };
     }
 
@@ -114,7 +112,8 @@ final class ConversionFunctions {
             case "cvt_pk" ->
                 (lane, a, b, _) -> to.nearest(lane.unit.read(a), lane.unit.saturates())
                         | to.nearest(lane.unit.read(b), lane.unit.saturates()) << 8;
-            case "cvt_sr" -> (lane, a, b, _) -> to.stochastic(lane.unit.read(a), b, lane.unit.saturates());
+            case "cvt_sr" ->
+                (lane, a, b, _) -> to.round(lane.unit.read(a), Rounding.stochastic(b), lane.unit.saturates());
             default -> null;
         };
     }
@@ -124,9 +123,6 @@ final class ConversionFunctions {
             return (lane, a, _, _) -> to.nearest(FloatFormat.F16.value(a), lane.unit.saturates())
                     | to.nearest(FloatFormat.F16.value(a >> 16), lane.unit.saturates()) << 8;
         }
-        return (lane, a, b, _) -> to.round(
-                FloatFormat.F16.value(a),
-                units -> Math.floor(units + Math.scalb((double) b, -32)),
-                lane.unit.saturates());
+        return (lane, a, b, _) -> to.round(FloatFormat.F16.value(a), Rounding.stochastic(b), lane.unit.saturates());
     }
 }

@@ -114,17 +114,20 @@ final class CrossLane {
 
     /** Exchanges the odd groups of lanes of one register with the even groups of another. */
     private static Operation swapRows(Instruction instruction, int group) {
+        boolean readsInactive = Modifiers.has(instruction.modifiers, Modifiers.opSel(0));
         return wave -> {
-            if (wave.exec() != Bits.mask(wave.lanes)) {
-                throw new Fault("the emulator implements this instruction only with all lanes on");
-            }
             int[] odd = wave.vector(Registers.first(instruction.defs[0]));
             int[] even = wave.vector(Registers.first(instruction.sources[0]));
             for (int lane = 0; lane < wave.lanes; lane++) {
                 if ((lane & group) == 0) {
+                    boolean isEvenOn = Bits.isSet(wave.exec(), lane);
+                    boolean isOddOn = Bits.isSet(wave.exec(), lane + group);
+                    if (isEvenOn != isOddOn && !readsInactive) {
+                        throw new Fault("no manual says what a lane gets from one that is off, unless fi is set");
+                    }
                     int kept = even[lane];
-                    even[lane] = odd[lane + group];
-                    odd[lane + group] = kept;
+                    even[lane] = isEvenOn ? odd[lane + group] : kept;
+                    odd[lane + group] = isOddOn ? kept : odd[lane + group];
                 }
             }
         };

@@ -1,7 +1,6 @@
 package wavesmith.emulator.execute;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +44,10 @@ final class DataShare {
                             new LaneShuffle(source, -1, fetchesInactive, true));
                 };
             case "permute" -> wave -> permute(wave, instruction, reach);
-            case "load_tr" -> mnemonic.source().bits() < 8 ? null : transposedLoad(instruction, mnemonic);
+
             // The manuals leave open how the stack's address is decoded and updated.
             case "bvh_stack_rtn", "bvh_stack_push8_pop1_rtn", "bvh_stack_push8_pop2_rtn" -> null;
-            case "load_tr4", "load_tr6", "load_tr8", "load_tr16" ->
+            case "load_tr", "load_tr4", "load_tr6", "load_tr8", "load_tr16" ->
                 TransposingLoad.of(instruction, mnemonic, addressing(instruction.sources[0], instruction.offset));
             case "atomic_barrier_arrive_rtn", "atomic_async_barrier_arrive" -> LdsBarrier.of(instruction);
             case "append" -> wave -> count(wave, instruction, 1);
@@ -96,32 +95,6 @@ final class DataShare {
         return stored.isEmpty()
                 ? Transfer.load(addressing, loaded, mnemonic)
                 : Transfer.store(addressing, stored, mnemonic);
-    }
-
-    /** Each group of 16 lanes reads a matrix of 16 columns row by row, and each lane receives one column. */
-    private static Operation transposedLoad(Instruction instruction, OpcodeName mnemonic) {
-        int def = instruction.defs[0];
-        int bits = mnemonic.source().bits();
-        int items = Long.SIZE / bits;
-        Operation load = Transfer.load(
-                addressing(instruction.sources[0], instruction.offset), Transfer.pieces(def, 0), mnemonic);
-        return wave -> {
-            if (wave.exec() != -1) {
-                throw new Fault("a transposing load needs all lanes on");
-            }
-            load.execute(wave);
-            long[] read = new long[wave.lanes];
-            Arrays.setAll(read, lane -> wave.lane(def, lane));
-            for (int lane = 0; lane < wave.lanes; lane++) {
-                long column = 0;
-                for (int row = 0; row < items; row++) {
-                    int element = 16 * row + lane % 16;
-                    column |= Bits.field(read[(lane & ~15) + element / items], bits * (element % items), bits, false)
-                            << (bits * row);
-                }
-                wave.setLane(def, lane, column);
-            }
-        };
     }
 
     /** Hardware drops an access that is out of range, which no program wants. */

@@ -5,6 +5,7 @@ import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.number.ByteFloat;
 import wavesmith.emulator.number.FloatUnit;
+import wavesmith.emulator.number.Rounding;
 import wavesmith.emulator.number.Scales;
 import wavesmith.emulator.number.TinyFloat;
 import wavesmith.emulator.state.Registers;
@@ -55,11 +56,8 @@ final class ScaledConversion {
         };
     }
 
-    /** CDNA 4's manual does not say which random bits its stochastic forms use, so those are left out. */
-    static @Nullable Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
-        return mnemonic.stem().contains("_sr") && !mnemonic.stem().matches(".*_pk(8|16)")
-                ? null
-                : Transfer.eachLane(new ScaledConversion(instruction, mnemonic, target)::convert);
+    static Operation of(Instruction instruction, OpcodeName mnemonic, Target target) {
+        return Transfer.eachLane(new ScaledConversion(instruction, mnemonic, target)::convert);
     }
 
     private void convert(Wave wave, int lane) {
@@ -88,17 +86,17 @@ final class ScaledConversion {
         return read(wave, lane % 16 + 16 * (select & 1), scaleSource).longValue() >> (Byte.SIZE * chosen);
     }
 
-    /** Each element has 16 random bits, and after every two the generator takes a step. */
+    /** The generator takes a step after each element. In the forms of 8 and 16 elements, two share a step and have 16 bits each. */
     private DoubleUnaryOperator rounding(Wave wave, int lane, int index) {
         if (!isStochastic) {
             return Math::rint;
         }
         long random = read(wave, lane, 1).longValue();
-        for (int i = 0; i < index / 2; i++) {
+        int sharing = count == 8 || count == 16 ? 2 : 1;
+        for (int i = 0; i < index / sharing; i++) {
             random = VectorIntegerFunctions.nextRandom(random);
         }
-        double noise = Math.scalb((double) Bits.field(random, 16 * (index % 2), 16, false), -16);
-        return units -> Math.floor(units + noise);
+        return Rounding.stochastic(sharing == 1 ? random : Bits.field(random, 16 * (index % 2), 16, false) << 16);
     }
 
     private long widen(Wave wave, int lane, int index, double scale) {
@@ -117,7 +115,10 @@ final class ScaledConversion {
         int sources = isStochastic ? 1 : scaleSource;
         int source = index % sources;
         long bits = read(wave, lane, source)
-                .shiftRight(index / sources * from.bits())
+                .shiftRight((count == 1 && from.bits() == 16 && Modifiers.has(instruction.modifiers, Modifiers.opSel(0))
+                                ? 1
+                                : index / sources)
+                        * from.bits())
                 .longValue();
         double value = unit.read(bits & Bits.mask(from.bits()));
         value = Modifiers.has(instruction.modifiers, Modifiers.abs(source)) ? Math.abs(value) : value;

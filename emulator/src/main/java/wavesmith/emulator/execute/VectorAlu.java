@@ -46,6 +46,8 @@ final class VectorAlu {
             return MatrixProduct.of(instruction, mnemonic, target);
         } else if (mnemonic.stem().startsWith("cvt_scale")) {
             return ScaledConversion.of(instruction, mnemonic, target);
+        } else if (mnemonic.stem().equals("mqsad")) {
+            return VectorIntegerFunctions.fourSums(instruction);
         }
         VectorAlu builder = new VectorAlu(instruction, mnemonic, target);
         Instruction partner = instruction.partner;
@@ -229,6 +231,8 @@ final class VectorAlu {
             return stem.equals("cvt_sr")
                     ? new LaneDestination(first, 8 * select, 8, Rest.PRESERVED)
                     : new LaneDestination(first, 8 * (select & 2), 16, Rest.PRESERVED);
+        } else if (stem.equals("cvt_sr") && mnemonic.result().bits() == 16) {
+            return new LaneDestination(first, has(Modifiers.OP_SEL_DEF) ? 16 : 0, 16, Rest.PRESERVED);
         } else if (slot.dwords() > 1) {
             return new LaneDestination(first, 0, 64, Rest.CLEARED);
         } else if (instruction.encoding == Encoding.SDWA && !mnemonic.source().isByteFloat()) {

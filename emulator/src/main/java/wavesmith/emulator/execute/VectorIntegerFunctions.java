@@ -1,7 +1,9 @@
 package wavesmith.emulator.execute;
 
+import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
+import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 
 /** The vector unit's integer arithmetic and logic, at every width. */
@@ -179,5 +181,19 @@ final class VectorIntegerFunctions {
             sum += skipsZeros && element == 0 ? 0 : Math.abs(Bits.field(a, offset, bits, false) - element);
         }
         return sum;
+    }
+
+    /** {@code v_mqsad_u32_u8}, whose result is too wide for a lane function. */
+    static Operation fourSums(Instruction instruction) {
+        return Transfer.eachLane((wave, lane) -> {
+            long bytes = Items.whole(instruction, wave, lane, 0).longValue();
+            long reference = Items.whole(instruction, wave, lane, 1).longValue();
+            long[] sums = new long[4];
+            Arrays.setAll(
+                    sums,
+                    i -> differences(bytes >>> (8 * i), reference, 8, true)
+                            + Items.read(wave, instruction.sources[2], lane, i, Integer.SIZE));
+            Items.write(wave, instruction.defs[0], lane, sums, Integer.SIZE);
+        });
     }
 }

@@ -37,10 +37,9 @@ final class VectorMemory {
             return invalidatesNearest ? wave -> wave.barriersAtInvalidation = wave.barriers : Operation.NOTHING;
         } else if (opcode.has(Trait.HINT)) {
             return Operation.NOTHING;
-        } else if (opcode.has(Trait.CROSS_LANE) && target.waveSize() == 32) {
-            return TransposingLoad.of(instruction, mnemonic, global(instruction, target));
         } else if (opcode.has(Trait.CROSS_LANE)) {
-            return null;
+            return TransposingLoad.of(instruction, mnemonic, global(instruction, target));
+
         } else if (opcode.accessBytes() == 0) {
             return formatted(instruction, mnemonic.stem(), target);
         }

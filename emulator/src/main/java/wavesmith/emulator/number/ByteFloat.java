@@ -40,13 +40,6 @@ public enum ByteFloat {
         return encode(value, Math.rint(units(value)), saturate);
     }
 
-    /** Adds random bits below the last place, as many as a float has there, and truncates. */
-    public int stochastic(double value, long random, boolean saturate) {
-        int dropped = FloatFormat.F32.fractionBits - fractionBits;
-        double noise = Math.scalb((double) (random & ((1 << dropped) - 1)), -dropped);
-        return encode(value, Math.floor(units(value) + noise), saturate);
-    }
-
     /** As {@link #nearest}, with another way to take a number of units in the last place to a whole one. */
     public int round(double value, DoubleUnaryOperator rounding, boolean saturate) {
         return encode(value, rounding.applyAsDouble(units(value)), saturate);

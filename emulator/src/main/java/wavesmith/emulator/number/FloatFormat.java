@@ -1,5 +1,7 @@
 package wavesmith.emulator.number;
 
+import java.util.function.DoubleUnaryOperator;
+
 /** A binary floating-point format. Its values are bit patterns in the low bits of a long. */
 public enum FloatFormat {
     F16(5, 10),
@@ -66,6 +68,13 @@ public enum FloatFormat {
         // The hidden bit adds one to the exponent field, and so does a carry out of the fraction.
         long magnitude = ((long) (exponent + bias - 1) << fractionBits) + (long) whole;
         return magnitude < infinity ? sign | magnitude : overflow(negative, rounding);
+    }
+
+    /** Rounds with a function that takes a number of units in the last place to a whole one. */
+    public long round(double value, DoubleUnaryOperator rounding) {
+        int unit = Math.max(Math.getExponent(value), 1 - bias) - fractionBits;
+        return nearest(Math.copySign(
+                Math.scalb(rounding.applyAsDouble(Math.scalb(Math.abs(value), -unit)), unit), value));
     }
 
     long overflow(boolean negative, Rounding rounding) {

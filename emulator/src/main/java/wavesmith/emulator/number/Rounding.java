@@ -1,5 +1,7 @@
 package wavesmith.emulator.number;
 
+import java.util.function.DoubleUnaryOperator;
+
 /** The rounding directions, in the order in which the MODE register numbers them. */
 public enum Rounding {
     NEAREST_EVEN,
@@ -19,5 +21,11 @@ public enum Rounding {
     /** Returns whether every inexact value of this sign grows in magnitude. */
     boolean isAwayFromZero(boolean negative) {
         return this == (negative ? DOWN : UP);
+    }
+
+    /** Adds 32 random bits right below the last place of a magnitude in such units, and truncates. */
+    public static DoubleUnaryOperator stochastic(long random) {
+        double noise = Math.scalb((double) Integer.toUnsignedLong((int) random), -Integer.SIZE);
+        return units -> Math.floor(units + noise);
     }
 }

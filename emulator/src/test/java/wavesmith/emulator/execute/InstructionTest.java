@@ -49,9 +49,8 @@ class InstructionTest {
     void knowsEveryComputeInstruction(String name) {
         String outOfScope =
                 "s_(rfe|endpgm_saved|ttrace|sendmsg|(buffer_|scratch_)?(store|atomic)|scratch|atc|dcache_discard).*"
-                        + "|ds_(gws|bvh|ordered|condxchg).*|.*_hi_format_x|image_.*|v_mqsad_u32_u8"
-                        + "|v_cvt_(scalef32_sr.*|sr_b?f16_f32)|.*_tr_b[46]|v_swmmac.*|global_(load_tr|atomic_ordered).*|s_barrier_signal_isfirst"
-                        + (name.equals("gfx950") ? "|v_smfmac.*" : "");
+                        + "|ds_(gws|bvh|ordered|condxchg).*|.*_hi_format_x|image_.*"
+                        + "|global_atomic_ordered.*";
         Target target = Target.named(name);
         List<String> unknown = IntStream.range(0, Opcode.count())
                 .mapToObj(Opcode::of)
