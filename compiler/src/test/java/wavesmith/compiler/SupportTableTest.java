@@ -8,10 +8,14 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import wavesmith.testing.LlvmTool;
 
 /** Keeps the manual's table of features true: each row has a probe, which must compile or be refused as the row says. */
 class SupportTableTest {
+    private static final Path PAGE = Path.of("../docs/reference/support.md");
     private static final List<String> TARGETS = List.of(
             "gfx600", "gfx700", "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1010",
             "gfx1030", "gfx1100", "gfx1201", "gfx1250");
@@ -38,7 +42,39 @@ class SupportTableTest {
                 table.append('\n');
             }
         }
-        assertThat(Files.readString(Path.of("../docs/reference/support.md"))).contains(table + "\n");
+        assertThat(Files.readString(PAGE)).contains(table + "\n");
+    }
+
+    @Test
+    void theManualListsTheIntrinsicsThatAreRefused() throws IOException {
+        String page = Files.readString(PAGE);
+        String table = page.substring(page.indexOf("| For | Names |")).split("\n\n", 2)[0];
+        List<Pattern> listed = matches("`(.*?)`", table)
+                .map(name -> Pattern.compile(name.replace(".", "\\.").replace("*", ".*")))
+                .toList();
+        String headers = LlvmTool.header("llvm/IR/IntrinsicsAMDGPU.h") + LlvmTool.header("llvm/IR/IntrinsicEnums.inc");
+        List<String> all = matches("// llvm\\.(\\S+)", headers).toList();
+        assertThat(all).hasSizeGreaterThan(1900);
+        assertThat(all.stream().filter(SupportTableTest::isUnknown))
+                .containsExactlyElementsOf(all.stream()
+                        .filter(name -> listed.stream()
+                                .anyMatch(pattern -> pattern.matcher(name).matches()))
+                        .toList());
+    }
+
+    private static Stream<String> matches(String pattern, String text) {
+        return Pattern.compile(pattern).matcher(text).results().map(match -> match.group(1));
+    }
+
+    /** One that is known may still object to a call without operands, but with other words. */
+    private static boolean isUnknown(String intrinsic) {
+        try {
+            Compiler.forTarget("gfx1201")
+                    .compile(Source.of("probe.ll", KERNEL.formatted("call void @llvm." + intrinsic + "()")));
+            return false;
+        } catch (CompileException refusal) {
+            return refusal.reason().endsWith("is not a supported intrinsic");
+        }
     }
 
     private static boolean compiles(String target, String body) {

@@ -21,6 +21,7 @@ public enum LlvmTool {
     BUNDLER("clang-offload-bundler-22"),
     CLANG("clang-22"),
     CLANG_23("clang-23"),
+    CONFIG("llvm-config-22"),
     DWARFDUMP("llvm-dwarfdump-22"),
     LLC("llc-22"),
     LLD("ld.lld-22"),
@@ -105,6 +106,15 @@ public enum LlvmTool {
             throw missing(name + " is not set");
         }
         return value;
+    }
+
+    /** The text of one of LLVM's headers, such as {@code llvm/IR/Type.h}. Ends the test if it is not installed. */
+    public static String header(String name) throws IOException {
+        Path file = Path.of(CONFIG.text("", "--includedir").strip(), name);
+        if (!Files.exists(file)) {
+            throw missing("llvm-22-dev is not installed");
+        }
+        return Files.readString(file);
     }
 
     /** Links an object into a loadable one. */

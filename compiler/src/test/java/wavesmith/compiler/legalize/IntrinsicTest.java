@@ -253,4 +253,31 @@ class IntrinsicTest {
         }
         assertThatThrownBy(() -> Trials.compile("gfx942", module)).hasMessageContaining("asks for a status");
     }
+
+    @Test
+    void withoutClustersEachWorkgroupIsOne() {
+        String module = kernel("""
+    %id = call i32 @llvm.amdgcn.cluster.id.y()
+    %last = call i32 @llvm.amdgcn.cluster.workgroup.max.flat.id()
+    %r = add i32 %id, %last""");
+        int[] results = new int[2];
+        Trials.compile("gfx950", module)
+                .run(Launch.of("k").global(2, 4).local(2, 1).arguments(Argument.buffer(results), Argument.value(5)));
+        assertThat(results[1]).isEqualTo(3);
+    }
+
+    @Test
+    void theFirstProcessorsHaveLegacyReciprocals() {
+        String module = kernel("""
+    %zero = uitofp i1 %skips to float
+    %x = call float @llvm.amdgcn.rcp.legacy(float %zero)
+    %y = call float @llvm.amdgcn.rsq.legacy(float %x)
+    %z = call float @llvm.amdgcn.log.clamp(float %y)
+    call void @llvm.amdgcn.buffer.wbinvl1.sc()
+    %r = bitcast float %z to i32""");
+        int[] results = new int[2];
+        Trials.compile("gfx600", module)
+                .run(Launch.of("k").global(2).local(2).arguments(Argument.buffer(results), Argument.value(5)));
+        assertThat(Float.intBitsToFloat(results[1])).isEqualTo(-Float.MAX_VALUE);
+    }
 }

@@ -56,6 +56,9 @@ final class AluIntrinsics {
             case "amdgcn.trig.preop" -> byFormat(call, NONE, NONE, V_TRIG_PREOP_F64);
             case "amdgcn.fmad.ftz" -> byFormat(call, V_MAD_F16, V_MAD_F32, NONE);
             case "amdgcn.tanh" -> byFormat(call, V_TANH_F16, V_TANH_F32, NONE);
+            case "amdgcn.rcp.legacy" -> V_RCP_LEGACY_F32;
+            case "amdgcn.rsq.legacy" -> V_RSQ_LEGACY_F32;
+            case "amdgcn.log.clamp" -> V_LOG_CLAMP_F32;
             case "amdgcn.sffbh" -> V_CLS_I32;
             case "amdgcn.s.quadmask" -> call.type().bits() == 64 ? S_QUADMASK_B64 : S_QUADMASK_B32;
             case "amdgcn.s.wqm" -> call.type().bits() == 64 ? S_WQM_B64 : S_WQM_B32;

@@ -26,6 +26,8 @@ import wavesmith.isa.Operand;
 
 /** The amdgcn intrinsics for clusters of workgroups, for named barriers and for barriers in LDS. */
 final class BarrierIntrinsics {
+    private static final List<Input> WORKGROUP_IDS =
+            List.of(Input.WORKGROUP_ID_X, Input.WORKGROUP_ID_Y, Input.WORKGROUP_ID_Z);
     private static final String CLUSTER = "amdgcn.cluster.";
     private static final int WORKGROUP_BARRIER = -1;
     private static final int CLUSTER_BARRIER = -3;
@@ -90,16 +92,16 @@ final class BarrierIntrinsics {
             return false;
         }
         call.expect("w:");
-        requireClusters(call);
-        Clusters clusters = new Clusters(code);
         int dimension = name.contains("flat") ? Clusters.FLAT : name.charAt(name.length() - 1) - 'x';
+        if (!code.target().has(Feature.CLUSTERS)) {
+            // Each workgroup is then a cluster of its own, as in a launch without clusters.
+            call.give(name.startsWith("id") ? code.input(WORKGROUP_IDS.get(dimension)) : code.i32(0));
+            return true;
+        }
+        Clusters clusters = new Clusters(code);
         if (name.startsWith("id")) {
             // The hardware sets the register only for a kernel that asks for the workgroup's id.
-            code.function()
-                    .resources()
-                    .inputs()
-                    .add(List.of(Input.WORKGROUP_ID_X, Input.WORKGROUP_ID_Y, Input.WORKGROUP_ID_Z)
-                            .get(dimension));
+            code.function().resources().inputs().add(WORKGROUP_IDS.get(dimension));
             call.give(clusters.gridId(dimension));
         } else {
             call.give(name.contains("max") ? clusters.limit(dimension) : clusters.position(dimension));

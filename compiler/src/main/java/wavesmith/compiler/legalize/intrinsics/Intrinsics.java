@@ -87,6 +87,8 @@ public final class Intrinsics {
             case "load.relative" -> loadRelative(call);
             case "get.dynamic.area.offset" -> constant(call, "n:", 0);
             case "experimental.widenable.condition" -> constant(call, "b:", 1);
+            // The optimizer has taken those that are well formed.
+            case "lifetime.start", "lifetime.end" -> throw call.malformed();
             case "prefetch" -> call.expect(":p###");
             case "arithmetic.fence", "threadlocal.address" -> identity(call, "T:T");
 

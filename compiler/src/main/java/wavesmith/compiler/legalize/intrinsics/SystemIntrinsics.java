@@ -112,6 +112,7 @@ final class SystemIntrinsics {
             case "amdgcn.s.dcache.wb" -> bare(call, ":", S_DCACHE_WB);
             case "amdgcn.s.dcache.wb.vol" -> bare(call, ":", S_DCACHE_WB_VOL);
             case "amdgcn.buffer.wbinvl1" -> bare(call, ":", BUFFER_WBINVL1);
+            case "amdgcn.buffer.wbinvl1.sc" -> bare(call, ":", BUFFER_WBINVL1_SC);
             case "amdgcn.buffer.wbinvl1.vol" -> bare(call, ":", BUFFER_WBINVL1_VOL);
             default -> {
                 return false;
