@@ -29,8 +29,7 @@ final class PendingTranslations implements FlowRule<PendingTranslations> {
         for (int i = 0; i < pending.size() && !isSafe; i++) {
             Step access = pending.get(i);
             for (int register : step.writes) {
-                if (Arrays.stream(access.reads).anyMatch(read -> read == register)
-                        || (register == Operand.EXEC_LO && !isScalar(access))) {
+                if (reads(access, register) || (register == Operand.EXEC_LO && !isScalar(access))) {
                     throw new Fault("missing wait for xcnt: overwrites %s, which a replay of %s would read"
                             .formatted(Registers.name(register), access.get()));
                 }
@@ -46,6 +45,7 @@ final class PendingTranslations implements FlowRule<PendingTranslations> {
             pending.clear();
         } else if (isReplayed(step) && isInReplayMode) {
             keepYoungest(isScalar(step) == holdsScalars() ? Counting.LIMIT : 0);
+            forgetOverwritten(step);
             pending.add(step);
         } else if (step.opcode.has(Trait.WAIT) && holdsScalars()) {
             keepYoungest(
@@ -61,6 +61,22 @@ final class PendingTranslations implements FlowRule<PendingTranslations> {
                 default -> {}
             }
         }
+    }
+
+    /** LLVM counts a load that overwrites the source of an earlier access as a wait for that access. */
+    private void forgetOverwritten(Step load) {
+        for (int i = pending.size() - 1; i >= 0; i--) {
+            for (int register : load.writes) {
+                if (reads(pending.get(i), register)) {
+                    keepYoungest(pending.size() - 1 - i);
+                    return;
+                }
+            }
+        }
+    }
+
+    private static boolean reads(Step access, int register) {
+        return Arrays.stream(access.reads).anyMatch(read -> read == register);
     }
 
     /** What is complete has been translated, and so has all that came before it. */
