@@ -251,6 +251,20 @@ class NewestTargetsTest {
                 .isEqualTo(each(32, i -> i == 0 ? 0 : (7 << 29) + 33 - i));
     }
 
+    @ParameterizedTest
+    @CsvSource({"32x4B, i32, 4", "16x8B, <2 x i32>, 8", "8x16B, <4 x i32>, 16"})
+    void lanesLoadAndStoreTogether(String shape, String type, int bytes) {
+        String body = """
+        %source = getelementptr TYPE, ptr addrspace(1) %in, i32 %i
+        %place = getelementptr TYPE, ptr addrspace(1) %out, i32 %i
+        %flat = addrspacecast ptr addrspace(1) %place to ptr
+        %v = call TYPE @llvm.amdgcn.cooperative.atomic.load.SHAPE.p1(ptr addrspace(1) %source, i32 2, metadata !{!"agent"})
+        call void @llvm.amdgcn.cooperative.atomic.store.SHAPE.p0(ptr %flat, TYPE %v, i32 3, metadata !{!""})
+        """.replace("TYPE", type).replace("SHAPE", shape);
+        assertThat(run("", body, Launch.of("k").global(32).local(32), 8 * bytes))
+                .isEqualTo(each(8 * bytes, i -> 100 + i));
+    }
+
     @Test
     void aWatchedLoadLoads() {
         assertThat(run("""

@@ -1,6 +1,8 @@
 package wavesmith.compiler.ir;
 
 import org.jspecify.annotations.Nullable;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Target;
 
 /**
  * What a load, store, atomic or fence does to memory.
@@ -73,7 +75,29 @@ public record Access(
         /** Only on targets that have clusters. */
         CLUSTER,
         AGENT,
-        SYSTEM
+        SYSTEM;
+
+        /** The scope as AMDGPU names it. */
+        public static Scope named(String name, Target target, int location) {
+            return switch (name) {
+                case "", "one-as" -> SYSTEM;
+                case "agent", "agent-one-as" -> AGENT;
+                case "cluster", "cluster-one-as" -> target.has(Feature.CLUSTERS) ? CLUSTER : AGENT;
+                case "workgroup", "workgroup-one-as" -> WORKGROUP;
+                case "wavefront", "wavefront-one-as" -> WAVEFRONT;
+                case "singlethread", "singlethread-one-as" -> SINGLE_THREAD;
+                default ->
+                    throw new Refusal(
+                            location,
+                            "AMD GPUs have no synchronization scope \"" + name + "\"",
+                            "the scopes are agent, workgroup, wavefront and singlethread, each also with -one-as");
+            };
+        }
+    }
+
+    /** What the name of a scope says beside the {@link Scope}. */
+    public static int propertiesOfScope(String name) {
+        return name.endsWith("one-as") ? ONE_ADDRESS_SPACE : 0;
     }
 
     public Access(int space, int bytes, int alignment, Ordering ordering, Scope scope, int properties, int object) {

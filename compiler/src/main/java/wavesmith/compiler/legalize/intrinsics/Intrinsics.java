@@ -75,7 +75,8 @@ public final class Intrinsics {
                 || new SmallFloatIntrinsics(code).lower(call)
                 || new DataShareIntrinsics(code).lower(call)
                 || new BarrierIntrinsics(code).lower(call)
-                || new CopyIntrinsics(code, policies).lower(call);
+                || new CopyIntrinsics(code, policies).lower(call)
+                || new CooperativeAtomics(code, memory).lower(call);
     }
 
     private boolean lowerGeneric(IntrinsicCall call) {

@@ -86,9 +86,15 @@ public final class Memory {
         if (place.access.ordering() != Access.Ordering.NOT_ATOMIC) {
             checkAtomic(load.type(), place.access);
         }
+        values.define(load, loadInOrder(place, load.type()));
+    }
+
+    /** A load with the waits and cache controls that its ordering needs. */
+    public Value loadInOrder(Place place, Type type) {
         model.before(place.access, false);
-        values.define(load, load(place, 0, load.type()));
+        Value value = load(place, 0, type);
         model.after(place.access, true, Accesses.VECTOR_LOADS);
+        return value;
     }
 
     public void lowerStore(Node store) {
@@ -97,6 +103,10 @@ public final class Memory {
         if (place.access.ordering() != Access.Ordering.NOT_ATOMIC) {
             checkAtomic(value.type, place.access);
         }
+        storeInOrder(place, value);
+    }
+
+    public void storeInOrder(Place place, Value value) {
         model.before(place.access, true);
         store(place, 0, value);
         model.after(place.access, false, Accesses.VECTOR_STORES);

@@ -16,7 +16,6 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
-import wavesmith.isa.Feature;
 
 /** Builds the nodes for LLVM's instructions, whatever form they were read from, and checks their operands. */
 public final class Instructions extends Builder {
@@ -314,21 +313,7 @@ public final class Instructions extends Builder {
 
     /** The order for a synchronization scope as AMDGPU names it. */
     public Order order(Access.Ordering ordering, String scopeName) {
-        boolean isOneSpace = scopeName.equals("one-as") || scopeName.endsWith("-one-as");
-        String name = isOneSpace ? scopeName.substring(0, Math.max(0, scopeName.length() - 7)) : scopeName;
-        Access.Scope scope = switch (name) {
-            case "" -> Access.Scope.SYSTEM;
-            case "agent" -> Access.Scope.AGENT;
-            case "cluster" -> target().has(Feature.CLUSTERS) ? Access.Scope.CLUSTER : Access.Scope.AGENT;
-            case "workgroup" -> Access.Scope.WORKGROUP;
-            case "wavefront" -> Access.Scope.WAVEFRONT;
-            case "singlethread" -> Access.Scope.SINGLE_THREAD;
-            default ->
-                throw new Refusal(
-                        location(),
-                        "AMD GPUs have no synchronization scope \"" + scopeName + "\"",
-                        "the scopes are agent, workgroup, wavefront and singlethread, each also with -one-as");
-        };
-        return new Order(ordering, scope, isOneSpace ? Access.ONE_ADDRESS_SPACE : 0);
+        Access.Scope scope = Access.Scope.named(scopeName, target(), location());
+        return new Order(ordering, scope, Access.propertiesOfScope(scopeName));
     }
 }
