@@ -76,6 +76,16 @@ class OlderTargetsTest {
     }
 
     @Test
+    void theStatusOfUnpackedHalvesFollowsAllFour() {
+        assertThat(assembly("gfx803", """
+            define {<4 x half>, i32} @f(<4 x i32> inreg %b, i32 %x) {
+              %r = call {<4 x half>, i32} @llvm.amdgcn.struct.buffer.load.format.sl_v4f16i32s(<4 x i32> %b, i32 %x, i32 0, i32 0, i32 0)
+              ret {<4 x half>, i32} %r
+            }
+            """)).containsPattern("buffer_load_format_d16_xyzw .* tfe");
+    }
+
+    @Test
     void aKernelForTongaAsksFor96Sgprs() {
         // The checker objects to any other number.
         assertThat(assembly("tonga", "define amdgpu_kernel void @k() {\nret void\n}"))

@@ -204,7 +204,7 @@ final class WaitStates implements TimedHazards {
     }
 
     private void checkHardwareRegister(Step step) {
-        int needed = target.generation().atLeast(Generation.GFX8) ? 2 : 1;
+        int needed = target.generation().atLeast(Generation.GFX8) || !step.stem.startsWith("setreg") ? 2 : 1;
         if (lastSetreg != null
                 && ((lastSetreg.instruction.offset ^ step.instruction.offset) & 63) == 0
                 && now - lastSetregTime < needed) {

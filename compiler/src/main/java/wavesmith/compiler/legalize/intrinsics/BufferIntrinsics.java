@@ -98,7 +98,7 @@ final class BufferIntrinsics {
                 if (call.hasStatus()) {
                     loadWithStatus(call, converts);
                 } else {
-                    call.give(converts ? formatted(call, call.type(), isTyped, null) : load(call));
+                    call.give(converts ? texel(call.type(), formatted(call, call.type(), isTyped, null)) : load(call));
                 }
             }
             case "store", "store.format" -> {
@@ -166,8 +166,7 @@ final class BufferIntrinsics {
     }
 
     private Node formatted(IntrinsicCall call, Type type, boolean isTyped, @Nullable Node data) {
-        boolean isUnpacked =
-                type.scalar().bits() == 16 && type.lanes() > 1 && code.target().has(Feature.UNPACKED_SHORT_TEXELS);
+        boolean isUnpacked = isUnpacked(type);
         Opcode opcode = BufferOpcodes.formatted(type, isTyped, data != null, isUnpacked);
         if (opcode == null) {
             throw call.malformed();
@@ -179,7 +178,16 @@ final class BufferIntrinsics {
             node.setModifiers((node.modifiers() & ~Modifiers.BUFFER_FORMAT) | format);
         }
         policies.apply(call, node, 0);
-        return isUnpacked && data == null ? code.tuple(Packing.pack(code, code.words(node), 16)) : node;
+        return node;
+    }
+
+    private boolean isUnpacked(Type type) {
+        return type.scalar().bits() == 16 && type.lanes() > 1 && code.target().has(Feature.UNPACKED_SHORT_TEXELS);
+    }
+
+    /** The value of a type, from the registers that a formatted load has filled. */
+    private Node texel(Type type, Node registers) {
+        return isUnpacked(type) ? code.tuple(Packing.pack(code, code.words(registers), 16)) : registers;
     }
 
     private Node load(IntrinsicCall call) {
@@ -197,7 +205,7 @@ final class BufferIntrinsics {
         int bytes = (int) type.storeSize();
         call.check(converts
                 || (!type.isBool() && Opcode.of(BufferOpcodes.load(bytes)).accessBytes() == bytes));
-        int dwords = type.dwords();
+        int dwords = converts && isUnpacked(type) ? type.lanes() : type.dwords();
         Node zeros = TexelStatus.zeros(code, dwords + 1);
         Node load = converts
                 ? formatted(call, type, false, null)
@@ -209,7 +217,8 @@ final class BufferIntrinsics {
         load.setType(Type.dwords(dwords + 1));
         load.setModifiers(load.modifiers() | TexelStatus.modifier(code, call));
         load.addArg(zeros);
-        call.givePair(code.extract(load, 0, dwords), code.extract(load, dwords, 1));
+        Node data = code.extract(load, 0, dwords);
+        call.givePair(converts ? texel(type, data) : data, code.extract(load, dwords, 1));
     }
 
     private void store(IntrinsicCall call) {

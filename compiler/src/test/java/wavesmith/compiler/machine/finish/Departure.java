@@ -18,8 +18,8 @@ enum Departure {
             "gfx9[45].",
             "(?:v_cvt\\S+|v_mad_u16|\\S+_sdwa) v0,.*; s_nop 0; \\S+ v(0|\\[0:\\d+]),.*",
             CHECKER_ASKS_LESS),
-    DPP_RESULT("gfx9..", ".*; v_mov_b32_dpp v0,.*", CHECKER_ASKS_LESS),
-    EXEC_OF_MEMORY("gfx9..", "v_cmpx.*; s_nop 4; (global|buffer)_.*", CHECKER_ASKS_LESS),
+    DPP_RESULT("gfx[89]..", ".*; v_mov_b32_dpp v0,.*", CHECKER_ASKS_LESS),
+    EXEC_OF_MEMORY("gfx[89]..", "v_cmpx.*; s_nop 4; (global|buffer|flat)_.*", CHECKER_ASKS_LESS),
     ACCUMULATOR_OVERWRITTEN("gfx908", "v_accvgpr_write_b32 a0,.*; v_accvgpr_write_b32 a0,.*", CHECKER_ASKS_LESS),
     MASK_PUSHED_OUT(
             "gfx1100", "v_(cndmask|add_co_ci|div_fmas)[^;]*; v_[^;]*, s[^;]*; .*s_waitcnt_depctr.*", CHECKER_ASKS_LESS),
