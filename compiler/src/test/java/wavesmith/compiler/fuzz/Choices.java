@@ -100,6 +100,11 @@ final class Choices {
         return mayUse(Opcodes.FLAT_LOAD_B32);
     }
 
+    /** Only the first typed arrays may be in LDS, which has no room for all. */
+    int arraysInLds() {
+        return target.ldsBytes() < 64 * 1024 ? 1 : 2;
+    }
+
     boolean mayUseDpp() {
         return target.has(Feature.DPP);
     }

@@ -134,7 +134,7 @@ final class RandomKernel {
         draft.line("@cells = internal addrspace(3) global [" + Layout.SLOT + " x i8] poison, align 16");
         draft.line("@table = internal addrspace(4) constant [" + OWN + " x i8] c\""
                 + HexFormat.of().withPrefix("\\").formatHex(choose.bytes(OWN)) + "\", align 16");
-        TypedArrays.writeGlobals(draft, layout);
+        TypedArrays.writeGlobals(choose, draft, layout);
         draft.line("!0 = !{}");
     }
 

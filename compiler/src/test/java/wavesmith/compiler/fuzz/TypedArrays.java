@@ -16,9 +16,6 @@ final class TypedArrays {
     private static final List<Type> ELEMENTS = List.of(
             Type.I8, Type.I16, Type.I32, Type.I32, Type.I64, Type.HALF, Type.HALF, Type.FLOAT, Type.FLOAT, Type.DOUBLE);
 
-    /** Only the first arrays may be in LDS, which has no room for all. */
-    private static final int IN_LDS = 2;
-
     private final Scope scope;
     private final Choices choose;
     private final Draft draft;
@@ -43,8 +40,8 @@ final class TypedArrays {
         draft.keep();
     }
 
-    static void writeGlobals(Draft draft, Layout layout) {
-        for (int i = 0; i < Math.min(IN_LDS, layout.arrays()); i++) {
+    static void writeGlobals(Choices choose, Draft draft, Layout layout) {
+        for (int i = 0; i < Math.min(choose.arraysInLds(), layout.arrays()); i++) {
             draft.line("@array%d = internal addrspace(3) global [%d x i8] poison, align 16"
                     .formatted(i, layout.items() * Layout.ARRAY));
         }
@@ -74,7 +71,7 @@ final class TypedArrays {
         if (kind == 0) {
             length = Math.min(length, choose.among(List.of(4, 5, 8, 8, 12, 16, 32)));
             start = declareOnStack(element, length * (hasPairs ? 2 : 1), input);
-        } else if (kind == 1 && index < IN_LDS) {
+        } else if (kind == 1 && index < choose.arraysInLds()) {
             start = new Pointer(AddressSpace.LDS, "@array" + index).row(draft, Layout.ARRAY, "%item");
             RandomKernel.copy(draft, start, input, Layout.ARRAY);
         } else if (kind < 3) {
