@@ -166,8 +166,8 @@ class TangledFlowTest {
     @ParameterizedTest
     @EnumSource
     void eachLaneFollowsItsOwnPath(Shape shape) {
-        check("gfx900", graph(shape, 200, 1), Setting.DIVERGENT);
-        check("gfx1201", graph(shape, 300, 2), Setting.MIXED);
+        check(shape == Shape.IRREDUCIBLE ? "gfx600" : "gfx900", graph(shape, 200, 1), Setting.DIVERGENT);
+        check(shape == Shape.IRREDUCIBLE ? "gfx1250" : "gfx1201", graph(shape, 300, 2), Setting.MIXED);
         check("gfx942", graph(shape, 160, 5), Setting.CALLS);
         check("gfx1100", graph(shape, 60, 3), Setting.UNIFORM);
     }
