@@ -42,7 +42,7 @@ class OlderTargetsTest {
 
     @ParameterizedTest
     @CsvSource({"gfx600, false", "gfx700, true"})
-    void gfx6DistrustsNegativeLdsBasesFrexpAndTheMaskOfDivScale(String target, boolean trusts) {
+    void gfx6DistrustsNegativeLdsBasesFractionsAndTheMaskOfDivScale(String target, boolean trusts) {
         String load = assembly(target, """
             define i32 @f(ptr addrspace(3) %p) {
               %q = getelementptr i8, ptr addrspace(3) %p, i32 8
@@ -62,9 +62,48 @@ class OlderTargetsTest {
               ret double %r
             }
             """);
+        String fraction = assembly(target, """
+            define double @f(double %x) {
+              %floor = call double @llvm.floor.f64(double %x)
+              %rest = fsub double %x, %floor
+              %below = call double @llvm.minnum.f64(double %rest, double 0x3FEFFFFFFFFFFFFF)
+              %nan = fcmp uno double %x, 0.0
+              %r = select i1 %nan, double %x, double %below
+              ret double %r
+            }
+            """);
+        assertThat(fraction.contains("v_fract")).isEqualTo(trusts);
         assertThat(load.contains("offset:8")).isEqualTo(trusts);
         assertThat(split.contains("v_cndmask")).isNotEqualTo(trusts);
         assertThat(division.contains("v_cmp_eq_u32")).isNotEqualTo(trusts);
+    }
+
+    @Test
+    void theSteadyCounterIsZeroWhereThereIsNone() {
+        assertThat(Execution.values("""
+            define i32 @f(i32 %lane) {
+              %time = call i64 @llvm.readsteadycounter()
+              %r = trunc i64 %time to i32
+              ret i32 %r
+            }
+            """, "gfx700", 1)).containsExactly(0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gfx600, buffer_atomic_fmax", "gfx700, flat_atomic_fmax", "gfx803, flat_atomic_cmpswap"})
+    void aFloatMaximumInGlobalMemoryIsOneInstructionBeforeGfx8(String target, String instruction) {
+        String ir = """
+            @cell = addrspace(1) global float 2.5
+            define i32 @f(i32 %lane) {
+              %x = uitofp i32 %lane to float
+              %old = atomicrmw fmax ptr addrspace(1) @cell, float %x syncscope("agent") seq_cst, !amdgpu.no.fine.grained.memory !{}
+              %now = load atomic float, ptr addrspace(1) @cell seq_cst, align 4
+              %r = fptoui float %now to i32
+              ret i32 %r
+            }
+            """;
+        assertThat(assembly(target, ir)).contains(instruction);
+        assertThat(Execution.values(ir, target, 8)).containsOnly(7);
     }
 
     @Test

@@ -235,7 +235,10 @@ final class SystemIntrinsics {
     /** The counter that follows the shader clock, or the one with a steady rate. */
     void readClock(IntrinsicCall call, boolean isSteady) {
         call.expect("d:");
-        if (code.has(S_MEMTIME)) {
+        if (isSteady && code.has(S_MEMTIME) && !code.has(S_MEMREALTIME)) {
+            // LLVM's language reference asks for zero where there is no such counter.
+            call.give(code.i64(0));
+        } else if (code.has(S_MEMTIME)) {
             call.give(code.effect(isSteady ? S_MEMREALTIME : S_MEMTIME, 0));
         } else if (isSteady) {
             call.give(code.effect(S_SENDMSG_RTN_B64, GET_REAL_TIME));

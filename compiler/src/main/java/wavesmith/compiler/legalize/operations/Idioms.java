@@ -8,6 +8,7 @@ import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Op;
 import wavesmith.compiler.ir.Predicate;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Feature;
 
 /** Lowers the few groups of source operations that have a shorter form together, which lowering each would hide. */
 public final class Idioms {
@@ -50,6 +51,7 @@ public final class Idioms {
                 || test.arg(0) != x
                 || !isCallOf(least, "minnum")
                 || type.isVector()
+                || code.target().has(Feature.FRACTION_BUG)
                 || type.kind() == Type.Kind.BFLOAT
                 || (test.arg(1) != x && !test.arg(1).isConstant(0))) {
             return false;

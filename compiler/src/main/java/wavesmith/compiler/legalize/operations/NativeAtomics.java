@@ -52,7 +52,8 @@ public final class NativeAtomics {
     }
 
     /** An instruction that a target has exactly if it has this atomic. */
-    private static int requiredOpcode(AtomicOp op, int space, boolean isWide) {
+    private int requiredOpcode(AtomicOp op, int space, boolean isWide) {
+        boolean hasGlobal = code.has(GLOBAL_LOAD_B32);
         return switch (op) {
             case FADD ->
                 isWide
@@ -60,8 +61,16 @@ public final class NativeAtomics {
                         : bySpace(space, DS_ADD_F32, FLAT_ATOMIC_ADD_F32, GLOBAL_ATOMIC_ADD_F32);
             case FMIN, FMAX ->
                 isWide
-                        ? bySpace(space, DS_MIN_F64, FLAT_ATOMIC_MIN_F64, GLOBAL_ATOMIC_MIN_F64)
-                        : bySpace(space, DS_MIN_F32, FLAT_ATOMIC_MIN_F32, GLOBAL_ATOMIC_MIN_F32);
+                        ? bySpace(
+                                space,
+                                DS_MIN_F64,
+                                FLAT_ATOMIC_MIN_F64,
+                                hasGlobal ? GLOBAL_ATOMIC_MIN_F64 : BUFFER_ATOMIC_MIN_F64)
+                        : bySpace(
+                                space,
+                                DS_MIN_F32,
+                                FLAT_ATOMIC_MIN_F32,
+                                hasGlobal ? GLOBAL_ATOMIC_MIN_F32 : BUFFER_ATOMIC_MIN_F32);
             case FADD_2X16 -> bySpace(space, DS_PK_ADD_F16, FLAT_ATOMIC_PK_ADD_F16, GLOBAL_ATOMIC_PK_ADD_F16);
             case FADD_2XBF16 ->
                 space == AddressSpace.BUFFER_FAT_POINTER ? BUFFER_ATOMIC_PK_ADD_BF16 : GLOBAL_ATOMIC_PK_ADD_BF16;
