@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -104,6 +105,29 @@ class OlderTargetsTest {
             """;
         assertThat(assembly(target, ir)).contains(instruction);
         assertThat(Execution.values(ir, target, 8)).containsOnly(7);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"half", "bfloat"})
+    void aCallOnGfx7KeepsEveryBitOfAShortFloat(String type) {
+        String ir = """
+            define T @same(T %x) noinline {
+              ret T %x
+            }
+            @pointer = addrspace(1) global ptr @same
+            define i32 @f(i32 %lane) {
+              %spread = mul i32 %lane, 257
+              %bits = trunc i32 %spread to i16
+              %x = bitcast i16 %bits to T
+              %callee = load volatile ptr, ptr addrspace(1) @pointer
+              %y = call T %callee(T %x)
+              %back = bitcast T %y to i16
+              %r = zext i16 %back to i32
+              ret i32 %r
+            }
+            """.replace("T", type);
+        assertThat(Execution.values(ir, "gfx700", 256))
+                .isEqualTo(IntStream.range(0, 256).map(lane -> 257 * lane).toArray());
     }
 
     @Test

@@ -30,12 +30,16 @@ class CallsWithLlvmTest {
 
     @ParameterizedTest
     @CsvSource(textBlock = """
+        gfx600,  ''
+        gfx700,  ''
+        gfx803,  ''
         gfx900,  ''
         gfx906,  +enable-flat-scratch
         gfx908,  ''
         gfx90a,  ''
         gfx942,  ''
         gfx950,  ''
+        gfx1010, ''
         gfx1030, ''
         gfx1030, +wavefrontsize64
         gfx1100, ''
@@ -66,13 +70,19 @@ class CallsWithLlvmTest {
               call void asm sideeffect "", "~{v%d},~{s%d}"()
               ret void
             }
-            """.formatted(vgprs - 1, target.addressableSgprs() - 1);
+            """.formatted(vgprs - 1, target.usableSgprs() - 1);
     }
 
     private static void check(RandomCalls calls, byte[] codeObject) {
         Emulator emulator = Emulator.load(codeObject);
         byte[] in = new byte[ROWS * RandomCalls.ROW_BYTES];
         new Random(1).nextBytes(in);
+        if (emulator.target().matches("gfx[67]..")) {
+            // Here LLVM's code makes 16-bit NaNs quiet, so no exponent is the highest.
+            for (int i = 1; i < in.length; i += 2) {
+                in[i] &= ~0x40;
+            }
+        }
         for (int kernel = 0; kernel < KERNELS; kernel++) {
             byte[] out = new byte[in.length];
             emulator.run(Launch.of("k" + kernel)

@@ -20,6 +20,7 @@ import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Signature;
 import wavesmith.compiler.ir.Symbol;
 import wavesmith.compiler.ir.Type;
+import wavesmith.isa.Opcodes;
 
 /** Lowers parameters, calls and returns. Values are cut into dwords as LLVM's calling convention for AMDGPU cuts them. */
 public final class Calls {
@@ -31,6 +32,7 @@ public final class Calls {
     private final Memory memory;
     private final Pointers pointers;
     private final Function function;
+    private final boolean hasHalves;
     private int[] firstPieces = {};
     private @Nullable KernelArguments kernelArguments;
     private @Nullable Node segment;
@@ -45,6 +47,7 @@ public final class Calls {
         this.memory = memory;
         this.pointers = pointers;
         this.function = code.function();
+        this.hasHalves = code.has(Opcodes.V_ADD_F16);
     }
 
     /** Lays out the function's own parameters. */
@@ -90,9 +93,9 @@ public final class Calls {
         }
     }
 
-    /** Only elements of 16 bits share a register. */
-    private static boolean passesPairs(Type type) {
-        return type.isVector() && type.scalar().bits() == 16;
+    /** Only elements of 16 bits share a register, and only where there are instructions for them. */
+    private boolean passesPairs(Type type) {
+        return hasHalves && type.isVector() && type.scalar().bits() == 16;
     }
 
     private int countPieces(Type type) {
@@ -124,6 +127,7 @@ public final class Calls {
                 Node passed = isExtended
                         ? new Integers(code).extend(element, type.scalar().bits(), isSigned)
                         : element;
+                passed = hasHalves ? passed : PromotedFloats.promote(code, type.scalar(), passed);
                 pieces.addAll(Arrays.asList(code.words(passed)));
             }
         }
@@ -146,6 +150,7 @@ public final class Calls {
         Node[] elements = new Node[type.lanes()];
         for (int i = 0; i < elements.length; i++) {
             Node element = code.join(pieces, first + i * dwords, dwords);
+            element = hasHalves ? element : PromotedFloats.demote(code, type.scalar(), element);
             elements[i] = type.scalar().isBool() ? code.testBits(element, 1) : element;
         }
         return values.fromElements(type, elements);
