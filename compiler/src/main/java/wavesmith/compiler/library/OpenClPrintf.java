@@ -7,7 +7,9 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import wavesmith.compiler.ir.Access;
 import wavesmith.compiler.ir.AddressSpace;
 import wavesmith.compiler.ir.Block;
@@ -37,6 +39,9 @@ public final class OpenClPrintf {
 
     /** How the runtime tells an empty string from a null pointer. */
     private static final int EMPTY_STRING = 0xffffff00;
+
+    /** A record holds the characters of a string, so OpenCL defines only literals. This is printed for any other. */
+    private static final String NO_LITERAL = "(not a literal)";
 
     private final Node call;
     private final Builder builder;
@@ -99,7 +104,11 @@ public final class OpenClPrintf {
 
     /** Chooses the fields of the record, and lists its format. */
     private void describe(List<String> formats) {
-        String format = new String(literal(call.arg(1)), UTF_8);
+        byte[] text = literal(call.arg(1));
+        if (text == null) {
+            throw new Refusal(call.location(), "OpenCL's printf needs a string literal as its format");
+        }
+        String format = new String(text, UTF_8);
         List<String> kinds = CONVERSION
                 .matcher(format)
                 .results()
@@ -126,7 +135,7 @@ public final class OpenClPrintf {
     private List<Node> fieldsOf(Node argument, String kind) {
         Type type = argument.type();
         if (kind.equals("s") && type.isPointer()) {
-            return words(literal(argument));
+            return words(Objects.requireNonNullElse(literal(argument), NO_LITERAL.getBytes(UTF_8)));
         } else if (type.isAggregate()) {
             throw new Refusal(call.location(), "printf cannot print " + type);
         } else if (type.size() % Integer.BYTES == 0) {
@@ -154,14 +163,18 @@ public final class OpenClPrintf {
         return words;
     }
 
-    /** The bytes of a string before its end. */
-    private byte[] literal(Node address) {
+    /** The bytes of a constant string before its end, or null. A null or undefined pointer has none. */
+    private static byte @Nullable [] literal(Node address) {
+        if (address.is(Op.ADDRSPACECAST)) {
+            return literal(address.arg(0));
+        } else if (address.is(Op.UNDEF) || address.isConstant(0)) {
+            return new byte[0];
+        }
         if (!(address.is(Op.GLOBAL)
                 && address.detail() instanceof Variable text
                 && text.isDefined()
                 && text.isConstant())) {
-            throw new Refusal(
-                    call.location(), "OpenCL's printf needs string literals as its format and as its strings");
+            return null;
         }
         byte[] contents = text.contents();
         int start = Math.clamp(address.immediate(), 0, contents.length);

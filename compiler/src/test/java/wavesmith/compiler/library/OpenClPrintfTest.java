@@ -50,8 +50,9 @@ class OpenClPrintfTest {
     }
 
     @Test
-    void aStringMustBeALiteral() {
-        assertThatThrownBy(() -> run("printf(\"%s\", c ? \"yes\" : \"no\");", new int[1]))
-                .hasMessageContaining("needs string literals");
+    void onlyLiteralsAreKnown() {
+        assertThat(run("printf(\"%s\", c ? \"yes\" : \"no\");", new int[1])).containsExactly("(not a literal)");
+        assertThatThrownBy(() -> run("printf(c ? \"yes\" : \"no\");", new int[1]))
+                .hasMessageContaining("needs a string literal as its format");
     }
 }
