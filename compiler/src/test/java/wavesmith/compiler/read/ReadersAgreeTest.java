@@ -118,13 +118,17 @@ class ReadersAgreeTest {
     define internal amdgpu_kernel void @child() !associated !{ptr addrspace(1) @handle} {
       ret void
     }
-    define amdgpu_kernel void @plain() !associated !{ptr addrspace(1) @other} {
+    define internal amdgpu_kernel void @unused() {
+              ret void
+            }
+            define amdgpu_kernel void @plain() !associated !{ptr addrspace(1) @other} {
       ret void
     }
     """;
         for (byte[] input : List.of(text.getBytes(UTF_8), bitcode(text))) {
             assertThat(COMPILER.compileToAssembly(Source.of("input", input)))
                     .containsOnlyOnce(".device_enqueue_symbol")
+                    .doesNotContain("unused")
                     .containsPattern("device_enqueue_symbol: +handle")
                     .contains(".globl handle", ".globl child", ".protected child");
         }

@@ -46,11 +46,12 @@ public final class DeadSymbols {
         program.variables().retainAll(search.live);
     }
 
-    /** The host finds kernels and variables by name, even those that a linker could drop. */
+    /** The host finds kernels and variables by name, even those that a linker could drop, but none that is local. */
     static boolean isRoot(Symbol symbol) {
-        boolean isDiscardable = symbol instanceof Function function
-                ? !function.isKernel() && (symbol.linkage().isLocal() || symbol.linkage() == Symbol.Linkage.LINK_ONCE)
-                : symbol.linkage().isLocal();
+        boolean isDiscardable = symbol.linkage().isLocal()
+                || (symbol instanceof Function function
+                        && !function.isKernel()
+                        && symbol.linkage() == Symbol.Linkage.LINK_ONCE);
         return symbol.isDefined() && (symbol.isRetained() || !isDiscardable);
     }
 
