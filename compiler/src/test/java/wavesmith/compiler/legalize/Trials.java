@@ -7,11 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import wavesmith.compiler.Compiler;
 import wavesmith.compiler.Source;
 import wavesmith.emulator.Argument;
 import wavesmith.emulator.Emulator;
 import wavesmith.emulator.Launch;
+import wavesmith.isa.Feature;
+import wavesmith.isa.Target;
 
 /**
  * Compiles expressions, runs them on seeded operands that differ between lanes and that do not, and compares the results
@@ -110,7 +113,9 @@ final class Trials {
 
     /** Runs each trial on one generation, taking them in turn. */
     void runInTurn() {
-        run(index -> List.of(GENERATIONS.get(index % GENERATIONS.size())));
+        List<String> turns = Stream.concat(GENERATIONS.stream(), Stream.of("gfx700", "gfx803"))
+                .toList();
+        run(index -> List.of(turns.get(index % turns.size())));
     }
 
     private void run(IntFunction<List<String>> targets) {
@@ -120,7 +125,12 @@ final class Trials {
             Trial trial = trials.get(i);
             for (String target : chosen == null ? targets.apply(i) : List.of(chosen.split(",", -1))) {
                 try {
-                    run(trial, target, i % WHOLE_WAVE_STRIDE == 0 && isArithmetic(trial));
+                    run(
+                            trial,
+                            target,
+                            i % WHOLE_WAVE_STRIDE == 0
+                                    && isArithmetic(trial)
+                                    && Target.named(target).has(Feature.DPP));
                 } catch (RuntimeException | AssertionError failure) {
                     failures.add(
                             target + ": " + trial.text.replace("\n", "; ") + " " + trial.attributes + ": " + failure);
