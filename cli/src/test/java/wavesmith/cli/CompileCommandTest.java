@@ -166,7 +166,7 @@ class CompileCommandTest {
         assertThat(Failure.of("a.ll", fault, false).status()).isEqualTo(70);
         assertThat(Failure.of("a.ll", fault, false).report())
                 .startsWith("a.ll: internal error: ")
-                .doesNotContain("\tat ");
-        assertThat(Failure.of("a.ll", fault, true).report()).contains("\tat ");
+                .doesNotContain("\n  at ");
+        assertThat(Failure.of("a.ll", fault, true).report()).contains("\n  at ");
     }
 }

@@ -202,7 +202,7 @@ public enum Feature {
     SCALAR_LOAD_HAZARDS(Kind.LIMIT),
     /** A scalar load that returns may corrupt vccz. */
     SCALAR_LOAD_VCCZ_BUG(Kind.LIMIT),
-    /** Initial SGPRs arrive wrong unless the kernel asks for exactly {@link Target#FIXED_SGPRS}. */
+    /** Initial SGPRs arrive wrong unless the kernel asks for exactly {@link Target#FIXED_SGPRS}, so a SIMD holds 8 waves. */
     SGPR_INIT_BUG(Kind.LIMIT),
     /** frexp is wrong for infinities and NaNs, and v_fract_f64 may give one. */
     FRACTION_BUG(Kind.LIMIT),

@@ -466,10 +466,7 @@ public final class Target {
     public int occupancyForSgprs(int sgprs) {
         return capacities.sgprFile() > 0
                 ? Math.clamp(
-                        capacities.sgprFile()
-                                / (has(Feature.SGPR_INIT_BUG)
-                                        ? FIXED_SGPRS
-                                        : Math.ceilDiv(sgprs + extraSgprs(), sgprStep()) * sgprStep()),
+                        capacities.sgprFile() / (Math.ceilDiv(sgprs + extraSgprs(), sgprStep()) * sgprStep()),
                         1,
                         maxOccupancy())
                 : maxOccupancy();

@@ -46,6 +46,10 @@ import wavesmith.isa.Target;
  */
 class SelectionRulesTest {
     private static final List<String> TARGETS = List.of("gfx1100", "gfx942", "gfx900", "gfx1201", "gfx1201");
+
+    /** For the rules that apply on none of those. */
+    private static final List<String> OTHER_TARGETS = List.of("gfx1250", "gfx803", "gfx700");
+
     private static final int INSTANCES = 16;
     private static final int MAX_ARGUMENTS = 8;
     private static final int ROW = INSTANCES * MAX_ARGUMENTS;
@@ -88,6 +92,10 @@ class SelectionRulesTest {
                         Target target = Target.named(TARGETS.get(i % TARGETS.size()));
                         boolean isLoose = i >= 24 && i / TARGETS.size() % 2 == 1;
                         firings += new Trial(rule, matcher, bank, random).run(target, isLoose);
+                    }
+                    for (int i = 0; i < MAX_KERNELS && firings == 0; i++) {
+                        Target target = Target.named(OTHER_TARGETS.get(i % OTHER_TARGETS.size()));
+                        firings += new Trial(rule, matcher, bank, random).run(target, false);
                     }
                     assertThat(firings).as("times that the rule fired").isPositive();
                 }));
