@@ -282,10 +282,9 @@ final class InstructionCheck {
         if (!DppControl.exists(target, control)) {
             return "the target does not have this DPP control";
         }
-        boolean isWide = Operand.width(instruction.sources[0]) > 1
-                || (Operand.isVgpr(instruction.defs[0]) && Operand.width(instruction.defs[0]) > 1);
-        return isWide && (control & ~15) != DppControl.ROW_SHARE
-                ? "DPP with 64-bit operands takes only row_newbcast"
+        return instruction.opcode.runsInWideUnit() && (control & ~15) != DppControl.ROW_SHARE
+                ? "with DPP this instruction takes only "
+                        + (target.has(Feature.DPP_ROW_SHARE) ? "row_share" : "row_newbcast")
                 : null;
     }
 

@@ -261,6 +261,16 @@ public final class Opcode {
         return has(Trait.MATRIX) && def(0).allows(Operand.AGPR);
     }
 
+    /** Whether a VALU opcode runs in the unit for 64-bit operands, whose only kind of DPP shares one lane of each row. */
+    boolean runsInWideUnit() {
+        return switch (id()) {
+            case Opcodes.V_MUL_LO_U32, Opcodes.V_MUL_HI_U32, Opcodes.V_MUL_HI_I32, Opcodes.V_MAD_U32 -> true;
+            default ->
+                (sourceCount() > 0 && source(0).dwords() > 1)
+                        || (defCount() > 0 && !def(0).isLaneMask() && def(0).dwords() > 1);
+        };
+    }
+
     /** Whether this can be the X half of a pair in one of the two encodings for pairs. */
     public boolean canBeDualX(Target target, Encoding encoding) {
         int number = dualNumber(target, encoding);

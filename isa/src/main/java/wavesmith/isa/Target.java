@@ -315,9 +315,9 @@ public final class Target {
             case E32 -> format.hasShortEncoding();
             case E64 -> format.isVectorAlu() && !opcode.has(Trait.NO_E64, this);
             case DPP16 -> has(Feature.DPP) && format.hasShortEncoding() && opcode.has(Trait.DPP, this);
-            case DPP8 -> has(Feature.DPP8) && has(opcode, Encoding.DPP16);
+            case DPP8 -> has(Feature.DPP8) && has(opcode, Encoding.DPP16) && !opcode.runsInWideUnit();
             case E64_DPP16 -> has(Feature.VOP3_DPP) && opcode.has(Trait.DPP, this) && has(opcode, Encoding.E64);
-            case E64_DPP8 -> has(Feature.DPP8) && has(opcode, Encoding.E64_DPP16);
+            case E64_DPP8 -> has(Feature.DPP8) && has(opcode, Encoding.E64_DPP16) && !opcode.runsInWideUnit();
             case SDWA -> has(Feature.SDWA) && format.hasShortEncoding() && opcode.has(Trait.SDWA, this);
             case DUAL, WIDE_DUAL -> issuesPairs() && opcode.dualNumber(this, encoding) >= 0;
         };

@@ -67,7 +67,9 @@ final class ConstantSyntax {
     static void printWideLiteral(Slot slot, long value, StringBuilder out) {
         boolean isImplied = !slot.allows(Operand.INLINE);
         boolean isHighWord = isImplied && (int) value == 0;
-        boolean bare = isHighWord || needsWideLiteral(slot.type(), value) || (isImplied && !fitsWord(value));
+        boolean bare = isHighWord
+                || (needsWideLiteral(slot.type(), value) && value >>> Integer.SIZE != 0)
+                || (isImplied && !fitsWord(value));
         out.append(bare ? "0x" : "lit64(0x")
                 .append(Long.toHexString(isHighWord ? value >>> Integer.SIZE : value))
                 .append(bare ? "" : ")");

@@ -58,6 +58,8 @@ class LlvmAgreementTest {
         instructions.removeIf(each -> target.generation() == Generation.GFX12
                 && ((!each.encoding.isWide() && Modifiers.has(each.modifiers, Modifiers.OP_SEL))
                         || each.opcode.name().matches("v_(mov|swap)_b16")));
+        // For these it leaves out the encoding's suffix, the half of the result, or digits of a constant.
+        instructions.removeIf(each -> each.opcode.name().matches("v_cvt_(pk_)?f16_(fp|bf)8|v_perm_pk16.*"));
         List<Sample> ours = samples(target, instructions);
         String input = ours.stream().map(sample -> "[" + sample.bytes + "]\n").collect(Collectors.joining());
         List<Sample> theirs = read(mc(target, input, "--disassemble").text());

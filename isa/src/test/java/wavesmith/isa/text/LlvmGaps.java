@@ -2,6 +2,7 @@ package wavesmith.isa.text;
 
 import java.util.stream.IntStream;
 import wavesmith.isa.Encoding;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Immediate;
@@ -11,6 +12,8 @@ import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
+import wavesmith.isa.OperandRules;
+import wavesmith.isa.Slot;
 import wavesmith.isa.SlotType;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
@@ -25,6 +28,9 @@ final class LlvmGaps {
             if (Operand.isConstant(instruction.sources[i]) && coversConstant(instruction, i)) {
                 return true;
             }
+        }
+        if (target.has(Feature.WIDE_LITERALS) && coversNewest(target, instruction)) {
+            return true;
         }
         if (instruction.partner != null && shareASource(instruction, instruction.partner)) {
             return true;
@@ -48,6 +54,7 @@ final class LlvmGaps {
             // Its disassembler takes this control for the code of a literal, and reads one word too many.
             return true;
         }
+
         if (opcode.name().startsWith("v_dot4_f32") && instruction.encoding.isDpp()) {
             return !Operand.isVgpr(instruction.sources[2]);
         }
@@ -77,6 +84,44 @@ final class LlvmGaps {
                 && opcode.format().isFlatFamily()
                 && Operand.isAgpr(instruction.defs[0])
                 && opcode.name().matches(".*f\\d\\d");
+    }
+
+    /** The gaps of gfx125x. */
+    private static boolean coversNewest(Target target, Instruction instruction) {
+        Opcode opcode = instruction.opcode;
+        if (instruction.partner != null && instruction.encoding == Encoding.WIDE_DUAL) {
+            // No text asks for three words where two will do.
+            Instruction shorter = instruction.copy().withEncoding(Encoding.DUAL);
+            shorter.partner = instruction.partner.copy().withEncoding(Encoding.DUAL);
+            if (new OperandRules(target).isLegal(shorter)) {
+                return true;
+            }
+        }
+        long unknown = 0;
+        if (opcode.has(Trait.TRANS) && opcode.name().endsWith("_bf16")) {
+            // It takes their halves only as parts of a register's name.
+            unknown = Modifiers.CLAMP | Modifiers.OMOD | Modifiers.OP_SEL;
+        } else if (opcode.id() == Opcodes.V_WMMA_F32_16X16X4_F32) {
+            unknown = Modifiers.negHi(0) | Modifiers.negHi(1);
+        } else if (opcode.name().matches("v_cvt_pk_(fp|bf)8_f16") && Operand.isInline(instruction.sources[0])) {
+            unknown = Modifiers.neg(0) | Modifiers.abs(0);
+        } else if (instruction.encoding == Encoding.WIDE_DUAL && Operand.isInline(instruction.sources[0])) {
+            // It folds the sign into the constant if two words then do.
+            unknown = Modifiers.neg(0);
+        }
+        return Modifiers.has(instruction.modifiers, unknown)
+                || IntStream.range(0, instruction.sources.length).anyMatch(i -> coversWideSource(instruction, i))
+                || (instruction.partner != null && coversNewest(target, instruction.partner));
+    }
+
+    /** Its lit() always takes two words here, and its disassembler knows the upper half of the scratch base only as 32 bits. */
+    private static boolean coversWideSource(Instruction instruction, int index) {
+        Slot slot = instruction.opcode.source(index);
+        int operand = instruction.sources[index];
+        if (slot.dwords() > 1 && Operand.isLiteral(operand) && !instruction.isLiteralWide) {
+            return instruction.literal < 0 ? slot.type() != SlotType.F64 : instruction.literal <= 64;
+        }
+        return slot.dwords() > 1 && operand == Operand.special(Operand.FLAT_SCRATCH_BASE_HI);
     }
 
     /** Hardware lets both halves of a pair read one VGPR, but LLVM sees only the common bank. */
