@@ -26,6 +26,8 @@ enum InstructionSet {
     GFX1030(Generation.GFX10, Capacities.RDNA2),
     GFX1100(Generation.GFX11, Capacities.RDNA3),
     GFX1150(Generation.GFX11, Capacities.RDNA3),
+    /** With RDNA 4's matrix products, byte floats, minima and maxima. */
+    GFX1170(Generation.GFX11, Capacities.RDNA3),
     GFX1200(Generation.GFX12, Capacities.RDNA4),
     GFX1250(Generation.GFX12, Capacities.CDNA5),
     /** With DPP on 64-bit arithmetic, and slower matrix products. */

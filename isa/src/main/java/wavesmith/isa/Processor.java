@@ -75,6 +75,8 @@ record Processor(
     private static final FeatureSet RDNA3_EARLY = RDNA3.with(USER_SGPR_INIT16_BUG);
     private static final FeatureSet RDNA35 = GFX11.with(DPP_SCALAR_SOURCE1, DUAL_CROSS_LANE_HAZARD);
     private static final FeatureSet RDNA35_EARLY = RDNA35.with(POINT_SAMPLE_SHORTCUT);
+    private static final FeatureSet RDNA4M = RDNA35.without(IEEE_MODE_BITS, REPLICATED_WMMA, DUAL_SOURCE_PARITY_BUG)
+            .with(OCP_BYTE_FLOATS, DUAL_MOVE_ON_THIRD_PORT);
     private static final FeatureSet RDNA4 = SINCE_RDNA3
             .with(DPP_SCALAR_SOURCE1, DUAL_HALVES_IN_TURN)
             .with(ARCHITECTED_SGPRS, GETPC_ZERO_EXTENDS, SPLIT_WAIT_COUNTERS, OCP_BYTE_FLOATS)
@@ -142,6 +144,9 @@ record Processor(
             new Processor("gfx1151", 0x4a, InstructionSet.GFX1150, 768, 12, 16, 64, RDNA35_EARLY),
             new Processor("gfx1152", 0x55, InstructionSet.GFX1150, 512, 8, 16, 64, RDNA35_EARLY),
             new Processor("gfx1153", 0x58, InstructionSet.GFX1150, 512, 8, 16, 64, RDNA35),
+            new Processor("gfx1170", 0x5d, InstructionSet.GFX1170, 512, 8, 16, 64, RDNA4M),
+            new Processor("gfx1171", 0x5e, InstructionSet.GFX1170, 512, 8, 16, 64, RDNA4M),
+            new Processor("gfx1172", 0x5c, InstructionSet.GFX1170, 512, 8, 16, 64, RDNA4M),
             new Processor("gfx1200", 0x48, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4),
             new Processor("gfx1201", 0x4e, InstructionSet.GFX1200, 768, 12, 16, 64, RDNA4),
             new Processor("gfx1250", 0x49, InstructionSet.GFX1250, 512, 8, 16, 320, CDNA5),
@@ -161,6 +166,7 @@ record Processor(
                     0x54,
                     InstructionSet.GFX1100,
                     "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153"),
+            family("gfx11-7-generic", 0x62, InstructionSet.GFX1170, "gfx1170 gfx1171 gfx1172"),
             family("gfx12-generic", 0x59, InstructionSet.GFX1200, "gfx1200 gfx1201"));
 
     static final List<Processor> ALL = chipsAndFamilies();

@@ -67,19 +67,49 @@ public enum LlvmTool {
 
     /** Compiles IR with {@code llc -O3}, and links it into a loadable code object. */
     public static byte[] compile(String target, String ir) {
+        if (isNewIn23(target)) {
+            return link(byClang23(target, ir, "-xir", "-c"));
+        }
         return link(
                 LLC.bytes(ir.getBytes(UTF_8), "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + target, "-O3", "-filetype=obj"));
     }
 
     /** Compiles IR with {@code llc -O3} to assembly text. */
     public static String compileToAssembly(String target, String ir) {
-        return LLC.text(ir, "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + target, "-O3");
+        return isNewIn23(target)
+                ? new String(byClang23(target, ir, "-xir", "-S"), UTF_8)
+                : LLC.text(ir, "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + target, "-O3");
     }
 
     /** Assembles a whole file, and links it into a loadable code object. */
     public static byte[] assemble(String target, String assembly) {
+        if (isNewIn23(target)) {
+            return link(byClang23(target, assembly, "-xassembler", "-c"));
+        }
         return link(
                 MC.bytes(assembly.getBytes(UTF_8), "-triple=amdgcn-amd-amdhsa", "-mcpu=" + target, "-filetype=obj"));
+    }
+
+    private static boolean isNewIn23(String target) {
+        return target.matches("gfx11-?7.*");
+    }
+
+    /** Of LLVM 23, only clang is packaged. Without its optimizer, it does what llc and llvm-mc do. */
+    private static byte[] byClang23(String target, String input, String language, String stage) {
+        return CLANG_23.bytes(
+                input.getBytes(UTF_8),
+                "--target=amdgcn-amd-amdhsa",
+                "-mcpu=" + target,
+                "-nogpulib",
+                "-w",
+                "-O3",
+                "-Xclang",
+                "-disable-llvm-optzns",
+                language,
+                stage,
+                "-",
+                "-o",
+                "-");
     }
 
     /** Compiles the device side of a HIP program to IR. clang finds the headers and libraries by two variables. */

@@ -17,7 +17,7 @@ public final class Campaign {
     /** One of each family and generation. */
     static final List<String> TARGETS = List.of(
             "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201", "gfx1010",
-            "gfx803", "gfx700", "gfx600", "gfx1250");
+            "gfx803", "gfx700", "gfx600", "gfx1250", "gfx1170");
 
     private static final Map<String, Contender> OPTIONS =
             Map.of("--llvm", Contender.LLVM, "--opt", Contender.WAVESMITH_AFTER_OPT);

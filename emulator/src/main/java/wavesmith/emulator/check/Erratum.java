@@ -9,7 +9,8 @@ import wavesmith.isa.Target;
  * names the processors and words the finding; docs/reference/errata.md has the sources.
  */
 public enum Erratum {
-    PAIR_PARITY("gfx11..", "the halves read %s and %s, VGPRs of one parity, in the same position, so one may be stale"),
+    PAIR_PARITY(
+            "gfx11[05].", "the halves read %s and %s, VGPRs of one parity, in the same position, so one may be stale"),
     PAIR_OVERWRITE("gfx120.", "the first half overwrites %s, which the second reads"),
     WIDE_PAIR("gfx125.", "beside a 64-bit operation, the second half may misread %s"),
     BESIDE_PRODUCT("gfx125.", "shares registers with %s; that needs %d VALU instructions in between, but has %d"),

@@ -8,12 +8,20 @@ import wavesmith.isa.Target;
 /** The processors that a target's code may run on, from the table of generic processors in LLVM's AMDGPU guide. */
 final class Family {
     private static final Map<String, String> MEMBERS = Map.of(
-            "gfx9-generic", "gfx90[02469c]",
-            "gfx9-4-generic", "gfx9[45].",
-            "gfx10-1-generic", "gfx101.",
-            "gfx10-3-generic", "gfx103.",
-            "gfx11-generic", "gfx11..",
-            "gfx12-generic", "gfx120.");
+            "gfx9-generic",
+            "gfx90[02469c]",
+            "gfx9-4-generic",
+            "gfx9[45].",
+            "gfx10-1-generic",
+            "gfx101.",
+            "gfx10-3-generic",
+            "gfx103.",
+            "gfx11-generic",
+            "gfx11[05].",
+            "gfx11-7-generic",
+            "gfx117.",
+            "gfx12-generic",
+            "gfx120.");
 
     private Family() {}
 

@@ -150,8 +150,8 @@ final class InitialState {
     }
 
     private int modeBits() {
-        // gfx12 has given the two bits other uses, and always behaves as if they were set.
-        boolean fixed = target.generation().atLeast(Generation.GFX12);
+        // Without the two bits, a clamp takes NaN to zero, and a minimum passes over a signalling one.
+        boolean fixed = !target.has(Feature.IEEE_MODE_BITS);
         return descriptor.get(Field.FLOAT_ROUND_MODE_32)
                 | descriptor.get(Field.FLOAT_ROUND_MODE_16_64) << 2
                 | descriptor.get(Field.FLOAT_DENORM_MODE_32) << 4

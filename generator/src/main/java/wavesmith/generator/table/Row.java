@@ -13,8 +13,8 @@ import java.util.Optional;
  */
 record Row(String location, String name, String format, String operands, List<Integer> numbers, List<String> traits) {
     /** The instruction sets, in the order of the isa module's {@code InstructionSet}. */
-    static final List<String> SETS =
-            List.of("600 700 800 810 900 9x 904 906 908 90a 942 94x 950 1010 1011 1013 1030 1100 1150 1200 1250 1251"
+    static final List<String> SETS = List.of(
+            "600 700 800 810 900 9x 904 906 908 90a 942 94x 950 1010 1011 1013 1030 1100 1150 1170 1200 1250 1251"
                     .split(" ", -1));
 
     static final int ABSENT = -1;

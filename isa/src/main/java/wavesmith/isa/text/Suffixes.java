@@ -105,7 +105,7 @@ final class Suffixes {
     private void selects(Encoding encoding) {
         if (opcode.has(Trait.SCALE_SELECT)) {
             amount("scale_sel", Modifiers.OP_SEL);
-        } else if (opcode.has(Trait.BYTE_SELECT) && target.generation().atLeast(Generation.GFX12)) {
+        } else if (opcode.has(Trait.BYTE_SELECT) && target.generation().atLeast(Generation.GFX11)) {
             add(opcode.halves(), new Suffix.HalfBesideByte());
             list.add(opcode.tiedSource() < 0 ? new Suffix.SourceByte() : new Amount("byte_sel", opcode.byteSelects()));
         } else if (opcode.has(Trait.CROSS_LANE) && opcode.has(Trait.EXCHANGES)) {

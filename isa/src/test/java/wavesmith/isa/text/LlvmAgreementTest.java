@@ -12,10 +12,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import wavesmith.isa.Decoder;
 import wavesmith.isa.Encoder;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
+import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
 import wavesmith.testing.LlvmTool;
 
@@ -46,6 +49,29 @@ class LlvmAgreementTest {
                         .mapToObj(i -> "\n" + ours.get(i) + " against " + theirs.get(i).bytes)
                         .limit(30))
                 .isEmpty();
+    }
+
+    /** LLVM 23 fills the fields of absent sources with other bits, so its bytes are compared by what they mean. */
+    @ParameterizedTest
+    @ValueSource(ints = {32, 64})
+    void llvm23AssemblesOurTextForGfx1170(int waveSize) {
+        Target target = Target.named("gfx1170").withWaveSize(waveSize);
+        List<Instruction> instructions = new RandomInstructions(target, SEED).everyForm(SAMPLES);
+        // It takes only 16 bits for this one's literal.
+        instructions.removeIf(
+                each -> each.opcode.name().startsWith("v_cvt_pk_f32_") && Operand.isLiteral(each.sources[0]));
+        List<Sample> ours = samples(target, instructions);
+        String options =
+                "-cc1as -triple amdgcn-amd-amdhsa -target-cpu gfx1170 -filetype asm -show-encoding -o - -target-feature";
+        List<Sample> theirs =
+                read(LlvmTool.CLANG_23.text(text(ours), (options + " +wavefrontsize" + waveSize).split(" ", -1)));
+        Decoder decoder = new Decoder(target);
+        assertThat(samples(
+                        target,
+                        theirs.stream()
+                                .map(each -> decoder.decode(BYTES.parseHex(each.bytes), 0))
+                                .toList()))
+                .isEqualTo(ours);
     }
 
     /** The texts may differ only where LLVM's own does not give the bytes back. */
