@@ -47,7 +47,7 @@ final class Clause {
         }
         if (firstAccess == null) {
             firstAccess = step.isMemory ? step : null;
-        } else if (!step.isMemory && !step.isHint && !step.stem.equals("nop")) {
+        } else if (!step.isMemory && !step.isHint && !step.stem.equals("nop") && !step.stem.equals("set_vgpr_msb")) {
             throw new Fault("hazard: this instruction is not allowed in the memory clause that s_clause has opened");
         } else if (step.isMemory && !isAlike(firstAccess, step)) {
             errata.report(Erratum.CLAUSE_TYPE, step, firstAccess.get());
