@@ -81,7 +81,7 @@ final class AdjacentOperations {
         List<String> results = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             int element = i;
-            Choices repeated = new Choices(seed);
+            Choices repeated = choose.anew(seed);
             Supplier<String> leaves = () -> {
                 String leaf = repeated.among(sources).get(element);
                 return element > 0 && choose.oneIn(20) ? results.getLast() : leaf;

@@ -91,6 +91,13 @@ final class Choices {
         }
     }
 
+    /** Choices from another seed, for the same target. */
+    Choices anew(long seed) {
+        Choices other = new Choices(seed);
+        other.target = target;
+        return other;
+    }
+
     /** Whether the target has the instruction, without which its intrinsic is refused. */
     boolean mayUse(int opcodeId) {
         return target.has(Opcode.of(opcodeId));
