@@ -2,6 +2,7 @@ package wavesmith.compiler.opt.memory;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import wavesmith.compiler.analysis.Aliasing;
 import wavesmith.compiler.analysis.Footprint;
 import wavesmith.compiler.analysis.Invariance;
@@ -29,6 +30,9 @@ public final class LoopMemory {
     private static final int MAX_DWORDS = 32;
 
     private static final int MAX_ACCESSES = 256;
+
+    /** A node is looked at for each loop around it, so only so many of the innermost count. */
+    private static final int MAX_LEVELS = 12;
 
     private final Loop loop;
     private final Builder builder;
@@ -76,6 +80,9 @@ public final class LoopMemory {
         Aliasing aliasing = new Aliasing(function);
         boolean hasChanged = false;
         for (Loop loop : loops) {
+            if (holdsDeepNest(loop)) {
+                continue;
+            }
             LoopMemory pass = new LoopMemory(loop, builder, variables, aliasing);
             pass.survey();
             pass.certain.forEach(pass::promote);
@@ -86,6 +93,16 @@ public final class LoopMemory {
             variables.resolve();
         }
         return hasChanged;
+    }
+
+    private static boolean holdsDeepNest(Loop loop) {
+        List<Block> blocks = loop.header().function().blocks();
+        for (int index = loop.header().index(); index < loop.end(); index++) {
+            if (Objects.requireNonNull(blocks.get(index).loop()).depth() >= loop.depth() + MAX_LEVELS) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean giveExitsOwnBlocks(Function function) {
