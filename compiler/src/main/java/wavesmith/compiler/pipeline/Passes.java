@@ -156,10 +156,7 @@ public final class Passes {
             onCode("dual-issue", DualIssue::run, Target::issuesPairs),
             onCode("errata", Workarounds::run),
             onCode("waits", WaitInsertion::run),
-            onCode(
-                    "replay",
-                    ReplayBreaks::run,
-                    target -> target.has(Feature.XNACK) && !target.has(Feature.TRANSLATION_COUNTER)),
+            onCode("replay", ReplayBreaks::run, having(Feature.XNACK)),
             onCode("coexecution", CoexecutionHazards::run, having(Feature.COEXECUTION_HAZARDS)),
             onCode("wait-states", NopInsertion::run, having(Feature.MANUAL_WAIT_STATES)),
             onCode(
