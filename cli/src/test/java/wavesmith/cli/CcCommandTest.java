@@ -371,8 +371,9 @@ class CcCommandTest {
         Path tools = LlvmTool.CLANG.require().toRealPath().getParent();
         clang = frontEnd;
         write("b.hip", "extern \"C\" __global__ void negate(int* x) { *x = -*x; }");
-        cc("-B" + tools
-                + " -O2 --offload-compress --offload-arch=gfx1100 -fPIC -shared -no-hip-rt a.hip b.hip -o lib.so");
+        cc(
+                "-B" + tools
+                        + " -O2 --offload-compress --offload-arch=gfx1100 -fPIC -shared -no-hip-rt -Qunused-arguments a.hip b.hip -o lib.so");
         assertThat(folder.resolve("lib.so"))
                 .content(ISO_8859_1)
                 .contains("CCOB")

@@ -169,7 +169,7 @@ class RunOnHipTest {
 
     @Test
     void aWrongLibraryIsOneError() {
-        String java = Path.of(System.getProperty("java.home"), "lib", System.mapLibraryName("jimage"))
+        String java = Path.of(System.getProperty("java.home"), "lib", System.mapLibraryName("jsig"))
                 .toString();
         for (String[] wrong :
                 new String[][] {{"absent.so", "no such file"}, {SAXPY, "not a shared library"}, {java, "has no hipInit"}
