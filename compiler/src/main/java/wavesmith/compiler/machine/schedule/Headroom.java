@@ -19,9 +19,8 @@ final class Headroom {
 
     private final DependenceGraph graph;
     private final Orders orders;
-    // By place: the registers to spare after it.
-    private final int[] vectors;
-    private final int[] scalars;
+    private final SpareRegisters vectors;
+    private final SpareRegisters scalars;
 
     /** By unit: one more than the id of the phi whose value for the next trip it makes, or 0. */
     private final int[] replaced;
@@ -32,8 +31,8 @@ final class Headroom {
     Headroom(DependenceGraph graph, Orders orders) {
         this.graph = graph;
         this.orders = orders;
-        vectors = new int[graph.units()];
-        scalars = new int[graph.units()];
+        vectors = new SpareRegisters(graph.units());
+        scalars = new SpareRegisters(graph.units());
         replaced = new int[graph.units()];
     }
 
@@ -49,8 +48,8 @@ final class Headroom {
             long pressure = orders.profile[place];
             // Where values spill anyway, a little room buys more than it costs, as long as the peak stays.
             long room = Pressure.max(limit, Pressure.min(peak, pressure + SLACK)) - pressure;
-            vectors[place] = Pressure.vector(room);
-            scalars[place] = Math.max(Pressure.scalar(room), LEAST_SCALARS);
+            vectors.set(place, Pressure.vector(room));
+            scalars.set(place, Math.max(Pressure.scalar(room), LEAST_SCALARS));
         }
     }
 
@@ -97,20 +96,13 @@ final class Headroom {
     /** The last place before {@code place} that lacks room for a growth and a reserve. {@code cursor} is the first place left. */
     int obstacle(long growth, long reserve, int cursor, int place) {
         long needed = growth + reserve;
-        int vector =
-                Pressure.vector(growth) > 0 ? lastBelow(vectors, Pressure.vector(needed), cursor, place) : NO_OBSTACLE;
-        int scalar =
-                Pressure.scalar(growth) > 0 ? lastBelow(scalars, Pressure.scalar(needed), cursor, place) : NO_OBSTACLE;
+        int vector = Pressure.vector(growth) > 0
+                ? vectors.lastBelow(Pressure.vector(needed), cursor - 1, place)
+                : NO_OBSTACLE;
+        int scalar = Pressure.scalar(growth) > 0
+                ? scalars.lastBelow(Pressure.scalar(needed), cursor - 1, place)
+                : NO_OBSTACLE;
         return Math.max(vector, scalar);
-    }
-
-    private static int lastBelow(int[] room, int needed, int cursor, int end) {
-        for (int place = end - 1; place >= cursor - 1; place--) {
-            if (room[place] < needed) {
-                return place;
-            }
-        }
-        return NO_OBSTACLE;
     }
 
     /** Enters that a unit goes now, and not at its place. */
@@ -132,15 +124,7 @@ final class Headroom {
     }
 
     private void charge(long registers, int from, int to) {
-        subtract(vectors, Pressure.vector(registers), from, to);
-        subtract(scalars, Pressure.scalar(registers), from, to);
-    }
-
-    private static void subtract(int[] room, int registers, int from, int to) {
-        if (registers != 0) {
-            for (int place = from; place < to; place++) {
-                room[place] -= registers;
-            }
-        }
+        vectors.subtract(Pressure.vector(registers), from, to);
+        scalars.subtract(Pressure.scalar(registers), from, to);
     }
 }
