@@ -19,10 +19,10 @@ class TableCompilerTest {
                 .getLast();
         assertThat(second.name()).isEqualTo("v_b");
         assertThat(Row.SETS.stream().filter(set -> second.numbers().get(Row.SETS.indexOf(set)) != Row.ABSENT))
-                .containsExactly("906", "908", "950", "1100", "1150");
+                .containsExactly("906", "908", "950", "1100", "1150", "1170");
         assertThat(second.numbers())
                 .filteredOn(number -> number != Row.ABSENT)
-                .containsExactly(0x11, 0x11, 0x21, 0x31, 0x31);
+                .containsExactly(0x11, 0x11, 0x21, 0x31, 0x31, 0x31);
         assertThat(second.traitsIn(Row.SETS.indexOf("1150"))).containsExactly("clamp");
         assertThat(second.traitsIn(Row.SETS.indexOf("1100"))).isEmpty();
     }
