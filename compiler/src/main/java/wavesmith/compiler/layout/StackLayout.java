@@ -12,7 +12,6 @@ import wavesmith.compiler.ir.Refusal;
 import wavesmith.compiler.ir.Type;
 import wavesmith.compiler.opt.stack.Lifetimes;
 import wavesmith.compiler.opt.stack.StackSlot;
-import wavesmith.compiler.opt.stack.StrayAccesses;
 
 /**
  * Gives the static allocas their places in the frame, and drops the lifetime markers. Slots that are never alive
@@ -33,9 +32,6 @@ public final class StackLayout {
 
     public static void run(Function function) {
         List<Node> slots = StackSlot.staticAllocas(function);
-        if (!slots.isEmpty()) {
-            StrayAccesses.drop(function);
-        }
         List<Node> markers = function.find(Op.INTRINSIC);
         markers.removeIf(call -> !call.marksLifetime());
         slots.sort((a, b) -> Long.compare(b.arg(0).immediate(), a.arg(0).immediate()));

@@ -9,6 +9,7 @@ import wavesmith.compiler.opt.flow.BlockMerging;
 import wavesmith.compiler.opt.flow.Speculation;
 import wavesmith.compiler.opt.loop.Counters;
 import wavesmith.compiler.opt.memory.AccessMerging;
+import wavesmith.compiler.opt.stack.StrayAccesses;
 
 /** Simplifies sized code: a {@link Sweep}; then unneeded bits, short branches and narrow accesses; and a second sweep to tidy up. */
 public final class Combiner {
@@ -30,6 +31,9 @@ public final class Combiner {
         sweep.rules().values().hoistWith(new PartialRedundancy(function, divergence));
         sweep.addresses().allowFinalShapes();
         sweep.run();
+        while (StrayAccesses.drop(function)) {
+            sweep.run();
+        }
         BlockMerging.run(function);
         DeadCode.remove(function);
     }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import wavesmith.compiler.harness.Execution;
 import wavesmith.emulator.Emulator;
 
@@ -139,8 +141,16 @@ class FoundFaultsTest {
         """ + calls + "ret i32 %s150\n}\n", lane -> lane + 150);
     }
 
-    @Test
-    void aStoreThatNeverRunsMayLieOutsideItsSlot() {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "store volatile i32 1, ptr addrspace(5) %far",
+                "store volatile i32 1, ptr addrspace(5) %late",
+                "%v = load volatile <2 x i32>, ptr addrspace(5) %late\n store volatile <2 x i32> %v, ptr addrspace(5) %slot",
+                "store volatile i64 1, ptr addrspace(5) %last",
+                "call void @llvm.memset.p5.i32(ptr addrspace(5) %far, i8 1, i32 2, i1 false)",
+            })
+    void anAccessThatNeverRunsMayLieOutsideItsSlot(String access) {
         byte[] code = Contender.WAVESMITH.compile("""
         define amdgpu_kernel void @k(i1 %never) {
         entry:
@@ -149,12 +159,15 @@ class FoundFaultsTest {
           br i1 %never, label %stray, label %done
         stray:
           %far = getelementptr i32, ptr addrspace(5) %slot, i32 255
-          store volatile i32 1, ptr addrspace(5) %far
+          %last = getelementptr i32, ptr addrspace(5) %slot, i32 3
+          %size = call i32 @llvm.amdgcn.wavefrontsize()
+          %late = getelementptr i32, ptr addrspace(5) %slot, i32 %size
+          ACCESS
           br label %done
         done:
           ret void
         }
-        """, "gfx1100", "+wavefrontsize32");
+        """.replace("ACCESS", access), "gfx1100", "+wavefrontsize32");
         assertThat(Emulator.load(code).check()).isEmpty();
     }
 }
