@@ -89,7 +89,7 @@ public final class DelayHints {
             boolean scalar = RegisterEffects.isSalu(instruction);
             if (Marks.has(instruction, Marks.INLINE_ASSEMBLY)) {
                 halfFull = null;
-            } else if (vector || scalar) {
+            } else if (scalar || (vector && instruction.opcode.id() != Opcodes.V_NOP)) {
                 findDependencies(instruction, vector);
                 if (awaitsAny) {
                     announce(out);
@@ -97,7 +97,7 @@ public final class DelayHints {
             }
             out.add(instruction);
             issue(instruction, vector, scalar);
-            sinceHint++;
+            sinceHint += instruction.opcode.id() == Opcodes.S_SET_VGPR_MSB ? 0 : 1;
             cycle++;
         }
         block.adopt(out);

@@ -65,7 +65,9 @@ final class ExecSkips {
 
     private int cost(Instruction instruction) {
         int never = MOST_COST + 1;
-        if (RegisterEffects.isOpaque(instruction) || Marks.has(instruction, Marks.SOFT_WAIT)) {
+        if (RegisterEffects.isOpaque(instruction)
+                || Marks.has(instruction, Marks.SOFT_WAIT)
+                || StateHazards.isTableLookup(instruction)) {
             return never;
         }
         if (RegisterEffects.isSalu(instruction)) {
