@@ -1,15 +1,16 @@
 package wavesmith.compiler.machine.regalloc;
 
+import java.util.HashMap;
+import java.util.Map;
+
 /**
  * Sets of values that want to lie at fixed distances from each other: the dwords of a tuple, and whatever is coalesced
  * with them. Each value has a <em>column</em> in its group. Values in one column are never live together unless they are
  * equal, as in Boissinot and others, "Revisiting Out-of-SSA Translation". A group is known by one of its members.
  */
 final class Groups {
-    /** The most pairs of members that one merge compares, which keeps the whole linear. */
-    private static final int MOST_COMPARISONS = 1 << 15;
-
-    private static final int MOST_MEMBERS_SEARCHED = 2048;
+    /** A group with more members keeps their ranges in order. Comparing all pairs would take quadratic time. */
+    private static final int MOST_MEMBERS_COMPARED = 128;
 
     /** By how much tuples that overlap in part may make a group wider than the widest of them. */
     private static final int OVERHANG = 2;
@@ -31,6 +32,7 @@ final class Groups {
     private final int[] alignedColumns;
     private final int[] starts;
     private final int[] ends;
+    private final Map<Integer, ColumnRanges> largeGroups = new HashMap<>();
 
     /** Starts with one group for each value. */
     Groups(BankValues values, Liveness liveness) {
@@ -95,26 +97,50 @@ final class Groups {
         if (ends[large] <= starts[small] || ends[small] <= starts[large]) {
             return false;
         }
-        if (sizes[large] > MOST_MEMBERS_SEARCHED || sizes[large] * sizes[small] > MOST_COMPARISONS * widths[small]) {
-            return true;
-        }
-        for (int a = small; a != BankValues.NONE; a = nextMembers[a]) {
-            int column = columns[a] + shift;
-            for (int b = large; b != BankValues.NONE; b = nextMembers[b]) {
-                if (columns[b] == column && !values.areEqual(a, b) && liveness.overlap(a, b)) {
-                    return true;
-                }
+        ColumnRanges ranges = sizes[large] > MOST_MEMBERS_COMPARED ? rangesOf(large) : null;
+        for (int member = small; member != BankValues.NONE; member = nextMembers[member]) {
+            int column = columns[member] + shift;
+            if (ranges != null ? ranges.interfere(member, column) : meetsMember(member, column, large)) {
+                return true;
             }
         }
         return false;
     }
 
+    private boolean meetsMember(int value, int column, int group) {
+        for (int member = group; member != BankValues.NONE; member = nextMembers[member]) {
+            if (columns[member] == column && !values.areEqual(value, member) && liveness.overlap(value, member)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private ColumnRanges rangesOf(int group) {
+        ColumnRanges ranges = largeGroups.get(group);
+        if (ranges == null) {
+            ranges = new ColumnRanges(values, liveness);
+            largeGroups.put(group, ranges);
+            for (int member = group; member != BankValues.NONE; member = nextMembers[member]) {
+                ranges.add(member, columns[member]);
+            }
+        }
+        return ranges;
+    }
+
     private void absorb(int large, int small, int shift) {
+        ColumnRanges ranges = sizes[large] > MOST_MEMBERS_COMPARED ? largeGroups.get(large) : null;
         int last = small;
         for (int member = small; member != BankValues.NONE; member = nextMembers[member]) {
             groups[member] = large;
             columns[member] += shift;
+            if (ranges != null) {
+                ranges.add(member, columns[member]);
+            }
             last = member;
+        }
+        if (sizes[small] > MOST_MEMBERS_COMPARED) {
+            largeGroups.remove(small);
         }
         nextMembers[last] = nextMembers[large];
         nextMembers[large] = small;
