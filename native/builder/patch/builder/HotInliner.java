@@ -23,7 +23,13 @@ import jdk.graal.compiler.phases.common.inlining.InliningUtil;
 /** Inlines the calls that the recording made often for their callees' size, before the builder inlines the trivial ones. */
 final class HotInliner extends CompileQueue {
     /** A call must be so large a share of the recorded work for each node of its callee. */
-    private static final double LEAST_SHARE = 2e-7;
+    private static final double LEAST_SHARE = 4e-8;
+
+    /** A package that the recording does not run, but whose speed matters. */
+    private static final String UNRECORDED = "wavesmith.emulator";
+
+    /** There a call that is made once for each entry is worth so many nodes. */
+    private static final int UNRECORDED_NODES = 150;
 
     private static final int MOST_NODES = 4000;
     private static final int MOST_DEPTH = 8;
@@ -44,7 +50,8 @@ final class HotInliner extends CompileQueue {
             RecordedProfile profile = RecordedProfile.of(method.wrapped);
             // A trivial method is copied into all its callers, and so must stay small.
             boolean mayGrow = isOrdinary(method) && !method.compilationInfo.isTrivialMethod();
-            if (mayGrow && profile != null && profile.work() > leastWorth) {
+            boolean isHot = profile == null ? method.format("%H").startsWith(UNRECORDED) : profile.work() > leastWorth;
+            if (mayGrow && isHot) {
                 grown.put(method, CompilationGraph.encode(grow(method, profile, debug)));
             }
         }
@@ -58,7 +65,7 @@ final class HotInliner extends CompileQueue {
 
     private StructuredGraph grow(HostedMethod method, RecordedProfile profile, DebugContext debug) {
         StructuredGraph graph = graphOf(method, debug);
-        double entries = entries(graph, profile);
+        double entries = profile == null ? UNRECORDED_NODES * leastWorth : entries(graph, profile);
         boolean hasGrown = true;
         for (int depth = 0; depth < MOST_DEPTH && hasGrown; depth++) {
             hasGrown = false;
