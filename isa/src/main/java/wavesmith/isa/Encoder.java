@@ -11,15 +11,17 @@ import static wavesmith.isa.Layout.OFFSET;
 import static wavesmith.isa.Layout.OPCODE;
 import static wavesmith.isa.Layout.SCALAR_OFFSET;
 import static wavesmith.isa.Layout.SOURCE0;
+import static wavesmith.isa.Layout.SOURCE1;
+import static wavesmith.isa.Layout.SOURCE2;
+import static wavesmith.isa.Layout.SOURCE3;
+import static wavesmith.isa.Layout.SOURCE4;
+
+import java.util.Arrays;
 
 /** Turns instructions into words, and refuses any that {@link OperandRules} does not allow. For one thread at a time. */
 public final class Encoder {
     /** The most words that one instruction has. */
     public static final int MAX_WORDS = 5;
-
-    // Copying these is quicker than a loop that clears.
-    private static final int[] NO_WORDS = new int[MAX_WORDS];
-    private static final long[] NO_FIELDS = new long[Layout.FIELDS];
 
     private final Target target;
     private final OperandRules rules;
@@ -69,7 +71,7 @@ public final class Encoder {
             throw new IsaException(instruction.opcode.name() + ": " + problem);
         }
         Instruction partner = instruction.partner;
-        System.arraycopy(NO_WORDS, 0, words, 0, MAX_WORDS);
+        words[0] = words[1] = words[2] = words[3] = words[4] = 0;
         start(instruction);
         if (partner != null) {
             boolean isWide = instruction.encoding == Encoding.WIDE_DUAL;
@@ -108,14 +110,14 @@ public final class Encoder {
         return bytes;
     }
 
+    /** A loop or a copy would take longer to clear the fields than it takes to pack them. Memory accesses clear their own. */
     private void start(Instruction instruction) {
-        System.arraycopy(NO_FIELDS, 0, fields, 0, Layout.FIELDS);
+        fields[SOURCE0] = fields[SOURCE1] = fields[SOURCE2] = fields[SOURCE3] = fields[SOURCE4] = 0;
+        fields[MASK] = fields[MODE] = 0;
         fields[OPCODE] = instruction.opcode.number(target);
         fields[MODIFIERS] = instruction.modifiers;
         fields[OFFSET] = instruction.offset;
-        if (instruction.defs.length > 0) {
-            fields[DEF] = code(instruction.defs[0]);
-        }
+        fields[DEF] = instruction.defs.length > 0 ? code(instruction.defs[0]) : 0;
     }
 
     private void halfOfPair(Instruction half, Layout layout) {
@@ -221,6 +223,7 @@ public final class Encoder {
         Format format = opcode.format();
         int def = instruction.defs.length > 0 ? instruction.defs[0] : Operand.NONE;
         int data = source(instruction, MemoryShapes.dataSource(format));
+        Arrays.fill(fields, Layout.SAMPLER, Layout.FIELDS, 0);
         boolean separateResult = format == Format.DS || format.isFlatFamily();
         fields[DATA] = code(separateResult || data != Operand.NONE ? data : def);
         fields[MODE] = Operand.isAgpr(def) || Operand.isAgpr(data) ? Layout.ACCUMULATOR_DATA : 0;
