@@ -1,19 +1,16 @@
 package wavesmith.cli;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Unmatched;
 import wavesmith.cli.cc.HipBuild;
 import wavesmith.cli.cc.HipLine;
 import wavesmith.cli.io.Console;
 
 /** {@code wavesmith cc}: stands in for clang++ or hipcc, whose grammar is left to clang. */
 @Command(name = CcCommand.NAME, description = "Compile and link HIP as clang++ or hipcc does, with their flags.")
-final class CcCommand implements Callable<Integer> {
+final class CcCommand extends StandInCommand {
     static final String NAME = "cc";
 
     private static final String HELP = """
@@ -35,24 +32,11 @@ final class CcCommand implements Callable<Integer> {
           wavesmith cc -O3 --offload-arch=gfx90a:xnack- --genco blur.hip -o blur.hipfb
         """;
 
-    /** Filled only if an option of the main command comes first. */
-    @Unmatched
-    private List<String> unmatched = new ArrayList<>();
-
-    private final Main main;
-    private final Console console;
-
     CcCommand(Main main) {
-        this.main = main;
-        this.console = main.console();
+        super(main);
     }
 
     @Override
-    public Integer call() {
-        return run(unmatched);
-    }
-
-    /** Returns the exit status. */
     int run(List<String> words) {
         try {
             if (words.equals(List.of("--help")) || words.equals(List.of("-h"))) {

@@ -1,10 +1,7 @@
 package wavesmith.cli;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Unmatched;
 import wavesmith.cli.io.Console;
 import wavesmith.cli.llc.LlcArguments;
 import wavesmith.cli.llc.LlcArguments.Product;
@@ -13,7 +10,7 @@ import wavesmith.compiler.Source;
 
 /** {@code wavesmith llc}: stands in for LLVM's llc, whose grammar {@link LlcArguments} reads in picocli's place. */
 @Command(name = LlcCommand.NAME, description = "Compile LLVM IR as llc does, with llc's flags.")
-final class LlcCommand implements Callable<Integer> {
+final class LlcCommand extends StandInCommand {
     static final String NAME = "llc";
 
     private static final String HELP = """
@@ -45,24 +42,11 @@ final class LlcCommand implements Callable<Integer> {
           ld.lld -shared saxpy.o -o saxpy.hsaco
         """;
 
-    /** Filled only if an option of the main command comes first. */
-    @Unmatched
-    private List<String> unmatched = new ArrayList<>();
-
-    private final Main main;
-    private final Console console;
-
     LlcCommand(Main main) {
-        this.main = main;
-        this.console = main.console();
+        super(main);
     }
 
     @Override
-    public Integer call() {
-        return run(unmatched);
-    }
-
-    /** Returns the exit status. */
     int run(List<String> words) {
         LlcArguments arguments;
         try {

@@ -19,7 +19,6 @@ public final class Target {
     /** The SGPRs, special ones included, that each kernel must ask for with {@link Feature#SGPR_INIT_BUG}. */
     public static final int FIXED_SGPRS = 96;
 
-    private static final int SIMDS = 4;
     private static final int MACHINE_BITS = 0xff;
     /** The first edition of a generic target, in the top byte of the flags. */
     private static final int GENERIC_VERSION = 1 << 24;
@@ -342,6 +341,11 @@ public final class Target {
         return waveSize == 64 && has(Feature.WAVE32);
     }
 
+    /** Whether two vector instructions can issue as one VOPD pair, at this wave size. */
+    public boolean issuesPairs() {
+        return has(Feature.VOPD) && waveSize() == 32;
+    }
+
     /** The SGPRs in a lane mask. */
     public int laneMaskWidth() {
         return waveSize / 32;
@@ -428,7 +432,9 @@ public final class Target {
 
     /** The vector registers that a wave takes from its SIMD. In a unified file the AGPRs start at a multiple of 4. */
     public int vectorRegisters(int vgprs, int agprs) {
-        return has(Feature.UNIFIED_REGISTER_FILE) && agprs > 0 ? roundUp(vgprs, 4) + agprs : Math.max(vgprs, agprs);
+        return has(Feature.UNIFIED_REGISTER_FILE) && agprs > 0
+                ? Math.ceilDiv(vgprs, 4) * 4 + agprs
+                : Math.max(vgprs, agprs);
     }
 
     /** The most bytes of LDS that one workgroup can have. */
@@ -451,62 +457,9 @@ public final class Target {
         return 1024;
     }
 
-    /** The highest occupancy: waves on one SIMD. */
-    public int maxOccupancy() {
-        return processor.waves();
-    }
-
-    /** The occupancy that a count of {@link #vectorRegisters} allows. */
-    public int occupancyForVgprs(int vectorRegisters) {
-        int allocated = roundUp(Math.max(vectorRegisters, 1), vgprAllocationGranule());
-        return Math.clamp(vectorFile() / allocated, 1, maxOccupancy());
-    }
-
-    /** The occupancy that a count of ordinary SGPRs allows. */
-    public int occupancyForSgprs(int sgprs) {
-        return capacities.sgprFile() > 0
-                ? Math.clamp(
-                        capacities.sgprFile() / (Math.ceilDiv(sgprs + extraSgprs(), sgprStep()) * sgprStep()),
-                        1,
-                        maxOccupancy())
-                : maxOccupancy();
-    }
-
-    /** The occupancy that workgroups of this many work items allow when each uses this much LDS. */
-    public int occupancyForLds(int bytes, int workgroupSize) {
-        if (bytes == 0) {
-            return maxOccupancy();
-        }
-        // A compute unit of gfx6 has twice what one workgroup can have, as a workgroup processor does.
-        int shared = (has(Feature.WORKGROUP_PROCESSOR) && !isCuMode) || processor.set() == InstructionSet.GFX600
-                ? 2 * ldsBytes()
-                : ldsBytes();
-        int waves = shared / bytes * Math.ceilDiv(workgroupSize, waveSize);
-        return Math.clamp(Math.ceilDiv(waves, simds()), 1, maxOccupancy());
-    }
-
-    /** The occupancy below which a workgroup of this many work items does not fit at all. */
-    public int minOccupancy(int workgroupSize) {
-        return Math.ceilDiv(Math.ceilDiv(workgroupSize, waveSize), simds());
-    }
-
-    /** The most {@link #vectorRegisters} that keep an occupancy. In a unified file this can exceed the addressable VGPRs. */
-    public int vgprBudget(int occupancy) {
-        int granule = vgprAllocationGranule();
-        return Math.min(
-                vectorFile() / occupancy / granule * granule, vectorRegisters(addressableVgprs(), addressableAgprs()));
-    }
-
-    /** The most ordinary SGPRs that keep an occupancy. */
-    public int sgprBudget(int occupancy) {
-        return capacities.sgprFile() > 0 && !has(Feature.SGPR_INIT_BUG)
-                ? Math.min((capacities.sgprFile() / occupancy & -sgprStep()) - extraSgprs(), usableSgprs())
-                : usableSgprs();
-    }
-
-    /** The steps in which SGPRs count against occupancy. */
-    private int sgprStep() {
-        return generation.atLeast(Generation.GFX8) ? 1 : sgprEncodingGranule();
+    /** How many waves fit with their registers and LDS, and the converse. */
+    public SimdSharing simd() {
+        return new SimdSharing(this, processor);
     }
 
     /** The lowest immediate offset of a memory format. Scalar buffer loads take no negative offset. */
@@ -520,7 +473,6 @@ public final class Target {
 
     /** The highest immediate offset of a memory format. */
     public int maxOffset(Format format) {
-
         return switch (format) {
             case DS -> 0xffff;
             case SMEM -> (1 << capacities.scalarOffsetBits()) - 1;
@@ -560,19 +512,6 @@ public final class Target {
         return capacities;
     }
 
-    /** The SIMDs that the waves of one workgroup are spread over. */
-    private int simds() {
-        return isCuMode ? SIMDS / 2 : SIMDS;
-    }
-
-    private int vectorFile() {
-        return processor.vectorFile() * 64 / waveSize;
-    }
-
-    private static int roundUp(int value, int unit) {
-        return Math.ceilDiv(value, unit) * unit;
-    }
-
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Target target
@@ -596,10 +535,5 @@ public final class Target {
             text.add(extension.toString());
         }
         return text.toString();
-    }
-
-    /** Whether two vector instructions can issue as one VOPD pair, at this wave size. */
-    public boolean issuesPairs() {
-        return has(Feature.VOPD) && waveSize() == 32;
     }
 }

@@ -30,7 +30,7 @@ class TargetTest {
                                 .formatted(count, count - 1))
                 .collect(Collectors.joining());
         String assembly = LlvmTool.compileToAssembly(target.name(), kernels);
-        assertThat(IntStream.of(VGPR_COUNTS).map(target::occupancyForVgprs))
+        assertThat(IntStream.of(VGPR_COUNTS).map(target.simd()::occupancyForVgprs))
                 .containsExactlyElementsOf(OCCUPANCY
                         .matcher(assembly)
                         .results()
@@ -49,19 +49,20 @@ class TargetTest {
         assertThat(Target.forElfFlags(0xe3f)).isEqualTo(target);
         assertThatThrownBy(() -> Target.parse("gfx1100:xnack+")).hasMessage("gfx1100 has no setting 'xnack+'");
         assertThatThrownBy(() -> target.with("+wavefrontsize32")).hasMessage("gfx90a has no waves of 32 lanes");
-        assertThat(Target.named("gfx1100").with("+cumode").minOccupancy(1024)).isEqualTo(16);
+        assertThat(Target.named("gfx1100").with("+cumode").simd().minOccupancy(1024))
+                .isEqualTo(16);
     }
 
     @Test
     void aBudgetIsTheMostThatKeepsItsOccupancy() {
         for (Target target : Target.all()) {
             int most = target.vectorRegisters(target.addressableVgprs(), target.addressableAgprs());
-            for (int occupancy = 1; occupancy <= target.maxOccupancy(); occupancy++) {
-                int budget = target.vgprBudget(occupancy);
-                assertThat(target.occupancyForVgprs(budget)).isGreaterThanOrEqualTo(occupancy);
-                assertThat(budget == most || target.occupancyForVgprs(budget + 1) < occupancy)
+            for (int occupancy = 1; occupancy <= target.simd().maxOccupancy(); occupancy++) {
+                int budget = target.simd().vgprBudget(occupancy);
+                assertThat(target.simd().occupancyForVgprs(budget)).isGreaterThanOrEqualTo(occupancy);
+                assertThat(budget == most || target.simd().occupancyForVgprs(budget + 1) < occupancy)
                         .isTrue();
-                assertThat(target.occupancyForSgprs(target.sgprBudget(occupancy)))
+                assertThat(target.simd().occupancyForSgprs(target.simd().sgprBudget(occupancy)))
                         .isGreaterThanOrEqualTo(occupancy);
             }
         }

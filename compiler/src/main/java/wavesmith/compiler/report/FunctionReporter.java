@@ -182,14 +182,14 @@ final class FunctionReporter {
         Target target = function.target();
         Attributes attributes = function.attributes();
         int budget = Budget.vectorRegisters(function);
-        int byWorkgroup = target.vgprBudget(target.minOccupancy(attributes.maxWorkgroupSize()));
-        if (budget >= target.vgprBudget(1)) {
+        int byWorkgroup = target.simd().vgprBudget(target.simd().minOccupancy(attributes.maxWorkgroupSize()));
+        if (budget >= target.simd().vgprBudget(1)) {
             return "the hardware has";
         } else if (budget >= byWorkgroup) {
             return "workgroups of " + attributes.maxWorkgroupSize() + " leave";
         }
         boolean isByWaves =
-                attributes.minWavesPerUnit() > 0 && budget == target.vgprBudget(attributes.minWavesPerUnit());
+                attributes.minWavesPerUnit() > 0 && budget == target.simd().vgprBudget(attributes.minWavesPerUnit());
         return isByWaves ? "amdgpu-waves-per-eu leaves" : "amdgpu-num-vgpr leaves";
     }
 }

@@ -65,27 +65,30 @@ public record Occupancy(
         int waves = Collections.min(allowed.values());
         // Waves come in whole workgroups, and a kernel that requires a size cannot be launched with smaller ones.
         Attributes attributes = function.attributes();
-        int step =
-                attributes.requiredWorkgroupSize().isEmpty() ? 1 : target.minOccupancy(attributes.maxWorkgroupSize());
+        int step = attributes.requiredWorkgroupSize().isEmpty()
+                ? 1
+                : target.simd().minOccupancy(attributes.maxWorkgroupSize());
         int goal = (waves / step + 1) * step;
         boolean canGain = goal <= allowed.getOrDefault(Limit.ATTRIBUTE, waves);
-        return new Occupancy(waves, target.maxOccupancy(), allowed, canGain ? use.savingsFor(goal) : null);
+        return new Occupancy(waves, target.simd().maxOccupancy(), allowed, canGain ? use.savingsFor(goal) : null);
     }
 
     /** What counts against occupancy. The SGPRs are the ordinary ones. */
     private record Use(Function function, int vectorRegisters, int sgprs, int ldsBytes) {
         Map<Limit, Integer> allowed() {
             Map<Limit, Integer> allowed = new EnumMap<>(Limit.class);
-            allowed.put(Limit.VGPRS, function.target().occupancyForVgprs(vectorRegisters));
-            allowed.put(Limit.SGPRS, function.target().occupancyForSgprs(sgprs));
+            allowed.put(Limit.VGPRS, function.target().simd().occupancyForVgprs(vectorRegisters));
+            allowed.put(Limit.SGPRS, function.target().simd().occupancyForSgprs(sgprs));
             allowed.put(Limit.LDS, wavesForLds(ldsBytes));
             allowed.put(
-                    Limit.ATTRIBUTE, function.target().occupancyForVgprs(LinkedKernel.vgprsToLimitOccupancy(function)));
+                    Limit.ATTRIBUTE,
+                    function.target().simd().occupancyForVgprs(LinkedKernel.vgprsToLimitOccupancy(function)));
             return allowed;
         }
 
         private int wavesForLds(int bytes) {
             return function.target()
+                    .simd()
                     .occupancyForLds(bytes, function.attributes().maxWorkgroupSize());
         }
 
@@ -96,8 +99,8 @@ public record Occupancy(
             }
             Use less = new Use(
                     function,
-                    Math.min(vectorRegisters, function.target().vgprBudget(goal)),
-                    Math.min(sgprs, function.target().sgprBudget(goal)),
+                    Math.min(vectorRegisters, function.target().simd().vgprBudget(goal)),
+                    Math.min(sgprs, function.target().simd().sgprBudget(goal)),
                     ldsBytes - fewerBytes);
             return new Gain(
                     Collections.min(less.allowed().values()),

@@ -64,7 +64,7 @@ class CallsWithLlvmTest {
 
     /** LLVM gives a kernel that calls outside its module only as many registers as some function inside it uses. */
     private static String room(Target target) {
-        int vgprs = Math.min(target.vgprBudget(target.minOccupancy(target.maxWorkgroupSize())), 256);
+        int vgprs = Math.min(target.simd().vgprBudget(target.simd().minOccupancy(target.maxWorkgroupSize())), 256);
         return """
             define void @room() "amdgpu-agpr-alloc"="0" {
               call void asm sideeffect "", "~{v%d},~{s%d}"()

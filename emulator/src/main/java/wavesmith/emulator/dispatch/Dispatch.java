@@ -91,7 +91,8 @@ public final class Dispatch {
         }
         int items = grid.local(0) * grid.local(1) * grid.local(2);
         int granted = (descriptor.get(Field.VGPR_BLOCKS) + 1) * target.vgprEncodingGranule();
-        if (items > target.maxWorkgroupSize() || target.occupancyForVgprs(granted) < target.minOccupancy(items)) {
+        if (items > target.maxWorkgroupSize()
+                || target.simd().occupancyForVgprs(granted) < target.simd().minOccupancy(items)) {
             throw new Fault("a workgroup of %d work items with %d vector registers each does not fit %s"
                     .formatted(items, granted, target.name()));
         }

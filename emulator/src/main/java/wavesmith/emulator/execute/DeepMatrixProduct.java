@@ -89,17 +89,8 @@ final class DeepMatrixProduct implements Operation {
     }
 
     private long sum(double[] row, double[] column, double start) {
-        boolean roundsEachStep = formats[0].bits() == Integer.SIZE;
-        double sum = start;
-        for (int k = 0; k < depth; k++) {
-            sum = roundsEachStep
-                    ? Math.fma((float) row[k], (float) column[k], (float) sum)
-                    : Math.fma(row[k], column[k], sum);
-        }
-        if (result.isFloat()) {
-            return result.format().nearest(sum);
-        }
-        return has(Modifiers.CLAMP) ? result.saturate((long) sum) : (long) sum;
+        double sum = MatrixProduct.accumulate(start, row, column, depth, formats[0].bits() == Integer.SIZE);
+        return MatrixProduct.bitsOfSum(sum, result, has(Modifiers.CLAMP));
     }
 
     /** Returns the rows of A or the columns of B, expanded and scaled. */

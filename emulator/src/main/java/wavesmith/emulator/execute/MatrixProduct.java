@@ -91,16 +91,26 @@ final class MatrixProduct implements Operation {
         for (int slice = 0; slice < layout.slices(); slice++) {
             double[] row = a[layout.laneOfA(item, lane, slice)];
             double[] column = b[layout.laneOfB(item, lane, slice)];
-            for (int k = 0; k < layout.sliceDepth(); k++) {
-                sum = roundsEachStep
-                        ? Math.fma((float) row[k], (float) column[k], (float) sum)
-                        : Math.fma(row[k], column[k], sum);
-            }
+            sum = accumulate(sum, row, column, layout.sliceDepth(), roundsEachStep);
         }
+        return bitsOfSum(sum, result, has(Modifiers.CLAMP));
+    }
+
+    static double accumulate(double start, double[] row, double[] column, int depth, boolean roundsEachStep) {
+        double sum = start;
+        for (int k = 0; k < depth; k++) {
+            sum = roundsEachStep
+                    ? Math.fma((float) row[k], (float) column[k], (float) sum)
+                    : Math.fma(row[k], column[k], sum);
+        }
+        return sum;
+    }
+
+    static long bitsOfSum(double sum, DataType result, boolean clamps) {
         if (result.isFloat()) {
             return result.format().nearest(sum);
         }
-        return has(Modifiers.CLAMP) ? result.saturate((long) sum) : (long) sum;
+        return clamps ? result.saturate((long) sum) : (long) sum;
     }
 
     /** Returns the items of A or B, by lane. */

@@ -35,9 +35,9 @@ public record Residency(int workgroups, int waves, int span, Limit limit) {
         Residency least = new Residency(Integer.MAX_VALUE, waves, span, Limit.WAVES);
         for (Limit limit : Limit.values()) {
             long fitting = switch (limit) {
-                case WAVES -> target.maxOccupancy() * span / waves;
-                case VGPRS -> target.occupancyForVgprs(vgprs) * span / waves;
-                case SGPRS -> target.occupancyForSgprs(sgprs) * span / waves;
+                case WAVES -> target.simd().maxOccupancy() * span / waves;
+                case VGPRS -> target.simd().occupancyForVgprs(vgprs) * span / waves;
+                case SGPRS -> target.simd().occupancyForSgprs(sgprs) * span / waves;
                 case LDS -> lds / Math.max(ldsBytes, 1);
                 case BARRIERS ->
                     waves == 1 ? Short.MAX_VALUE : Architecture.of(target).get(Figure.BARRIERS) / parts;

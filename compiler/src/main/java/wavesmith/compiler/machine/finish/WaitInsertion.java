@@ -57,7 +57,8 @@ public final class WaitInsertion extends ForwardFlow<Scoreboard.State[]> {
         Target target = function.target();
         return function.isKernel()
                 && target.generation().atLeast(Generation.GFX11)
-                && target.occupancyForVgprs(function.registers(Operand.VGPR)) < target.maxOccupancy();
+                && target.simd().occupancyForVgprs(function.registers(Operand.VGPR))
+                        < target.simd().maxOccupancy();
     }
 
     @Override

@@ -16,7 +16,7 @@ public final class Budget {
     /** Counts VGPRs and AGPRs together where they share a file. */
     public static int vectorRegisters(Function function) {
         Target target = function.target();
-        int budget = target.vgprBudget(leastOccupancy(function));
+        int budget = target.simd().vgprBudget(leastOccupancy(function));
         int requested = number(function.attributes().get("amdgpu-num-vgpr"));
         // In a unified file the attribute asks for that many registers of each kind.
         requested *= target.has(Feature.UNIFIED_REGISTER_FILE) ? 2 : 1;
@@ -56,16 +56,16 @@ public final class Budget {
     /** With more VGPRs than this, the function's largest workgroup would not fit at all. */
     static int launchableVgprs(Function function) {
         Target target = function.target();
-        int occupancy = Math.max(1, target.minOccupancy(workgroupSize(function)));
+        int occupancy = Math.max(1, target.simd().minOccupancy(workgroupSize(function)));
         return keepsToHalf(function)
                 ? vgprs(function)
-                : Math.min(target.vgprBudget(occupancy), target.addressableVgprs());
+                : Math.min(target.simd().vgprBudget(occupancy), target.addressableVgprs());
     }
 
     /** Counts ordinary SGPRs only. */
     public static int scalarRegisters(Function function) {
         Target target = function.target();
-        int budget = target.sgprBudget(leastOccupancy(function));
+        int budget = target.simd().sgprBudget(leastOccupancy(function));
         int requested = number(function.attributes().get("amdgpu-num-sgpr"));
         return requested > 0 ? Math.min(budget, Math.max(requested - target.extraSgprs(), FEWEST)) : budget;
     }
@@ -74,18 +74,18 @@ public final class Budget {
     public static int residentWaves(Function function, int occupancy) {
         Target target = function.target();
         int size = function.attributes().maxWorkgroupSize();
-        int waves =
-                Math.min(occupancy, target.occupancyForLds(function.resources().ldsBytes(), size));
+        int waves = Math.min(
+                occupancy, target.simd().occupancyForLds(function.resources().ldsBytes(), size));
         // The default bound says nothing about the real size.
-        int together = size < target.maxWorkgroupSize() ? target.minOccupancy(size) : 1;
+        int together = size < target.maxWorkgroupSize() ? target.simd().minOccupancy(size) : 1;
         return Math.max(1, waves < together ? waves : waves - waves % together);
     }
 
     private static int leastOccupancy(Function function) {
         Target target = function.target();
         Attributes attributes = function.attributes();
-        int asked = attributes.minWavesPerUnit() <= target.maxOccupancy() ? attributes.minWavesPerUnit() : 0;
-        return Math.max(1, Math.max(target.minOccupancy(workgroupSize(function)), asked));
+        int asked = attributes.minWavesPerUnit() <= target.simd().maxOccupancy() ? attributes.minWavesPerUnit() : 0;
+        return Math.max(1, Math.max(target.simd().minOccupancy(workgroupSize(function)), asked));
     }
 
     /** 0 for an attribute that is absent or no small number. */

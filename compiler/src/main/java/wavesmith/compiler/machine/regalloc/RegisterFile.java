@@ -76,15 +76,17 @@ final class RegisterFile {
 
     private int budgetFor(int registers) {
         int budget = switch (bank) {
-            case SCALAR -> target.sgprBudget(target.occupancyForSgprs(registers));
-            case VECTOR, WHOLE_WAVE -> target.vgprBudget(target.occupancyForVgprs(registers));
+            case SCALAR -> target.simd().sgprBudget(target.simd().occupancyForSgprs(registers));
+            case VECTOR, WHOLE_WAVE -> target.simd().vgprBudget(target.simd().occupancyForVgprs(registers));
             default -> ceiling;
         };
         return Math.min(Math.max(budget, registers), ceiling);
     }
 
     int occupancyFor(int registers) {
-        return bank == Bank.SCALAR ? target.occupancyForSgprs(registers) : target.occupancyForVgprs(registers);
+        return bank == Bank.SCALAR
+                ? target.simd().occupancyForSgprs(registers)
+                : target.simd().occupancyForVgprs(registers);
     }
 
     boolean isWithinBestOccupancy(int registers) {

@@ -10,7 +10,7 @@ import wavesmith.compiler.ir.Op;
  * fits, and the scheduler can never run out of registers.
  */
 final class Headroom {
-    static final int NO_OBSTACLE = -1;
+    static final int NO_OBSTACLE = SpareRegisters.NO_PLACE;
 
     private static final long SLACK = Pressure.of(8, 0);
 

@@ -82,7 +82,9 @@ public final class Scheduler {
     /** Returns the occupancy that the base order allows. */
     private int lowerPressure() {
         int wanted = function.attributes().maxWavesPerUnit();
-        int occupancy = wanted > 0 ? Math.min(wanted, target.maxOccupancy()) : target.maxOccupancy();
+        int occupancy = wanted > 0
+                ? Math.min(wanted, target.simd().maxOccupancy())
+                : target.simd().maxOccupancy();
         PressureScheduler lowering = null;
         long budget = budget(occupancy);
         for (Block block : function.blocks()) {
@@ -100,15 +102,15 @@ public final class Scheduler {
                 pipelines.arrange(block);
                 peak = orders.measure(block);
             }
-            occupancy = Math.clamp(target.occupancyForVgprs(Pressure.vector(peak)), 1, occupancy);
+            occupancy = Math.clamp(target.simd().occupancyForVgprs(Pressure.vector(peak)), 1, occupancy);
             budget = budget(occupancy);
         }
         return occupancy;
     }
 
     private long budget(int occupancy) {
-        int vector = Math.min(target.vgprBudget(occupancy), Pressure.vector(ceiling));
-        int scalar = Math.min(target.sgprBudget(occupancy), Pressure.scalar(ceiling));
+        int vector = Math.min(target.simd().vgprBudget(occupancy), Pressure.vector(ceiling));
+        int scalar = Math.min(target.simd().sgprBudget(occupancy), Pressure.scalar(ceiling));
         return Pressure.of(vector - SPARE_VGPRS, scalar - SPARE_SGPRS);
     }
 

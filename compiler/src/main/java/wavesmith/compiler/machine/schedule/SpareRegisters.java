@@ -2,6 +2,8 @@ package wavesmith.compiler.machine.schedule;
 
 /** How many registers of one file are to spare after each place. A search passes over whole stretches that have enough. */
 final class SpareRegisters {
+    static final int NO_PLACE = -1;
+
     private static final int STRETCH_BITS = 4;
     private static final int STRETCH = 1 << STRETCH_BITS;
 
@@ -32,7 +34,7 @@ final class SpareRegisters {
         }
     }
 
-    /** The last place from {@code from} up to {@code to} that has fewer than are needed, or {@link Headroom#NO_OBSTACLE}. */
+    /** The last place from {@code from} up to {@code to} that has fewer than are needed, or {@link #NO_PLACE}. */
     int lastBelow(int needed, int from, int to) {
         int place = to - 1;
         while (place >= from) {
@@ -51,6 +53,6 @@ final class SpareRegisters {
             }
             place = start - 1;
         }
-        return Headroom.NO_OBSTACLE;
+        return NO_PLACE;
     }
 }

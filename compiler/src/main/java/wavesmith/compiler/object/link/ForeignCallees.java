@@ -97,6 +97,6 @@ final class ForeignCallees {
 
     /** The vector registers that each wave can have in workgroups of a size. */
     static int budget(Target target, int workgroupSize) {
-        return target.vgprBudget(Math.max(1, target.minOccupancy(workgroupSize)));
+        return target.simd().vgprBudget(Math.max(1, target.simd().minOccupancy(workgroupSize)));
     }
 }

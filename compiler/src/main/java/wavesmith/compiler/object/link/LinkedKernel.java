@@ -142,11 +142,11 @@ public final class LinkedKernel {
     public static int vgprsToLimitOccupancy(Function function) {
         Target target = function.target();
         Attributes attributes = function.attributes();
-        int most = Math.max(attributes.maxWavesPerUnit(), target.minOccupancy(attributes.maxWorkgroupSize()));
-        if (attributes.maxWavesPerUnit() == 0 || most >= target.maxOccupancy()) {
+        int most = Math.max(attributes.maxWavesPerUnit(), target.simd().minOccupancy(attributes.maxWorkgroupSize()));
+        if (attributes.maxWavesPerUnit() == 0 || most >= target.simd().maxOccupancy()) {
             return 0;
         }
-        return Math.min(target.vgprBudget(most + 1) + 1, target.vgprBudget(most));
+        return Math.min(target.simd().vgprBudget(most + 1) + 1, target.simd().vgprBudget(most));
     }
 
     private void describeModes(int codeBytes) {
@@ -204,8 +204,9 @@ public final class LinkedKernel {
     /** The waves that a SIMD can hold, with workgroups of the largest size allowed and no dynamic LDS. */
     public int occupancy() {
         int byRegisters = Math.min(
-                target.occupancyForVgprs(descriptor.grantedVgprs(target)), target.occupancyForSgprs(numberedSgprs()));
-        return Math.min(byRegisters, target.occupancyForLds(ldsBytes(), maxWorkgroupSize));
+                target.simd().occupancyForVgprs(descriptor.grantedVgprs(target)),
+                target.simd().occupancyForSgprs(numberedSgprs()));
+        return Math.min(byRegisters, target.simd().occupancyForLds(ldsBytes(), maxWorkgroupSize));
     }
 
     int hiddenBytes() {

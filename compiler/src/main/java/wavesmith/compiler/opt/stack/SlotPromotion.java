@@ -84,9 +84,11 @@ public final class SlotPromotion {
         int dwords = RegisterArray.isIndexed(slot) ? Math.ceilDiv(slot.size(), 4) : 0;
         int occupancy = Math.max(
                 function.attributes().minWavesPerUnit(),
-                function.target().minOccupancy(function.attributes().maxWorkgroupSize()));
-        int budget =
-                Math.min(function.target().addressableVgprs(), function.target().vgprBudget(occupancy)) / 4;
+                function.target().simd().minOccupancy(function.attributes().maxWorkgroupSize()));
+        int budget = Math.min(
+                        function.target().addressableVgprs(),
+                        function.target().simd().vgprBudget(occupancy))
+                / 4;
         if (dynamicDwords + dwords > budget) {
             return false;
         }

@@ -39,7 +39,8 @@ class GenericTargetTest {
                     .allMatch(member::has)
                     .allMatch(opcode -> opcode.passes(family) >= opcode.passes(member));
             assertThat(family.ldsBytes()).isLessThanOrEqualTo(member.ldsBytes());
-            assertThat(family.vgprBudget(8)).isLessThanOrEqualTo(member.vgprBudget(8));
+            assertThat(family.simd().vgprBudget(8))
+                    .isLessThanOrEqualTo(member.simd().vgprBudget(8));
             assertThat(family.halfLoadsOverwrite() || !member.halfLoadsOverwrite())
                     .isTrue();
         });
