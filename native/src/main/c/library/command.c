@@ -60,6 +60,10 @@ static int start_runtime(graal_isolatethread_t **thread) {
     char *options[MOST_OPTIONS] = {"wavesmith", "-XX:-AutomaticReferenceHandling"};
     int count = 2;
     const char *given = getenv("WAVESMITH_JAVA_OPTIONS");
+    /* The young generation would grow to a tenth of the heap, which is what it must do in a small one. */
+    if (!given || !strstr(given, "-Xmx")) {
+        options[count++] = "-Xmn96m";
+    }
     char *rest = given ? strdup(given) : NULL;
     while (rest && count < MOST_OPTIONS && (options[count] = strtok_r(rest, " \t\n", &rest))) {
         count++;
