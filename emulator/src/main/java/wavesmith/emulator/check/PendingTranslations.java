@@ -84,7 +84,7 @@ final class PendingTranslations implements FlowRule<PendingTranslations> {
         int seen = 0;
         for (int i = pending.size() - 1; i >= 0; i--) {
             Step access = pending.get(i);
-            boolean isCounted = !access.isHint && !access.opcode.has(Trait.ASYNC) && access.writes.length > 0 == loads;
+            boolean isCounted = !access.opcode.has(Trait.ASYNC) && access.writes.length > 0 == loads;
             if (isCounted && seen++ == count) {
                 keepYoungest(pending.size() - 1 - i);
                 return;
@@ -104,8 +104,11 @@ final class PendingTranslations implements FlowRule<PendingTranslations> {
         return access.opcode.format() == Format.SMEM;
     }
 
+    /** The fault of a prefetch never reaches the wave (CDNA 5, "Speculative Prefetch"), and LLVM does not wait for one. */
     private static boolean isReplayed(Step step) {
-        return (isScalar(step) || step.opcode.format().isVectorMemory()) && !step.opcode.has(Trait.CACHE_CONTROL);
+        return (isScalar(step) || step.opcode.format().isVectorMemory())
+                && !step.opcode.has(Trait.CACHE_CONTROL)
+                && !step.isHint;
     }
 
     private static boolean drains(Step step) {

@@ -33,6 +33,9 @@ public final class TranslationWaits {
     /** The serial numbers of the vector loads, which their own counter follows in order. */
     private final Ints loads = new Ints(16);
 
+    /** LLVM does not count these in xcnt, so no wait relies on it. */
+    private int lastTensorCopy;
+
     private int lastStore;
     private int issued;
     private int translated;
@@ -75,8 +78,11 @@ public final class TranslationWaits {
         }
     }
 
+    /** A prefetch that faults is dropped. */
     private static boolean isReplayed(Opcode opcode) {
-        return (opcode.format() == Format.SMEM || opcode.format().isVectorMemory()) && !opcode.has(Trait.CACHE_CONTROL);
+        return (opcode.format() == Format.SMEM || opcode.format().isVectorMemory())
+                && !opcode.has(Trait.CACHE_CONTROL)
+                && !opcode.has(Trait.HINT);
     }
 
     private void issue(Instruction access, BlockEdit out) {
@@ -98,7 +104,8 @@ public final class TranslationWaits {
         if (!isScalar) {
             noteRead(RegisterEffects.EXEC);
             noteRead(opcode.has(Trait.READS_M0) ? RegisterEffects.M0 : Operand.NONE);
-            if (opcode.has(Trait.ASYNC) || opcode.has(Trait.HINT)) {
+            if (opcode.has(Trait.ASYNC)) {
+                lastTensorCopy = opcode.format() == Format.TENSOR ? issued : lastTensorCopy;
                 return;
             }
             if (access.defs.length > 0 && access.defs[0] != Operand.NONE) {
@@ -124,7 +131,7 @@ public final class TranslationWaits {
 
     private void await(int access, BlockEdit out) {
         if (access > translated) {
-            int count = isScalar ? 0 : Math.min(issued - access, HIGHEST_COUNT);
+            int count = isScalar ? 0 : Math.min(issued - Math.max(access, lastTensorCopy), HIGHEST_COUNT);
             out.add(Instruction.of(S_WAIT_XCNT).withOffset(count));
             translated = issued - count;
         }
