@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -77,6 +79,47 @@ class OlderTargetsTest {
         assertThat(load.contains("offset:8")).isEqualTo(trusts);
         assertThat(split.contains("v_cndmask")).isNotEqualTo(trusts);
         assertThat(division.contains("v_cmp_eq_u32")).isNotEqualTo(trusts);
+    }
+
+    @Test
+    void tableLookupsOnGfx8ShareOneRegisterForTheirScale() {
+        StringBuilder ir = new StringBuilder("""
+            define i32 @f(i32 %lane) {
+              %word0 = mul i32 %lane, 1640531527
+              %word1 = mul i32 %word0, %lane
+              %sum0 = add i32 0, 0
+            """);
+        for (int i = 0; i < 8; i++) {
+            ir.append("""
+                %moved# = lshr i32 %wordW, SHIFT
+                %byte# = and i32 %moved#, 255
+                %scaled# = shl i32 %byte#, 3
+                %entry# = call i32 asm "v_not_b32 $0, $1", "=v,v"(i32 %scaled#)
+                %sumNEXT = add i32 %sum#, %entry#
+                """.replace("#", "" + i)
+                    .replace("W", "" + i / 4)
+                    .replace("SHIFT", "" + i % 4 * 8)
+                    .replace("NEXT", "" + (i + 1)));
+        }
+        ir.append("ret i32 %sum8\n}\n");
+        List<String> lines = assembly("gfx803", ir.toString()).lines().toList();
+        assertThat(lines)
+                .filteredOn(line -> line.contains("v_lshlrev_b32_sdwa"))
+                .hasSize(8);
+        assertThat(lines).filteredOn(line -> line.matches("\\s*v_mov_b32.*, 3")).hasSize(1);
+        assertThat(Execution.values(ir.toString(), "gfx803", 64))
+                .isEqualTo(IntStream.range(0, 64)
+                        .map(lane -> {
+                            int word = lane * 1640531527;
+                            byte[] bytes = ByteBuffer.allocate(8)
+                                    .putInt(word)
+                                    .putInt(word * lane)
+                                    .array();
+                            return IntStream.range(0, 8)
+                                    .map(i -> ~(Byte.toUnsignedInt(bytes[i]) << 3))
+                                    .sum();
+                        })
+                        .toArray());
     }
 
     @Test

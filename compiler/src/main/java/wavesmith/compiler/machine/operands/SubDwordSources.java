@@ -14,6 +14,7 @@ import wavesmith.isa.Target;
 /** Lets an instruction pick a byte or a half out of a source by itself, in the SDWA encoding. */
 final class SubDwordSources {
     private static final int WHOLE = Modifiers.SELECT_DWORD;
+    private static final int COMMON_USES = 8;
 
     private final BankedBuilder builder;
 
@@ -52,16 +53,21 @@ final class SubDwordSources {
 
     private boolean needsMove(Node node) {
         for (int i = 0; i < node.argCount(); i++) {
-            if (node.arg(i).bank() != Bank.VECTOR && builder.target().has(Feature.BASIC_SDWA)) {
-                return true;
-            }
-            if (node.arg(i).isConstant()
-                    && !builder.rules()
-                            .isInline(node.opcode().source(i), node.arg(i).immediate())) {
+            Node source = node.arg(i);
+            boolean isMoved = builder.target().has(Feature.BASIC_SDWA)
+                    ? source.bank() != Bank.VECTOR && !isCommonAmount(node, source)
+                    : source.isConstant()
+                            && !builder.rules().isInline(node.opcode().source(i), source.immediate());
+            if (isMoved) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** Table lookups scale many bytes alike, and so share the move of the amount. */
+    private static boolean isCommonAmount(Node node, Node source) {
+        return node.isMachine(Opcodes.V_LSHLREV_B32) && source.isConstant() && source.uses() >= COMMON_USES;
     }
 
     /** Gives the modifier that extends the sign, if the field is signed. */
