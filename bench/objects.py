@@ -33,7 +33,7 @@ class Kernel:
 
 
 def wave_size(target: str) -> int:
-    return 64 if target.startswith("gfx9") else 32
+    return 32 if target.startswith("gfx1") else 64
 
 
 def instructions(path: Path) -> list[str] | None:
