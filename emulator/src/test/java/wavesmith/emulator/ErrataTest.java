@@ -109,6 +109,16 @@ class ErrataTest {
     }
 
     @Test
+    void aSampleMayOvertakeALoadOnlyFromGfx10On() {
+        String code = "s_load_dwordx8 s[4:11], s[2:3], 0; s_waitcnt 0; "
+                + "buffer_load_dword v1, off, s[4:7], 0; image_sample v1, v[2:3], s[4:11], s[8:11] dmask:1";
+        assertThat(new Snippet("gfx803", code).load().check()).isEmpty();
+        assertThat(new Snippet("gfx1030", code + " dim:2D").load().check())
+                .singleElement()
+                .matches(finding -> finding.reason().startsWith("missing wait for vmcnt: overwrites v1"));
+    }
+
+    @Test
     void anErratumHidesNoOtherFault() {
         assertThat(new Snippet("gfx1100", "ds_load_b32 v2, v0; " + PAIR).load().check())
                 .map(finding -> finding.erratum().orElse(finding.reason().substring(0, 12)))

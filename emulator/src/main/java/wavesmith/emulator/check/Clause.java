@@ -47,11 +47,20 @@ final class Clause {
         }
         if (firstAccess == null) {
             firstAccess = step.isMemory ? step : null;
-        } else if (!step.isMemory && !step.isHint && !step.stem.equals("nop") && !step.stem.equals("set_vgpr_msb")) {
+        } else if (!step.isMemory && !mayStandBetween(step)) {
             throw new Fault("hazard: this instruction is not allowed in the memory clause that s_clause has opened");
         } else if (step.isMemory && !isAlike(firstAccess, step)) {
             errata.report(Erratum.CLAUSE_TYPE, step, firstAccess.get());
         }
+    }
+
+    /** RDNA 3's manual is the first to forbid s_waitcnt_depctr, and LLVM puts it in clauses on gfx10.1. */
+    private boolean mayStandBetween(Step step) {
+        return switch (step.stem) {
+            case "nop", "set_vgpr_msb" -> true;
+            case "waitcnt_depctr" -> !target.generation().atLeast(Generation.GFX11);
+            default -> step.isHint;
+        };
     }
 
     private boolean isAlike(Step first, Step second) {

@@ -10,6 +10,7 @@ import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Format;
+import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcode;
 import wavesmith.isa.Opcodes;
@@ -170,7 +171,9 @@ public final class Counting {
         // A flat load is out of order on its counter only: what it gets from memory arrives in turn.
         boolean bothFromMemory =
                 step.opcode.format().isVectorMemory() && (channel == Channel.LOAD || channel == Channel.FLAT_MEMORY);
-        return bothFromMemory && isSameKind(step, earlier) && !target.has(Feature.SPLIT_WAIT_COUNTERS);
+        // Vega's manual has all reads return in order, and LLVM lets a sample follow a flat load there.
+        boolean sharePath = isSameKind(step, earlier) || !target.generation().atLeast(Generation.GFX10);
+        return bothFromMemory && sharePath && !target.has(Feature.SPLIT_WAIT_COUNTERS);
     }
 
     /** Memory instructions keep to their half of a register. The ALU does not: a 16-bit load may undo its write to the other. */
