@@ -79,7 +79,9 @@ final class DemandedBits {
             Node argument = node.arg(i);
             if (argument.isPlaced()) {
                 long needed = Demands.ofArgument(node, i, demand) & Demands.all(argument.type());
-                Node source = argument.type().bits() == 32 && needed != WORD ? bypass(argument, needed) : argument;
+                Node source = argument.type().bits() == 32 && needed != WORD && !isSignWord(node)
+                        ? bypass(argument, needed)
+                        : argument;
                 if (source != argument) {
                     node.setArg(i, source);
                 }
@@ -87,6 +89,11 @@ final class DemandedBits {
             }
         }
         return node.previous();
+    }
+
+    /** It has to keep its argument, by which addresses are known to extend that. */
+    private static boolean isSignWord(Node node) {
+        return node.is(Op.ASHR32) && node.arg(1).isConstant(31);
     }
 
     private void demand(Node value, long bits) {
