@@ -28,6 +28,7 @@ class NewestTargetsTest {
           ret void
         }
         """;
+    private static final String ONE_WAVE = "\"amdgpu-flat-work-group-size\"=\"32,32\"";
     private static final String BARRIER = """
         fence syncscope("workgroup") release
         call void @llvm.amdgcn.s.barrier()
@@ -73,18 +74,55 @@ class NewestTargetsTest {
                     .formatted(n, 899 - n, n * 7 % 900, n + 1));
         }
         body.append("store i32 %s900, ptr addrspace(1) %to");
-        String attributes = "\"amdgpu-flat-work-group-size\"=\"32,32\"";
-        assertThat(Compiler.forTarget("gfx1250")
-                        .compileToAssembly(Source.of("n.ll", KERNEL.formatted(attributes, body))))
+        assertThat(Compiler.forTarget("gfx1250").compileToAssembly(Source.of("n.ll", KERNEL.formatted(ONE_WAVE, body))))
                 .contains("s_set_vgpr_msb")
                 .doesNotContain("scratch_");
-        assertThat(run(attributes, body.toString(), Launch.of("k").global(32), 32))
+        assertThat(run(ONE_WAVE, body.toString(), Launch.of("k").global(32), 32))
                 .isEqualTo(each(
                         32,
                         i -> i
                                 + IntStream.range(0, 900)
                                         .map(n -> (999 + i - n) * (100 + i + n * 7 % 900))
                                         .sum()));
+    }
+
+    /** Keeps the first bank of VGPRs busy during a statement on two values, and stores what that gives. */
+    private static String aboveFirstBank(String statement, String constraints) {
+        StringBuilder body = new StringBuilder();
+        IntStream.range(0, 8)
+                .forEach(n -> body.append("%%b%d = call <32 x i32> asm sideeffect \"\", \"=v\"()\n".formatted(n)));
+        body.append("""
+            %%x = load volatile i32, ptr addrspace(1) %%from
+            %%y = mul i32 %%x, 3
+            %%r = call i32 asm sideeffect "%s", "%s"(i32 %%x, i32 %%y)
+            %%sum = add i32 %%r, %%x
+            store volatile i32 %%sum, ptr addrspace(1) %%to
+            """.formatted(statement, constraints));
+        IntStream.range(0, 8)
+                .forEach(n -> body.append("call void asm sideeffect \"\", \"v\"(<32 x i32> %%b%d)\n".formatted(n)));
+        return body.toString();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                v_add_nc_u32 $0, $1, $2 | =v,v,v | false
+                s_cbranch_execz 1f\\0A v_add_nc_u32 $0, $1, $2\\0A 1: | =v,v,v | false
+                s_set_vgpr_msb 0\\0A v_add_nc_u32 $0, $1, $2 | =v,v,v | true
+                v_add_nc_u32 v1, $1, $2\\0A v_mov_b32 $0, v1 | =v,v,v,~{v1} | false
+                """)
+    void inlineAssemblyReachesOperandsInAllBanks(String statement, String constraints, boolean exchanges) {
+        String body = aboveFirstBank(statement, constraints);
+        assertThat(run(ONE_WAVE, body, Launch.of("k").global(32), 32)).isEqualTo(each(32, i -> 5 * (100 + i)));
+        assertThat(Compiler.forTarget("gfx1250")
+                        .compileToAssembly(Source.of("n.ll", KERNEL.formatted(ONE_WAVE, body)))
+                        .contains("v_swap_b32"))
+                .isEqualTo(exchanges);
+    }
+
+    @Test
+    void operandsAreNotExchangedAroundAChangeOfExec() {
+        String body = aboveFirstBank("s_set_vgpr_msb 0\\0A v_cmpx_eq_u32 $1, $2\\0A v_mov_b32 $0, 0", "=v,v,v");
+        assertThatThrownBy(() -> compile(ONE_WAVE, body)).hasMessageContaining("needs its operands below v256");
     }
 
     @Test

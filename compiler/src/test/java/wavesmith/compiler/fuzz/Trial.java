@@ -43,6 +43,7 @@ final class Trial {
     private final Machine machine;
     private final RandomKernel kernel;
     private final Layout layout;
+    private final Ballast ballast;
     private final byte[] input;
     private final byte[] blankOutput;
     private final List<byte[]> values = new ArrayList<>();
@@ -65,6 +66,7 @@ final class Trial {
             values.add(choose.bytes((int) type.size()));
             fill(values.getLast(), 0, type, choose);
         }
+        this.ballast = Ballast.random(machine.target(), choose);
     }
 
     private static void fill(byte[] bytes, int start, Type type, Choices choose) {
@@ -105,14 +107,14 @@ final class Trial {
                         machine.target().name(),
                         machine.modes(),
                         layout.items(),
-                        module);
+                        ballast.addTo(module));
     }
 
     private Optional<Fault> fault(String module, Contender contender) {
         try {
             byte[] expected = interpret(module);
-            Emulator emulator =
-                    Emulator.load(contender.compile(module, machine.target().name(), machine.modes()));
+            Emulator emulator = Emulator.load(
+                    contender.compile(ballast.addTo(module), machine.target().name(), machine.modes()));
             byte[] actual = emulate(emulator);
             int at = Arrays.mismatch(expected, actual);
             if (at >= 0) {

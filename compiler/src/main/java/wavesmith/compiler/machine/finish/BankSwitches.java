@@ -41,7 +41,7 @@ public final class BankSwitches {
             if (instruction.opcode.id() == S_SET_VGPR_MSB) {
                 mode = instruction.offset & VgprBanks.MODE_BITS;
                 isSetByAssembly = true;
-            } else if (!isSetByAssembly || !Marks.has(instruction, Marks.INLINE_ASSEMBLY)) {
+            } else if (!isSetByAssembly || !Marks.has(instruction, Marks.INLINE_ASSEMBLY) || wanted(instruction) != 0) {
                 isSetByAssembly = false;
                 if ((usesBanks || mode != 0) && (mode & fields(instruction)) != wanted(instruction)) {
                     switchAt(i);

@@ -178,7 +178,6 @@ public final class CodeFunction {
 
     /** Counts registers as used although no instruction names them, such as those that arrive filled or are clobbered. */
     public void reserve(int operand) {
-
         int kind = Operand.kind(operand);
         int first = Operand.number(operand);
         if (first < addressableSgprs || kind != Operand.SGPR) {

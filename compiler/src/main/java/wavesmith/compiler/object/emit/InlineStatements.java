@@ -1,5 +1,6 @@
 package wavesmith.compiler.object.emit;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -43,13 +44,20 @@ final class InlineStatements {
 
     void add(Node statement) {
         int[] registers = registers(statement);
+        boolean needsStandIns = false;
         for (int register : registers) {
             code.reserve(register);
+            needsStandIns |= StandIns.areNeededFor(register);
         }
         for (int clobber : statement.detail(Bindings.class).clobbers()) {
             code.reserve(clobber);
         }
-        List<Instruction> instructions = assemble(statement, registers);
+        StandIns standIns = needsStandIns ? new StandIns(statement, registers) : null;
+        List<Instruction> instructions = assemble(
+                statement,
+                standIns == null
+                        ? registers
+                        : Arrays.stream(registers).map(standIns::of).toArray());
         if (jumpsByOwnAddress(instructions)) {
             throw new Refusal(
                     statement.location(),
@@ -57,7 +65,11 @@ final class InlineStatements {
                     "branch to a label");
         }
         try {
-            code.addInlineAssembly(instructions);
+            if (standIns == null) {
+                code.addInlineAssembly(instructions);
+            } else {
+                standIns.addTo(code, instructions, rules);
+            }
         } catch (IllegalArgumentException branchesOut) {
             throw new Refusal(statement.location(), "inline assembly branches out of its statement");
         }
