@@ -150,6 +150,16 @@ class OlderTargetsTest {
         assertThat(Execution.values(ir, target, 8)).containsOnly(7);
     }
 
+    @Test
+    void aGlobalAtomicOnGfx7NeedsTheFlatInstruction() {
+        assertThat(assembly("gfx700", """
+            define void @f(ptr addrspace(1) %p, float %x) "target-features"="-atomic-fmin-fmax-flat-f32" {
+              %old = atomicrmw fmin ptr addrspace(1) %p, float %x syncscope("agent") monotonic, !amdgpu.no.fine.grained.memory !{}
+              ret void
+            }
+            """)).contains("flat_atomic_cmpswap");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"half", "bfloat"})
     void aCallOnGfx7KeepsEveryBitOfAShortFloat(String type) {

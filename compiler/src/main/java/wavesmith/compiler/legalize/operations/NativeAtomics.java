@@ -9,6 +9,7 @@ import wavesmith.compiler.ir.AtomicOp;
 import wavesmith.compiler.ir.Node;
 import wavesmith.compiler.ir.Type;
 import wavesmith.isa.Feature;
+import wavesmith.isa.Format;
 import wavesmith.isa.Generation;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Target;
@@ -35,7 +36,9 @@ public final class NativeAtomics {
         if (direct == null || access.bytes() < 4 || (op != AtomicOp.XCHG && type.lanes() != (isPair ? 2 : 1))) {
             return null;
         }
-        int required = requiredOpcode(direct, access.space(), access.bytes() == 8);
+        boolean goesFlat =
+                access.space() == AddressSpace.GLOBAL && code.target().globalFormat() == Format.FLAT;
+        int required = requiredOpcode(direct, goesFlat ? AddressSpace.FLAT : access.space(), access.bytes() == 8);
         if (required == ABSENT || !code.has(required)) {
             return null;
         }
