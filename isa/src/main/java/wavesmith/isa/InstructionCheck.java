@@ -300,7 +300,7 @@ final class InstructionCheck {
         return valid ? null : "an SDWA select is out of range";
     }
 
-    private static @Nullable String overlap(Instruction instruction) {
+    private @Nullable String overlap(Instruction instruction) {
         Opcode opcode = instruction.opcode;
         int result = instruction.defs[0];
         int[] sources = instruction.sources;
@@ -318,15 +318,10 @@ final class InstructionCheck {
                 && Operand.kind(sources[accumulator]) != Operand.kind(result)) {
             return "the result and the accumulator must both be VGPRs or both be AGPRs";
         }
-        // The manuals let an MFMA result overlap its factors, and code from Triton's LLVM does that.
-        int end = opcode.has(Trait.SCALED) ? accumulator + 1 : sources.length;
-        for (int i = opcode.isMfma() ? 2 : 0; i < end && opcode.has(Trait.EARLY_CLOBBER); i++) {
-            if (Operand.overlap(result, sources[i])
-                    && !(i == accumulator && Operand.number(sources[i]) == Operand.number(result))) {
-                return "the result overlaps a source";
-            }
-        }
-        return null;
+        // Registers of one number may lie in different banks, which one instruction alone does not show.
+        return target.addressableVgprs() <= VgprBanks.SIZE && OperandRules.overwritesSourceEarly(instruction)
+                ? "the result overlaps a source"
+                : null;
     }
 
     private static boolean hasScaleFormats(Instruction instruction) {

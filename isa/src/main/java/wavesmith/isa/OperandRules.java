@@ -185,6 +185,26 @@ public final class OperandRules {
         return problem(instruction) == null;
     }
 
+    /** Whether a result that is written early lies in a source that is still to be read. */
+    public static boolean overwritesSourceEarly(Instruction instruction) {
+        Opcode opcode = instruction.opcode;
+        if (!opcode.has(Trait.EARLY_CLOBBER)) {
+            return false;
+        }
+        int result = instruction.defs[0];
+        int[] sources = instruction.sources;
+        int accumulator = opcode.accumulatorSource();
+        int end = opcode.has(Trait.SCALED) ? accumulator + 1 : sources.length;
+        // The manuals let an MFMA result overlap its factors, and code from Triton's LLVM does that.
+        for (int i = opcode.isMfma() ? 2 : 0; i < end; i++) {
+            if (Operand.overlap(result, sources[i])
+                    && !(i == accumulator && Operand.number(sources[i]) == Operand.number(result))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Why a physical instruction cannot be encoded as it stands, or null if it can. */
     public @Nullable String problem(Instruction instruction) {
         Instruction partner = instruction.partner;

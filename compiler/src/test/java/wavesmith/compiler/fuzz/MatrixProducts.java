@@ -158,6 +158,9 @@ final class MatrixProducts {
     }
 
     private String product(MatrixShape shape, String sum, boolean isHigh) {
+        if (MatrixShape.takesHints(target)) {
+            return hintedProduct(shape, sum);
+        }
         if (shape.isScaled()) {
             return scaledProduct(shape, sum);
         }
@@ -181,9 +184,41 @@ final class MatrixProducts {
         return draft.call(type, "amdgcn." + shape.name(), operands.toArray(String[]::new));
     }
 
+    private String hintedProduct(MatrixShape shape, String sum) {
+        List<String> operands = new ArrayList<>();
+        List<Integer> formats = alikeFormats();
+        for (int factor = 0; factor < 2; factor++) {
+            if (shape.isScaled()) {
+                int format = choose.among(formats);
+                int bits = MatrixShape.formatBits(format);
+                operands.addAll(List.of("i32 " + format, factor(shape, Type.vector(Type.I32, 2 * bits), bits)));
+                continue;
+            }
+            if (shape.hasPrefixes(target)) {
+                operands.add("i1 " + (shape.hasSignFlags() && choose.oneIn(2)));
+            }
+            operands.add(factor(shape, shape.factorType(factor, target), shape.elementBits()));
+        }
+        Type type = shape.accumulatorType(target);
+        operands.add((shape.hasSignFlags() ? "" : "i16 0, ") + type + " " + sum);
+        for (int factor = 0; factor < 2 && shape.isScaled(); factor++) {
+            String item = choose.oneIn(3) ? "0" : draft.binary("and", Type.I32, "%item", "15");
+            String one = draft.binary("and", Type.I32, loaded(Type.I32, item), "1");
+            String ones = draft.binary("mul", Type.I32, one, "" + 0x01010101);
+            operands.add(
+                    "i32 " + choose.below(2) + ", i32 0, i32 " + draft.binary("add", Type.I32, ones, "" + 0x7f7f7f7f));
+        }
+        operands.add("i1 false, i1 false" + (shape.hasSignFlags() ? ", i1 " + choose.oneIn(2) : ""));
+        return draft.call(type, "amdgcn." + shape.name(), operands.toArray(String[]::new));
+    }
+
     /** Where an element lies in a lane depends on whether it has 8 bits, so both factors are alike in that. */
+    private List<Integer> alikeFormats() {
+        return choose.oneIn(2) ? List.of(0, 1) : List.of(2, 3, 4);
+    }
+
     private String scaledProduct(MatrixShape shape, String sum) {
-        List<Integer> formats = choose.oneIn(2) ? List.of(0, 1) : List.of(2, 3, 4);
+        List<Integer> formats = alikeFormats();
         List<String> factors = new ArrayList<>();
         List<String> codes = new ArrayList<>();
         List<String> scales = new ArrayList<>();

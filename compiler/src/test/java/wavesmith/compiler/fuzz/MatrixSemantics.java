@@ -26,7 +26,9 @@ final class MatrixSemantics {
         this.target = target;
         this.shape = MatrixShape.named(node.detail(Function.class).name().substring(PREFIX.length()));
         this.blocks = shape.blocks();
-        this.matrices = shape.hasSignFlags() ? new int[] {1, 3, 4} : new int[] {0, 1, 2};
+        this.matrices = shape.hasPrefixes(target)
+                ? new int[] {1, 3, shape.accumulatorOperand(target)}
+                : new int[] {0, 1, shape.accumulatorOperand(target)};
     }
 
     static boolean covers(String intrinsic) {
@@ -78,7 +80,9 @@ final class MatrixSemantics {
         double[][] rows = new double[blocks * shape.size()][shape.depth()];
         int piece = shape.laneDepth(target);
         boolean isSparse = shape.isSparse() && factor == 0;
-        int bits = shape.isScaled() ? MatrixShape.formatBits(option(factor)) : shape.elementBits();
+        int bits = shape.isScaled()
+                ? MatrixShape.formatBits(shape.isWmma() ? prefix(factor) : option(factor))
+                : shape.elementBits();
         Type type = node.arg(matrices[factor]).type();
         for (int lane = 0; lane < rows.length * shape.depth() / piece; lane++) {
             BigInteger whole = Memory.joined(lanes[sourceLane(factor, lane)][matrices[factor]], type);
@@ -109,13 +113,19 @@ final class MatrixSemantics {
         };
     }
 
+    private int prefix(int factor) {
+        return lanes[0][matrices[factor] - 1][0].intValueExact();
+    }
+
     private int option(int index) {
         return lanes[0][matrices[2] + 1 + index][0].intValueExact();
     }
 
-    /** In every format the highest bit of the exponent alone makes 2. All lanes of a row must have the same scale. */
+    /** In every format the highest bit of the exponent alone makes 2. All lanes of a row must have the same scale, in a WMMA in each byte. */
     private double scaled(int factor, int lane, BigInteger highestBits) {
-        int exponent = lanes[lane][6 + 2 * factor][0].intValue() >> (8 * option(2 + 2 * factor)) & 0xff;
+        int exponent = shape.isWmma()
+                ? lanes[lane][8 + 3 * factor][0].intValue() & 0xff
+                : lanes[lane][6 + 2 * factor][0].intValue() >> (8 * option(2 + 2 * factor)) & 0xff;
         return Math.scalb(highestBits.testBit(0) ? (highestBits.testBit(1) ? -2.0 : 2.0) : 0, exponent - 127);
     }
 
@@ -128,9 +138,7 @@ final class MatrixSemantics {
             case "bf16" -> Floats.decode(Type.BFLOAT, bits);
             case "fp8", "bf8" -> bits.signum() * (target.has(Feature.OCP_BYTE_FLOATS) ? 2 : 1);
             case "i8" -> bits.byteValue();
-            default ->
-                (lanes[0][matrices[factor] - 1][0].testBit(0) ? Integers.signed(bits, shape.elementBits()) : bits)
-                        .intValue();
+            default -> (prefix(factor) != 0 ? Integers.signed(bits, shape.elementBits()) : bits).intValue();
         };
     }
 }

@@ -1,6 +1,7 @@
 package wavesmith.compiler.fuzz;
 
 import static wavesmith.isa.Opcodes.*;
+import static wavesmith.isa.Opcodes.V_WMMA_F32_16X16X32_F16;
 
 import java.util.List;
 import java.util.regex.Matcher;
@@ -48,7 +49,10 @@ record MatrixShape(String name, String result, int size, int depth, List<String>
             new Family(V_WMMA_F32_16X16X16_F16_GFX12, "", """
                 wmma.f32.16x16x16.f16 wmma.f32.16x16x16.bf16 wmma.f16.16x16x16.f16 wmma.bf16.16x16x16.bf16
                 wmma.i32.16x16x16.iu8 wmma.i32.16x16x32.iu4 wmma.f32.16x16x16.fp8.bf8 swmmac.f32.16x16x32.f16
-                swmmac.i32.16x16x32.iu8"""));
+                swmmac.i32.16x16x32.iu8"""),
+            new Family(V_WMMA_F32_16X16X32_F16, "wmma.", """
+                f32.16x16x4.f32 f32.16x16x32.f16 f32.16x16x32.bf16 f16.16x16x32.f16 i32.16x16x64.iu8 f32.16x16x64.fp8.bf8
+                f32.16x16x128.bf8.fp8 scale.f32.16x16x128.f8f6f4"""));
 
     static List<MatrixShape> of(Target target) {
         return FAMILIES.stream()
@@ -75,6 +79,21 @@ record MatrixShape(String name, String result, int size, int depth, List<String>
     /** Whether every 16 lanes hold all of both factors, and each sum has a dword to itself, as on RDNA 3. */
     static boolean repeatsFactors(Target target) {
         return target.has(Opcode.of(V_WMMA_F32_16X16X16_F16));
+    }
+
+    /** Whether the intrinsics take a modifier for the accumulator, and hints to reuse the factors, as on CDNA 5. */
+    static boolean takesHints(Target target) {
+        return target.has(Opcode.of(V_WMMA_F32_16X16X32_F16));
+    }
+
+    /** Whether a flag or a format stands before each factor. */
+    boolean hasPrefixes(Target target) {
+        return hasSignFlags() || (takesHints(target) && (isScaled() || elementBits() > 8));
+    }
+
+    /** The place of the accumulator among the operands. */
+    int accumulatorOperand(Target target) {
+        return (hasPrefixes(target) ? 4 : 2) + (takesHints(target) && !hasSignFlags() ? 1 : 0);
     }
 
     boolean isWmma() {
@@ -156,7 +175,8 @@ record MatrixShape(String name, String result, int size, int depth, List<String>
             case "f64" -> Type.DOUBLE;
             case "f32", "xf32" -> vector(Type.FLOAT, count);
             case "f16" -> vector(Type.HALF, count);
-            case "bf16" -> vector(name.startsWith("mfma") && count == 8 ? Type.BFLOAT : Type.I16, count);
+            case "bf16" ->
+                vector((name.startsWith("mfma") && count == 8) || takesHints(target) ? Type.BFLOAT : Type.I16, count);
             default -> name.startsWith("mfma") && bits == 64 ? Type.I64 : vector(Type.I32, bits / 32);
         };
     }

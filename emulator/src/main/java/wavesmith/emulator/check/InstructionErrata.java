@@ -2,6 +2,7 @@ package wavesmith.emulator.check;
 
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.Step;
+import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Format;
@@ -10,6 +11,7 @@ import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
+import wavesmith.isa.OperandRules;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
@@ -37,6 +39,10 @@ public final class InstructionErrata {
                 checkParity(step, instruction, instruction.partner);
             }
         } else if (step.isVectorAlu) {
+            // Where VGPRs have banks, the decoder cannot see this.
+            if (OperandRules.overwritesSourceEarly(instruction)) {
+                throw new Fault("hazard: the result overlaps a source");
+            }
             checkForm(step);
             checkSecondPass(step);
         } else if (step.opcode.format() == Format.MIMG) {
