@@ -7,6 +7,7 @@ import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Feature;
 import wavesmith.isa.Opcode;
+import wavesmith.isa.OperandRules;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
@@ -29,6 +30,10 @@ final class Coexecution {
 
     /** Takes a VALU instruction, and the number of those before it. */
     void check(Step step, long now) {
+        // With banks of VGPRs, the decoder cannot see this.
+        if (OperandRules.overwritesSourceEarly(step.instruction)) {
+            throw new Fault("hazard: the result overlaps a source");
+        }
         running.removeIf(earlier -> now - earlier.time > LONGEST);
         for (Running earlier : running) {
             int between = (int) (now - earlier.time - 1);

@@ -2,7 +2,6 @@ package wavesmith.emulator.check;
 
 import org.jspecify.annotations.Nullable;
 import wavesmith.emulator.execute.Step;
-import wavesmith.emulator.state.Fault;
 import wavesmith.emulator.state.Registers;
 import wavesmith.isa.Encoding;
 import wavesmith.isa.Format;
@@ -11,7 +10,6 @@ import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Operand;
-import wavesmith.isa.OperandRules;
 import wavesmith.isa.Target;
 import wavesmith.isa.Trait;
 
@@ -39,10 +37,6 @@ public final class InstructionErrata {
                 checkParity(step, instruction, instruction.partner);
             }
         } else if (step.isVectorAlu) {
-            // Where VGPRs have banks, the decoder cannot see this.
-            if (OperandRules.overwritesSourceEarly(instruction)) {
-                throw new Fault("hazard: the result overlaps a source");
-            }
             checkForm(step);
             checkSecondPass(step);
         } else if (step.opcode.format() == Format.MIMG) {

@@ -154,9 +154,10 @@ public final class Printer {
     }
 
     private void register(Instruction instruction, int operand, long select, StringBuilder out) {
-        RegisterSyntax.print(target, operand, out);
         if (Operand.isVgpr(operand) && Modifiers.has(instruction.opcode.halves(), select) && namesHalves(instruction)) {
-            out.append(Modifiers.has(instruction.modifiers, select) ? ".h" : ".l");
+            RegisterSyntax.printVgpr(operand, Modifiers.has(instruction.modifiers, select) ? ".h" : ".l", out);
+        } else {
+            RegisterSyntax.print(target, operand, out);
         }
     }
 

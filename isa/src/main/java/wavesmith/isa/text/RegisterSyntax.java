@@ -55,13 +55,7 @@ final class RegisterSyntax {
         int number = Operand.number(operand);
         int width = Operand.width(operand);
         switch (Operand.kind(operand)) {
-            case Operand.VGPR -> {
-                printRange("v", number % VgprBanks.SIZE, width, out);
-                if (number >= VgprBanks.SIZE) {
-                    printRange(" /*v", number, width, out);
-                    out.append("*/");
-                }
-            }
+            case Operand.VGPR -> printVgpr(operand, "", out);
             case Operand.AGPR -> printRange("a", number, width, out);
             case Operand.SGPR -> printSgpr(target, number, width, out);
             case Operand.SPECIAL -> {
@@ -72,6 +66,17 @@ final class RegisterSyntax {
                 }
             }
             default -> out.append("off");
+        }
+    }
+
+    /** The text names a register within its bank, and a comment the real one. */
+    static void printVgpr(int operand, String half, StringBuilder out) {
+        int number = Operand.number(operand);
+        printRange("v", number % VgprBanks.SIZE, Operand.width(operand), out);
+        out.append(half);
+        if (number >= VgprBanks.SIZE) {
+            printRange(" /*v", number, Operand.width(operand), out);
+            out.append(half).append("*/");
         }
     }
 

@@ -1,5 +1,6 @@
 package wavesmith.isa.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -20,6 +21,7 @@ import wavesmith.isa.Instruction;
 import wavesmith.isa.Modifiers;
 import wavesmith.isa.Operand;
 import wavesmith.isa.Target;
+import wavesmith.isa.VgprBanks;
 import wavesmith.testing.LlvmTool;
 
 /** Every opcode, in every encoding, with random operands and modifiers, against llvm-mc in both directions. */
@@ -29,6 +31,8 @@ class LlvmAgreementTest {
     private static final HexFormat BYTES = HexFormat.ofDelimiter(",").withPrefix("0x");
     private static final Pattern ENCODED = Pattern.compile("\t(.*?) *; encoding: \\[(.*)]");
     private static final Pattern REFUSED = Pattern.compile("<stdin>:(\\d+):\\d+: error");
+
+    private static final Pattern HIGH_REGISTER = Pattern.compile("/\\*v\\[?(\\d+)");
 
     private record Sample(String text, String bytes) {}
 
@@ -98,6 +102,49 @@ class LlvmAgreementTest {
         }
         assertThat(differing.size()).isLessThan(ours.size() / 10);
         assertThat(faithful(target, differing)).isEmpty();
+    }
+
+    /** The compiler and the emulator share {@link VgprBanks}, so only LLVM can tell which bank serves which operand. */
+    @ParameterizedTest
+    @ValueSource(ints = {0b11_10_01_00, 0b00_01_10_11})
+    void llvmFindsEachOperandInTheSameBank(int banks) {
+        Target target = Target.named("gfx1250");
+        List<Instruction> instructions = new RandomInstructions(target, SEED).everyForm(SAMPLES);
+        instructions.removeIf(each -> VgprBanks.fields(each) == 0);
+        Printer printer = new Printer(target);
+        List<String> ours = instructions.stream()
+                .map(each -> printer.print(VgprBanks.resolve(each, banks)))
+                .toList();
+        // Where LLVM cannot decode a word, it takes the next ones for another instruction.
+        String source = ours.stream()
+                .map(text -> "s_set_vgpr_msb " + banks + "\n" + text + "\ns_nop 0\ns_nop 0\ns_nop 0\n")
+                .collect(Collectors.joining());
+        byte[] object = LlvmTool.MC.bytes(
+                source.getBytes(UTF_8),
+                "-triple=amdgcn-amd-amdhsa",
+                "-mcpu=gfx1250",
+                "-mattr=+real-true16",
+                "-filetype=obj");
+        List<String> theirs = Pattern.compile("s_set_vgpr_msb .*\n(.*)")
+                .matcher(LlvmTool.OBJDUMP.text(object, "-d", "-"))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+        assertThat(theirs).hasSameSizeAs(instructions);
+        assertThat(theirs).filteredOn(line -> line.contains(".long")).hasSizeLessThan(theirs.size() / 20);
+        assertThat(IntStream.range(0, ours.size())
+                        .filter(i -> !theirs.get(i).contains(".long"))
+                        .filter(i -> !highBanks(ours.get(i)).equals(highBanks(theirs.get(i))))
+                        .mapToObj(i -> "\n" + ours.get(i) + " against " + theirs.get(i)))
+                .isEmpty();
+    }
+
+    private static List<Integer> highBanks(String line) {
+        return HIGH_REGISTER
+                .matcher(line)
+                .results()
+                .map(match -> Integer.parseInt(match.group(1)) / VgprBanks.SIZE)
+                .toList();
     }
 
     /** The samples whose text LLVM assembles to their bytes. */
