@@ -7,20 +7,21 @@ import wavesmith.isa.VgprBanks;
 
 /**
  * Wide values that live through a whole kernel and mean nothing. They take the lowest registers, so that the kernel's own
- * lie on both sides of a border between two banks of VGPRs.
+ * lie around a border: that of the short 16-bit encodings, of a bank of VGPRs, or of the file.
  */
 record Ballast(int tuples) {
     private static final int WIDTH = 8;
+    private static final int BORDER_STEP = 128;
     private static final String TYPE = "<" + WIDTH + " x i32>";
     private static final Pattern KERNEL =
             Pattern.compile("(?ms)^(define amdgpu_kernel[^\n]*\"1,128\" \\{\nentry:\n)(.*?)^}");
 
     static Ballast random(Target target, Choices choose) {
-        int banks = target.addressableVgprs() / VgprBanks.SIZE;
-        if (banks == 1 || choose.oneIn(2)) {
+        if (!choose.oneIn(target.addressableVgprs() > VgprBanks.SIZE ? 2 : 8)) {
             return new Ballast(0);
         }
-        return new Ballast((1 + choose.below(banks)) * VgprBanks.SIZE / WIDTH - 1 - choose.below(5));
+        int border = BORDER_STEP * (1 + choose.below(target.addressableVgprs() / BORDER_STEP));
+        return new Ballast(border / WIDTH - 1 - choose.below(5));
     }
 
     /** A kernel with a budget stays as it is. */
