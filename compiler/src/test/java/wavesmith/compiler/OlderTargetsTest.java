@@ -123,6 +123,26 @@ class OlderTargetsTest {
     }
 
     @Test
+    void theJumpOverAnIslandOfLongBranchesSeparatesLdsFromMemory() {
+        String accesses = """
+            store volatile i32 %x, ptr addrspace(3) %near
+            store atomic volatile i32 %x, ptr addrspace(1) %far syncscope("wavefront") monotonic, align 4
+            """;
+        String code = assembly("gfx1010", """
+            define amdgpu_kernel void @k(ptr addrspace(3) %near, ptr addrspace(1) %far, i32 %x) {
+              %skips = icmp eq i32 %x, 0
+              br i1 %skips, label %end, label %body
+            body:
+              ACCESSES
+              br label %end
+            end:
+              ret void
+            }
+            """.replace("ACCESSES", accesses.repeat(8000)));
+        assertThat(code).contains("s_branch");
+    }
+
+    @Test
     void theSteadyCounterIsZeroWhereThereIsNone() {
         assertThat(Execution.values("""
             define i32 @f(i32 %lane) {

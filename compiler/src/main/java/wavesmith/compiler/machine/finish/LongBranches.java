@@ -8,6 +8,7 @@ import java.util.Map;
 import wavesmith.compiler.object.code.CodeBlock;
 import wavesmith.compiler.object.code.CodeFunction;
 import wavesmith.isa.Encoder;
+import wavesmith.isa.Feature;
 import wavesmith.isa.Instruction;
 import wavesmith.isa.Opcodes;
 import wavesmith.isa.Trait;
@@ -59,9 +60,7 @@ public final class LongBranches {
             CodeBlock piece = begin(block, address);
             for (int i = 0, clauseEnd = 0; i < whole.size(); i++) {
                 Instruction instruction = whole.get(i);
-                if (address - lastIsland >= SPACING
-                        && i >= clauseEnd
-                        && (i == 0 || !whole.get(i - 1).opcode.has(Trait.HINT))) {
+                if (address - lastIsland >= SPACING && i >= clauseEnd && (i == 0 || !bindsNext(whole.get(i - 1)))) {
                     piece = begin(function.newBlock(), address);
                     islands.add(new Island(address, piece, new ArrayList<>(), new HashMap<>()));
                     lastIsland = address;
@@ -72,6 +71,10 @@ public final class LongBranches {
                 ends[piece.id()] = address;
             }
         }
+    }
+
+    private static boolean bindsNext(Instruction instruction) {
+        return instruction.opcode.has(Trait.HINT) || StateHazards.isTableLookup(instruction);
     }
 
     private CodeBlock begin(CodeBlock piece, int address) {
@@ -130,11 +133,18 @@ public final class LongBranches {
             if (nextIsland < islands.size() && islands.get(nextIsland).next.id() == piece.id()) {
                 List<CodeBlock> jumps = islands.get(nextIsland++).jumps;
                 if (!jumps.isEmpty()) {
-                    layout.getLast().add(CodeFunction.newBranch(Opcodes.S_BRANCH, piece));
+                    jumpOver(layout.getLast(), piece);
                     layout.addAll(jumps);
                 }
             }
             layout.add(piece);
         }
+    }
+
+    private void jumpOver(CodeBlock before, CodeBlock after) {
+        if (function.target().has(Feature.OVERWRITE_HAZARDS)) {
+            before.add(OverwriteHazards.accessSeparator());
+        }
+        before.add(CodeFunction.newBranch(Opcodes.S_BRANCH, after));
     }
 }

@@ -111,11 +111,16 @@ public final class OverwriteHazards extends ForwardFlow<OverwriteHazards.Readers
         } else if (RegisterEffects.isVectorMemoryOrLds(instruction)) {
             int kind = accessKind(instruction);
             if (kind != 0 && (facts & (kind ^ (LDS | MEMORY)) << BRANCHED) != 0) {
-                emit(Instruction.of(S_WAITCNT_VSCNT, NULL), out);
+                emit(accessSeparator(), out);
             }
         } else if (writesAny(instruction, byVectorAccess)) {
             emit(Instruction.of(S_WAITCNT_DEPCTR).withOffset(WAIT_FOR_MEMORY_SOURCES), out);
         }
+    }
+
+    /** Makes a branch harmless between an access to LDS and one to memory. */
+    static Instruction accessSeparator() {
+        return Instruction.of(S_WAITCNT_VSCNT, NULL);
     }
 
     private void emit(Instruction cure, BlockEdit out) {
