@@ -14,9 +14,13 @@ import wavesmith.compiler.ir.Type;
 
 /**
  * Gives control flow the shape that later passes count on: no switch, no two edges between the same blocks, no cycle
- * with several entries, one preheader and one latch for each loop, and at most one return.
+ * with several entries, one preheader and one latch for each loop, and at most one return. A latch lies in no inner
+ * loop, and so is its loop's last block.
  */
 public final class NormalForm {
+    /** The edges into a loop's header, by the position of the predecessor. */
+    private record Entrance(Block header, boolean[] isBack, boolean hasInnerLatch) {}
+
     private NormalForm() {}
 
     /** Leaves the function analysed. */
@@ -71,25 +75,25 @@ public final class NormalForm {
 
     /** All edges are classified first, since the blocks that are added have no place in the analysis. */
     private static void shapeLoops(Function function) {
-        List<Block> headers = new ArrayList<>();
-        List<boolean[]> backEdges = new ArrayList<>();
+        List<Entrance> entrances = new ArrayList<>();
         for (Block block : function.blocks()) {
             Loop loop = block.loop();
             if (loop != null && loop.header() == block) {
                 boolean[] isBack = new boolean[block.predecessors().size()];
+                boolean hasInnerLatch = false;
                 for (int i = 0; i < isBack.length; i++) {
                     isBack[i] = loop.contains(block.predecessor(i));
+                    hasInnerLatch |= isBack[i] && block.predecessor(i).loop() != loop;
                 }
-                headers.add(block);
-                backEdges.add(isBack);
+                entrances.add(new Entrance(block, isBack, hasInnerLatch));
             }
         }
-        for (int i = 0; i < headers.size(); i++) {
-            shapeLoop(headers.get(i), backEdges.get(i));
+        for (Entrance entrance : entrances) {
+            shapeLoop(entrance.header, entrance.isBack, entrance.hasInnerLatch);
         }
     }
 
-    private static void shapeLoop(Block header, boolean[] isBack) {
+    private static void shapeLoop(Block header, boolean[] isBack, boolean hasInnerLatch) {
         int latches = 0;
         boolean[] isEntering = new boolean[isBack.length];
         boolean comesFromBranch = false;
@@ -105,7 +109,7 @@ public final class NormalForm {
             isLatch = new boolean[latches + 1];
             Arrays.fill(isLatch, 0, latches, true);
         }
-        if (latches > 1) {
+        if (latches > 1 || hasInnerLatch) {
             Edges.funnel(header, isLatch);
         }
     }

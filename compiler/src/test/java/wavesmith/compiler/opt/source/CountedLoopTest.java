@@ -7,6 +7,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import wavesmith.compiler.harness.Execution;
@@ -192,5 +193,34 @@ class CountedLoopTest {
         assertThat(Execution.values(shape.text(), Execution.TARGETS.get((int) (seed % 2)), LANES))
                 .as(shape.text())
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void aLoopWhoseBackEdgeLeavesTheTopOfAnInnerLoopIsUnrolled() {
+        assertThat(Execution.values("""
+            define i32 @f(i32 %lane) {
+            entry:
+              br label %outer
+            outer:
+              %i = phi i32 [0, %entry], [%next, %inner]
+              %sum = phi i32 [0, %entry], [%x, %inner]
+              %next = add i32 %i, 1
+              %done = icmp eq i32 %i, 2
+              br i1 %done, label %end, label %inner
+            inner:
+              %x = phi i32 [%sum, %outer], [%y, %body]
+              %j = phi i32 [0, %outer], [%k, %body]
+              %over = icmp uge i32 %j, %lane
+              br i1 %over, label %outer, label %body
+            body:
+              %y = add i32 %x, %next
+              %k = add i32 %j, 1
+              %seen = call i32 asm sideeffect "v_mov_b32 $0, $1", "=v,v"(i32 %k)
+              br label %inner
+            end:
+              ret i32 %sum
+            }
+            """, "gfx1100", LANES))
+                .isEqualTo(IntStream.range(0, LANES).map(lane -> 3 * lane).toArray());
     }
 }
